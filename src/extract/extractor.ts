@@ -1,0 +1,78 @@
+import type { PageRequest, RequestTemplate } from '../fetch/request.js';
+import type { Page } from '../page/page.js';
+import type { Column, DataRecord, Value } from '../records/record.js';
+import type { Problem } from '../syntax/problem.js';
+
+export interface ExtractOptions {
+  /** Give text as it stands, without types. */
+  readonly raw?: boolean;
+  /** Add `_provenance` to each record. */
+  readonly provenance?: boolean;
+  /** How numbers and dates are spelled, such as `de-DE`. */
+  readonly locale?: string;
+  /** Values for the wrapper's parameters. */
+  readonly params?: Readonly<Record<string, string>>;
+}
+
+/** A unit of work: a page to get, and the pattern to evaluate it as. */
+export interface Link {
+  readonly request: PageRequest;
+  /** `document` makes the page a further root, as in pagination. Any other pattern fills a hole in this page's result. */
+  readonly pattern: string;
+}
+
+/** How one rule fared on one page. */
+export interface RuleOutcome {
+  readonly matches: number;
+  /** With no matches: how many of the rule's steps did hold. The furthest over all pages is the one to report. */
+  readonly stepsPassed: number;
+}
+
+/** What one page gave. It is plain JSON, so that it crosses threads and a crawl can store it. */
+export interface Extraction<Content = unknown> {
+  /** The page, as `_source` names it. */
+  readonly source: string;
+  /** The page's values, with a hole for each nested link. Only the extractor that made it reads it. */
+  readonly content: Content;
+  /** In document order. */
+  readonly links: readonly Link[];
+  readonly problems: readonly Problem[];
+  /** One for each rule, in program order. */
+  readonly outcomes: readonly RuleOutcome[];
+}
+
+/** Gives the result of a nested link of `from`, or nothing where the page failed, is barred or would nest under itself. */
+export type Follow = (link: Link, from: Extraction) => Promise<Extraction | undefined>;
+
+/** A compiled wrapper in any language. It never fetches. */
+export interface Extractor {
+  readonly columns: readonly Column[];
+  readonly key: readonly string[];
+  /** Each parameter with its default. */
+  readonly parameters: ReadonlyMap<string, string | undefined>;
+  /** The address to start from when no page is given, and the headers for all requests. */
+  readonly request?: RequestTemplate;
+  /** The steps of `@browser`, as written. */
+  readonly browser?: Value;
+  readonly fingerprint?: Value;
+  /** Whether a page can lead to further roots, and to nested pages. */
+  readonly follows: { readonly roots: boolean; readonly nested: boolean };
+
+  /** Evaluates one page. With `xml`, the result serves `toXml` and not `records`. */
+  evaluate(page: Page, options: ExtractOptions & { pattern?: string; xml?: boolean }): Extraction;
+  /** The records of a root, in order, asking for nested pages only as each record needs them. */
+  records(root: Extraction, follow: Follow, warn: (problem: Problem) => void): AsyncIterable<DataRecord>;
+  /** The records of a root, leaving any holes empty. */
+  ownRecords(root: Extraction, warn: (problem: Problem) => void): DataRecord[];
+  /** The wrapper's own XML for a root: one element, with no declaration. */
+  toXml(root: Extraction, follow: Follow): Promise<string>;
+  /** A warning for each rule that matched nothing, from the outcomes of all pages. */
+  silentRules(outcomes: readonly RuleOutcome[]): Problem[];
+}
+
+export function addOutcomes(a: readonly RuleOutcome[], b: readonly RuleOutcome[]): RuleOutcome[] {
+  return b.map(({ matches, stepsPassed }, rule) => ({
+    matches: matches + (a[rule]?.matches ?? 0),
+    stepsPassed: Math.max(stepsPassed, a[rule]?.stepsPassed ?? 0),
+  }));
+}

@@ -1,0 +1,22 @@
+/** A request for a page. Plain data, so that a crawl can store it. */
+export interface PageRequest {
+  /** Absolute. A link between saved pages is a `file:` address. */
+  readonly url: string;
+  readonly method?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: string;
+  /**
+   * If set, `${NAME}` in the address, headers and body stands for an environment variable and `$$` for `$`.
+   * They are filled in at the moment of sending, so that no secret is ever stored or shown.
+   */
+  readonly usesEnvironment?: boolean;
+}
+
+/** A request as a wrapper writes it, with `{Variable}`, `{parameter}` and `${ENVIRONMENT}` still in it. */
+export interface RequestTemplate {
+  readonly url?: string;
+  readonly method?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Text, or JSON whose strings are templates. */
+  readonly body?: unknown;
+}

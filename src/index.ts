@@ -1,0 +1,1 @@
+export { UsageError, WrapsmithError, type Problem } from './syntax/problem.js';

@@ -1,0 +1,80 @@
+export type Value = null | string | number | boolean | Value[] | Fields;
+
+export interface Fields {
+  [name: string]: Value;
+}
+
+/** Where a value came from. */
+export type Origin = {
+  /** The page or data file, as in `_source`. */
+  page: string;
+  /** The text as it stood there. */
+  text: string;
+  /** The node, as an absolute XPath. */
+  xpath?: string;
+  /** The line in the page's source, or the row in a data file. */
+  line?: number;
+  /** The node's span in the decoded source. */
+  start?: number;
+  end?: number;
+  /** In a PDF: the page number, and the box in points as left, top, right, bottom. */
+  pdfPage?: number;
+  box?: number[];
+  /** What found it, such as `shop.elog:12`. */
+  rule?: string;
+  fetchedAt?: string;
+  /** From 0 to 1, where the value was guessed at and not prescribed by a rule. */
+  confidence?: number;
+};
+
+/** The origin of each value of a record, by its dotted path: `price`, `tags.0`, `seller.name`. */
+export type Provenance = Record<string, Origin>;
+
+/** The fields in column order, then `_source`, then `_provenance` if it was asked for. */
+export type DataRecord = Fields & { _source?: string | string[]; _provenance?: Provenance };
+
+export type ColumnType =
+  'text' | 'number' | 'boolean' | 'money' | 'date' | 'duration' | 'url' | 'markdown' | 'html' | 'file';
+
+export interface Column {
+  readonly name: string;
+  /** Absent where the values are raw text or their type is not known in advance. */
+  readonly type?: ColumnType;
+  /** True: always a list. False: never one. Absent: a list where there are several values. */
+  readonly many?: boolean;
+  readonly required?: boolean;
+  /** Present where the value is an object. */
+  readonly children?: readonly Column[];
+}
+
+/**
+ * What jobs return and writers take. `columns` gives the order of fields, which an object cannot (it puts a key
+ * such as `2024` first), and leaves out `_source` and `_provenance`.
+ */
+export interface RecordStream {
+  readonly columns: readonly Column[];
+  /** The fields that identify a record. */
+  readonly key?: readonly string[];
+  readonly records: Iterable<DataRecord> | AsyncIterable<DataRecord>;
+}
+
+/** Sets a field whose name comes from a page or a user, and so may be `__proto__`. */
+export function setField<T>(fields: Record<string, T>, name: string, value: T): void {
+  if (name !== '__proto__') fields[name] = value;
+  else Object.defineProperty(fields, name, { value, enumerable: true, writable: true, configurable: true });
+}
+
+/** Reads a field without seeing inherited members such as `constructor`. A missing field is null. */
+export function getField(fields: Fields, name: string): Value {
+  return Object.hasOwn(fields, name) ? (fields[name] ?? null) : null;
+}
+
+export function isFields(value: Value | undefined): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export async function collect<T>(items: Iterable<T> | AsyncIterable<T>): Promise<T[]> {
+  const all: T[] = [];
+  for await (const item of items) all.push(item);
+  return all;
+}

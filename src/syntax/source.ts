@@ -1,0 +1,19 @@
+import { UsageError, type Place } from './problem.js';
+
+/** The text of a program, with the name to show in messages. */
+export interface Source {
+  readonly file: string;
+  readonly text: string;
+}
+
+export function placeAt({ file, text }: Source, offset: number): Place {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  const start = lines.at(-1)!;
+  const rest = /[^\r\n]*/y;
+  rest.lastIndex = offset;
+  return { file, line: lines.length, column: start.length + 1, lineText: start + (rest.exec(text)?.[0] ?? '') };
+}
+
+export function errorAt(source: Source, offset: number, code: string, cause: string, remedy: string): UsageError {
+  return new UsageError({ code, at: placeAt(source, offset), cause, remedy });
+}
