@@ -1,0 +1,60 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+
+export const root = join(import.meta.dirname, '..');
+export const bin = join(root, 'bin/wrapsmith.js');
+
+/** A folder that is removed when the process ends. */
+export function scratchFolder(parent = tmpdir()) {
+  const folder = mkdtempSync(join(parent, 'wrapsmith-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Imports the exports of source files that the library keeps to itself, named from src/. */
+export async function importSource(...files) {
+  const outdir = scratchFolder(join(root, 'dist'));
+  await build({
+    stdin: { contents: files.map((file) => `export * from './${file}';`).join('\n'), resolveDir: join(root, 'src') },
+    outdir,
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+  });
+  return import(pathToFileURL(join(outdir, 'stdin.js')));
+}
+
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/** The median time of `work` in milliseconds, after one run to warm up. */
+export async function timeOf(work, rounds = 5) {
+  const times = [];
+  for (let round = 0; round <= rounds; round++) {
+    const start = performance.now();
+    await work();
+    times.push(performance.now() - start);
+  }
+  return median(times.slice(1));
+}
+
+const REPORT_MEMORY = `data:text/javascript,import{writeSync}from"node:fs";import{isMainThread}from"node:worker_threads";
+  if(isMainThread)process.on("exit",()=>writeSync(3,String(process.resourceUsage().maxRSS)))`;
+
+/** Runs Node.js to its end, and gives its wall time and peak memory. */
+export function measureNode(words, options = {}) {
+  const start = performance.now();
+  const stdio = ['ignore', 'ignore', 'pipe', 'pipe'];
+  const { status, output } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...words], { stdio, ...options });
+  if (status !== 0) throw new Error(`${words.join(' ')} failed: ${output[2]}`);
+  return { seconds: (performance.now() - start) / 1000, megabytes: Number(output[3]) / 1024 };
+}
+
+export function report(what, figure, target) {
+  console.log(`  ${what}: ${figure}${target ? ` (target: ${target})` : ''}`);
+}
