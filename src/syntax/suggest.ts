@@ -16,13 +16,19 @@ export function editDistance(a: string, b: string): number {
   return last[b.length]!;
 }
 
+/** The known name that `name` is probably a misspelling of. */
+export function closestName(name: string, known: Iterable<string>): string | undefined {
+  const [closest] = [...known]
+    .map((other) => ({ other, distance: editDistance(name.toLowerCase(), other.toLowerCase()) }))
+    .sort((a, b) => a.distance - b.distance);
+  return closest && closest.distance <= Math.max(1, name.length / 3) ? closest.other : undefined;
+}
+
 /** A remedy for an unknown name: the known one that it resembles, or else the choices. */
 export function suggest(name: string, known: Iterable<string>): string {
   const names = [...new Set(known)];
-  const [closest] = names
-    .map((other) => ({ other, distance: editDistance(name.toLowerCase(), other.toLowerCase()) }))
-    .sort((a, b) => a.distance - b.distance);
-  if (!closest) return 'Define it first';
-  if (closest.distance <= Math.max(1, name.length / 3)) return `Did you mean "${closest.other}"?`;
+  const closest = closestName(name, names);
+  if (closest !== undefined) return `Did you mean "${closest}"?`;
+  if (names.length === 0) return 'Define it first';
   return `Use one of: ${names.slice(0, MOST_NAMES_LISTED).join(', ')}${names.length > MOST_NAMES_LISTED ? ', …' : ''}`;
 }
