@@ -1,0 +1,84 @@
+// The flags and the last step that all commands with results share.
+import { constants } from 'node:os';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { FORMATS, formatOf, outputOf, type Target } from '../formats/target.js';
+import { writeRecords, writeText } from '../formats/write.js';
+import type { RecordStream } from '../records/record.js';
+import { withoutPassword } from '../store/database.js';
+import { terminal } from './terminal.js';
+
+export { formatOf };
+
+export type OutputFlags = Omit<Target, 'stdout'>;
+
+export interface ValueFlags {
+  readonly raw?: boolean;
+  readonly provenance?: boolean;
+  readonly locale?: string;
+}
+
+export function addOutputOptions(command: Command): Command {
+  return command
+    .option('-o, --output <file>', 'write to a file, whose ending picks the format, or to postgres://...')
+    .addOption(new Option('--format <format>', 'by default a table on a terminal, else JSON').choices(FORMATS))
+    .option('--table <name>', 'the database table or sheet to write (default: records)')
+    .option('--upsert <fields>', 'update database rows that agree in these fields, such as shop,sku', (text) =>
+      text.split(',').map((field) => field.trim()),
+    );
+}
+
+export function addValueOptions(command: Command): Command {
+  return command
+    .option('--raw', 'give text as it stands, without types')
+    .option('--provenance', 'add the origin of each value')
+    .option('--locale <tag>', 'how numbers and dates are spelled, such as de-DE', localeTag);
+}
+
+function localeTag(text: string): string {
+  try {
+    const [tag] = Intl.NumberFormat.supportedLocalesOf(text.replace('_', '-').replace(/\..*/, ''));
+    if (tag) return tag;
+  } catch {
+    // A malformed tag gets the same answer as an unknown one.
+  }
+  throw new InvalidArgumentError('Give a language and a country, such as de-DE or en-GB.');
+}
+
+/** Writes the records where the flags say, and gives their number. Finding none is a failure. */
+export async function emit(stream: RecordStream, flags: OutputFlags): Promise<number> {
+  return concluding(flags, () => writeRecords(stream, flags, terminal));
+}
+
+/** Writes ready-made text to the file of `-o`, or else to stdout. With no text at all, the file stays as it was. */
+export async function emitText(
+  pieces: string | Iterable<string> | AsyncIterable<string>,
+  flags: Pick<OutputFlags, 'output'>,
+): Promise<void> {
+  await exitingOnSignals(flags, () => writeText(typeof pieces === 'string' ? [pieces] : pieces, flags));
+}
+
+async function concluding(flags: OutputFlags, write: () => Promise<number>): Promise<number> {
+  const count = await exitingOnSignals(flags, write);
+  const output = outputOf(flags);
+  const place = output === undefined ? undefined : withoutPassword(output);
+  if (count === 0) {
+    terminal.fail({
+      code: 'nothing-found',
+      cause: `no records were found${place ? `, so ${place} was not written` : ''}`,
+    });
+  } else if (place && process.stderr.isTTY) {
+    terminal.inform(`Wrote ${count.toLocaleString('en')} ${count === 1 ? 'record' : 'records'} to ${place}.`);
+  }
+  return count;
+}
+
+/** A signal would end the process without its exit hooks, which remove a half-written draft. */
+async function exitingOnSignals<T>(flags: OutputFlags, write: () => Promise<T>): Promise<T> {
+  if (outputOf(flags) === undefined) return write();
+  const exit = (signal: NodeJS.Signals): void => {
+    const isHandledElsewhere = process.listenerCount(signal) > 1;
+    if (!isHandledElsewhere) process.exit(128 + constants.signals[signal]);
+  };
+  process.on('SIGINT', exit).on('SIGTERM', exit);
+  return write().finally(() => process.off('SIGINT', exit).off('SIGTERM', exit));
+}
