@@ -1,0 +1,160 @@
+import { decodeBuffer } from 'encoding-sniffer';
+import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
+import { parseHtml } from './html/parse.js';
+import { DEFAULT_LIMITS, pageTooLarge, type Limits } from './limits.js';
+import { lineFinder } from './lines.js';
+import { isBinary, kindOf, SNIFFED_LENGTH } from './page-kind.js';
+import { Tag } from './tags.js';
+import { TreeBuilder } from './tree-builder.js';
+import { NONE, type Tree, type TreeKind } from './tree.js';
+
+export interface Page {
+  readonly tree: Tree;
+  /** The page as the user named it. */
+  readonly source: string;
+  /** Its own address: a `file:` one for a file. */
+  readonly url?: string;
+  /** What its links are relative to: `url`, as changed by `<base>`. */
+  readonly baseUrl?: string;
+  /** The language that it declares, such as `de-AT`. */
+  readonly language?: string;
+  readonly fetchedAt?: string;
+  /** Warnings from reading it. */
+  readonly problems: Problem[];
+}
+
+export interface ParseOptions {
+  readonly source?: string;
+  readonly url?: string;
+  /** The value of the Content-Type header. */
+  readonly contentType?: string;
+  /** Overrides the encoding that the page declares. */
+  readonly encoding?: string;
+  readonly fetchedAt?: string;
+  readonly limits?: Partial<Limits>;
+  /** For a PDF: its password, and the pages to read, such as `1,3-5`. */
+  readonly password?: string;
+  readonly pdfPages?: string;
+}
+
+/** A page's text, and its kind if anything tells it. */
+export interface DecodedPage {
+  readonly kind: TreeKind | undefined;
+  readonly text: string;
+  readonly problems: Problem[];
+}
+
+export function sourceOf(options: ParseOptions): string {
+  return options.source ?? options.url ?? 'page';
+}
+
+/** Decodes a page and tells its kind. Refuses one that is oversized, empty or binary. */
+export function decodePage(input: string | Uint8Array, options: ParseOptions): DecodedPage {
+  const file = sourceOf(options);
+  const maxPageBytes = options.limits?.maxPageBytes ?? DEFAULT_LIMITS.maxPageBytes;
+  if (input.length > maxPageBytes) throw pageTooLarge(maxPageBytes, file);
+  const text =
+    typeof input === 'string'
+      ? input.replace(/^\uFEFF/, '')
+      : decodeBuffer(input as Buffer, {
+          userEncoding: options.encoding,
+          transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(options.contentType ?? '')?.[1],
+          defaultEncoding: 'utf-8',
+        });
+  const start = text.slice(0, SNIFFED_LENGTH);
+  const kind = kindOf(start, options.contentType, file);
+  if (kind === 'pdf') return { kind, text: '', problems: [] };
+  if (!/\S/.test(text)) {
+    throw new WrapsmithError({
+      code: 'empty-page',
+      at: { file },
+      cause: 'the page is empty',
+      remedy: 'Save or fetch it again',
+    });
+  }
+  if (isBinary(start)) {
+    throw new WrapsmithError({
+      code: 'binary-page',
+      at: { file },
+      cause: 'this is a binary file, not HTML, XML, JSON, PDF or text',
+      remedy: 'Unpack it if it is an archive, or name its encoding with --encoding if it is text, such as utf-16le',
+    });
+  }
+  return { kind, text, problems: typeof input === 'string' ? [] : undecodableBytes(text, file) };
+}
+
+function undecodableBytes(text: string, file: string): Problem[] {
+  const offset = text.indexOf('\uFFFD');
+  if (offset < 0) return [];
+  return [
+    {
+      code: 'undecodable-bytes',
+      at: { file, line: lineFinder(text.slice(0, offset))(offset) },
+      cause: 'some characters could not be decoded, and read as \uFFFD',
+      remedy: "Name the page's encoding with --encoding, such as windows-1252",
+    },
+  ];
+}
+
+function plainTextTree(text: string): Tree {
+  const builder = new TreeBuilder('text');
+  builder.line = 1;
+  for (const name of ['html', 'body', 'pre']) builder.open(name);
+  builder.text(text.replace(/\r\n?/g, '\n'));
+  return builder.finish();
+}
+
+function treeOf({ kind, text }: DecodedPage, options: ParseOptions): Tree {
+  if (kind === 'xml' || kind === 'pdf') {
+    throw new UsageError({
+      code: 'needs-loading',
+      cause: `this page is ${kind.toUpperCase()}, which cannot be read synchronously`,
+      remedy: 'Pass the result of await loadPage(...) instead',
+    });
+  }
+  const maxNodes = options.limits?.maxNodes ?? DEFAULT_LIMITS.maxNodes;
+  const isText = kind === 'text' || (kind === undefined && !/<[a-z!/]|&#?\w+;/i.test(text));
+  return isText ? plainTextTree(text) : parseHtml(text, maxNodes);
+}
+
+function baseUrlOf(tree: Tree, url: string | undefined): string | undefined {
+  if (tree.kind !== 'html') return url;
+  for (let base = tree.tag.indexOf(Tag.Base); base !== NONE; base = tree.tag.indexOf(Tag.Base, base + 1)) {
+    const href = tree.attribute(base, 'href');
+    if (href !== undefined) return URL.parse(href, url)?.href ?? url;
+  }
+  return url;
+}
+
+function languageOf(tree: Tree): string | undefined {
+  const root = tree.firstChild[0]!;
+  let language = tree.attribute(root, 'lang') || tree.attribute(root, 'xml:lang');
+  for (let node = root; !language && node < tree.size && tree.tag[node] !== Tag.Body; node++) {
+    if (tree.tag[node] === Tag.Meta && tree.attribute(node, 'http-equiv')?.toLowerCase() === 'content-language') {
+      language = tree.attribute(node, 'content');
+    }
+  }
+  return /^\s*([a-z]{2,3}(?:[-_][a-z\d]{2,8})*)\b/i.exec(language ?? '')?.[1]!.replaceAll('_', '-');
+}
+
+/** Makes a page of a finished tree. */
+export function pageOf(tree: Tree, options: ParseOptions, problems: Problem[] = []): Page {
+  const { url, fetchedAt } = options;
+  const [baseUrl, language] = [baseUrlOf(tree, url), languageOf(tree)];
+  return { tree, source: sourceOf(options), url, baseUrl, language, fetchedAt, problems };
+}
+
+/** Makes a page of decoded text, by `build` if one is given. Errors name the page. */
+export function buildPage(decoded: DecodedPage, options: ParseOptions, build = treeOf): Page {
+  try {
+    return pageOf(build(decoded, options), options, decoded.problems);
+  } catch (error) {
+    if (!(error instanceof WrapsmithError) || error instanceof UsageError) throw error;
+    throw new WrapsmithError(problemOf(error, sourceOf(options)));
+  }
+}
+
+/** Reads HTML, JSON or plain text. */
+export function parsePage(input: string | Uint8Array, options: ParseOptions = {}): Page {
+  return buildPage(decodePage(input, options), options);
+}

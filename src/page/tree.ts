@@ -1,0 +1,158 @@
+import { Tag, TagSet, type TagNames } from './tags.js';
+
+/** A node's position in document order. 0 is the document node. */
+export type NodeId = number;
+export const NONE = -1;
+
+export type TreeKind = 'html' | 'xml' | 'json' | 'text' | 'pdf';
+export type Attribute = [name: string, value: string];
+
+/** Comments, doctypes and processing instructions are not kept. */
+export enum NodeType {
+  Document,
+  Element,
+  Text,
+}
+
+/** What the nodes hold. HTML reads it from the source on demand; other kinds store it. */
+export interface NodeContent {
+  attribute(node: NodeId, name: string): string | undefined;
+  attributes(node: NodeId): Attribute[];
+  data(node: NodeId): string;
+  isBlank(node: NodeId): boolean;
+  isNumber(node: NodeId): boolean;
+  sourceSpan(node: NodeId): [start: number, end: number] | undefined;
+  line(node: NodeId): number | undefined;
+}
+
+const TRANSPARENT = new TagSet('html head body tbody thead tfoot');
+
+/** A page as typed arrays, indexed by node. It never changes once built. */
+export class Tree {
+  readonly kind: TreeKind;
+  /** Whether names mean what they mean in HTML, as they do in the trees of plain text and PDF too. */
+  readonly hasHtmlNames: boolean;
+  readonly size: number;
+  readonly type: Uint8Array;
+  readonly tag: Int32Array;
+  readonly parent: Int32Array;
+  readonly firstChild: Int32Array;
+  readonly nextSibling: Int32Array;
+  readonly previousSibling: Int32Array;
+  /** The descendants of `node` are `node + 1` up to `end[node] - 1`. */
+  readonly end: Int32Array;
+  private readonly names: TagNames;
+  private readonly content: NodeContent;
+
+  /** `tag` and `parent` list the nodes in document order; the other links follow from them. */
+  constructor(kind: TreeKind, tag: Int32Array, parent: Int32Array, names: TagNames, content: NodeContent) {
+    const size = tag.length;
+    // One allocation, since a typed array's buffer costs more to make than to fill.
+    const buffer = new ArrayBuffer(17 * size);
+    const column = (index: number): Int32Array => new Int32Array(buffer, 4 * index * size, size);
+    this.kind = kind;
+    this.hasHtmlNames = kind !== 'xml' && kind !== 'json';
+    this.size = size;
+    this.tag = tag;
+    this.parent = parent;
+    this.firstChild = column(0).fill(NONE);
+    this.nextSibling = column(1).fill(NONE);
+    this.previousSibling = column(2).fill(NONE);
+    this.end = column(3);
+    this.type = new Uint8Array(buffer, 16 * size, size);
+    this.names = names;
+    this.content = content;
+    this.link();
+  }
+
+  private link(): void {
+    const { size, tag, type, parent, firstChild, nextSibling, previousSibling, end } = this;
+    // Going backwards, a node's subtree is complete when it is reached, and it is its parent's first child so far.
+    for (let node = size - 1; node > 0; node--) {
+      const above = parent[node]!;
+      const next = firstChild[above]!;
+      type[node] = tag[node] === Tag.Text ? NodeType.Text : NodeType.Element;
+      if (end[node] === 0) end[node] = node + 1;
+      if (next === NONE) end[above] = end[node]!;
+      else previousSibling[next] = node;
+      nextSibling[node] = next;
+      firstChild[above] = node;
+    }
+    end[0] = size;
+  }
+
+  /** The id that `tag` holds for elements of this name, or `NONE`, which no node has. */
+  tagId(name: string): number {
+    return this.names.find(name) ?? NONE;
+  }
+
+  /** An element's name, or `#text` or `#document`. */
+  name(node: NodeId): string {
+    return this.names.nameOf(this.tag[node]!);
+  }
+
+  attribute(node: NodeId, name: string): string | undefined {
+    return this.isElement(node) ? this.content.attribute(node, name) : undefined;
+  }
+
+  attributes(node: NodeId): Attribute[] {
+    return this.isElement(node) ? this.content.attributes(node) : [];
+  }
+
+  /** A text node's text, decoded but not collapsed. */
+  data(node: NodeId): string {
+    return this.isText(node) ? this.content.data(node) : '';
+  }
+
+  isElement(node: NodeId): boolean {
+    return this.type[node] === NodeType.Element;
+  }
+
+  isText(node: NodeId): boolean {
+    return this.type[node] === NodeType.Text;
+  }
+
+  /** Whether rules can see this node: an element, or text that is not blank. */
+  isSelectable(node: NodeId): boolean {
+    return this.isElement(node) || (this.isText(node) && !this.content.isBlank(node));
+  }
+
+  /** Whether this text node was a number in JSON. */
+  isNumber(node: NodeId): boolean {
+    return this.isText(node) && this.content.isNumber(node);
+  }
+
+  /** Whether a child step looks through this element unless it names it. */
+  isTransparent(node: NodeId): boolean {
+    return this.hasHtmlNames && TRANSPARENT.has(this.tag[node]!);
+  }
+
+  /** The selectable children. */
+  children(node: NodeId): NodeId[] {
+    const children: NodeId[] = [];
+    for (let child = this.firstChild[node]!; child !== NONE; child = this.nextSibling[child]!) {
+      if (this.isSelectable(child)) children.push(child);
+    }
+    return children;
+  }
+
+  /** Where the node stands in the decoded source. An element that the parser implied may have no span. */
+  sourceSpan(node: NodeId): [start: number, end: number] | undefined {
+    return this.content.sourceSpan(node);
+  }
+
+  /** The line of the source on which the node starts, from 1. */
+  line(node: NodeId): number | undefined {
+    return this.content.line(node);
+  }
+}
+
+/** Wraps `compute` so that it runs once for each tree, and its result lives no longer than the tree. */
+export function perTree<T>(compute: (tree: Tree) => T): (tree: Tree) => T {
+  const results = new WeakMap<Tree, T>();
+  return (tree) => {
+    let result = results.get(tree);
+    if (result === undefined) results.set(tree, (result = compute(tree)));
+    return result;
+  };
+}
