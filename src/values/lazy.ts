@@ -1,0 +1,20 @@
+/** Builds a value when it is first asked for. Tables from `Intl` and large expressions would slow start-up. */
+export function lazy<T>(build: () => T): () => T {
+  let built: { value: T } | undefined;
+  return () => (built ??= { value: build() }).value;
+}
+
+// Keys are language tags, which pages choose, so a long crawl must not collect them without end.
+const MOST_KEYS = 500;
+
+/** Like `lazy`, with one value for each key. */
+export function lazyByKey<T>(build: (key: string) => T): (key: string) => T {
+  const built = new Map<string, T>();
+  return (key) => {
+    if (built.has(key)) return built.get(key)!;
+    if (built.size >= MOST_KEYS) built.clear();
+    const value = build(key);
+    built.set(key, value);
+    return value;
+  };
+}

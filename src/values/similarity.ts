@@ -1,0 +1,16 @@
+import { fold } from './fold.js';
+
+function characterPairs(text: string): Set<string> {
+  const characters = [...text];
+  return new Set(characters.slice(1).map((character, index) => characters[index] + character));
+}
+
+/** The Dice coefficient of the folded texts' sets of character pairs: 1 if they are equal, 0 if they share none. */
+export function dice(a: string, b: string): number {
+  const [left, right] = [fold(a), fold(b)];
+  if (left === right) return 1;
+  const [leftPairs, rightPairs] = [characterPairs(left), characterPairs(right)];
+  let shared = 0;
+  for (const pair of leftPairs) if (rightPairs.has(pair)) shared++;
+  return shared === 0 ? 0 : (2 * shared) / (leftPairs.size + rightPairs.size);
+}
