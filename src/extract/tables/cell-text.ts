@@ -1,0 +1,46 @@
+import { isHidden, textOf } from '../../page/text.js';
+import type { NodeId, Tree } from '../../page/tree.js';
+
+/** Classes that the style sheets of MediaWiki, Bootstrap, Tailwind, Bulma, WordPress, Drupal and the like hide. */
+const HIDING_CLASS =
+  /(?:^|\s)(?:sortkey|sr-only|visually-?hidden|screen-reader-text|element-invisible|show-for-sr|is-sr-only|govuk-visually-hidden|usa-sr-only|tablesaw-cell-label|ui-table-cell-label|mw-editsection|d-none|is-hidden|hidden)(?:\s|$)/;
+/** These undo `d-none` and `hidden` on a wide screen, as in `d-none d-md-table-cell`. */
+const SHOWING_CLASS = /(?:^|\s)(?:d-(?:sm|md|lg|x+l)-|(?:sm|md|lg|2?xl):)(?:table|block|inline|flex|grid)/;
+const MARK_CLASS = /(?:^|\s)(?:reference|footnote-ref|noteref|noprint)(?:\s|$)/;
+const LONGEST_MARK = 16;
+
+export function isHiddenByPage(tree: Tree, node: NodeId): boolean {
+  const classes = tree.attribute(node, 'class');
+  return (classes !== undefined && HIDING_CLASS.test(classes) && !SHOWING_CLASS.test(classes)) || isHidden(tree, node);
+}
+
+/** What a cell's text leaves out. */
+export function isLeftOut(tree: Tree, node: NodeId): boolean {
+  return tree.isElement(node) && (isHiddenByPage(tree, node) || isFootnoteMark(tree, node));
+}
+
+export function cellText(tree: Tree, cell: NodeId): string {
+  return textOf(tree, cell, (node) => node !== cell && isLeftOut(tree, node));
+}
+
+/** A superscript link to a note, whichever of the two elements is outside. */
+function isFootnoteMark(tree: Tree, node: NodeId): boolean {
+  const name = tree.name(node);
+  if (name === 'a') {
+    if (tree.attribute(node, 'role') === 'doc-noteref') return true;
+    const [only, second] = tree.children(node);
+    return only !== undefined && second === undefined && tree.name(only) === 'sup' && linksWithinPage(tree, node);
+  }
+  if (name !== 'sup') return false;
+  if (MARK_CLASS.test(tree.attribute(node, 'class') ?? '')) return true;
+  for (let inner = node + 1; inner < (tree.end[node] ?? 0); inner++) {
+    if (!tree.isElement(inner) || tree.name(inner) !== 'a') continue;
+    const text = textOf(tree, node);
+    return text.length <= LONGEST_MARK && (linksWithinPage(tree, inner) || /^\[.*\]$/.test(text));
+  }
+  return false;
+}
+
+function linksWithinPage(tree: Tree, link: NodeId): boolean {
+  return tree.attribute(link, 'href')?.includes('#') ?? false;
+}

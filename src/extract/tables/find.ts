@@ -1,0 +1,89 @@
+import { DEFAULT_LIMITS } from '../../page/limits.js';
+import type { Page } from '../../page/page.js';
+import { type NodeId, NONE, type Tree } from '../../page/tree.js';
+import { alignedTables } from './aligned/tables.js';
+import { cellText, isHiddenByPage } from './cell-text.js';
+import { gridOf } from './grid.js';
+import { findHeading } from './header.js';
+import { holdsData, isLayoutMarkup, isNavigation } from './layout-table.js';
+import { isTable, type MarkupRow, markupRows } from './markup-rows.js';
+import { bodyRows, columnNames, type Row, type Table } from './table.js';
+
+export interface FindOptions {
+  /** The most places that one table's grid may have. */
+  readonly maxCells?: number;
+}
+
+const CODE_CLASS = /(?:^|\s)(?:lang(?:uage)?-(?!text|plain|none|txt)|hljs|prettyprint|sourceCode)/;
+
+/** Every data table of a page, in the order of their starts. */
+export function findTables({ tree }: Page, { maxCells = DEFAULT_LIMITS.maxCells }: FindOptions = {}): Table[] {
+  const tables: Table[] = [];
+  const rowsTaken = new Set<NodeId>();
+  let heading: NodeId | undefined;
+  for (let node = 1; node < tree.size; node++) {
+    if (!tree.isElement(node)) continue;
+    if (isHiddenByPage(tree, node) || isNavigation(tree, node)) {
+      node = (tree.end[node] ?? tree.size) - 1;
+    } else if (/^h[1-6]$/.test(tree.name(node))) {
+      heading = node;
+    } else if (tree.name(node) === 'pre') {
+      const nearest = heading === undefined ? undefined : cellText(tree, heading);
+      for (const table of tablesInPre(tree, node, maxCells)) tables.push({ ...table, node, heading: nearest });
+      node = (tree.end[node] ?? tree.size) - 1;
+    } else if (isTable(tree, node)) {
+      const rows = markupRows(tree, node);
+      if (rowsTaken.has(rows[0]?.cells[0] ?? NONE) || isLayoutMarkup(tree, node, rows)) continue;
+      const grid = gridOf(tree, rows, maxCells);
+      if (!holdsData(tree, node, rows, grid)) continue;
+      tables.push({
+        ...tableOf(tree, node, rows, grid),
+        heading: heading === undefined ? undefined : cellText(tree, heading),
+      });
+      if (tree.name(node) !== 'table') rows.forEach(({ cells }) => rowsTaken.add(cells[0] ?? node));
+    }
+  }
+  return tables;
+}
+
+/** Reads a `table`, or an element with a table's role, without asking whether it holds data. */
+export function readTableElement(tree: Tree, node: NodeId, maxCells = DEFAULT_LIMITS.maxCells): Table {
+  const rows = markupRows(tree, node);
+  return tableOf(tree, node, rows, gridOf(tree, rows, maxCells));
+}
+
+function tableOf(tree: Tree, node: NodeId, rows: readonly MarkupRow[], grid: readonly Row[]): Table {
+  const { headerStart, bodyStart } = findHeading(tree, rows, grid);
+  const header = grid.slice(headerStart, bodyStart);
+  // With no header under it, a row across the table may as well open the first of several parts.
+  const titleRows = header.length > 0 ? headerStart : Math.min(headerStart, 1);
+  const title = grid.slice(0, titleRows).map((row) => row[0]?.text);
+  return {
+    node,
+    caption: captionOf(tree, node) || title.filter(Boolean).join(' ') || undefined,
+    columns: columnNames(header, grid[0]?.length ?? 0),
+    rows: bodyRows(grid, header, header.length > 0 ? bodyStart : titleRows),
+    grid,
+  };
+}
+
+function captionOf(tree: Tree, table: NodeId): string | undefined {
+  const childNamed = (parent: NodeId, name: string): NodeId | undefined =>
+    tree.children(parent).find((child) => tree.name(child) === name);
+  const parent = tree.parent[table] ?? 0;
+  const caption =
+    childNamed(table, 'caption') ?? (tree.name(parent) === 'figure' ? childNamed(parent, 'figcaption') : undefined);
+  return caption === undefined ? tree.attribute(table, 'aria-label') : cellText(tree, caption);
+}
+
+function tablesInPre(tree: Tree, pre: NodeId, maxCells: number): Table[] {
+  let text = '';
+  for (let node = pre; node < (tree.end[pre] ?? 0); node++) {
+    if (tree.isText(node)) text += tree.data(node);
+    else if (!tree.isElement(node)) continue;
+    else if (CODE_CLASS.test(tree.attribute(node, 'class') ?? '')) return [];
+    else if (tree.name(node) === 'br') text += '\n';
+    else if (isHiddenByPage(tree, node)) node = (tree.end[node] ?? tree.size) - 1;
+  }
+  return alignedTables(text, maxCells);
+}

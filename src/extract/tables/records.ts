@@ -1,0 +1,103 @@
+// Tables as plain data, and their rows as records.
+import type { Page } from '../../page/page.js';
+import {
+  type Column,
+  type ColumnType,
+  type DataRecord,
+  type Provenance,
+  type RecordStream,
+  setField,
+  type Value,
+} from '../../records/record.js';
+import type { Problem } from '../../syntax/problem.js';
+import { numberedName, type Table } from './table.js';
+import { originOfCell, typedRows } from './values.js';
+
+export interface PageTable {
+  readonly _source: string;
+  readonly caption: string | null;
+  readonly columns: string[];
+  /** One for each column. Absent where the values are raw text. */
+  readonly types?: ColumnType[];
+  readonly rows: Value[][];
+  /** By paths such as `rows.0.2`. */
+  readonly _provenance?: Provenance;
+}
+
+export interface ReadingOptions {
+  /** Gives every row, headers too, as text. */
+  readonly grid?: boolean;
+  readonly raw?: boolean;
+  readonly provenance?: boolean;
+  readonly locale?: string;
+}
+
+export function pageTableOf(
+  page: Page,
+  table: Table,
+  options: ReadingOptions,
+  warn: (problem: Problem) => void,
+): PageTable {
+  const cells = options.grid ? table.grid : table.rows;
+  const typed = options.grid || options.raw ? undefined : typedRows(page, table, options.locale);
+  typed?.problems.forEach((problem) => warn(problem));
+  const result = {
+    _source: page.source,
+    caption: table.caption ?? null,
+    columns: [...table.columns],
+    ...(typed && { types: typed.types }),
+    rows: typed?.rows ?? cells.map((row) => row.map(({ text }) => text)),
+  };
+  if (!options.provenance) return result;
+  const provenance: Provenance = {};
+  cells.forEach((row, y) =>
+    row.forEach((cell, x) => {
+      const origin = originOfCell(page, table, cell);
+      if (origin) provenance[`rows.${y}.${x}`] = origin;
+    }),
+  );
+  return { ...result, _provenance: provenance };
+}
+
+/** The rows of tables that have the same columns, as one stream of records. */
+export function recordsOfTables(tables: readonly PageTable[]): RecordStream {
+  const names = fieldNames(tables[0]?.columns ?? []);
+  const columns = names.map((name, x): Column => {
+    const [type, other] = new Set(tables.map(({ types }) => types?.[x]));
+    return other === undefined && type !== undefined ? { name, type } : { name };
+  });
+  function* records(): Generator<DataRecord> {
+    for (const table of tables) for (let y = 0; y < table.rows.length; y++) yield recordOf(table, y, names);
+  }
+  return { columns, records: records() };
+}
+
+function recordOf({ rows, _source, _provenance }: PageTable, y: number, names: readonly string[]): DataRecord {
+  const record: DataRecord = {};
+  const provenance: Provenance = {};
+  names.forEach((name, x) => {
+    setField(record, name, rows[y]?.[x] ?? null);
+    const origin = _provenance?.[`rows.${y}.${x}`];
+    if (origin) setField(provenance, name, origin);
+  });
+  record._source = _source;
+  if (_provenance) record._provenance = provenance;
+  return record;
+}
+
+/** A record's fields need names, and different ones, which a table's columns do not. */
+function fieldNames(columns: readonly string[]): string[] {
+  const taken = new Set(['_source', '_provenance']);
+  const repeats = new Map<string, number>();
+  return columns.map((column, x) => {
+    const base = column || numberedName(x);
+    let name = base;
+    // Databases do not tell letter cases apart.
+    while (taken.has(name.toLowerCase())) {
+      repeats.set(base, (repeats.get(base) ?? 1) + 1);
+      name = `${base}_${repeats.get(base)}`;
+    }
+    taken.add(name.toLowerCase());
+    return name;
+  });
+}
