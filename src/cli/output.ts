@@ -2,14 +2,15 @@
 import { constants } from 'node:os';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FORMATS, formatOf, outputOf, type Target } from '../formats/target.js';
-import { writeRecords, writeText } from '../formats/write.js';
+import { writeRecords, writeTables, writeText, type NamedStream } from '../formats/write.js';
 import type { RecordStream } from '../records/record.js';
 import { withoutPassword } from '../store/database.js';
+import { isLocale } from '../values/locale.js';
 import { terminal } from './terminal.js';
 
 export { formatOf };
 
-export type OutputFlags = Omit<Target, 'stdout'>;
+export type OutputFlags = Omit<Target, 'stdout' | 'allowEmpty'>;
 
 export interface ValueFlags {
   readonly raw?: boolean;
@@ -35,18 +36,21 @@ export function addValueOptions(command: Command): Command {
 }
 
 function localeTag(text: string): string {
-  try {
-    const [tag] = Intl.NumberFormat.supportedLocalesOf(text.replace('_', '-').replace(/\..*/, ''));
-    if (tag) return tag;
-  } catch {
-    // A malformed tag gets the same answer as an unknown one.
-  }
+  if (isLocale(text)) return text;
   throw new InvalidArgumentError('Give a language and a country, such as de-DE or en-GB.');
 }
 
 /** Writes the records where the flags say, and gives their number. Finding none is a failure. */
 export async function emit(stream: RecordStream, flags: OutputFlags): Promise<number> {
   return concluding(flags, () => writeRecords(stream, flags, terminal));
+}
+
+/** As `emit`, for several tables with columns of their own. */
+export async function emitTables(
+  tables: Iterable<NamedStream> | AsyncIterable<NamedStream>,
+  flags: OutputFlags,
+): Promise<number> {
+  return concluding(flags, () => writeTables(tables, flags, terminal));
 }
 
 /** Writes ready-made text to the file of `-o`, or else to stdout. With no text at all, the file stays as it was. */

@@ -2,27 +2,34 @@ import type { Column, DataRecord, RecordStream } from '../records/record.js';
 
 const BATCH_SIZE = 1000;
 
-/** A stream whose first record has been seen. Records come in batches, because awaiting each one is slow. */
-export interface OpenStream {
+/** One of several tables that are written together. */
+export interface NamedStream extends RecordStream {
+  readonly name: string;
+}
+
+/** A table whose first record has been seen. Records come in batches, because awaiting each one is slow. */
+export interface OpenTable {
+  readonly name: string;
   /** The stream's columns, then what else its first record holds, such as `_source`. */
   readonly columns: readonly Column[];
   readonly key: readonly string[];
-  readonly isEmpty: boolean;
+  readonly first: DataRecord | undefined;
   readonly batches: AsyncIterable<readonly DataRecord[]>;
-  /** How many records have been handed out so far. */
-  readonly count: number;
 }
 
-export async function openStream({ columns, key = [], records }: RecordStream): Promise<OpenStream> {
-  const source = batchesOf(records);
-  const first = await source.next();
-  const declared = new Set(columns.map(({ name }) => name));
-  const extras = Object.keys(first.value?.[0] ?? {}).filter((name) => !declared.has(name));
+/** `onBatch` hears the size of each batch that is handed out. */
+export async function openTable(stream: NamedStream, onBatch: (size: number) => void): Promise<OpenTable> {
+  const { name, columns, key = [] } = stream;
+  const source = batchesOf(stream.records);
+  const start = await source.next();
+  const first = start.value?.[0];
+  const declared = new Set(columns.map((column) => column.name));
+  const extras = Object.keys(first ?? {}).filter((field) => !declared.has(field));
 
   async function* replay(): AsyncIterable<readonly DataRecord[]> {
     try {
-      for (let next = first; !next.done; next = await source.next()) {
-        stream.count += next.value.length;
+      for (let next = start; !next.done; next = await source.next()) {
+        onBatch(next.value.length);
         yield next.value;
       }
     } finally {
@@ -30,9 +37,7 @@ export async function openStream({ columns, key = [], records }: RecordStream): 
     }
   }
 
-  const allColumns = [...columns, ...extras.map((name) => ({ name }))];
-  const stream = { columns: allColumns, key, isEmpty: first.done === true, batches: replay(), count: 0 };
-  return stream;
+  return { name, columns: [...columns, ...extras.map((field) => ({ name: field }))], key, first, batches: replay() };
 }
 
 async function* batchesOf(records: RecordStream['records']): AsyncGenerator<DataRecord[], void> {

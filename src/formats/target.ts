@@ -17,6 +17,8 @@ export interface Target {
   readonly table?: string;
   /** The fields by which database rows are updated, instead of the stream's own key. */
   readonly upsert?: readonly string[];
+  /** Write an empty result too, where it would otherwise leave the old one in place. */
+  readonly allowEmpty?: boolean;
   readonly stdout?: Writable;
 }
 

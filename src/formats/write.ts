@@ -2,41 +2,93 @@ import type { WriteStream } from 'node:tty';
 import type { RecordStream } from '../records/record.js';
 import type { Reporter } from '../syntax/problem.js';
 import { writeFileAtomically } from './atomic-file.js';
-import { openStream, type OpenStream } from './batches.js';
+import { openTable, type NamedStream, type OpenTable } from './batches.js';
 import { streamText } from './stream-text.js';
 import { formatOf, outputOf, type Format, type Target } from './target.js';
 import { csvText } from './writers/csv.js';
 import { jsonLinesText, jsonText } from './writers/json.js';
 
-export type { Format, Target };
+export type { Format, NamedStream, Target };
 
+type Sequence<T> = Iterable<T> | AsyncIterable<T>;
+
+const DEFAULT_TABLE = 'records';
 const WIDTH_WITHOUT_TERMINAL = 120;
 
-/** Writes the records as they come, and gives their number. With none, a file or table stays as it was. */
-export async function writeRecords(records: RecordStream, target: Target, _reporter: Reporter): Promise<number> {
+/** Writes the records as they come, and gives their number. With none, a file or database stays as it was. */
+export async function writeRecords(stream: RecordStream, target: Target, reporter: Reporter): Promise<number> {
+  const name = formatOf(target) === 'table' ? '' : (target.table ?? DEFAULT_TABLE);
+  const { columns, key, records } = stream;
+  return writeTables([{ name, columns, key, records }], target, reporter);
+}
+
+/** As `writeRecords`. Each stream gets a sheet or a database table of its name; in text they follow one another. */
+export async function writeTables(streams: Sequence<NamedStream>, target: Target, reporter: Reporter): Promise<number> {
   const format = formatOf(target);
-  const stream = await openStream(records);
-  if (stream.isEmpty && outputOf(target) !== undefined) return 0;
-  await writeText(textOf(stream, format, target), target);
-  return stream.count;
-}
-
-/** Writes ready-made text to the target's file, or else to its `stdout`. */
-export async function writeText(pieces: Iterable<string> | AsyncIterable<string>, target: Target): Promise<void> {
   const output = outputOf(target);
-  await (output === undefined
-    ? streamText(pieces, target.stdout ?? process.stdout)
-    : writeFileAtomically(output, pieces));
+  let count = 0;
+  async function* opened(): AsyncGenerator<OpenTable> {
+    for await (const stream of streams) {
+      const table = await openTable(stream, (size) => (count += size));
+      if (table.first || output === undefined || target.allowEmpty) yield { ...table, key: target.upsert ?? table.key };
+    }
+  }
+
+  const tables = await unlessEmpty(opened());
+  if (!tables && output !== undefined) return 0;
+  if (format === 'xlsx') {
+    const { workbookBytes } = await import('./writers/xlsx.js');
+    await writeFileAtomically(output!, workbookBytes(tables!, output!, reporter));
+  } else if (format === 'sqlite' || format === 'postgres') {
+    const { writeDatabase } = await import('./writers/database.js');
+    await writeDatabase(tables!, output!, reporter);
+  } else {
+    await writeText(textOf(tables ?? (async function* () {})(), format, target), target);
+  }
+  return count;
 }
 
-async function* textOf(stream: OpenStream, format: Format, target: Target): AsyncIterable<string> {
-  if (format === 'json') yield* jsonText(stream);
-  else if (format === 'jsonl') yield* jsonLinesText(stream);
-  else if (format === 'csv' || format === 'tsv') yield* csvText(stream, format === 'csv' ? ',' : '\t');
-  else {
-    const { tableText } = await import('./writers/table.js');
-    const screen = outputOf(target) === undefined ? ((target.stdout ?? process.stdout) as WriteStream) : undefined;
-    const hasColours = screen?.isTTY === true && screen.hasColors();
-    yield* tableText(stream, { width: screen?.columns || WIDTH_WITHOUT_TERMINAL, hasColours });
+/** Writes ready-made text to the target's file, or else to its `stdout`. With no text, a file stays as it was. */
+export async function writeText(pieces: Sequence<string>, target: Target): Promise<void> {
+  const output = outputOf(target);
+  if (output === undefined) return streamText(pieces, target.stdout ?? process.stdout);
+  const content = await unlessEmpty(pieces);
+  if (content) await writeFileAtomically(output, content);
+}
+
+/** The same items, or nothing if there are none. */
+async function unlessEmpty<T>(items: Sequence<T>): Promise<AsyncIterable<T> | undefined> {
+  const rest = (async function* () {
+    yield* items;
+  })();
+  const first = await rest.next();
+  if (first.done) return undefined;
+  return (async function* () {
+    try {
+      yield first.value;
+      yield* rest;
+    } finally {
+      await rest.return();
+    }
+  })();
+}
+
+async function* textOf(tables: AsyncIterable<OpenTable>, format: Format, target: Target): AsyncIterable<string> {
+  if (format === 'json') return yield* jsonText(tables);
+  if (format === 'jsonl') return yield* jsonLinesText(tables);
+  if (format === 'xml') return yield* (await import('./writers/xml.js')).xmlText(tables);
+  let isFirst = true;
+  for await (const table of tables) {
+    if (!isFirst) yield '\n';
+    isFirst = false;
+    if (format === 'table') yield* terminalTable(table, target);
+    else yield* csvText(table, format === 'tsv' ? '\t' : ',');
   }
+}
+
+async function* terminalTable(table: OpenTable, target: Target): AsyncIterable<string> {
+  const { tableText } = await import('./writers/table.js');
+  const screen = outputOf(target) === undefined ? ((target.stdout ?? process.stdout) as WriteStream) : undefined;
+  const hasColours = screen?.isTTY === true && screen.hasColors();
+  yield* tableText(table, { width: screen?.columns || WIDTH_WITHOUT_TERMINAL, hasColours });
 }

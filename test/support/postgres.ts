@@ -28,6 +28,25 @@ async function freePort() {
   return port;
 }
 
+/** Resolves once the server is ready, to a function that stops it. */
+async function launch(settings, options) {
+  const server = spawn(join(programs, 'postgres'), settings, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+  const exited = once(server, 'exit');
+  const kill = () => server.kill('SIGQUIT');
+  process.on('exit', kill);
+  await new Promise((resolve, reject) => {
+    let log = '';
+    server.stderr.on('data', (text) => (log += text).includes('ready to accept connections') && resolve());
+    exited.then(() => reject(new Error(`PostgreSQL did not start: ${log}`)));
+  });
+  server.stderr.removeAllListeners('data').resume();
+  return async () => {
+    process.off('exit', kill);
+    kill();
+    await exited;
+  };
+}
+
 /** Starts a server of its own. `newDatabase()` gives the address of an empty database, and `stop()` removes all. */
 export async function startPostgres() {
   if (!programs) throw new Error('PostgreSQL is not installed: initdb is not on the PATH');
@@ -39,16 +58,7 @@ export async function startPostgres() {
 
   const port = await freePort();
   const settings = ['-D', 'data', '-F', '-h', '127.0.0.1', '-p', String(port), '-k', ''];
-  const server = spawn(join(programs, 'postgres'), settings, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
-  const exited = once(server, 'exit');
-  const kill = () => server.kill('SIGQUIT');
-  process.on('exit', kill);
-  await new Promise((resolve, reject) => {
-    let log = '';
-    server.stderr.on('data', (text) => (log += text).includes('ready to accept connections') && resolve());
-    exited.then(() => reject(new Error(`PostgreSQL did not start: ${log}`)));
-  });
-  server.stderr.removeAllListeners('data').resume();
+  let halt = await launch(settings, options);
 
   const addressOf = (name) => `postgres://postgres@127.0.0.1:${port}/${name}`;
   let databases = 0;
@@ -59,10 +69,14 @@ export async function startPostgres() {
       await queryPostgres(addressOf('postgres'), `create database ${name}`);
       return addressOf(name);
     },
+    /** Stops the server as a crash would, waits for `whileDown`, and starts it on the same port. */
+    async restart(whileDown = () => {}) {
+      await halt();
+      await whileDown();
+      halt = await launch(settings, options);
+    },
     async stop() {
-      process.off('exit', kill);
-      kill();
-      await exited;
+      await halt();
       rmSync(folder, { recursive: true, force: true });
     },
   };

@@ -1,12 +1,12 @@
 import type { Value } from '../../records/record.js';
-import type { OpenStream } from '../batches.js';
+import type { OpenTable } from '../batches.js';
 import { cellText, flatColumns } from '../flat-columns.js';
 
 /** What a spreadsheet would run as a formula. */
 export const FORMULA_START = /^(?:[\t\r]|\s*[=+\-@])/;
 const NEGATIVE_NUMBER = /^-[$€£¥]?\d[\d.,\s]*(?:[eE][+-]?\d+)?[%$€£¥]?$/;
 
-export async function* csvText({ columns, batches }: OpenStream, separator = ','): AsyncIterable<string> {
+export async function* csvText({ columns, batches }: OpenTable, separator = ','): AsyncIterable<string> {
   const flat = flatColumns(columns);
   if (flat.length === 0) return;
   const needsQuotes = new RegExp(`["\r\n${separator}]`);

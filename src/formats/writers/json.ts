@@ -1,22 +1,26 @@
 import { isFields, type Column, type Value } from '../../records/record.js';
-import type { OpenStream } from '../batches.js';
+import type { OpenTable } from '../batches.js';
 
 type Serialiser = (value: Value) => string;
 
 /** A JSON array with a record on each line, so that it streams and diffs well. */
-export async function* jsonText({ columns, batches, isEmpty }: OpenStream): AsyncIterable<string> {
-  const serialise = serialiserFor(columns);
-  let separator = '[\n  ';
-  for await (const batch of batches) {
-    yield separator + batch.map(serialise).join(',\n  ');
-    separator = ',\n  ';
+export async function* jsonText(tables: AsyncIterable<OpenTable>): AsyncIterable<string> {
+  let hasStarted = false;
+  for await (const { columns, batches } of tables) {
+    const serialise = serialiserFor(columns);
+    for await (const batch of batches) {
+      yield `${hasStarted ? ',' : '['}\n  ${batch.map(serialise).join(',\n  ')}`;
+      hasStarted = true;
+    }
   }
-  yield isEmpty ? '[]\n' : '\n]\n';
+  yield hasStarted ? '\n]\n' : '[]\n';
 }
 
-export async function* jsonLinesText({ columns, batches }: OpenStream): AsyncIterable<string> {
-  const serialise = serialiserFor(columns);
-  for await (const batch of batches) yield `${batch.map(serialise).join('\n')}\n`;
+export async function* jsonLinesText(tables: AsyncIterable<OpenTable>): AsyncIterable<string> {
+  for await (const { columns, batches } of tables) {
+    const serialise = serialiserFor(columns);
+    for await (const batch of batches) yield `${batch.map(serialise).join('\n')}\n`;
+  }
 }
 
 /** An object lists keys such as `2024` first. Only then is it slower than `JSON.stringify` to keep the columns' order. */

@@ -1,5 +1,5 @@
 import { getField, isFields, type Column, type DataRecord, type Origin, type Value } from '../../records/record.js';
-import type { OpenStream } from '../batches.js';
+import type { OpenTable } from '../batches.js';
 import { cellText } from '../flat-columns.js';
 import { displayWidth, printable, truncate } from './display-width.js';
 
@@ -21,7 +21,8 @@ const NARROWEST_COLUMN = 10;
 const LONGEST_TEXT = 1000;
 const GAP = '  ';
 
-export async function* tableText({ columns, batches }: OpenStream, screen: Screen): AsyncIterable<string> {
+export async function* tableText({ name, columns, batches }: OpenTable, screen: Screen): AsyncIterable<string> {
+  if (name) yield `${paint(show(name), BOLD, screen)}\n`;
   const sample: DataRecord[] = [];
   let layout: Layout | undefined;
   for await (const batch of batches) {

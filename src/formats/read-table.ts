@@ -1,0 +1,114 @@
+import { existsSync } from 'node:fs';
+import { setField, type Column, type DataRecord, type Value } from '../records/record.js';
+import { WrapsmithError, type Problem, type Reporter } from '../syntax/problem.js';
+import { columnOf, typeColumn } from './readers/column-types.js';
+import { readDelimited } from './readers/delimited.js';
+import type { RawTable } from './readers/grid.js';
+import { tableOfGrid } from './readers/header.js';
+import { readJson } from './readers/json.js';
+import { formatByEnding } from './target.js';
+import { readTextFile } from './text-file.js';
+
+export interface ReadTableOptions {
+  /** Leave text as it stands. Otherwise a column that is all numbers or all dates is typed. */
+  readonly raw?: boolean;
+  readonly locale?: string;
+  readonly encoding?: string;
+  /** The sheet or database table. A path can name it too, as in `prices.xlsx#March`. */
+  readonly sheet?: string;
+  /** Hears of titles left out, ambiguous values and the like. */
+  readonly reporter?: Pick<Reporter, 'warn'>;
+}
+
+export interface Table {
+  /** Without `_source` and `_provenance`, which the records keep if the file has them. */
+  readonly columns: Column[];
+  readonly records: DataRecord[];
+  /** For each record, its line or row in the file. */
+  readonly lines: readonly number[];
+}
+
+/** A table by columns, which costs far less than an object for each row. */
+export interface ColumnarTable {
+  /** With `_source` and `_provenance`, if the file has them. */
+  readonly columns: Column[];
+  readonly values: readonly Value[][];
+  /** The same before typing. */
+  readonly written: readonly Value[][];
+  readonly lines: readonly number[];
+}
+
+const OTHER_KINDS = /\.(?:xls|xlsb|ods|numbers|parquet|xml|html?|pdf|zip|gz)$/i;
+
+export function isTraceField(name: string): boolean {
+  return name === '_source' || name === '_provenance';
+}
+
+/** Reads CSV, TSV, xlsx, JSON, JSON Lines or SQLite, by the file's ending. */
+export async function readTable(path: string, options: ReadTableOptions = {}): Promise<Table> {
+  const { columns, values, lines } = await readColumns(path, options);
+  const records = lines.map((_, row) => {
+    const record: DataRecord = {};
+    columns.forEach(({ name }, index) => setField<Value>(record, name, values[index]![row]!));
+    return record;
+  });
+  return { columns: columns.filter(({ name }) => !isTraceField(name)), records, lines };
+}
+
+export async function readColumns(path: string, options: ReadTableOptions = {}): Promise<ColumnarTable> {
+  const [, file = path, sheet = options.sheet] = (existsSync(path) ? null : /^(.+?\.\w+)#(.+)$/.exec(path)) ?? [];
+  const warn = (problem: Problem): void => options.reporter?.warn(problem);
+  const { names, values: written, lines, ...spelling } = await readRaw(file, { ...options, sheet }, warn);
+  const warnAt = (problem: Problem, row: number): void => warn({ ...problem, at: { file, line: lines[row] } });
+  const typed = written.map((values, index): ReturnType<typeof typeColumn> => {
+    const name = names[index]!;
+    if (name === '_provenance') return { values: values.map(provenanceOf) };
+    return options.raw ? { values } : typeColumn(name, values, { ...spelling, locale: options.locale, warn: warnAt });
+  });
+  const columns = typed.map(({ values, type }, index) =>
+    isTraceField(names[index]!) ? { name: names[index]! } : columnOf(names[index]!, values, type),
+  );
+  return { columns, values: typed.map(({ values }) => values), written, lines };
+}
+
+async function readRaw(
+  file: string,
+  { sheet, encoding }: ReadTableOptions,
+  warn: (problem: Problem) => void,
+): Promise<RawTable & { readsNumbers: boolean; hasDecimalPoints: boolean }> {
+  const format = formatByEnding(file);
+  const typedAlready = { readsNumbers: false, hasDecimalPoints: true };
+  if (format === 'sqlite')
+    return { ...(await (await import('./readers/sqlite.js')).readSqlite(file, sheet)), ...typedAlready };
+  if (format === 'xlsx' || /\.xlsm$/i.test(file)) {
+    const grid = await (await import('./readers/xlsx.js')).readSheet(file, sheet, warn);
+    return { ...tableOfGrid(grid, file, warn), readsNumbers: true, hasDecimalPoints: false };
+  }
+  if (OTHER_KINDS.test(file)) throw notATable(file);
+
+  // Accents typed on a Mac come as separate marks, and would not equal those of other files.
+  const text = (await readTextFile(file, encoding)).normalize();
+  const isJson = format === 'json' || format === 'jsonl' || (format === undefined && /^\s*[[{]/.test(text));
+  if (isJson) return { ...readJson(text, file, warn), ...typedAlready };
+  if (/^\s*<(?:!doctype|html|\?xml)|^.?\0/i.test(text)) throw notATable(file);
+  const grid = readDelimited(text, file);
+  return { ...tableOfGrid(grid, file, warn), readsNumbers: true, hasDecimalPoints: grid.separator === ',' };
+}
+
+/** Flat formats keep provenance as JSON text. */
+function provenanceOf(value: Value): Value {
+  try {
+    return typeof value === 'string' ? (JSON.parse(value) as Value) : value;
+  } catch {
+    return null;
+  }
+}
+
+function notATable(file: string): WrapsmithError {
+  return new WrapsmithError({
+    code: 'not-a-table',
+    at: { file },
+    cause: 'this kind of file cannot be read as a table',
+    remedy: 'Save it as CSV (UTF-8), xlsx, JSON or SQLite, or take the tables from a page with `wrapsmith tables`',
+  });
+}

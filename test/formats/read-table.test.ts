@@ -1,0 +1,159 @@
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readTable } from '../../src/formats/read-table.js';
+import { readDelimited } from '../../src/formats/readers/delimited.js';
+import { writeRecords, writeTables } from '../../src/formats/write.js';
+import { folderWith } from '../support/cli.js';
+import { listener, shop, streamOf } from './support.js';
+
+const clean = [
+  { code: '007', name: 'Café', price: 1234.5, added: '2024-03-25' },
+  { code: '010', name: 'Tea', price: null, added: '2024-04-01' },
+];
+const CSV = 'code,name,price,added\n007,Café,1234.5,2024-03-25\n010,Tea,,2024-04-01\n';
+
+async function read(name, content, options = {}) {
+  const reporter = listener();
+  const table = await readTable(join(folderWith({ [name]: content }), name), { ...options, reporter });
+  return { ...table, codes: reporter.codes() };
+}
+
+test.each([
+  ['a clean file', 't.csv', CSV],
+  ['a BOM and CRLF', 't.csv', `\uFEFF${CSV.replaceAll('\n', '\r\n')}`],
+  ['CR, and no last line end', 't.csv', CSV.trim().replaceAll('\n', '\r')],
+  ['UTF-16 with tabs', 't.txt', Buffer.from(`\uFEFF${CSV.replaceAll(',', '\t')}`, 'utf16le')],
+  ['German spelling', 't.csv', 'code;name;price;added\n007;Café;1.234,50;25.03.2024\n010;Tea;;01.04.2024'],
+  ['US spelling', 't.csv', 'code,name,price,added\n007,Café,"1,234.50",3/25/2024\n010,Tea,n/a,4/1/2024'],
+  ['named months', 't.csv', CSV.replace('2024-03-25', '25 Mar 2024').replace('2024-04-01', '"April 1, 2024"')],
+  ['a sep= line', 't.csv', `sep=|\n${CSV.replaceAll(',', '|')}`],
+  ['spaces and quotes', 't.csv', CSV.replace(/[^,\n]+/g, ' "$&" ')],
+  ['empty rows and columns', 't.csv', `\n${CSV.replace(/^(.+)$/gm, ',$1,\n,,,,,')}  \n`],
+  ['separate accents', 't.csv', CSV.normalize('NFD')],
+  ['a title', 't.csv', `Stock report,,,\n\n${CSV}`, ['title-above-header']],
+  ['export notes', 't.csv', `# Exported: today\nSource:,the shop\n${CSV}`, ['title-above-header']],
+  ['group names', 't.csv', `Item,,,Time\n${CSV}`, ['title-above-header']],
+  ['JSON', 't.json', JSON.stringify(clean, null, 2)],
+  ['JSON around its list', 't.json', JSON.stringify({ count: 2, items: clean })],
+  ['JSON rows', 't.json', JSON.stringify([Object.keys(clean[0]), ...clean.map(Object.values)])],
+  ['JSON Lines under any ending', 't.json', clean.map((record) => `${JSON.stringify(record)}\r\n\r\n`).join('')],
+  ['an array in a .jsonl file', 't.jsonl', JSON.stringify(clean).replace('2024-03-25', '25.03.2024')],
+])('%s gives the clean records', async (_, name, content, codes = []) => {
+  const table = await read(name, content);
+  expect(table.records).toEqual(clean);
+  expect(table.codes).toEqual(codes);
+});
+
+test.each([
+  ['one column', 'name\nSmith; J\nLee\nWu\n', [{ name: 'Smith; J' }, { name: 'Lee' }, { name: 'Wu' }]],
+  ['an unnamed index', ',a\n0,x\n', [{ 'column 1': 0, a: 'x' }]],
+  ['repeated names', 'a,A,a\n1,2,3', [{ a: 1, A_2: 2, a_3: 3 }]],
+  ['quotes inside a cell', 'a\tb\n"Al" Y\t5" disk', [{ a: '"Al" Y', b: '5" disk' }]],
+  ['a guarded formula', "a\n'=1+1", [{ a: '=1+1' }]],
+  ['units', 'a,b\n5%,$3', [{ a: '5%', b: '$3' }]],
+  ['a long identifier', 'a\n12345678901234567890', [{ a: '12345678901234567890' }]],
+  ['only a header', 'a,b\n', []],
+  ['an open date', 'a\n03/04/2024', [{ a: '03/04/2024' }], ['ambiguous-date']],
+  ['an open number', 'a;b\n1.234;x', [{ a: 1.234, b: 'x' }], ['ambiguous-number']],
+  ['a stray word', 'a\n1\n2\nask', [{ a: '1' }, { a: '2' }, { a: 'ask' }], ['mixed-column']],
+  [
+    'a total',
+    'a,b\nx,1\nTotal,1',
+    [
+      { a: 'x', b: 1 },
+      { a: 'Total', b: 1 },
+    ],
+    ['total-row'],
+  ],
+  [
+    'a cut row',
+    'a,b\nx,1\ny',
+    [
+      { a: 'x', b: 1 },
+      { a: 'y', b: null },
+    ],
+    ['short-row'],
+  ],
+])('CSV with %s', async (_, content, records, codes = []) => {
+  expect(await read('t.csv', content)).toMatchObject({ records, codes });
+});
+
+test('options settle what a file leaves open', async () => {
+  const content = Buffer.from('a;b;c\n1.234;03/04/2024;é', 'latin1');
+  const options = { encoding: 'windows-1252', locale: 'de' };
+  expect((await read('t.csv', content, options)).records).toEqual([{ a: 1234, b: '2024-04-03', c: 'é' }]);
+  expect((await read('t.csv', content, { ...options, raw: true })).records[0].a).toBe('1.234');
+});
+
+test('JSON keeps its order of keys, its long numbers and its shape', async () => {
+  const table = await read('t.json', '[{"id":12345678901234567890,"2024":[1],"__proto__":{"a":true},"_source":"p"}]');
+  expect(table.columns).toEqual([
+    { name: 'id' },
+    { name: '2024', many: true, type: 'number' },
+    { name: '__proto__', children: [{ name: 'a', type: 'boolean' }] },
+  ]);
+  expect(JSON.stringify(table.records)).toBe(
+    '[{"2024":[1],"id":"12345678901234567890","__proto__":{"a":true},"_source":"p"}]',
+  );
+});
+
+test.each([
+  ['t.csv', '', /t.csv: it is empty/],
+  ['t.csv', 'a,b\n"x\ny",1\n1,2,3\n3,4', /t.csv:4: this row has 3 cells, and the header in line 1 has 2/],
+  ['t.csv', 'price\n1,5\n2,5', /t.csv:2: this row has 2 cells/],
+  ['t.csv', 'a,b\n1,"x\n2,y', /t.csv:2: a quoted cell starts here and never ends/],
+  ['t.csv', Buffer.from('a\nx\né', 'latin1'), /t.csv:3: this is not UTF-8 text.*--encoding/],
+  ['t.csv', '<!DOCTYPE html><p>Log in', /cannot be read as a table/],
+  ['t.xls', 'x', /Save it as CSV/],
+  ['t.xlsx', 'a,b', /no readable workbook/],
+  ['t.db', 'words '.repeat(50), /not a database/],
+  ['t.json', '[\n{"a":1,}]', /t.json:2:8: this is not JSON/],
+  ['t.jsonl', '{"a":1}\n{"a":', /t.jsonl:2: this is not JSON/],
+  ['t.json', '[1]', /item 1 is not an object/],
+  ['t.json', '{"a":[{}],"b":[{}]}', /several lists of records \(a, b\)/],
+  ['t.json', `[{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}]`, /nested more than 100 deep/],
+])('%s is refused, case %#', (name, content, message) => expect(read(name, content)).rejects.toThrow(message));
+
+test.each(['csv', 'tsv', 'json', 'jsonl', 'xlsx', 'sqlite'])('what is written as %s reads back', async (ending) => {
+  const output = join(folderWith(), `t.${ending}`);
+  const records = [...clean, { code: '=A1', name: 'a, "b"\nc\x07_x0041_', price: -1, added: '2024-01-02T10:30:00' }];
+  const columns = [{ name: 'code' }, { name: 'name' }, { name: 'price' }, { name: 'added', type: 'date' }];
+  await writeRecords({ columns, records }, { output }, listener());
+  expect((await readTable(output)).records).toEqual(records);
+});
+
+test('a sheet or table is chosen after #', async () => {
+  const tables = [
+    streamOf([{ note: 'Read me' }], { name: 'notes' }),
+    streamOf(clean, { name: 'stock' }),
+    { ...shop, name: 'shop' },
+  ];
+  const [book, database] = ['t.xlsx', 't.db'].map((name) => join(folderWith(), name));
+  for (const output of [book, database]) {
+    await writeTables(tables, { output }, listener());
+    expect((await readTable(`${output}#Stock`)).records).toEqual(clean);
+    await expect(readTable(`${output}#stok`)).rejects.toThrow('Did you mean "stock"?');
+  }
+  const reporter = listener();
+  expect((await readTable(book, { reporter })).records).toEqual(clean);
+  expect(reporter.codes()).toEqual(['several-sheets']);
+  await expect(readTable(database)).rejects.toThrow('several tables (notes, shop, stock)');
+  await expect(readTable(`${database}3.db`)).rejects.toThrow('no such file');
+});
+
+test('cells are split as csv-parse splits them', () => {
+  const cell = fc.string({ unit: fc.constantFrom('a', 'é', ',', '"', '\n', ' '), maxLength: 5 });
+  const written = fc
+    .tuple(cell, fc.boolean())
+    .map(([text, always]) => (always || /[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text));
+  const file = fc
+    .array(fc.array(written, { minLength: 1 }))
+    .map((rows) => rows.map((row) => row.join(',')).join('\r\n'));
+  const agrees = (text) => {
+    const rows = parse(text, { relax_column_count: true }).map((row) => row.map((value) => value.trim() || null));
+    expect(readDelimited(`sep=,\n${text}`, 't.csv').rows).toEqual(rows.filter((row) => row.some(Boolean)));
+  };
+  fc.assert(fc.property(file, agrees), { seed: 1, numRuns: 500 });
+});
