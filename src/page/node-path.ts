@@ -12,7 +12,7 @@ function countSiblings(tree: Tree, parent: NodeId, positions: Int32Array): void 
   for (const node of siblings) if (counts.get(tree.tag[node]!) === 1) positions[node] = -1;
 }
 
-function xpathString(text: string): string {
+function stringLiteral(text: string): string {
   if (!text.includes('"')) return `"${text}"`;
   return text.includes("'") ? `concat("${text.split('"').join(`",'"',"`)}")` : `'${text}'`;
 }
@@ -24,7 +24,7 @@ export function xpathOf(tree: Tree, node: NodeId): string {
   for (let step = node; tree.parent[step] !== NONE; step = tree.parent[step]!) {
     if (positions[step] === 0 && tree.isSelectable(step)) countSiblings(tree, tree.parent[step]!, positions);
     const name = tree.name(step);
-    const test = tree.isText(step) ? 'text()' : PLAIN_NAME.test(name) ? name : `*[name()=${xpathString(name)}]`;
+    const test = tree.isText(step) ? 'text()' : PLAIN_NAME.test(name) ? name : `*[name()=${stringLiteral(name)}]`;
     path = `/${test}${positions[step]! > 0 ? `[${positions[step]}]` : ''}${path}`;
   }
   return path || '/';

@@ -1,6 +1,7 @@
 import { decodeBuffer } from 'encoding-sniffer';
 import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { parseHtml } from './html/parse.js';
+import { parseJson, startsLikeJson } from './json/parse.js';
 import { DEFAULT_LIMITS, pageTooLarge, type Limits } from './limits.js';
 import { lineFinder } from './lines.js';
 import { isBinary, kindOf, SNIFFED_LENGTH } from './page-kind.js';
@@ -112,6 +113,7 @@ function treeOf({ kind, text }: DecodedPage, options: ParseOptions): Tree {
       remedy: 'Pass the result of await loadPage(...) instead',
     });
   }
+  if (kind === 'json' || startsLikeJson(text)) return parseJson({ file: sourceOf(options), text }, options.limits);
   const maxNodes = options.limits?.maxNodes ?? DEFAULT_LIMITS.maxNodes;
   const isText = kind === 'text' || (kind === undefined && !/<[a-z!/]|&#?\w+;/i.test(text));
   return isText ? plainTextTree(text) : parseHtml(text, maxNodes);

@@ -10,6 +10,7 @@ class StoredContent implements NodeContent {
   /** By node; 0 where it is not known. */
   readonly lines: number[] = [0];
   readonly numbers = new Set<NodeId>();
+  readonly namespaces = new Map<NodeId, ReadonlyMap<string, string>>();
 
   attribute(node: NodeId, name: string): string | undefined {
     return this.attributes(node).find((attribute) => attribute[0] === name)?.[1];
@@ -29,6 +30,10 @@ class StoredContent implements NodeContent {
 
   isNumber(node: NodeId): boolean {
     return this.numbers.has(node);
+  }
+
+  declaredNamespace(node: NodeId, prefix: string): string | undefined {
+    return this.namespaces.get(node)?.get(prefix);
   }
 
   sourceSpan(): undefined {
@@ -60,6 +65,12 @@ export class TreeBuilder {
   open(name: string, attributes: Attributes = []): void {
     const pairs = (Array.isArray(attributes) ? attributes : Object.entries(attributes)) as Attribute[];
     this.current = this.add(this.names.add(name), pairs.length > 0 ? pairs : undefined);
+  }
+
+  /** Notes the namespaces that the open element declares, by prefix. */
+  declare(namespaces: Readonly<Record<string, string>>): void {
+    const declared = Object.entries(namespaces);
+    if (declared.length > 0) this.content.namespaces.set(this.current, new Map(declared));
   }
 
   /** Adds a text node, unless `data` is empty. */

@@ -23,6 +23,8 @@ export interface NodeContent {
   isNumber(node: NodeId): boolean;
   sourceSpan(node: NodeId): [start: number, end: number] | undefined;
   line(node: NodeId): number | undefined;
+  /** The namespace that this element itself binds to a prefix. */
+  declaredNamespace?(node: NodeId, prefix: string): string | undefined;
 }
 
 const TRANSPARENT = new TagSet('html head body tbody thead tfoot');
@@ -139,6 +141,15 @@ export class Tree {
   /** Where the node stands in the decoded source. An element that the parser implied may have no span. */
   sourceSpan(node: NodeId): [start: number, end: number] | undefined {
     return this.content.sourceSpan(node);
+  }
+
+  /** In XML, the namespace that a prefix stands for at this node. The prefix '' gives the default one. */
+  namespaceOf(node: NodeId, prefix: string): string {
+    for (let holder = node; holder > 0 && this.kind === 'xml'; holder = this.parent[holder]!) {
+      const namespace = this.content.declaredNamespace?.(holder, prefix);
+      if (namespace !== undefined) return namespace;
+    }
+    return '';
   }
 
   /** The line of the source on which the node starts, from 1. */

@@ -1,4 +1,4 @@
-import { ParseOption, XmlCData, XmlDocument, XmlElement, XmlParseError, XmlText, type XmlNode } from 'libxml2-wasm';
+import { ParseOption, XmlCData, XmlDocument, XmlElement, XmlParseError, XmlText, type XmlTreeNode } from 'libxml2-wasm';
 import { WrapsmithError } from '../syntax/problem.js';
 import { sourceOf, type DecodedPage, type ParseOptions } from './page.js';
 import { TreeBuilder } from './tree-builder.js';
@@ -17,14 +17,20 @@ const READING =
 const qualifiedName = ({ prefix, name }: { prefix: string; name: string }): string =>
   prefix ? `${prefix}:${name}` : name;
 
+/** The library's processing instructions lack `next`, though they have siblings like any other node. */
+function nextSibling(node: XmlTreeNode): XmlTreeNode | null {
+  return Reflect.get(XmlElement.prototype, 'next', node);
+}
+
 function copyElement(element: XmlElement, builder: TreeBuilder): void {
   builder.open(
     qualifiedName(element),
     element.attrs.map((attribute): Attribute => [qualifiedName(attribute), attribute.value]),
   );
+  builder.declare(element.nsDeclarations);
   // libxml2 refuses nesting deeper than 2,048, so this recursion is bounded.
-  for (let child = element.firstChild; child; child = child.next) {
-    builder.line = (child as XmlNode).line;
+  for (let child = element.firstChild; child; child = nextSibling(child)) {
+    builder.line = child.line;
     if (child instanceof XmlElement) copyElement(child, builder);
     else if (child instanceof XmlText || child instanceof XmlCData) builder.text(child.content);
   }
