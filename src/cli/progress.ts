@@ -1,0 +1,68 @@
+// The status line, the closing summary and Ctrl-C, for any command that reads pages.
+import type { Monitor, Progress } from '../run/tally.js';
+import { terminal } from './terminal.js';
+
+const REFRESH_MS = 200;
+const BAR_WIDTH = 20;
+/** A shorter job that left nothing out ends without a summary. */
+const PAGES_WORTH_A_SUMMARY = 50;
+const EXIT_INTERRUPTED = 130;
+
+const REASONS: Readonly<Record<string, string>> = {
+  'off-site': 'on other sites',
+  'not-a-page': 'not on the web',
+  repeated: 'with repeated content',
+  'too-deep': 'past --max-depth',
+  hook: 'dropped by a hook',
+};
+
+export const monitor: Monitor = (progress, stop) => {
+  const start = performance.now();
+  const seconds = (): number => (performance.now() - start) / 1000;
+  const timer = setInterval(() => terminal.showStatus(statusLine(progress, seconds())), REFRESH_MS).unref();
+  let isInterrupted = false;
+  const interrupt = (): void => {
+    if (isInterrupted) process.exit(EXIT_INTERRUPTED);
+    isInterrupted = true;
+    process.exitCode = EXIT_INTERRUPTED;
+    terminal.inform('Stopping. Press Ctrl-C again to quit at once.');
+    stop();
+  };
+  process.on('SIGINT', interrupt);
+  return () => {
+    clearInterval(timer);
+    process.off('SIGINT', interrupt);
+    terminal.showStatus('');
+    const total = progress.pages + progress.failed;
+    const isEventful = progress.failed > 0 || progress.cutShort || Object.keys(progress.skipped).length > 0;
+    if (total >= PAGES_WORTH_A_SUMMARY || (total > 1 && (isEventful || process.stderr.isTTY)))
+      terminal.inform(summary(progress, seconds()));
+  };
+};
+
+export function statusLine({ pages, failed, queued, records }: Progress, seconds: number): string {
+  const done = pages + failed;
+  const filled = Math.floor((BAR_WIDTH * done) / Math.max(1, done + queued));
+  const figures = [
+    counted(pages, 'page'),
+    `${queued.toLocaleString('en')} queued`,
+    failed > 0 && `${failed.toLocaleString('en')} failed`,
+    records > 0 && counted(records, 'record'),
+    `${(done / seconds).toFixed(1)} pages/s`,
+  ];
+  return `${'█'.repeat(filled).padEnd(BAR_WIDTH, '░')} ${figures.filter(Boolean).join(', ')}`;
+}
+
+function summary({ pages, failed, records, skipped }: Progress, seconds: number): string {
+  const leftOut = Object.entries(skipped).map(([reason, count]) => `${counted(count, 'page')} ${REASONS[reason]}`);
+  const sentences = [
+    `Read ${counted(pages, 'page')} in ${seconds.toFixed(1)} s${records > 0 ? ` and found ${counted(records, 'record')}` : ''}.`,
+    failed > 0 && `${failed.toLocaleString('en')} failed.`,
+    leftOut.length > 0 && `Left out ${leftOut.join(', ')}.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,116 @@
+// Turns each form of PAGE into targets: files, folders, globs, addresses, ranges, lists and standard input.
+import { readdirSync, statSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
+import type { Loader } from './loader.js';
+import { assertAllowedFile, isAllowedFile } from './local.js';
+import type { Access } from './options.js';
+import type { PageRequest } from './request.js';
+import { fileTarget, isWebAddress, pathOf, STANDARD_INPUT, webTarget, type Target } from './target.js';
+
+/** The pages of one range. Whoever reads them sets `hasEnded` when nothing new comes. */
+export interface Series {
+  readonly isOpen: boolean;
+  hasEnded: boolean;
+}
+
+export interface Start extends Target {
+  readonly series?: Series;
+  /** Set after the first page of a series. */
+  readonly continues?: boolean;
+}
+
+export interface InputContext {
+  readonly loader: Loader;
+  readonly access?: Access;
+  /** Hears of an input that gives no pages. The others go on. */
+  fail(problem: Problem): void;
+  /** Hears how many pages an input is about to give, where that is known. */
+  expect?(count: number): void;
+}
+
+const PAGE_FILE = /\.(html?|xhtml|shtml|xml|rss|atom|json|txt|pdf)$/i;
+const RANGE = /\{(\d+)\.\.(\d*)(?:\.\.([1-9]\d*))?\}/;
+const BARE_ADDRESS =
+  /^(www\.[\w.-]+(:\d+)?(\/|$)|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|net|edu|gov|io|[a-z]{2})(:\d+)?\/)/i;
+
+export async function* startsOf(input: string | PageRequest, context: InputContext): AsyncGenerator<Start> {
+  const request = typeof input === 'string' ? { url: input } : input;
+  try {
+    yield* expand(request, context);
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    context.fail(problemOf(error, webTarget(request).source));
+  }
+}
+
+async function* expand(request: PageRequest, context: InputContext): AsyncGenerator<Start> {
+  const text = request.url;
+  if (text === STANDARD_INPUT.source) return yield STANDARD_INPUT;
+  if (isWebAddress(text)) return yield* rangeOf(text, (url) => webTarget({ ...request, url }), context);
+  if (text.startsWith('@')) return yield* (await import('./lists.js')).listedIn(text.slice(1), context, startsOf);
+
+  const path = pathOf(text) ?? text;
+  assertAllowedFile(path, context.access);
+  const status = statSync(path, { throwIfNoEntry: false });
+  if (status?.isDirectory()) return yield* counted(filesIn(path), 'the folder holds no pages', context);
+  if (status) return yield { ...fileTarget(path), source: text };
+  if (RANGE.test(text)) return yield* rangeOf(text, fileTarget, context);
+  if (/[*?[{]/.test(text) && !BARE_ADDRESS.test(text)) {
+    const { glob } = await import('tinyglobby');
+    const options = { expandDirectories: false, absolute: isAbsolute(text), followSymbolicLinks: !context.access };
+    const found = (await glob(text, options)).filter((file) => isAllowedFile(file, context.access));
+    return yield* counted(found, 'no file matches this pattern', context);
+  }
+  if (BARE_ADDRESS.test(text)) return yield* expand({ ...request, url: `https://${text}` }, context);
+  yield fileTarget(path);
+}
+
+/** Leaves out hidden files, and the folder of images and frames that a browser saves beside a page. */
+function filesIn(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    if (entry.name.startsWith('.')) return [];
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return /_files$|^node_modules$/.test(entry.name) ? [] : filesIn(path);
+    return PAGE_FILE.test(entry.name) ? [path] : [];
+  });
+}
+
+/** Gives files in the order that people count: page-2 before page-10. */
+function* counted(paths: readonly string[], causeIfNone: string, context: InputContext): Generator<Start> {
+  if (paths.length === 0) {
+    const remedy = 'Check the spelling. A folder gives its .html, .xml, .json, .txt and .pdf files';
+    throw new WrapsmithError({ code: 'no-pages', cause: causeIfNone, remedy });
+  }
+  context.expect?.(paths.length);
+  const keyed = paths.map((path) => [path.replace(/\d+/g, (digits) => digits.padStart(20, '0')), path] as const);
+  for (const [, path] of keyed.sort(([a], [b]) => (a < b ? -1 : a > b ? 1 : 0))) yield fileTarget(path);
+}
+
+/** `{1..50}`, `{01..12}`, `{0..200..20}` and, with no end, `{1..}` and `{0....20}`. */
+function* rangeOf(text: string, targetOf: (text: string) => Target, context: InputContext): Generator<Start> {
+  const range = RANGE.exec(text);
+  if (!range) return yield targetOf(text);
+  const [written, first = '', last = '', stride = '1'] = range;
+  const [before, after] = [text.slice(0, range.index), text.slice(range.index + written.length)];
+  const end = last ? Number(last) : Infinity;
+  const step = Number(stride) * (end < Number(first) ? -1 : 1);
+  const count = Math.floor((end - Number(first)) / step) + 1;
+  const series: Series = { isOpen: !last, hasEnded: false };
+  if (RANGE.test(after) && series.isOpen) {
+    const cause = 'only the last range of an address may have no end';
+    throw new UsageError({ code: 'bad-range', at: { file: text }, cause, remedy: 'Give it one, as in {1..50}' });
+  }
+  if (last && !RANGE.test(after)) context.expect?.(count);
+  for (let index = 0; index < count && !series.hasEnded; index++) {
+    const filled =
+      before + String(Number(first) + index * step).padStart(first.startsWith('0') ? first.length : 0, '0') + after;
+    if (RANGE.test(after)) yield* rangeOf(filled, targetOf, context);
+    else yield { ...targetOf(filled), series, continues: index > 0 };
+  }
+}
+
+/** Whether a failure only says that a range with no end has run out of pages. */
+export function endsRange({ series, continues }: Start, { code }: Problem): boolean {
+  return Boolean(series?.isOpen && continues) && (code === 'not-found' || code === 'missing-file');
+}

@@ -1,0 +1,118 @@
+// The PAGE forms that start with `@`: a list of lines, a column of a table, or a sitemap.
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { decodeBuffer } from 'encoding-sniffer';
+import { readTextFile } from '../formats/text-file.js';
+import { readPage } from '../page/read-page.js';
+import { textOf } from '../page/text.js';
+import { problemOf, WrapsmithError } from '../syntax/problem.js';
+import { suggest } from '../syntax/suggest.js';
+import type { InputContext, Start } from './inputs.js';
+import { bytesOf } from './loader.js';
+import { assertAllowedFile, readStream } from './local.js';
+import { fileTarget, isWebAddress, webTarget, type Target } from './target.js';
+
+type Expand = (input: string, context: InputContext) => AsyncIterable<Start>;
+
+const TABLE_FILE = /\.(csv|tsv|xlsx|jsonl?|ndjson|sqlite3?|db)$/i;
+const SITEMAP_FILE = /\.xml(\.gz)?$/i;
+/** Twice what the sitemap protocol allows. */
+const LARGEST_SITEMAP = 100 * 2 ** 20;
+
+/** What follows a `#` names the column of a table, and otherwise a text that each address must hold. */
+export async function* listedIn(list: string, context: InputContext, expand: Expand): AsyncGenerator<Start> {
+  const [, place = list, part = ''] = (!existsSync(list) && /^(.*?)#(.*)$/s.exec(list)) || [];
+  if (!isWebAddress(place)) assertAllowedFile(place, context.access);
+  let count = 0;
+  if (isWebAddress(place) || SITEMAP_FILE.test(place)) {
+    const sitemap = isWebAddress(place) ? webTarget({ url: place }) : fileTarget(place);
+    for await (const target of sitemapTargets(sitemap, context, new Set())) {
+      if (!target.source.includes(part)) continue;
+      count++;
+      yield target;
+    }
+  } else {
+    const entries = TABLE_FILE.test(place) ? await columnOf(place, part) : await linesOf(place, part, context);
+    count = entries.length;
+    context.expect?.(count);
+    for (const entry of entries) {
+      const beside = join(dirname(place), entry);
+      const isBeside = !isWebAddress(entry) && !existsSync(entry) && existsSync(beside);
+      // A list names pages, never further lists, so it cannot name itself.
+      yield* expand(isBeside ? beside : entry.replace(/^@/, './@'), context);
+    }
+  }
+  if (count === 0) throw new WrapsmithError({ code: 'no-pages', cause: 'the list names no pages' });
+}
+
+async function linesOf(path: string, part: string, { access }: InputContext): Promise<string[]> {
+  const isPiped = path === '-' && !access;
+  const text = isPiped ? (await readStream(process.stdin, LARGEST_SITEMAP)).toString() : await readTextFile(path);
+  return entriesIn(text).filter((entry) => entry.includes(part));
+}
+
+function entriesIn(text: string): string[] {
+  const lines = text.split(/[\r\n]+/).map((line) => line.trim());
+  return lines.filter((line) => line && !line.startsWith('#')).map((line) => line.replace(/^"(.*)"$/, '$1'));
+}
+
+async function columnOf(path: string, wanted: string): Promise<string[]> {
+  const { readTable } = await import('../formats/read-table.js');
+  const { columns, records } = await readTable(path, { raw: true });
+  const names = columns.map(({ name }) => name);
+  const valuesOf = (name: string): string[] => records.map((row) => String(row[name] ?? '').trim()).filter(Boolean);
+  const candidates = wanted
+    ? names.filter((name) => name.toLowerCase() === wanted.toLowerCase())
+    : names.filter((name) => names.length === 1 || (name !== '_source' && valuesOf(name).some(isWebAddress)));
+  if (candidates.length !== 1) {
+    throw new WrapsmithError({
+      code: 'unknown-column',
+      cause: wanted ? `there is no column "${wanted}"` : 'it is not clear which column holds the pages',
+      remedy: wanted ? suggest(wanted, names) : `Name it, as in @${path}#${candidates[0] ?? names[0] ?? 'url'}`,
+    });
+  }
+  // A bare list of addresses has no header, and its first one must not be lost as such.
+  return [...candidates.filter(isWebAddress), ...valuesOf(candidates[0]!)];
+}
+
+/** Reads a sitemap, an index of sitemaps, a robots.txt that names some, or a plain list of addresses. */
+async function* sitemapTargets(sitemap: Target, context: InputContext, seen: Set<string>): AsyncGenerator<Target> {
+  seen.add(sitemap.source);
+  const { contents, referrer } = await context.loader.load({ ...sitemap, isAttachment: true });
+  if (!contents[0]) return;
+  const { pages, sitemaps } = await parseSitemap(await bytesOf(contents[0], {}), sitemap.source);
+  const targetOf = (url: string): Target => ({ ...webTarget({ url }), from: referrer });
+  context.expect?.(pages.length);
+  yield* pages.map(targetOf);
+  for (const next of sitemaps.map(targetOf)) {
+    try {
+      if (!seen.has(next.source)) yield* sitemapTargets(next, context, seen);
+    } catch (error) {
+      context.fail(problemOf(error, next.source));
+    }
+  }
+}
+
+async function parseSitemap(stored: Uint8Array, source: string): Promise<{ pages: string[]; sitemaps: string[] }> {
+  const isPacked = stored[0] === 0x1f && stored[1] === 0x8b;
+  const bytes = isPacked ? gunzipSync(stored, { maxOutputLength: LARGEST_SITEMAP }) : Buffer.from(stored);
+  const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8' }).trimStart();
+  if (!text.startsWith('<')) {
+    const lines = entriesIn(text);
+    return {
+      pages: lines.filter(isWebAddress),
+      sitemaps: lines.flatMap((line) => /^sitemap\s*:\s*(\S+)/i.exec(line)?.[1] ?? []),
+    };
+  }
+  const { tree } = await readPage(bytes, { source, contentType: 'application/xml' });
+  const found = { pages: [] as string[], sitemaps: [] as string[] };
+  const localName = (node: number): string => tree.name(node).replace(/.*:/, '');
+  for (let node = 1; node < tree.size; node++) {
+    if (!tree.isElement(node) || localName(node) !== 'loc') continue;
+    const entry = localName(tree.parent[node]!);
+    if (entry === 'url') found.pages.push(textOf(tree, node));
+    if (entry === 'sitemap') found.sitemaps.push(textOf(tree, node));
+  }
+  return found;
+}

@@ -1,0 +1,119 @@
+import { DEFAULT_LIMITS } from '../page/limits.js';
+import type { Page, ParseOptions } from '../page/page.js';
+import { readPage } from '../page/read-page.js';
+import type { Value } from '../records/record.js';
+import { quote, WrapsmithError } from '../syntax/problem.js';
+import { callHook, loadHooks, type Hooks } from './hooks.js';
+import { assertAllowedFile, readSavedPage, readStream } from './local.js';
+import type { FetchOptions } from './options.js';
+import { isWebAddress, pathOf, STANDARD_INPUT, type Content, type Download, type Target } from './target.js';
+import type { WebClient } from './web/client.js';
+
+/** How bytes become a page. Plain data. */
+export interface ReadOptions extends Pick<ParseOptions, 'encoding' | 'limits' | 'password' | 'pdfPages'> {
+  /** The address that saved pages came from, for their relative links. */
+  readonly baseUrl?: string;
+}
+
+/** Gets targets of every kind. The code for the web loads with the first target that needs it. */
+export class Loader {
+  private readonly hooks: Promise<Hooks>;
+  private client?: Promise<WebClient>;
+  private standardInput?: Promise<Uint8Array>;
+
+  /** `browserSteps` are those of a wrapper's `@browser`. */
+  constructor(
+    private readonly options: FetchOptions & ReadOptions,
+    private readonly browserSteps?: Value,
+  ) {
+    this.hooks = loadHooks(options.hooks);
+    this.hooks.catch(() => undefined); // It is thrown where the hooks are needed.
+  }
+
+  /** A target that a hook dropped has no contents. */
+  async load(target: Target): Promise<Download> {
+    const { onPage } = await this.hooks;
+    const download = await this.download(target);
+    if (!onPage || target.isAttachment) return download;
+    const { decodeBuffer } = await import('encoding-sniffer');
+    const contents: Content[] = [];
+    for (const content of download.contents) {
+      const bytes = await bytesOf(content, this.options);
+      const label = this.options.encoding ?? /charset="?([\w-]+)/i.exec(content.contentType ?? '')?.[1];
+      const text = decodeBuffer(Buffer.from(bytes), { transportLayerEncodingLabel: label, defaultEncoding: 'utf-8' });
+      const changed = await callHook(onPage, { ...content, bytes, text });
+      // The byte order mark outranks any encoding that the old content was said to have.
+      const replacement = typeof changed === 'string' ? Buffer.from(`\uFEFF${changed}`) : changed;
+      if (replacement !== null) contents.push({ ...content, bytes: replacement ?? bytes });
+    }
+    return { ...download, contents };
+  }
+
+  async close(): Promise<void> {
+    await (await this.client?.catch(() => undefined))?.close();
+  }
+
+  private async download(target: Target): Promise<Download> {
+    const { url } = target.request;
+    if (isWebAddress(url)) {
+      const { onRequest } = await this.hooks;
+      // The hook gets a copy, which it may change in place.
+      const request = onRequest ? { ...target.request, headers: { ...target.request.headers } } : target.request;
+      const changed = await callHook(onRequest, request);
+      return changed === null ? { contents: [] } : (await this.web()).get({ ...target, request: changed ?? request });
+    }
+    const path = pathOf(url);
+    if (target.from || (path === undefined && target.source !== STANDARD_INPUT.source)) throw unusableLink(target);
+    if (path === undefined) {
+      if (this.options.access) assertAllowedFile(target.source, {});
+      this.standardInput ??= readStream(process.stdin, maxBytesOf(this.options));
+      return { contents: [{ bytes: await this.standardInput }] };
+    }
+    assertAllowedFile(path, this.options.access);
+    const isRendered = (this.options.browser || this.options.cdp) && !target.isAttachment;
+    return isRendered ? (await this.web()).get(target) : { contents: [{ url }] };
+  }
+
+  private web(): Promise<WebClient> {
+    return (this.client ??= import('./web/client.js').then(({ WebClient }) =>
+      WebClient.open(this.options, this.browserSteps),
+    ));
+  }
+}
+
+export async function bytesOf({ bytes, url }: Content, options: ReadOptions): Promise<Uint8Array> {
+  return bytes ?? readSavedPage(pathOf(url!)!, maxBytesOf(options));
+}
+
+/** The pages of a download. A response that a browser captured is named by its own address. */
+export async function pagesOf(download: Download, source: string, options: ReadOptions): Promise<Page[]> {
+  const { baseUrl, encoding, limits, password, pdfPages } = options;
+  const { contents, referrer, fetchedAt } = download;
+  const pages: Page[] = [];
+  for (const content of contents) {
+    const url = referrer ? content.url : (baseUrl ?? content.url);
+    const name = referrer && content.url !== referrer.url ? content.url : source;
+    const about = { source: name, url, contentType: content.contentType, fetchedAt };
+    pages.push(await readPage(await bytesOf(content, options), { ...about, encoding, limits, password, pdfPages }));
+  }
+  return pages;
+}
+
+export function maxBytesOf({ limits }: Pick<ReadOptions, 'limits'>): number {
+  return limits?.maxPageBytes ?? DEFAULT_LIMITS.maxPageBytes;
+}
+
+function unusableLink({ request: { url }, from }: Target): WrapsmithError {
+  if (from && url.startsWith('file:'))
+    return new WrapsmithError({
+      code: 'forbidden-file',
+      cause: `${from.url} is on the web, and may not lead to a local file`,
+    });
+  if (URL.canParse(url))
+    return new WrapsmithError({ code: 'not-a-page', cause: 'only http and https links are followed' });
+  return new WrapsmithError({
+    code: 'bad-address',
+    cause: `${quote(url)} is not a whole address`,
+    remedy: from ? undefined : 'Say where the page came from with --base-url',
+  });
+}

@@ -1,0 +1,51 @@
+// Saved pages and standard input.
+import { createReadStream, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { WrapsmithError } from '../syntax/problem.js';
+import type { Access } from './options.js';
+
+export async function readSavedPage(path: string, maxBytes: number): Promise<Uint8Array> {
+  const status = statSync(path);
+  if (!status.isFile()) return readStream(createReadStream(path), maxBytes);
+  if (status.size > maxBytes) throw tooLarge(maxBytes);
+  // Parsing will hold the thread far longer than this, and a round trip to the thread pool would leave it idle.
+  return readFileSync(path);
+}
+
+export async function readStream(stream: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let length = 0;
+  for await (const chunk of stream) {
+    length += chunk.length;
+    if (length > maxBytes) throw tooLarge(maxBytes);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks, length);
+}
+
+export function tooLarge(maxBytes: number): WrapsmithError {
+  return new WrapsmithError({
+    code: 'page-too-large',
+    cause: `the page is larger than the limit of ${maxBytes.toLocaleString('en')} bytes`,
+    remedy: 'Raise it with --max-page-size',
+  });
+}
+
+/** Whether `path`, with its links resolved, lies in the folder that `access` grants. */
+export function isAllowedFile(path: string, access: Access | undefined): boolean {
+  if (access?.folder === undefined) return !access;
+  // A missing file is judged by its folder, so that the answer does not tell what exists outside.
+  let existing = resolve(path);
+  while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
+  const way = relative(realpathSync(access.folder), realpathSync(existing));
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+export function assertAllowedFile(path: string, access: Access | undefined): void {
+  if (isAllowedFile(path, access)) return;
+  const [cause, remedy] =
+    access?.folder === undefined
+      ? ['local files may not be read here', 'Give a web address']
+      : ['this is outside the allowed folder', 'Move it into that folder'];
+  throw new WrapsmithError({ code: 'forbidden-file', at: { file: path }, cause, remedy });
+}

@@ -1,0 +1,70 @@
+import type { Limits } from '../page/limits.js';
+import type { Hooks } from './hooks.js';
+import type { Network } from './network.js';
+import type { Politeness } from './politeness.js';
+import type { RobotsCache } from './robots.js';
+
+/** Confines a job that runs on someone else's behalf. What is not granted here is forbidden. */
+export interface Access {
+  /** Files may be read below this folder. */
+  readonly folder?: string;
+  /** All private addresses, or those listed as `host`, `host:port` or a range such as `10.0.0.0/8`. */
+  readonly privateAddresses?: boolean | readonly string[];
+  /** Gives the value of `${NAME}`. */
+  readonly environment?: (name: string) => string | undefined;
+  readonly browser?: boolean;
+}
+
+/** How pages are got. Times are in seconds. */
+export interface FetchOptions {
+  /** Sent to the starting site. A value may hold `${NAME}`. */
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly userAgent?: string;
+  /** By default HTTP_PROXY, HTTPS_PROXY and NO_PROXY decide. */
+  readonly proxy?: string;
+  /** A Netscape cookie file. */
+  readonly cookies?: string;
+  /** A file that `login` saved. */
+  readonly session?: string;
+  readonly timeout?: number;
+  readonly retries?: number;
+  readonly maxRedirects?: number;
+  /** Requests under way at once, over all hosts. */
+  readonly concurrency?: number;
+  /** Requests under way at once to one host. */
+  readonly perHost?: number;
+  /** Requests a second to one host. */
+  readonly rate?: number;
+  readonly ignoreRobots?: boolean;
+  /** Hosts besides the starting site that links may lead to, with their subdomains. `*` is any. */
+  readonly hosts?: readonly string[];
+  /** The folder of the page cache. */
+  readonly cache?: string;
+  readonly offline?: boolean;
+  /** Load pages in Chromium. */
+  readonly browser?: boolean;
+  /** The address of a running browser to use. */
+  readonly cdp?: string;
+  /** The hooks, or the module that exports them. */
+  readonly hooks?: Hooks | string;
+  readonly limits?: Partial<Limits>;
+  readonly signal?: AbortSignal;
+  readonly access?: Access;
+  /** Paces requests in place of the job's own gate, so that several jobs or machines can share one. */
+  readonly politeness?: Politeness;
+  /** Lets several jobs share the robots.txt files that they have read. */
+  readonly robotsCache?: RobotsCache;
+  /** Replaces name resolution and connecting. */
+  readonly network?: Network;
+}
+
+export const FETCH_DEFAULTS = {
+  timeout: 60,
+  retries: 3,
+  maxRedirects: 20,
+  concurrency: 16,
+  /** These two are for public hosts. A host on the user's own network is paced only on request. */
+  perHost: 4,
+  rate: 4,
+  cache: '.wrapsmith-cache',
+} as const;

@@ -1,0 +1,58 @@
+// Secrets enter a request at the moment of sending, and are taken out again of any address that comes back.
+import { UsageError } from '../syntax/problem.js';
+import { mapTexts } from './encoding.js';
+import type { Access } from './options.js';
+import type { PageRequest } from './request.js';
+
+const VARIABLE = /\$\$|\$\{(\w+)\}/g;
+/** A shorter value could stand in an address by chance. */
+const SHORTEST_SECRET = 4;
+
+export function secretOf(name: string, access: Access | undefined): string {
+  const value = access ? access.environment?.(name) : process.env[name];
+  if (value !== undefined) return value;
+  throw new UsageError({
+    code: 'missing-secret',
+    cause: `the environment variable ${name} is not set${access ? ', or may not be used here' : ''}`,
+    remedy: `Set it first, as in: export ${name}=...`,
+  });
+}
+
+export function withSecrets(request: PageRequest, access: Access | undefined): PageRequest {
+  if (!request.usesEnvironment) return request;
+  const filled = mapTexts(request, (text, encode) =>
+    text.replace(VARIABLE, (_, name?: string) => (name ? encode(secretOf(name, access)) : '$')),
+  );
+  return { ...filled, usesEnvironment: false };
+}
+
+/** Writes `${NAME}` in `url` for each secret that was sent in the address of `sent`. */
+export function concealed(url: string, sent: PageRequest, access: Access | undefined): string {
+  let text = url;
+  for (const name of namesIn(sent)) {
+    const secret = secretOf(name, access);
+    // A relative link inherits `${NAME}` from the page's concealed address, with its braces encoded.
+    const spellings = [`$%7B${name}%7D`];
+    if (secret.length >= SHORTEST_SECRET)
+      spellings.push(secret, encodeURIComponent(secret), new URLSearchParams({ '': secret }).toString().slice(1));
+    for (const spelling of spellings) text = text.replaceAll(spelling, () => `\${${name}}`);
+  }
+  return text;
+}
+
+/** An API often repeats its key in the link to its next page. That link then names the variable too. */
+export function concealedLink(link: PageRequest, sent: PageRequest, access: Access | undefined): PageRequest {
+  const names = namesIn(sent);
+  if (names.length === 0) return link;
+  const url = concealed(link.url, sent, access);
+  if (link.usesEnvironment) return { ...link, url };
+  if (!names.some((name) => url.includes(`\${${name}}`))) return link;
+  // Only the variables that this site has already been sent come to life, whatever else the page wrote.
+  const escaped = mapTexts({ ...link, url }, (text) => text.replaceAll('$', () => '$$'));
+  const revived = names.reduce((text, name) => text.replaceAll(`$\${${name}}`, () => `\${${name}}`), escaped.url);
+  return { ...escaped, url: revived, usesEnvironment: true };
+}
+
+function namesIn({ url, usesEnvironment }: PageRequest): string[] {
+  return usesEnvironment ? [...new Set([...url.matchAll(VARIABLE)].flatMap(([, name]) => name ?? []))] : [];
+}

@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { PageRequest } from './request.js';
+
+/** The fetched page that a link stands on. It decides where the link may lead. */
+export interface Referrer {
+  readonly url: string;
+  /** The origin that the user named. Only its site gets the user's headers. */
+  readonly start: string;
+  /** The site that the crawl stays on, which is another where the start redirected. */
+  readonly site: string;
+  /** Whether the page came from a private address, and so may link to one. */
+  readonly isPrivate: boolean;
+}
+
+/** A page to get. Plain data. */
+export interface Target {
+  readonly request: PageRequest;
+  /** The name for `_source` and for messages. */
+  readonly source: string;
+  /** Absent for what the user named and for the links of saved pages. */
+  readonly from?: Referrer;
+  readonly params?: Readonly<Record<string, string>>;
+  /** An image or a document to save. It may be on any site, and needs no browser. */
+  readonly isAttachment?: boolean;
+}
+
+export interface Content {
+  readonly url?: string;
+  readonly contentType?: string;
+  /** Absent for a saved page, which the thread that parses it reads from `url`. */
+  readonly bytes?: Uint8Array;
+}
+
+/** What a target gave. */
+export interface Download {
+  /** One, except where a browser captured several responses. */
+  readonly contents: readonly Content[];
+  /** For the links on the page. Absent for a saved page. */
+  readonly referrer?: Referrer;
+  readonly fetchedAt?: string;
+}
+
+export const STANDARD_INPUT: Target = { request: { url: 'stdin:' }, source: '-' };
+
+export const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text);
+
+export const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
+
+export function fileTarget(path: string): Target {
+  return { request: { url: pathToFileURL(path).href }, source: path };
+}
+
+export function webTarget(request: PageRequest): Target {
+  return { request, source: shownAddress(request.url) };
+}
+
+/** Where a link on `page` leads. A saved page is named from the page that links to it, as the user would name it. */
+export function linkTarget(request: PageRequest, page: Target, from: Referrer | undefined): Target {
+  const target = { ...webTarget(request), from, params: page.params };
+  const path = from ? undefined : pathOf(request.url);
+  if (path === undefined) return target;
+  const folder = dirname(page.source);
+  const source = isAbsolute(folder) || isWebAddress(folder) ? path : join(folder, relative(resolve(folder), path));
+  return {
+    ...target,
+    request: { url: pathToFileURL(path).href },
+    source: page.source.startsWith('file:') ? request.url : source,
+  };
+}
+
+/** The file that an address names, if it names one on this machine. */
+export function pathOf(url: string): string | undefined {
+  try {
+    return url.startsWith('file:') ? fileURLToPath(url) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** An address without its user and password. */
+export function shownAddress(url: string): string {
+  return url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1');
+}
+
+/** What makes two requests the same: the address less its fragment, and the body. */
+export function requestIdentity({ url, method, body }: PageRequest): unknown[] {
+  return [withoutFragment(URL.parse(url)?.href ?? url), method ?? 'GET', body ?? ''];
+}
+
+/** A short name for any plain data, safe in a file name. */
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest().toString('hex', 0, 12);
+}

@@ -1,0 +1,153 @@
+// Gets a target from the cache, over HTTP or through a browser.
+import { unescape } from 'node:querystring';
+import type { Value } from '../../records/record.js';
+import { WrapsmithError } from '../../syntax/problem.js';
+import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
+import type { PageRequest } from '../request.js';
+import { concealed, withSecrets } from '../secrets.js';
+import { digestOf, isWebAddress, requestIdentity, shownAddress, type Download, type Target } from '../target.js';
+import { fillRequest } from '../template.js';
+import { PageCache, RecentAnswers, type Answer } from './cache.js';
+import { statusError } from './failures.js';
+import { Http, type Route } from './http.js';
+import { Scope, siteOf } from './scope.js';
+import { jarOf, readSession, sessionExpired, type Session } from './session.js';
+import { headerOf, type Message } from './transport.js';
+
+const PASSWORD_FIELD = /<input\b[^<>]{0,2000}\btype\s*=\s*["']?password/i;
+const LOGIN_ADDRESS = /log-?[io]n|sign[-_]?in|auth|sso|session/i;
+
+export class WebClient {
+  private readonly cache?: PageCache;
+  private readonly recent = new RecentAnswers();
+
+  private constructor(
+    private readonly options: FetchOptions,
+    private readonly browserSteps: Value | undefined,
+    private readonly session: Session,
+    private readonly scope: Scope,
+    private readonly http: Http,
+  ) {
+    const folder = options.cache ?? (options.offline ? FETCH_DEFAULTS.cache : undefined);
+    if (folder !== undefined) this.cache = new PageCache(folder);
+  }
+
+  static async open(options: FetchOptions, browserSteps?: Value): Promise<WebClient> {
+    const session = await readSession(options);
+    const scope = new Scope(options);
+    return new WebClient(options, browserSteps, session, scope, new Http(options, scope, await jarOf(session)));
+  }
+
+  async get(target: Target): Promise<Download> {
+    const { request, from } = target;
+    const url = URL.parse(request.url);
+    if (!url) throw new WrapsmithError({ code: 'bad-address', cause: 'this is not a valid address' });
+    this.scope.assertOnSite(url, target);
+    const { headers, session, cookies } = this.options;
+    const rendering = this.needsBrowser(target) && [this.browserSteps ?? [], target.params, url.hash];
+    const asker = [request.headers ?? {}, headers ?? {}, session, cookies];
+    const key = digestOf([requestIdentity({ ...request, url: shownAddress(request.url) }), asker, rendering]);
+    const answer = await this.recent.get(`${key} ${from?.isPrivate ?? true}`, () => this.answer(target, key));
+    if (answer.status >= 300) throw statusError(answer.status);
+    const { contents, fetchedAt, isPrivate } = answer;
+    if (!isWebAddress(answer.url)) return { contents };
+    const home = from ?? { start: url.origin, site: siteOf(new URL(answer.url)) };
+    return { contents, fetchedAt, referrer: { url: answer.url, start: home.start, site: home.site, isPrivate } };
+  }
+
+  async close(): Promise<void> {
+    this.http.close();
+  }
+
+  private needsBrowser({ isAttachment }: Target): boolean {
+    const { browser, cdp } = this.options;
+    return !isAttachment && Boolean(browser ?? cdp ?? this.browserSteps);
+  }
+
+  private async answer(target: Target, key: string): Promise<Answer> {
+    const kept = await this.cache?.read(key);
+    if (this.options.offline) {
+      if (kept) return kept;
+      const remedy = 'Run once with --cache and without --offline, and with the same headers and session';
+      throw new WrapsmithError({ code: 'not-cached', cause: 'the page is not in the cache', remedy });
+    }
+    const message = this.messageOf(target);
+    const conceal = (url: string): string => concealed(shownAddress(url), target.request, this.options.access);
+    const route: Route = {
+      isFromPublic: target.from?.isPrivate === false,
+      visit: (url) => {
+        if (this.isLoginPage(url) && !this.isLoginPage(message.url)) throw sessionExpired(this.options);
+        this.scope.assertOnSite(url, target);
+        return message.method === 'GET' && conceal(url.href) === kept?.url ? conditionsOf(kept) : undefined;
+      },
+    };
+    const fresh = await this.download(message, route);
+    if (this.asksForLogin(fresh, message)) throw sessionExpired(this.options);
+    const contents = fresh.contents.map((content) => ({ ...content, url: conceal(content.url!) }));
+    const answer =
+      kept && fresh.status === 304
+        ? { ...kept, isPrivate: fresh.isPrivate, fetchedAt: fresh.fetchedAt }
+        : { ...fresh, url: conceal(fresh.url), contents };
+    // That a page is missing is kept too, since it is how a range ends.
+    if (answer.status < 300 || [404, 410].includes(answer.status)) await this.cache?.write(key, answer);
+    return answer;
+  }
+
+  private async download(message: Message, route: Route): Promise<Answer> {
+    const arrival = await this.http.send(message, route);
+    const {
+      status,
+      isPrivate,
+      bytes,
+      url: { href: url },
+    } = arrival;
+    return {
+      status,
+      url,
+      isPrivate,
+      fetchedAt: new Date().toISOString(),
+      etag: headerOf(arrival, 'etag'),
+      lastModified: headerOf(arrival, 'last-modified'),
+      contents: [{ url, contentType: headerOf(arrival, 'content-type'), bytes }],
+    };
+  }
+
+  private messageOf({ request, from, params }: Target): Message {
+    const { access } = this.options;
+    const { url: address, method = 'GET', headers: own, body } = withSecrets(request, access);
+    const url = new URL(address);
+    const headers: Record<string, string> = {};
+    if (from && URL.parse(from.url)?.origin === url.origin) headers.referer = from.url.replace(/#.*/s, '');
+    if (this.options.headers && this.scope.getsUserHeaders(url, from)) {
+      const common: PageRequest = fillRequest({ headers: this.options.headers }, (name) => params?.[name]);
+      Object.assign(headers, withSecrets(common, access).headers);
+    }
+    if (url.username || url.password) {
+      headers.authorization = `Basic ${Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64')}`;
+      url.username = url.password = '';
+    }
+    for (const [name, value] of Object.entries(own ?? {})) headers[name.toLowerCase()] = value;
+    return { url, method, headers, body };
+  }
+
+  /** A login form on a site's front page says nothing about a redirect to there. */
+  private isLoginPage({ origin, pathname }: URL): boolean {
+    const login = URL.parse(this.session.loginUrl ?? '');
+    return login?.origin === origin && login.pathname === pathname && LOGIN_ADDRESS.test(pathname);
+  }
+
+  private asksForLogin({ status, url, contents }: Answer, message: Message): boolean {
+    if (!this.options.session && !this.options.cookies) return false;
+    const [asked, reached] = [message.url, new URL(url)].map(({ host, pathname }) => host + pathname);
+    const isTurnedAway = status === 403 || (reached !== asked && LOGIN_ADDRESS.test(reached!));
+    return (
+      status === 401 ||
+      (isTurnedAway && contents.some(({ bytes }) => PASSWORD_FIELD.test(Buffer.from(bytes).toString())))
+    );
+  }
+}
+
+function conditionsOf({ status, etag, lastModified }: Answer): Record<string, string> {
+  if (status !== 200) return {};
+  return { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) };
+}

@@ -1,0 +1,170 @@
+// A request from start to end: redirects, cookies, robots.txt, pacing and retries.
+import { setMaxListeners } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CookieJar } from 'tough-cookie';
+import type { Dispatcher } from 'undici';
+import { packageFile } from '../../formats/package-file.js';
+import { WrapsmithError } from '../../syntax/problem.js';
+import { maxBytesOf } from '../loader.js';
+import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
+import { HostGate, type Politeness } from '../politeness.js';
+import { Robots } from '../robots.js';
+import { Slots } from '../slots.js';
+import { backOff, mayPass, networkError, pauseAfter } from './failures.js';
+import type { Scope } from './scope.js';
+import { exchange, guardedDispatcher, headerOf, type Message, type Reply } from './transport.js';
+
+/** What a chain of redirects must respect. */
+export interface Route {
+  readonly isFromPublic: boolean;
+  /** Throws if the address is barred, and may give further headers for it. */
+  visit?(url: URL): Record<string, string> | undefined;
+  readonly ignoresRobots?: boolean;
+}
+
+export interface Arrival extends Reply {
+  readonly url: URL;
+  readonly isPrivate: boolean;
+}
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+/** Any other header may be a credential, so it does not follow a redirect to another origin. */
+const HARMLESS_HEADER = /^(accept(-language)?|user-agent|content-type)$/;
+
+export class Http {
+  readonly userAgent: string;
+  readonly signal: AbortSignal;
+  private readonly closing = new AbortController();
+  private readonly abort = (): void => {
+    this.closing.abort();
+    for (const dispatcher of this.dispatchers.values()) void dispatcher.destroy();
+  };
+  /** One for private hosts, and one that cannot reach them, even if a name changes its address. */
+  private readonly dispatchers = new Map<boolean, Dispatcher>();
+  private readonly gate: Politeness;
+  private readonly robots: Robots;
+  private readonly underWay = new Slots();
+  private readonly answeringHosts = new Set<string>();
+
+  constructor(
+    private readonly options: FetchOptions,
+    private readonly scope: Scope,
+    private readonly jar: CookieJar,
+  ) {
+    const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string };
+    this.userAgent = options.userAgent ?? `Wrapsmith/${version}`;
+    this.gate = options.politeness ?? new HostGate();
+    this.robots = new Robots(this.userAgent, options.robotsCache);
+    this.signal = this.closing.signal;
+    setMaxListeners(0, this.signal);
+    if (options.signal?.aborted) this.abort();
+    options.signal?.addEventListener('abort', this.abort);
+  }
+
+  async send(first: Message, route: Route): Promise<Arrival> {
+    const { maxRedirects = FETCH_DEFAULTS.maxRedirects } = this.options;
+    let { isFromPublic } = route;
+    for (let message = first, count = 0; count <= maxRedirects; count++) {
+      const { url } = message;
+      const hop = { ...message, headers: { ...message.headers, ...route.visit?.(url) } };
+      const isPrivate = await this.scope.checkPrivacy(url, isFromPublic);
+      const reply = await this.politely(url, isPrivate, route, () => this.exchange(hop, isPrivate));
+      const location = REDIRECTS.has(reply.status) ? headerOf(reply, 'location') : undefined;
+      if (location === undefined) return { ...reply, url, isPrivate };
+      message = redirected(message, reply.status, location);
+      isFromPublic = !isPrivate;
+    }
+    throw new WrapsmithError({
+      code: 'too-many-redirects',
+      cause: `the site redirected more than ${maxRedirects} times`,
+      remedy: 'Unless it goes round in a loop, raise the limit with --max-redirects',
+    });
+  }
+
+  /** Makes a request when robots.txt and the host's pace allow, and again while it fails in a way that may pass. */
+  async politely<Result extends Pick<Reply, 'status' | 'headers'>>(
+    url: URL,
+    isPrivate: boolean,
+    route: Route,
+    request: () => Promise<Result>,
+  ): Promise<Result> {
+    const { options, signal } = this;
+    const { retries = FETCH_DEFAULTS.retries, concurrency = FETCH_DEFAULTS.concurrency } = options;
+    const readRobots = (address: string): Promise<Reply> =>
+      this.send(
+        { url: new URL(address), method: 'GET', headers: {} },
+        { isFromPublic: !isPrivate, ignoresRobots: true },
+      );
+    const crawlDelay = options.ignoreRobots || route.ignoresRobots ? 0 : await this.robots.check(url, readRobots);
+    const pace = {
+      delayMs: Math.max(crawlDelay, 1000 / (options.rate ?? (isPrivate ? Infinity : FETCH_DEFAULTS.rate))),
+      perHost: options.perHost ?? (isPrivate ? concurrency : FETCH_DEFAULTS.perHost),
+    };
+    for (let attempt = 0; ; attempt++) {
+      const endTurn = await this.gate.turn(url.host, pace, signal);
+      let wait: number | undefined;
+      try {
+        const reply = await this.underWay.run(concurrency, request);
+        this.answeringHosts.add(url.host);
+        wait = pauseAfter(reply, attempt);
+        // A host that is overloaded gets a rest from every request, not only this one.
+        if (wait !== undefined && [429, 503].includes(reply.status)) await this.gate.pause(url.host, wait);
+        if (wait === undefined || attempt >= retries) return reply;
+      } catch (error) {
+        signal.throwIfAborted();
+        const failure = networkError(error);
+        if (attempt >= retries || !mayPass(failure, this.answeringHosts.has(url.host))) throw failure;
+        wait = backOff(attempt);
+      } finally {
+        endTurn();
+      }
+      await sleep(wait, undefined, { signal });
+    }
+  }
+
+  close(): void {
+    this.options.signal?.removeEventListener('abort', this.abort);
+    this.abort();
+  }
+
+  private async exchange(message: Message, isPrivate: boolean): Promise<Reply> {
+    this.signal.throwIfAborted();
+    const { options, jar, dispatchers } = this;
+    if (!dispatchers.has(isPrivate))
+      dispatchers.set(isPrivate, guardedDispatcher(isPrivate ? options : { ...options, access: {} }));
+    const cookie = [message.headers.cookie, jar.getCookieStringSync(message.url.href)].filter(Boolean).join('; ');
+    const headers = {
+      'user-agent': this.userAgent,
+      accept: 'text/html,application/xhtml+xml,application/json;q=0.9,application/xml;q=0.9,*/*;q=0.8',
+      'accept-encoding': 'gzip, deflate, br',
+      ...message.headers,
+      ...(cookie && { cookie }),
+    };
+    const limits = { seconds: options.timeout ?? FETCH_DEFAULTS.timeout, maxBytes: maxBytesOf(options) };
+    const reply = await exchange(dispatchers.get(isPrivate)!, { ...message, headers }, limits);
+    for (const line of [reply.headers['set-cookie'] ?? []].flat())
+      jar.setCookieSync(line, message.url.href, { ignoreError: true });
+    return reply;
+  }
+}
+
+function redirected(message: Message, status: number, location: string): Message {
+  // Header values arrive as Latin-1, and an address in one is UTF-8.
+  const url = URL.parse(Buffer.from(location, 'latin1').toString(), message.url.href);
+  const keepsBody = status >= 307;
+  const isSameOrigin = url?.origin === message.url.origin;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new WrapsmithError({
+      code: 'bad-redirect',
+      cause: 'the site redirects to something that is not a web address',
+    });
+  if (keepsBody && message.body !== undefined && !isSameOrigin) {
+    const cause = `the site asks that the request's body be sent on to ${url.origin}`;
+    throw new WrapsmithError({ code: 'bad-redirect', cause, remedy: 'If you trust that, send the request there' });
+  }
+  const headers = Object.entries(message.headers).filter(
+    ([name]) => (isSameOrigin || HARMLESS_HEADER.test(name)) && (keepsBody || name !== 'content-type'),
+  );
+  return { ...(keepsBody ? message : { method: 'GET' }), url, headers: Object.fromEntries(headers) };
+}

@@ -1,0 +1,117 @@
+// Cookies, from the file that `login` saves or from a Netscape cookie file.
+import { Cookie, CookieJar } from 'tough-cookie';
+import { writeFileAtomically } from '../../formats/atomic-file.js';
+import { readTextFile } from '../../formats/text-file.js';
+import { problemOf, UsageError, WrapsmithError } from '../../syntax/problem.js';
+import { assertAllowedFile } from '../local.js';
+import type { FetchOptions } from '../options.js';
+
+export interface SavedCookie {
+  readonly name: string;
+  readonly value: string;
+  /** Starts with a dot if subdomains get the cookie too. */
+  readonly domain: string;
+  readonly path: string;
+  /** In seconds since 1970, or -1 for as long as the session. */
+  readonly expires: number;
+  readonly httpOnly: boolean;
+  readonly secure: boolean;
+  readonly sameSite: 'Strict' | 'Lax' | 'None';
+}
+
+export interface Session {
+  readonly loginUrl?: string;
+  readonly cookies: SavedCookie[];
+  readonly origins: { origin: string; localStorage: { name: string; value: string }[] }[];
+}
+
+const SESSION_VERSION = 1;
+const OWNER_ONLY = 0o600;
+
+export async function writeSession(path: string, session: Session): Promise<void> {
+  await writeFileAtomically(path, `${JSON.stringify({ version: SESSION_VERSION, ...session }, null, 2)}\n`, OWNER_ONLY);
+}
+
+/** Unites the files of `--session` and `--cookies`. */
+export async function readSession({ session, cookies, access }: FetchOptions): Promise<Session> {
+  const read = (path: string): Promise<string> => {
+    assertAllowedFile(path, access);
+    return readTextFile(path).catch((error: unknown) => Promise.reject(new UsageError(problemOf(error, path))));
+  };
+  const saved = session === undefined ? { cookies: [], origins: [] } : parseSession(await read(session), session);
+  const listed = cookies === undefined ? [] : parseNetscapeCookies(await read(cookies), cookies);
+  return { ...saved, cookies: [...saved.cookies, ...listed] };
+}
+
+export async function jarOf({ cookies }: Session): Promise<CookieJar> {
+  const jar = new CookieJar(undefined, { looseMode: true });
+  for (const { name, value, domain, path, expires, httpOnly, secure } of cookies) {
+    const host = domain.replace(/^\./, '').toLowerCase();
+    const expiry = expires > 0 ? new Date(expires * 1000) : 'Infinity';
+    const hostOnly = !domain.startsWith('.');
+    await jar.store.putCookie(
+      new Cookie({ key: name, value, domain: host, hostOnly, path, expires: expiry, httpOnly, secure }),
+    );
+  }
+  return jar;
+}
+
+export function sessionExpired(options: Pick<FetchOptions, 'session'>): WrapsmithError {
+  return new WrapsmithError({
+    code: 'session-expired',
+    cause: 'the site asks for a login, so the session has expired',
+    remedy: options.session ? `Log in again with wrapsmith login URL -o ${options.session}` : 'Export fresh cookies',
+  });
+}
+
+function parseSession(text: string, file: string): Session {
+  const refuse = (code: string, cause: string, remedy: string): never => {
+    throw new UsageError({ code, at: { file }, cause, remedy });
+  };
+  let saved: Partial<Session> & { version?: number } = {};
+  try {
+    saved = Object(JSON.parse(text)) as typeof saved;
+  } catch {
+    // The parser's message would quote the file, which holds secrets.
+  }
+  if ((saved.version ?? 0) > SESSION_VERSION)
+    refuse(
+      'newer-format',
+      `the session has version ${saved.version}, and this Wrapsmith reads up to ${SESSION_VERSION}`,
+      'Upgrade Wrapsmith',
+    );
+  if (!Array.isArray(saved.cookies))
+    refuse(
+      'bad-session',
+      'this is not a saved session',
+      'Make one with wrapsmith login, or give a cookie file with --cookies',
+    );
+  return { loginUrl: saved.loginUrl, cookies: saved.cookies!, origins: saved.origins ?? [] };
+}
+
+function parseNetscapeCookies(text: string, file: string): SavedCookie[] {
+  return text.split(/\r\n?|\n/).flatMap((written, index) => {
+    const line = written.trim().replace(/^#HttpOnly_/, '');
+    if (!line || line.startsWith('#')) return [];
+    const fields = /^(\S+)\s+(true|false)\s+(\S+)\s+(true|false)\s+(-?[\d.]*)\s+(\S*)\s*(.*)$/i.exec(line);
+    if (!fields) {
+      throw new UsageError({
+        code: 'bad-cookies',
+        at: { file, line: index + 1 },
+        cause: 'this is not a line of a Netscape cookie file',
+        remedy: 'Export the cookies in that format: domain, subdomains, path, secure, expiry, name and value',
+      });
+    }
+    const [, domain = '', subdomains = '', path = '', secure = '', expires, name = '', value = ''] = fields;
+    return {
+      name,
+      value,
+      domain: domain.replace(/^\.?/, /true/i.test(subdomains) ? '.' : ''),
+      path,
+      expires: Number(expires) || -1,
+      httpOnly: line !== written.trim(),
+      secure: /true/i.test(secure),
+      sameSite: 'Lax',
+    };
+  });
+}

@@ -1,0 +1,98 @@
+import { endsRange, startsOf, type InputContext, type Start } from '../fetch/inputs.js';
+import { Loader, pagesOf, type ReadOptions } from '../fetch/loader.js';
+import { FETCH_DEFAULTS, type FetchOptions } from '../fetch/options.js';
+import { mapAhead } from '../fetch/slots.js';
+import { digestOf, isWebAddress, type Download } from '../fetch/target.js';
+import type { Page } from '../page/page.js';
+import { textOf } from '../page/text.js';
+import { DEFAULT_MAX_PAGES, Tally, type TallyOptions } from '../run/tally.js';
+import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';
+import { reporterOf, type JobOptions } from './reporter.js';
+
+export interface PageOptions extends JobOptions, FetchOptions, ReadOptions, TallyOptions {}
+
+/**
+ * Reads every form of PAGE, in order, fetching ahead. A page that fails goes to the reporter and the rest go on.
+ * Each page's own `problems` are left to the caller.
+ */
+export async function* openPages(inputs: readonly string[], options: PageOptions = {}): AsyncGenerator<Page> {
+  const tally = new Tally(options, reporterOf(options));
+  const loader = new Loader({ ...options, signal: tally.signal });
+  const context: InputContext = {
+    loader,
+    access: options.access,
+    fail: (problem) => tally.fail(problem),
+    expect: (count) => (tally.queued += count),
+  };
+  const width = ({ series }: Start): number =>
+    series?.isOpen ? 1 : (options.concurrency ?? FETCH_DEFAULTS.concurrency);
+  const loads = mapAhead(limited(inputs, context, options, tally), width, async (start) => {
+    const download = loader.load(start);
+    await download.catch(() => undefined);
+    return { start, download };
+  });
+  const textsSeen = new Set<string>();
+  try {
+    for await (const { start, download } of loads) {
+      if (tally.signal.aborted) return;
+      tally.queued = Math.max(0, tally.queued - 1);
+      const pages = await read(start, download, options, tally);
+      if (start.series?.isOpen) {
+        const text = digestOf([pages.map(({ tree }) => textOf(tree, 0))]);
+        if (!start.continues) textsSeen.clear();
+        start.series.hasEnded = pages.length === 0 || textsSeen.has(text);
+        textsSeen.add(text);
+        if (start.series.hasEnded) continue;
+      }
+      tally.pages += pages.length;
+      yield* pages;
+    }
+  } finally {
+    await loader.close();
+    await tally.close();
+  }
+}
+
+/** Reads one page, and throws if that fails. Of a folder or a list it gives the first. */
+export async function loadPage(input: string, options: PageOptions = {}): Promise<Page> {
+  const fail = (problem: WrapsmithError['problem']): never => {
+    throw new WrapsmithError(problem);
+  };
+  const reporter = { ...reporterOf(options), fail };
+  for await (const page of openPages([input], {
+    ...options,
+    concurrency: 1,
+    failed: undefined,
+    monitor: undefined,
+    reporter,
+  }))
+    return page;
+  options.signal?.throwIfAborted();
+  return fail({ code: 'no-pages', at: { file: input }, cause: 'this gave no page' });
+}
+
+async function* limited(
+  inputs: readonly string[],
+  context: InputContext,
+  { maxPages }: PageOptions,
+  tally: Tally,
+): AsyncGenerator<Start> {
+  let left = maxPages ?? DEFAULT_MAX_PAGES;
+  for (const input of inputs) {
+    for await (const start of startsOf(input, context)) {
+      if ((maxPages !== undefined || isWebAddress(start.request.url)) && left-- === 0) return tally.reachPageLimit();
+      yield start;
+    }
+  }
+}
+
+async function read(start: Start, download: Promise<Download>, options: PageOptions, tally: Tally): Promise<Page[]> {
+  try {
+    return await pagesOf(await download, start.source, options);
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    const problem = problemOf(error, start.source);
+    if (!endsRange(start, problem)) tally.fail(problem);
+    return [];
+  }
+}

@@ -1,0 +1,105 @@
+import { writeFileAtomically } from '../formats/atomic-file.js';
+import type { Problem, Reporter } from '../syntax/problem.js';
+
+export interface Progress {
+  /** Pages read, whether fetched now or in the run that this one resumes. */
+  readonly pages: number;
+  readonly failed: number;
+  /** Pages known of and not yet read. */
+  readonly queued: number;
+  readonly records: number;
+  /** Pages left out, by the reason, such as `off-site` or `repeated`. */
+  readonly skipped: Readonly<Record<string, number>>;
+  /** Why the job ended before its pages did. It was complete if this is absent and nothing failed. */
+  readonly cutShort?: 'page-limit' | 'stopped' | 'session-expired';
+}
+
+/** Shown a job as it starts, with figures that stay up to date and a way to stop it. Gives what to call at its end. */
+export type Monitor = (progress: Progress, stop: () => void) => () => void;
+
+export interface TallyOptions {
+  /** A file in which to list the pages that failed, in a form that `@FILE` reads. */
+  readonly failed?: string;
+  /** The most pages to read. */
+  readonly maxPages?: number;
+  readonly monitor?: Monitor;
+  /** Ends the job early and cleanly: what was done is still given. */
+  readonly signal?: AbortSignal;
+}
+
+export const DEFAULT_MAX_PAGES = 100_000;
+
+/** Links that were never meant to be followed. They are no failure of the job. */
+const PASSED_OVER = new Set(['off-site', 'not-a-page']);
+
+/** Counts what a job does and what it drops, and reports the latter. */
+export class Tally implements Progress {
+  pages = 0;
+  failed = 0;
+  queued = 0;
+  records = 0;
+  readonly skipped: Record<string, number> = {};
+  cutShort?: Progress['cutShort'];
+  /** Aborted when the job is stopped or over. */
+  readonly signal: AbortSignal;
+  private readonly stopper = new AbortController();
+  private readonly failures = new Map<string, string>();
+  private readonly endMonitor?: () => void;
+
+  constructor(
+    private readonly options: TallyOptions,
+    private readonly reporter: Reporter,
+  ) {
+    this.signal = this.stopper.signal;
+    if (options.signal?.aborted) this.stop();
+    options.signal?.addEventListener('abort', this.stop);
+    this.endMonitor = options.monitor?.(this, this.stop);
+  }
+
+  readonly stop = (): void => {
+    this.cutShort ??= 'stopped';
+    this.stopper.abort();
+  };
+
+  skip(reason: string): void {
+    this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
+  }
+
+  /** `retry` is the PAGE with which to try again: for a detail page, the list that it belongs to. */
+  fail(problem: Problem, retry = problem.at?.file): void {
+    if (PASSED_OVER.has(problem.code)) {
+      this.skip(problem.code);
+      return this.reporter.warn(problem);
+    }
+    this.failed++;
+    this.reporter.fail(problem);
+    if (retry !== undefined && this.options.failed !== undefined)
+      this.failures.set(retry, problem.at?.file === retry ? problem.cause : `${problem.at?.file}: ${problem.cause}`);
+    // Every further page would only show the login form.
+    if (problem.code !== 'session-expired') return;
+    this.cutShort = problem.code;
+    this.stop();
+  }
+
+  /** A limit that the user chose is no failure. */
+  reachPageLimit(): void {
+    if (this.cutShort) return;
+    this.cutShort = 'page-limit';
+    const limit = this.options.maxPages ?? DEFAULT_MAX_PAGES;
+    this.reporter[this.options.maxPages === undefined ? 'fail' : 'warn']({
+      code: 'page-limit',
+      cause: `the limit of ${limit.toLocaleString('en')} ${limit === 1 ? 'page' : 'pages'} was reached, and more remain`,
+      remedy: 'Raise it with --max-pages',
+    });
+  }
+
+  async close(): Promise<void> {
+    this.options.signal?.removeEventListener('abort', this.stop);
+    this.stopper.abort();
+    this.endMonitor?.();
+    if (this.options.failed === undefined) return;
+    const oneLine = (text: string): string => text.replace(/[\r\n]/g, ' ');
+    const lines = [...this.failures].map(([page, cause]) => `# ${oneLine(cause)}\n${oneLine(page)}\n`);
+    await writeFileAtomically(this.options.failed, lines.join(''));
+  }
+}
