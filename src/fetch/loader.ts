@@ -1,5 +1,5 @@
 import { DEFAULT_LIMITS } from '../page/limits.js';
-import type { Page, ParseOptions } from '../page/page.js';
+import { decodePage, type Page, type ParseOptions } from '../page/page.js';
 import { readPage } from '../page/read-page.js';
 import type { Value } from '../records/record.js';
 import { quote, WrapsmithError } from '../syntax/problem.js';
@@ -35,12 +35,10 @@ export class Loader {
     const { onPage } = await this.hooks;
     const download = await this.download(target);
     if (!onPage || target.isAttachment) return download;
-    const { decodeBuffer } = await import('encoding-sniffer');
     const contents: Content[] = [];
     for (const content of download.contents) {
       const bytes = await bytesOf(content, this.options);
-      const label = this.options.encoding ?? /charset="?([\w-]+)/i.exec(content.contentType ?? '')?.[1];
-      const text = decodeBuffer(Buffer.from(bytes), { transportLayerEncodingLabel: label, defaultEncoding: 'utf-8' });
+      const { text } = decodePage(bytes, { ...this.options, ...content, source: target.source });
       const changed = await callHook(onPage, { ...content, bytes, text });
       // The byte order mark outranks any encoding that the old content was said to have.
       const replacement = typeof changed === 'string' ? Buffer.from(`\uFEFF${changed}`) : changed;

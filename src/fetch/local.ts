@@ -1,13 +1,14 @@
 // Saved pages and standard input.
 import { createReadStream, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { pageTooLarge } from '../page/limits.js';
 import { WrapsmithError } from '../syntax/problem.js';
 import type { Access } from './options.js';
 
 export async function readSavedPage(path: string, maxBytes: number): Promise<Uint8Array> {
   const status = statSync(path);
   if (!status.isFile()) return readStream(createReadStream(path), maxBytes);
-  if (status.size > maxBytes) throw tooLarge(maxBytes);
+  if (status.size > maxBytes) throw pageTooLarge(maxBytes);
   // Parsing will hold the thread far longer than this, and a round trip to the thread pool would leave it idle.
   return readFileSync(path);
 }
@@ -17,18 +18,10 @@ export async function readStream(stream: AsyncIterable<Uint8Array>, maxBytes: nu
   let length = 0;
   for await (const chunk of stream) {
     length += chunk.length;
-    if (length > maxBytes) throw tooLarge(maxBytes);
+    if (length > maxBytes) throw pageTooLarge(maxBytes);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks, length);
-}
-
-export function tooLarge(maxBytes: number): WrapsmithError {
-  return new WrapsmithError({
-    code: 'page-too-large',
-    cause: `the page is larger than the limit of ${maxBytes.toLocaleString('en')} bytes`,
-    remedy: 'Raise it with --max-page-size',
-  });
 }
 
 /** Whether `path`, with its links resolved, lies in the folder that `access` grants. */

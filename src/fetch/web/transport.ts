@@ -2,8 +2,9 @@
 import { promisify } from 'node:util';
 import { brotliDecompress, gunzip, inflate, inflateRaw } from 'node:zlib';
 import { Agent, buildConnector, EnvHttpProxyAgent, type Dispatcher } from 'undici';
+import { pageTooLarge } from '../../page/limits.js';
 import { WrapsmithError } from '../../syntax/problem.js';
-import { readStream, tooLarge } from '../local.js';
+import { readStream } from '../local.js';
 import { assertAllowedHost, portOf, SYSTEM_NETWORK } from '../network.js';
 import type { FetchOptions } from '../options.js';
 
@@ -100,7 +101,7 @@ async function unpack(packed: Buffer, encodings: string, maxBytes: number): Prom
     if (!undo) continue;
     bytes = await promisify(undo)(bytes, { maxOutputLength: maxBytes, chunkSize: UNPACKED_CHUNK_BYTES }).catch(
       (error: NodeJS.ErrnoException) => {
-        if (error.code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(maxBytes);
+        if (error.code === 'ERR_BUFFER_TOO_LARGE') throw pageTooLarge(maxBytes);
         throw new WrapsmithError({ code: 'connection', cause: `the ${encoding} data that the site sent is damaged` });
       },
     );
