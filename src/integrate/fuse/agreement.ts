@@ -1,0 +1,56 @@
+import { isFields, type Value } from '../../records/record.js';
+import { lexicalForm } from '../../records/schema/xml.js';
+import { inferColumn, readColumn, type LocaleHints, type Money } from '../../values/column.js';
+import { fold } from '../../values/fold.js';
+import { areSameMeasure, readMeasure, type Measure } from './measures.js';
+
+/** What a value says, whatever its spelling or unit. */
+export interface Meaning {
+  readonly spelling: string;
+  readonly amount?: number;
+  readonly currency?: string | null;
+  readonly measure?: Measure;
+}
+
+/** A text with no space or punctuation, except between digits, where `6-9` is not `69`. Signs of grades stay: `A+`. */
+function spellingOf(text: string): string {
+  return (
+    fold(text.replace(/(?<=\p{L}[+#]?)[+#](?!\p{L}|\d)/gu, (sign) => `x${sign.charCodeAt(0)}`)).replace(
+      /(?<!\d) | (?!\d)/g,
+      '',
+    ) || text
+  );
+}
+
+export function isMoney(value: Value): value is Value & Money {
+  return isFields(value) && typeof value.amount === 'number' && 'currency' in value;
+}
+
+export function meaningOf(value: Value, hints: LocaleHints): Meaning {
+  if (typeof value === 'number') return { spelling: String(value), amount: value };
+  if (isMoney(value)) return { spelling: lexicalForm(value), amount: value.amount, currency: value.currency };
+  if (Array.isArray(value))
+    return {
+      spelling: value
+        .map((item) => meaningOf(item, hints).spelling)
+        .sort()
+        .join(' '),
+    };
+  const text = lexicalForm(value);
+  if (typeof value !== 'string' || !/\d/.test(text)) return { spelling: spellingOf(text) };
+  const measure = readMeasure(text);
+  const { type } = measure ? { type: 'text' as const } : inferColumn([text], hints);
+  if (type === 'text' || type === 'url') return { spelling: spellingOf(text), measure };
+  const typed = readColumn(type, [{ text }], hints)[0]!.value as Value;
+  return typeof typed === 'string' || typed === null
+    ? { spelling: spellingOf(typed ?? text) }
+    : meaningOf(typed, hints);
+}
+
+/** A number that names no unit or currency agrees with the same number in any. */
+export function agree(one: Meaning, other: Meaning): boolean {
+  if (one.measure && other.measure) return areSameMeasure(one.measure, other.measure);
+  const [first, second] = [one.amount ?? one.measure?.number, other.amount ?? other.measure?.number];
+  if (first === undefined || second === undefined) return one.spelling === other.spelling;
+  return first === second && (!one.currency || !other.currency || one.currency === other.currency);
+}

@@ -1,0 +1,163 @@
+// The mediator: clean, accept, match and merge. It is pure, and takes records wherever they came from.
+import { setField, type Column, type DataRecord, type Fields, type Provenance } from '../../records/record.js';
+import { keyOf } from '../../records/schema/schema.js';
+import { quote, type Problem } from '../../syntax/problem.js';
+import { align, columnsOf, fieldNamed, type Alignment } from './alignment.js';
+import { changesSince } from './changes.js';
+import { groupRows, nameOf, valueIn, type Identity } from './grouping.js';
+import { checkTrust, rowsOf, type Row } from './rows.js';
+import { settle, type Strategy } from './settle.js';
+import type { FusionOptions, FusionSource } from './source.js';
+import {
+  TRACE_FORMAT,
+  TRACE_VERSION,
+  type Decision,
+  type FusionTrace,
+  type Rejection,
+  type TracedRecord,
+} from './trace.js';
+
+export type { FusionOptions, FusionSource };
+
+export interface Fusion {
+  readonly columns: readonly Column[];
+  /** Present where every record has an exact key of its own. */
+  readonly key?: readonly string[];
+  readonly records: DataRecord[];
+  readonly trace: FusionTrace;
+  readonly problems: readonly Problem[];
+}
+
+/** `validate` has the last word on each fused record: it returns what is wrong with one, which rejects it. */
+export function fuseRecords(
+  sources: readonly FusionSource[],
+  options: FusionOptions = {},
+  validate?: (record: Fields) => string | undefined,
+): Fusion {
+  const problems: Problem[] = [];
+  const warn = (problem: Problem): void => void problems.push(problem);
+  const alignment = align(sources, options, warn);
+  const { fields } = alignment;
+  const identity = identityOf(sources, alignment, options, warn);
+  const strategies = strategiesOf(fields, options);
+  checkTrust(sources, options);
+  if (options.updated !== undefined) fieldNamed(options.updated, sources.flatMap(columnsOf), '--updated');
+
+  const rejected: Rejection[] = [];
+  const rows = sources
+    .flatMap((source, place) => rowsOf(source, place, alignment, options, warn))
+    .filter((row) => {
+      const rejection = rejectionOf(row, options);
+      if (rejection) rejected.push(rejection);
+      return !rejection;
+    });
+  const matching = groupRows(rows, identity, options);
+
+  const records: DataRecord[] = [];
+  const traced: TracedRecord[] = [];
+  for (const group of matching.groups) {
+    const members = group.map((row) => rows[row]!);
+    const { record, decisions } = merge(members, fields, strategies, options);
+    const names = members.map(({ name }) => name);
+    const reason = validate?.(record);
+    if (reason !== undefined) rejected.push({ rows: names, reason, record });
+    else {
+      records.push(
+        Object.assign(
+          record,
+          { _source: names },
+          options.provenance && { _provenance: provenanceOf(members, decisions) },
+        ),
+      );
+      traced.push({ names: [...new Set(members.map((row) => nameOf(row, identity)))], rows: names, fields: decisions });
+    }
+  }
+
+  const doubtful = matching.doubtful.map(({ first, second, confidence, merged }) => ({
+    rows: [rows[first]!.name, rows[second]!.name] as const,
+    names: [nameOf(rows[first]!, { ...identity, key: [] }), nameOf(rows[second]!, { ...identity, key: [] })] as const,
+    confidence: Math.round(confidence * 1000) / 1000,
+    merged,
+  }));
+  const changes = options.since && { changes: changesSince(options.since.records, traced) };
+  const key = identity.key.map((field) => fields[field]!.name);
+  const hasKey = key.length > 0 && records.every((record) => key.every((name) => record[name] !== null));
+  return {
+    columns: fields,
+    key: hasKey ? key : undefined,
+    records,
+    trace: { format: TRACE_FORMAT, version: TRACE_VERSION, records: traced, rejected, doubtful, ...changes },
+    problems,
+  };
+}
+
+function identityOf(
+  sources: readonly FusionSource[],
+  { fields, feeds }: Alignment,
+  { schema, match = [], key = schema && match.length === 0 ? keyOf(schema) : [] }: FusionOptions,
+  warn: (problem: Problem) => void,
+): Identity {
+  const identity = {
+    key: key.map((name) => fieldNamed(name, fields, '--key')),
+    match: match.map((name) => fieldNamed(name, fields, '--match')),
+  };
+  for (const [place, source] of sources.entries()) {
+    for (const field of new Set([...identity.key, ...identity.match])) {
+      if (feeds[place]![field]!.length > 0 || source.records.length === 0) continue;
+      const { name } = fields[field]!;
+      const cause = `there is no column "${name}" to match its rows by`;
+      warn({ code: 'missing-column', at: { file: source.name }, cause, remedy: `Name it with --map COLUMN=${name}` });
+    }
+  }
+  return identity;
+}
+
+function strategiesOf(fields: readonly Column[], { strategy = 'trust', strategies = {} }: FusionOptions): Strategy[] {
+  const chosen = fields.map(() => strategy);
+  for (const [name, own] of Object.entries(strategies)) chosen[fieldNamed(name, fields, '--strategy')] = own;
+  return chosen;
+}
+
+function rejectionOf(row: Row, { schema }: FusionOptions): Rejection | undefined {
+  const reasons = (schema?.fields ?? []).flatMap(({ name, required }, at) => {
+    if (!required || valueIn(row, at) !== null) return [];
+    const text = row.candidates[at]?.text;
+    return `the required field "${name}" ${text === undefined ? 'is empty' : `cannot take ${quote(text)}`}`;
+  });
+  if (reasons.length === 0) return undefined;
+  const record = Object.fromEntries(schema!.fields.map(({ name }, at) => [name, row.candidates[at]?.text ?? null]));
+  return { rows: [row.name], reason: reasons.join(', and '), record };
+}
+
+function merge(
+  rows: readonly Row[],
+  fields: readonly Column[],
+  strategies: readonly Strategy[],
+  { locale }: FusionOptions,
+): { record: Fields; decisions: Record<string, Decision> } {
+  const voters = new Map(rows.map(({ name, voter }) => [name, voter]));
+  const context = { hints: { locale }, voterOf: ({ row }: { row: string }) => voters.get(row)! };
+  const record: Fields = {};
+  const decisions: Record<string, Decision> = {};
+  fields.forEach(({ name, many }, at) => {
+    const candidates = rows.map((row) => row.candidates[at]).filter((candidate) => candidate !== undefined);
+    const decision = settle(name, candidates, strategies[at]!, context);
+    setField(record, name, decision.value ?? (many ? [] : null));
+    if (candidates.length > 0) setField(decisions, name, decision);
+  });
+  return { record, decisions };
+}
+
+function provenanceOf(rows: readonly Row[], decisions: Readonly<Record<string, Decision>>): Provenance {
+  const provenance: Provenance = {};
+  for (const [name, { winner }] of Object.entries(decisions)) {
+    if (!winner) continue;
+    const { line } = rows.find((row) => row.name === winner.row)!;
+    setField(
+      provenance,
+      name,
+      winner.origin ?? { page: winner.source, text: winner.text, ...(line !== undefined && { line }) },
+    );
+  }
+  return provenance;
+}

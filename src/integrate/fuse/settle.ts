@@ -1,0 +1,112 @@
+import type { Value } from '../../records/record.js';
+import { WrapsmithError } from '../../syntax/problem.js';
+import type { LocaleHints } from '../../values/column.js';
+import { agree, meaningOf, type Meaning } from './agreement.js';
+import type { Candidate, Decision } from './trace.js';
+
+export const STRATEGY_NAMES = ['trust', 'majority', 'recency'] as const;
+
+/** A user's function gets the non-empty candidates in input order, and returns the value to keep. */
+export type Strategy =
+  (typeof STRATEGY_NAMES)[number] | ((candidates: readonly Candidate[], field: string) => Value | undefined);
+
+/** The candidates that say the same thing. */
+interface Camp {
+  readonly meaning: Meaning;
+  /** A source that repeats itself has one vote. */
+  readonly voters: Set<string>;
+  summedTrust: number;
+}
+
+/** Beyond this many different values, a further one is compared by its spelling alone. */
+const MOST_CAMPS_COMPARED = 50;
+
+/** Chooses the value of one field. `voterOf` says whose vote a candidate is. */
+export function settle(
+  field: string,
+  candidates: readonly Candidate[],
+  strategy: Strategy,
+  context: { readonly hints: LocaleHints; readonly voterOf: (candidate: Candidate) => string },
+): Decision {
+  const filled = candidates.filter(({ value }) => value !== null);
+  const camps = campsOf(filled, context.hints, context.voterOf);
+  const isOwn = typeof strategy === 'function';
+  const value = isOwn && filled.length > 1 ? ask(strategy, filled, field) : undefined;
+  const winner =
+    value === undefined
+      ? best(filled, isOwn ? 'trust' : strategy, camps)
+      : filled.find((candidate) => JSON.stringify(candidate.value) === JSON.stringify(value));
+  const rivals = candidates
+    .filter((candidate) => candidate !== winner)
+    .map((rival) => ({
+      ...rival,
+      agrees: winner !== undefined && rival.value !== null && camps?.get(rival) === camps?.get(winner),
+    }));
+  return {
+    value: winner ? winner.value : (value ?? null),
+    winner,
+    strategy: isOwn ? 'function' : strategy,
+    rivals,
+    conflict: rivals.some((rival) => rival.value !== null && !rival.agrees),
+  };
+}
+
+function ask(strategy: Exclude<Strategy, string>, candidates: readonly Candidate[], field: string): Value | undefined {
+  try {
+    const value = strategy(candidates, field);
+    if (value instanceof Promise) throw new Error('it returns a promise');
+    return value;
+  } catch (error) {
+    throw new WrapsmithError({
+      code: 'strategy-failed',
+      cause: `the strategy failed on "${field}" of ${candidates[0]!.row}: ${error instanceof Error ? error.message : String(error)}`,
+      remedy: 'Correct the function, which must return a value at once',
+    });
+  }
+}
+
+/** Nothing where all say exactly the same, which is the usual case and needs no reading. */
+function campsOf(
+  candidates: readonly Candidate[],
+  hints: LocaleHints,
+  voterOf: (candidate: Candidate) => string,
+): Map<Candidate, Camp> | undefined {
+  if (candidates.every(({ value }) => value === candidates[0]!.value)) return undefined;
+  const camps: Camp[] = [];
+  const bySpelling = new Map<string, Camp>();
+  return new Map(
+    candidates.map((candidate) => {
+      const meaning = meaningOf(candidate.value, hints);
+      let camp = [bySpelling.get(meaning.spelling), ...camps].find((other) => other && agree(other.meaning, meaning));
+      if (!camp) {
+        bySpelling.set(meaning.spelling, (camp = { meaning, voters: new Set(), summedTrust: 0 }));
+        if (camps.length < MOST_CAMPS_COMPARED) camps.push(camp);
+      }
+      const voter = voterOf(candidate);
+      if (!camp.voters.has(voter)) camp.summedTrust += candidate.trust;
+      camp.voters.add(voter);
+      return [candidate, camp];
+    }),
+  );
+}
+
+function best(
+  candidates: readonly Candidate[],
+  strategy: Extract<Strategy, string>,
+  camps?: ReadonlyMap<Candidate, Camp>,
+): Candidate | undefined {
+  if (candidates.length < 2) return candidates[0];
+  const merits = (candidate: Candidate): number[] => {
+    const { trust, time } = candidate;
+    const camp = camps?.get(candidate);
+    const votes = camp?.voters.size ?? 0;
+    if (strategy === 'majority') return [votes, Math.fround(camp?.summedTrust ?? 0)];
+    return strategy === 'trust' ? [trust, votes] : [time === undefined ? -Infinity : Date.parse(time), trust, votes];
+  };
+  // Only a strictly better candidate takes over, so input order settles the rest.
+  return candidates.reduce((leader, candidate) => {
+    const [held, offered] = [merits(leader), merits(candidate)];
+    const deciding = held.findIndex((merit, at) => merit !== offered[at]);
+    return deciding >= 0 && offered[deciding]! > held[deciding]! ? candidate : leader;
+  });
+}
