@@ -12,6 +12,8 @@ export type Origin = {
   text: string;
   /** The node, as an absolute XPath. */
   xpath?: string;
+  /** For a value in JSON that is embedded in that node: the way to it inside the JSON. */
+  jsonPath?: string;
   /** The line in the page's source, or the row in a data file. */
   line?: number;
   /** The node's span in the decoded source. */

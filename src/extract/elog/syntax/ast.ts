@@ -23,14 +23,9 @@ export type Step = Span &
   (
     | { readonly kind: 'levels' }
     | { readonly kind: 'content' }
+    | { readonly kind: 'css' | 'xpath'; readonly query: Word }
     /** With no names, any element. */
     | { readonly kind: 'element'; readonly names: readonly string[] }
-  );
-
-export type Path = Span &
-  (
-    | { readonly kind: 'steps'; readonly steps: readonly Step[] }
-    | { readonly kind: 'css' | 'xpath'; readonly query: Word }
   );
 
 export interface AttributeTest extends Span {
@@ -42,7 +37,7 @@ export interface AttributeTest extends Span {
 /** The paper's element path definition. */
 export interface ElementPath {
   readonly kind: 'element';
-  readonly path: Path;
+  readonly steps: readonly Step[];
   readonly attributes: readonly AttributeTest[];
 }
 
@@ -93,6 +88,13 @@ export interface PredicateCondition extends Span {
   readonly variables: readonly Variable[];
 }
 
+export interface LabelCondition extends Span {
+  readonly kind: 'labelled';
+  readonly negated: boolean;
+  readonly target: Variable;
+  readonly regex: Word;
+}
+
 export interface Comparison extends Span {
   readonly kind: 'comparison';
   readonly operator: Operator;
@@ -100,7 +102,7 @@ export interface Comparison extends Span {
   readonly right: Term;
 }
 
-export type Condition = ContextCondition | ContainsCondition | PredicateCondition | Comparison;
+export type Condition = ContextCondition | ContainsCondition | PredicateCondition | LabelCondition | Comparison;
 
 export interface PatternAtom extends Span {
   readonly pattern: Word;

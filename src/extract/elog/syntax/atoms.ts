@@ -35,6 +35,7 @@ export const ATOM_FORMS: Readonly<Record<string, string>> = {
   notafter: 'notafter(S, X, CONTEXT) or notafter(S, X, CONTEXT, MAX)',
   contains: 'contains(X, CONTEXT) or contains(X, CONTEXT, Y)',
   notcontains: 'notcontains(X, CONTEXT)',
+  labelled: 'labelled(X, "REGEX")',
 };
 
 const OPERATOR = /!=|<=|>=|[=<>]/y;
@@ -51,14 +52,14 @@ export function parseAtom(scanner: Scanner): ExtractionAtom | Condition {
     const name = parseName(scanner, 'Name a concept or a pattern');
     // A pattern may be called `address`, and then `address(_, Y)` refers to it.
     const isBuiltIn = Object.hasOwn(ATOM_FORMS, name.text) && !scanner.sees(PATTERN_ARGUMENTS);
-    if (isBuiltIn && negated) {
+    if (isBuiltIn && negated && name.text !== 'labelled') {
       const remedy = 'Use notbefore, notafter or notcontains, or negate a pattern as in: not sold(_, X)';
       throw scanner.error('bad-negation', `"not" cannot stand before ${name.text}`, remedy, name.start);
     }
     const remedy = isBuiltIn ? `Write ${ATOM_FORMS[name.text]}` : 'Write concept(Y) or pattern(_, Y)';
     scanner.expect('(', remedy);
     const atom = isBuiltIn
-      ? parseBuiltIn(scanner, name.text, remedy)
+      ? parseBuiltIn(scanner, name.text, negated, remedy)
       : ({
           kind: 'predicate',
           negated,
@@ -77,7 +78,12 @@ function unknownAtom(name: string): string {
     : `"${name}" is no built-in atom, so it takes variables only`;
 }
 
-function parseBuiltIn(scanner: Scanner, name: string, remedy: string): Unplaced<ExtractionAtom | Condition> {
+function parseBuiltIn(
+  scanner: Scanner,
+  name: string,
+  hasNot: boolean,
+  remedy: string,
+): Unplaced<ExtractionAtom | Condition> {
   const from = parseVariable(scanner, remedy);
   const next = <T>(parse: (scanner: Scanner) => T): T => {
     scanner.expect(',', remedy);
@@ -121,6 +127,8 @@ function parseBuiltIn(scanner: Scanner, name: string, remedy: string): Unplaced<
       return { kind: name, from, values: next(parseFormValues), to: variable() };
     case 'contains':
       return { kind: name, negated: false, target: from, context: next(parseContext), found: optional(parseVariable) };
+    case 'labelled':
+      return { kind: name, negated: hasNot, target: from, regex: next(parseString) };
     case 'notcontains':
       return { kind: 'contains', negated: true, target: from, context: next(parseContext) };
   }

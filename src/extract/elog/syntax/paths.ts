@@ -1,5 +1,5 @@
 import type { Scanner } from '../../../syntax/scanner.js';
-import type { AttributeTest, Context, ElementPath, Path, Step } from './ast.js';
+import type { AttributeTest, Context, ElementPath, Step } from './ast.js';
 import { parseList, parseString, parseValue, parseWord, spanned } from './tokens.js';
 
 const MARKUP_NAME = /[\p{L}\p{N}_][\p{L}\p{M}\p{N}_:-]*/uy;
@@ -11,15 +11,15 @@ export function parseContext(scanner: Scanner): Context {
 }
 
 export function parseElementPath(scanner: Scanner): ElementPath {
-  if (!scanner.accept('(')) return { kind: 'element', path: parsePath(scanner), attributes: [] };
-  const path = parsePath(scanner);
+  if (!scanner.accept('(')) return { kind: 'element', steps: parseSteps(scanner), attributes: [] };
+  const steps = parseSteps(scanner);
   const remedy = 'A path with attribute tests looks like (.td, [(class, price, substr)])';
   scanner.expect(',', remedy);
   scanner.expect('[', remedy);
   const attributes = parseAttributeTests(scanner);
   scanner.expect(']', remedy);
   scanner.expect(')', remedy);
-  return { kind: 'element', path, attributes };
+  return { kind: 'element', steps, attributes };
 }
 
 function parseAttributeTests(scanner: Scanner): AttributeTest[] {
@@ -45,19 +45,20 @@ function parseAttributeTest(scanner: Scanner): AttributeTest {
   });
 }
 
-function parsePath(scanner: Scanner): Path {
+function parseSteps(scanner: Scanner): Step[] {
+  const steps: Step[] = scanner.sees(/(?:css|xpath)\s*\(/y) ? [parseQuery(scanner)] : [];
+  while (scanner.sees('.') || scanner.sees('?') || scanner.sees('*')) steps.push(parseStep(scanner));
+  if (steps.length === 0) throw scanner.unexpected('a path', PATH_REMEDY);
+  return steps;
+}
+
+function parseQuery(scanner: Scanner): Step {
   return spanned(scanner, () => {
-    const kind = (['css', 'xpath'] as const).find((word) => scanner.acceptWord(word));
-    if (kind) {
-      scanner.expect('(');
-      const query = parseString(scanner);
-      scanner.expect(')', 'Inside the string, write a double quote as \\" or use single quotes');
-      return { kind, query };
-    }
-    const steps: Step[] = [];
-    while (scanner.sees('.') || scanner.sees('?') || scanner.sees('*')) steps.push(parseStep(scanner));
-    if (steps.length === 0) throw scanner.unexpected('a path', PATH_REMEDY);
-    return { kind: 'steps', steps };
+    const kind = scanner.acceptName() as 'css' | 'xpath';
+    scanner.expect('(');
+    const query = parseString(scanner);
+    scanner.expect(')', 'Inside the string, write a double quote as \\" or use single quotes');
+    return { kind, query };
   });
 }
 

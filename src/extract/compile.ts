@@ -1,0 +1,19 @@
+import type { Source } from '../syntax/source.js';
+import { compileElog } from './elog/compile.js';
+import type { OntologyWords } from './elog/program/concepts.js';
+import type { Extractor } from './extractor.js';
+
+/** All that is needed to compile a wrapper, as plain data, so that a thread or another machine can do so too. */
+export interface WrapperSource extends Source {
+  readonly ontologyWords?: OntologyWords;
+}
+
+export interface CompiledWrapper {
+  readonly source: WrapperSource;
+  readonly extractor: Extractor;
+}
+
+/** The file's ending picks the language. */
+export async function compileWrapper(source: WrapperSource): Promise<CompiledWrapper> {
+  return { source, extractor: compileElog(source, source.ontologyWords) };
+}

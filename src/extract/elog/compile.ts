@@ -1,0 +1,178 @@
+import type { RequestTemplate } from '../../fetch/request.js';
+import { placeholdersOf } from '../../fetch/template.js';
+import type { Page } from '../../page/page.js';
+import type { NodeId } from '../../page/tree.js';
+import { collect, type Column, type DataRecord, type Value } from '../../records/record.js';
+import { UsageError, type Problem } from '../../syntax/problem.js';
+import { placeAt, type Source } from '../../syntax/source.js';
+import { suggest } from '../../syntax/suggest.js';
+import type { Extraction, ExtractOptions, Extractor, Follow, RuleOutcome } from '../extractor.js';
+import { outcomeOf, silentRules } from './diagnostics.js';
+import { evaluate, type RuleRun, type Stratum } from './evaluate.js';
+import { hostOf, InstanceBase } from './instance-base.js';
+import { compareRegions } from './matching/region.js';
+import { following, Need } from './output/holes.js';
+import { unfold, type Content } from './output/items.js';
+import { walkRecords } from './output/records.js';
+import { originIn, readValues } from './output/values.js';
+import { walkXml } from './output/xml.js';
+import { checkProgram } from './program/checks.js';
+import { conceptsOf, type OntologyWords } from './program/concepts.js';
+import { fetches, Patterns, type Pattern } from './program/patterns.js';
+import { shapeOf, type Shape } from './program/shape.js';
+import { strataOf } from './program/strata.js';
+import { RuleContext, type ProgramContext } from './rules/goal.js';
+import { referencesOf } from './rules/predicates.js';
+import { checkParameters } from './rules/requests.js';
+import { compileRule, type CompiledRule } from './rules/rule.js';
+import { directivesOf, DOCUMENT, type Program } from './syntax/ast.js';
+import { parseElog } from './syntax/parser.js';
+
+type EvaluateOptions = ExtractOptions & { readonly pattern?: string };
+
+function compileStrata(program: Program, context: ProgramContext): Stratum[] {
+  const { patterns } = context;
+  const groups = strataOf(program, patterns, (rule) => referencesOf(context, rule));
+  return [...groups, [patterns.document]].map((group) => {
+    const isInGroup = (name: string): boolean => name !== DOCUMENT && group.some((pattern) => pattern.name === name);
+    const rules = group.flatMap((pattern) => pattern.rules);
+    return {
+      rules: rules.map((rule) => compileRule(new RuleContext(context, rule, isInGroup), program.rules.indexOf(rule))),
+      isRecursive: rules.some((rule) =>
+        [rule.parent.pattern, ...referencesOf(context, rule).map(({ name }) => name)].some(({ text }) =>
+          isInGroup(text),
+        ),
+      ),
+    };
+  });
+}
+
+function startRequestOf(program: Program, context: ProgramContext): RequestTemplate | undefined {
+  const [directive] = directivesOf(program, 'request');
+  const address = program.rules.find((rule) => rule.startAddress)?.startAddress;
+  if (directive) checkParameters(context, placeholdersOf(directive.request), directive);
+  if (address) checkParameters(context, placeholdersOf({ url: address.text }), address);
+  return address ? { url: address.text, ...directive?.request } : directive?.request;
+}
+
+export class ElogExtractor implements Extractor {
+  readonly program: Program;
+  readonly patterns: Patterns;
+  readonly shape: Shape;
+  /** In program order. */
+  readonly rules: readonly CompiledRule[];
+  readonly columns: readonly Column[];
+  readonly key: readonly string[];
+  readonly parameters: ReadonlyMap<string, string | undefined>;
+  readonly request: RequestTemplate | undefined;
+  readonly browser: Value | undefined;
+  readonly fingerprint: Value | undefined;
+  readonly follows: Extractor['follows'];
+  private readonly strata: readonly Stratum[];
+  private readonly ruleNames: readonly string[];
+
+  constructor(program: Program, ontologyWords: OntologyWords) {
+    const { source } = program;
+    const patterns = new Patterns(program);
+    checkProgram(program, patterns);
+    const parameters = new Map(
+      directivesOf(program, 'param').map((parameter) => [parameter.name.text, parameter.default]),
+    );
+    const context = { source, patterns, parameters, concepts: conceptsOf(program, ontologyWords) };
+    this.program = program;
+    this.patterns = patterns;
+    this.parameters = parameters;
+    this.strata = compileStrata(program, context);
+    this.rules = this.strata.flatMap(({ rules }) => rules).sort((a, b) => a.index - b.index);
+    this.ruleNames = program.rules.map(({ start }) => `${source.file}:${placeAt(source, start).line}`);
+    this.shape = shapeOf(program, patterns);
+    this.columns = this.shape.columns;
+    this.key = this.shape.key;
+    this.request = startRequestOf(program, context);
+    this.browser = directivesOf(program, 'browser')[0]?.value;
+    this.fingerprint = directivesOf(program, 'fingerprint')[0]?.value;
+    this.follows = {
+      roots: patterns.document.rules.length > 0,
+      nested: program.rules.some((rule) => fetches(rule) && rule.head.pattern.text !== DOCUMENT),
+    };
+  }
+
+  /** The instance base of a page, and how each rule fared on it. */
+  instancesOn(
+    page: Page,
+    { pattern = DOCUMENT, params = {} }: EvaluateOptions = {},
+  ): { base: InstanceBase; runs: RuleRun[] } {
+    const valueOf = (name: string): string | undefined =>
+      Object.hasOwn(params, name) ? params[name] : this.parameters.get(name);
+    const base = new InstanceBase(page, this.patterns.all, this.patternNamed(pattern), valueOf);
+    return { base, runs: evaluate(this.strata, base) };
+  }
+
+  /** The node of each instance of a pattern, in document order: for a run its first, for text the one that holds it. */
+  matches(page: Page, pattern: string, options?: EvaluateOptions): NodeId[] {
+    const { instances } = this.instancesOn(page, options).base.relations[this.patternNamed(pattern).id]!;
+    return [...instances.values()]
+      .map(({ region }) => region)
+      .sort(compareRegions)
+      .map((region) => hostOf(region).first);
+  }
+
+  evaluate(page: Page, options: EvaluateOptions): Extraction<Content> {
+    const { raw = false, provenance = false } = options;
+    const { base, runs } = this.instancesOn(page, options);
+    const hasChoices = this.patterns.all.some(({ options: { fallback, count } }) => fallback || count === 'one');
+    const { entries, links, unread } = unfold(base, this.shape.valued, hasChoices);
+    for (const [pattern, column] of unread) {
+      readValues(pattern, column, page, options);
+      if (!provenance) continue;
+      column.items.forEach(
+        (item, index) =>
+          (item.origin = originIn(column.regions[index]!, this.ruleNames[item.rule] ?? this.program.source.file)),
+      );
+    }
+    return {
+      source: page.source,
+      content: { entries, raw, provenance },
+      links,
+      problems: base.problems,
+      outcomes: runs.map(outcomeOf),
+    };
+  }
+
+  records(root: Extraction, follow: Follow, warn: (problem: Problem) => void): AsyncIterable<DataRecord> {
+    return following(walkRecords(root, this.patterns, this.shape, warn), follow);
+  }
+
+  ownRecords(root: Extraction, warn: (problem: Problem) => void): DataRecord[] {
+    return [...walkRecords(root, this.patterns, this.shape, warn)].filter(
+      (step): step is DataRecord => !(step instanceof Need),
+    );
+  }
+
+  async toXml(root: Extraction, follow: Follow): Promise<string> {
+    return (await collect(following(walkXml(root, this.patterns), follow))).join('');
+  }
+
+  silentRules(outcomes: readonly RuleOutcome[]): Problem[] {
+    return silentRules(this.program.source, this.rules, outcomes);
+  }
+
+  private patternNamed(name: string): Pattern {
+    const pattern = this.patterns.find(name);
+    if (pattern) return pattern;
+    const at = { file: this.program.source.file };
+    throw new UsageError({
+      code: 'unknown-pattern',
+      at,
+      cause: `there is no pattern "${name}"`,
+      remedy: suggest(
+        name,
+        this.patterns.all.map((each) => each.name),
+      ),
+    });
+  }
+}
+
+export function compileElog(source: Source, ontologyWords: OntologyWords = {}): ElogExtractor {
+  return new ElogExtractor(parseElog(source), ontologyWords);
+}

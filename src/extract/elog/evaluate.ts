@@ -1,0 +1,106 @@
+// The least fixpoint, semi-naively: each rule sees each fact about its parent pattern once.
+import type { Fact, Instance, InstanceBase } from './instance-base.js';
+import type { Region } from './matching/region.js';
+import type { Frame } from './rules/goal.js';
+import type { CompiledRule } from './rules/rule.js';
+import { ANONYMOUS } from './syntax/ast.js';
+
+/** One rule at work on one page. */
+export class RuleRun implements Frame {
+  readonly compiled: CompiledRule;
+  readonly base: InstanceBase;
+  readonly tally: number[];
+  readonly memory = new Map<object, unknown>();
+  slots: Region[] = [];
+  found: Region[] = [];
+  parent: Instance;
+  matches = 0;
+  private factsSeen = 0;
+  /** For a `fallback` pattern: the parents under which an earlier rule has found it. */
+  private readonly settled: Set<Instance> | undefined;
+
+  constructor(compiled: CompiledRule, base: InstanceBase, settled?: Set<Instance>) {
+    this.compiled = compiled;
+    this.base = base;
+    this.tally = compiled.checks.map(() => 0);
+    this.parent = base.top;
+    this.settled = settled;
+  }
+
+  /** Takes up the facts that have arrived since the last call, and says whether there were any. */
+  advance(): boolean {
+    const { rule, parent } = this.compiled;
+    const { facts } = this.base.relations[parent.id]!;
+    if (this.factsSeen === facts.length) return false;
+    const arrived = facts.slice(this.factsSeen);
+    this.factsSeen = facts.length;
+
+    if (rule.extraction && rule.parent.parent.text === ANONYMOUS) {
+      for (const fact of arrived) if (fact.instance.fact === fact) this.apply(fact.instance, [fact]);
+      return true;
+    }
+    const byParent = new Map<Instance, Fact[]>();
+    for (const fact of arrived) {
+      const under = rule.extraction ? fact.instance : fact.parent;
+      if (byParent.has(under)) byParent.get(under)!.push(fact);
+      else byParent.set(under, [fact]);
+    }
+    for (const [under, group] of byParent) this.apply(under, group);
+    return true;
+  }
+
+  later(rest: (fact: Fact) => void): (fact: Fact) => void {
+    const { parent } = this;
+    const slots = [...this.slots];
+    return (fact) => {
+      this.parent = parent;
+      this.slots = [...slots];
+      rest(fact);
+      this.addFound();
+    };
+  }
+
+  private apply(parent: Instance, facts: readonly Fact[]): void {
+    if (this.settled?.has(parent)) return;
+    this.parent = parent;
+    for (const fact of facts) {
+      // A linked page is evaluated on its own, once it has been fetched.
+      if (fact.instance.region.kind !== 'link') this.compiled.search(this, fact);
+    }
+    this.addFound();
+  }
+
+  private addFound(): void {
+    if (this.found.length === 0) return;
+    const { head, index } = this.compiled;
+    const kept = this.compiled.keep(this);
+    this.found = [];
+    this.matches += kept.length;
+    if (kept.length > 0) this.settled?.add(this.parent);
+    for (const region of kept) {
+      if (head.id === 0) this.base.roots.push(region);
+      else this.base.add(head, this.parent, region, index);
+    }
+  }
+}
+
+/** Rules whose patterns depend on one another, or the rules of one pattern that does not depend on itself. */
+export interface Stratum {
+  readonly rules: readonly CompiledRule[];
+  readonly isRecursive: boolean;
+}
+
+/** Fills the instance base, and gives the run of each rule, in program order. */
+export function evaluate(strata: readonly Stratum[], base: InstanceBase): RuleRun[] {
+  const all: RuleRun[] = [];
+  for (const { rules, isRecursive } of strata) {
+    const settled = !isRecursive && rules[0]?.head.options.fallback ? new Set<Instance>() : undefined;
+    const runs = rules.map((rule) => (all[rule.index] = new RuleRun(rule, base, settled)));
+    for (let grew = true; grew;) {
+      grew = base.agenda.length > 0;
+      for (const resume of base.agenda.splice(0)) resume();
+      for (const run of runs) grew = run.advance() || grew;
+    }
+  }
+  return all;
+}

@@ -1,0 +1,118 @@
+// From the items of one record to its fields.
+import { setField, type DataRecord, type Fields, type Origin, type Value } from '../../../records/record.js';
+import type { Problem } from '../../../syntax/problem.js';
+import type { Field } from '../program/shape.js';
+import type { WholeItem } from './holes.js';
+import type { Content } from './items.js';
+import { defaultOf } from './values.js';
+
+interface Building {
+  readonly source: string;
+  readonly raw: boolean;
+  readonly provenance: boolean;
+  readonly warn: (problem: Problem) => void;
+}
+
+/** A value, and the origins in it by their path below it. */
+interface Traced {
+  readonly value: Value;
+  readonly origins?: readonly (readonly [path: string, origin: Origin])[];
+}
+
+export function isEmpty(value: Value | undefined): boolean {
+  return value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0);
+}
+
+function under(step: string | number, { origins = [] }: Traced): [string, Origin][] {
+  return origins.map(([path, origin]) => [path ? `${step}.${path}` : String(step), origin]);
+}
+
+function ownValueOf({ value = null, origin, problem }: WholeItem, { warn }: Building): Traced {
+  if (problem) warn(problem);
+  return { value, origins: origin && [['', origin]] };
+}
+
+function valueOf(field: Field, item: WholeItem, building: Building): Traced | undefined {
+  if (field.children.length === 0) return ownValueOf(item, building);
+  return objectOf(
+    field.children,
+    item.children ?? [],
+    building,
+    field.holdsValue ? ownValueOf(item, building) : undefined,
+  );
+}
+
+function combine({ label, options }: Field, found: readonly Traced[], { source, provenance, warn }: Building): Traced {
+  const { join, count } = options;
+  if (join !== undefined && found.length > 0) {
+    const parts = found.map(({ value }) => value).filter((value) => !isEmpty(value));
+    const value = parts.map((part) => (typeof part === 'object' ? JSON.stringify(part) : String(part))).join(join);
+    return { value, origins: found[0]!.origins };
+  }
+  if (join !== undefined || count === 'one' || (count === undefined && found.length < 2))
+    return found[0] ?? { value: null };
+  if (count === undefined) {
+    const remedy = `Narrow its rule, or declare it with @field ${label} one, or with many`;
+    warn({
+      code: 'several-matches',
+      at: { file: source },
+      cause: `"${label}" matches ${found.length} times in one record, and became a list`,
+      remedy,
+    });
+  }
+  return {
+    value: found.map(({ value }) => value),
+    origins: provenance ? found.flatMap((each, index) => under(index, each)) : undefined,
+  };
+}
+
+/** Nothing, if a required field is missing. */
+function objectOf(
+  fields: readonly Field[],
+  items: readonly WholeItem[],
+  building: Building,
+  own?: Traced,
+): Traced | undefined {
+  const object: Fields = own ? { _text: own.value } : {};
+  let origins = own ? under('_text', own) : [];
+  for (const field of fields) {
+    const { label, options, ids } = field;
+    const found: Traced[] = [];
+    for (const item of items) {
+      const traced = ids.includes(item.pattern) ? valueOf(field, item, building) : undefined;
+      if (traced) found.push(traced);
+    }
+    let traced = combine(field, found, building);
+    if (isEmpty(traced.value) && options.default !== undefined) {
+      traced = combine(field, [{ value: defaultOf(options, building.raw)! }], building);
+    }
+    if (isEmpty(traced.value) && options.required) {
+      const remedy = 'Check its rule with wrapsmith explain, or remove "required"';
+      building.warn({
+        code: 'required-missing',
+        at: { file: building.source },
+        cause: `a record without the required "${label}" was dropped`,
+        remedy,
+      });
+      return undefined;
+    }
+    setField(object, label, traced.value);
+    if (building.provenance) origins = origins.concat(under(label, traced));
+  }
+  return { value: object, origins };
+}
+
+export function recordOf(
+  fields: readonly Field[],
+  items: readonly WholeItem[],
+  source: string,
+  { raw, provenance }: Content,
+  warn: (problem: Problem) => void,
+): DataRecord | undefined {
+  const traced = objectOf(fields, items, { source, raw, provenance, warn });
+  if (!traced) return undefined;
+  const record = traced.value as DataRecord;
+  record._source = source;
+  if (provenance) record._provenance = Object.fromEntries(traced.origins!);
+  return record;
+}

@@ -1,0 +1,148 @@
+// The visible part of the instance base as plain data: what records and XML are both made from.
+import type { Origin, Value } from '../../../records/record.js';
+import { WrapsmithError, type Problem } from '../../../syntax/problem.js';
+import type { Link } from '../../extractor.js';
+import type { Fact, Instance, InstanceBase } from '../instance-base.js';
+import { compareRegions, type Region } from '../matching/region.js';
+import type { Pattern } from '../program/patterns.js';
+
+export interface Item {
+  readonly pattern: number;
+  readonly rule: number;
+  value?: Value;
+  origin?: Origin;
+  /** A doubt about the value, to be reported if the value is used. */
+  problem?: Problem;
+  children?: Entry[];
+}
+
+/** Stands for the items of a linked page. */
+export interface Hole {
+  readonly link: number;
+}
+
+export type Entry = Item | Hole;
+
+export interface Content {
+  readonly entries: readonly Entry[];
+  readonly raw: boolean;
+  readonly provenance: boolean;
+}
+
+/** The items of one pattern that still need their values, with the regions to read them from. */
+export interface Unread {
+  readonly items: Item[];
+  readonly regions: Region[];
+}
+
+const DEEPEST_NESTING = 500;
+const MOST_ITEMS = 10_000_000;
+
+export function isHole(entry: Entry): entry is Hole {
+  return 'link' in entry;
+}
+
+export function checkNesting(depth: number, file: string): void {
+  if (depth <= DEEPEST_NESTING) return;
+  throw new WrapsmithError({
+    code: 'too-deep',
+    at: { file },
+    cause: `the result nests more than ${DEEPEST_NESTING} levels deep`,
+    remedy: 'Flatten the recursive pattern with @hide',
+  });
+}
+
+/** Applies `fallback` and `one` to the items under one parent. */
+export function applyChoices<T>(
+  entries: T[],
+  itemOf: (entry: T) => { pattern: Pattern; rule: number } | undefined,
+): T[] {
+  const firstRules = new Map<Pattern, number>();
+  for (const entry of entries) {
+    const item = itemOf(entry);
+    if (item?.pattern.options.fallback)
+      firstRules.set(item.pattern, Math.min(item.rule, firstRules.get(item.pattern) ?? Infinity));
+  }
+  const taken = new Set<Pattern>();
+  return entries.filter((entry) => {
+    const item = itemOf(entry);
+    if (!item) return true;
+    const { pattern, rule } = item;
+    if (rule > (firstRules.get(pattern) ?? Infinity) || taken.has(pattern)) return false;
+    if (pattern.options.count === 'one') taken.add(pattern);
+    return true;
+  });
+}
+
+function compareFacts({ instance: a }: Fact, { instance: b }: Fact): number {
+  return compareRegions(a.region, b.region) || a.pattern.id - b.pattern.id;
+}
+
+/** The visible instances and links under an instance, each once, in document order. */
+function visibleFactsUnder(parent: Instance): Fact[] {
+  const facts: Fact[] = [];
+  const holders = [parent];
+  let seen: Set<Instance> | undefined;
+  for (const holder of holders) {
+    for (const fact of holder.children) {
+      const { instance } = fact;
+      // Only an instance with several parents can be met twice.
+      if (instance.otherFacts) {
+        if ((seen ??= new Set([parent])).has(instance)) continue;
+        seen.add(instance);
+      }
+      if (instance.pattern.hidden && instance.region.kind !== 'link') holders.push(instance);
+      else facts.push(fact);
+    }
+  }
+  return facts.sort(compareFacts);
+}
+
+/** Unfolds the instance base into a tree, in which no instance nests under itself. */
+export function unfold(
+  base: InstanceBase,
+  valued: ReadonlySet<Pattern>,
+  hasChoices: boolean,
+): { entries: Entry[]; links: Link[]; unread: Map<Pattern, Unread> } {
+  const links: Link[] = [];
+  const unread = new Map<Pattern, Unread>([...valued].map((pattern) => [pattern, { items: [], regions: [] }]));
+  const enclosing: Instance[] = [];
+  let itemCount = 0;
+
+  function entryOf({ instance, rule }: Fact): Entry {
+    const { pattern, region } = instance;
+    if (region.request) return { link: links.push({ request: region.request, pattern: pattern.name }) - 1 };
+    if (++itemCount > MOST_ITEMS) throw tooManyItems(base.page.source);
+    const item: Item = { pattern: pattern.id, rule, value: undefined };
+    const column = unread.get(pattern);
+    column?.items.push(item);
+    column?.regions.push(region);
+    if (instance.children.length > 0) item.children = entriesUnder(instance);
+    return item;
+  }
+
+  function entriesUnder(parent: Instance): Entry[] {
+    checkNesting(enclosing.push(parent), base.page.source);
+    let facts = visibleFactsUnder(parent).filter(
+      ({ instance }) => !instance.otherFacts || !enclosing.includes(instance),
+    );
+    if (hasChoices) facts = applyChoices(facts, ({ instance: { pattern }, rule }) => ({ pattern, rule }));
+    const entries = facts.map(entryOf);
+    enclosing.pop();
+    return entries;
+  }
+
+  const entries = entriesUnder(base.top);
+  for (const { request } of base.roots.sort(compareRegions))
+    links.push({ request: request!, pattern: base.top.pattern.name });
+  return { entries, links, unread };
+}
+
+function tooManyItems(file: string): WrapsmithError {
+  return new WrapsmithError({
+    code: 'too-many-values',
+    at: { file },
+    cause: `the wrapper finds more than ${MOST_ITEMS.toLocaleString('en')} values on this page`,
+    remedy: 'Narrow the paths that match nested elements, or flatten a recursive pattern with @hide',
+  });
+}

@@ -1,0 +1,65 @@
+// The XML designer's view: an element for each visible instance.
+import { escapeXml, xmlName } from '../../../page/markup.js';
+import { isFields } from '../../../records/record.js';
+import type { Extraction } from '../../extractor.js';
+import { visibleChildrenOf, type Pattern, type Patterns } from '../program/patterns.js';
+import { isEmpty } from './fields.js';
+import { contentOf, fillHoles, type Walk, type WholeItem } from './holes.js';
+import { defaultOf } from './values.js';
+
+function attributesOf(values: Readonly<Record<string, unknown>>): string {
+  return Object.entries(values)
+    .map(([name, value]) => (value === undefined || value === null ? '' : ` ${name}="${escapeXml(String(value))}"`))
+    .join('');
+}
+
+export function* walkXml(root: Extraction, patterns: Patterns): Walk<string, void> {
+  const { entries, raw, provenance } = contentOf(root);
+  const childPatterns = patterns.all.map((pattern) => visibleChildrenOf([pattern]));
+
+  /** With the defaults added, or nothing if a required one is missing. */
+  function childrenOf(pattern: Pattern, items: readonly WholeItem[]): WholeItem[] | undefined {
+    let children = [...items];
+    for (const { id, label, options } of childPatterns[pattern.id]!) {
+      const isPresent = ({ pattern, value }: WholeItem): boolean =>
+        patterns.all[pattern]!.label === label && (value === undefined || !isEmpty(value));
+      if ((options.default === undefined && !options.required) || children.some(isPresent)) continue;
+      if (options.default === undefined) return undefined;
+      children = [
+        ...children.filter((child) => child.pattern !== id),
+        { pattern: id, rule: -1, value: defaultOf(options, raw) },
+      ];
+    }
+    return children;
+  }
+
+  function elementOf(
+    { pattern: id, value, origin, children: items = [] }: WholeItem,
+    indent: string,
+    source?: string,
+  ): string | undefined {
+    const pattern = patterns.all[id]!;
+    const children = childrenOf(pattern, items);
+    if (!children && id > 0) return undefined;
+    const name = xmlName(pattern.label);
+    const { amount, currency } = isFields(value) ? value : { amount: value, currency: undefined };
+    const text = escapeXml(String(amount ?? ''));
+    const start =
+      name +
+      attributesOf({
+        currency,
+        page: origin?.page ?? source,
+        xpath: origin?.xpath,
+        line: origin?.line,
+        rule: origin?.rule,
+      });
+    // Beside text, indentation would become part of it.
+    const [inner, outer] = text === '' && indent !== '' ? [`${indent}  `, indent] : ['', ''];
+    const elements = (children ?? []).flatMap((child) => elementOf(child, inner) ?? []);
+    if (text === '' && elements.length === 0) return `<${start}/>`;
+    return `<${start}>${text}${elements.map((element) => inner + element).join('')}${elements.length > 0 ? outer : ''}</${name}>`;
+  }
+
+  const children = yield* fillHoles(entries, root, patterns.all);
+  yield elementOf({ pattern: 0, rule: -1, children }, '\n', provenance ? root.source : undefined)!;
+}
