@@ -3,6 +3,8 @@ import { compileElog } from './elog/compile.js';
 import type { OntologyWords } from './elog/program/concepts.js';
 import type { Extractor } from './extractor.js';
 
+export type Language = 'elog' | 'w4f' | 'mdl';
+
 /** All that is needed to compile a wrapper, as plain data, so that a thread or another machine can do so too. */
 export interface WrapperSource extends Source {
   readonly ontologyWords?: OntologyWords;
@@ -14,6 +16,10 @@ export interface CompiledWrapper {
 }
 
 /** The file's ending picks the language. */
+export function languageOf(file: string): Language {
+  return (/\.(w4f|mdl)$/i.exec(file)?.[1]!.toLowerCase() as Language | undefined) ?? 'elog';
+}
+
 export async function compileWrapper(source: WrapperSource): Promise<CompiledWrapper> {
   return { source, extractor: compileElog(source, source.ontologyWords) };
 }

@@ -1,6 +1,44 @@
-import { compileWrapper, type CompiledWrapper } from '../extract/compile.js';
+import { dirname, isAbsolute, join } from 'node:path';
+import { compileWrapper, languageOf, type CompiledWrapper } from '../extract/compile.js';
+import type { OntologyWords } from '../extract/elog/program/concepts.js';
+import { directivesOf } from '../extract/elog/syntax/ast.js';
+import { parseElog } from '../extract/elog/syntax/parser.js';
 import { readTextFile } from '../formats/text-file.js';
+import { problemOf, UsageError } from '../syntax/problem.js';
+import { errorAt, type Source } from '../syntax/source.js';
+
+/** Reads a program, a schema or the like. Unlike a page that cannot be read, this stops the whole job. */
+export async function readSource(path: string): Promise<Source> {
+  try {
+    return { file: path, text: await readTextFile(path) };
+  } catch (error) {
+    throw new UsageError(problemOf(error, path));
+  }
+}
+
+/** Compiles a wrapper's text, and reads the files that it names, which lie relative to `source.file`. */
+export async function openWrapper(source: Source): Promise<CompiledWrapper> {
+  const mayNameFiles = languageOf(source.file) === 'elog' && source.text.includes('@concept');
+  return compileWrapper(mayNameFiles ? { ...source, ontologyWords: await ontologyWordsOf(source) } : source);
+}
 
 export async function readWrapper(path: string): Promise<CompiledWrapper> {
-  return compileWrapper({ file: path, text: await readTextFile(path) });
+  return openWrapper(await readSource(path));
+}
+
+async function ontologyWordsOf(source: Source): Promise<OntologyWords> {
+  const words: [concept: string, words: string[]][] = [];
+  for (const { name, definition } of directivesOf(parseElog(source), 'concept')) {
+    if (definition.kind !== 'ontology') continue;
+    const { file, term } = definition;
+    const { parseOntology } = await import('../records/ontology/ontology.js');
+    const path = isAbsolute(file.text) ? file.text : join(dirname(source.file), file.text);
+    const instances = (await parseOntology(await readSource(path))).term(term.text)?.instances;
+    if (!instances?.length) {
+      const cause = `${file.text} has no class "${term.text}" with instances`;
+      throw errorAt(source, term.start, 'unknown-class', cause, 'Check the name, or add instances to the class');
+    }
+    words.push([name.text, instances.flatMap(({ label, variants }) => [label, ...variants])]);
+  }
+  return Object.fromEntries(words);
 }

@@ -3,7 +3,7 @@ import { formRequest } from '../../../fetch/form.js';
 import type { PageRequest, RequestTemplate } from '../../../fetch/request.js';
 import { fillRequest, placeholdersOf } from '../../../fetch/template.js';
 import { addressOf, resolveAddress } from '../../../page/address.js';
-import { problemOf, WrapsmithError } from '../../../syntax/problem.js';
+import { problemOf, UsageError, WrapsmithError } from '../../../syntax/problem.js';
 import { errorAt } from '../../../syntax/source.js';
 import { suggest } from '../../../syntax/suggest.js';
 import type { Region } from '../matching/region.js';
@@ -62,7 +62,7 @@ export function requestGoal(context: RuleContext, atom: RequestAtom): Goal {
         const request = requestOf(atom, from, (name) => readers.get(name)?.(frame).text ?? frame.base.parameters(name));
         return request ? [from.link(request)] : [];
       } catch (error) {
-        if (!(error instanceof WrapsmithError)) throw error;
+        if (!(error instanceof WrapsmithError) || error instanceof UsageError) throw error;
         frame.base.warn(from, problemOf(error));
         return [];
       }
