@@ -2,7 +2,7 @@ import type { Value } from '../../records/record.js';
 import { WrapsmithError } from '../../syntax/problem.js';
 import type { LocaleHints } from '../../values/column.js';
 import { agree, meaningOf, type Meaning } from './agreement.js';
-import type { Candidate, Decision } from './trace.js';
+import type { Candidate, Decision, Ground } from './trace.js';
 
 export const STRATEGY_NAMES = ['trust', 'majority', 'recency'] as const;
 
@@ -18,6 +18,20 @@ interface Camp {
   summedTrust: number;
 }
 
+type Camps = ReadonlyMap<Candidate, Camp>;
+
+interface Criterion {
+  readonly ground: Ground;
+  readonly merit: (candidate: Candidate, camp?: Camp) => number;
+}
+
+const TRUST: Criterion = { ground: 'trust', merit: ({ trust }) => trust };
+const VOTES: Criterion = { ground: 'majority', merit: (_, camp) => camp?.voters.size ?? 0 };
+const SUMMED_TRUST: Criterion = { ground: 'trust', merit: (_, camp) => Math.fround(camp?.summedTrust ?? 0) };
+const TIME: Criterion = { ground: 'recency', merit: ({ time }) => (time ? Date.parse(time) : -Infinity) };
+/** Each later criterion breaks the ties of those before it. */
+const CRITERIA = { trust: [TRUST, VOTES], majority: [VOTES, SUMMED_TRUST], recency: [TIME, TRUST, VOTES] };
+
 /** Beyond this many different values, a further one is compared by its spelling alone. */
 const MOST_CAMPS_COMPARED = 50;
 
@@ -32,22 +46,27 @@ export function settle(
   const camps = campsOf(filled, context.hints, context.voterOf);
   const isOwn = typeof strategy === 'function';
   const value = isOwn && filled.length > 1 ? ask(strategy, filled, field) : undefined;
+  const criteria = CRITERIA[isOwn ? 'trust' : strategy];
   const winner =
     value === undefined
-      ? best(filled, isOwn ? 'trust' : strategy, camps)
+      ? best(filled, criteria, camps)
       : filled.find((candidate) => JSON.stringify(candidate.value) === JSON.stringify(value));
-  const rivals = candidates
-    .filter((candidate) => candidate !== winner)
-    .map((rival) => ({
-      ...rival,
-      agrees: winner !== undefined && rival.value !== null && camps?.get(rival) === camps?.get(winner),
-    }));
+  const agrees = (rival: Candidate): boolean =>
+    winner !== undefined && rival.value !== null && camps?.get(rival) === camps?.get(winner);
+  const opponent = best(
+    filled.filter((candidate) => !agrees(candidate)),
+    criteria,
+    camps,
+  );
+  let ground: Ground = value === undefined ? 'unopposed' : 'function';
+  if (value === undefined && opponent) ground = deciding(criteria, winner!, opponent, camps)?.ground ?? 'order';
   return {
     value: winner ? winner.value : (value ?? null),
     winner,
     strategy: isOwn ? 'function' : strategy,
-    rivals,
-    conflict: rivals.some((rival) => rival.value !== null && !rival.agrees),
+    ground,
+    rivals: candidates.filter((rival) => rival !== winner).map((rival) => ({ ...rival, agrees: agrees(rival) })),
+    conflict: opponent !== undefined,
   };
 }
 
@@ -70,7 +89,7 @@ function campsOf(
   candidates: readonly Candidate[],
   hints: LocaleHints,
   voterOf: (candidate: Candidate) => string,
-): Map<Candidate, Camp> | undefined {
+): Camps | undefined {
   if (candidates.every(({ value }) => value === candidates[0]!.value)) return undefined;
   const camps: Camp[] = [];
   const bySpelling = new Map<string, Camp>();
@@ -90,23 +109,21 @@ function campsOf(
   );
 }
 
-function best(
-  candidates: readonly Candidate[],
-  strategy: Extract<Strategy, string>,
-  camps?: ReadonlyMap<Candidate, Camp>,
-): Candidate | undefined {
+function best(candidates: readonly Candidate[], criteria: readonly Criterion[], camps?: Camps): Candidate | undefined {
   if (candidates.length < 2) return candidates[0];
-  const merits = (candidate: Candidate): number[] => {
-    const { trust, time } = candidate;
-    const camp = camps?.get(candidate);
-    const votes = camp?.voters.size ?? 0;
-    if (strategy === 'majority') return [votes, Math.fround(camp?.summedTrust ?? 0)];
-    return strategy === 'trust' ? [trust, votes] : [time === undefined ? -Infinity : Date.parse(time), trust, votes];
-  };
   // Only a strictly better candidate takes over, so input order settles the rest.
-  return candidates.reduce((leader, candidate) => {
-    const [held, offered] = [merits(leader), merits(candidate)];
-    const deciding = held.findIndex((merit, at) => merit !== offered[at]);
-    return deciding >= 0 && offered[deciding]! > held[deciding]! ? candidate : leader;
+  return candidates.reduce((leader, rival) => {
+    const merit = deciding(criteria, leader, rival, camps)?.merit;
+    return merit && merit(rival, camps?.get(rival)) > merit(leader, camps?.get(leader)) ? rival : leader;
   });
+}
+
+/** The first criterion that tells the two apart. */
+function deciding(
+  criteria: readonly Criterion[],
+  one: Candidate,
+  other: Candidate,
+  camps?: Camps,
+): Criterion | undefined {
+  return criteria.find(({ merit }) => merit(one, camps?.get(one)) !== merit(other, camps?.get(other)));
 }

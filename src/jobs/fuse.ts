@@ -1,0 +1,85 @@
+import { stat } from 'node:fs/promises';
+import { isTraceField, readColumns } from '../formats/read-table.js';
+import { readTextFile } from '../formats/text-file.js';
+import { fuseRecords, type Fusion, type FusionOptions, type FusionSource } from '../integrate/fuse/fuse.js';
+import { parseTrace, type FusionTrace } from '../integrate/fuse/trace.js';
+import { setField, type DataRecord, type Value } from '../records/record.js';
+import type { Schema } from '../records/schema/schema.js';
+import { recordValidator } from '../records/schema/validate.js';
+import { UsageError, type Reporter } from '../syntax/problem.js';
+import { reporterOf, type JobOptions } from './reporter.js';
+import { readOntology, readSchema } from './request.js';
+
+export interface FuseOptions extends JobOptions, Omit<FusionOptions, 'schema' | 'ontology' | 'since'> {
+  /** An XSD or DTD file. */
+  readonly schema?: string;
+  /** A Turtle or RDF/XML file. */
+  readonly ontology?: string;
+  /** An earlier run's trace, or its file, to be told what has changed. */
+  readonly since?: string | FusionTrace;
+  /** Leave the files' numbers and dates as text. A schema still types its fields. */
+  readonly raw?: boolean;
+  readonly encoding?: string;
+}
+
+export interface FuseResult extends Omit<Fusion, 'problems'> {
+  readonly schema?: Schema;
+}
+
+/** Cleans, matches and merges the records of several sources, each a data file or records at hand. */
+export async function fuse(inputs: readonly (string | FusionSource)[], options: FuseOptions = {}): Promise<FuseResult> {
+  const reporter = reporterOf(options);
+  refuseRepeats(inputs.map((input) => (typeof input === 'string' ? input : input.name)));
+  const schema = options.schema === undefined ? undefined : await readSchema(options.schema);
+  const ontology = options.ontology === undefined ? undefined : await readOntology(options.ontology);
+  const since =
+    typeof options.since === 'string'
+      ? parseTrace({ file: options.since, text: await readTextFile(options.since) })
+      : options.since;
+  const sources: FusionSource[] = [];
+  for (const input of inputs)
+    sources.push(typeof input === 'string' ? await readSource(input, options, reporter) : input);
+
+  const validate = schema && (await recordValidator(schema));
+  const { problems, ...fusion } = fuseRecords(sources, { ...options, schema, ontology, since }, validate);
+  for (const problem of problems) reporter.warn(problem);
+  for (const { rows, reason } of fusion.trace.rejected) {
+    reporter.warn({ code: 'rejected-record', at: { file: rows.join(', ') }, cause: `rejected, because ${reason}` });
+  }
+  return { ...fusion, schema };
+}
+
+function refuseRepeats(names: readonly string[]): void {
+  const repeated = names.find((name, at) => names.indexOf(name) < at);
+  if (repeated === undefined) return;
+  throw new UsageError({
+    code: 'repeated-source',
+    at: { file: repeated },
+    cause: 'this source is named twice, and would vote twice',
+    remedy: 'Name it once, and give it more weight with --trust',
+  });
+}
+
+async function readSource(
+  path: string,
+  { raw, locale, encoding }: FuseOptions,
+  reporter: Reporter,
+): Promise<FusionSource> {
+  const { columns, values, written, lines } = await readColumns(path, { raw, locale, encoding, reporter });
+  const recordsOf = (table: readonly Value[][]): DataRecord[] =>
+    lines.map((_, row) => {
+      const record: DataRecord = {};
+      columns.forEach(({ name }, at) => setField<Value>(record, name, table[at]![row]!));
+      return record;
+    });
+  // The path may name a sheet, as in `prices.xlsx#March`.
+  const file = await stat(path).catch(() => stat(path.slice(0, path.lastIndexOf('#'))));
+  return {
+    name: path,
+    columns: columns.filter(({ name }) => !isTraceField(name)),
+    records: recordsOf(values),
+    written: recordsOf(written),
+    lines,
+    time: file.mtime.toISOString(),
+  };
+}
