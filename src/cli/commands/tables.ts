@@ -1,0 +1,94 @@
+import type { Command } from 'commander';
+import { type PageTable, recordsOfTables } from '../../extract/tables/records.js';
+import { uniqueNamer } from '../../formats/unique-names.js';
+import type { Format, NamedStream } from '../../formats/write.js';
+import { streamTables } from '../../jobs/tables.js';
+import { collect } from '../../records/record.js';
+import {
+  addOutputOptions,
+  addValueOptions,
+  emitTables,
+  emitText,
+  formatOf,
+  type OutputFlags,
+  type ValueFlags,
+} from '../output.js';
+import { addPageOptions, type PageFlags, pageOptionsOf } from '../page-options.js';
+import { terminal } from '../terminal.js';
+
+interface Flags extends OutputFlags, ValueFlags, PageFlags {
+  readonly pick?: number | string;
+  readonly within?: string;
+  readonly grid?: boolean;
+}
+
+const EXAMPLES = `
+Examples:
+  wrapsmith tables https://example.org/statistics -o statistics.xlsx
+  wrapsmith tables report.pdf --pages 3-7 --pick Exports -o exports.csv
+  wrapsmith tables staff.html --within ul.people`;
+
+export function define(command: Command): void {
+  command
+    .argument('<page...>', 'files, folders, globs, addresses, @list.txt or -')
+    .option('--pick <number|text>', 'only the table of this number, or those that mention this text', numberOrText)
+    .option('--within <selector>', 'turn what a CSS selector selects into a table, whatever its markup')
+    .option('--grid', 'give every row, headers too, as text')
+    .addHelpText('after', EXAMPLES);
+  addPageOptions(addValueOptions(addOutputOptions(command))).action(writeTables);
+}
+
+/** Four digits are a year to search for. */
+function numberOrText(text: string): number | string {
+  return /^\d{1,3}$/.test(text) ? Number(text) : text;
+}
+
+async function writeTables(pages: string[], flags: Flags): Promise<void> {
+  const format = formatOf(flags);
+  const { pick, within, grid, raw, provenance, locale } = flags;
+  const found = streamTables(pages, { ...pageOptionsOf(flags), pick, within, grid, raw, provenance, locale });
+  if (format === 'json' || format === 'jsonl') return emitText(jsonText(found, format), flags);
+  const tables = await collect(found);
+  if (tables.length === 0) return; // Each page has been told why.
+  const streams = streamsOf(tables, format, flags);
+  if (streams.length > 1 && (format === 'csv' || format === 'tsv')) {
+    terminal.warn({
+      code: 'several-tables',
+      cause: `${streams.length} tables with different columns follow one another, parted by empty lines`,
+      remedy: 'Choose one with --pick, or write xlsx for a sheet each',
+    });
+  }
+  await emitTables(streams, flags);
+}
+
+async function* jsonText(tables: AsyncIterable<PageTable>, format: 'json' | 'jsonl'): AsyncGenerator<string> {
+  let isFirst = true;
+  for await (const table of tables) {
+    yield format === 'jsonl' ? `${JSON.stringify(table)}\n` : `${isFirst ? '[' : ','}\n  ${JSON.stringify(table)}`;
+    isFirst = false;
+  }
+  if (format === 'json' && !isFirst) yield '\n]\n';
+}
+
+/** Tables stay apart where the format can name them. In CSV, or under one `--table`, those with equal columns join. */
+function streamsOf(tables: readonly PageTable[], format: Format, { table: given, grid }: Flags): NamedStream[] {
+  const joins = given !== undefined || format === 'csv' || format === 'tsv';
+  const groups = new Map<string | number, PageTable[]>();
+  tables.forEach((table, index) => {
+    // A grid has its header among its rows.
+    const columns = grid ? table.columns.map(() => '') : table.columns;
+    const key = joins ? JSON.stringify(columns) : index;
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push({ ...table, columns });
+  });
+  const unique = uniqueNamer();
+  return [...groups.values()].map((group, index) => ({
+    name: unique(given ?? nameOf(group[0]!, index + 1, format)),
+    ...recordsOfTables(group),
+  }));
+}
+
+function nameOf({ caption }: PageTable, number: number, format: Format): string {
+  if (format === 'table') return caption ? `${number}. ${caption}` : `Table ${number}`;
+  return format === 'xlsx' ? (caption ?? `Table ${number}`) : `table_${number}`;
+}

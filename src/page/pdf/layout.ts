@@ -1,0 +1,148 @@
+// One page's words and shapes, as blocks in reading order.
+import { blocksOf, type Pair, type TextBlock } from './blocks.js';
+import type { Word } from './content/words.js';
+import {
+  type Box,
+  encloses,
+  heightOf,
+  median,
+  middleOf,
+  overlapAcross,
+  overlapDown,
+  runsOf,
+  shareOf,
+  widthOf,
+} from './geometry.js';
+import { type Line, linesOf, wordsOf } from './lines.js';
+import { boxOfRules, edgesOf, networksOf, type Rules, rulesOf, shadedAreas, SLACK, visibleStrokes } from './rules.js';
+import type { Sheet } from './sheet.js';
+import { gutterBetweenBlocks } from './side-by-side.js';
+import { readAligned, readContinuation } from './tables/aligned.js';
+import { leftOverRows } from './tables/continuation.js';
+import { findRegions } from './tables/regions.js';
+import { readRuled } from './tables/ruled.js';
+import type { PdfTable } from './tables/table.js';
+import { partsAround, type Zone, zonesOf } from './zones.js';
+
+export type Block = TextBlock | Pair | PdfTable;
+
+interface Drawing {
+  readonly tables: PdfTable[];
+  /** Charts and diagrams, whose labels are no tables however well they line up. */
+  readonly figures: Box[];
+  readonly level: readonly Box[];
+}
+
+interface Surroundings extends Drawing {
+  readonly usualSize: number;
+}
+
+/** In line heights: blocks that stand side by side end at a gap this tall. */
+const BAND_GAP = 1.2;
+const FILLED_SHARE_OVER_ARTWORK = 0.8;
+
+/** `lines` are those of the page's body, and `openTable` is the table that the page before ended with. */
+export function layOut(sheet: Sheet, lines: readonly Line[], openTable?: PdfTable): Block[] {
+  const blocks = blocksOnPage(sheet, lines);
+  const leftOver =
+    openTable && !blocks.slice(0, 2).some(({ kind }) => kind === 'table') ? leftOverRows(lines, openTable.columns) : 0;
+  if (!openTable || leftOver === 0) return blocks;
+  return [readContinuation(lines.slice(0, leftOver), openTable.columns), ...blocksOnPage(sheet, lines.slice(leftOver))];
+}
+
+function blocksOnPage(sheet: Sheet, lines: readonly Line[]): Block[] {
+  const words = lines.flatMap(wordsOf);
+  const drawing = readDrawing(sheet, words);
+  const taken = new Set(drawing.tables.flatMap((table) => table.words));
+  const rest =
+    taken.size === 0
+      ? lines
+      : linesOf(
+          words.filter((word) => !taken.has(word)),
+          sheet.drawsSpaces,
+        );
+  const surroundings = { ...drawing, usualSize: median(words.map((word) => word.size)) };
+  return zonesOf({ lines: rest, tables: drawing.tables }, drawing.level).flatMap((zone) =>
+    blocksInZone(zone, surroundings),
+  );
+}
+
+/** Strokes are tried alone first, since shading often has edges where cells have none. */
+function readDrawing(sheet: Sheet, words: readonly Word[]): Drawing {
+  const areas = shadedAreas(sheet.fills);
+  const strokes = visibleStrokes(sheet.strokes, areas);
+  const stroked = rulesOf(strokes);
+  const grids = networksOf(stroked)
+    .filter((network) => network.upright.length > 2 && network.level.length > 2)
+    .map(boxOfRules);
+  const loose = areas.filter(
+    (area) => !grids.some((grid) => encloses(grid, area, SLACK) || encloses(area, grid, -SLACK * 2)),
+  );
+  const rules: Rules = loose.length === 0 ? stroked : rulesOf([...strokes, ...loose.flatMap(edgesOf)]);
+
+  const drawing: Drawing = { tables: [], figures: [...sheet.artwork], level: rules.level };
+  const areaOf = (network: Rules): number => widthOf(boxOfRules(network)) * heightOf(boxOfRules(network));
+  let free = words;
+  for (const network of networksOf(rules).sort((a, b) => areaOf(a) - areaOf(b))) {
+    const found = readRuled(network, free, sheet.artwork);
+    if (found === 'figure') drawing.figures.push(boxOfRules(network));
+    if (typeof found === 'string' || found.rowCount < 2) continue;
+    drawing.tables.push(found);
+    const taken = new Set(found.words);
+    free = free.filter((word) => !taken.has(word));
+  }
+  return drawing;
+}
+
+function blocksInZone({ lines, tables }: Zone, surroundings: Surroundings): Block[] {
+  const ruled = tables.toSorted((a, b) => a.top - b.top);
+  const tablesAbove = (line: Line): number => ruled.filter((table) => middleOf(table) < middleOf(line)).length;
+  const stretches = ruled.map((): Line[] => []).concat([[]]);
+  for (const line of lines) stretches[tablesAbove(line)]!.push(line);
+  return stretches.flatMap((stretch, index) => [
+    ...blocksInLines(stretch, surroundings),
+    ...ruled.slice(index, index + 1),
+  ]);
+}
+
+function blocksInLines(lines: readonly Line[], surroundings: Surroundings): Block[] {
+  const found: { start: number; end: number; table: PdfTable }[] = [];
+  findRegions(lines, surroundings.level, ({ start, end }) => {
+    const region = lines.slice(start, end);
+    const table = readAligned(region, surroundings.level);
+    if (!table || isInFigure(table, surroundings.figures) || gutterBetweenBlocks(region)) return false;
+    found.push({ start, end, table });
+    return true;
+  });
+  const blocks: Block[] = [];
+  let done = 0;
+  for (const { start, end, table } of found.sort((a, b) => a.start - b.start)) {
+    blocks.push(...textBlocks(lines.slice(done, start), surroundings), table);
+    done = end;
+  }
+  return [...blocks, ...textBlocks(lines.slice(done), surroundings)];
+}
+
+function textBlocks(lines: readonly Line[], surroundings: Surroundings): Block[] {
+  const bands = runsOf(lines, (line, previous) => line.top - previous.bottom > line.size * BAND_GAP);
+  const gutters = bands.map(gutterBetweenBlocks);
+  const stretches = runsOf([...bands.keys()], (index) => !!(gutters[index] ?? gutters[index - 1]));
+  return stretches.flatMap((indices) => {
+    const [stretch, gutter] = [indices.flatMap((index) => bands[index]!), gutters[indices[0]!]];
+    if (!gutter) return blocksOf(stretch, surroundings.usualSize);
+    return partsAround({ lines: stretch, tables: [] }, gutter).flatMap((part) =>
+      blocksInLines(part.lines, surroundings),
+    );
+  });
+}
+
+function isInFigure(table: PdfTable, figures: readonly Box[]): boolean {
+  const overlapping = figures.filter((figure) => overlapAcross(figure, table) > 0 && overlapDown(figure, table) > 0);
+  if (overlapping.length === 0) return false;
+  // A dense table may lie over a watermark.
+  return (
+    overlapping.length > 1 ||
+    table.rowCount < 4 ||
+    shareOf(table.cells, (cell) => cell.text) < FILLED_SHARE_OVER_ARTWORK
+  );
+}

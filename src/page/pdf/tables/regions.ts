@@ -1,0 +1,155 @@
+// Finds the runs of lines whose text stands in common columns. Each grows from its best pair of lines.
+import { isFigure } from '../../../values/figure.js';
+import { type Box, boxAround, heightOf, overlapAcross, widthOf } from '../geometry.js';
+import { isCaption, type Line, type Phrase, textOfLine } from '../lines.js';
+import { rulesBetween } from '../rules.js';
+import { cellPhrases, columnsOf, columnsUnder, spansColumns, widened } from './columns.js';
+
+/** From `start` up to but excluding `end`, among the lines that were searched. */
+export interface Region {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** How a line stands to a table's columns. */
+type Fit = 'row' | 'within a column' | 'across columns' | 'foreign';
+
+// Gaps are in line heights.
+const WIDEST_ROW_GAP = 3.2;
+const WIDEST_WRAP_GAP = 0.6;
+const WIDEST_HEADER_GAP = 1.3;
+const MOST_LINES_BETWEEN_ROWS = 12;
+const MOST_SPANNING_LINES_BETWEEN_ROWS = 2;
+const WORDS_OF_A_SENTENCE = 8;
+const GREATEST_SIZE_RATIO = 1.35;
+const LIST_MARKER =
+  /^(?:[^\p{L}\p{N}]{1,3}|\(?(?:[a-z]|[ivx]{1,4})[.)]|\(?\d{1,2}[.)]|\(?[⁰¹²³⁴-⁹]+\)?|[a-z]|\d+(?:\.\d+){2,}\.?)$/u;
+
+/** Whether the line has several cells, as opposed to one text with or without a list's marker. */
+function isSpaced({ phrases }: Line): boolean {
+  if (phrases.length !== 2) return phrases.length > 2;
+  return !LIST_MARKER.test(phrases[0]!.text) || isFigure(phrases[1]!.text);
+}
+
+/** `accept` is asked about each region in turn. The lines of one that it takes are not used again. */
+export function findRegions(lines: readonly Line[], rules: readonly Box[], accept: (region: Region) => boolean): void {
+  const spaced = range(lines).filter((index) => isSpaced(lines[index]!) && !isCaption(textOfLine(lines[index]!)));
+  const seeds = spaced
+    .slice(1)
+    .map((second, index) => ({
+      first: spaced[index]!,
+      second,
+      strength: agreement(lines[spaced[index]!]!, lines[second]!),
+    }))
+    .filter(({ strength }) => strength >= 2)
+    .sort((a, b) => b.strength - a.strength);
+  const taken = new Set<number>();
+  const tried = new Set<number>();
+  for (const { first, second } of seeds) {
+    if (tried.has(first) || taken.has(second)) continue;
+    const growth = new Growth(lines, rules, taken, columnsOf([lines[first]!, lines[second]!]), lines[first]!.size);
+    const end = growth.extend(first, 1) + 1;
+    if (end <= second) continue;
+    const start = growth.extend(first, -1);
+    const isTaken = accept({ start, end });
+    for (let index = start; index < end; index++) (isTaken ? taken.add(index) && tried : tried).add(index);
+  }
+}
+
+const range = (lines: readonly Line[]): number[] => lines.map((_, index) => index);
+
+/** How many phrases of one line have exactly one of the other under them. Pairs of figures count a little more. */
+function agreement(upper: Line, lower: Line): number {
+  let strength = 0;
+  for (const phrase of upper.phrases) {
+    const under = lower.phrases.filter((other) => overlapAcross(phrase, other) > 0);
+    if (under.length > 1 || (under[0] && spansColumns(under[0], upper.phrases))) return 0;
+    if (under[0]) strength += isFigure(phrase.text) && isFigure(under[0].text) ? 1.25 : 1;
+  }
+  return strength;
+}
+
+class Growth {
+  constructor(
+    private readonly lines: readonly Line[],
+    private readonly rules: readonly Box[],
+    private readonly taken: ReadonlySet<number>,
+    private columns: Box[],
+    private readonly size: number,
+  ) {}
+
+  /** The farthest line, downwards or upwards from `from`, that belongs to the table. */
+  extend(from: number, step: 1 | -1): number {
+    let lastRow = from;
+    let edge = from;
+    let spanning = 0;
+    for (let index = from + step; Math.abs(index - lastRow) <= MOST_LINES_BETWEEN_ROWS; index += step) {
+      const [line, neighbour] = [this.lines[index], this.lines[index - step]!];
+      if (!line || this.taken.has(index)) break;
+      const [upper, lower] = step > 0 ? [neighbour, line] : [line, neighbour];
+      const gap = (lower.top - upper.bottom) / this.size;
+      const fit = gap > WIDEST_ROW_GAP ? 'foreign' : this.fitOf(line, step);
+      if (
+        fit === 'foreign' ||
+        (fit === 'across columns' && ++spanning > MOST_SPANNING_LINES_BETWEEN_ROWS + Number(step < 0))
+      )
+        break;
+      if (this.passesTwoBorders(upper, lower)) break;
+      if (fit === 'row') {
+        this.columns = widened(
+          this.columns,
+          cellPhrases(line, this.columns).filter((phrase) => !spansColumns(phrase, this.columns)),
+        );
+        [lastRow, edge, spanning] = [index, index, 0];
+      } else if (
+        edge === index - step &&
+        this.borders(upper, lower).length === 0 &&
+        this.clings(line, fit, gap, step)
+      ) {
+        edge = index;
+      }
+    }
+    return edge;
+  }
+
+  /** Whether a line that is no row belongs to the table even if no row lies beyond it. */
+  private clings(line: Line, fit: Fit, gap: number, step: 1 | -1): boolean {
+    const startsInFirstColumn = columnsUnder(line, this.columns)[0] === 0;
+    if (step > 0)
+      return (
+        fit === 'within a column' &&
+        gap < WIDEST_WRAP_GAP &&
+        line.size > this.size * 0.95 &&
+        !line.phrases[0]!.text.includes(':')
+      );
+    return startsInFirstColumn ? fit === 'within a column' && gap < WIDEST_WRAP_GAP / 2 : gap < WIDEST_HEADER_GAP;
+  }
+
+  private borders(upper: Line, lower: Line): Box[] {
+    const table = boxAround(this.columns);
+    return rulesBetween(this.rules, upper, lower).filter((rule) => overlapAcross(rule, table) > widthOf(table) * 0.9);
+  }
+
+  /** The bottom of one table and the top of the next. */
+  private passesTwoBorders(upper: Line, lower: Line): boolean {
+    return heightOf(boxAround(this.borders(upper, lower))) > this.size * 1.5;
+  }
+
+  private fitOf(line: Line, step: 1 | -1): Fit {
+    const { columns } = this;
+    const table = boxAround(columns);
+    if (line.size > this.size * GREATEST_SIZE_RATIO || isCaption(textOfLine(line))) return 'foreign';
+    const phrases = cellPhrases(line, columns);
+    const spanning = phrases.filter((phrase) => spansColumns(phrase, columns));
+    const isSentence = (phrase: Phrase): boolean =>
+      phrase.words.length >= WORDS_OF_A_SENTENCE && widthOf(phrase) > widthOf(table) * 0.6;
+    if (spanning.some(isSentence) || overlapAcross(line, table) < -this.size * 4) return 'foreign';
+    const used = new Set(phrases.map((phrase) => columnsUnder(phrase, columns)[0]));
+    if (!isSpaced(line) || (used.size < 2 && overlapAcross(phrases[0]!, table) > 0))
+      return spanning.length > 0 ? 'across columns' : 'within a column';
+    // Names span columns in a header. In the body, only a label does, as in a row of totals.
+    const [label] = phrases;
+    if (step < 0) return spanning[0] === label && label!.left < columns[0]!.right ? 'across columns' : 'row';
+    return spanning.length * 2 <= phrases.length ? 'row' : 'across columns';
+  }
+}
