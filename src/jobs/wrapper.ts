@@ -3,12 +3,17 @@ import { compileWrapper, languageOf, type CompiledWrapper } from '../extract/com
 import type { OntologyWords } from '../extract/elog/program/concepts.js';
 import { directivesOf } from '../extract/elog/syntax/ast.js';
 import { parseElog } from '../extract/elog/syntax/parser.js';
+import { assertAllowedFile } from '../fetch/local.js';
+import type { FetchOptions } from '../fetch/options.js';
 import { readTextFile } from '../formats/text-file.js';
 import { problemOf, UsageError } from '../syntax/problem.js';
 import { errorAt, type Source } from '../syntax/source.js';
 
+type Confined = Pick<FetchOptions, 'access'>;
+
 /** Reads a program, a schema or the like. Unlike a page that cannot be read, this stops the whole job. */
-export async function readSource(path: string): Promise<Source> {
+export async function readSource(path: string, { access }: Confined = {}): Promise<Source> {
+  assertAllowedFile(path, access);
   try {
     return { file: path, text: await readTextFile(path) };
   } catch (error) {
@@ -17,23 +22,23 @@ export async function readSource(path: string): Promise<Source> {
 }
 
 /** Compiles a wrapper's text, and reads the files that it names, which lie relative to `source.file`. */
-export async function openWrapper(source: Source): Promise<CompiledWrapper> {
+export async function openWrapper(source: Source, options: Confined = {}): Promise<CompiledWrapper> {
   const mayNameFiles = languageOf(source.file) === 'elog' && source.text.includes('@concept');
-  return compileWrapper(mayNameFiles ? { ...source, ontologyWords: await ontologyWordsOf(source) } : source);
+  return compileWrapper(mayNameFiles ? { ...source, ontologyWords: await ontologyWordsOf(source, options) } : source);
 }
 
-export async function readWrapper(path: string): Promise<CompiledWrapper> {
-  return openWrapper(await readSource(path));
+export async function readWrapper(path: string, options: Confined = {}): Promise<CompiledWrapper> {
+  return openWrapper(await readSource(path, options), options);
 }
 
-async function ontologyWordsOf(source: Source): Promise<OntologyWords> {
+async function ontologyWordsOf(source: Source, options: Confined): Promise<OntologyWords> {
   const words: [concept: string, words: string[]][] = [];
   for (const { name, definition } of directivesOf(parseElog(source), 'concept')) {
     if (definition.kind !== 'ontology') continue;
     const { file, term } = definition;
     const { parseOntology } = await import('../records/ontology/ontology.js');
     const path = isAbsolute(file.text) ? file.text : join(dirname(source.file), file.text);
-    const instances = (await parseOntology(await readSource(path))).term(term.text)?.instances;
+    const instances = (await parseOntology(await readSource(path, options))).term(term.text)?.instances;
     if (!instances?.length) {
       const cause = `${file.text} has no class "${term.text}" with instances`;
       throw errorAt(source, term.start, 'unknown-class', cause, 'Check the name, or add instances to the class');
