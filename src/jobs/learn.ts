@@ -1,0 +1,75 @@
+import { writeFileAtomically } from '../formats/atomic-file.js';
+import type { Example } from '../learn/example.js';
+import { finishWrapper } from '../learn/finish.js';
+import { learnPlan } from '../learn/learn.js';
+import { printPlan } from '../learn/plan/print.js';
+import { misfitsOf } from '../learn/verify.js';
+import type { Page } from '../page/page.js';
+import type { Column, DataRecord } from '../records/record.js';
+import { readExamples, type PageExample } from './examples.js';
+import { loadPage, openPages, type PageOptions } from './pages.js';
+import { reporterOf } from './reporter.js';
+import { canFollow, checkWrapperPath, startAddressOf } from './save-wrapper.js';
+
+export interface LearnOptions extends PageOptions {
+  /** The file to save the wrapper in. */
+  readonly output?: string;
+  /** More pages of the same kind, with no examples. */
+  readonly also?: readonly string[];
+  readonly locale?: string;
+  /** Whether a page has many records, where the examples leave that open. */
+  readonly list?: boolean;
+}
+
+export interface LearnedWrapper {
+  readonly elog: string;
+  readonly columns: readonly Column[];
+  /** What the wrapper finds on the pages that it was learned from. */
+  readonly records: readonly DataRecord[];
+}
+
+/** Further pages add little evidence, and would only cost time. */
+const MOST_UNLABELLED_PAGES = 25;
+
+async function loadExample(example: PageExample, options: LearnOptions): Promise<Example> {
+  const page = await loadPage(example.page, options);
+  if ('records' in example) return { page, records: example.records, isList: true };
+  if ('record' in example) return { page, records: [example.record], isList: false };
+  return { page, records: [example.values], isList: options.list };
+}
+
+async function loadUnlabelled(examples: readonly Example[], options: LearnOptions): Promise<Page[]> {
+  const maxPages = Math.min(options.maxPages ?? Infinity, MOST_UNLABELLED_PAGES);
+  const pages: Page[] = [];
+  for await (const page of openPages(options.also ?? [], options)) {
+    const isExample = examples.some((example) => example.page.source === page.source);
+    if (!isExample && pages.push(page) >= maxPages) break;
+  }
+  return pages;
+}
+
+/** Learns a wrapper from examples, or from the file that holds them. */
+export async function learn(
+  given: string | readonly PageExample[],
+  options: LearnOptions = {},
+): Promise<LearnedWrapper> {
+  const { output, locale } = options;
+  const reporter = reporterOf(options);
+  checkWrapperPath(output);
+  const examples: Example[] = [];
+  for (const example of typeof given === 'string' ? await readExamples(given, { ...options, reporter }) : given) {
+    examples.push(await loadExample(example, options));
+  }
+  const also = await loadUnlabelled(examples, options);
+  const pages = [...examples.map(({ page }) => page), ...also];
+  pages.flatMap(({ problems }) => problems).forEach(reporter.warn);
+
+  const plan = learnPlan({ examples, also, locale, canFollow });
+  const start = examples.length === 1 ? startAddressOf(pages[0]!, output) : undefined;
+  const wrapper = finishWrapper(printPlan({ ...plan, start }), pages, output);
+  misfitsOf(wrapper, examples).forEach(reporter.warn);
+  const { extractor, text } = wrapper;
+  const records = pages.flatMap((page) => extractor.ownRecords(extractor.evaluate(page, {}), reporter.warn));
+  if (output !== undefined) await writeFileAtomically(output, text);
+  return { elog: text, columns: extractor.columns, records };
+}

@@ -1,0 +1,223 @@
+// From a place where a value stands to the routes that might lead to it on other pages too.
+import { Tag } from '../../page/tags.js';
+import type { NodeId } from '../../page/tree.js';
+import { applyStages, selectIn } from '../plan/apply.js';
+import type { Route, Selection, Stage } from '../plan/plan.js';
+import {
+  betweenClue,
+  LABEL_DOUBT,
+  labelClue,
+  openingClue,
+  shapeClues,
+  unitClue,
+  type Clue,
+  type FieldTraits,
+} from '../selectors/labels.js';
+import { DOUBT, doubtGiven, marksOf, tagSelector } from '../selectors/marks.js';
+import { pathsTo, stepsTo, type Path } from '../selectors/paths.js';
+import { regionAt, rootOf, type Region } from '../view.js';
+import { basisOfCut, cutsFor } from './cuts.js';
+import type { Sighting } from './sightings.js';
+
+export interface Candidate extends Route {
+  readonly vagueness: number;
+  readonly brittleness: number;
+}
+
+export const doubtOf = ({ vagueness, brittleness }: Candidate): number => vagueness + brittleness;
+
+/** What each way of reading adds to a route's brittleness. A reader takes the visible text for the value. */
+export const READING = { part: 1.8, run: 1.5, attribute: 2.2, json: 2.2, unseen: 1, textNode: 0.5 } as const;
+const BRITTLENESS = { box: 0.5, position: 2.2, laterPosition: 0.2, narrowedList: 2, title: 1 } as const;
+const MOST_BOX_LEVELS = 6;
+const PATHS_PER_CLUE = 8;
+const MOST_ROUTES_TO_REFINE = 14;
+
+const byDoubt = (a: Path | Candidate, b: Path | Candidate): number =>
+  a.vagueness + a.brittleness - b.vagueness - b.brittleness;
+
+function candidateOf(path: Path, content: boolean, clue?: Clue): Candidate {
+  const stage: Selection = { kind: 'select', css: path.css, ...(content && { content }), ...clue?.condition };
+  const basis = !clue ? path.basis : path.vagueness < DOUBT.styling ? `${clue.basis} and ${path.basis}` : clue.basis;
+  return {
+    stages: [stage],
+    vagueness: Math.min(path.vagueness, clue?.vagueness ?? Infinity),
+    brittleness: path.brittleness + (clue?.brittleness ?? 0),
+    basis: path.countsSiblings ? `${basis}, and its position` : basis,
+  };
+}
+
+function extended(candidate: Candidate, stages: readonly Stage[], brittleness: number): Candidate {
+  return { ...candidate, stages: [...candidate.stages, ...stages], brittleness: candidate.brittleness + brittleness };
+}
+
+const ITSELF: Path = { css: '', vagueness: DOUBT.styling, brittleness: 0, basis: 'its place in the record' };
+
+/** A text node is reached through its parent. */
+function pathsToNode(region: Region, node: NodeId, field: FieldTraits): Path[] {
+  const { tree } = region.view;
+  const element = tree.isText(node) ? tree.parent[node]! : node;
+  return element === rootOf(region) ? [ITSELF] : pathsTo(region, element, field.words).sort(byDoubt);
+}
+
+/** A clue does the telling, so it goes with the paths that ask least, and with those that tell most. */
+function withClue(paths: readonly Path[], content: boolean, clue: Clue): Candidate[] {
+  const simplest = paths.toSorted((a, b) => a.brittleness - b.brittleness).slice(0, 3);
+  return [...new Set([...simplest, ...paths.slice(0, PATHS_PER_CLUE)])].map((path) => candidateOf(path, content, clue));
+}
+
+/** Routes that take the node by its place among all the matches of a simple path. */
+function byPosition(region: Region, node: NodeId, candidates: readonly Candidate[]): Candidate[] {
+  return candidates.flatMap((candidate) => {
+    const found = applyStages(region, candidate.stages);
+    const index = found.findIndex(({ first }) => first === node);
+    if (index < 0 || found.length === 1) return [];
+    return [index + 1, ...(index === found.length - 1 ? [-1] : [])].map((position) => ({
+      ...candidate,
+      stages: [{ ...(candidate.stages[0] as Selection), position }],
+      brittleness: candidate.brittleness + BRITTLENESS.position + Math.abs(position) * BRITTLENESS.laterPosition,
+      basis: `${candidate.basis}, and its position`,
+    }));
+  });
+}
+
+/** Routes that first find a labelled element around the node. */
+function throughBoxes(region: Region, node: NodeId, field: FieldTraits): Candidate[] {
+  const { view } = region;
+  const content = view.tree.isText(node);
+  return view
+    .ancestors(node, rootOf(region))
+    .slice(0, MOST_BOX_LEVELS)
+    .flatMap((box, level) => {
+      const startsWithNode = view.start(box) === view.start(node);
+      const label = field.many || !startsWithNode ? labelClue(region, box, field) : undefined;
+      const clues = [label, openingClue(view, box, node, field)].filter((clue) => clue !== undefined);
+      const between = field.many && level <= 1 ? betweenClue(view, box, node) : undefined;
+      if (clues.length === 0 && !between) return [];
+      const boxPaths = pathsToNode(region, box, field);
+      const innerPaths = pathsToNode(regionAt(view, box), node, field);
+      const inners = [
+        ...new Set([
+          ...innerPaths.toSorted((a, b) => a.brittleness - b.brittleness).slice(0, 4),
+          ...innerPaths.slice(0, 2),
+          innerPaths.at(-1)!,
+        ]),
+      ];
+      const nest = (outer: Candidate, inner: Candidate): Candidate => ({
+        ...extended(outer, inner.stages, inner.brittleness + BRITTLENESS.box + level / 10),
+        vagueness: Math.min(outer.vagueness, inner.vagueness + BRITTLENESS.box),
+      });
+      const outers = clues.flatMap((clue) => withClue(boxPaths, false, clue).sort(byDoubt).slice(0, 5));
+      const routes = outers.flatMap((outer) => inners.map((inner) => nest(outer, candidateOf(inner, content))));
+      if (!between) return routes;
+      const bounded = inners.map((inner) => candidateOf(inner, content, between));
+      const plain = boxPaths.slice(0, 4).map((path) => ({ ...candidateOf(path, false), basis: between.basis }));
+      return [...routes, ...plain.flatMap((outer) => bounded.map((inner) => nest(outer, inner)))];
+    });
+}
+
+/** The routes that end at a node, the most lasting first. */
+function routesToNode(region: Region, node: NodeId, field: FieldTraits): Candidate[] {
+  const { view } = region;
+  if (node === region.first && !region.isRun) return [candidateOf(ITSELF, false)];
+  const content = view.tree.isText(node);
+  const paths = pathsToNode(region, node, field);
+  const plain = paths.map((path) => candidateOf(path, content));
+  // A label stands before the first of a list's values only, and a position names only one.
+  const narrowing = field.many ? BRITTLENESS.narrowedList : 0;
+  const narrow = [labelClue(region, node, field), unitClue(region, node, field)]
+    .flatMap((clue) => (clue ? withClue(paths, content, clue) : []))
+    .concat(byPosition(region, node, plain.slice(0, 3)))
+    .map((candidate) => extended(candidate, [], narrowing));
+  const shaped = shapeClues(view.text(node), field).flatMap((clue) => withClue(paths, content, clue));
+  const parent = view.tree.parent[node]!;
+  const extra =
+    (view.isUnseen(node) ? READING.unseen : 0) +
+    (content && view.length(parent) === view.length(node) ? READING.textNode : 0) +
+    (view.tree.tag[content ? parent : node] === Tag.Title ? BRITTLENESS.title : 0);
+  return [...plain, ...narrow, ...shaped, ...throughBoxes(region, node, field)]
+    .map((candidate) => extended(candidate, [], extra))
+    .sort(byDoubt);
+}
+
+/** The best routes to a node, and the best of those that find it first, since the others may all be too general. */
+function routesToRefine(region: Region, node: NodeId, field: FieldTraits): Candidate[] {
+  const routes = routesToNode(region, node, field);
+  const exact: Candidate[] = [];
+  for (const route of routes) {
+    if (applyStages(region, route.stages)[0]?.first === node && exact.push(route) >= MOST_ROUTES_TO_REFINE / 2) break;
+  }
+  return [...new Set([...routes.slice(0, MOST_ROUTES_TO_REFINE / 2), ...exact])];
+}
+
+function readingAttribute(route: Candidate, name: string, field: FieldTraits): Candidate {
+  const vagueness = Math.min(route.vagueness, doubtGiven(field.words, name, DOUBT.styling));
+  return { ...extended(route, [{ kind: 'attribute', name }], READING.attribute), vagueness };
+}
+
+function routesToPart(region: Region, sighting: Extract<Sighting, { kind: 'part' }>, field: FieldTraits): Candidate[] {
+  const { node, name, before, value, after } = sighting;
+  const routes = routesToRefine(region, node, field).map((route) =>
+    name === undefined ? route : readingAttribute(route, name, field),
+  );
+  return cutsFor(before, value, after, field).flatMap((cut) =>
+    routes.map((route) => ({
+      ...extended(route, [{ kind: 'cut', regex: cut.regex }], READING.part + cut.brittleness),
+      vagueness: Math.min(
+        route.vagueness,
+        cut.label ? doubtGiven(field.words, cut.label, LABEL_DOUBT.declared) : Infinity,
+      ),
+      basis: `${route.basis}, then ${basisOfCut(cut)}`,
+    })),
+  );
+}
+
+function routesToRun(
+  region: Region,
+  { node, first, last }: Extract<Sighting, { kind: 'run' }>,
+  field: FieldTraits,
+): Candidate[] {
+  const { view } = region;
+  const routes =
+    node === rootOf(region) ? [{ ...candidateOf(ITSELF, false), stages: [] }] : routesToRefine(region, node, field);
+  return stepsTo(view, first).flatMap((start) =>
+    stepsTo(view, last).flatMap((end) =>
+      routes.map((route) => ({
+        ...extended(
+          route,
+          [{ kind: 'run', css: '', first: start.css, last: end.css }],
+          READING.run + start.brittleness + end.brittleness,
+        ),
+        basis: `${route.basis}, from its first ${start.css} to its last ${end.css}`,
+      })),
+    ),
+  );
+}
+
+/** The stage that reads the JSON of a script. */
+export function jsonStage(region: Region, script: NodeId): Stage {
+  const { view } = region;
+  const css = tagSelector(view, script) + (marksOf(view, script)[0]?.css ?? '');
+  return { kind: 'json', css: selectIn(region, css).includes(script) ? css : 'script' };
+}
+
+export function candidatesFor(region: Region, sighting: Sighting, field: FieldTraits): Candidate[] {
+  switch (sighting.kind) {
+    case 'whole':
+    case 'address':
+      return routesToNode(region, sighting.node, field);
+    case 'attribute':
+      return routesToRefine(region, sighting.node, field).map((route) => readingAttribute(route, sighting.name, field));
+    case 'part':
+      return routesToPart(region, sighting, field);
+    case 'run':
+      return routesToRun(region, sighting, field);
+    case 'json':
+      return candidatesFor(regionAt(sighting.view, 0), sighting.inner, field).map((inner) => ({
+        ...inner,
+        stages: [jsonStage(region, sighting.node), ...inner.stages],
+        brittleness: inner.brittleness + READING.json,
+        basis: `${inner.basis} in the page's embedded JSON`,
+      }));
+  }
+}

@@ -1,0 +1,132 @@
+// Learns one field from what its records say about it.
+import { escapeRegex } from '../../syntax/regex.js';
+import { inferColumn } from '../../values/column.js';
+import { textIn } from '../plan/apply.js';
+import type { FieldPlan } from '../plan/plan.js';
+import type { FieldTraits } from '../selectors/labels.js';
+import { wordsOfName } from '../selectors/marks.js';
+import { lettersOf, remember, spread, type Region } from '../view.js';
+import { candidatesFor, doubtOf, READING, type Candidate } from './candidates.js';
+import { chooseRoutes, fits, type Choice } from './choose.js';
+import { sightingsInSource, sightingsShown, type Sighting } from './sightings.js';
+import { Trial, type Lesson } from './trial.js';
+import { cellIn, type Wanted } from './wanted.js';
+
+export interface FieldTask {
+  readonly name: string;
+  readonly many: boolean;
+  readonly lessons: readonly Lesson[];
+  /** Other records or pages of the same kind, with no example. */
+  readonly unlabelled?: readonly Region[];
+  /** The letters of the examples' values in all fields. They are data, and so cannot be labels. */
+  readonly data?: ReadonlySet<string>;
+  readonly locale?: string;
+}
+
+const MOST_SEEDS = 8;
+const MOST_SIGHTINGS = 24;
+const MOST_UNLABELLED = 24;
+const MOST_TYPED_VALUES = 500;
+/** A route with less doubt than this is not worth trying to beat by a search of the source. */
+const CONVINCING_DOUBT = 1.5 + READING.part;
+const SEPARATORS = /^[\s:|,;·•»›>\p{Pd}]*/u;
+
+function traitsOf({ name, many, lessons, unlabelled = [], data }: FieldTask): FieldTraits {
+  const regions = [...lessons.map(({ region }) => region), ...spread(unlabelled, MOST_UNLABELLED)];
+  const texts = regions.map(({ view, first, last }) =>
+    view.letters.slice(view.start(first), first === 0 ? undefined : view.end(last)),
+  );
+  const known = new Map<string, boolean | undefined>();
+  const isTemplate = (text: string): boolean | undefined => {
+    const letters = lettersOf(text);
+    if (data?.has(letters)) return false;
+    if (texts.length < 2 || /\d/.test(letters)) return undefined;
+    return texts.filter((other) => other.includes(letters)).length >= Math.max(2, texts.length / 2);
+  };
+  return { words: wordsOfName(name), many, isTemplate: (text) => remember(known, text, () => isTemplate(text)) };
+}
+
+/** Whether the examples are addresses of links or images. One that the page also shows as text counts as text. */
+function wantsAddresses(lessons: readonly Lesson[]): boolean {
+  const sightings = lessons.flatMap(({ region, wanted }) =>
+    wanted.slice(0, 1).map((value) => sightingsShown(region, value)),
+  );
+  const has = (found: Sighting[], kind: Sighting['kind']): boolean => found.some((sighting) => sighting.kind === kind);
+  return sightings.some((found) => has(found, 'address') && !has(found, 'whole'));
+}
+
+const isDirect = ({ kind }: Sighting): boolean => kind === 'whole' || kind === 'address';
+
+/** Proposes routes from one example value after another, for as long as some value is not found. */
+function search(trial: Trial, field: FieldTraits): Choice {
+  const candidates = new Map<string, Candidate>();
+  const propose = (region: Region, sightings: readonly Sighting[]): Choice => {
+    const usable = sightings.filter(({ kind }) => kind !== (trial.asAddress ? 'whole' : 'address'));
+    for (const candidate of spread(usable, MOST_SIGHTINGS).flatMap((one) => candidatesFor(region, one, field))) {
+      const key = JSON.stringify(candidate.stages);
+      if (!candidates.has(key)) candidates.set(key, candidate);
+    }
+    return chooseRoutes(trial, [...candidates.values()]);
+  };
+  const tried = new Set<Wanted>();
+  let choice = chooseRoutes(trial, []);
+  while (tried.size < MOST_SEEDS) {
+    const seed = choice.missed.find(({ wanted }) => !tried.has(wanted));
+    if (!seed) break;
+    const { region } = seed.lesson;
+    tried.add(seed.wanted);
+    const shown = sightingsShown(region, seed.wanted);
+    choice = propose(region, shown.filter(isDirect));
+    const isFound = !choice.missed.some(({ wanted }) => wanted === seed.wanted);
+    if (isFound && (field.many || fits(choice)) && choice.routes.every((route) => doubtOf(route) < CONVINCING_DOUBT))
+      continue;
+    const indirect = [...shown.filter((one) => !isDirect(one)), ...sightingsInSource(region, seed.wanted)];
+    if (indirect.length > 0) choice = propose(region, spread(indirect, MOST_SIGHTINGS / 2));
+  }
+  return choice;
+}
+
+/** Matches the separators that the page has at the edges of a value and the examples leave out, as in `: Red`. */
+function trimOf(trial: Trial, routes: readonly Candidate[]): string | undefined {
+  const reversed = (text: string): string => [...text].reverse().join('');
+  const [starts, ends] = [new Set<string>(), new Set<string>()];
+  for (const { region, wanted } of trial.lessons) {
+    for (const text of trial.matches(routes, region).map(textIn)) {
+      const example = wanted.find(({ letters }) => letters && letters === lettersOf(text))?.text;
+      if (example === undefined) continue;
+      if (!SEPARATORS.exec(example)![0]) for (const sign of SEPARATORS.exec(text)![0].trim()) starts.add(sign);
+      if (!SEPARATORS.exec(reversed(example))![0])
+        for (const sign of SEPARATORS.exec(reversed(text))![0].trim()) ends.add(sign);
+    }
+  }
+  const anyOf = (signs: Set<string>): string => `[${escapeRegex([...signs].join('')).replace('-', '\\-')} ]+`;
+  return [starts.size && `^${anyOf(starts)}`, ends.size && `${anyOf(ends)}$`].filter(Boolean).join('|') || undefined;
+}
+
+function typeOf(task: FieldTask, trial: Trial, routes: readonly Candidate[]): Pick<FieldPlan, 'type' | 'locale'> {
+  if (trial.asAddress) return { type: 'url' };
+  const regions = [...task.lessons.map(({ region }) => region), ...spread(task.unlabelled ?? [], MOST_TYPED_VALUES)];
+  const texts = regions
+    .flatMap((region) => trial.matches(routes, region).slice(0, task.many ? undefined : 1))
+    .map((found) => cellIn(found).text);
+  const { type, locale } = inferColumn(texts, { locale: task.locale, language: regions[0]!.view.page.language });
+  // The type url would read an element's link, which may differ from the address that it shows.
+  if (type !== 'text' && type !== 'url') return { type, locale };
+  const typed = task.lessons.flatMap(({ wanted }) => wanted).find((wanted) => wanted.typed)?.typed;
+  return typed ? { type: typed.type, locale: task.locale } : {};
+}
+
+/** Gives nothing where no route finds any of the values. */
+export function learnField(task: FieldTask): FieldPlan | undefined {
+  const { name, many, lessons, unlabelled = [] } = task;
+  const trial = new Trial(lessons, spread(unlabelled, MOST_UNLABELLED), many, wantsAddresses(lessons));
+  const { routes } = search(trial, traitsOf(task));
+  if (routes.length === 0) return undefined;
+  return {
+    name,
+    many,
+    routes: routes.map(({ stages, basis }) => ({ stages, basis })),
+    ...typeOf(task, trial, routes),
+    trim: trial.asAddress ? undefined : trimOf(trial, routes),
+  };
+}

@@ -1,0 +1,147 @@
+// How well routes do on the examples, and how believable their finds are where no example tells.
+import type { NodeId } from '../../page/tree.js';
+import { applyStages, textIn } from '../plan/apply.js';
+import { classesOf } from '../selectors/marks.js';
+import { regionHolds, remember, type Region } from '../view.js';
+import { doubtOf, type Candidate } from './candidates.js';
+import { asTyped, isWanted, valueIn, type Wanted } from './wanted.js';
+
+/** What one record says about a field. */
+export interface Lesson {
+  readonly region: Region;
+  readonly wanted: readonly Wanted[];
+  /** Whether the field has no values but these. */
+  readonly isComplete: boolean;
+  readonly excluded?: readonly NodeId[];
+}
+
+export interface Verdict {
+  /** Lower is better. It is on the scale of a route's doubt. */
+  readonly loss: number;
+  /** The values that were not found. */
+  readonly missed: readonly { readonly lesson: Lesson; readonly wanted: Wanted }[];
+  readonly wrongCount: number;
+}
+
+const LOSS = {
+  imperfectLesson: 12,
+  missedShare: 20,
+  wrongShare: 26,
+  /** The first of several different matches is right, which may be luck. */
+  ambiguity: 1.6,
+  repeatedValue: 0.3,
+  repeatedListValue: 3,
+  otherPunctuation: 0.7,
+  furtherRoute: 1,
+} as const;
+
+/** For records without an example: the loss if every one of them fared like this. */
+const UNLABELLED_LOSS = { nothingFound: 9, otherElement: 12, otherShape: 14, ambiguity: 2 } as const;
+
+/** A route that finds this many times more than was wanted is not worth comparing value by value. */
+const HOPELESS_EXCESS = 20;
+
+function shapeDistance(a: string, b: string): number {
+  const digitShare = (text: string): number => text.replace(/\D/g, '').length / (text.length || 1);
+  const lengthRatio = Math.abs(Math.log2((a.length + 4) / (b.length + 4)));
+  return Math.min(1, Math.abs(digitShare(a) - digitShare(b)) + Math.max(0, lengthRatio - 1) / 4);
+}
+
+function isSameKind(a: Region, b: Region): boolean {
+  const elementOf = ({ view, first }: Region): NodeId => (view.tree.isText(first) ? view.tree.parent[first]! : first);
+  const [classes, others] = [classesOf(a.view, elementOf(a)), classesOf(b.view, elementOf(b))];
+  if (classes.length + others.length > 0) return classes.some((name) => others.includes(name));
+  const tagsAbove = (found: Region): string =>
+    [elementOf(found), found.view.tree.parent[elementOf(found)]!]
+      .map((node) => found.view.tree.name(Math.max(0, node)))
+      .join();
+  return tagsAbove(a) === tagsAbove(b);
+}
+
+export class Trial {
+  private readonly finds = new Map<Region, Map<Candidate, Region[]>>();
+
+  constructor(
+    readonly lessons: readonly Lesson[],
+    private readonly unlabelled: readonly Region[],
+    readonly many: boolean,
+    readonly asAddress: boolean,
+  ) {}
+
+  /** Everything that the routes match, of which a field with one value takes the first. */
+  matches(routes: readonly Candidate[], region: Region): Region[] {
+    const known = remember(this.finds, region, () => new Map<Candidate, Region[]>());
+    const findsOf = (route: Candidate): Region[] => remember(known, route, () => applyStages(region, route.stages));
+    if (routes.length === 1) return findsOf(routes[0]!);
+    if (!this.many) return routes.map(findsOf).find((found) => found.length > 0) ?? [];
+    const all = routes.flatMap(findsOf).map((found) => [`${found.first} ${found.text}`, found] as const);
+    return [...new Map(all).values()];
+  }
+
+  /** The loss that routes have before any page is looked at. */
+  static doubtOf(routes: readonly Candidate[]): number {
+    return routes.reduce((sum, route) => sum + doubtOf(route), (routes.length - 1) * LOSS.furtherRoute);
+  }
+
+  judge(routes: readonly Candidate[]): Verdict {
+    const verdicts = this.lessons.map((lesson) => this.judgeLesson(lesson, this.matches(routes, lesson.region)));
+    return {
+      loss: verdicts.reduce((sum, { loss }) => sum + loss, Trial.doubtOf(routes)),
+      missed: verdicts.flatMap(({ missed }) => missed),
+      wrongCount: verdicts.reduce((sum, { wrongCount }) => sum + wrongCount, 0),
+    };
+  }
+
+  private judgeLesson(lesson: Lesson, matches: readonly Region[]): Verdict {
+    const { wanted, isComplete, excluded = [] } = lesson;
+    const taken = this.many ? matches : matches.slice(0, 1);
+    const isHopeless = isComplete && taken.length > HOPELESS_EXCESS * (wanted.length + 1);
+    const waiting = new Set(wanted);
+    let wrongCount = isHopeless ? taken.length : 0;
+    let blemishes = this.many ? 0 : this.ambiguityOf(matches);
+    for (const found of isHopeless ? [] : taken) {
+      const fitting = wanted.filter((value) => isWanted(found, value, this.asAddress));
+      const fresh = fitting.find((value) => waiting.has(value));
+      if (fresh) {
+        waiting.delete(fresh);
+        const isVerbatim = this.asAddress || fresh.typed || asTyped(textIn(found)) === asTyped(fresh.text);
+        if (!isVerbatim) blemishes += LOSS.otherPunctuation / wanted.length;
+      } else if (fitting.length > 0) blemishes += LOSS.repeatedListValue / wanted.length;
+      else if (isComplete || excluded.some((node) => regionHolds(found, node) || found.view.holds(node, found.first)))
+        wrongCount++;
+    }
+    const errors =
+      (waiting.size && (LOSS.missedShare * waiting.size) / wanted.length) +
+      (wrongCount && (LOSS.wrongShare * wrongCount) / taken.length);
+    return {
+      loss: blemishes / this.lessons.length + (errors && errors + LOSS.imperfectLesson),
+      missed: [...waiting].map((value) => ({ lesson, wanted: value })),
+      wrongCount,
+    };
+  }
+
+  private ambiguityOf(matches: readonly Region[]): number {
+    if (matches.length < 2) return 0;
+    const [first, ...others] = matches.slice(0, 4).map((found) => valueIn(found, this.asAddress));
+    return others.every((text) => text === first) ? LOSS.repeatedValue : LOSS.ambiguity + Math.log10(matches.length);
+  }
+
+  /** Grows as the routes find nothing in the other records, or things that do not resemble the examples. */
+  unlabelledLoss(routes: readonly Candidate[]): number {
+    if (this.unlabelled.length === 0) return 0;
+    const models = this.lessons.flatMap(({ region }) => this.matches(routes, region).slice(0, 1));
+    const texts = models.map((model) => valueIn(model, this.asAddress));
+    const losses = this.unlabelled.map((region) => {
+      const matches = this.matches(routes, region);
+      const text = matches[0] && valueIn(matches[0], this.asAddress);
+      if (text === undefined) return UNLABELLED_LOSS.nothingFound;
+      const distance = text ? Math.min(1, ...texts.map((model) => shapeDistance(model, text))) : 0.5;
+      return (
+        UNLABELLED_LOSS.otherShape * distance +
+        (models.some((model) => isSameKind(model, matches[0]!)) ? 0 : UNLABELLED_LOSS.otherElement) +
+        (!this.many && matches.length > 1 ? UNLABELLED_LOSS.ambiguity : 0)
+      );
+    });
+    return losses.reduce((sum, loss) => sum + loss) / losses.length;
+  }
+}

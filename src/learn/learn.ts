@@ -1,0 +1,162 @@
+// From examples to a plan.
+import type { Page } from '../page/page.js';
+import type { NodeId } from '../page/tree.js';
+import { quote, UsageError, WrapsmithError } from '../syntax/problem.js';
+import { allWanted, answersOf, type AnswerSheet } from './answers.js';
+import { isMany, type Example } from './example.js';
+import { learnField } from './fields/learn-field.js';
+import type { Lesson } from './fields/trial.js';
+import { findNextLink, routeToLink } from './next-page.js';
+import { applyStages, textIn } from './plan/apply.js';
+import type { DetailPlan, FieldPlan, Plan, Route } from './plan/plan.js';
+import { homesOf, listsOn, recordsOn, routesToRecords, type PageLists } from './records/learn-list.js';
+import { regionAt, viewOf, type Region, type View } from './view.js';
+
+export interface Teaching {
+  readonly examples: readonly Example[];
+  /** More pages of the same kind, with no examples. */
+  readonly also?: readonly Page[];
+  readonly locale?: string;
+}
+
+export interface LearnRequest extends Teaching {
+  /** The next-page link, or false for none. Left out, it is looked for on the pages of a list. */
+  readonly nextPage?: { readonly page: Page; readonly node: NodeId } | false;
+  /** Whether a next-page link that was found is followed, or only offered in a comment. By default it is followed. */
+  readonly canFollow?: (address: string, from: Page) => boolean;
+  /** Examples from the pages that the field `link` leads to. Their fields join the record. */
+  readonly details?: readonly (Teaching & { readonly link: string })[];
+}
+
+/** The examples of one page, each with the region that is its record. */
+interface Placed {
+  readonly sheet: AnswerSheet;
+  readonly homes: readonly Region[];
+}
+
+interface Learned {
+  readonly records: readonly Route[];
+  readonly fields: readonly FieldPlan[];
+}
+
+/** One example stands for a list if this share of the items like it have all of its fields. */
+const FILLED_SHARE = 0.5;
+
+function learnFields(
+  { examples, locale }: Teaching,
+  placed: readonly Placed[],
+  unlabelled: readonly Region[],
+): FieldPlan[] {
+  const given = examples.flatMap(({ records }) => records.flatMap((record) => Object.entries(record)));
+  const data = new Set(placed.flatMap(({ sheet }) => sheet.records.flatMap(allWanted)).map(({ letters }) => letters));
+  return [...new Set(given.map(([name]) => name))].map((name) => {
+    const lessons = placed.flatMap(({ sheet: { records, excludedValues = {} }, homes }) =>
+      records.flatMap((record, index): Lesson[] => {
+        const excluded = Object.hasOwn(excludedValues, name) ? excludedValues[name] : [];
+        return Object.hasOwn(record, name) ? [{ ...record[name]!, region: homes[index]!, excluded }] : [];
+      }),
+    );
+    const many = given.some(([other, value]) => other === name && isMany(value));
+    const field = learnField({ name, many, lessons, unlabelled, data, locale });
+    if (field) return field;
+    const hasValue = lessons.some(({ wanted }) => wanted.length > 0);
+    throw new WrapsmithError({
+      code: 'no-rule',
+      cause: hasValue ? `no rule finds the examples of ${quote(name)}` : `no example has a value for ${quote(name)}`,
+      remedy: hasValue ? 'Give each value whole, as the page shows it' : 'Give one, or leave the field out',
+    });
+  });
+}
+
+function learnPages(teaching: Teaching, sheets: readonly AnswerSheet[]): Learned {
+  const placed = sheets.map((sheet) => ({ sheet, homes: sheet.records.map(() => regionAt(sheet.view, 0)) }));
+  const unlabelled = (teaching.also ?? []).map((page) => regionAt(viewOf(page), 0));
+  return { records: [], fields: learnFields(teaching, placed, unlabelled) };
+}
+
+function filledFields(fields: readonly FieldPlan[], record: Region): number {
+  const isFilled = ({ routes, type }: FieldPlan): boolean =>
+    routes.some(({ stages }) => applyStages(record, stages).some((found) => type === 'url' || textIn(found)));
+  return fields.filter(isFilled).length;
+}
+
+function learnLists(teaching: Teaching, pages: readonly PageLists[]): Learned {
+  const others = (teaching.also ?? []).map(viewOf);
+  const placed = pages.map((page) => ({ sheet: page.sheet, homes: homesOf(page) }));
+  const homes = placed.flatMap((page) => page.homes);
+  const guess = routesToRecords(pages, others);
+  const unlabelled = [...pages.map(({ sheet }) => sheet.view), ...others]
+    .flatMap((view) => recordsOn(view, guess))
+    .filter((record) => !homes.some((home) => home.view === record.view && home.first === record.first));
+  const fields = learnFields(teaching, placed, unlabelled);
+  // Headings and adverts can look like records, but show themselves by having none of the fields.
+  return { records: routesToRecords(pages, others, (record) => filledFields(fields, record) > 0), fields };
+}
+
+/** Learns a list if the pages repeat their one example. */
+function learnIfRepeated(teaching: Teaching, sheets: readonly AnswerSheet[]): Learned | undefined {
+  const pages = sheets.map(listsOn);
+  if (!pages.every(({ lists }) => lists.length > 0 && lists[0]!.records.length > 1)) return undefined;
+  const learned = learnLists(teaching, pages);
+  const isRepeated = ({ view }: AnswerSheet): boolean => {
+    const records = recordsOn(view, learned.records);
+    const full = records.filter((record) => filledFields(learned.fields, record) === learned.fields.length);
+    return full.length > 1 && full.length >= FILLED_SHARE * records.length;
+  };
+  return sheets.every(isRepeated) ? learned : undefined;
+}
+
+function learnRecords(teaching: Teaching): Learned {
+  const sheets = teaching.examples.map(answersOf);
+  if (!sheets.some(({ records }) => records.some((record) => Object.keys(record).length > 0))) {
+    throw new UsageError({ code: 'no-examples', cause: 'there is no example', remedy: 'Give at least one value' });
+  }
+  if (sheets.some(({ isList, records }) => isList ?? records.length > 1))
+    return learnLists(teaching, sheets.map(listsOn));
+  const isOpen = sheets.every(({ isList }) => isList === undefined);
+  return (isOpen ? learnIfRepeated(teaching, sheets) : undefined) ?? learnPages(teaching, sheets);
+}
+
+/** The next-page link of the first of the pages that has one. */
+export function nextPageOf(
+  views: readonly View[],
+  records: readonly Route[],
+  canFollow?: LearnRequest['canFollow'],
+): Plan['nextPage'] {
+  for (const view of records.length > 0 ? views : []) {
+    const link = findNextLink(view, recordsOn(view, records));
+    if (link) return { route: link.route, follow: canFollow?.(link.address, view.page) ?? true };
+  }
+  return undefined;
+}
+
+function learnDetails(
+  { link, examples, ...rest }: Teaching & { link: string },
+  fields: readonly FieldPlan[],
+): DetailPlan {
+  if (!fields.some(({ name, type }) => name === link && type === 'url')) {
+    const cause = `${quote(link)} is no field that holds a link`;
+    throw new UsageError({ code: 'not-a-link', cause, remedy: 'Give the address of the linked page as its example' });
+  }
+  return { link, fields: learnPages({ ...rest, examples }, examples.map(answersOf)).fields };
+}
+
+/** Throws where a value is not on its page, or no rule finds a field. */
+export function learnPlan(request: LearnRequest): Plan {
+  const { examples, also = [], nextPage, details = [], locale } = request;
+  const { records, fields } = learnRecords(request);
+  const views = [...examples.map(({ page }) => page), ...also].map(viewOf);
+  const count = examples.flatMap((example) => example.records).length;
+  const shape = records.length > 0 ? 'A record for each item of a list' : 'One record a page';
+  return {
+    title: `${shape}, learned from ${count} ${count === 1 ? 'example' : 'examples'}.`,
+    records,
+    fields,
+    details: details.map((detail) => learnDetails({ locale, ...detail }, fields)),
+    nextPage: nextPage
+      ? { route: routeToLink(viewOf(nextPage.page), nextPage.node).route, follow: true }
+      : nextPage === false
+        ? undefined
+        : nextPageOf(views, records, request.canFollow),
+  };
+}

@@ -1,0 +1,52 @@
+// The error for an example value that its page does not hold.
+import { Tag } from '../page/tags.js';
+import { quote, WrapsmithError } from '../syntax/problem.js';
+import { dice } from '../values/similarity.js';
+import type { Wanted } from './fields/wanted.js';
+import type { View } from './view.js';
+
+/** A page with scripts and fewer letters than this is a shell that they fill. */
+const LETTERS_OF_A_SHELL = 300;
+const SCRIPT_TO_TEXT_RATIO = 20;
+const LONGEST_COMPARED = 300;
+
+/** The text on the page that is most like the value, if any is like it at all. */
+function nearestText(view: View, wanted: Wanted): string | undefined {
+  const { tree } = view;
+  const sample = wanted.text.slice(0, LONGEST_COMPARED);
+  const texts = new Set<string>();
+  for (let node = 1; node < tree.size; node++) {
+    const length = view.length(node);
+    if (length > 0 && (tree.isText(node) || length <= 2 * wanted.letters.length)) texts.add(view.text(node));
+  }
+  let nearest: { text?: string; likeness: number } = { likeness: 0 };
+  for (const text of texts) {
+    const likeness = dice(text.slice(0, LONGEST_COMPARED), sample);
+    if (likeness > nearest.likeness) nearest = { text, likeness };
+  }
+  return nearest.text;
+}
+
+export function isBuiltByScripts(view: View): boolean {
+  const { tree } = view;
+  let [scripts, scriptLength] = [0, 0];
+  for (let node = tree.tag.indexOf(Tag.Script); node >= 0; node = tree.tag.indexOf(Tag.Script, node + 1)) {
+    scripts++;
+    if (tree.end[node]! > node + 1) scriptLength += tree.data(node + 1).length;
+  }
+  const shown = view.length(0);
+  return scripts > 0 && (shown < LETTERS_OF_A_SHELL || scriptLength > SCRIPT_TO_TEXT_RATIO * shown);
+}
+
+export const BROWSER_REMEDY = 'This page seems to be built by scripts, so try --browser';
+
+export function notOnPage(view: View, field: string, wanted: Wanted): WrapsmithError {
+  const nearest = nearestText(view, wanted);
+  const hint = nearest === undefined ? '' : `; the nearest text is ${quote(nearest, 100)}`;
+  return new WrapsmithError({
+    code: 'value-not-on-page',
+    at: { file: view.page.source },
+    cause: `the value ${quote(wanted.text, 100)} of ${quote(field)} is not on the page${hint}`,
+    remedy: isBuiltByScripts(view) ? BROWSER_REMEDY : 'Copy the value as the page shows it',
+  });
+}

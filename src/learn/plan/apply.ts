@@ -1,0 +1,124 @@
+// Tries routes on a page. Learning weighs thousands, which share most of their work, so this remembers what each
+// selector found. The winner is then run by the Elog engine itself.
+import { compileCss } from '../../page/css.js';
+import { textOfRun } from '../../page/text.js';
+import type { NodeId } from '../../page/tree.js';
+import { compileRegex } from '../../syntax/regex.js';
+import { lettersOf, perView, regionAt, rootOf, type Region, type View } from '../view.js';
+import type { Run, Selection, Stage } from './plan.js';
+
+const regexOf = perView((_view, written: string) => compileRegex(written, { flags: 'g' }));
+const wholeRegexOf = perView((_view, written: string) => compileRegex(written, { whole: true }));
+
+/** For each selector, its matches below each root that it has been tried on. */
+const searchOf = perView((view, css: string) => {
+  const known = new Map<NodeId, NodeId[]>();
+  const search = compileCss(css);
+  const isAnchored = css.startsWith('>');
+  return (root: NodeId): NodeId[] => {
+    let nodes = known.get(root);
+    if (!nodes) {
+      const everywhere = isAnchored ? undefined : known.get(0);
+      nodes = everywhere ? between(everywhere, root + 1, view.tree.end[root]!) : search(view.tree, root);
+      known.set(root, nodes);
+    }
+    return nodes;
+  };
+});
+
+/** The nodes of a sorted list from `from` up to `to`. */
+function between(nodes: readonly NodeId[], from: NodeId, to: NodeId): NodeId[] {
+  const indexOf = (node: NodeId): number => {
+    let [low, high] = [0, nodes.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (nodes[middle]! < node) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return nodes.slice(indexOf(from), indexOf(to));
+}
+
+/** The elements in a region that a selector matches. An empty one gives the region's root. */
+export function selectIn(region: Region, css: string): NodeId[] {
+  if (!css) return [rootOf(region)];
+  const nodes = searchOf(region.view, css)(rootOf(region));
+  return region.isRun ? between(nodes, region.first, region.view.tree.end[region.last]!) : nodes;
+}
+
+export function textIn({ view, first, last, text }: Region): string {
+  return text ?? (first === last ? view.text(first) : textOfRun(view.tree, first, last));
+}
+
+const textChildren = perView((view, node: NodeId) =>
+  view.tree.children(node).filter((child) => view.tree.isText(child)),
+);
+
+function select(region: Region, stage: Selection): NodeId[] {
+  const { view } = region;
+  const { label, text, followedBy, since, until, position } = stage;
+  const standsBefore = (words: string, node: NodeId): boolean =>
+    view.letters.slice(view.start(region.first), view.start(node)).includes(lettersOf(words));
+  let nodes = selectIn(region, stage.css);
+  if (stage.content) {
+    nodes = nodes.flatMap((node) => textChildren(view, node)).sort((a, b) => a - b);
+    if (region.isRun) nodes = between(nodes, region.first, view.tree.end[region.last]!);
+  }
+  if (label !== undefined) {
+    const regex = wholeRegexOf(view, `(?i)${label}`);
+    nodes = nodes.filter((node) => regex.test(view.label(node)));
+  }
+  if (followedBy !== undefined) {
+    const letters = lettersOf(followedBy);
+    nodes = nodes.filter((node) => view.letters.startsWith(letters, view.end(node)));
+  }
+  if (text !== undefined) nodes = nodes.filter((node) => wholeRegexOf(view, text).test(view.text(node)));
+  if (since !== undefined) nodes = nodes.filter((node) => standsBefore(since, node));
+  if (until !== undefined) nodes = nodes.filter((node) => !standsBefore(until, node));
+  if (position === undefined) return nodes;
+  return position > 0 ? nodes.slice(position - 1, position) : nodes.slice(-1);
+}
+
+/** The runs of a node's children that start at each `first`, or the one that reaches from the first to `last`. */
+export function runsBelow(view: View, parent: NodeId, { first, last }: Pick<Run, 'first' | 'last'>): Region[] {
+  const childrenLike = (css: string): NodeId[] => selectIn(regionAt(view, parent), `> ${css}`);
+  const starts = childrenLike(first);
+  if (last !== undefined) {
+    const [start, end] = [starts[0], childrenLike(last).at(-1)];
+    return start === undefined || end === undefined || end < start
+      ? []
+      : [{ view, first: start, last: end, isRun: true }];
+  }
+  const children = view.tree.children(parent);
+  return starts.map((start, index) => {
+    const members = between(children, start, starts[index + 1] ?? view.tree.size);
+    return { view, first: start, last: members.at(-1)!, isRun: true };
+  });
+}
+
+function applyStage(region: Region, stage: Stage): Region[] {
+  const { view } = region;
+  switch (stage.kind) {
+    case 'select':
+      return select(region, stage).map((node) => regionAt(view, node));
+    case 'run':
+      return selectIn(region, stage.css).flatMap((parent) => runsBelow(view, parent, stage));
+    case 'json':
+      return selectIn(region, stage.css).flatMap((node) => view.json(node).map((inner) => regionAt(inner, 0)));
+    case 'attribute': {
+      const text = view.tree.attribute(region.first, stage.name);
+      return text === undefined ? [] : [{ ...region, text }];
+    }
+    case 'cut':
+      return [...textIn(region).matchAll(regexOf(view, stage.regex))]
+        .map((match) => ({ ...region, text: (match[1] ?? match[0]).trim() }))
+        .filter(({ text }) => text);
+  }
+}
+
+export function applyStages(region: Region, stages: readonly Stage[]): Region[] {
+  let regions = [region];
+  for (const stage of stages) regions = regions.flatMap((outer) => applyStage(outer, stage));
+  return regions;
+}

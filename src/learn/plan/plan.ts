@@ -1,0 +1,77 @@
+// What learning gives: plain data, which print.ts writes as Elog and apply.ts tries on pages.
+import type { ColumnType } from '../../records/record.js';
+
+/** Finds nodes below the region at hand. Regular expressions are written as in Elog. */
+export interface Selection {
+  readonly kind: 'select';
+  /** A CSS selector. Empty with `content`: the region itself. */
+  readonly css: string;
+  /** Takes the text nodes directly in the selected elements. */
+  readonly content?: boolean;
+  /** Matches the whole label before the node, in any letter case. */
+  readonly label?: string;
+  /** Matches the node's whole text. */
+  readonly text?: string;
+  /** Words that follow the node directly, such as a unit. */
+  readonly followedBy?: string;
+  /** Words that stand somewhere before the node in the region, and words that must not. */
+  readonly since?: string;
+  readonly until?: string;
+  /** Keeps one of the matches: from 1, or -1 for the last. */
+  readonly position?: number;
+}
+
+/** Finds runs of the children of `css`, or of the region itself if that is empty. */
+export interface Run {
+  readonly kind: 'run';
+  readonly css: string;
+  readonly first: string;
+  /** Without it, each run ends before the next starts. */
+  readonly last?: string;
+}
+
+/** One stage is one Elog rule. */
+export type Stage =
+  | Selection
+  | Run
+  | { readonly kind: 'json'; readonly css: string }
+  | { readonly kind: 'attribute'; readonly name: string }
+  | { readonly kind: 'cut'; readonly regex: string };
+
+/** One way to a record or a value. Each stage searches what the stage before it found. */
+export interface Route {
+  readonly stages: readonly Stage[];
+  /** What it relies on, such as `the label "Price"`. */
+  readonly basis: string;
+}
+
+export interface FieldPlan {
+  readonly name: string;
+  /** With `many`, their finds are united. Otherwise the first route that finds something gives the value. */
+  readonly routes: readonly Route[];
+  readonly many: boolean;
+  readonly type?: ColumnType;
+  readonly locale?: string;
+  /** Matches separators at the edges of the text, which are no part of the value. */
+  readonly trim?: string;
+}
+
+/** Fields on the page that a record links to. They join that record. */
+export interface DetailPlan {
+  /** The record's field that holds the link. */
+  readonly link: string;
+  readonly fields: readonly FieldPlan[];
+}
+
+export interface Plan {
+  /** The comment at the top. */
+  readonly title: string;
+  /** The routes to each record. With none, the page is one record. */
+  readonly records: readonly Route[];
+  readonly fields: readonly FieldPlan[];
+  readonly details?: readonly DetailPlan[];
+  /** The address to start from when no page is given. */
+  readonly start?: string;
+  /** The link to the next page. Unless it is followed, it is written as a comment. */
+  readonly nextPage?: { readonly route: Route; readonly follow: boolean };
+}

@@ -1,0 +1,187 @@
+// Finds the list that a few example records belong to.
+import type { NodeId } from '../../page/tree.js';
+import { sightingsInSource, sightingsShown, type Sighting } from '../fields/sightings.js';
+import type { Wanted } from '../fields/wanted.js';
+import { runsBelow } from '../plan/apply.js';
+import { stepsTo } from '../selectors/paths.js';
+import { regionAt, regionHolds, type Region, type View } from '../view.js';
+import { likeness, peersOf } from './peers.js';
+
+export interface List {
+  /** The record from which the others were found. */
+  readonly model: Region;
+  readonly records: readonly Region[];
+  /** Where records are runs of siblings: the selector for the first member of each. */
+  readonly runStart?: string;
+}
+
+export interface Located extends List {
+  /** The record of each example, where it is in this list. */
+  readonly homes: readonly (Region | undefined)[];
+}
+
+/** One node for each value of an example. */
+interface Placement {
+  readonly nodes: readonly NodeId[];
+  readonly doubt: number;
+}
+
+const MOST_PLACEMENTS = 40;
+const PLACEMENTS_TRIED = 5;
+const SIGHTING_DOUBTS: Record<Sighting['kind'], number> = {
+  whole: 0,
+  address: 0,
+  run: 0.5,
+  part: 1.5,
+  attribute: 2,
+  json: 3,
+};
+const UNSEEN_DOUBT = 1;
+/** A level higher up is still the record if it has this share of the lower level's count. */
+const SAME_COUNT = 0.8;
+const LEAST_RUN_LIKENESS = 0.6;
+const MOST_LEADING_SIBLINGS = 3;
+
+/** The ways to place an example's values close together, the best first. */
+function placementsOf(view: View, values: readonly Wanted[]): Placement[] {
+  const page = regionAt(view, 0);
+  const doubtOf = ({ kind, node }: Sighting): number =>
+    SIGHTING_DOUBTS[kind] + (view.isUnseen(node) ? UNSEEN_DOUBT : 0);
+  const sightings = values.map((value) => {
+    const shown = sightingsShown(page, value);
+    return shown.some(({ kind }) => kind !== 'part') ? shown : [...shown, ...sightingsInSource(page, value)];
+  });
+  if (sightings.length === 0 || sightings.some((found) => found.length === 0)) return [];
+  const rarest = sightings.reduce((a, b) => (b.length < a.length ? b : a));
+  const placements = rarest.slice(0, MOST_PLACEMENTS).map((anchor) => {
+    const distanceTo = (other: Sighting): number => {
+      const ancestor = view.commonAncestor([anchor.node, other.node]);
+      const gap = Math.abs(other.node - anchor.node) * (other.node < anchor.node ? 2 : 1);
+      return Math.log2(view.tree.end[ancestor]! - ancestor + 16) + Math.log2(gap + 1) / 4 + doubtOf(other);
+    };
+    const chosen = sightings.map((found) =>
+      found === rarest ? anchor : found.reduce((a, b) => (distanceTo(b) < distanceTo(a) ? b : a)),
+    );
+    const nodes = chosen.map(({ node }) =>
+      view.tree.isText(node) && values.length === 1 ? view.tree.parent[node]! : node,
+    );
+    const width = Math.max(...nodes) - Math.min(...nodes);
+    return { nodes, doubt: Math.log2(width + 16) + chosen.reduce((sum, one) => sum + doubtOf(one), 0) };
+  });
+  const distinct = new Map(placements.sort((a, b) => b.doubt - a.doubt).map((one) => [one.nodes.join(), one]));
+  return [...distinct.values()].sort((a, b) => a.doubt - b.doubt);
+}
+
+/** Gives each example a record of its own, as far as the list has one for it. */
+function homesIn(records: readonly Region[], examples: readonly (readonly Placement[])[]): (Region | undefined)[] {
+  const free = new Set(records);
+  return examples.map((placements) => {
+    for (const { nodes } of placements) {
+      const home = records.find((record) => free.has(record) && nodes.every((node) => regionHolds(record, node)));
+      if (home && free.delete(home)) return home;
+    }
+    return undefined;
+  });
+}
+
+const countOf = (homes: Located['homes']): number => homes.filter(Boolean).length;
+
+/** Whether examples stand at one place in different parents, as the cells of a column do. */
+function isColumn({ homes }: Located): boolean {
+  const found = homes.filter((home) => home !== undefined);
+  const parents = found.map(({ view, first }) => view.tree.parent[first]!);
+  const places = found.map(({ view, first }, index) => view.elementChildren(parents[index]!).indexOf(first));
+  const isSimple = found.every(({ view, first }) => view.elementChildren(first).length <= 1);
+  return found.length > 1 && isSimple && new Set(parents).size === found.length && new Set(places).size === 1;
+}
+
+/** Climbs from the element around the values for as long as each record still has an element of its own. */
+function listOfElements(view: View, container: NodeId, examples: readonly (readonly Placement[])[]): Located {
+  const listAt = (node: NodeId): Located => {
+    const model = regionAt(view, node);
+    const records = peersOf(model);
+    return { model, records, homes: homesIn(records, examples) };
+  };
+  let list = listAt(container);
+  let best = list;
+  for (const ancestor of view.ancestors(container)) {
+    const upper = listAt(ancestor);
+    const gain = countOf(upper.homes) - countOf(list.homes);
+    const keepsCount = upper.records.length >= SAME_COUNT * list.records.length || isColumn(list);
+    if (gain < 0 || (gain === 0 && !keepsCount)) break;
+    list = upper;
+    if (list.records.length > 1) best = list;
+  }
+  return best;
+}
+
+/** The selectors that may tell the first member of a run from its siblings. */
+export function runStartsFor(view: View, node: NodeId): string[] {
+  const [tag, ...others] = stepsTo(view, node).map(({ css }) => css);
+  const inner =
+    view.tree.end[node]! - node > 60
+      ? []
+      : Array.from({ length: view.tree.end[node]! - node - 1 }, (_, index) => node + 1 + index);
+  const telling = inner.filter((one) => view.tree.isElement(one)).flatMap((one) => stepsTo(view, one).slice(0, 2));
+  return [tag!, ...others, ...new Set(telling.map(({ css }) => `${tag}:has(${css})`))];
+}
+
+/** The lists in which each record is a run of the container's children, such as a `dt` and its `dd`s. */
+function listsOfRuns(
+  view: View,
+  container: NodeId,
+  nodes: readonly NodeId[],
+  examples: readonly (readonly Placement[])[],
+): Located[] {
+  if (nodes.includes(container)) return [];
+  const firstMember = view.childToward(container, Math.min(...nodes));
+  const leading = view.elementChildren(container).filter((child) => child <= firstMember);
+  const containers = peersOf(regionAt(view, container));
+  return leading
+    .slice(-MOST_LEADING_SIBLINGS)
+    .reverse()
+    .flatMap((start) => runStartsFor(view, start))
+    .flatMap((runStart) => {
+      const holdsValues = (run: Region): boolean => nodes.every((node) => regionHolds(run, node));
+      const model = runsBelow(view, container, { first: runStart }).find(holdsValues);
+      if (!model) return [];
+      const records = containers
+        .flatMap(({ first }) => runsBelow(view, first, { first: runStart }))
+        .filter((run) => likeness(model, run) >= LEAST_RUN_LIKENESS);
+      return [{ model, records, runStart, homes: homesIn(records, examples) }];
+    });
+}
+
+/** Runs are the rarer form, so they must give clearly more records than elements do. */
+const RUN_HANDICAP = 0.6;
+const EXAMPLE_WEIGHT = 100;
+
+/**
+ * The lists that hold the examples of one page: one, unless the examples stand in places that have little in common.
+ * Each example is given as its values.
+ */
+export function locateLists(view: View, examples: readonly (readonly Wanted[])[]): Located[] {
+  const waiting = examples.map((values) => placementsOf(view, values));
+  const lists: Located[] = [];
+  for (const [index, placements] of waiting.entries()) {
+    let best: { list: Located; merit: number } | undefined;
+    for (const { nodes, doubt } of placements.slice(0, PLACEMENTS_TRIED)) {
+      const common = view.commonAncestor(nodes);
+      const container = view.tree.isText(common) ? view.tree.parent[common]! : common;
+      if (container === 0) continue;
+      const examplesHere = waiting.with(index, [{ nodes, doubt }]);
+      for (const list of [
+        listOfElements(view, container, examplesHere),
+        ...listsOfRuns(view, container, nodes, examplesHere),
+      ]) {
+        const size = Math.log2(list.records.length) - (list.runStart ? RUN_HANDICAP : 0);
+        const merit = EXAMPLE_WEIGHT * countOf(list.homes) + size - doubt;
+        if (list.homes[index] && (!best || merit > best.merit)) best = { list, merit };
+      }
+    }
+    if (!best) continue;
+    lists.push(best.list);
+    for (const [other, home] of best.list.homes.entries()) if (home) waiting[other] = [];
+  }
+  return lists;
+}

@@ -1,0 +1,95 @@
+// The selector that finds a list's records and nothing else.
+import type { NodeId } from '../../page/tree.js';
+import { selectIn } from '../plan/apply.js';
+import type { Route } from '../plan/plan.js';
+import { marksOf } from '../selectors/marks.js';
+import { doubtOfPath, pathsTo, stepsTo, type Path } from '../selectors/paths.js';
+import { regionAt, spread, type Region, type View } from '../view.js';
+
+/** What a selector should find on one page. */
+export interface Goal {
+  readonly view: View;
+  /** The examples' own elements. */
+  readonly required: readonly NodeId[];
+  /** Elements that are believed to belong, the required ones among them. */
+  readonly likely: readonly NodeId[];
+  /** Nothing that holds one of these may be found. */
+  readonly excluded: readonly NodeId[];
+}
+
+const LOSS = { brokenExample: 50, errorShare: 40, anyError: 1.5, refinement: 0.6 } as const;
+const PATHS_REFINED = 6;
+const MOST_INNER_NODES = 60;
+
+function lossOf(path: Path, goals: readonly Goal[]): number {
+  const losses = goals.map(({ view, required, likely, excluded }) => {
+    const found = selectIn(regionAt(view, 0), path.css);
+    const isFound = new Set(found);
+    const broken =
+      required.filter((node) => !isFound.has(node)).length +
+      excluded.filter((node) => found.some((record) => view.holds(record, node))).length;
+    const right = likely.filter((node) => isFound.has(node)).length;
+    const errorShare = 1 - (2 * right) / (found.length + likely.length);
+    return broken * LOSS.brokenExample + (errorShare && errorShare * LOSS.errorShare + LOSS.anyError) / goals.length;
+  });
+  return losses.reduce((sum, loss) => sum + loss, doubtOfPath(path));
+}
+
+/** Narrower forms of a path: with something that the model has inside, or without a mark of the strays. */
+function refinementsOf(path: Path, model: Region, goals: readonly Goal[]): Path[] {
+  const { view, first } = model;
+  const strayMarks = goals.flatMap((goal) => {
+    const likely = new Set(goal.likely);
+    const strays = selectIn(regionAt(goal.view, 0), path.css).filter((node) => !likely.has(node));
+    return spread(strays, 4).flatMap((stray) => {
+      const inner = goal.view.elementChildren(stray).flatMap((child) => marksOf(goal.view, child).slice(0, 1));
+      return [
+        ...marksOf(goal.view, stray).map(({ css }) => `:not(${css})`),
+        ...inner.map(({ css }) => `:not(:has(${css}))`),
+      ];
+    });
+  });
+  const inside: Path[] = [];
+  for (let node = first + 1; node < Math.min(view.tree.end[first]!, first + MOST_INNER_NODES); node++) {
+    if (view.tree.isElement(node) && view.length(node) > 0) inside.push(...stepsTo(view, node).slice(0, 2));
+  }
+  const refined = (suffix: string, extra: number): Path => ({
+    ...path,
+    css: path.css + suffix,
+    brittleness: path.brittleness + LOSS.refinement + extra,
+  });
+  return [
+    ...[...new Set(strayMarks)].map((suffix) => refined(suffix, LOSS.refinement)),
+    ...[...new Map(inside.map((step) => [step.css, step])).values()].map((step) =>
+      refined(`:has(${step.css})`, step.vagueness / 10),
+    ),
+  ];
+}
+
+/** The most lasting selector for the model and its like. */
+export function selectorFor(model: Region, goals: readonly Goal[]): Path {
+  const ranked: { path: Path; loss: number }[] = [];
+  let least = Infinity;
+  const rank = (paths: readonly Path[]): void => {
+    for (const path of paths.toSorted((a, b) => doubtOfPath(a) - doubtOfPath(b))) {
+      if (doubtOfPath(path) >= least) break;
+      ranked.push({ path, loss: lossOf(path, goals) });
+      least = Math.min(least, ranked.at(-1)!.loss);
+    }
+    ranked.sort((a, b) => a.loss - b.loss);
+  };
+  rank(pathsTo(regionAt(model.view, 0), model.first));
+  const imperfect = ranked.slice(0, PATHS_REFINED).filter(({ path, loss }) => loss > doubtOfPath(path));
+  rank(imperfect.flatMap(({ path }) => refinementsOf(path, model, goals)));
+  return ranked[0]!.path;
+}
+
+/** The route to the records of a list. The goals of a list of runs name the elements that hold them. */
+export function recordRoute(model: Region, runStart: string | undefined, goals: readonly Goal[]): Route {
+  if (runStart === undefined) {
+    const { css, basis } = selectorFor(model, goals);
+    return { stages: [{ kind: 'select', css }], basis };
+  }
+  const { css, basis } = selectorFor(regionAt(model.view, model.view.tree.parent[model.first]!), goals);
+  return { stages: [{ kind: 'run', css, first: runStart }], basis: `${basis}, with a new record at each ${runStart}` };
+}

@@ -1,0 +1,151 @@
+// The words around a value that say what it is, as conditions on a selection.
+import { labelNodeOf, withoutEdges } from '../../page/label.js';
+import { HEADINGS, Tag, TagSet } from '../../page/tags.js';
+import type { NodeId } from '../../page/tree.js';
+import { quote } from '../../syntax/problem.js';
+import { escapeRegex } from '../../syntax/regex.js';
+import type { Selection } from '../plan/plan.js';
+import { lettersOf, regionHolds, type Region, type View } from '../view.js';
+import { doubtGiven } from './marks.js';
+
+export interface Clue {
+  readonly condition: Pick<Selection, 'label' | 'text' | 'followedBy' | 'since' | 'until'>;
+  readonly vagueness: number;
+  readonly brittleness: number;
+  readonly basis: string;
+}
+
+/** What is known of the field that clues are sought for. */
+export interface FieldTraits {
+  readonly words: readonly string[];
+  readonly many: boolean;
+  /** Whether a text belongs to the site's template, or to one record's data, or nothing tells. */
+  isTemplate(text: string): boolean | undefined;
+}
+
+const LONGEST_LABEL = 45;
+const LABEL_TAGS = new TagSet('th dt label legend caption');
+const STRESSING_TAGS = new TagSet('b strong td em');
+const LABEL_CLASS = /label|key|term|heading|title|name/i;
+const LEADING_WORD = /^\p{Ll}{2,4}$|^(by|from|von|par|por)$/iu;
+export const LABEL_DOUBT = { declared: 0.8, stressed: 2, repeated: 2.4, plain: 4.6 } as const;
+const EXTRA_DOUBT = { inLink: 1.5, withDigits: 1.5, byLevel: 0.25 } as const;
+const CLUE_BRITTLENESS = 0.2;
+const SHAPE_DOUBT = 3.2;
+
+/** A label as a regular expression that lets counts vary and, for a list, the plural come and go. */
+function patternOf(label: string, many: boolean): string {
+  const pattern = escapeRegex(label).replace(/\d+/g, '\\d+');
+  return many ? pattern.replace(/(?<=[a-z]{3})s?$/i, 's?') : pattern;
+}
+
+/** How much the markup of a text node makes it a label for `node`. */
+export function labelDoubt(view: View, text: NodeId, node: NodeId): number {
+  const { tree } = view;
+  const wrappers = view.ancestors(text, view.commonAncestor([text, node]));
+  const own = wrappers.filter((wrapper) => view.length(wrapper) === view.length(text));
+  const has = (tags: TagSet): boolean => own.some((wrapper) => tags.has(tree.tag[wrapper]!));
+  let hasColon = /[:：]\s*$/.test(tree.data(text));
+  for (let next = text + 1; next <= node; next++) hasColon ||= /^\s*[:：]/.test(tree.data(next));
+  if (hasColon || has(LABEL_TAGS)) return LABEL_DOUBT.declared;
+  if (own.some((wrapper) => tree.tag[wrapper] === Tag.A)) return LABEL_DOUBT.plain + EXTRA_DOUBT.inLink;
+  const isStressed =
+    has(STRESSING_TAGS) ||
+    has(HEADINGS) ||
+    own.some((wrapper) => LABEL_CLASS.test(tree.attribute(wrapper, 'class') ?? '')) ||
+    LEADING_WORD.test(withoutEdges(tree.data(text)));
+  const levelsApart = wrappers.length - own.length;
+  return (isStressed ? LABEL_DOUBT.stressed : LABEL_DOUBT.plain) + levelsApart * 4 * EXTRA_DOUBT.byLevel;
+}
+
+/** The doubt of a label, given its markup, or nothing if it is no label. */
+function weigh(label: string, markupDoubt: number, field: FieldTraits): number | undefined {
+  const isTemplate = field.isTemplate(label);
+  if (label.length > LONGEST_LABEL || !/\p{L}/u.test(label)) return undefined;
+  if (isTemplate === false && markupDoubt > LABEL_DOUBT.declared) return undefined;
+  const doubt =
+    isTemplate && markupDoubt <= LABEL_DOUBT.plain ? Math.min(markupDoubt, LABEL_DOUBT.repeated) : markupDoubt;
+  return doubtGiven(field.words, label, doubt + (/\d{3}|^\d/.test(label) ? EXTRA_DOUBT.withDigits : 0));
+}
+
+/** The label that stands before a node. */
+export function labelClue(region: Region, node: NodeId, field: FieldTraits): Clue | undefined {
+  const { view } = region;
+  const text = labelNodeOf(view.tree, node);
+  if (text === undefined || !regionHolds(region, text)) return undefined;
+  const label = view.label(node);
+  const vagueness = weigh(label, labelDoubt(view, text, node), field);
+  if (vagueness === undefined) return undefined;
+  const brittleness = CLUE_BRITTLENESS + Math.max(0, vagueness - LABEL_DOUBT.repeated);
+  return {
+    condition: { label: patternOf(label, field.many) },
+    vagueness,
+    brittleness,
+    basis: `the label ${quote(label)}`,
+  };
+}
+
+/** The label with which `box` begins, where `node` comes later in it. */
+export function openingClue(view: View, box: NodeId, node: NodeId, field: FieldTraits): Clue | undefined {
+  if (view.start(box) >= view.start(node)) return undefined;
+  const text = view.textNodeAt(view.start(box));
+  const label = withoutEdges(view.text(text));
+  const vagueness = weigh(label, labelDoubt(view, text, node), field);
+  if (vagueness === undefined || vagueness > LABEL_DOUBT.repeated || !view.text(box).startsWith(label))
+    return undefined;
+  const colon = view.text(box).startsWith(':', label.length) ? ':' : '';
+  const condition = { text: `${patternOf(label, field.many)}${colon}.*` };
+  return { condition, vagueness, brittleness: CLUE_BRITTLENESS, basis: `the opening words ${quote(label)}` };
+}
+
+/** The label before `node` and the next one in `box`, for values that share their element with other fields. */
+export function betweenClue(view: View, box: NodeId, node: NodeId): Clue | undefined {
+  const labels: NodeId[] = [];
+  for (let inner = box; inner < view.tree.end[box]!; inner++) {
+    if (view.tree.isText(inner) && /\p{L}.*:$/u.test(view.text(inner))) labels.push(inner);
+  }
+  const [since, until] = [labels.findLast((label) => label < node), labels.find((label) => label > node)];
+  if (since === undefined || labels.length < 2) return undefined;
+  return {
+    condition: { since: view.text(since), until: until === undefined ? undefined : view.text(until) },
+    vagueness: LABEL_DOUBT.declared,
+    brittleness: 4 * CLUE_BRITTLENESS,
+    basis: `the label ${quote(view.text(since))} and the one after it`,
+  };
+}
+
+/** A word that follows a number, as in `<b>12</b> reviews`. */
+export function unitClue(region: Region, node: NodeId, field: FieldTraits): Clue | undefined {
+  const { view } = region;
+  if (!/^[\d.,\s]+$/.test(view.text(node)) || view.end(node) >= view.end(view.tree.parent[node]!)) return undefined;
+  const unit = /^\p{L}{2,}?(?=s?\b)/u.exec(view.text(view.textNodeAt(view.end(node))))?.[0];
+  const vagueness = unit && weigh(unit, LABEL_DOUBT.stressed, field);
+  if (!vagueness) return undefined;
+  return {
+    condition: { followedBy: unit },
+    vagueness,
+    brittleness: CLUE_BRITTLENESS,
+    basis: `the unit ${quote(unit)}`,
+  };
+}
+
+/** What the value itself looks like: a fixed start, or a run of digits in a set form such as a phone number. */
+export function shapeClues(text: string, field: FieldTraits): Clue[] {
+  const clue = (pattern: string, vagueness: number, basis: string): Clue => ({
+    condition: { text: pattern },
+    vagueness,
+    brittleness: 3 * CLUE_BRITTLENESS,
+    basis,
+  });
+  const clues: Clue[] = [];
+  const start = /^(?:\p{L}[\p{L} ]{1,24}:|\p{Sc}|www\.|\p{L}{2,}(?= ))/u.exec(text)?.[0];
+  if (start && (!/^\p{L}+$/u.test(start) || field.isTemplate(start) || LEADING_WORD.test(start))) {
+    const vagueness = start.endsWith(':') ? LABEL_DOUBT.stressed : SHAPE_DOUBT;
+    clues.push(clue(`${escapeRegex(start)}.*`, vagueness, `its start ${quote(start)}`));
+  }
+  const digits = /^[\d\s\p{P}+]*\d/u.exec(text)?.[0] ?? '';
+  if (lettersOf(digits).length >= 5 && /\d\D+\d/.test(digits)) {
+    clues.push(clue(`${escapeRegex(digits).replace(/\d+/g, '\\d+')}.*`, SHAPE_DOUBT - 1, 'the form of its digits'));
+  }
+  return clues;
+}
