@@ -5,7 +5,7 @@ import { textOfRun } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
 import { compileRegex } from '../../syntax/regex.js';
 import { lettersOf, perView, regionAt, rootOf, type Region, type View } from '../view.js';
-import type { Run, Selection, Stage } from './plan.js';
+import type { FieldPlan, Run, Selection, Stage } from './plan.js';
 
 const regexOf = perView((_view, written: string) => compileRegex(written, { flags: 'g' }));
 const wholeRegexOf = perView((_view, written: string) => compileRegex(written, { whole: true }));
@@ -121,4 +121,10 @@ export function applyStages(region: Region, stages: readonly Stage[]): Region[] 
   let regions = [region];
   for (const stage of stages) regions = regions.flatMap((outer) => applyStage(outer, stage));
   return regions;
+}
+
+/** The regions that give a field's values in a record. */
+export function findsOf({ routes, many }: Pick<FieldPlan, 'routes' | 'many'>, record: Region): Region[] {
+  const finds = routes.flatMap(({ stages }) => applyStages(record, stages));
+  return many ? finds : finds.slice(0, 1);
 }
