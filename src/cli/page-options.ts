@@ -12,13 +12,14 @@ import { terminal } from './terminal.js';
 
 /** Flags that are options of the same name. */
 const PASSED_ON = [
-  ...['encoding', 'baseUrl', 'pdfPages', 'password', 'userAgent', 'proxy', 'cookies', 'session', 'timeout', 'retries'],
+  ...['encoding', 'baseUrl', 'password', 'userAgent', 'proxy', 'cookies', 'session', 'timeout', 'retries'],
   ...['concurrency', 'perHost', 'rate', 'ignoreRobots', 'hosts', 'cache', 'offline', 'browser', 'cdp', 'hooks'],
   ...['failed', 'maxPages', 'maxRedirects'],
 ] as const;
 
 export interface PageFlags extends Pick<PageOptions, (typeof PASSED_ON)[number]> {
   readonly header?: Record<string, string>;
+  readonly pages?: string;
   readonly maxPageSize?: number;
   readonly maxNodes?: number;
   readonly maxCells?: number;
@@ -34,7 +35,7 @@ const GROUPS: Readonly<Record<string, readonly Flag[]>> = {
   'Reading pages:': [
     ['--encoding <name>', 'the encoding of pages that name none, or a wrong one'],
     ['--base-url <url>', 'where saved pages came from, for their relative links', webAddress],
-    ['--pdf-pages <range>', 'the pages of a PDF to read, such as 1-3,7'],
+    ['--pages <range>', 'the pages of a PDF to read, such as 1-3,7'],
     ['--password <text>', 'the password of a PDF'],
     ['--hooks <file>', 'a JavaScript module with onRequest, onPage or onRecord'],
     ['--failed <file>', 'list the pages that failed, to give back as @file'],
@@ -83,6 +84,7 @@ export function pageOptionsOf(flags: PageFlags): PageOptions {
   return {
     ...Object.fromEntries(PASSED_ON.filter((name) => name in flags).map((name) => [name, flags[name]])),
     headers: flags.header,
+    pdfPages: flags.pages,
     limits: Object.fromEntries(limits),
     reporter: terminal,
     monitor,

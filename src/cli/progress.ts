@@ -11,6 +11,7 @@ const EXIT_INTERRUPTED = 130;
 const REASONS: Readonly<Record<string, string>> = {
   'off-site': 'on other sites',
   'not-a-page': 'not on the web',
+  'not-saved': 'not saved',
   repeated: 'with repeated content',
   'too-deep': 'past --max-depth',
   hook: 'dropped by a hook',

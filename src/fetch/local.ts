@@ -1,6 +1,6 @@
 // Saved pages and standard input.
 import { createReadStream, existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { pageTooLarge } from '../page/limits.js';
 import { WrapsmithError } from '../syntax/problem.js';
 import type { Access } from './options.js';
@@ -22,6 +22,17 @@ export async function readStream(stream: AsyncIterable<Uint8Array>, maxBytes: nu
     chunks.push(chunk);
   }
   return Buffer.concat(chunks, length);
+}
+
+/**
+ * The file that a saved page's link to `path` means, if there is one. The page came from the web once, so outside the
+ * folder of the page that the user named, it may lead only to HTML.
+ */
+export function savedFileOf(path: string, startFile = 'page'): string | undefined {
+  const file = [path, join(path, 'index.html')].find((name) => existsSync(name) && statSync(name).isFile());
+  return file && (/\.[sx]?html?$/i.test(file) || isAllowedFile(file, { folder: dirname(startFile) }))
+    ? file
+    : undefined;
 }
 
 /** Whether `path`, with its links resolved, lies in the folder that `access` grants. */

@@ -58,7 +58,7 @@ export function webTarget(request: PageRequest): Target {
 
 /** Where a link on `page` leads. A saved page is named from the page that links to it, as the user would name it. */
 export function linkTarget(request: PageRequest, page: Target, from: Referrer | undefined): Target {
-  const target = { ...webTarget(request), from, params: page.params };
+  const target = { request, source: withoutFragment(shownAddress(request.url)), from, params: page.params };
   const path = from ? undefined : pathOf(request.url);
   if (path === undefined) return target;
   const folder = dirname(page.source);
@@ -77,6 +77,12 @@ export function pathOf(url: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Whether `url` is at one of `hosts`, or at a subdomain of one. */
+export function isNamedHost({ host, hostname }: URL, hosts: readonly string[] = []): boolean {
+  const names = hosts.map((name) => name.toLowerCase().replace(/^\*\./, ''));
+  return names.some((name) => name === host || `.${hostname}`.endsWith(`.${name}`));
 }
 
 /** An address without its user and password. */

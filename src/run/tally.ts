@@ -61,6 +61,10 @@ export class Tally implements Progress {
     this.stopper.abort();
   };
 
+  warn(problem: Problem): void {
+    this.reporter.warn(problem);
+  }
+
   skip(reason: string): void {
     this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
   }

@@ -4,7 +4,7 @@ import { getPublicSuffix } from 'tough-cookie';
 import { WrapsmithError } from '../../syntax/problem.js';
 import { addressesOf, isAllowedAddress, isPrivateAddress, portOf, privateAddressError } from '../network.js';
 import type { FetchOptions } from '../options.js';
-import type { Referrer, Target } from '../target.js';
+import { isNamedHost, type Referrer, type Target } from '../target.js';
 
 const LOOKUP_VALID_MS = 60_000;
 
@@ -21,7 +21,7 @@ export class Scope {
 
   assertOnSite(url: URL, { from, isAttachment }: Target): void {
     if (!from || isAttachment || siteOf(url) === from.site) return;
-    if (this.isNamed(url) || this.options.hosts?.includes('*')) return;
+    if (isNamedHost(url, this.options.hosts) || this.options.hosts?.includes('*')) return;
     throw new WrapsmithError({
       code: 'off-site',
       cause: `the link was not followed, because it leaves ${from.site}`,
@@ -44,12 +44,7 @@ export class Scope {
     if (!from || from.start === url.origin) return true;
     const start = new URL(from.start);
     if (start.protocol === 'https:' && url.protocol !== 'https:') return false;
-    return siteOf(url) === siteOf(start) || this.isNamed(url);
-  }
-
-  private isNamed({ host, hostname }: URL): boolean {
-    const names = this.options.hosts?.map((name) => name.toLowerCase().replace(/^\*\./, '')) ?? [];
-    return names.some((name) => name === host || `.${hostname}`.endsWith(`.${name}`));
+    return siteOf(url) === siteOf(start) || isNamedHost(url, this.options.hosts);
   }
 
   /** A name that does not resolve here counts as public: a proxy may know it, and a direct connection checks again. */

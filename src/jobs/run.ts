@@ -1,0 +1,39 @@
+import type { CompiledWrapper } from '../extract/compile.js';
+import type { DataRecord, RecordStream } from '../records/record.js';
+import { Run, type RunSettings } from '../run/run.js';
+import type { Progress } from '../run/tally.js';
+import type { PageOptions } from './pages.js';
+import { reporterOf } from './reporter.js';
+import { readWrapper } from './wrapper.js';
+
+export interface RunOptions extends PageOptions, Omit<RunSettings, 'xml'> {}
+
+export interface RunStream extends RecordStream {
+  readonly records: AsyncIterable<DataRecord>;
+  /** Stays up to date. The run was complete if, at its end, nothing `failed` and it is not `cutShort`. */
+  readonly progress: Progress;
+}
+
+/** Runs a wrapper over pages and their links. With no pages, it starts at the wrapper's own address. */
+export async function run(
+  wrapper: string | CompiledWrapper,
+  pages: string | readonly string[] = [],
+  options: RunOptions = {},
+): Promise<RunStream> {
+  const opened = await openRun(wrapper, pages, options);
+  async function* records(): AsyncGenerator<DataRecord> {
+    yield* opened.records();
+    await opened.commit();
+  }
+  return { columns: opened.columns, key: opened.key, progress: opened.progress, records: records() };
+}
+
+/** For a caller that wants the wrapper's own XML, or that commits only once the results are safely written. */
+export async function openRun(
+  wrapper: string | CompiledWrapper,
+  pages: string | readonly string[],
+  options: RunOptions & RunSettings,
+): Promise<Run> {
+  const compiled = typeof wrapper === 'string' ? await readWrapper(wrapper) : wrapper;
+  return Run.open(compiled, [pages].flat(), options, reporterOf(options));
+}

@@ -1,0 +1,238 @@
+// Walks from the start pages along their links, one page after another. Its order follows from the pages alone, so a
+// crawl that is given the same results again, as on resuming, takes exactly the same course.
+import { addOutcomes, type Extraction, type Follow, type RuleOutcome } from '../extract/extractor.js';
+import { endsRange, type Start } from '../fetch/inputs.js';
+import { isWebAddress } from '../fetch/target.js';
+import type { Problem } from '../syntax/problem.js';
+import { ROOT } from './evaluate.js';
+import { Frontier } from './frontier.js';
+import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
+import { Shelf } from './shelf.js';
+import { pageNameOf, startStep, stepsFrom, type Step, type Trail } from './step.js';
+import { DEFAULT_MAX_PAGES, type Tally } from './tally.js';
+import type { Visiting } from './visitor.js';
+
+export interface CrawlOptions extends LookaheadOptions {
+  readonly maxPages?: number;
+  /** Whether the wrapper leads from one root to another. */
+  readonly paginates: boolean;
+}
+
+/** A page whose records are due. Its nested pages come from the crawl's `follow`. */
+export interface Root {
+  readonly extractions: readonly Extraction[];
+  readonly start: Start;
+  /** Leaves out the pages that come after it, by links or in its range. */
+  endHere(): void;
+}
+
+/** Some sites offer a next page for ever, each one empty and worded a little differently. */
+const MOST_EMPTY_PAGES_IN_A_ROW = 50;
+
+export class Crawl {
+  /** How each rule fared over all pages. */
+  outcomes: readonly RuleOutcome[] = [];
+  /** How often a nested page was asked for and had failed. */
+  holesLeft = 0;
+  /** Set when a page was refused because the crawl is stopped or at its limit. */
+  isCut = false;
+  private readonly lookahead: Lookahead;
+  private readonly waitingStarts: Step[] = [];
+  private readonly roots = new Frontier();
+  private readonly nested = new Frontier();
+  private readonly rootsSeen = new Set<string>();
+  private readonly passedOver = new Set<string>();
+  private readonly shelf = new Shelf();
+  /** For the current root: where each result came from, and the recursive links taken. */
+  private readonly origins = new WeakMap<Extraction, Arrival>();
+  private readonly recursed = new Set<string>();
+  private root?: Step;
+  private lastTrail?: Trail;
+  private pagesLeft: number;
+  private emptyInARow = 0;
+  private queued = 0;
+
+  constructor(
+    visit: Visiting,
+    private readonly tally: Tally,
+    private readonly options: CrawlOptions,
+  ) {
+    this.pagesLeft = options.maxPages ?? DEFAULT_MAX_PAGES;
+    const plan = {
+      upcoming: () => this.upcoming(),
+      isDone: (step: Step) => this.isDone(step),
+      pagesLeft: () => this.pagesLeft,
+    };
+    this.lookahead = new Lookahead(visit, plan, options);
+  }
+
+  async *walk(starts: AsyncIterator<Start>): AsyncGenerator<Root> {
+    try {
+      for (let first; !this.isCut && (first = await this.nextStart(starts));) {
+        this.emptyInARow = 0;
+        for (let step: Step | undefined = first; step && !this.isCut; step = this.roots.first) {
+          this.roots.delete(step);
+          const root = await this.enterRoot(step);
+          if (root) yield root;
+          this.nested.clear();
+          this.recursed.clear();
+        }
+        first.trail.isOver = true;
+      }
+    } finally {
+      this.lookahead.close();
+      this.shelf.close();
+    }
+  }
+
+  readonly follow: Follow = async (link, from) => {
+    const step = this.origins.get(from)?.steps.get(link);
+    if (!step || this.passesOver(step)) return undefined;
+    // Pages that all link to one another would otherwise nest in every possible order.
+    if (step.isRecursive && this.recursed.has(step.key)) return undefined;
+    this.recursed.add(step.key);
+    const kept = this.shelf.get(step.key);
+    const arrival = kept ? { visit: kept, steps: stepsFrom(step, kept, this.options) } : await this.take(step);
+    if (!arrival) return undefined;
+    if (!kept) this.shelf.put(step.key, arrival.visit);
+    if (!kept) this.count(step, arrival);
+    if (arrival.visit.problem) this.holesLeft++;
+    this.nested.delete(step);
+    this.expectLinks(arrival);
+    return arrival.visit.extractions[0];
+  };
+
+  private async nextStart(starts: AsyncIterator<Start>): Promise<Step | undefined> {
+    const waiting = this.waitingStarts;
+    // Whether a range with no end goes on is known only when its last page has been read.
+    while (waiting.length < this.options.width && !waiting.at(-1)?.trail.start.series?.isOpen) {
+      const next = await starts.next();
+      if (next.done) break;
+      const { series, continues } = next.value;
+      const digests = series?.isOpen && continues ? this.lastTrail!.digests : new Set<string>();
+      this.lastTrail = { start: next.value, digests, isOver: false };
+      waiting.push(startStep(this.lastTrail, this.options.paginates || Boolean(series?.isOpen)));
+    }
+    this.tally.queued = Math.max(this.queued, this.tally.queued - 1);
+    return waiting.shift();
+  }
+
+  private async enterRoot(step: Step): Promise<Root | undefined> {
+    if (this.isDone(step)) return undefined;
+    this.root = step;
+    const arrival = await this.take(step);
+    if (!arrival) return undefined;
+    const { extractions, problem, digest, isEmpty, referrer } = arrival.visit;
+    const { start, digests } = step.trail;
+    if (problem?.code !== 'off-site') this.markSeen(step, referrer?.url);
+    const isRepeated = digest !== undefined && digests.has(digest);
+    if (digest) digests.add(digest);
+
+    const leadsOn = extractions.some(({ links }) => links.length > 0) && !start.continues;
+    if (step.depth === 0 && start.series?.isOpen && (problem || isRepeated || (isEmpty && !leadsOn))) {
+      start.series.hasEnded = true;
+      if (problem ? endsRange(start, problem) : start.continues) return undefined;
+    }
+    if (isRepeated) return void this.tally.skip('repeated');
+    this.count(step, arrival);
+    const rootsBefore = this.roots.size;
+    this.expectLinks(arrival);
+    this.emptyInARow = isEmpty && rootsBefore === 0 ? this.emptyInARow + 1 : 0;
+    if (this.emptyInARow >= MOST_EMPTY_PAGES_IN_A_ROW && this.roots.size === 1) {
+      this.tally.warn(endlessEmptiness(step));
+      this.roots.clear();
+    }
+    const endHere = (): void => {
+      if (start.series) start.series.hasEnded = true;
+      this.roots.clear();
+    };
+    return problem ? undefined : { extractions, start, endHere };
+  }
+
+  /** Nothing, if the crawl may not go on. */
+  private async take(step: Step): Promise<Arrival | undefined> {
+    const isLimited = this.options.maxPages !== undefined || isWebAddress(step.target.request.url);
+    if (isLimited && this.pagesLeft <= 0) this.tally.reachPageLimit();
+    else if (!this.tally.signal.aborted) {
+      (step.pattern === ROOT ? this.roots : this.nested).prepend([step]);
+      const arrival = await this.lookahead.take(step);
+      this.roots.delete(step);
+      if (isLimited && arrival.visit.problem?.code !== 'off-site') this.pagesLeft--;
+      if (arrival.visit.problem?.code === 'session-expired') this.count(step, arrival);
+      if (!this.tally.signal.aborted) return arrival;
+    }
+    this.isCut = true;
+    return undefined;
+  }
+
+  private count(step: Step, { visit: { extractions, problem } }: Arrival): void {
+    if (problem?.code === 'off-site' && !this.isFirstPassOver(step)) return;
+    if (problem)
+      return this.tally.fail(problem, (this.root!.target.request.body ? step.trail.start : this.root!.target).source);
+    if (extractions.length === 0) return this.tally.skip('hook');
+    this.tally.pages++;
+    for (const { problems, outcomes } of extractions) {
+      for (const each of problems) this.tally.warn(each);
+      this.outcomes = addOutcomes(this.outcomes, outcomes);
+    }
+  }
+
+  private expectLinks(arrival: Arrival): void {
+    for (const extraction of arrival.visit.extractions) this.origins.set(extraction, arrival);
+    const steps = [...arrival.steps.values()].filter((step) => !this.isDone(step));
+    const roots = steps.filter((step) => step.pattern === ROOT && !this.passesOver(step));
+    // Only a walk by levels reaches each page by its shortest way, which a limit on depth needs.
+    if (this.options.maxDepth === undefined) this.roots.prepend(roots);
+    else this.roots.append(roots);
+    this.nested.prepend(steps.filter((step) => step.pattern !== ROOT && !step.barred));
+    const queued = this.roots.size + this.nested.size;
+    this.tally.queued += queued - this.queued;
+    this.queued = queued;
+    if (steps.length > 0) this.lookahead.schedule();
+  }
+
+  private passesOver(step: Step): boolean {
+    const { barred, target } = step;
+    if (!barred || barred === 'loop' || this.roots.has(step) || !this.isFirstPassOver(step)) return Boolean(barred);
+    if (barred === 'not-saved' && !this.tally.skipped[barred]) this.tally.warn(notSaved(target.source));
+    this.tally.skip(barred);
+    return true;
+  }
+
+  private isFirstPassOver({ page }: Step): boolean {
+    return this.passedOver.size < this.passedOver.add(page).size;
+  }
+
+  private markSeen({ key, target }: Step, reachedUrl: string | undefined): void {
+    const { request, params } = target;
+    // A file that the user names twice is read twice, as other programs would.
+    if (this.options.paginates || isWebAddress(request.url)) this.rootsSeen.add(key);
+    if (this.options.paginates && reachedUrl && reachedUrl !== request.url && !request.body)
+      this.rootsSeen.add(pageNameOf({ request: { url: reachedUrl }, params }));
+  }
+
+  private isDone({ pattern, key, trail, depth }: Step): boolean {
+    if (pattern !== ROOT) return this.shelf.has(key);
+    return this.rootsSeen.has(key) || (depth === 0 && Boolean(trail.start.series?.hasEnded));
+  }
+
+  private *upcoming(): Generator<Step> {
+    yield* this.nested;
+    yield* this.roots;
+    yield* this.waitingStarts;
+  }
+}
+
+function notSaved(file: string): Problem {
+  const remedy = isWebAddress(file) ? `To fetch such pages, add --hosts ${URL.parse(file)?.hostname}` : undefined;
+  return { code: 'not-saved', at: { file }, cause: 'a saved page links here, but this page is not saved', remedy };
+}
+
+function endlessEmptiness({ target }: Step): Problem {
+  return {
+    code: 'endless-pages',
+    at: { file: target.source },
+    cause: `the next page was not followed, because the last ${MOST_EMPTY_PAGES_IN_A_ROW} had no records`,
+    remedy: 'If there is more to come, start again from here',
+  };
+}

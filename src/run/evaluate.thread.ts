@@ -1,0 +1,19 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { compileWrapper } from '../extract/compile.js';
+import { problemOf, UsageError } from '../syntax/problem.js';
+import { evaluateTask, type Task } from './evaluate.js';
+import type { ThreadData, ThreadMessage } from './threads.js';
+
+const { source, settings } = workerData as ThreadData;
+const { extractor } = await compileWrapper(source);
+const port = parentPort!;
+const send = (message: ThreadMessage): void => port.postMessage(message);
+
+port.on('message', async ({ id, task }: { id: number; task: Task }) => {
+  try {
+    send({ id, json: JSON.stringify(await evaluateTask(extractor, settings, task)) });
+  } catch (error) {
+    send({ id, problem: problemOf(error, task.source), isUsage: error instanceof UsageError });
+  }
+});
+send('ready');

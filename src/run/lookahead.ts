@@ -1,0 +1,110 @@
+// Visits pages before their turn. This changes only how soon a result is there, never which results come or in what order.
+import type { Link } from '../extract/extractor.js';
+import { ROOT } from './evaluate.js';
+import { stepsFrom, type LinkRules, type Step } from './step.js';
+import type { Visit, Visiting } from './visitor.js';
+
+export interface Arrival {
+  readonly visit: Visit;
+  readonly steps: ReadonlyMap<Link, Step>;
+}
+
+/** What the crawl knows of its own future. */
+export interface Plan {
+  /** The steps that it knows of, in order. */
+  upcoming(): Iterable<Step>;
+  isDone(step: Step): boolean;
+  /** How many more pages it may read. */
+  pagesLeft(): number;
+}
+
+export interface LookaheadOptions extends LinkRules {
+  /** How many steps ahead to work. */
+  readonly width: number;
+  /** Whether to guess at the links of pages whose turn has not come. */
+  readonly followsLinks: boolean;
+}
+
+interface Entry {
+  readonly step: Step;
+  readonly promise: Promise<Arrival>;
+  arrival?: Arrival;
+}
+
+/** Results that newer links have pushed out of the window are kept, up to this multiple of its width. */
+const WINDOWS_HELD = 32;
+
+export class Lookahead {
+  private readonly entries = new Map<string, Entry>();
+  private isScheduled = false;
+  private isClosed = false;
+
+  constructor(
+    private readonly visit: Visiting,
+    private readonly plan: Plan,
+    private readonly options: LookaheadOptions,
+  ) {}
+
+  async take(step: Step): Promise<Arrival> {
+    const entry = this.entries.get(step.key) ?? this.start(step);
+    this.schedule();
+    const arrival = await entry.promise;
+    this.entries.delete(step.key);
+    if (entry.step === step) return arrival;
+    // The page was reached by another way, on which it may have been off the site.
+    if (arrival.visit.problem?.code === 'off-site') return this.take(step);
+    return { visit: arrival.visit, steps: stepsFrom(step, arrival.visit, this.options) };
+  }
+
+  /** Looks ahead once the crawl has taken all that is ready. */
+  schedule(): void {
+    if (this.isScheduled) return;
+    this.isScheduled = true;
+    setImmediate(() => {
+      this.isScheduled = false;
+      if (!this.isClosed) this.advance();
+    });
+  }
+
+  close(): void {
+    this.isClosed = true;
+  }
+
+  private start(step: Step): Entry {
+    const { target, pattern, isCompared } = step;
+    const promise = this.visit({ target, pattern, isCompared }).then((visit) => {
+      this.schedule();
+      return (entry.arrival = { visit, steps: stepsFrom(step, visit, this.options) });
+    });
+    promise.catch(() => undefined); // It is thrown when its turn comes.
+    const entry: Entry = { step, promise };
+    this.entries.set(step.key, entry);
+    return entry;
+  }
+
+  private advance(): void {
+    const { entries, plan } = this;
+    const { width } = this.options;
+    const mostHeld = Math.min(width * WINDOWS_HELD, plan.pagesLeft());
+    if (entries.size >= mostHeld) for (const [key, { step }] of entries) if (step.trail.isOver) entries.delete(key);
+
+    const window = new Set<string>();
+    const digests = new Set<string>();
+    const look = (steps: Iterable<Step>): void => {
+      for (const step of steps) {
+        if (window.size >= width || entries.size >= mostHeld) return;
+        if (step.barred || window.has(step.key) || plan.isDone(step)) continue;
+        window.add(step.key);
+        const { arrival } = entries.get(step.key) ?? this.start(step);
+        if (!arrival || !this.options.followsLinks || arrival.visit.isEmpty) continue;
+        const { digest } = arrival.visit;
+        if (digest && (digests.has(digest) || step.trail.digests.has(digest))) continue;
+        if (digest) digests.add(digest);
+        const linked = [...arrival.steps.values()];
+        look(linked.filter(({ pattern }) => pattern !== ROOT));
+        look(linked.filter(({ pattern }) => pattern === ROOT));
+      }
+    };
+    look(plan.upcoming());
+  }
+}

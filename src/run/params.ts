@@ -1,0 +1,103 @@
+// The inputs of a wrapper: `--param` and the rows of `--params`.
+import type { Extractor } from '../extract/extractor.js';
+import { startsOf, type InputContext, type Start } from '../fetch/inputs.js';
+import { assertAllowedFile } from '../fetch/local.js';
+import type { Access } from '../fetch/options.js';
+import type { PageRequest } from '../fetch/request.js';
+import { isWebAddress } from '../fetch/target.js';
+import { fillRequest, placeholdersOf } from '../fetch/template.js';
+import type { Column, Fields } from '../records/record.js';
+import { problemOf, UsageError } from '../syntax/problem.js';
+import { suggest } from '../syntax/suggest.js';
+
+export type Params = Readonly<Record<string, string>>;
+
+export interface ParamOptions {
+  /** Values for the wrapper's parameters. They are copied into each record. */
+  readonly params?: Params;
+  /** The wrapper runs once for each of these, or for each row of this table file. */
+  readonly paramSets?: readonly Params[] | string;
+  readonly access?: Access;
+}
+
+export class Inputs {
+  /** The fields that are copied into each record. */
+  readonly columns: readonly Column[];
+  private readonly names: readonly string[];
+
+  private constructor(
+    private readonly extractor: Extractor,
+    private readonly pages: readonly string[],
+    private readonly sets: readonly Params[],
+  ) {
+    this.names = [...new Set(sets.flatMap((set) => Object.keys(set)))];
+    const isTaken = (name: string): boolean => extractor.columns.some((column) => column.name === name);
+    this.columns = this.names.map((name) => ({ name: isTaken(name) ? `input_${name}` : name, many: false }));
+  }
+
+  /** Refuses, before anything is fetched, a parameter that is unknown or has no value. */
+  static async open(extractor: Extractor, pages: readonly string[], options: ParamOptions): Promise<Inputs> {
+    const { params = {}, paramSets = [{}], access } = options;
+    const inPages = pages.filter(isWebAddress).flatMap((url) => placeholdersOf({ url }));
+    const known = [...new Set([...extractor.parameters.keys(), ...inPages])];
+    const unknown = Object.keys(params).find((name) => !known.includes(name));
+    if (unknown !== undefined) {
+      const remedy = known.length > 0 ? suggest(unknown, known) : `Declare it with @param ${unknown}`;
+      throw new UsageError({ code: 'unknown-parameter', cause: `the wrapper has no parameter "${unknown}"`, remedy });
+    }
+    if (pages.length === 0 && extractor.request?.url === undefined) {
+      const cause = 'no page is given, and the wrapper has no start address';
+      throw new UsageError({ code: 'no-pages', cause, remedy: 'Name a file, a folder or a web address' });
+    }
+    const rows = typeof paramSets === 'string' ? await readParamSets(paramSets, known, access) : paramSets;
+    const sets = rows.map((row) => ({ ...params, ...row }));
+    for (const [name, fallback] of extractor.parameters) {
+      if (fallback !== undefined || sets.every((set) => Object.hasOwn(set, name))) continue;
+      const remedy = `Give it with --param ${name}=VALUE, or as a column of --params`;
+      throw new UsageError({ code: 'missing-parameter', cause: `the parameter "${name}" has no value`, remedy });
+    }
+    return new Inputs(extractor, pages, sets);
+  }
+
+  async *starts(context: InputContext): AsyncGenerator<Start> {
+    for (const set of this.sets) {
+      const defaults = [...this.extractor.parameters].filter(([name, value]) => value !== undefined && !set[name]);
+      const params = { ...set, ...Object.fromEntries(defaults) } as Params;
+      for (const request of this.requestsFor(params))
+        for await (const start of startsOf(request, context)) yield { ...start, params };
+    }
+  }
+
+  fieldsOf({ params = {} }: Start): Fields {
+    return Object.fromEntries(this.names.map((name, index) => [this.columns[index]!.name, params[name] ?? null]));
+  }
+
+  private requestsFor(params: Params): (string | PageRequest)[] {
+    const lookUp = (name: string): string | undefined => (Object.hasOwn(params, name) ? params[name] : undefined);
+    if (this.pages.length === 0) return [fillRequest(this.extractor.request!, lookUp)];
+    // In a PAGE, braces that name no parameter are part of the address.
+    const isTemplate = (url: string): boolean =>
+      isWebAddress(url) && placeholdersOf({ url }).some((name) => lookUp(name) !== undefined);
+    return this.pages.map((url) => (isTemplate(url) ? fillRequest({ url }, lookUp) : url));
+  }
+}
+
+/** Columns that are no parameter are kept, so that the records can be joined back to the user's rows. */
+async function readParamSets(file: string, known: readonly string[], access: Access | undefined): Promise<Params[]> {
+  assertAllowedFile(file, access);
+  const { readTable } = await import('../formats/read-table.js');
+  const { columns, records } = await readTable(file, { raw: true }).catch((error: unknown) => {
+    throw new UsageError(problemOf(error, file));
+  });
+  const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, '');
+  const names = columns.map(({ name }) => [name, known.find((each) => plain(each) === plain(name)) ?? name] as const);
+  const refuse = (cause: string): never => {
+    const remedy = `Give it a header row that names the parameters (${known.join(', ') || 'none is declared'}), and a row for each run`;
+    throw new UsageError({ code: 'bad-params', at: { file }, cause, remedy });
+  };
+  if (!names.some(([, name]) => known.includes(name))) refuse('no column is named after a parameter');
+  if (records.length === 0) refuse('the table has no rows');
+  return records.map((row) =>
+    Object.fromEntries(names.map(([column, name]) => [name, String(row[column] ?? '').trim()])),
+  );
+}

@@ -1,0 +1,94 @@
+// A unit of work in its place in a crawl, and the steps that its links lead to.
+import type { Link } from '../extract/extractor.js';
+import type { Start } from '../fetch/inputs.js';
+import { savedFileOf } from '../fetch/local.js';
+import {
+  digestOf,
+  fileTarget,
+  isNamedHost,
+  isWebAddress,
+  linkTarget,
+  pathOf,
+  requestIdentity,
+  type Target,
+} from '../fetch/target.js';
+import { ROOT } from './evaluate.js';
+import type { Unit, Visit } from './visitor.js';
+
+/** One input page and all that is reached from it. */
+export interface Trail {
+  readonly start: Start;
+  /** The content of its roots so far. The pages of a range with no end share this. */
+  readonly digests: Set<string>;
+  isOver: boolean;
+}
+
+export interface Step extends Unit {
+  /** Names the request, with its parameters. */
+  readonly page: string;
+  /** Names the unit of work. */
+  readonly key: string;
+  readonly trail: Trail;
+  /** The links between the start and this page. Those to detail pages do not count. */
+  readonly depth: number;
+  /** The page that it nests under. A root has none. */
+  readonly parent?: Step;
+  /** Whether it nests under another page of its own pattern. */
+  readonly isRecursive?: boolean;
+  /** Why it is not to be visited. */
+  readonly barred?: 'not-saved' | 'too-deep' | 'loop';
+}
+
+export interface LinkRules {
+  readonly maxDepth?: number;
+  readonly hosts?: readonly string[];
+}
+
+export function pageNameOf({ request, params }: Pick<Target, 'request' | 'params'>): string {
+  return digestOf([requestIdentity(request), params]);
+}
+
+export function startStep(trail: Trail, isCompared: boolean): Step {
+  const { series: _series, continues: _continues, ...target } = trail.start;
+  const page = pageNameOf(target);
+  return { target, pattern: ROOT, isCompared, page, key: page, trail, depth: 0 };
+}
+
+/** The step for each link of a visit, in document order. */
+export function stepsFrom(from: Step, { extractions, referrer }: Visit, rules: LinkRules): Map<Link, Step> {
+  const steps = new Map<Link, Step>();
+  for (const link of extractions.flatMap(({ links }) => links)) {
+    const linked = linkTarget(link.request, from.target, referrer);
+    const target = referrer ? linked : fromSavedPage(linked, from, rules);
+    const step = linkStep(target ?? linked, link.pattern, from);
+    const barred = !target ? 'not-saved' : step.depth > (rules.maxDepth ?? Infinity) ? 'too-deep' : undefined;
+    steps.set(link, { ...step, barred: step.barred ?? barred });
+  }
+  return steps;
+}
+
+function linkStep(target: Target, pattern: string, from: Step): Step {
+  const page = pageNameOf(target);
+  const { trail, depth } = from;
+  if (pattern === ROOT) return { target, pattern, isCompared: true, page, key: page, trail, depth: depth + 1 };
+  let [isRecursive, isLoop] = [false, false];
+  for (let above: Step | undefined = from; above; above = above.parent) {
+    isRecursive ||= above.pattern === pattern;
+    isLoop ||= above.page === page;
+  }
+  const nesting = { parent: from, isRecursive, depth: isRecursive ? depth + 1 : depth };
+  return { target, pattern, page, key: `${page} ${pattern}`, trail, ...nesting, barred: isLoop ? 'loop' : undefined };
+}
+
+/** A saved page leads to other saved pages, and to the web only where the user names the host. */
+function fromSavedPage(target: Target, from: Step, { hosts = [] }: LinkRules): Target | undefined {
+  const { url } = target.request;
+  if (isWebAddress(url)) {
+    const address = URL.parse(url);
+    return address && (hosts.includes('*') || isNamedHost(address, hosts)) ? target : undefined;
+  }
+  const [linked, start] = [pathOf(url), pathOf(from.trail.start.request.url)];
+  const file = linked && savedFileOf(linked, start);
+  if (!file) return undefined;
+  return file === linked ? target : linkTarget(fileTarget(file).request, from.target, undefined);
+}
