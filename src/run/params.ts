@@ -1,5 +1,7 @@
 // The inputs of a wrapper: `--param` and the rows of `--params`.
-import type { Extractor } from '../extract/extractor.js';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { CompiledWrapper } from '../extract/compile.js';
 import { startsOf, type InputContext, type Start } from '../fetch/inputs.js';
 import { assertAllowedFile } from '../fetch/local.js';
 import type { Access } from '../fetch/options.js';
@@ -26,17 +28,18 @@ export class Inputs {
   private readonly names: readonly string[];
 
   private constructor(
-    private readonly extractor: Extractor,
+    private readonly wrapper: CompiledWrapper,
     private readonly pages: readonly string[],
     private readonly sets: readonly Params[],
   ) {
     this.names = [...new Set(sets.flatMap((set) => Object.keys(set)))];
-    const isTaken = (name: string): boolean => extractor.columns.some((column) => column.name === name);
+    const isTaken = (name: string): boolean => wrapper.extractor.columns.some((column) => column.name === name);
     this.columns = this.names.map((name) => ({ name: isTaken(name) ? `input_${name}` : name, many: false }));
   }
 
   /** Refuses, before anything is fetched, a parameter that is unknown or has no value. */
-  static async open(extractor: Extractor, pages: readonly string[], options: ParamOptions): Promise<Inputs> {
+  static async open(wrapper: CompiledWrapper, pages: readonly string[], options: ParamOptions): Promise<Inputs> {
+    const { extractor } = wrapper;
     const { params = {}, paramSets = [{}], access } = options;
     const inPages = pages.filter(isWebAddress).flatMap((url) => placeholdersOf({ url }));
     const known = [...new Set([...extractor.parameters.keys(), ...inPages])];
@@ -56,12 +59,14 @@ export class Inputs {
       const remedy = `Give it with --param ${name}=VALUE, or as a column of --params`;
       throw new UsageError({ code: 'missing-parameter', cause: `the parameter "${name}" has no value`, remedy });
     }
-    return new Inputs(extractor, pages, sets);
+    return new Inputs(wrapper, pages, sets);
   }
 
   async *starts(context: InputContext): AsyncGenerator<Start> {
     for (const set of this.sets) {
-      const defaults = [...this.extractor.parameters].filter(([name, value]) => value !== undefined && !set[name]);
+      const defaults = [...this.wrapper.extractor.parameters].filter(
+        ([name, value]) => value !== undefined && !set[name],
+      );
       const params = { ...set, ...Object.fromEntries(defaults) } as Params;
       for (const request of this.requestsFor(params))
         for await (const start of startsOf(request, context)) yield { ...start, params };
@@ -74,7 +79,12 @@ export class Inputs {
 
   private requestsFor(params: Params): (string | PageRequest)[] {
     const lookUp = (name: string): string | undefined => (Object.hasOwn(params, name) ? params[name] : undefined);
-    if (this.pages.length === 0) return [fillRequest(this.extractor.request!, lookUp)];
+    if (this.pages.length === 0) {
+      const request = fillRequest(this.wrapper.extractor.request!, lookUp);
+      // A wrapper names a saved page from its own folder.
+      const beside = join(dirname(this.wrapper.source.file), request.url);
+      return [!isWebAddress(request.url) && existsSync(beside) ? beside : request];
+    }
     // In a PAGE, braces that name no parameter are part of the address.
     const isTemplate = (url: string): boolean =>
       isWebAddress(url) && placeholdersOf({ url }).some((name) => lookUp(name) !== undefined);

@@ -53,7 +53,7 @@ export class Run {
     options: RunSettings,
     reporter: Reporter,
   ): Promise<Run> {
-    const inputs = await Inputs.open(wrapper.extractor, pages, options);
+    const inputs = await Inputs.open(wrapper, pages, options);
     return new Run(wrapper, inputs, { ...options, hooks: await loadHooks(options.hooks) }, reporter);
   }
 
