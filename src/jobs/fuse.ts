@@ -38,7 +38,7 @@ export async function fuse(inputs: readonly (string | FusionSource)[], options: 
       : options.since;
   const sources: FusionSource[] = [];
   for (const input of inputs)
-    sources.push(typeof input === 'string' ? await readSource(input, options, reporter) : input);
+    sources.push(typeof input === 'string' ? await readDataFile(input, options, reporter) : input);
 
   const validate = schema && (await recordValidator(schema));
   const { problems, ...fusion } = fuseRecords(sources, { ...options, schema, ontology, since }, validate);
@@ -60,7 +60,7 @@ function refuseRepeats(names: readonly string[]): void {
   });
 }
 
-async function readSource(
+async function readDataFile(
   path: string,
   { raw, locale, encoding }: FuseOptions,
   reporter: Reporter,

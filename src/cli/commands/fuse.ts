@@ -1,5 +1,4 @@
-import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { describeChange, disputesOf } from '../../integrate/fuse/explain.js';
@@ -12,6 +11,7 @@ import { quote, UsageError } from '../../syntax/problem.js';
 import { fraction, pairs, repeated } from '../flags.js';
 import { addOutputOptions, addValueOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
 import { terminal } from '../terminal.js';
+import { importFunctions } from '../user-module.js';
 
 interface Flags extends OutputFlags, Omit<FuseOptions, 'strategy'> {
   readonly strategy?: readonly string[];
@@ -57,7 +57,10 @@ export function define(command: Command): void {
 
 async function action(files: string[], flags: Flags): Promise<void> {
   const format = formatOf(flags);
-  const fusion = await fuse(files, { ...flags, ...(await strategiesOf(flags)), reporter: terminal });
+  // A job that is repeated reads and writes one trace, which its first run does not have yet.
+  const isFirstRun = flags.since !== undefined && flags.since === flags.trace && !existsSync(flags.since);
+  const since = isFirstRun ? undefined : flags.since;
+  const fusion = await fuse(files, { ...flags, since, ...(await strategiesOf(flags)), reporter: terminal });
   const { schema, records, trace } = fusion;
   if (flags.why) {
     const disputes = disputesOf(trace);
@@ -85,15 +88,10 @@ async function strategiesOf({ strategy = [] }: Flags): Promise<Pick<FuseOptions,
 async function strategyNamed(name: string): Promise<Strategy> {
   const builtIn = STRATEGY_NAMES.find((known) => known === name.toLowerCase());
   if (builtIn) return builtIn;
-  const refuse = (cause: string): never => {
-    const remedy = `Use ${STRATEGY_NAMES.join(', ')} or a .mjs file whose default export is a function`;
-    throw new UsageError({ code: 'bad-strategy', cause: `the strategy ${quote(name)} ${cause}`, remedy });
-  };
-  if (!/\.[cm]?js$/i.test(name)) refuse('is unknown');
-  const module = (await import(pathToFileURL(resolve(name)).href).catch((error: Error) =>
-    refuse(`cannot be loaded: ${error.message.replace(/ imported from .*/s, '')}`),
-  )) as { default?: unknown };
-  return typeof module.default === 'function' ? (module.default as Strategy) : refuse('exports no function');
+  const remedy = `Use ${STRATEGY_NAMES.join(', ')} or a .mjs file whose default export is a function`;
+  const own = /\.[cm]?js$/i.test(name) ? (await importFunctions<Strategy>(name, remedy)).default : undefined;
+  if (own) return own;
+  throw new UsageError({ code: 'bad-strategy', cause: `${quote(name)} is no strategy`, remedy });
 }
 
 function summarise({ records, rejected, doubtful, changes }: FusionTrace, flags: Flags): void {

@@ -1,8 +1,8 @@
 import { isFields, type Value } from '../../records/record.js';
 import { lexicalForm } from '../../records/schema/xml.js';
 import { inferColumn, readColumn, type LocaleHints, type Money } from '../../values/column.js';
-import { fold } from '../../values/fold.js';
 import { areSameMeasure, readMeasure, type Measure } from './measures.js';
+import { spellingOf } from './spelling.js';
 
 /** What a value says, whatever its spelling or unit. */
 export interface Meaning {
@@ -10,16 +10,6 @@ export interface Meaning {
   readonly amount?: number;
   readonly currency?: string | null;
   readonly measure?: Measure;
-}
-
-/** A text with no space or punctuation, except between digits, where `6-9` is not `69`. Signs of grades stay: `A+`. */
-function spellingOf(text: string): string {
-  return (
-    fold(text.replace(/(?<=\p{L}[+#]?)[+#](?!\p{L}|\d)/gu, (sign) => `x${sign.charCodeAt(0)}`)).replace(
-      /(?<!\d) | (?!\d)/g,
-      '',
-    ) || text
-  );
 }
 
 export function isMoney(value: Value): value is Value & Money {

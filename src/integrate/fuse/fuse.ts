@@ -2,7 +2,7 @@
 import { setField, type Column, type DataRecord, type Fields, type Provenance } from '../../records/record.js';
 import { keyOf } from '../../records/schema/schema.js';
 import { quote, type Problem } from '../../syntax/problem.js';
-import { align, columnsOf, fieldNamed, type Alignment } from './alignment.js';
+import { align, columnsOf, fieldNamed, plainName, type Alignment } from './alignment.js';
 import { changesSince } from './changes.js';
 import { groupRows, nameOf, valueIn, type Identity } from './grouping.js';
 import { checkTrust, rowsOf, type Row } from './rows.js';
@@ -101,6 +101,10 @@ function identityOf(
     key: key.map((name) => fieldNamed(name, fields, '--key')),
     match: match.map((name) => fieldNamed(name, fields, '--match')),
   };
+  if (key.length + match.length === 0 && sources.length > 1) {
+    const remedy = 'Add --key for fields that agree exactly, or --match for similar ones';
+    warn({ code: 'no-key', cause: 'nothing says which rows are the same thing, so none are merged', remedy });
+  }
   for (const [place, source] of sources.entries()) {
     for (const field of new Set([...identity.key, ...identity.match])) {
       if (feeds[place]![field]!.length > 0 || source.records.length === 0) continue;
@@ -112,8 +116,9 @@ function identityOf(
   return identity;
 }
 
-function strategiesOf(fields: readonly Column[], { strategy = 'trust', strategies = {} }: FusionOptions): Strategy[] {
-  const chosen = fields.map(() => strategy);
+function strategiesOf(fields: readonly Column[], options: FusionOptions): Strategy[] {
+  const { strategy = 'trust', strategies = {}, updated } = options;
+  const chosen = fields.map(({ name }) => (updated && plainName(name) === plainName(updated) ? 'recency' : strategy));
   for (const [name, own] of Object.entries(strategies)) chosen[fieldNamed(name, fields, '--strategy')] = own;
   return chosen;
 }

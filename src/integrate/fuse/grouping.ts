@@ -1,11 +1,11 @@
 import type { Value } from '../../records/record.js';
 import { lexicalForm } from '../../records/schema/xml.js';
-import { fold } from '../../values/fold.js';
 import { isMoney } from './agreement.js';
 import { matchItems, type Matching } from './match/match.js';
 import { wordsOf } from './match/profiles.js';
 import type { Row } from './rows.js';
 import type { FusionOptions } from './source.js';
+import { keySpellingOf } from './spelling.js';
 
 /** The fields that tell which rows are one, by their places. */
 export interface Identity {
@@ -21,7 +21,7 @@ export const valueIn = ({ candidates }: Row, field: number): Value => candidates
 function keyOf(row: Row, fields: readonly number[]): string | undefined {
   const texts = fields.map((field) => lexicalForm(valueIn(row, field)));
   if (texts.length === 0 || texts.includes('')) return undefined;
-  return texts.map((text) => (PLAIN_NUMBER.test(text) ? text : fold(text) || text)).join('\n');
+  return texts.map((text) => (PLAIN_NUMBER.test(text) ? text : keySpellingOf(text))).join('\n');
 }
 
 function amountOf(value: Value): number | undefined {
@@ -32,7 +32,7 @@ function amountOf(value: Value): number | undefined {
 export function nameOf(row: Row, { key, match }: Identity): string {
   const named = (fields: readonly number[]): string =>
     lexicalForm(fields.map((field) => valueIn(row, field)).filter((value) => value !== null));
-  return named(key) || named(match.slice(0, 1)) || row.name;
+  return named(key) || named(match.slice(0, 1)) || named(match) || row.name;
 }
 
 export function groupRows(rows: readonly Row[], identity: Identity, { threshold, ontology }: FusionOptions): Matching {

@@ -2,7 +2,8 @@
 
 const SHORTEST_MISTYPED_NAME = 6;
 const DIGIT = /\d/;
-const NUMBERS = /\d+|(?<= )(?:ii|iii|iv|vi|vii|viii|ix)(?= |$)/g;
+/** A last letter on its own numbers things too, as in `Hall B`. */
+const NUMBERS = /\d+|(?<= )(?:ii|iii|iv|vi|vii|viii|ix)(?= |$)|(?<= )[a-z]$/g;
 
 /** Whether one letter was added, dropped, replaced or swapped with its neighbour. */
 export function differByTypo(one: string, other: string): boolean {

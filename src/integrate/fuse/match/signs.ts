@@ -12,7 +12,7 @@ const PRIOR = {
   /** The names differ by one letter, which costs a short name much of its similarity. */
   typo: 5,
   /** The names are the same but for their numbers. */
-  series: -8,
+  series: -10,
 };
 const FIELD_PRIOR = {
   similarity: 0,
@@ -96,10 +96,9 @@ export class Signs {
     // Agreement in a minor field alone, with the others empty, is not full agreement.
     const byField = weighted / Math.max(compared, this.greatestShare);
     const similarity = (1 - WHOLE_SHARE) * byField + WHOLE_SHARE * wholes.compare(first, second).cosine;
-    const hasTypo = differByTypo(this.nameOf(first), this.nameOf(second));
-    return [1, similarity, 0, Number(sharesCode), Number(hasTypo), Number(this.areOfOneSeries(first, second))].concat(
-      fieldSigns,
-    );
+    const isSeries = this.areOfOneSeries(first, second);
+    const hasTypo = !isSeries && differByTypo(this.nameOf(first), this.nameOf(second));
+    return [1, similarity, 0, Number(sharesCode), Number(hasTypo), Number(isSeries), ...fieldSigns];
   }
 
   private nameOf(item: number): string {
