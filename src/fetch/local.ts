@@ -35,14 +35,17 @@ export function savedFileOf(path: string, startFile = 'page'): string | undefine
     : undefined;
 }
 
-/** Whether `path`, with its links resolved, lies in the folder that `access` grants. */
+/** Whether `path`, with its links resolved, lies in the folder that `access` grants, and is not hidden there. */
 export function isAllowedFile(path: string, access: Access | undefined): boolean {
   if (access?.folder === undefined) return !access;
   // A missing file is judged by its folder, so that the answer does not tell what exists outside.
   let existing = resolve(path);
   while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
   const way = relative(realpathSync(access.folder), realpathSync(existing));
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+  const written = relative(access.folder, path)
+    .split(sep)
+    .filter((part) => part !== '..');
+  return !isAbsolute(way) && ![...way.split(sep), ...written].some((part) => part.startsWith('.'));
 }
 
 export function assertAllowedFile(path: string, access: Access | undefined): void {
@@ -50,6 +53,6 @@ export function assertAllowedFile(path: string, access: Access | undefined): voi
   const [cause, remedy] =
     access?.folder === undefined
       ? ['local files may not be read here', 'Give a web address']
-      : ['this is outside the allowed folder', 'Move it into that folder'];
+      : ['this is hidden or outside the allowed folder', 'Move it into that folder'];
   throw new WrapsmithError({ code: 'forbidden-file', at: { file: path }, cause, remedy });
 }

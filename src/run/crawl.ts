@@ -29,6 +29,8 @@ export interface Root {
 /** Some sites offer a next page for ever, each one empty and worded a little differently. */
 const MOST_EMPTY_PAGES_IN_A_ROW = 50;
 
+const STARTS_READ_AHEAD = 1000;
+
 export class Crawl {
   /** How each rule fared over all pages. */
   outcomes: readonly RuleOutcome[] = [];
@@ -38,6 +40,7 @@ export class Crawl {
   isCut = false;
   private readonly lookahead: Lookahead;
   private readonly waitingStarts: Step[] = [];
+  private readonly waitingKeys = new Set<string>();
   private readonly roots = new Frontier();
   private readonly nested = new Frontier();
   private readonly rootsSeen = new Set<string>();
@@ -105,15 +108,17 @@ export class Crawl {
   private async nextStart(starts: AsyncIterator<Start>): Promise<Step | undefined> {
     const waiting = this.waitingStarts;
     // Whether a range with no end goes on is known only when its last page has been read.
-    while (waiting.length < this.options.width && !waiting.at(-1)?.trail.start.series?.isOpen) {
+    while (waiting.length < STARTS_READ_AHEAD && !waiting.at(-1)?.trail.start.series?.isOpen) {
       const next = await starts.next();
       if (next.done) break;
       const { series, continues } = next.value;
       const digests = series?.isOpen && continues ? this.lastTrail!.digests : new Set<string>();
       this.lastTrail = { start: next.value, digests, isOver: false };
       waiting.push(startStep(this.lastTrail, this.options.paginates || Boolean(series?.isOpen)));
+      this.waitingKeys.add(waiting.at(-1)!.key);
     }
     this.tally.queued = Math.max(this.queued, this.tally.queued - 1);
+    if (waiting[0]) this.waitingKeys.delete(waiting[0].key);
     return waiting.shift();
   }
 
@@ -179,7 +184,8 @@ export class Crawl {
 
   private expectLinks(arrival: Arrival): void {
     for (const extraction of arrival.visit.extractions) this.origins.set(extraction, arrival);
-    const steps = [...arrival.steps.values()].filter((step) => !this.isDone(step));
+    // A page that the user named keeps its own place in the order.
+    const steps = [...arrival.steps.values()].filter((step) => !this.isDone(step) && !this.waitingKeys.has(step.key));
     const roots = steps.filter((step) => step.pattern === ROOT && !this.passesOver(step));
     // Only a walk by levels reaches each page by its shortest way, which a limit on depth needs.
     if (this.options.maxDepth === undefined) this.roots.prepend(roots);
