@@ -18,10 +18,10 @@ import { boxOfRules, edgesOf, networksOf, type Rules, rulesOf, shadedAreas, SLAC
 import type { Sheet } from './sheet.js';
 import { gutterBetweenBlocks } from './side-by-side.js';
 import { readAligned, readContinuation } from './tables/aligned.js';
-import { leftOverRows } from './tables/continuation.js';
+import { continues, leftOverRows, repeatedHeader } from './tables/continuation.js';
 import { findRegions } from './tables/regions.js';
 import { readRuled } from './tables/ruled.js';
-import type { PdfTable } from './tables/table.js';
+import { isValue, type PdfTable } from './tables/table.js';
 import { partsAround, type Zone, zonesOf } from './zones.js';
 
 export type Block = TextBlock | Pair | PdfTable;
@@ -44,10 +44,19 @@ const FILLED_SHARE_OVER_ARTWORK = 0.8;
 /** `lines` are those of the page's body, and `openTable` is the table that the page before ended with. */
 export function layOut(sheet: Sheet, lines: readonly Line[], openTable?: PdfTable): Block[] {
   const blocks = blocksOnPage(sheet, lines);
-  const leftOver =
-    openTable && !blocks.slice(0, 2).some(({ kind }) => kind === 'table') ? leftOverRows(lines, openTable.columns) : 0;
-  if (!openTable || leftOver === 0) return blocks;
-  return [readContinuation(lines.slice(0, leftOver), openTable.columns), ...blocksOnPage(sheet, lines.slice(leftOver))];
+  const first = blocks.slice(0, 2).find((block) => block.kind === 'table');
+  if (!openTable || (first && continues(openTable, first) !== undefined)) return blocks;
+
+  // The rest of a table may be too short, or leave too many columns empty, to show its shape alone.
+  const start = repeatedHeader(lines, openTable);
+  if (start === 0 && first && (first !== blocks[0] || hasOwnHeader(first))) return blocks;
+  const end = start + leftOverRows(lines.slice(start), openTable.columns);
+  if (end === start || (first && lines[end - 1]!.bottom < middleOf(first))) return blocks;
+  return [readContinuation(lines.slice(start, end), openTable.columns), ...blocksOnPage(sheet, lines.slice(end))];
+}
+
+function hasOwnHeader({ cells, headerRows }: PdfTable): boolean {
+  return headerRows > 0 && !cells.some((cell) => cell.row === 0 && isValue(cell.text) && !cell.bold);
 }
 
 function blocksOnPage(sheet: Sheet, lines: readonly Line[]): Block[] {

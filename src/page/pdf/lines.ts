@@ -68,6 +68,8 @@ function textOfWords(words: readonly Word[]): string {
     .join(' ');
 }
 
+/** A phrase's place in the order of drawing. */
+export const orderOf = (phrase: Phrase): number => phrase.words[0]!.order;
 export const wordsOf = (line: Line): Word[] => line.phrases.flatMap((phrase) => phrase.words);
 export const textOfLine = (line: Line): string => line.phrases.map((phrase) => phrase.text).join(' ');
 export const startsInLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text);

@@ -1,6 +1,6 @@
 // Short blocks next to each other, such as the two addresses of an invoice, line up like a table but are none.
 import { type Box, boxAround, shareOf } from './geometry.js';
-import type { Line, Phrase } from './lines.js';
+import { type Line, orderOf, type Phrase } from './lines.js';
 import { columnsOf } from './tables/columns.js';
 import { isValue } from './tables/table.js';
 
@@ -11,7 +11,7 @@ import { isValue } from './tables/table.js';
 export function gutterBetweenBlocks(lines: readonly Line[]): Box | undefined {
   const columns = columnsOf(lines);
   const phrases = lines.flatMap((line) => line.phrases);
-  const orderOf = (phrase: Phrase): number => phrase.words[0]!.order;
+
   for (const [index, column] of columns.slice(1).entries()) {
     const x = (columns[index]!.right + column.left) / 2;
     const [before, after] = [phrases.filter(({ right }) => right < x), phrases.filter(({ left }) => left > x)];

@@ -3,15 +3,16 @@ import {
   type Box,
   boxAround,
   centreOf,
-  holdsCentre,
-  median,
+  heightOf,
   middleOf,
   overlapAcross,
   overlapDown,
-  shareOf,
+  runsOf,
   widthOf,
 } from './geometry.js';
-import { type Line, lineOf, type Phrase } from './lines.js';
+import { type Line, lineOf, orderOf, type Phrase } from './lines.js';
+import { proseRuns } from './prose.js';
+import { passesOver, SLACK } from './rules.js';
 import type { PdfTable } from './tables/table.js';
 
 export interface Zone {
@@ -20,14 +21,16 @@ export interface Zone {
   readonly tables: readonly PdfTable[];
 }
 
-const WORDS_OF_PROSE = 3;
-const LETTERS_OF_PROSE = 18;
-const LINES_OF_A_COLUMN = 4;
-// In type sizes.
-const LOOSEST_LEADING = 1.5;
-const DEEPEST_INDENT = 3;
+const SIDES = ['above', 'left', 'right', 'under'] as const;
 const MOST_CUTS = 24;
-/** In points. */
+const LINES_BESIDE_A_COLUMN = 6;
+const FEWEST_ROWS = 3;
+/** In letters. Bullets and line numbers make no column. */
+const LONGEST_MARKER = 2;
+/** The share that counts as most of a length. */
+const MOST_OF = 0.7;
+// In points.
+const USUAL_GUTTER = 12;
 const TALLEST_ROW = 200;
 
 export function zonesOf(zone: Zone, level: readonly Box[], cuts = 0): Zone[] {
@@ -38,99 +41,90 @@ export function zonesOf(zone: Zone, level: readonly Box[], cuts = 0): Zone[] {
 
 /** What is above a gutter, to its left, to its right, and under it. */
 export function partsAround({ lines, tables }: Zone, gutter: Box): Zone[] {
-  const sideOf = (box: Box): number =>
-    middleOf(box) < gutter.top ? 0 : middleOf(box) > gutter.bottom ? 3 : centreOf(box) < gutter.left ? 1 : 2;
-  return [0, 1, 2, 3].map((side) => ({
-    lines: lines.flatMap((line) => {
-      const phrases = line.phrases.filter((phrase) => sideOf(phrase) === side);
-      return phrases.length === line.phrases.length ? line : phrases.length > 0 ? lineOf(phrases) : [];
-    }),
-    tables: tables.filter((table) => sideOf(table) === side),
-  }));
+  return SIDES.map((side) => {
+    const isOnSide = (box: Box): boolean => sideOf(box, gutter) === side;
+    return { lines: lines.flatMap((line) => partOfLine(line, isOnSide)), tables: tables.filter(isOnSide) };
+  });
+}
+
+function partOfLine(line: Line, isKept: (phrase: Phrase) => boolean): Line | [] {
+  const phrases = line.phrases.filter(isKept);
+  if (phrases.length === 0) return [];
+  return phrases.length === line.phrases.length ? line : lineOf(phrases);
+}
+
+function sideOf(box: Box, gutter: Box): (typeof SIDES)[number] {
+  if (middleOf(box) < gutter.top) return 'above';
+  if (middleOf(box) > gutter.bottom) return 'under';
+  return centreOf(box) < gutter.left ? 'left' : 'right';
 }
 
 /** The blank strip beside the longest run of prose that has other text running along it. */
-function findGutter({ lines, tables }: Zone, level: readonly Box[]): Box | undefined {
-  const phrases = lines.flatMap((line) => line.phrases);
+function findGutter(zone: Zone, level: readonly Box[]): Box | undefined {
+  const phrases = zone.lines.flatMap((line) => line.phrases);
   for (const run of proseRuns(phrases).sort((a, b) => b.length - a.length)) {
-    const prose = boxAround(run);
-    const beside = phrases.filter(
-      (phrase) => overlapDown(phrase, prose) > 0 && overlapAcross(phrase, prose) < 0 && phrase.text.length > 2,
-    );
-    for (const x of [prose.right + 1, prose.left - 1]) {
-      const isOnSide = (box: Box): boolean => (x > prose.left ? box.left > x : box.right < x);
-      const neighbours = beside.filter(isOnSide);
-      const lineCount = new Set(neighbours.map((phrase) => Math.round(phrase.bottom / phrase.size))).size;
-      const runsAlong =
-        lineCount >= Math.min(run.length * 0.7, LINES_OF_A_COLUMN * 1.5) ||
-        tables.some((table) => isOnSide(table) && overlapDown(table, prose) > 0);
-      const middle =
-        x > prose.left
-          ? (prose.right + Math.min(prose.right + 12, boxAround(neighbours).left)) / 2
-          : (prose.left + Math.max(prose.left - 12, boxAround(neighbours).right)) / 2;
-      const gutter = runsAlong ? stripAt(middle, prose, lines, [...phrases, ...tables, ...level]) : undefined;
-      if (gutter && !isTableColumn(gutter, level)) return gutter;
+    for (const side of ['right', 'left'] as const) {
+      const x = gutterBeside(run, side, phrases, zone.tables);
+      const gutter = x === undefined ? undefined : stripAt(x, boxAround(run), zone, level);
+      if (gutter && !liesBetweenRules(gutter, level) && !isCrossedByRows(gutter, phrases)) return gutter;
     }
   }
   return undefined;
 }
 
-/** Lines of words, one under the other, that fill their measure and read on from each other. */
-function proseRuns(phrases: readonly Phrase[]): Phrase[][] {
-  const runs: Phrase[][] = [];
-  let open: Phrase[][] = [];
-  for (const phrase of phrases) {
-    if (phrase.text.length < LETTERS_OF_PROSE || phrase.words.length < WORDS_OF_PROSE) continue;
-    open = open.filter((run) => phrase.top - run.at(-1)!.bottom < phrase.size * LOOSEST_LEADING);
-    const run = open.find((other) => {
-      const last = other.at(-1)!;
-      return (
-        Math.abs(last.left - phrase.left) < phrase.size * DEEPEST_INDENT &&
-        widthOf(phrase) < widthOf(other[0]!) * 1.4 &&
-        widthOf(last) > widthOf(other[0]!) * 0.6
-      );
-    });
-    if (run) run.push(phrase);
-    else open.push(runs[runs.push([phrase]) - 1]!);
-  }
-  return runs.filter((run) => {
-    const isFull = median(run.map(widthOf)) > widthOf(boxAround(run)) * 0.8;
-    return (
-      run.length >= LINES_OF_A_COLUMN && isFull && shareOf(run, ({ text }) => /^[\p{Ll}\p{Lo}]/u.test(text)) >= 0.3
-    );
-  });
+/** The middle of the gap on one side of a run of prose, if enough stands beyond it to make a column. */
+function gutterBeside(
+  run: readonly Phrase[],
+  side: 'left' | 'right',
+  phrases: readonly Phrase[],
+  tables: readonly Box[],
+): number | undefined {
+  const prose = boxAround(run);
+  const isBeside = (box: Box): boolean =>
+    overlapDown(box, prose) > 0 && (side === 'right' ? box.left > prose.right + 1 : box.right < prose.left - 1);
+  const neighbours = phrases.filter((phrase) => isBeside(phrase) && phrase.text.length > LONGEST_MARKER);
+  const lineCount = new Set(neighbours.map((phrase) => Math.round(phrase.bottom / phrase.size))).size;
+  if (lineCount < Math.min(run.length * MOST_OF, LINES_BESIDE_A_COLUMN) && !tables.some(isBeside)) return undefined;
+  const halfGap =
+    Math.min(USUAL_GUTTER, neighbours.length > 0 ? -overlapAcross(prose, boxAround(neighbours)) : Infinity) / 2;
+  return side === 'right' ? prose.right + halfGap : prose.left - halfGap;
 }
 
 /** Stretches a strip up and down until something crosses it, or the rows of a wide table begin. */
-function stripAt(x: number, prose: Box, lines: readonly Line[], boxes: readonly Box[]): Box | undefined {
+function stripAt(x: number, prose: Box, { lines, tables }: Zone, level: readonly Box[]): Box | undefined {
   const isWideRow = ({ phrases }: Line): boolean =>
-    phrases.filter((phrase) => phrase.right < x).length > 1 &&
-    phrases.filter((phrase) => phrase.left > x).length > 1 &&
-    phrases.every((phrase) => overlapAcross(phrase, prose) < widthOf(prose) * 0.7);
-  const obstacles = [...boxes.filter((box) => box.left < x && box.right > x), ...lines.filter(isWideRow)];
-  const middle = middleOf(prose);
-  const top = Math.max(-Infinity, ...obstacles.filter((box) => middleOf(box) < middle).map((box) => box.bottom));
-  const bottom = Math.min(Infinity, ...obstacles.filter((box) => middleOf(box) >= middle).map((box) => box.top));
+    phrases.filter(({ right }) => right < x).length > 1 &&
+    phrases.filter(({ left }) => left > x).length > 1 &&
+    phrases.every((phrase) => overlapAcross(phrase, prose) < widthOf(prose) * MOST_OF);
+  const content = [...lines.flatMap((line) => line.phrases), ...tables];
+  const crossing = [...content, ...level].filter(({ left, right }) => left < x && right > x);
+  const obstacles = [...crossing, ...lines.filter(isWideRow)];
+  const top = boxAround(obstacles.filter((box) => middleOf(box) < middleOf(prose))).bottom;
+  const bottom = boxAround(obstacles.filter((box) => middleOf(box) >= middleOf(prose))).top;
   const strip = { left: x, top, right: x, bottom };
-  const isClear = overlapDown(strip, prose) > (prose.bottom - prose.top) * 0.7;
-  const hasBothSides = [-1, 1].every((side) =>
-    boxes.some(
-      (box) =>
-        widthOf(box) > 0 &&
-        box.bottom > box.top &&
-        holdsCentre({ ...strip, left: -Infinity, right: Infinity }, box) &&
-        Math.sign(centreOf(box) - x) === side,
-    ),
-  );
-  return isClear && hasBothSides ? strip : undefined;
+  const sides = new Set(content.map((box) => sideOf(box, strip)));
+  return overlapDown(strip, prose) > heightOf(prose) * MOST_OF && sides.has('left') && sides.has('right')
+    ? strip
+    : undefined;
 }
 
 /** Long texts in neighbouring cells look like page columns, but lie between two of several rules of one length. */
-function isTableColumn(gutter: Box, level: readonly Box[]): boolean {
-  const [above, below] = [gutter.top, gutter.bottom].map((y) =>
-    level.find((rule) => rule.top === y && rule.left < gutter.left && rule.right > gutter.left),
+function liesBetweenRules(gutter: Box, level: readonly Box[]): boolean {
+  const ruleAt = (y: number): Box | undefined => level.find((rule) => rule.top === y && passesOver(rule, gutter));
+  const [above, below] = [ruleAt(gutter.top), ruleAt(gutter.bottom)];
+  if (!above || !below || heightOf(gutter) >= TALLEST_ROW) return false;
+  const isLike = (rule: Box): boolean => Math.abs(rule.left - above.left) + Math.abs(rule.right - above.right) < SLACK;
+  return isLike(below) && level.filter(isLike).length > 2;
+}
+
+/** A page column is drawn whole before the next. In a table, drawing comes back across the gutter for each row. */
+function isCrossedByRows(gutter: Box, phrases: readonly Phrase[]): boolean {
+  const along = phrases.filter((phrase) => overlapDown(phrase, gutter) > 0).sort((a, b) => orderOf(a) - orderOf(b));
+  const visits = runsOf(along, (phrase, previous) => sideOf(phrase, gutter) !== sideOf(previous, gutter));
+  const cells = visits.filter(([first]) => sideOf(first!, gutter) === 'right').map(boxAround);
+  const descends = cells.every((cell, index) => index === 0 || cell.top > cells[index - 1]!.top);
+  // A few programs draw whole lines across page columns, and so never stay on one side for a second line.
+  return (
+    cells.length >= FEWEST_ROWS && descends && visits.some((visit) => heightOf(boxAround(visit)) > visit[0]!.size * 3)
   );
-  const isLike = (rule: Box): boolean =>
-    !!above && Math.abs(rule.left - above.left) + Math.abs(rule.right - above.right) < 2;
-  return !!below && isLike(below) && level.filter(isLike).length > 2 && gutter.bottom - gutter.top < TALLEST_ROW;
 }

@@ -1,9 +1,10 @@
 // Tables that show by the alignment of their text, with or without level rules.
 import { type Box, boxAround, overlapAcross, shareOf, widthOf } from '../geometry.js';
 import { type Line, startsInLowerCase, wordsOf } from '../lines.js';
-import { cellPhrases, columnsOf, cutLine, spansColumns, widened } from './columns.js';
-import { headerCells, headerLength } from './header.js';
-import { type CutLine, filledCount, groupRows, wordsInColumn } from './rows.js';
+import { cellPhrases, columnsOf, type CutLine, cutLine, filledCount, widened } from './columns.js';
+import { headerLength } from './header-length.js';
+import { type Header, headerCells } from './header.js';
+import { groupRows, wordsInColumn } from './rows.js';
 import { cellOf, inReadingOrder, isValue, type PdfTable } from './table.js';
 
 const WORDS_OF_PROSE = 5;
@@ -22,7 +23,7 @@ export function readAligned(lines: readonly Line[], level: readonly Box[]): PdfT
     borders,
   );
   const [header, body] = [lines.slice(0, headerEnd), lines.slice(headerEnd)];
-  const columns = withNamedColumns(columnsOf(body), header.at(-1), body);
+  const columns = withNamedColumns(columnsOf(body), header, body);
   const rows = groupRows(
     body.map((line) => cutLine(line, columns)),
     borders,
@@ -46,7 +47,7 @@ export function readContinuation(lines: readonly Line[], columns: readonly Box[]
 
 function tableOf(
   lines: readonly Line[],
-  header: ReturnType<typeof headerCells>,
+  header: Header,
   rows: readonly CutLine[][],
   columns: readonly Box[],
 ): PdfTable {
@@ -74,20 +75,29 @@ function tableOf(
 }
 
 /** The header widens columns, adds those that are empty, and joins two that never share a line, as indented ones. */
-function withNamedColumns(columns: readonly Box[], names: Line | undefined, body: readonly Line[]): Box[] {
+function withNamedColumns(columns: readonly Box[], header: readonly Line[], body: readonly Line[]): Box[] {
+  const lowest = header.at(-1);
+  if (!lowest) return [...columns];
+  const names = header.flatMap((line) => line.phrases);
+  const isUsedBy = (phrases: readonly Box[]) => (column: Box) =>
+    phrases.some((phrase) => overlapAcross(phrase, column) > 0);
+  const areAllNamed = columns.slice(1).every(isUsedBy(names));
   let result = [...columns];
-  if (!names) return result;
-  for (const name of cellPhrases(names, columns)) {
-    const under = result.filter((column) => overlapAcross(name, column) > 0);
-    const shareALine = (): boolean =>
-      body.some(
-        ({ phrases }) =>
-          under.filter((column) => phrases.some((phrase) => overlapAcross(phrase, column) > 0)).length > 1,
-      );
-    const isOffset = under.length === 0 && names.phrases.length <= columns.length && name !== names.phrases[0];
-    if (!isOffset && (!spansColumns(name, result) || !shareALine())) result = widened(result, [name]);
+  for (const name of cellPhrases(lowest, columns)) {
+    const under = result.filter(isUsedBy([name]));
+    // A name may stand beside its column, as when it is set flush left and the figures flush right.
+    const isOffset =
+      under.length === 0 && !areAllNamed && lowest.phrases.length <= columns.length && name !== lowest.phrases[0];
+    const isGroupName = under.length > 1 && body.some(({ phrases }) => under.filter(isUsedBy(phrases)).length > 1);
+    if (!isOffset && !isGroupName) result = widened(result, [name]);
   }
-  return result;
+  const { right } = boxAround(result);
+  return areAllNamed
+    ? widened(
+        result,
+        names.filter((name) => name.left > right),
+      )
+    : result;
 }
 
 function isTabular(rows: readonly CutLine[][], header: readonly Line[], isRuled: boolean): boolean {

@@ -2,7 +2,14 @@
 import type { Word } from '../content/words.js';
 import { type Box, boxAround, overlapAcross, runsOf } from '../geometry.js';
 import { type Line, type Phrase, phraseOf } from '../lines.js';
-import type { CutLine } from './rows.js';
+
+/** A line with its text sorted into the table's columns. */
+export interface CutLine extends Box {
+  readonly parts: readonly (Phrase | undefined)[];
+}
+
+export const filledParts = ({ parts }: CutLine): Phrase[] => parts.filter((part) => part !== undefined);
+export const filledCount = (line: CutLine): number => filledParts(line).length;
 
 /** The first and the last column that a box overlaps, or the nearest one twice. */
 export function columnsUnder(box: Box, columns: readonly Box[]): [first: number, last: number] {

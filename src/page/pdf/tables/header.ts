@@ -1,13 +1,16 @@
 // The stacked header of a table whose cells are not drawn.
 import type { Word } from '../content/words.js';
-import { type Box, boxAround, centreOf, heightOf, overlapAcross, widthOf } from '../geometry.js';
+import { type Box, boxAround, centreOf, overlapAcross, widthOf } from '../geometry.js';
 import type { Line, Phrase } from '../lines.js';
 import { passesOver, rulesBetween } from '../rules.js';
 import { columnsUnder, cutAtGutters, linesUp } from './columns.js';
-import { type CutLine, filledCount } from './rows.js';
-import { type Cell, cellOf, hasValues, range } from './table.js';
 
-const MOST_HEADER_LINES = 9;
+import { type Cell, cellOf, range } from './table.js';
+
+export interface Header {
+  readonly cells: Cell[];
+  readonly rowCount: number;
+}
 
 /** A column name, or the name of a group of columns. */
 interface Name {
@@ -18,47 +21,8 @@ interface Name {
   readonly level: number;
 }
 
-/** How many lines the header has. `rules` are those that cross the whole table. */
-export function headerLength(lines: readonly CutLine[], rules: readonly Box[]): number {
-  const textsOf = ({ parts }: CutLine): string[] => parts.map((part) => part?.text ?? '');
-  const isBold = ({ parts }: CutLine): boolean => parts.every((part) => !part || part.bold);
-  const isRuledAbove = (index: number): boolean => rulesBetween(rules, lines[index - 1]!, lines[index]!).length > 0;
-  const candidates = range(1, Math.min(lines.length, MOST_HEADER_LINES + 1));
-  const firstData = lines.findIndex((line) => line.parts[0] && hasValues(textsOf(line)));
-  const ruled = candidates.filter(isRuledAbove);
-  const lastRuleBeforeData = ruled.findLast((index) => index <= firstData && filledCount(lines[index - 1]!) > 1);
-  const isRuledByRow = ruled.length > candidates.length * 0.7;
-  if (lastRuleBeforeData && !isRuledByRow) return lastRuleBeforeData;
-  // Figures can name columns too, and then a rule or bold type tells.
-  if (ruled[0] && ruled[0] * 2 <= lines.length && (firstData !== 0 || !isRuledByRow))
-    return lines[ruled[0]]!.parts[0] ? ruled[0] : (lastRuleBeforeData ?? ruled[0]);
-  const firstPlain = lines.findIndex((line) => !isBold(line));
-  let length =
-    firstPlain > 0 && firstPlain <= MOST_HEADER_LINES && (firstData <= 0 || firstPlain < firstData)
-      ? firstPlain
-      : firstData;
-  if (length < 0 || length > MOST_HEADER_LINES) return lines[0]!.parts.length > 2 ? 1 : 0;
-  // Rows of text may come before the first figures: the header ends with its last line that names the first column.
-  const labelled = range(0, length).filter((index) => lines[index]!.parts[0] && filledCount(lines[index]!) > 1);
-  const gapAbove = (index: number): number => (lines[index]!.top - lines[index - 1]!.bottom) / heightOf(lines[index]!);
-  length = labelled.slice(1).find((index) => gapAbove(index) > 0.4) ?? length;
-  while (
-    length > 0 &&
-    lines[length - 1]!.parts[0] &&
-    filledCount(lines[length - 1]!) === 1 &&
-    (length === 1 || gapAbove(length - 1) >= gapAbove(length) * 0.7)
-  )
-    length--;
-  return length;
-}
-
 /** The cells of the header, and how many rows they take. `next` is the line under it. */
-export function headerCells(
-  lines: readonly Line[],
-  next: Box,
-  columns: readonly Box[],
-  rules: readonly Box[],
-): { cells: Cell[]; rowCount: number } {
+export function headerCells(lines: readonly Line[], next: Box, columns: readonly Box[], rules: readonly Box[]): Header {
   const names: Name[] = [];
   /** For each column, the lowest name so far. */
   const lowest: (Name | undefined)[] = columns.map(() => undefined);
@@ -141,11 +105,7 @@ function centredRange(phrase: Phrase, columns: readonly Box[], least: number, mo
 }
 
 /** A name with none under it reaches down to the body. Places without a name get empty cells. */
-function placed(
-  names: readonly Name[],
-  columns: readonly Box[],
-  { top, bottom }: Box,
-): { cells: Cell[]; rowCount: number } {
+function placed(names: readonly Name[], columns: readonly Box[], { top, bottom }: Box): Header {
   const rowCount = Math.max(0, ...names.map(({ level }) => level + 1));
   const covered = new Set<number>();
   const cells = names.map((name) => {

@@ -80,10 +80,9 @@ class Growth {
 
   /** The farthest line, downwards or upwards from `from`, that belongs to the table. */
   extend(from: number, step: 1 | -1): number {
-    let lastRow = from;
     let edge = from;
     let spanning = 0;
-    for (let index = from + step; Math.abs(index - lastRow) <= MOST_LINES_BETWEEN_ROWS; index += step) {
+    for (let index = from + step; Math.abs(index - edge) <= MOST_LINES_BETWEEN_ROWS; index += step) {
       const [line, neighbour] = [this.lines[index], this.lines[index - step]!];
       if (!line || this.taken.has(index)) break;
       const [upper, lower] = step > 0 ? [neighbour, line] : [line, neighbour];
@@ -100,7 +99,7 @@ class Growth {
           this.columns,
           cellPhrases(line, this.columns).filter((phrase) => !spansColumns(phrase, this.columns)),
         );
-        [lastRow, edge, spanning] = [index, index, 0];
+        [edge, spanning] = [index, 0];
       } else if (
         edge === index - step &&
         this.borders(upper, lower).length === 0 &&

@@ -14,8 +14,9 @@ import {
 } from '../geometry.js';
 import { linesOf, phraseOf, wordsOf } from '../lines.js';
 import { boxOfRules, type Rules, SLACK } from '../rules.js';
+import type { CutLine } from './columns.js';
 import { Lattice } from './lattice.js';
-import { type CutLine, filledCount, groupRows, isAnchor } from './rows.js';
+import { groupRows, isAnchor, isLabelled } from './rows.js';
 import { type Cell, cellOf, cellsByRow, hasValues, inReadingOrder, type PdfTable, range, type Span } from './table.js';
 
 const LEAST_FILLED_SHARE = 0.4;
@@ -110,7 +111,7 @@ function holdsSeveralRows(rows: readonly CutLine[][], mayBeHeader: boolean, hasF
   const anchored = rows.filter((row) => row.some(isAnchor)).length;
   if (anchored > 2 || (anchored === 2 && !mayBeHeader)) return true;
   // Rows of text alone show by the blank space between them, or by a label on every line.
-  const full = rows.filter(([first]) => first?.parts[0] && filledCount(first) > 1);
+  const full = rows.filter(([first]) => isLabelled(first!));
   const isSpaced = rows
     .slice(1)
     .every(([first], index) => first!.top - rows[index]!.at(-1)!.bottom > heightOf(first!) * 0.6);

@@ -35,9 +35,12 @@ const NO_VALUE = /^(?:[^\p{L}\p{N}]+|n\.?\/?a\.?|\(\p{L}{1,2}\))$/iu;
 /** A figure, or a sign that stands for a missing one. */
 export const isValue = (text: string): boolean => isFigure(text) || NO_VALUE.test(text);
 
-/** Whether a row's texts are data. Years are left out, since they name columns as often as not. */
+/** A figure other than a year. Years name columns as often as not. */
+export const isDatum = (text: string): boolean => isFigure(text) && !YEAR.test(text);
+
+/** Whether the texts after a row's label are data. */
 export function hasValues(texts: readonly string[]): boolean {
-  return shareOf(texts.slice(1).filter(Boolean), (text) => isValue(text) && !YEAR.test(text)) >= 0.5;
+  return shareOf(texts.slice(1).filter(Boolean), (text) => isDatum(text) || NO_VALUE.test(text)) >= 0.5;
 }
 
 /** `place` is the box of a cell without words. */
