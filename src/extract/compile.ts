@@ -2,6 +2,8 @@ import type { Source } from '../syntax/source.js';
 import { compileElog } from './elog/compile.js';
 import type { OntologyWords } from './elog/program/concepts.js';
 import type { Extractor } from './extractor.js';
+import { W4fExtractor } from './hel/compile.js';
+import { MonadicExtractor } from './monadic/compile.js';
 
 export type Language = 'elog' | 'w4f' | 'mdl';
 
@@ -20,6 +22,12 @@ export function languageOf(file: string): Language {
   return (/\.(w4f|mdl)$/i.exec(file)?.[1]!.toLowerCase() as Language | undefined) ?? 'elog';
 }
 
+export function extractorOf(source: WrapperSource): Extractor {
+  const language = languageOf(source.file);
+  if (language === 'elog') return compileElog(source, source.ontologyWords);
+  return language === 'w4f' ? new W4fExtractor(source) : new MonadicExtractor(source);
+}
+
 export async function compileWrapper(source: WrapperSource): Promise<CompiledWrapper> {
-  return { source, extractor: compileElog(source, source.ontologyWords) };
+  return { source, extractor: extractorOf(source) };
 }

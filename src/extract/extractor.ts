@@ -2,6 +2,7 @@ import type { PageRequest, RequestTemplate } from '../fetch/request.js';
 import type { Page } from '../page/page.js';
 import type { Column, DataRecord, Value } from '../records/record.js';
 import type { Problem } from '../syntax/problem.js';
+import type { XmlModel } from './declarations/xml-model.js';
 
 export interface ExtractOptions {
   /** Give text as it stands, without types. */
@@ -66,6 +67,8 @@ export interface Extractor {
   ownRecords(root: Extraction, warn: (problem: Problem) => void): DataRecord[];
   /** The wrapper's own XML for a root: one element, with no declaration. */
   toXml(root: Extraction, follow: Follow): Promise<string>;
+  /** The elements of that XML. */
+  xmlModel(): XmlModel;
   /** A warning for each rule that matched nothing, from the outcomes of all pages. */
   silentRules(outcomes: readonly RuleOutcome[]): Problem[];
 }

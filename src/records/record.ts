@@ -47,6 +47,8 @@ export interface Column {
   readonly required?: boolean;
   /** Present where the value is an object. */
   readonly children?: readonly Column[];
+  /** The value is an object like that of the enclosing column of the same name. */
+  readonly recurs?: boolean;
 }
 
 /**

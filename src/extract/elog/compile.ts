@@ -6,6 +6,7 @@ import { collect, type Column, type DataRecord, type Value } from '../../records
 import { UsageError, type Problem } from '../../syntax/problem.js';
 import { placeAt, type Source } from '../../syntax/source.js';
 import { suggest } from '../../syntax/suggest.js';
+import type { XmlModel } from '../declarations/xml-model.js';
 import type { Extraction, ExtractOptions, Extractor, Follow, RuleOutcome } from '../extractor.js';
 import { outcomeOf, silentRules } from './diagnostics.js';
 import { evaluate, type RuleRun, type Stratum } from './evaluate.js';
@@ -15,7 +16,7 @@ import { following, Need } from './output/holes.js';
 import { unfold, type Content } from './output/items.js';
 import { walkRecords } from './output/records.js';
 import { originIn, readValues } from './output/values.js';
-import { walkXml } from './output/xml.js';
+import { walkXml, xmlModelOf } from './output/xml.js';
 import { checkProgram } from './program/checks.js';
 import { conceptsOf, type OntologyWords } from './program/concepts.js';
 import { fetches, Patterns, type Pattern } from './program/patterns.js';
@@ -151,6 +152,10 @@ export class ElogExtractor implements Extractor {
 
   async toXml(root: Extraction, follow: Follow): Promise<string> {
     return (await collect(following(walkXml(root, this.patterns), follow))).join('');
+  }
+
+  xmlModel(): XmlModel {
+    return xmlModelOf(this.patterns, this.shape);
   }
 
   silentRules(outcomes: readonly RuleOutcome[]): Problem[] {

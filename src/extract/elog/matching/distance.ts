@@ -1,7 +1,8 @@
 // Finding the nearest context before or after a region. Distance counts non-blank visible characters.
 import { collapse, isHidden } from '../../../page/text.js';
 import { perTree, type NodeId, type Tree } from '../../../page/tree.js';
-import { countNonBlank, firstIndexWhere, type Region } from './region.js';
+import { firstIndexWhere } from '../../steps.js';
+import { countNonBlank, type Region } from './region.js';
 
 /** Gives the number of characters that come before a node. */
 type Ruler = (node: NodeId) => number;
@@ -16,6 +17,13 @@ interface Edge {
 export type FindNearest = (target: Region, min: number) => { region: Region; distance: number } | undefined;
 
 const rulersOf = perTree(() => new Map<NodeId, Ruler>());
+
+/** For each node, the nearest hidden element that is it or holds it, or else the root. */
+const hiddenRootsOf = perTree((tree) => {
+  const roots = new Int32Array(tree.size);
+  for (let node = 1; node < tree.size; node++) roots[node] = isHidden(tree, node) ? node : roots[tree.parent[node]!]!;
+  return roots;
+});
 
 function makeRuler(tree: Tree, root: NodeId): Ruler {
   const end = tree.end[root]!;
@@ -32,8 +40,7 @@ function makeRuler(tree: Tree, root: NodeId): Ruler {
 /** Inside a hidden element that a rule has selected, its text counts after all. */
 function rulerFor({ scope, first, last }: Region): Ruler {
   const { tree } = scope.page;
-  let root = first === last ? first : tree.parent[first]!;
-  while (root > 0 && !isHidden(tree, root)) root = tree.parent[root]!;
+  const root = hiddenRootsOf(tree)[first === last ? first : tree.parent[first]!]!;
   const rulers = rulersOf(tree);
   if (!rulers.has(root)) rulers.set(root, makeRuler(tree, root));
   return rulers.get(root)!;

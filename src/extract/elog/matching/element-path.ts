@@ -1,8 +1,8 @@
 import { NONE, type NodeId } from '../../../page/tree.js';
+import { compileScan, inDocumentOrder, scanInside, type ChildStep } from '../../steps.js';
 import type { AttributeTest, Context, ElementPath, Span, Step, Variable } from '../syntax/ast.js';
 import { compileCssQuery, compileXPathQuery } from './queries.js';
 import type { Region } from './region.js';
-import { compileScan, inDocumentOrder, scanInside, type ChildStep } from './steps.js';
 import { compileTextSearch, compileWholeMatch, variablesIn, type RegexEnvironment } from './text-pattern.js';
 
 /** Finds regions inside one, in document order. It counts in `tally` what each of its checks let through. */
@@ -81,9 +81,7 @@ function compileStep(
       return (regions) => query(regions[0]!);
     }
     case 'levels':
-      return index < steps.length - 1
-        ? undefined
-        : compileChildStep({ ...step, kind: 'element', names: [] }, true, true);
+      return index < steps.length - 1 ? undefined : compileChildStep({ kind: 'element', names: [] }, true, true);
     default:
       return compileChildStep(step, steps[index - 1]?.kind === 'levels');
   }

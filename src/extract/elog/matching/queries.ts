@@ -4,7 +4,8 @@ import { TreeBuilder } from '../../../page/tree-builder.js';
 import { NONE, perTree, type NodeId, type Tree } from '../../../page/tree.js';
 import { compileXPath } from '../../../page/xpath/compile.js';
 import type { Place } from '../../../syntax/problem.js';
-import { firstIndexWhere, type Region } from './region.js';
+import { firstIndexWhere } from '../../steps.js';
+import type { Region } from './region.js';
 
 export function compileCssQuery(selector: string, at: () => Place): (within: Region) => Region[] {
   const search = compileCss(selector, at);

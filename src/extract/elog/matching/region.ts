@@ -126,14 +126,3 @@ export function countNonBlank(text: string, from = 0, to = text.length): number 
   }
   return count;
 }
-
-/** The first index at which `holds` is true, given that it stays true from there on. */
-export function firstIndexWhere(length: number, holds: (index: number) => boolean): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (holds(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}

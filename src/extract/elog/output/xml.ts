@@ -1,8 +1,10 @@
 // The XML designer's view: an element for each visible instance.
 import { escapeXml, xmlName } from '../../../page/markup.js';
 import { isFields } from '../../../records/record.js';
+import { looseModel, type XmlModel } from '../../declarations/xml-model.js';
 import type { Extraction } from '../../extractor.js';
 import { visibleChildrenOf, type Pattern, type Patterns } from '../program/patterns.js';
+import type { Shape } from '../program/shape.js';
 import { isEmpty } from './fields.js';
 import { contentOf, fillHoles, type Walk, type WholeItem } from './holes.js';
 import { defaultOf } from './values.js';
@@ -62,4 +64,18 @@ export function* walkXml(root: Extraction, patterns: Patterns): Walk<string, voi
 
   const children = yield* fillHoles(entries, root, patterns.all);
   yield elementOf({ pattern: 0, rule: -1, children }, '\n', provenance ? root.source : undefined)!;
+}
+
+/** Instances stand in document order, so any order of children is valid. */
+export function xmlModelOf(patterns: Patterns, { valued }: Shape): XmlModel {
+  return looseModel(
+    patterns.all
+      .filter((pattern) => pattern === patterns.document || !pattern.hidden)
+      .map((pattern) => ({
+        name: xmlName(pattern.label),
+        attributes: [...(pattern.options.type === 'money' ? ['currency'] : []), 'page', 'xpath', 'line', 'rule'],
+        children: visibleChildrenOf([pattern]).map(({ label }) => xmlName(label)),
+        hasText: valued.has(pattern) || pattern.options.default !== undefined,
+      })),
+  );
 }

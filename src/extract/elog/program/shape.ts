@@ -112,7 +112,7 @@ function columnOf(field: Field, enclosing: readonly Field[]): Column {
   const column = { name: field.label, many, required };
   if (field.children.length === 0) return { ...column, type: join === undefined ? type : 'text' };
   // A recursive field is described down to where it first recurs.
-  if (enclosing.includes(field)) return column;
+  if (enclosing.includes(field)) return { ...column, recurs: true };
   const children = field.children.map((child) => columnOf(child, [...enclosing, field]));
   return { ...column, children: field.holdsValue ? [{ name: '_text', type, many: false }, ...children] : children };
 }

@@ -1,6 +1,6 @@
 import { labelOf } from '../../../page/label.js';
 import { compileRegex } from '../../../syntax/regex.js';
-import { compareTexts } from '../../../values/compare.js';
+import { COMPARISONS } from '../../comparisons.js';
 import { indexContexts, type FindNearest } from '../matching/distance.js';
 import { compileContext, variablesOfContext } from '../matching/element-path.js';
 import type { Region } from '../matching/region.js';
@@ -11,21 +11,11 @@ import {
   type ContainsCondition,
   type ContextCondition,
   type LabelCondition,
-  type Operator,
   type Term,
   type Variable,
 } from '../syntax/ast.js';
 import { searchGoal, testGoal, type Frame, type Goal, type RuleContext } from './goal.js';
 import { predicateGoal } from './predicates.js';
-
-const ORDER_TESTS: Readonly<Record<Operator, (order: number) => boolean>> = {
-  '=': (order) => order === 0,
-  '!=': (order) => order !== 0,
-  '<': (order) => order < 0,
-  '<=': (order) => order <= 0,
-  '>': (order) => order > 0,
-  '>=': (order) => order >= 0,
-};
 
 export function conditionGoal(context: RuleContext, condition: Condition): Goal {
   switch (condition.kind) {
@@ -142,8 +132,8 @@ function comparisonGoal(context: RuleContext, condition: Comparison): Goal {
     const [left, right, holds] = [
       compileTerm(condition.left),
       compileTerm(condition.right),
-      ORDER_TESTS[condition.operator],
+      COMPARISONS[condition.operator],
     ];
-    return (frame) => holds(compareTexts(left(frame), right(frame)));
+    return (frame) => holds(left(frame), right(frame));
   });
 }

@@ -1,6 +1,7 @@
 import type { RequestTemplate } from '../../../fetch/request.js';
 import type { ColumnType, Value } from '../../../records/record.js';
 import type { Source } from '../../../syntax/source.js';
+import type { Operator } from '../../comparisons.js';
 
 /** Offsets in the program's text. */
 export interface Span {
@@ -56,7 +57,6 @@ export type ExtractionAtom = Span & { readonly from: Variable; readonly to: Vari
     | { readonly kind: 'submit'; readonly values: Readonly<Record<string, string>> }
   );
 
-export type Operator = '=' | '!=' | '<' | '<=' | '>' | '>=';
 export type Term = Word & { readonly isVariable: boolean };
 
 export interface ContextCondition extends Span {

@@ -1,7 +1,8 @@
 // The atoms of a rule's body: one extraction, and conditions.
 import type { Scanner } from '../../../syntax/scanner.js';
 import { closestName } from '../../../syntax/suggest.js';
-import type { Comparison, Condition, ContextCondition, ExtractionAtom, Operator, Span, Term, Variable } from './ast.js';
+import { OPERATOR, type Operator } from '../../comparisons.js';
+import type { Comparison, Condition, ContextCondition, ExtractionAtom, Span, Term, Variable } from './ast.js';
 import { parseContext, parseElementPath } from './paths.js';
 import {
   parseInteger,
@@ -38,7 +39,6 @@ export const ATOM_FORMS: Readonly<Record<string, string>> = {
   labelled: 'labelled(X, "REGEX")',
 };
 
-const OPERATOR = /!=|<=|>=|[=<>]/y;
 const CALL = /[\p{L}_][\p{L}\p{M}\p{N}_]*(?=\s*\()/uy;
 const NEGATION = /not(?=\s+[\p{L}_])/uy;
 const PATTERN_ARGUMENTS = /\(\s*_\s*,/y;

@@ -1,11 +1,11 @@
-// The steps of a path, such as ?.table.tr, taken for a whole set of nodes at a time.
-import { perTree, type NodeId, type Tree } from '../../../page/tree.js';
-import type { Step } from '../syntax/ast.js';
+// The steps of a path in Elog or HEL, such as .table.tr, taken for a whole set of nodes at a time.
+import { perTree, type NodeId, type Tree } from '../page/tree.js';
 
 /** Adds the matches among the nodes from `start` up to `end`, which are whole subtrees. */
 export type Scan = (tree: Tree, start: NodeId, end: NodeId, found: NodeId[]) => void;
 
-export type ChildStep = Extract<Step, { kind: 'element' | 'content' }>;
+/** Text nodes, or elements of these names. With no names, any element. */
+export type ChildStep = { readonly kind: 'content' } | { readonly kind: 'element'; readonly names: readonly string[] };
 
 /** The tags that the names of a step stand for. HTML's names may be written in any case. */
 export function tagsOf(tree: Tree, names: readonly string[]): number[] {
@@ -52,4 +52,15 @@ export function scanInside(tree: Tree, nodes: readonly NodeId[], scan: Scan, atA
 
 export function inDocumentOrder(nodes: readonly NodeId[]): NodeId[] {
   return [...new Set(nodes)].sort((a, b) => a - b);
+}
+
+/** The first index at which `holds` is true, given that it stays true from there on. */
+export function firstIndexWhere(length: number, holds: (index: number) => boolean): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (holds(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }
