@@ -1,0 +1,125 @@
+// Everything on a page that may be a value of the request.
+import type { Page } from '../../page/page.js';
+import type { Money } from '../../values/column.js';
+import { findValues } from '../../values/find.js';
+import { fold } from '../../values/fold.js';
+import { metadataOf, type Entity } from './evidence/entities.js';
+import { valueAfter } from './evidence/labels.js';
+import { surveyOf } from './evidence/survey.js';
+import { entityFinds, metaFinds, stateFinds, subjectEntities } from './finders/embedded.js';
+import type { Find, Search } from './finders/find.js';
+import { fieldLabelsOf, labelledFind, type FieldLabel } from './finders/labelled.js';
+import { markupFinds, markupNamingsOf, type MarkupNamings } from './finders/markup.js';
+import { ownAddresses, prominentFinds } from './finders/prominent.js';
+import { instanceFinds, shapeFinds } from './finders/recognised.js';
+import { retrievedFinds } from './finders/retrieved.js';
+import { candidateOf, type Candidate } from './fit.js';
+import type { HarvestRequest } from './request/request.js';
+
+export interface Gathering {
+  readonly search: Search;
+  readonly candidates: readonly Candidate[];
+  readonly labels: readonly FieldLabel[];
+  /** The entities in embedded data that may be records. */
+  readonly entities: readonly Entity[];
+}
+
+const LOOKALIKE = 0.45;
+const NAMING_ANCESTORS = 4;
+const IN_ADDRESS_WEIGHT = 0.5;
+const SHORTEST_CODE = 4;
+
+function siteNamesOf({ tree, url }: Page): string[] {
+  const declared = metadataOf(tree).metaTags.find(({ name }) => name === 'og:site_name')?.content;
+  const host = /^https?:\/\/(?:www\.)?([^./]+)/.exec(url ?? '')?.[1];
+  return [declared, host].flatMap((name) =>
+    name ? fold(name.replace(/\.[a-z.]{2,6}$/i, '')).replaceAll(' ', '') : [],
+  );
+}
+
+/** Whether a find stands under the label or in the element of a lookalike, such as "List price" or `old-price`. */
+function lookalikeTest(
+  { outline }: Search,
+  labels: readonly FieldLabel[],
+  namings: MarkupNamings,
+): (find: Find) => boolean {
+  const labelled = new Set(
+    labels
+      .filter(({ strength }) => strength === 0)
+      .map(({ label, target }) => `${target.name} ${valueAfter(outline, label)?.span.from}`),
+  );
+  return ({ span, node, target, family }) => {
+    if (!span || (family === 'label' && target.kind !== 'money')) return false;
+    if (labelled.has(`${target.name} ${span.from}`)) return true;
+    for (
+      let holder = node, steps = 0;
+      holder > 0 && steps < NAMING_ANCESTORS;
+      holder = outline.tree.parent[holder]!, steps++
+    ) {
+      if (outline.spanOf(holder).to - span.to > 2) break;
+      if (namings(holder).some((naming) => naming.target === target && naming.strength === 0)) return true;
+    }
+    return false;
+  };
+}
+
+/** An item's page usually has the item's code in its address. */
+function confirmedByAddress(search: Search, candidates: readonly Candidate[]): Candidate[] {
+  const codes = candidates.filter(({ target, family }) => target.kind === 'code' && family !== 'address');
+  const addresses = codes.length > 0 ? fold(ownAddresses(search).join(' ')).replaceAll(' ', '') : '';
+  return codes
+    .filter(({ key }) => key.length >= SHORTEST_CODE && addresses.includes(key.replaceAll(' ', '')))
+    .map((code) => ({
+      ...code,
+      rule: 'address',
+      family: 'address',
+      weight: Math.min(IN_ADDRESS_WEIGHT, code.weight * 2),
+      span: undefined,
+      node: 0,
+      entity: undefined,
+    }));
+}
+
+/** A price's sign tells its currency. */
+function currenciesOfPrices({ request, hints }: Search, candidates: readonly Candidate[]): Candidate[] {
+  const target = request.targets.find(({ kind }) => kind === 'currency');
+  if (!target) return [];
+  return candidates.flatMap((price) => {
+    const money =
+      price.target.kind === 'money'
+        ? (findValues('money', price.text, hints)[0]?.value as Money | undefined)
+        : undefined;
+    return money?.currency
+      ? { ...price, target, text: money.currency, key: fold(money.currency), rule: 'currency-sign' }
+      : [];
+  });
+}
+
+export function gather(page: Page, request: HarvestRequest, locale?: string): Gathering {
+  const siteNames = siteNamesOf(page);
+  const hints = { locale, language: page.language, now: page.fetchedAt ? new Date(page.fetchedAt) : undefined };
+  const search: Search = { ...surveyOf(page.tree, request.subjects, siteNames), page, request, hints, siteNames };
+  const [labels, namings, subjects] = [fieldLabelsOf(search), markupNamingsOf(search), subjectEntities(search)];
+  const ownLabels = labels.filter(({ strength }) => strength > 0);
+  const finds = [
+    ...retrievedFinds(search, ownLabels),
+    ...ownLabels.flatMap((label) => labelledFind(search, label) ?? []),
+    ...entityFinds(search, subjects),
+    ...metaFinds(search),
+    ...stateFinds(search),
+    ...markupFinds(search, namings),
+    ...prominentFinds(search),
+    ...instanceFinds(search),
+    ...shapeFinds(search),
+  ];
+  const isLookalike = lookalikeTest(search, labels, namings);
+  const candidates = finds.flatMap(
+    (find) => candidateOf(isLookalike(find) ? { ...find, weight: find.weight * LOOKALIKE } : find, search) ?? [],
+  );
+  return {
+    search,
+    candidates: [...candidates, ...confirmedByAddress(search, candidates), ...currenciesOfPrices(search, candidates)],
+    labels: ownLabels,
+    entities: subjects.entities,
+  };
+}

@@ -1,0 +1,85 @@
+import { Tag, TagSet } from '../../../page/tags.js';
+import { NONE, type NodeId } from '../../../page/tree.js';
+import { byMarkupNames } from './markup-names.js';
+import type { Outline, Span } from './outline.js';
+
+/** What a stretch of a page is for, from the most to the least likely to describe the page's own subject. */
+export enum Region {
+  Content,
+  /** Sidebars and headers, where a subject's facts are sometimes kept. */
+  Margin,
+  /** Menus, footers and dialogs. */
+  Furniture,
+  /** Other items, advertisements and readers' comments. */
+  Related,
+}
+
+const FURNITURE_TAGS = new TagSet('nav footer dialog');
+const REGIONS_BY_NAME: [Region, RegExp][] = [
+  [
+    Region.Related,
+    /\b(?:related|similar\w*|recommend\w*|recs|suggest\w*|(?:up|cross) ?sell\w*|also|carousel|sponsored|advert\w*|ads?|recently|nearby|accessor(?:y|ies)|bundles?|comments?|competitors?|best ?sellers?|popular|trending)\b/,
+  ],
+  [
+    Region.Furniture,
+    /\b(?:\w*nav|navbar|navigation|footer|(?:mega|main|sub|top) ?menu|dropdown|flyout|cookies?|newsletter|modal|popup|mini ?cart|login|logo|masthead)\b/,
+  ],
+  [Region.Margin, /\b(?:sidebar|breadcrumbs?|menu|reviews|filters?|facets?)\b|^(?:site |global )?header$/],
+];
+/** How headings announce other items, folded. */
+const RELATED_HEADING =
+  /\b(?:related|similar|recommend\w+|you (?:may|might)|also (?:like|bought|viewed|consider)\w*|bought together|recently viewed|more (?:from|by|like)|others? (?:also|customers|items|products)|nearby|sponsored|best ?sellers|ahnliche|kauften auch|empfehlungen|similaires|aimerez|relacionad[oa]s|similares|correlati|simili|gerelateerde|podobne)\b|похожие|関連|おすすめ|相关|相關|관련/;
+const LONGEST_HEADING = 90;
+/** A wrapper of most of the page may be named after anything that it holds. */
+const LARGEST_SHARE = 0.6;
+
+/** The section that a heading starts: the rest of the first ancestor that holds more, up to a heading of its rank. */
+export function sectionOf(outline: Outline, heading: NodeId): Span {
+  const { tree, pieces } = outline;
+  const own = outline.spanOf(heading);
+  let holder = heading;
+  while (holder > 0 && pieces[outline.spanOf(holder).to - 1]!.line === pieces[own.to - 1]!.line)
+    holder = tree.parent[holder]!;
+  for (let next = tree.nextSibling[heading]!; next !== NONE; next = tree.nextSibling[next]!) {
+    if (tree.tag[next]! >= Tag.H1 && tree.tag[next]! <= tree.tag[heading]!)
+      return { from: own.from, to: outline.spanOf(next).from };
+  }
+  return { from: own.from, to: outline.spanOf(holder).to };
+}
+
+export interface RegionMark extends Span {
+  readonly region: Region;
+}
+
+/** The stretches that their tags, names or headings set apart from the content. */
+export function regionMarksOf(outline: Outline): RegionMark[] {
+  const { tree, pieces } = outline;
+  const marks: RegionMark[] = [];
+  const named = byMarkupNames(
+    tree,
+    (names) => REGIONS_BY_NAME.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0],
+  );
+  for (let node = 1; node < tree.size; node++) {
+    const tag = tree.hasHtmlNames ? tree.tag[node]! : NONE;
+    const region =
+      named(node) ?? (FURNITURE_TAGS.has(tag) ? Region.Furniture : tag === Tag.Aside ? Region.Margin : undefined);
+    if (region) marks.push({ ...outline.spanOf(node), region });
+  }
+  for (const { heading, text, words, link } of pieces) {
+    const mayAnnounce = heading !== NONE && link === NONE && text.length <= LONGEST_HEADING;
+    if (mayAnnounce && RELATED_HEADING.test(words))
+      marks.push({ ...sectionOf(outline, heading), region: Region.Related });
+  }
+  return marks.sort((a, b) => a.region - b.region || a.from - b.from);
+}
+
+/** The region of each piece. Nothing that holds the piece `subject`, the page's main heading, counts as apart from it. */
+export function regionsOf({ pieces }: Outline, marks: readonly RegionMark[], subject?: number): Uint8Array {
+  const regions = new Uint8Array(pieces.length + 1);
+  for (const { from, to, region } of marks) {
+    const holdsSubject = subject !== undefined && from <= subject && subject < to;
+    const isWrapper = to - from > pieces.length * LARGEST_SHARE && (subject === undefined || region !== Region.Related);
+    if (!holdsSubject && !isWrapper) regions.fill(region, from, to);
+  }
+  return regions;
+}

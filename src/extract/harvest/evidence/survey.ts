@@ -1,0 +1,29 @@
+import type { Tree } from '../../../page/tree.js';
+import { outlineOf, type Outline } from './outline.js';
+import { headlinesOf, type Headline } from './prominence.js';
+import { regionMarksOf, regionsOf } from './regions.js';
+
+/** How a page is laid out, whatever is sought in it. */
+export interface Survey {
+  readonly outline: Outline;
+  /** The `Region` of each piece. */
+  readonly regions: Uint8Array;
+  readonly headlines: readonly Headline[];
+  /** The piece at which the page names its subject. */
+  readonly subject?: number;
+}
+
+function strongestPiece(headlines: readonly Headline[]): number | undefined {
+  const sums = new Map<number, number>();
+  for (const { span, strength } of headlines) sums.set(span.from, (sums.get(span.from) ?? 0) + strength);
+  return [...sums].sort(([a, first], [b, second]) => second - first || a - b)[0]?.[0];
+}
+
+/** `subjects` are folded words for what the page describes. `siteNames` are those that it is known to go by itself. */
+export function surveyOf(tree: Tree, subjects: readonly string[] = [], siteNames: readonly string[] = []): Survey {
+  const outline = outlineOf(tree);
+  const marks = regionMarksOf(outline);
+  const headlines = headlinesOf(outline, regionsOf(outline, marks), subjects, siteNames);
+  const subject = strongestPiece(headlines);
+  return { outline, regions: regionsOf(outline, marks, subject), headlines, subject };
+}

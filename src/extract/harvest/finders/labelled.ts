@@ -1,0 +1,66 @@
+import { NONE } from '../../../page/tree.js';
+import { labelsOf, valueAfter, type Label } from '../evidence/labels.js';
+import { sectionOf } from '../evidence/regions.js';
+import type { Naming } from '../request/request.js';
+import { sightingAt, type Find, type Search } from './find.js';
+import { listItemsIn, readLines } from './lines.js';
+
+/** A label that names a field. */
+export interface FieldLabel extends Naming {
+  readonly label: Label;
+}
+
+const WEIGHT_BY_FORM = { colon: 0.8, alone: 0.75, lead: 0.6 };
+const MERELY_BELOW = { colon: 0.9, alone: 0.6, lead: 0.5 };
+/** Menus and tabs use the same words as labels do. */
+const IN_LINK = { colon: 0.9, alone: 0.4, lead: 0.5 };
+const MOST_WORDS = { colon: 6, alone: 4, lead: 4 };
+const LONGEST_LEAD_LINE = 120;
+
+export function fieldLabelsOf({ outline, request }: Search): FieldLabel[] {
+  return labelsOf(outline, request.isLabel).flatMap((label) =>
+    request
+      .labelledBy(label.words)
+      .filter(({ isWhole }) => isWhole || label.words.split(' ').length <= MOST_WORDS[label.form])
+      .map((naming) => ({
+        ...naming,
+        label,
+        strength: naming.strength * (outline.pieces[label.piece]!.link === NONE ? 1 : IN_LINK[label.form]),
+      })),
+  );
+}
+
+/** A list under a heading, where a note on servings or a button may come first. */
+function listUnder(search: Search, { label, target, phrase, strength }: FieldLabel): Find | undefined {
+  const { heading } = search.outline.pieces[label.piece]!;
+  if (heading === NONE || !target.field.many) return undefined;
+  const items = listItemsIn(search, {
+    from: search.outline.spanOf(heading).to,
+    to: sectionOf(search.outline, heading).to,
+  });
+  const list = readLines(search, target, items);
+  return (
+    list && {
+      ...list,
+      target,
+      rule: 'section',
+      family: 'label',
+      synonym: phrase,
+      weight: WEIGHT_BY_FORM.alone * strength,
+    }
+  );
+}
+
+/** The value that a label introduces, wherever the page puts it. */
+export function labelledFind(search: Search, fieldLabel: FieldLabel): Find | undefined {
+  const { label, target, phrase, strength } = fieldLabel;
+  const list = listUnder(search, fieldLabel);
+  const value = list ? undefined : valueAfter(search.outline, label);
+  if (!value || (label.form === 'lead' && value.text.length > LONGEST_LEAD_LINE)) return list;
+  const sighting = value.lines ? readLines(search, target, value.lines) : sightingAt(search, value.span, value.text);
+  const isUnderHeading =
+    search.outline.pieces[label.piece]!.heading !== NONE && (target.kind === 'prose' || target.field.many);
+  const weight =
+    WEIGHT_BY_FORM[label.form] * strength * (value.isPaired || isUnderHeading ? 1 : MERELY_BELOW[label.form]);
+  return sighting && { ...sighting, target, rule: 'label', family: 'label', synonym: phrase, weight };
+}

@@ -1,0 +1,86 @@
+// Finds for what needs no label: the subject's name, the page's article, and the page's own address.
+import { mainContent } from '../../../page/main-content.js';
+import { Tag } from '../../../page/tags.js';
+import { textOf } from '../../../page/text.js';
+import type { NodeId } from '../../../page/tree.js';
+import { metadataOf } from '../evidence/entities.js';
+import { isSiteName, titleNodeOf, titleParts } from '../evidence/prominence.js';
+import type { Target } from '../request/targets.js';
+import { sightingAt, type Find, type Search } from './find.js';
+
+const FAMILIES = { heading: 'heading', 'title-echo': 'title', 'markup-name': 'markup' } as const;
+const TITLE_WEIGHT = { first: 0.32, later: 0.15 };
+const META_TITLE_WEIGHT = { first: 0.45, later: 0.15 };
+const ARTICLE_WEIGHT = 0.7;
+/** A number in an address is as often the page's as the item's, so it mostly confirms other finds. */
+const ADDRESS_WEIGHT = 0.34;
+const CODE_IN_ADDRESS = /(?<![A-Za-z\d%])(?=[A-Za-z]*\d)[A-Za-z\d]{5,}/g;
+
+function nameFinds(search: Search, target: Target): Find[] {
+  const { page, headlines, siteNames } = search;
+  const partsOf = (
+    node: NodeId,
+    title: string,
+    rule: string,
+    family: Find['family'],
+    weights: typeof TITLE_WEIGHT,
+  ): Find[] =>
+    titleParts(title)
+      .filter((text) => !isSiteName(text, siteNames))
+      .map((text, index) => ({
+        text,
+        node,
+        target,
+        rule,
+        family,
+        weight: index === 0 ? weights.first : weights.later,
+      }));
+  const title = titleNodeOf(page.tree);
+  const shared = metadataOf(page.tree).metaTags.find(({ name }) => /^(?:og|twitter|dc)[:.]title$/i.test(name));
+  return [
+    ...headlines.map(({ kind, span, text, strength }): Find => ({
+      ...sightingAt(search, span, text),
+      target,
+      rule: kind,
+      family: FAMILIES[kind],
+      weight: strength,
+    })),
+    ...(title === undefined ? [] : partsOf(title, textOf(page.tree, title), 'title', 'title', TITLE_WEIGHT)),
+    ...(shared ? partsOf(shared.node, shared.content, 'opengraph', 'meta', META_TITLE_WEIGHT) : []),
+  ];
+}
+
+function articleFinds({ page }: Search, target: Target): Find[] {
+  const article = mainContent(page.tree, 0);
+  const node = Math.max(0, page.tree.tag.indexOf(Tag.Body));
+  return article
+    ? [{ text: textOf(article, 0), node, target, rule: 'main-content', family: 'heading', weight: ARTICLE_WEIGHT }]
+    : [];
+}
+
+/** The path and query of each web address that the page goes by. */
+export function ownAddresses({ page }: Search): string[] {
+  const { tree } = page;
+  const addresses = [page.url, metadataOf(tree).metaTags.find(({ name }) => name === 'og:url')?.content];
+  for (
+    let link = tree.tag.indexOf(Tag.Link);
+    link >= 0 && tree.hasHtmlNames;
+    link = tree.tag.indexOf(Tag.Link, link + 1)
+  ) {
+    if (tree.attribute(link, 'rel') === 'canonical') addresses.push(tree.attribute(link, 'href'));
+  }
+  return addresses.flatMap((address) => /^https?:\/\/[^/]+([^#]*)/.exec(address ?? '')?.[1] ?? []);
+}
+
+function addressFinds(search: Search, target: Target): Find[] {
+  const code = ownAddresses(search)[0]?.match(CODE_IN_ADDRESS)?.at(-1);
+  return code ? [{ text: code, node: 0, target, rule: 'address', family: 'address', weight: ADDRESS_WEIGHT }] : [];
+}
+
+export function prominentFinds(search: Search): Find[] {
+  return search.request.targets.flatMap((target) => {
+    if (target.kind === 'name') return nameFinds(search, target);
+    if (target.kind === 'article') return articleFinds(search, target);
+    return target.kind === 'code' ? addressFinds(search, target) : [];
+  });
+}

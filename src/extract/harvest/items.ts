@@ -1,0 +1,193 @@
+// Tells a page that lists many things from a page about one, and shares its candidates out among the things.
+import { NONE, type NodeId } from '../../page/tree.js';
+import type { Gathering } from './candidates.js';
+import { choose } from './choose.js';
+import type { Span } from './evidence/outline.js';
+import { Region } from './evidence/regions.js';
+import { sightingAt, type Search } from './finders/find.js';
+import { candidateOf, type Candidate } from './fit.js';
+import { placed } from './placement.js';
+import type { Target } from './request/targets.js';
+
+type Item = Candidate[];
+
+const LEAST_WEIGHT = 0.25;
+/** Two things side by side are a list only where labels or embedded data name them. */
+const LEAST_UNLABELLED_ITEMS = 3;
+const OWN_FACT_CONFIDENCE = 0.5;
+const NAME_WEIGHT = { heading: 0.65, link: 0.55, bold: 0.45, first: 0.35 };
+const FULL_NAME_LENGTH = 12;
+
+const isInside = ({ span }: Candidate, { from, to }: Span): boolean =>
+  span !== undefined && from <= span.from && span.from < to;
+const isDeclared = ({ family }: Candidate): boolean => family === 'label' || family === 'entity';
+
+/** What an item is called, where nothing says so: its heading, or else its link, or else its first words. */
+function nameOfItem(search: Search, target: Target, span: Span, facts: readonly Candidate[]): Candidate[] {
+  const { outline } = search;
+  const names: Candidate[] = [];
+  for (let index = span.from; index < span.to && names.length < 8; index++) {
+    const { heading, link, isBold, words, text, isStruck } = outline.pieces[index]!;
+    const holder = heading !== NONE ? heading : link;
+    const own = { from: index, to: index + 1 };
+    const isFact = facts.some((fact) => isInside(fact, own) && fact.text.length * 2 > text.length);
+    if (isFact || isStruck || !/\p{L}{2}/u.test(words)) continue;
+    const whole = holder === NONE ? own : outline.spanOf(holder);
+    const name = { from: index, to: Math.min(whole.to, outline.lines[outline.pieces[index]!.line]!.to) };
+    const rank = NAME_WEIGHT[heading !== NONE ? 'heading' : link !== NONE ? 'link' : isBold ? 'bold' : 'first'];
+    const sighting = sightingAt(search, name);
+    const weight = rank * 0.95 ** names.length * Math.min(1, 0.8 + (0.2 * sighting.text.length) / FULL_NAME_LENGTH);
+    const candidate = candidateOf({ ...sighting, target, rule: 'item-heading', family: 'heading', weight }, search);
+    if (candidate) names.push(candidate);
+    index = name.to - 1;
+  }
+  return names;
+}
+
+/** The elements that hold a fact of a field of which a sibling holds one too, grouped by their kind and depth. */
+function repeatedElements({ page: { tree } }: Search, facts: readonly Candidate[]): NodeId[][] {
+  const fieldsIn = new Map<NodeId, Set<Target>>();
+  for (const { node, target } of facts) {
+    for (let holder = node; holder > 0 && !fieldsIn.get(holder)?.has(target); holder = tree.parent[holder]!) {
+      fieldsIn.set(holder, (fieldsIn.get(holder) ?? new Set()).add(target));
+    }
+  }
+  const kinds = new Map<string, number>();
+  const kindOf = new Map<NodeId, number>();
+  const groups: NodeId[][] = [];
+  for (const node of [...fieldsIn.keys()].sort((a, b) => a - b)) {
+    const path = `${kindOf.get(tree.parent[node]!)} ${tree.tag[node]}`;
+    if (!kinds.has(path)) kinds.set(path, groups.push([]) - 1);
+    kindOf.set(node, kinds.get(path)!);
+    groups[kinds.get(path)!]!.push(node);
+  }
+  const shareField = (a: NodeId, b: NodeId): boolean =>
+    [...fieldsIn.get(a)!].some((target) => fieldsIn.get(b)!.has(target));
+  const repeats = (node: NodeId, index: number, group: NodeId[]): boolean =>
+    index > 0 && tree.parent[group[index - 1]!] === tree.parent[node] && shareField(group[index - 1]!, node);
+  return groups.filter((group) => group.filter(repeats).length >= Math.max(1, (group.length - 1) / 3));
+}
+
+/** Shares candidates out among stretches, which are in order and apart. */
+function shareOut(spans: readonly Span[], candidates: readonly Candidate[]): Item[] {
+  const items = spans.map((): Item => []);
+  let index = 0;
+  for (const candidate of candidates) {
+    while (index < spans.length && spans[index]!.to <= candidate.span!.from) index++;
+    if (index < spans.length && isInside(candidate, spans[index]!)) items[index]!.push(candidate);
+  }
+  return items;
+}
+
+/** Runs that each start with the label of one field, as in "Title: A, Year: 1, Title: B, Year: 2". */
+function labelledRuns({ outline }: Search, facts: readonly Candidate[]): Span[] {
+  const labelled = facts.filter(({ family, rule }) => family === 'label' && rule === 'label');
+  const starts = labelled.filter(({ target }) => target === labelled[0]!.target).map(({ span }) => span!.from);
+  return [...new Set(starts)].map((from, index, all) => ({ from, to: all[index + 1] ?? outline.pieces.length }));
+}
+
+interface Listing {
+  readonly items: Item[];
+  readonly spans: readonly Span[];
+  readonly worth: number;
+}
+
+function listingOf(search: Search, spans: readonly Span[], visible: readonly Candidate[]): Listing {
+  const { name, targets } = search.request;
+  const key = name ?? targets.find(({ field }) => field.required);
+  const named = shareOut(spans, visible).map((item, index) => {
+    const facts = item.filter(({ target }) => target !== name);
+    const isNamed = item.some((candidate) => candidate.target === name && isDeclared(candidate));
+    return name && !isNamed
+      ? [
+          ...facts,
+          ...nameOfItem(search, name, spans[index]!, facts),
+          ...item.filter(({ family, target }) => target === name && family === 'markup'),
+        ]
+      : item;
+  });
+  const fieldCount = (item: Item): number =>
+    new Set(item.filter(({ weight }) => weight >= LEAST_WEIGHT).map(({ target }) => target)).size;
+  const items = named.filter(
+    (item) => fieldCount(item) >= Math.min(2, targets.length) && (!key || item.some(({ target }) => target === key)),
+  );
+  const keys = new Set(
+    items.map((item) => (key ? choose(item).get(key)!.candidates[0]!.key : item.map((each) => each.key).join())),
+  );
+  const areDeclared = items.every((item) =>
+    item.some((candidate) => isDeclared(candidate) && (!key || candidate.target === key)),
+  );
+  const isList = keys.size >= Math.max(areDeclared ? 2 : LEAST_UNLABELLED_ITEMS, items.length / 2);
+  return { items, spans, worth: isList ? items.reduce((sum, item) => sum + fieldCount(item) ** 2, 0) : 0 };
+}
+
+function visibleListing({ search, candidates }: Gathering): Listing | undefined {
+  const { outline, regions, request } = search;
+  // What microdata hides inside an item belongs to the place where the item starts.
+  const visible = candidates
+    .map((each) =>
+      !each.span && each.entity && each.entity.syntax !== 'json-ld' && each.entity.node > 0
+        ? { ...each, span: outline.spanOf(each.entity.node) }
+        : each,
+    )
+    .filter(({ span }) => span && span.to > span.from && regions[span.from] === Region.Content)
+    .sort((a, b) => a.span!.from - b.span!.from);
+  const facts = visible.filter(
+    (each) => each.weight >= LEAST_WEIGHT && (each.target !== request.name || isDeclared(each)),
+  );
+  const groups = repeatedElements(search, facts).map((group) => group.map((node) => outline.spanOf(node)));
+  return [...groups, labelledRuns(search, facts)]
+    .filter((spans) => spans.length > 1)
+    .map((spans) => listingOf(search, spans, visible))
+    .filter(({ worth }) => worth > 0)
+    .sort((a, b) => b.worth - a.worth)[0];
+}
+
+/** Whether the page states facts of its own, apart from a list, as one with a list of other offers does. */
+function hasOwnFacts({ search, candidates }: Gathering, { items, spans }: Listing): boolean {
+  const { name } = search.request;
+  const listed = new Set(items.flat().map(({ key }) => key));
+  const extent = { from: spans[0]!.from, to: spans.at(-1)!.to };
+  const subject = search.subject ?? NONE;
+  const holdsSubject = spans.some(({ from, to }) => from <= subject && subject < to);
+  const isSubjectMarked = search.headlines.some(
+    ({ kind, span, strength }) => kind === 'title-echo' && span.from === subject && strength > 0.3,
+  );
+  if (holdsSubject && isSubjectMarked) return true;
+  const outside = candidates.filter(
+    (each) => each.target !== name && !isInside(each, extent) && (each.span || !listed.has(each.key)),
+  );
+  const own = [...choose(placed(search, outside))].filter(
+    ([{ kind }, { confidence }]) =>
+      confidence >= OWN_FACT_CONFIDENCE && !['prose', 'article', 'image', 'link', 'currency'].includes(kind),
+  );
+  const usual = new Set(items[items.length >> 1]!.map(({ target }) => target)).size - (name ? 1 : 0);
+  return own.length > 0 && own.length * 2 >= usual;
+}
+
+/** The entities of embedded data, each with its candidates, unless one of them is the page's subject. */
+function embeddedItems({ search, candidates, entities }: Gathering): Item[] | 'single' {
+  const { name } = search.request;
+  const byEntity = new Map(entities.map((entity): [typeof entity, Item] => [entity, []]));
+  for (const candidate of candidates) if (candidate.entity) byEntity.get(candidate.entity)?.push(candidate);
+  const items = [...byEntity.values()].filter((item) => item.length > 0);
+  const names = new Set(items.map((item) => item.find(({ target }) => target === name)?.key ?? item[0]!.key));
+  const isTitle = ({ target, family, key, weight }: Candidate): boolean =>
+    target === name && (family === 'title' || family === 'meta') && weight > 0.3 && names.has(key);
+  return names.size === 1 || candidates.some(isTitle) ? 'single' : items;
+}
+
+/** The candidates of each thing that the page lists, or nothing if it is about one thing. */
+export function itemsOf(gathering: Gathering): Item[] | undefined {
+  const embedded = embeddedItems(gathering);
+  if (embedded === 'single') return undefined;
+  const listing = visibleListing(gathering);
+  if (listing && hasOwnFacts(gathering, listing)) return undefined;
+  if (!listing || listing.items.length < embedded.length) return embedded.length > 1 ? embedded : undefined;
+  const { name } = gathering.search.request;
+  const byName = new Map(embedded.map((item) => [item.find(({ target }) => target === name)?.key, item]));
+  return listing.items.map((item) => [
+    ...item,
+    ...(item.map(({ target, key }) => target === name && byName.get(key)).find(Boolean) || []),
+  ]);
+}

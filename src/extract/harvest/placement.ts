@@ -1,0 +1,56 @@
+// Weighs candidates by where they stand, on a page about one thing.
+import { markupNamesOf } from './evidence/markup-names.js';
+import type { Search } from './finders/find.js';
+import type { Candidate } from './fit.js';
+
+export interface Placed extends Candidate {
+  /** Names its field, rule and surroundings. It is the same on the pages of one template. */
+  readonly place: string;
+}
+
+/** By `Region`. */
+const REGION_FACTORS = [1, 0.85, 0.45, 0.3];
+/** What is left of a weight far from the subject's name. A label keeps its meaning there. */
+const FAR_FACTOR = { labelled: 0.75, unlabelled: 0.5 };
+/** At this many lines below the subject's name, or a fifth as many above it, half of the nearness is gone. */
+const HALFWAY_LINES = 30;
+const ABOVE_SUBJECT = 5;
+const PLACE_DEPTH = 4;
+/** Several values in like places belong to several things, of which the first is most often the page's own. */
+const CROWD = { size: 3, first: 0.75, later: 0.45 };
+
+function placeOf({ page: { tree } }: Search, { target, rule, synonym = '', node }: Candidate): string {
+  const { distinct, placeOf } = markupNamesOf(tree);
+  let place = `${target.name} ${rule} ${synonym}`;
+  for (let holder = node, depth = 0; holder > 0 && depth < PLACE_DEPTH; holder = tree.parent[holder]!, depth++) {
+    place += `/${tree.name(holder)}.${distinct[placeOf[holder]!]![0]?.replace(/\d+/g, '') ?? ''}`;
+  }
+  return place;
+}
+
+function positionFactor({ outline, regions, subject }: Search, { span, family, target }: Candidate): number {
+  if (!span) return 1;
+  const isHeadline = target.kind === 'name' && family !== 'label' && family !== 'entity';
+  if (isHeadline) return 1;
+  const region = REGION_FACTORS[regions[span.from]!]!;
+  if (subject === undefined) return region;
+  const below = outline.pieces[span.from]!.line - outline.pieces[subject]!.line;
+  const nearness = 1 / (1 + (below < 0 ? -below * ABOVE_SUBJECT : below) / HALFWAY_LINES);
+  const far = family === 'label' || family === 'entity' ? FAR_FACTOR.labelled : FAR_FACTOR.unlabelled;
+  return region * (far + (1 - far) * nearness);
+}
+
+export function placed(search: Search, candidates: readonly Candidate[]): Placed[] {
+  const places = candidates.map((candidate) => placeOf(search, candidate));
+  const keysAt = new Map<string, Set<string>>();
+  for (const [index, place] of places.entries())
+    keysAt.set(place, (keysAt.get(place) ?? new Set()).add(candidates[index]!.key));
+  return candidates.map((candidate, index) => {
+    const place = places[index]!;
+    const keys = keysAt.get(place)!;
+    const isFirst = keys.values().next().value === candidate.key;
+    const isCrowded = keys.size >= CROWD.size && candidate.rule !== 'title' && candidate.family !== 'address';
+    const crowd = isCrowded ? (isFirst ? CROWD.first : CROWD.later) : isFirst ? 1 : 0.9;
+    return { ...candidate, place, weight: candidate.weight * crowd * positionFactor(search, candidate) };
+  });
+}

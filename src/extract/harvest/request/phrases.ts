@@ -1,0 +1,43 @@
+export interface PhraseMatch<T> {
+  readonly phrase: string;
+  readonly meaning: T;
+  /** Where the phrase stands in the words. */
+  readonly place: 'whole' | 'end' | 'inside';
+}
+
+const NO_MATCHES: readonly never[] = [];
+
+/** Folded phrases, each with its meanings, to be found as whole words in folded texts. */
+export class Phrases<T> {
+  private readonly byFirstWord = new Map<string, { phrase: string; meaning: T }[]>();
+
+  add(phrase: string, meaning: T): void {
+    const first = phrase.split(' ', 1)[0]!;
+    const entries = this.byFirstWord.get(first);
+    if (entries) entries.push({ phrase, meaning });
+    else if (phrase) this.byFirstWord.set(first, [{ phrase, meaning }]);
+  }
+
+  get isEmpty(): boolean {
+    return this.byFirstWord.size === 0;
+  }
+
+  in(words: string): readonly PhraseMatch<T>[] {
+    let matches: PhraseMatch<T>[] | undefined;
+    for (let start = 0; start < words.length;) {
+      const space = words.indexOf(' ', start);
+      const next = space < 0 ? words.length : space;
+      for (const { phrase, meaning } of this.byFirstWord.get(words.slice(start, next)) ?? NO_MATCHES) {
+        const end = start + phrase.length;
+        if (!words.startsWith(phrase, start) || (end < words.length && words[end] !== ' ')) continue;
+        (matches ??= []).push({ phrase, meaning, place: end < words.length ? 'inside' : start > 0 ? 'end' : 'whole' });
+      }
+      start = next + 1;
+    }
+    return matches ?? NO_MATCHES;
+  }
+}
+
+export function holdsWords(words: string, phrase: string): boolean {
+  return ` ${words} `.includes(` ${phrase} `);
+}
