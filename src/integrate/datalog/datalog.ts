@@ -1,0 +1,88 @@
+import { setField, type Column, type DataRecord, type Value } from '../../records/record.js';
+import { UsageError } from '../../syntax/problem.js';
+import type { Source } from '../../syntax/source.js';
+import { suggest } from '../../syntax/suggest.js';
+import { withQueryTimeLimit } from '../time-limit.js';
+import { Context, type EngineOptions } from './engine/context.js';
+import { Model } from './model.js';
+import type { Atom } from './program/ast.js';
+import { parseAtom, parseDatalog } from './program/parser.js';
+import { resolve, resolveAtom } from './program/resolve.js';
+import { strataOf } from './program/strata.js';
+import { traceOf } from './provenance.js';
+import { flatten, type InputTable } from './table.js';
+import { explain } from './why.js';
+
+export type { InputTable };
+
+export interface DatalogOptions extends EngineOptions {
+  /** The table or view to give. By default that of the last rule. */
+  readonly goal?: string;
+  /** Add `_source` and `_provenance` to each record. */
+  readonly provenance?: boolean;
+  readonly maxSeconds?: number;
+}
+
+export interface DatalogResult {
+  readonly goal: string;
+  readonly columns: readonly Column[];
+  readonly size: number;
+  /** Sorted. They are made as they are read, which can be done any number of times. */
+  readonly records: Iterable<DataRecord>;
+}
+
+/** Evaluates a program over tables in memory. */
+export function runDatalog(
+  source: Source,
+  tables: ReadonlyMap<string, InputTable>,
+  options: DatalogOptions = {},
+): DatalogResult {
+  const { model, goal } = solve(source, tables, options, options.provenance ?? false);
+  const columns = model.columnsOf(goal);
+  const rows = model.rowsOf(goal);
+  const read = model.readerOf(goal);
+  function* records(): Iterator<DataRecord> {
+    for (const row of rows) {
+      const record: DataRecord = {};
+      for (let column = 0; column < columns.length; column++) {
+        setField<Value>(record, columns[column]!.name, read(row, column));
+      }
+      yield options.provenance ? Object.assign(record, traceOf({ name: goal, row }, model)) : record;
+    }
+  }
+  return { goal, columns, size: rows.length, records: { [Symbol.iterator]: records } };
+}
+
+/** A text for each row of the goal, or each that fits `row`, such as `cheap("Lamp", _)`: how it was derived. */
+export function explainDatalog(
+  source: Source,
+  tables: ReadonlyMap<string, InputTable>,
+  options: DatalogOptions & { readonly row?: string } = {},
+): Iterable<string> {
+  const { model, goal, pattern } = solve(source, tables, options, true);
+  return explain(goal, pattern, model);
+}
+
+function solve(
+  source: Source,
+  inputs: ReadonlyMap<string, InputTable>,
+  options: DatalogOptions & { readonly row?: string },
+  keepsDerivations: boolean,
+): { model: Model; goal: string; pattern?: Atom } {
+  const program = parseDatalog(source);
+  const tables = new Map([...inputs].map(([name, table]) => [name, flatten(name, table)]));
+  const headers = new Map([...tables].map(([name, { columns }]) => [name, columns.map((column) => column.name)]));
+  const definitions = resolve(program, headers);
+  const asked = options.row === undefined ? undefined : { file: '--why', text: options.row };
+  const pattern = asked && resolveAtom(parseAtom(asked), definitions, asked);
+  const goal = pattern?.name ?? options.goal ?? program.clauses.at(-1)!.head.name;
+  if (!definitions.has(goal)) {
+    const cause = `there is no table or view "${goal}" to give`;
+    const remedy = suggest(goal, definitions.keys());
+    throw new UsageError({ code: 'unknown-table', at: { file: source.file }, cause, remedy });
+  }
+  const strata = strataOf(definitions.get(goal)!, definitions, source);
+  const context = new Context(source, options, keepsDerivations);
+  const evaluate = (): Model => new Model(strata, tables, context, options.warn);
+  return { model: withQueryTimeLimit(source.file, options.maxSeconds, evaluate), goal, pattern };
+}

@@ -1,0 +1,115 @@
+import { cellText } from '../../../formats/flat-columns.js';
+import type { ColumnType } from '../../../records/record.js';
+import { quote, type Problem } from '../../../syntax/problem.js';
+import { readColumn, type Money, type TypedValue, type ValueType } from '../../../values/column.js';
+import { fold } from '../../../values/fold.js';
+import { isLocale } from '../../../values/locale.js';
+import type { Datum } from './symbols.js';
+
+/** One place in a program where a function, a built-in or an aggregate is used. */
+export interface Site {
+  readonly locale?: string;
+  warn(problem: Problem): void;
+  /** An error at this place. */
+  error(problem: Problem): Error;
+  /** A global regular expression. */
+  regex(written: Datum): RegExp;
+}
+
+/** Every function has a result. Where none fits, it is the empty value, so that no row is lost unseen. */
+export interface DatalogFunction {
+  readonly arity: readonly [least: number, most: number];
+  readonly type: ColumnType;
+  apply(args: readonly Datum[], site: Site): Datum;
+}
+
+const DECIMAL = /^[-+]?(?:\d+\.?\d*|\.\d+)$/;
+const EXACT_DIGITS = 15;
+
+/** Drops the noise of binary fractions, so that 0.1 + 0.2 is 0.3. */
+export function tidyNumber(number: number): number {
+  return Number.isInteger(number) ? number : Number(number.toPrecision(EXACT_DIGITS));
+}
+
+/** The datum as an operand. It is NaN if it is empty, and with a warning if it is other text. */
+export function operandOf(datum: Datum, site: Site): number {
+  if (typeof datum === 'number') return datum;
+  const text = cellText(datum);
+  if (DECIMAL.test(text)) return Number(text);
+  if (text !== '') {
+    const remedy = 'Read it with number(...) or money(...) first';
+    site.warn({ code: 'not-a-number', cause: `${quote(text)} is not a number, and counts as missing`, remedy });
+  }
+  return NaN;
+}
+
+function numeric(least: number, most: number, compute: (a: number, b: number) => number): DatalogFunction {
+  const apply = ([first, second = 0]: readonly Datum[], site: Site): Datum => {
+    const [a, b] = [operandOf(first!, site), operandOf(second, site)];
+    if (Number.isNaN(a) || Number.isNaN(b)) return '';
+    const result = compute(a, b);
+    if (Number.isFinite(result)) return tidyNumber(result);
+    site.warn({ code: 'no-result', cause: `this has no result for ${a} and ${b}, so it is left empty` });
+    return '';
+  };
+  return { arity: [least, most], type: 'number', apply };
+}
+
+/** Halves go away from zero, as in a spreadsheet. */
+function round(number: number, digits: number): number {
+  return (Math.sign(number) * Math.round(tidyNumber(Math.abs(number) * 10 ** digits))) / 10 ** digits;
+}
+
+/** A sum is only as exact as its larger operand: 100.1 - 100 is 0.1. */
+function add(a: number, b: number): number {
+  if (Number.isInteger(a) && Number.isInteger(b)) return a + b;
+  const digits = EXACT_DIGITS - Math.ceil(Math.log10(Math.max(Math.abs(a), Math.abs(b))));
+  return digits < 0 || digits > 100 ? a + b : Number((a + b).toFixed(digits));
+}
+
+function textual(change: (text: string) => Datum, type: ColumnType = 'text'): DatalogFunction {
+  return { arity: [1, 1], type, apply: ([datum]) => change(cellText(datum!)) };
+}
+
+function conversion(from: ValueType, type: ColumnType, part = (value: TypedValue) => value as Datum): DatalogFunction {
+  const apply = ([datum, tag]: readonly Datum[], site: Site): Datum => {
+    const locale = tag === undefined ? site.locale : cellText(tag);
+    if (tag !== undefined && !isLocale(locale!)) {
+      throw site.error({ code: 'bad-locale', cause: `${quote(locale!)} is no locale`, remedy: 'Write it as "de-DE"' });
+    }
+    const cell = { text: cellText(datum!), machine: typeof datum === 'number' && !/\.\d{3}$/.test(String(datum)) };
+    const { value, problem } = readColumn(from, [cell], { locale })[0]!;
+    if (problem) site.warn(value === null ? { ...problem, remedy: undefined } : problem);
+    return value === null ? '' : typeof value === 'string' ? value : part(value);
+  };
+  return { arity: [1, 2], type, apply };
+}
+
+export const FUNCTIONS: ReadonlyMap<string, DatalogFunction> = new Map(
+  Object.entries<DatalogFunction>({
+    '+': numeric(2, 2, add),
+    '-': numeric(2, 2, (a, b) => add(a, -b)),
+    '*': numeric(2, 2, (a, b) => a * b),
+    '/': numeric(2, 2, (a, b) => a / b),
+    mod: numeric(2, 2, (a, b) => a - b * Math.floor(a / b)),
+    abs: numeric(1, 1, Math.abs),
+    round: numeric(1, 2, round),
+    number: conversion('number', 'number'),
+    money: conversion('money', 'number', (value) => (value as Money).amount),
+    currency: conversion('money', 'text', (value) => (value as Money).currency ?? ''),
+    date: conversion('date', 'date'),
+    duration: conversion('duration', 'duration'),
+    text: textual((text) => text),
+    lower: textual((text) => text.toLowerCase()),
+    upper: textual((text) => text.toUpperCase()),
+    trim: textual((text) => text.trim()),
+    fold: textual(fold),
+    length: textual((text) => [...text].length, 'number'),
+    concat: { arity: [2, Infinity], type: 'text', apply: (args) => args.map(cellText).join('') },
+    replace: {
+      arity: [3, 3],
+      type: 'text',
+      apply: ([text, regex, replacement], site) => cellText(text!).replace(site.regex(regex!), cellText(replacement!)),
+    },
+  }),
+);

@@ -1,0 +1,16 @@
+import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
+import { WrapsmithError } from '../syntax/problem.js';
+
+/** Evaluates a query, and stops it when the time is up. */
+export function withQueryTimeLimit<T>(file: string, seconds = DEFAULT_LIMITS.maxSeconds, evaluate: () => T): T {
+  try {
+    return withTimeLimit(seconds, file, evaluate);
+  } catch (error) {
+    if (!(error instanceof WrapsmithError) || error.problem.code !== 'too-slow') throw error;
+    throw new WrapsmithError({
+      ...error.problem,
+      cause: `the query took longer than the limit of ${seconds} s`,
+      remedy: 'Join large inputs by a shared variable, or raise the limit with --max-seconds',
+    });
+  }
+}
