@@ -2,7 +2,7 @@ import { setField, type Column, type DataRecord, type Value } from '../../record
 import { UsageError } from '../../syntax/problem.js';
 import type { Source } from '../../syntax/source.js';
 import { suggest } from '../../syntax/suggest.js';
-import { withQueryTimeLimit } from '../time-limit.js';
+import { withQueryTimeLimit } from '../limits.js';
 import { Context, type EngineOptions } from './engine/context.js';
 import { Model } from './model.js';
 import type { Atom } from './program/ast.js';
@@ -20,7 +20,6 @@ export interface DatalogOptions extends EngineOptions {
   readonly goal?: string;
   /** Add `_source` and `_provenance` to each record. */
   readonly provenance?: boolean;
-  readonly maxSeconds?: number;
 }
 
 export interface DatalogResult {

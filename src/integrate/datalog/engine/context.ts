@@ -3,21 +3,19 @@ import type { Value } from '../../../records/record.js';
 import { UsageError, WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import { compileRegex } from '../../../syntax/regex.js';
 import { placeAt, type Source } from '../../../syntax/source.js';
+import { DEFAULT_MAX_ROWS, type QueryLimits } from '../../limits.js';
 import type { Span } from '../program/ast.js';
 import type { Rule } from '../program/rule.js';
 import type { Site } from './functions.js';
 import type { Relation } from './relation.js';
 import { Symbols, type Datum, type Id } from './symbols.js';
 
-export const DEFAULT_MAX_ROWS = 10_000_000;
 /** Rules may compute this many characters for each row that they may derive. */
 const CHARACTERS_A_ROW = 25;
 
-export interface EngineOptions {
+export interface EngineOptions extends QueryLimits {
   /** For conversions that name none. */
   readonly locale?: string;
-  /** The rows that rules may derive in all, which is what ends an endless recursion. */
-  readonly maxRows?: number;
   warn?(problem: Problem): void;
 }
 

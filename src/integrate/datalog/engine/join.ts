@@ -1,3 +1,4 @@
+import { HOLDS } from '../../comparators.js';
 import { isWildcard, type Atom, type Term } from '../program/ast.js';
 import { bindsOf, type BuiltIn, type Literal, type Rule } from '../program/rule.js';
 import { BUILT_INS } from './built-ins.js';
@@ -5,7 +6,7 @@ import type { Binding, Context } from './context.js';
 import { FUNCTIONS } from './functions.js';
 import { planOf } from './plan.js';
 import { NO_ROW } from './relation.js';
-import { compareData, HOLDS, type Datum, type Id } from './symbols.js';
+import { compareData, type Datum, type Id } from './symbols.js';
 
 /** Tries one literal, and calls the next step for each way in which it holds. */
 type Step = () => void;

@@ -1,7 +1,6 @@
 import { cellText } from '../../../formats/flat-columns.js';
 import type { Fields, Value } from '../../../records/record.js';
-import { compareTexts } from '../../../values/compare.js';
-import type { Comparator } from '../program/ast.js';
+import { compareValues } from '../../comparators.js';
 
 /** A value as rules see it. A missing one is the empty text, and a truth value its name. */
 export type Datum = string | number | Value[] | Fields;
@@ -10,7 +9,6 @@ export type Id = number;
 export const EMPTY: Id = 0;
 
 const [MINUS, NINE] = [45, 57];
-const NUMBER_OR_DATE = /^-?\d/;
 
 /** `1` and `"1"` get one id, so that a join does not depend on how each file typed its column. */
 export class Symbols {
@@ -54,18 +52,6 @@ export function printOrder(a: Datum, b: Datum): number {
   return left < right ? -1 : left > right ? 1 : 0;
 }
 
-/** The order that rules test. It is NaN between a missing value and a number or date, as neither is the smaller. */
 export function compareData(a: Datum, b: Datum): number {
-  if (typeof a === 'number' && typeof b === 'number') return a - b;
-  const [left, right] = [cellText(a), cellText(b)];
-  return (left === '' || right === '') && NUMBER_OR_DATE.test(left + right) ? NaN : compareTexts(left, right);
+  return typeof a === 'number' && typeof b === 'number' ? a - b : compareValues(cellText(a), cellText(b));
 }
-
-export const HOLDS: Readonly<Record<Comparator, (order: number) => boolean>> = {
-  '=': (order) => order === 0,
-  '!=': (order) => order !== 0,
-  '<': (order) => order < 0,
-  '<=': (order) => order <= 0,
-  '>': (order) => order > 0,
-  '>=': (order) => order >= 0,
-};

@@ -1,7 +1,6 @@
 import type { Source } from '../../../syntax/source.js';
+import type { Comparator } from '../../comparators.js';
 
-export const COMPARATORS = ['!=', '<=', '>=', '=', '<', '>'] as const;
-export type Comparator = (typeof COMPARATORS)[number];
 export const AGGREGATES = ['count', 'sum', 'min', 'max', 'avg'] as const;
 export type AggregateName = (typeof AGGREGATES)[number];
 

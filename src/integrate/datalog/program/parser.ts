@@ -1,7 +1,7 @@
 import { Scanner } from '../../../syntax/scanner.js';
 import type { Source } from '../../../syntax/source.js';
-import { COMPARATORS, type Argument, type Atom, type Call, type Clause, type Comparison } from './ast.js';
-import type { Program, Term } from './ast.js';
+import { COMPARATORS } from '../../comparators.js';
+import type { Argument, Atom, Call, Clause, Comparison, Program, Term } from './ast.js';
 
 const LONGEST_BODY = 100;
 const CALL_START = /\p{L}[\p{L}\p{M}\p{N}_]*\s*\(/uy;

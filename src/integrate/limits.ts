@@ -1,6 +1,15 @@
 import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
 import { WrapsmithError } from '../syntax/problem.js';
 
+export const DEFAULT_MAX_ROWS = 5_000_000;
+
+export interface QueryLimits {
+  /** The rows that rules may derive in all, which ends an endless recursion. In XML-QL, bindings or elements. */
+  readonly maxRows?: number;
+  /** The time for evaluation, without reading and writing. */
+  readonly maxSeconds?: number;
+}
+
 /** Evaluates a query, and stops it when the time is up. */
 export function withQueryTimeLimit<T>(file: string, seconds = DEFAULT_LIMITS.maxSeconds, evaluate: () => T): T {
   try {
