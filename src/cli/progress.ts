@@ -54,8 +54,9 @@ export function statusLine({ pages, failed, queued, records }: Progress, seconds
   return `${'█'.repeat(filled).padEnd(BAR_WIDTH, '░')} ${figures.filter(Boolean).join(', ')}`;
 }
 
-function summary({ pages, failed, records, skipped }: Progress, seconds: number): string {
+function summary({ pages, failed, records, known, skipped }: Progress, seconds: number): string {
   const leftOut = Object.entries(skipped).map(([reason, count]) => `${counted(count, 'page')} ${REASONS[reason]}`);
+  if (known > 0) leftOut.push(`${counted(known, 'record')} seen before`);
   const sentences = [
     `Read ${counted(pages, 'page')} in ${seconds.toFixed(1)} s${records > 0 ? ` and found ${counted(records, 'record')}` : ''}.`,
     failed > 0 && `${failed.toLocaleString('en')} failed.`,

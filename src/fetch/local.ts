@@ -26,11 +26,13 @@ export async function readStream(stream: AsyncIterable<Uint8Array>, maxBytes: nu
 
 /**
  * The file that a saved page's link to `path` means, if there is one. The page came from the web once, so outside the
- * folder of the page that the user named, it may lead only to HTML.
+ * folder of the page that the user named, it may lead only to HTML, images and PDF.
  */
 export function savedFileOf(path: string, startFile = 'page'): string | undefined {
   const file = [path, join(path, 'index.html')].find((name) => existsSync(name) && statSync(name).isFile());
-  return file && (/\.[sx]?html?$/i.test(file) || isAllowedFile(file, { folder: dirname(startFile) }))
+  return file &&
+    (/\.([sx]?html?|jpe?g|png|gif|webp|avif|svg|pdf)$/i.test(file) ||
+      isAllowedFile(file, { folder: dirname(startFile) }))
     ? file
     : undefined;
 }

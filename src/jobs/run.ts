@@ -34,6 +34,6 @@ export async function openRun(
   pages: string | readonly string[],
   options: RunOptions & RunSettings,
 ): Promise<Run> {
-  const compiled = typeof wrapper === 'string' ? await readWrapper(wrapper) : wrapper;
+  const compiled = typeof wrapper === 'string' ? await readWrapper(wrapper, options) : wrapper;
   return Run.open(compiled, [pages].flat(), options, reporterOf(options));
 }

@@ -2,7 +2,7 @@
 // crawl that is given the same results again, as on resuming, takes exactly the same course.
 import { addOutcomes, type Extraction, type Follow, type RuleOutcome } from '../extract/extractor.js';
 import { endsRange, type Start } from '../fetch/inputs.js';
-import { isWebAddress } from '../fetch/target.js';
+import { isWebAddress, type Referrer } from '../fetch/target.js';
 import type { Problem } from '../syntax/problem.js';
 import { ROOT } from './evaluate.js';
 import { Frontier } from './frontier.js';
@@ -38,6 +38,8 @@ export class Crawl {
   holesLeft = 0;
   /** Set when a page was refused because the crawl is stopped or at its limit. */
   isCut = false;
+  /** The least trusted of the current root's pages so far. It decides where the files of its records may lie. */
+  referrer?: Referrer;
   private readonly lookahead: Lookahead;
   private readonly waitingStarts: Step[] = [];
   private readonly waitingKeys = new Set<string>();
@@ -49,6 +51,7 @@ export class Crawl {
   /** For the current root: where each result came from, and the recursive links taken. */
   private readonly origins = new WeakMap<Extraction, Arrival>();
   private readonly recursed = new Set<string>();
+  private isFollowing = false;
   private root?: Step;
   private lastTrail?: Trail;
   private pagesLeft: number;
@@ -79,6 +82,7 @@ export class Crawl {
           if (root) yield root;
           this.nested.clear();
           this.recursed.clear();
+          this.isFollowing = false;
         }
         first.trail.isOver = true;
       }
@@ -94,12 +98,15 @@ export class Crawl {
     // Pages that all link to one another would otherwise nest in every possible order.
     if (step.isRecursive && this.recursed.has(step.key)) return undefined;
     this.recursed.add(step.key);
+    this.isFollowing = true;
     const kept = this.shelf.get(step.key);
     const arrival = kept ? { visit: kept, steps: stepsFrom(step, kept, this.options) } : await this.take(step);
     if (!arrival) return undefined;
     if (!kept) this.shelf.put(step.key, arrival.visit);
     if (!kept) this.count(step, arrival);
-    if (arrival.visit.problem) this.holesLeft++;
+    const { problem, referrer } = arrival.visit;
+    if (problem && problem.code !== 'off-site') this.holesLeft++;
+    if (referrer && (!this.referrer || !referrer.isPrivate)) this.referrer = referrer;
     this.nested.delete(step);
     this.expectLinks(arrival);
     return arrival.visit.extractions[0];
@@ -128,6 +135,7 @@ export class Crawl {
     const arrival = await this.take(step);
     if (!arrival) return undefined;
     const { extractions, problem, digest, isEmpty, referrer } = arrival.visit;
+    this.referrer = referrer;
     const { start, digests } = step.trail;
     if (problem?.code !== 'off-site') this.markSeen(step, referrer?.url);
     const isRepeated = digest !== undefined && digests.has(digest);
@@ -223,9 +231,18 @@ export class Crawl {
   }
 
   private *upcoming(): Generator<Step> {
-    yield* this.nested;
-    yield* this.roots;
-    yield* this.waitingStarts;
+    if (!this.options.mayEndEarly) {
+      yield* this.nested;
+      yield* this.roots;
+      yield* this.waitingStarts;
+      return;
+    }
+    if (this.isFollowing) yield* this.nested;
+    // The pages of a list or a sitemap are all read, whatever each one holds.
+    for (const step of this.waitingStarts) {
+      if (step.trail.start.series) return;
+      yield step;
+    }
   }
 }
 

@@ -21,8 +21,8 @@ export interface Plan {
 export interface LookaheadOptions extends LinkRules {
   /** How many steps ahead to work. */
   readonly width: number;
-  /** Whether to guess at the links of pages whose turn has not come. */
-  readonly followsLinks: boolean;
+  /** Set where any root may prove to be the last, so that nothing beyond it is to be fetched yet. */
+  readonly mayEndEarly: boolean;
 }
 
 interface Entry {
@@ -96,7 +96,7 @@ export class Lookahead {
         if (step.barred || window.has(step.key) || plan.isDone(step)) continue;
         window.add(step.key);
         const { arrival } = entries.get(step.key) ?? this.start(step);
-        if (!arrival || !this.options.followsLinks || arrival.visit.isEmpty) continue;
+        if (!arrival || this.options.mayEndEarly || arrival.visit.isEmpty) continue;
         const { digest } = arrival.visit;
         if (digest && (digests.has(digest) || step.trail.digests.has(digest))) continue;
         if (digest) digests.add(digest);

@@ -1,26 +1,24 @@
 // A wrapper over many pages: from the crawl's roots to records or XML.
 import type { CompiledWrapper } from '../extract/compile.js';
-import type { Extraction } from '../extract/extractor.js';
-import { callHook, loadHooks } from '../fetch/hooks.js';
+import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
+import type { Loader } from '../fetch/loader.js';
 import { FETCH_DEFAULTS } from '../fetch/options.js';
+import { mapAhead } from '../fetch/slots.js';
 import type { Column, DataRecord } from '../records/record.js';
-import { problemOf, UsageError, type Problem, type Reporter } from '../syntax/problem.js';
+import { problemOf, UsageError, type Reporter } from '../syntax/problem.js';
 import { Crawl, type Root } from './crawl.js';
+import { Files, hasFiles, withPathColumns } from './files.js';
+import { foundOn, type Found, type Observer } from './found.js';
+import { Memory, type MemoryOptions } from './memory.js';
 import { Inputs, type ParamOptions } from './params.js';
 import { Tally, type Progress, type TallyOptions } from './tally.js';
 import { Visitor, type Visiting, type VisitOptions } from './visitor.js';
 
-/** Watches a run, as a check of its health does. */
-export interface Observer {
-  /** Hears of each root page, with its records as the wrapper gave them. */
-  page(root: Extraction, records: readonly DataRecord[]): void;
-  /** Is called after the last page. */
-  end?(reporter: Reporter): void;
-}
-
-export interface RunSettings extends VisitOptions, TallyOptions, ParamOptions {
+export interface RunSettings extends VisitOptions, TallyOptions, ParamOptions, MemoryOptions {
   /** The most links between a start page and a further page. */
   readonly maxDepth?: number;
+  /** A folder in which to save what the fields of type `file` point to. */
+  readonly files?: string;
   readonly observer?: Observer;
   /** Does the units of work in place of this process. `concurrency` says how many it can take on at once. */
   readonly visit?: Visiting;
@@ -38,11 +36,12 @@ export class Run {
   private constructor(
     private readonly wrapper: CompiledWrapper,
     private readonly inputs: Inputs,
-    private readonly options: RunSettings,
+    private readonly memory: Memory,
+    private readonly options: RunSettings & { readonly hooks: Hooks },
     private readonly reporter: Reporter,
   ) {
     const { columns, key } = wrapper.extractor;
-    this.columns = [...inputs.columns, ...columns];
+    this.columns = [...inputs.columns, ...(options.files === undefined ? columns : withPathColumns(columns))];
     this.key = key.length > 0 ? [...inputs.columns.map(({ name }) => name), ...key] : [];
     this.tally = new Tally(options, reporter);
   }
@@ -50,84 +49,135 @@ export class Run {
   static async open(
     wrapper: CompiledWrapper,
     pages: readonly string[],
-    options: RunSettings,
+    given: RunSettings,
     reporter: Reporter,
   ): Promise<Run> {
+    if (given.files !== undefined && !hasFiles(wrapper.extractor.columns)) {
+      const [at, cause] = [
+        { file: wrapper.source.file },
+        '--files has nothing to save, because no field is of the type file',
+      ];
+      throw new UsageError({ code: 'no-file-field', at, cause, remedy: 'Declare one, as in @field image file' });
+    }
+    const hooks = await loadHooks(given.hooks);
+    const worksOnRecords = Boolean(given.newOnly || given.files || given.paramSets || hooks.onRecord);
+    const options = { ...given, hooks, xml: (given.xml && !worksOnRecords) || undefined };
     const inputs = await Inputs.open(wrapper, pages, options);
-    return new Run(wrapper, inputs, { ...options, hooks: await loadHooks(options.hooks) }, reporter);
+    return new Run(wrapper, inputs, new Memory(wrapper, pages, options, reporter), options, reporter);
   }
 
   get progress(): Progress {
     return this.tally;
   }
 
-  records(): AsyncGenerator<DataRecord> {
-    return this.fromRoots((root, crawl) => this.recordsOf(root, crawl));
+  /** Whether the results are `elements`. An option that works on records outranks `xml`. */
+  get isXml(): boolean {
+    return Boolean(this.options.xml);
   }
 
-  /** The wrapper's own XML: an element for each root. The run must have been opened with `xml`. */
+  records(): AsyncGenerator<DataRecord> {
+    const { wrapper, inputs, memory, options, tally } = this;
+    return this.crawling((crawl, roots, loader) => {
+      const finding = {
+        extractor: wrapper.extractor,
+        crawl,
+        inputs,
+        tally,
+        known: memory.known,
+        observer: options.observer,
+      };
+      const found = this.fromEach(roots, (root) => foundOn(root, finding));
+      return this.delivered(options.files === undefined ? found : this.withFiles(found, options.files, loader));
+    });
+  }
+
+  /** The wrapper's own XML: an element for each root. */
   elements(): AsyncGenerator<string> {
     const { extractor } = this.wrapper;
-    return this.fromRoots(async function* ({ extractions }, crawl) {
-      for (const extraction of extractions) yield await extractor.toXml(extraction, crawl.follow);
-    });
+    return this.crawling((crawl, roots) =>
+      this.fromEach(roots, async function* ({ extractions }) {
+        for (const extraction of extractions) yield await extractor.toXml(extraction, crawl.follow);
+      }),
+    );
   }
 
-  /** Notes that the results have been delivered. */
-  async commit(): Promise<void> {}
+  /** Notes that the results have been delivered. Until then, the next run gives them again. */
+  commit(): Promise<void> {
+    return this.memory.commit(this.tally);
+  }
 
-  private async *fromRoots<Item>(itemsOf: (root: Root, crawl: Crawl) => AsyncIterable<Item>): AsyncGenerator<Item> {
-    const { wrapper, options, tally, reporter } = this;
+  private async *crawling<Item>(
+    itemsOf: (crawl: Crawl, roots: AsyncIterable<Root>, loader: Loader) => AsyncIterable<Item>,
+  ): AsyncGenerator<Item> {
+    const { wrapper, memory, options, tally, reporter } = this;
     const { concurrency = FETCH_DEFAULTS.concurrency, access } = options;
     const visitor = new Visitor(wrapper, { ...options, signal: tally.signal });
-    const crawl = new Crawl(options.visit ?? visitor.visit, tally, {
-      ...options,
-      width: Math.max(concurrency * STEPS_PER_REQUEST, visitor.threads.count * STEPS_PER_THREAD),
-      paginates: wrapper.extractor.follows.roots,
-      followsLinks: true,
-    });
-    const starts = this.inputs.starts({
-      loader: visitor.loader,
-      access,
-      fail: (problem) => tally.fail(problem),
-      expect: (count) => (tally.queued += count),
-    });
+    const { loader, threads } = visitor;
     try {
-      for await (const root of crawl.walk(starts)) {
-        try {
-          yield* itemsOf(root, crawl);
-        } catch (error) {
-          if (error instanceof UsageError) throw error;
-          tally.fail(problemOf(error, root.extractions[0]?.source));
-        }
-      }
-      if (tally.pages > 0 && !crawl.isCut)
-        for (const problem of wrapper.extractor.silentRules(crawl.outcomes)) reporter.warn(problem);
+      await memory.open();
+      const visit = options.visit ?? visitor.visit;
+      const crawl = new Crawl(memory.journal?.around(visit) ?? visit, tally, {
+        ...options,
+        width: Math.max(concurrency * STEPS_PER_REQUEST, threads.count * STEPS_PER_THREAD),
+        paginates: wrapper.extractor.follows.roots,
+        mayEndEarly: memory.known?.hasGaps === false,
+      });
+      const starts = this.inputs.starts({
+        loader,
+        access,
+        fail: (problem) => tally.fail(problem),
+        expect: (count) => (tally.queued += count),
+      });
+      yield* itemsOf(crawl, crawl.walk(starts), loader);
+      // On part of the pages, a rule may be idle with good reason.
+      const isWhole = tally.pages > 0 && !crawl.isCut && tally.known === 0;
+      if (isWhole) for (const problem of wrapper.extractor.silentRules(crawl.outcomes)) reporter.warn(problem);
       options.observer?.end?.(reporter);
     } finally {
       await visitor.close();
+      await memory.close();
       await tally.close();
     }
   }
 
-  private async *recordsOf({ extractions, start }: Root, crawl: Crawl): AsyncGenerator<DataRecord> {
-    const { observer, hooks } = this.options;
-    const { onRecord } = await loadHooks(hooks);
-    const input = this.inputs.columns.length > 0 ? this.inputs.fieldsOf(start) : undefined;
-    const warn = (problem: Problem): void => void (crawl.isCut || this.reporter.warn(problem));
-    for (const extraction of extractions) {
-      const observed: DataRecord[] = [];
-      for await (const found of this.wrapper.extractor.records(extraction, crawl.follow, warn)) {
-        // A record that lacks a page only because the crawl ended would pass for a whole one.
-        if (crawl.isCut) return;
-        if (observer) observed.push(found);
-        const record = input ? { ...input, ...found } : found;
-        const changed = onRecord && (await callHook(onRecord, record));
-        if (changed === null) continue;
-        this.tally.records++;
-        yield changed ?? record;
+  /** An error in one root costs only the rest of that root. */
+  private async *fromEach<Item>(
+    roots: AsyncIterable<Root>,
+    itemsOf: (root: Root) => AsyncIterable<Item>,
+  ): AsyncGenerator<Item> {
+    for await (const root of roots) {
+      try {
+        yield* itemsOf(root);
+      } catch (error) {
+        if (error instanceof UsageError) throw error;
+        this.tally.fail(problemOf(error, root.extractions[0]?.source));
       }
-      observer?.page(extraction, observed);
+    }
+  }
+
+  private async *withFiles(found: AsyncIterable<Found>, folder: string, loader: Loader): AsyncGenerator<Found> {
+    const { options, tally, wrapper } = this;
+    const files = new Files(folder, loader, tally, options);
+    const saved = mapAhead(found, options.concurrency ?? FETCH_DEFAULTS.concurrency, async (each) => {
+      const record = await files.saveAll(each.record, wrapper.extractor.columns, each);
+      return tally.signal.aborted ? undefined : { ...each, record };
+    });
+    for await (const each of saved) if (each) yield each;
+  }
+
+  private async *delivered(found: AsyncIterable<Found>): AsyncGenerator<DataRecord> {
+    const { onRecord } = this.options.hooks;
+    for await (const { record, digest, start } of found) {
+      const changed =
+        onRecord &&
+        (await callHook(onRecord, record).catch((error: unknown) => {
+          this.tally.fail(problemOf(error, String(record._source)), start.source);
+          return null;
+        }));
+      if (changed === null) continue;
+      if (digest) this.memory.known?.add(digest);
+      this.tally.records++;
+      yield changed ?? record;
     }
   }
 }

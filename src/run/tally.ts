@@ -8,6 +8,8 @@ export interface Progress {
   /** Pages known of and not yet read. */
   readonly queued: number;
   readonly records: number;
+  /** Records left out because an earlier run gave them. */
+  readonly known: number;
   /** Pages left out, by the reason, such as `off-site` or `repeated`. */
   readonly skipped: Readonly<Record<string, number>>;
   /** Why the job ended before its pages did. It was complete if this is absent and nothing failed. */
@@ -38,6 +40,7 @@ export class Tally implements Progress {
   failed = 0;
   queued = 0;
   records = 0;
+  known = 0;
   readonly skipped: Record<string, number> = {};
   cutShort?: Progress['cutShort'];
   /** Aborted when the job is stopped or over. */

@@ -1,12 +1,18 @@
 import { Option, type Command } from 'commander';
+import { writeRecords } from '../../formats/write.js';
 import { openRun, type RunOptions } from '../../jobs/run.js';
+import type { DataRecord } from '../../records/record.js';
+import type { MemoryOptions } from '../../run/memory.js';
+import type { Run } from '../../run/run.js';
+import { DEFAULT_STATE_FOLDER } from '../../run/state.js';
 import { pairs, wholeNumber } from '../flags.js';
 import { addOutputOptions, addValueOptions, emit, emitText, formatOf } from '../output.js';
 import type { OutputFlags, ValueFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
-interface Flags extends OutputFlags, ValueFlags, PageFlags, Pick<RunOptions, 'jobs' | 'maxDepth'> {
+interface Flags
+  extends OutputFlags, ValueFlags, PageFlags, Pick<RunOptions, 'jobs' | 'maxDepth' | 'files' | keyof MemoryOptions> {
   readonly param?: Record<string, string>;
   readonly params?: string;
 }
@@ -27,6 +33,10 @@ export function define(command: Command): void {
   const crawling = [
     new Option('--param <name=value>', "a value for one of the wrapper's parameters").argParser(pairs),
     new Option('--params <file>', 'run once for each row of a table, whose columns are parameters'),
+    new Option('--files <folder>', 'save the images and documents that fields of the type file point to'),
+    new Option('--resume', 'keep the progress, and go on from where the same command was stopped'),
+    new Option('--new-only', 'give only records whose @key no earlier run gave'),
+    new Option('--state <folder>', `where those two keep their files (default: ${DEFAULT_STATE_FOLDER})`),
     new Option('--max-depth <number>', 'links between a start page and a further page').argParser(wholeNumber(0)),
     new Option('-j, --jobs <number>', 'threads (default: one for each core, in a large job)').argParser(wholeNumber(1)),
   ];
@@ -35,24 +45,47 @@ export function define(command: Command): void {
 }
 
 async function act(wrapper: string, pages: string[], flags: Flags): Promise<void> {
-  const { raw, provenance, locale, jobs, maxDepth, param: params, params: paramSets } = flags;
-  const xml = formatOf(flags) === 'xml';
-  const own = { raw, provenance, locale, jobs, maxDepth, params, paramSets, xml };
-  const run = await openRun(wrapper, pages, { ...pageOptionsOf(flags), ...own });
-  if (xml) await emitText(xmlDocument(run.elements()), flags);
-  else await emit({ columns: run.columns, key: run.key, records: run.records() }, flags);
+  const { raw, provenance, locale, jobs, maxDepth, files, resume, newOnly, state } = flags;
+  const run = await openRun(wrapper, pages, {
+    ...pageOptionsOf(flags),
+    ...{ raw, provenance, locale, jobs, maxDepth, files, resume, newOnly, state },
+    params: flags.param,
+    paramSets: flags.params,
+    xml: formatOf(flags) === 'xml',
+  });
+  await (run.isXml ? emitText(xmlDocument(run.elements()), flags) : emitRecords(run, flags));
   await run.commit();
 }
 
-/** One root is the document element. Several need one around them. */
+async function emitRecords(run: Run, flags: OutputFlags): Promise<void> {
+  const { columns, key, progress } = run;
+  const rest = run.records();
+  const first = await rest.next();
+  if (first.done && progress.known > 0) {
+    // That is no failure, and the last run's file must not pass for this one's.
+    await writeRecords({ columns, key, records: [] }, { ...flags, allowEmpty: true }, terminal);
+    return terminal.inform('Nothing is new.');
+  }
+  async function* records(): AsyncGenerator<DataRecord> {
+    if (!first.done) yield first.value;
+    yield* rest;
+  }
+  await emit({ columns, key, records: records() }, flags).finally(() => rest.return(undefined));
+}
+
+/** One root is the document element, and several get one around them. Empty roots alone are no result. */
 async function* xmlDocument(elements: AsyncIterable<string>): AsyncGenerator<string> {
   const declaration = '<?xml version="1.0" encoding="UTF-8"?>\n';
-  let first = '';
-  let count = 0;
+  const held: string[] = [];
+  let hasContent = false;
+  let isOpen = false;
   for await (const element of elements) {
-    if (++count === 1) first = element;
-    else yield `${count === 2 ? `${declaration}<documents>\n${first}\n` : ''}${element}\n`;
+    hasContent ||= !/^<[^\s>]+( page="[^"]*")?\/>$/.test(element);
+    held.push(`${element}\n`);
+    if (!hasContent || (!isOpen && held.length === 1)) continue;
+    yield (isOpen ? '' : `${declaration}<documents>\n`) + held.splice(0).join('');
+    isOpen = true;
   }
-  if (count === 0) terminal.fail({ code: 'nothing-found', cause: 'no records were found' });
-  else yield count === 1 ? `${declaration}${first}\n` : '</documents>\n';
+  if (hasContent) yield isOpen ? '</documents>\n' : declaration + held.join('');
+  else terminal.fail({ code: 'nothing-found', cause: 'no records were found' });
 }

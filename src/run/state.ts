@@ -1,0 +1,36 @@
+// The files in which runs remember things. They are SQLite, so a kill at any moment leaves them whole.
+import { mkdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { databaseError, migrate, openDatabase, type Database, type Migration } from '../store/database.js';
+import { problemOf, UsageError } from '../syntax/problem.js';
+
+export const DEFAULT_STATE_FOLDER = '.wrapsmith-state';
+/** Pages may come from behind a login. */
+const OWNER_ONLY = 0o700;
+
+export function statePath(wrapperFile: string, kind: string, folder = DEFAULT_STATE_FOLDER): string {
+  return join(folder, `${basename(wrapperFile)}.${kind}.db`);
+}
+
+export async function openState<Tables>(
+  path: string,
+  component: string,
+  migrations: readonly Migration[],
+): Promise<Database<Tables>> {
+  await mkdir(dirname(path), { recursive: true, mode: OWNER_ONLY });
+  const database = await openDatabase<Tables>(path);
+  try {
+    await migrate(database, component, migrations);
+    return database;
+  } catch (error) {
+    await database.destroy();
+    throw databaseError(error, path);
+  }
+}
+
+/** A state that cannot be kept ends the run, where any other error would cost only one page. */
+export function stateFailure({ location }: { location: string }): (error: unknown) => never {
+  return (error) => {
+    throw new UsageError(problemOf(databaseError(error, location)));
+  };
+}
