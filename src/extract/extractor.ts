@@ -29,6 +29,18 @@ export interface RuleOutcome {
   readonly stepsPassed: number;
 }
 
+/** One rule, as `explain` shows it. Without a page it has no matches and no steps. */
+export interface RuleReport {
+  readonly line: number;
+  readonly text: string;
+  readonly matches?: number;
+  /** How many candidates each step let through, and how the first to let none through failed. */
+  readonly steps: readonly { readonly text: string; readonly count: number; readonly failure?: string }[];
+  readonly samples: readonly string[];
+}
+
+export const MOST_SAMPLES = 3;
+
 /** What one page gave. It is plain JSON, so that it crosses threads and a crawl can store it. */
 export interface Extraction<Content = unknown> {
   /** The page, as `_source` names it. */
@@ -69,6 +81,8 @@ export interface Extractor {
   toXml(root: Extraction, follow: Follow): Promise<string>;
   /** The elements of that XML. */
   xmlModel(): XmlModel;
+  /** What each rule says, and with a page how it fared there. */
+  explain(page: Page | undefined, options: ExtractOptions & { pattern?: string }): RuleReport[];
   /** A warning for each rule that matched nothing, from the outcomes of all pages. */
   silentRules(outcomes: readonly RuleOutcome[]): Problem[];
 }

@@ -3,7 +3,7 @@ import type { Page } from '../page/page.js';
 import type { Column, DataRecord } from '../records/record.js';
 import type { Problem } from '../syntax/problem.js';
 import type { XmlModel } from './declarations/xml-model.js';
-import type { Extraction, ExtractOptions, Extractor, RuleOutcome } from './extractor.js';
+import type { Extraction, ExtractOptions, Extractor, RuleOutcome, RuleReport } from './extractor.js';
 
 /** What a page gave: its records, or its XML if that was asked for. */
 export type OnePageContent = DataRecord[] | string;
@@ -17,6 +17,7 @@ export abstract class OnePageExtractor implements Extractor {
   request: RequestTemplate | undefined;
 
   abstract evaluate(page: Page, options: ExtractOptions & { xml?: boolean }): Extraction<OnePageContent>;
+  abstract explain(page: Page | undefined): RuleReport[];
   abstract xmlModel(): XmlModel;
   abstract silentRules(outcomes: readonly RuleOutcome[]): Problem[];
 

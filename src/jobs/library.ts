@@ -1,21 +1,36 @@
 // A wrapper as a program embeds it.
-import type { CompiledWrapper } from '../extract/compile.js';
-import { compileElog } from '../extract/elog/compile.js';
+import { extractorOf, type CompiledWrapper } from '../extract/compile.js';
 import type { ExtractOptions } from '../extract/extractor.js';
-import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
+import { W4fExtractor } from '../extract/hel/compile.js';
+import type { Nsl } from '../extract/hel/nsl.js';
+import { withTimeLimit, DEFAULT_LIMITS } from '../page/limits.js';
 import { parsePage, type Page, type ParseOptions } from '../page/page.js';
 import type { Column, DataRecord } from '../records/record.js';
-import { UsageError } from '../syntax/problem.js';
+import { UsageError, type Problem } from '../syntax/problem.js';
 import { reporterOf, type JobOptions } from './reporter.js';
+import type { RunOptions } from './run.js';
 import { readWrapper } from './wrapper.js';
 
+/** Markup, its bytes, or what `loadPage` gave. */
+export type PageInput = string | Uint8Array | Page;
+
 export interface PageExtractOptions extends ExtractOptions, ParseOptions, JobOptions {}
+
+/** Parses a page, does `work` on it within the time limit, and reports the problems of both. */
+function onPage<T>(input: PageInput, options: PageExtractOptions, work: (page: Page, problems: Problem[]) => T): T {
+  const page = typeof input === 'string' || input instanceof Uint8Array ? parsePage(input, options) : input;
+  const problems = [...page.problems];
+  const seconds = options.limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
+  const result = withTimeLimit(seconds, page.source, () => work(page, problems));
+  const reporter = reporterOf(options);
+  for (const problem of problems) reporter.warn(problem);
+  return result;
+}
 
 /** `Shape` is the type of its records, such as `wrapsmith schema --as ts` prints. */
 export class Wrapper<Shape = DataRecord> {
   readonly #compiled: CompiledWrapper;
 
-  /** @internal */
   constructor(compiled: CompiledWrapper) {
     this.#compiled = compiled;
   }
@@ -25,32 +40,52 @@ export class Wrapper<Shape = DataRecord> {
   }
 
   /** The records of one page. It does not go on to the next page, and throws if a record needs a linked one. */
-  extract(input: string | Uint8Array | Page, options: PageExtractOptions = {}): Shape[] {
+  extract(input: PageInput, options: PageExtractOptions = {}): Shape[] {
     const { extractor } = this.#compiled;
-    const { warn } = reporterOf(options);
-    const page = typeof input === 'string' || input instanceof Uint8Array ? parsePage(input, options) : input;
-    const seconds = options.limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
-    const extraction = withTimeLimit(seconds, page.source, () => extractor.evaluate(page, options));
-    const nested = extraction.links.find(({ pattern }) => pattern !== 'document');
-    if (nested) {
-      throw new UsageError({
-        code: 'needs-fetching',
-        at: { file: page.source },
-        cause: `the pattern "${nested.pattern}" needs another page, and extract never fetches`,
-        remedy: 'Use wrapper.run(...), which follows links',
-      });
+    return onPage(input, options, (page, problems) => {
+      const extraction = extractor.evaluate(page, options);
+      const nested = extraction.links.find(({ pattern }) => pattern !== 'document');
+      if (nested) {
+        throw new UsageError({
+          code: 'needs-fetching',
+          at: { file: page.source },
+          cause: `the pattern "${nested.pattern}" needs another page, and extract never fetches`,
+          remedy: 'Use wrapper.run(...), which follows links',
+        });
+      }
+      for (const problem of extraction.problems) problems.push(problem);
+      const records = extractor.ownRecords(extraction, (problem) => problems.push(problem));
+      if (records.length === 0) problems.push(...extractor.silentRules(extraction.outcomes));
+      return records as Shape[];
+    });
+  }
+
+  /** The whole result of a W4F wrapper on one page: as `map` or else its SCHEMA shapes it, or as nested lists. */
+  extractValue<Result = Nsl>(
+    input: PageInput,
+    options: PageExtractOptions & { map?: (nsl: Nsl) => Result } = {},
+  ): Result {
+    const { extractor, source } = this.#compiled;
+    if (!(extractor instanceof W4fExtractor)) {
+      const cause = 'only a W4F wrapper gives nested string lists';
+      throw new UsageError({ code: 'not-w4f', at: { file: source.file }, cause, remedy: 'Use extract' });
     }
-    for (const problem of [...page.problems, ...extraction.problems]) warn(problem);
-    const records = extractor.ownRecords(extraction, warn);
-    if (records.length === 0) for (const problem of extractor.silentRules(extraction.outcomes)) warn(problem);
-    return records as Shape[];
+    return onPage(input, options, (page, problems) =>
+      options.map ? options.map(extractor.nsl(page)) : (extractor.value(page, options, problems) as Result),
+    );
+  }
+
+  /** Fetches pages and follows their links. With no pages, it starts at the wrapper's own address. */
+  async *run(pages?: string | readonly string[], options?: RunOptions): AsyncIterable<Shape> {
+    const { run } = await import('./run.js');
+    yield* (await run(this.#compiled, pages, options)).records as AsyncIterable<Shape>;
   }
 }
 
-/** Compiles a wrapper's text. `file` names it in messages, and its ending picks the language, by default Elog. */
-export function compile<Shape = DataRecord>(text: string, { file = 'wrapper.elog' } = {}): Wrapper<Shape> {
-  const source = { file, text };
-  return new Wrapper({ source, extractor: compileElog(source) });
+/** Compiles a wrapper's text. `file` names it in messages, and its ending picks the language. */
+export function compile<Shape = DataRecord>(text: string, { file }: { file?: string } = {}): Wrapper<Shape> {
+  const source = { file: file ?? (/^\s*EXTRACTION_RULES\b/m.test(text) ? 'wrapper.w4f' : 'wrapper.elog'), text };
+  return new Wrapper({ source, extractor: extractorOf(source) });
 }
 
 export async function loadWrapper<Shape = DataRecord>(path: string): Promise<Wrapper<Shape>> {

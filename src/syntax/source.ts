@@ -17,3 +17,9 @@ export function placeAt({ file, text }: Source, offset: number): Place {
 export function errorAt(source: Source, offset: number, code: string, cause: string, remedy: string): UsageError {
   return new UsageError({ code, at: placeAt(source, offset), cause, remedy });
 }
+
+/** A stretch of a program on one line, cut to `longest` characters. */
+export function excerptOf({ text }: Source, { start, end }: { start: number; end: number }, longest = 80): string {
+  const excerpt = text.slice(start, end).replace(/\s+/g, ' ');
+  return excerpt.length > longest ? `${excerpt.slice(0, longest - 1)}…` : excerpt;
+}

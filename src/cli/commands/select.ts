@@ -1,1 +1,27 @@
-export {};
+import { Option, type Command } from 'commander';
+import { QUERY_LANGUAGES, select, type SelectOptions } from '../../jobs/select.js';
+import { addOutputOptions, emit, type OutputFlags } from '../output.js';
+import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+
+interface Flags extends OutputFlags, PageFlags, Pick<SelectOptions, 'as' | 'html' | 'paths'> {}
+
+const EXAMPLES = `
+Examples:
+  wrapsmith select '.product h2' examples/shop/page-1.html
+  wrapsmith select '//a[@rel="next"]/@href' examples/shop/page-1.html
+  wrapsmith select 'html->h2[*].txt' examples/shop/page-1.html`;
+
+export function define(command: Command): void {
+  command
+    .argument('<query>', 'a CSS selector, an XPath 1.0 expression or a HEL rule')
+    .argument('<page...>', 'files, folders, globs, addresses, @list.txt or -')
+    .addOption(new Option('--as <language>', "the query's language, where its look misleads").choices(QUERY_LANGUAGES))
+    .option('--html', "add each node's markup")
+    .option('--paths', "add each node's HEL paths, by hierarchy and by flow");
+  addPageOptions(addOutputOptions(command))
+    .addHelpText('after', EXAMPLES)
+    .action(async (query: string, pages: string[], flags: Flags) => {
+      const { as, html, paths } = flags;
+      await emit(await select(query, pages, { ...pageOptionsOf(flags), as, html, paths }), flags);
+    });
+}

@@ -28,7 +28,7 @@ export function orNull(shape: ValueShape): ValueShape {
 
 function itemShapeOf({ type, children, recurs }: Column): ValueShape {
   if (recurs) return { kind: 'unknown' };
-  if (children) return { kind: 'object', fields: children.map((child) => [child.name, shapeOf(child)]) };
+  if (children) return objectShapeOf(children);
   if (type === 'money') return MONEY;
   return type === 'number' || type === 'boolean' ? { kind: type } : STRING;
 }
@@ -42,11 +42,12 @@ function shapeOf(column: Column): ValueShape {
   return column.required ? value : orNull(value);
 }
 
-export function recordShapeOf(columns: readonly Column[]): ValueShape {
-  return {
-    kind: 'object',
-    fields: [...columns.map((column) => [column.name, shapeOf(column)] as const), ['_source', STRING]],
-  };
+export function objectShapeOf(columns: readonly Column[]): ValueShape {
+  return { kind: 'object', fields: columns.map((column) => [column.name, shapeOf(column)]) };
+}
+
+export function withSource(shape: ValueShape): ValueShape {
+  return shape.kind === 'object' ? { ...shape, fields: [...shape.fields, ['_source', STRING]] } : shape;
 }
 
 export function jsonSchemaOf(shape: ValueShape): Fields {

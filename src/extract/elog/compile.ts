@@ -7,8 +7,8 @@ import { UsageError, type Problem } from '../../syntax/problem.js';
 import { placeAt, type Source } from '../../syntax/source.js';
 import { suggest } from '../../syntax/suggest.js';
 import type { XmlModel } from '../declarations/xml-model.js';
-import type { Extraction, ExtractOptions, Extractor, Follow, RuleOutcome } from '../extractor.js';
-import { outcomeOf, silentRules } from './diagnostics.js';
+import type { Extraction, ExtractOptions, Extractor, Follow, RuleOutcome, RuleReport } from '../extractor.js';
+import { outcomeOf, reportOf, silentRules } from './diagnostics.js';
 import { evaluate, type RuleRun, type Stratum } from './evaluate.js';
 import { hostOf, InstanceBase } from './instance-base.js';
 import { compareRegions } from './matching/region.js';
@@ -152,6 +152,11 @@ export class ElogExtractor implements Extractor {
 
   async toXml(root: Extraction, follow: Follow): Promise<string> {
     return (await collect(following(walkXml(root, this.patterns), follow))).join('');
+  }
+
+  explain(page: Page | undefined, options: EvaluateOptions): RuleReport[] {
+    const runs = page && this.instancesOn(page, options).runs;
+    return this.rules.map((rule) => reportOf(this.program.source, rule, runs?.[rule.index]));
   }
 
   xmlModel(): XmlModel {

@@ -1,17 +1,9 @@
-// Why a rule matched nothing.
+// What each rule matched, and why one matched nothing.
 import type { Problem } from '../../syntax/problem.js';
-import { placeAt, type Source } from '../../syntax/source.js';
-import type { RuleOutcome } from '../extractor.js';
+import { excerptOf, placeAt, type Source } from '../../syntax/source.js';
+import { MOST_SAMPLES, type RuleOutcome, type RuleReport } from '../extractor.js';
 import type { RuleRun } from './evaluate.js';
 import type { CompiledRule } from './rules/rule.js';
-import type { Span } from './syntax/ast.js';
-
-const LONGEST_EXCERPT = 80;
-
-export function excerptOf({ text }: Source, { start, end }: Span): string {
-  const excerpt = text.slice(start, end).replace(/\s+/g, ' ');
-  return excerpt.length > LONGEST_EXCERPT ? `${excerpt.slice(0, LONGEST_EXCERPT - 1)}…` : excerpt;
-}
 
 export function outcomeOf({ matches, tally }: RuleRun): RuleOutcome {
   const failed = tally.indexOf(0);
@@ -38,4 +30,24 @@ export function silentRules(
       remedy: 'See what each step finds with wrapsmith explain',
     };
   });
+}
+
+export function reportOf(source: Source, { rule, head, checks, index }: CompiledRule, run?: RuleRun): RuleReport {
+  const written = { line: placeAt(source, rule.start).line!, text: excerptOf(source, rule, Infinity) };
+  if (!run) return { ...written, steps: [], samples: [] };
+  const { base, tally, matches } = run;
+  const failed = matches > 0 ? -1 : tally.indexOf(0);
+  const steps = checks.slice(0, failed < 0 ? undefined : failed + 1).map(({ span, failure }, step) => ({
+    text: excerptOf(source, span),
+    count: tally[step]!,
+    ...(step === failed && { failure }),
+  }));
+  const facts = base.relations[head.id]!.facts.filter((fact) => fact.rule === index);
+  const found = head.id === 0 ? base.roots : facts.map(({ instance }) => instance.region);
+  return {
+    ...written,
+    matches,
+    steps,
+    samples: matches > 0 ? found.slice(0, MOST_SAMPLES).map(({ text }) => text) : [],
+  };
 }

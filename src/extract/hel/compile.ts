@@ -1,21 +1,28 @@
 import { placeholdersOf } from '../../fetch/template.js';
 import type { Page } from '../../page/page.js';
 import { originOf } from '../../records/origin.js';
-import { setField, type Column, type DataRecord, type Provenance, type Value } from '../../records/record.js';
+import {
+  setField,
+  type Column,
+  type DataRecord,
+  type Origin,
+  type Provenance,
+  type Value,
+} from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import { Scanner } from '../../syntax/scanner.js';
 import { placeAt, type Source } from '../../syntax/source.js';
 import { readColumn } from '../../values/column.js';
 import type { ValueShape } from '../declarations/record-types.js';
 import type { XmlModel } from '../declarations/xml-model.js';
-import type { Extraction, ExtractOptions, RuleOutcome } from '../extractor.js';
+import type { Extraction, ExtractOptions, RuleOutcome, RuleReport } from '../extractor.js';
 import { OnePageExtractor, type OnePageContent } from '../one-page.js';
 import { compileRule, type CompiledRule, type Walk } from './evaluate.js';
 import { parseW4f, type W4fFile } from './file.js';
 import { Fitter } from './fit.js';
 import { leavesOf, nslOf, type Found, type Leaf, type Nsl } from './nsl.js';
 import { columnsOf, rowsOf, rowTemplateOf, shapeOf, valueOf, type ReadLeaf } from './objects.js';
-import { branchesOf, outcomeOf, silentBranches, type Branch } from './outcomes.js';
+import { branchesOf, outcomeOf, reportOf, silentBranches, type Branch } from './outcomes.js';
 import { parseRule } from './syntax.js';
 import { impliedTemplate, type Template } from './template.js';
 import { impliedModelOf, modelOf, xmlOf } from './xml.js';
@@ -27,7 +34,7 @@ function walkOver({ tree }: Page): Walk {
 export class W4fExtractor extends OnePageExtractor {
   readonly source: Source;
   readonly columns: readonly Column[];
-  readonly branches: readonly Branch[];
+  private readonly branches: readonly Branch[];
   private readonly file: W4fFile;
   private readonly rules: readonly CompiledRule[];
   /** Several rules act as one fork, and so does one with a name, unless a template takes its result. */
@@ -91,6 +98,10 @@ export class W4fExtractor extends OnePageExtractor {
     return { source: page.source, content, links: [], problems, outcomes };
   }
 
+  explain(page: Page | undefined): RuleReport[] {
+    return this.rules.map((rule) => reportOf(this.source, rule, page && walkOver(page)));
+  }
+
   xmlModel(): XmlModel {
     return this.model;
   }
@@ -112,7 +123,7 @@ export class W4fExtractor extends OnePageExtractor {
       const trace: ReadLeaf = (leaf, template, path) => {
         const { start, node, text } = leaf;
         if (!ruleNames.has(start)) ruleNames.set(start, `${this.source.file}:${placeAt(this.source, start).line}`);
-        setField(provenance, path.slice(0, -1), { ...originOf(page, node, text), rule: ruleNames.get(start) });
+        setField<Origin>(provenance, path.slice(0, -1), { ...originOf(page, node, text), rule: ruleNames.get(start) });
         return read(leaf, template, path);
       };
       const record = valueOf(fitter, this.forRow, row, options.provenance ? trace : read) as DataRecord;

@@ -22,7 +22,7 @@ export interface CompiledRule {
   readonly rule: Rule;
   /** The steps whose index adds a list level. */
   readonly listSteps: ReadonlySet<Step>;
-  evaluate(walk: Walk): Found;
+  readonly evaluate: (walk: Walk) => Found;
 }
 
 function variablesOf({ path }: Condition): string[] {

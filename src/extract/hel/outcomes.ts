@@ -1,7 +1,9 @@
 // Why a rule gave nothing. Each way from a rule's start to one of its values is judged on its own.
 import type { Problem } from '../../syntax/problem.js';
-import { placeAt, type Source } from '../../syntax/source.js';
-import type { RuleOutcome } from '../extractor.js';
+import { excerptOf, placeAt, type Source } from '../../syntax/source.js';
+import { MOST_SAMPLES, type RuleOutcome, type RuleReport } from '../extractor.js';
+import type { CompiledRule, Walk } from './evaluate.js';
+import { leavesOf } from './nsl.js';
 import type { Path, Rule } from './syntax.js';
 
 /** The points on that way at which it can break. */
@@ -43,6 +45,23 @@ export function silentBranches(
     code: 'no-match',
     at: placeAt(source, start),
     cause: `a rule matched nothing: ${failure}`,
-    remedy: 'Try the path with wrapsmith select, which also prints the HEL paths of what a CSS selector finds',
+    remedy: 'See the HEL path of what you want with wrapsmith select --paths',
   }));
+}
+
+export function reportOf(source: Source, { rule, evaluate }: CompiledRule, walk: Walk | undefined): RuleReport {
+  const text = excerptOf(
+    { ...source, text: source.text.replace(/(?<=\s)\/\/.*/g, (comment) => ' '.repeat(comment.length)) },
+    rule,
+    Infinity,
+  );
+  const line = placeAt(source, rule.start).line!;
+  if (!walk) return { line, text, steps: [], samples: [] };
+  const leaves = leavesOf(evaluate(walk));
+  const breaks = branchesOf(rule).flatMap((branch) => branch[outcomeOf(branch, walk.reached).stepsPassed] ?? []);
+  const steps = [...new Set(breaks)].map(({ start, failure }) => {
+    const { line, column } = placeAt(source, start);
+    return { text: `at ${line}:${column},`, count: 0, failure };
+  });
+  return { line, text, matches: leaves.length, steps, samples: leaves.slice(0, MOST_SAMPLES).map(({ text }) => text) };
 }

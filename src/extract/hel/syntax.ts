@@ -51,6 +51,7 @@ export interface Rule {
   readonly path: Path;
   readonly conditions: readonly Condition[];
   readonly start: number;
+  readonly end: number;
 }
 
 export const TAG = /[\p{L}_](?:[\p{L}\p{M}\p{N}_:]|-(?!>))*/uy;
@@ -72,7 +73,7 @@ export function parseRule(scanner: Scanner): Rule {
     do conditions.push(parseCondition(scanner));
     while (scanner.acceptWord('and', true));
   }
-  return { name, path, conditions, start };
+  return { name, path, conditions, start, end: scanner.tokenEnd };
 }
 
 /** `html` is the root itself, and any other first tag means `html->tag`. */

@@ -8,7 +8,7 @@ import type { Column, DataRecord } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import { placeAt, type Source } from '../../syntax/source.js';
 import { looseModel, type XmlModel } from '../declarations/xml-model.js';
-import type { Extraction, ExtractOptions, RuleOutcome } from '../extractor.js';
+import { MOST_SAMPLES, type Extraction, type ExtractOptions, type RuleOutcome, type RuleReport } from '../extractor.js';
 import { OnePageExtractor, type OnePageContent } from '../one-page.js';
 import { compileTmnf, type Marking } from './evaluate.js';
 import { toTmnf } from './rewrite.js';
@@ -37,6 +37,11 @@ function outputTreeOf(tree: Tree, answers: readonly Answer[]): string {
   return `${xml}</document>`;
 }
 
+function firstHeadsOf({ rules }: Program): Atom[] {
+  const heads = new Map(rules.toReversed().map(({ head }) => [head.name, head]));
+  return [...heads.values()].sort((a, b) => a.start - b.start);
+}
+
 export class MonadicExtractor extends OnePageExtractor {
   readonly columns: readonly Column[] = ['predicate', 'node', 'text', 'xpath'].map((name) => ({
     name,
@@ -55,8 +60,8 @@ export class MonadicExtractor extends OnePageExtractor {
     this.program = parseMonadic(source);
     this.tmnf = toTmnf(this.program);
     this.mark = compileTmnf(this.tmnf);
-    const taken = new Set(this.program.hidden.map(({ name }) => name));
-    this.heads = this.program.rules.map(({ head }) => head).filter(({ name }) => !taken.has(name) && taken.add(name));
+    const hidden = new Set(this.program.hidden.map(({ name }) => name));
+    this.heads = firstHeadsOf(this.program).filter(({ name }) => !hidden.has(name));
   }
 
   evaluate(page: Page, { xml, provenance }: ExtractOptions & { xml?: boolean }): Extraction<OnePageContent> {
@@ -74,6 +79,22 @@ export class MonadicExtractor extends OnePageExtractor {
       problems: [],
       outcomes: byHead.map(({ length }) => ({ matches: length, stepsPassed: 0 })),
     };
+  }
+
+  /** A report for each predicate, since its rules mark nodes together. */
+  explain(page: Page | undefined): RuleReport[] {
+    const marking = page && this.mark(page.tree);
+    return firstHeadsOf(this.program).map(({ name, start }) => {
+      const nodes = marking?.nodesOf(this.tmnf.named(name));
+      const samples = nodes?.slice(0, MOST_SAMPLES).map((node) => textOf(page!.tree, node)) ?? [];
+      return {
+        line: placeAt(this.program.source, start).line!,
+        text: name,
+        matches: nodes?.length,
+        steps: [],
+        samples,
+      };
+    });
   }
 
   xmlModel(): XmlModel {
