@@ -23,10 +23,14 @@ function onPage(view: View, field: string, value: ExampleValue): Wanted {
   const page = regionAt(view, 0);
   const written = wantedOf(view, value);
   const respelled = written.picked ? undefined : inAnySpelling(written);
-  const isWhole = (wanted: Wanted): boolean => sightingsShown(page, wanted).some(({ kind }) => kind !== 'part');
-  if (isWhole(written)) return written;
-  if (respelled && isWhole(respelled)) return respelled;
-  if (sightingsShown(page, written).length > 0 || sightingsInSource(page, written).length > 0) return written;
+  const parts = sightingsShown(page, written);
+  if (parts.some(({ kind }) => kind !== 'part')) return written;
+  const spellings = respelled ? sightingsShown(page, respelled) : [];
+  // Text that stands on the page as it was typed is given back so, even where it is a number among words.
+  const isVerbatim =
+    typeof value === 'string' && spellings.some(({ node }) => parts.some((part) => part.node === node));
+  if (respelled && spellings.length > 0 && !isVerbatim) return respelled;
+  if (parts.length > 0 || sightingsInSource(page, written).length > 0) return written;
   throw notOnPage(view, field, written);
 }
 

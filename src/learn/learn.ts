@@ -1,15 +1,19 @@
 // From examples to a plan.
+import { labelNodeOf } from '../page/label.js';
 import type { Page } from '../page/page.js';
 import type { NodeId } from '../page/tree.js';
 import { quote, UsageError, WrapsmithError } from '../syntax/problem.js';
 import { allWanted, answersOf, type AnswerSheet } from './answers.js';
 import { isMany, type Example } from './example.js';
 import { learnField } from './fields/learn-field.js';
+import { sightingsShown } from './fields/sightings.js';
 import type { Lesson } from './fields/trial.js';
+import { wantedOf } from './fields/wanted.js';
 import { findNextLink, routeToLink } from './next-page.js';
-import { applyStages, textIn } from './plan/apply.js';
+import { findsOf, selectIn, textIn } from './plan/apply.js';
 import type { DetailPlan, FieldPlan, Plan, Route } from './plan/plan.js';
 import { homesOf, listsOn, recordsOn, routesToRecords, type PageLists } from './records/learn-list.js';
+import { LABEL_DOUBT, labelDoubt } from './selectors/labels.js';
 import { regionAt, viewOf, type Region, type View } from './view.js';
 
 export interface Teaching {
@@ -75,9 +79,7 @@ function learnPages(teaching: Teaching, sheets: readonly AnswerSheet[]): Learned
 }
 
 function filledFields(fields: readonly FieldPlan[], record: Region): number {
-  const isFilled = ({ routes, type }: FieldPlan): boolean =>
-    routes.some(({ stages }) => applyStages(record, stages).some((found) => type === 'url' || textIn(found)));
-  return fields.filter(isFilled).length;
+  return fields.filter((field) => findsOf(field, record).some((found) => field.type === 'url' || textIn(found))).length;
 }
 
 function learnLists(teaching: Teaching, pages: readonly PageLists[]): Learned {
@@ -93,10 +95,29 @@ function learnLists(teaching: Teaching, pages: readonly PageLists[]): Learned {
   return { records: routesToRecords(pages, others, (record) => filledFields(fields, record) > 0), fields };
 }
 
+/** Whether a value is the page's only main heading, or the lone value stands in a table of labelled facts. */
+function isAboutOneThing({ view, records }: AnswerSheet): boolean {
+  const page = regionAt(view, 0);
+  const values = records.flatMap(allWanted);
+  const nodes = values
+    .flatMap((value) => sightingsShown(page, value))
+    .flatMap(({ kind, node }) => (kind === 'whole' ? node : []));
+  const headings = selectIn(page, 'h1');
+  const hasOwnLabel = (node: NodeId): boolean => {
+    const label = labelNodeOf(view.tree, node);
+    if (label === undefined || labelDoubt(view, label, node) > LABEL_DOUBT.declared) return false;
+    return (
+      sightingsShown(page, wantedOf(view, view.label(node))).filter((one) => view.tree.isText(one.node)).length === 1
+    );
+  };
+  return (headings.length === 1 && nodes.includes(headings[0]!)) || (values.length === 1 && nodes.some(hasOwnLabel));
+}
+
 /** Learns a list if the pages repeat their one example. */
 function learnIfRepeated(teaching: Teaching, sheets: readonly AnswerSheet[]): Learned | undefined {
   const pages = sheets.map(listsOn);
   if (!pages.every(({ lists }) => lists.length > 0 && lists[0]!.records.length > 1)) return undefined;
+  if (sheets.some(isAboutOneThing)) return undefined;
   const learned = learnLists(teaching, pages);
   const isRepeated = ({ view }: AnswerSheet): boolean => {
     const records = recordsOn(view, learned.records);

@@ -7,7 +7,7 @@ const FURNITURE_TAGS = new TagSet('nav footer select menu');
 const SIDE_TAGS = new TagSet('aside header');
 const FURNITURE_ROLE = /^(?:navigation|contentinfo|banner|menu|menubar|tablist|dialog|listbox)$/;
 const FURNITURE_NAME =
-  /(?:^|[^a-z])(?:(?:sub|main|top|mega|site|global)?(?:nav|navbar|navigation|menu|footer|header)|sidebar|facets?|filters?|breadcrumbs?|pagination|dropdown|related|modal|cookies?)(?:$|[^a-z])/i;
+  /(?:^|[^a-z])(?:(?:sub|main|top|mega|site|global)?(?:nav|navbar|navigation|menu|footer|header)|sidebar|facets?|filters?|breadcrumbs?|pagination|dropdown|related|widget|ticker|carousel|modal|cookies?)(?:$|[^a-z])/i;
 const SETTING = { furniture: 0.15, side: 0.4, named: 0.4, main: 1.3, unseen: 0.1 } as const;
 /** A name on an element that holds most of the page describes the layout, as in `has-sidebar`. */
 const LAYOUT_SHARE = 0.6;
@@ -15,6 +15,9 @@ const LAYOUT_SHARE = 0.6;
 const FULL_LENGTH = 400;
 /** By the number of kinds of content in an item: a lone text or link is a paragraph or a menu entry. */
 const RICHNESS = [0, 0.2, 0.55, 0.85, 1, 1.1, 1.15];
+/** Past this count, further items add less and less. */
+const FULL_COUNT = 30;
+const COUNT_POWER = 0.75;
 const HEADING_BONUS = 1.2;
 const PAIR_SHARE = 0.6;
 const MOST_ITEMS_READ = 30;
@@ -71,5 +74,6 @@ export function meritOf(items: readonly Region[]): number {
   const texts = sample.map(({ view, first, last }) => view.letters.slice(view.start(first), view.end(last)));
   const variety = new Set(texts).size / sample.length;
   const weight = sample.reduce((sum, item) => sum + weightOf(item) * settingOf(item), 0) / sample.length;
-  return weight * variety * items.length * (items.length === 2 ? PAIR_SHARE : 1);
+  const count = Math.min(items.length, FULL_COUNT * (items.length / FULL_COUNT) ** COUNT_POWER);
+  return weight * variety * count * (items.length === 2 ? PAIR_SHARE : 1);
 }

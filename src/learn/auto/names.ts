@@ -2,11 +2,12 @@
 import { uniqueNamer } from '../../formats/unique-names.js';
 import { labelNodeOf } from '../../page/label.js';
 import { HEADINGS, Tag } from '../../page/tags.js';
+import { isStruck } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
 import type { FieldPlan } from '../plan/plan.js';
 import { DOUBT, marksOf } from '../selectors/marks.js';
 import { regionHolds, type Region, type View } from '../view.js';
-import type { Slot } from './align.js';
+import { recordCountOf, type Slot } from './align.js';
 import { EMPTY_WORDS, NOUNS, QUALIFIERS } from './vocabulary.js';
 
 export interface Unnamed {
@@ -116,6 +117,7 @@ export function givenName(records: readonly Region[], slot: Slot): string | unde
 function guessedName(records: readonly Region[], { slot, field: { type } }: Unnamed): string {
   const { view } = records[0]!;
   const { node } = slot.spots[0]!;
+  if (type === 'money' && [node, view.tree.parent[node]!].some((one) => isStruck(view.tree, one))) return 'old_price';
   if (type !== undefined && type !== 'number') return type === 'money' ? 'price' : type;
   if (view.tree.name(node) === 'time') return 'date';
   const texts = slot.spots.map((spot) => view.text(spot.node));
@@ -155,11 +157,10 @@ export function namedFields(records: readonly Region[], columns: readonly Unname
     return column === mainLink ? 'url' : `${inner[0] ?? 'other'}_url`;
   };
   const unique = uniqueNamer();
+  // Of two columns with one wish, the fuller gets the plain name.
+  const claimOf = (column: Unnamed): number => (column === mainLink ? Infinity : recordCountOf(column.slot.spots));
   const names = new Map(
-    [...(mainLink ? [mainLink] : []), ...columns.filter((column) => column !== mainLink)].map((column) => [
-      column,
-      unique(wishOf(column)),
-    ]),
+    columns.toSorted((a, b) => claimOf(b) - claimOf(a)).map((column) => [column, unique(wishOf(column))]),
   );
   return columns.map((column) => ({ ...column.field, name: names.get(column)! }));
 }

@@ -15,7 +15,7 @@ import {
 } from '../selectors/labels.js';
 import { DOUBT, doubtGiven, marksOf, tagSelector } from '../selectors/marks.js';
 import { pathsTo, stepsTo, type Path } from '../selectors/paths.js';
-import { regionAt, rootOf, type Region } from '../view.js';
+import { regionAt, rootOf, type Region, type View } from '../view.js';
 import { basisOfCut, cutsFor } from './cuts.js';
 import type { Sighting } from './sightings.js';
 
@@ -27,9 +27,10 @@ export interface Candidate extends Route {
 export const doubtOf = ({ vagueness, brittleness }: Candidate): number => vagueness + brittleness;
 
 /** What each way of reading adds to a route's brittleness. A reader takes the visible text for the value. */
-export const READING = { part: 1.8, run: 1.5, attribute: 2.2, json: 2.2, unseen: 1, textNode: 0.5 } as const;
-const BRITTLENESS = { box: 0.5, position: 2.2, laterPosition: 0.2, narrowedList: 2, title: 1 } as const;
+export const READING = { part: 2.4, run: 1.5, attribute: 2.2, json: 2.2, unseen: 1, textNode: 0.5 } as const;
+const BRITTLENESS = { box: 0.5, position: 2.2, laterPosition: 0.2, narrowedList: 2, title: 1, roomy: 0.7 } as const;
 const MOST_BOX_LEVELS = 6;
+const ROOMY_SIZE = 8;
 const PATHS_PER_CLUE = 8;
 const MOST_ROUTES_TO_REFINE = 14;
 
@@ -116,6 +117,15 @@ function throughBoxes(region: Region, node: NodeId, field: FieldTraits): Candida
     });
 }
 
+/** Whether an element has empty places beside the one with its text, which other records may fill. */
+function isRoomy(view: View, node: NodeId): boolean {
+  const children = view.elementChildren(node);
+  const holder = children.find((child) => view.length(child) === view.length(node));
+  return (
+    holder !== undefined && view.length(node) > 0 && (children.length > 1 || view.tree.end[node]! - holder > ROOMY_SIZE)
+  );
+}
+
 /** The routes that end at a node, the most lasting first. */
 function routesToNode(region: Region, node: NodeId, field: FieldTraits): Candidate[] {
   const { view } = region;
@@ -129,10 +139,18 @@ function routesToNode(region: Region, node: NodeId, field: FieldTraits): Candida
     .flatMap((clue) => (clue ? withClue(paths, content, clue) : []))
     .concat(byPosition(region, node, plain.slice(0, 3)))
     .map((candidate) => extended(candidate, [], narrowing));
-  const shaped = shapeClues(view.text(node), field).flatMap((clue) => withClue(paths, content, clue));
+  // A value's looks vary, so they are worth a condition only where the path alone finds more than the value.
+  const loose = paths.filter((_, index) => index < PATHS_PER_CLUE || paths[index]!.brittleness === 0);
+  const shaped = shapeClues(view.text(node), field).flatMap((clue) =>
+    loose.map((path) => {
+      const isNeeded = applyStages(region, candidateOf(path, content).stages).length > 1;
+      return candidateOf(path, content, isNeeded ? clue : { ...clue, vagueness: Infinity });
+    }),
+  );
   const parent = view.tree.parent[node]!;
   const extra =
     (view.isUnseen(node) ? READING.unseen : 0) +
+    (isRoomy(view, node) ? BRITTLENESS.roomy : 0) +
     (content && view.length(parent) === view.length(node) ? READING.textNode : 0) +
     (view.tree.tag[content ? parent : node] === Tag.Title ? BRITTLENESS.title : 0);
   return [...plain, ...narrow, ...shaped, ...throughBoxes(region, node, field)]

@@ -44,7 +44,12 @@ const HOPELESS_EXCESS = 20;
 function shapeDistance(a: string, b: string): number {
   const digitShare = (text: string): number => text.replace(/\D/g, '').length / (text.length || 1);
   const lengthRatio = Math.abs(Math.log2((a.length + 4) / (b.length + 4)));
-  return Math.min(1, Math.abs(digitShare(a) - digitShare(b)) + Math.max(0, lengthRatio - 1) / 4);
+  const figuresIn = (text: string): number => text.match(/\d+(?:[.,]\d+)*/g)?.length ?? 0;
+  const isOtherFigure = digitShare(a) > 0.4 && figuresIn(a) !== figuresIn(b);
+  return Math.min(
+    1,
+    Math.abs(digitShare(a) - digitShare(b)) + Math.max(0, lengthRatio - 1) / 4 + (isOtherFigure ? 0.3 : 0),
+  );
 }
 
 function isSameKind(a: Region, b: Region): boolean {

@@ -17,7 +17,8 @@ export interface Goal {
   readonly excluded: readonly NodeId[];
 }
 
-const LOSS = { brokenExample: 50, errorShare: 40, anyError: 1.5, refinement: 0.6 } as const;
+const LOSS = { brokenExample: 50, errorShare: 40, anyError: 1.5, refinement: 0.6, nesting: 0.5 } as const;
+const RECORD_WORDS = ['item', 'result', 'product', 'card', 'entry', 'post', 'article', 'story', 'record', 'list'];
 const PATHS_REFINED = 6;
 const MOST_INNER_NODES = 60;
 
@@ -66,6 +67,20 @@ function refinementsOf(path: Path, model: Region, goals: readonly Goal[]): Path[
   ];
 }
 
+function findsAll({ css }: Path, goals: readonly Goal[]): boolean {
+  return goals.every(({ view, likely }) => {
+    const found = new Set(selectIn(regionAt(view, 0), css));
+    return likely.every((node) => found.has(node));
+  });
+}
+
+/** On another page, `.results li` would also find the items of a list inside a record. */
+function againstNesting(path: Path): Path {
+  return /(?:^|[^>] )(?:li|div|p|span|a)$/.test(path.css)
+    ? { ...path, brittleness: path.brittleness + LOSS.nesting }
+    : path;
+}
+
 /** The most lasting selector for the model and its like. */
 export function selectorFor(model: Region, goals: readonly Goal[]): Path {
   const ranked: { path: Path; loss: number }[] = [];
@@ -78,9 +93,14 @@ export function selectorFor(model: Region, goals: readonly Goal[]): Path {
     }
     ranked.sort((a, b) => a.loss - b.loss);
   };
-  rank(pathsTo(regionAt(model.view, 0), model.first));
-  const imperfect = ranked.slice(0, PATHS_REFINED).filter(({ path, loss }) => loss > doubtOfPath(path));
-  rank(imperfect.flatMap(({ path }) => refinementsOf(path, model, goals)));
+  rank(pathsTo(regionAt(model.view, 0), model.first, RECORD_WORDS).map(againstNesting));
+  // Narrowing can only mend a path that finds too much.
+  const imperfect = ranked.filter(({ path, loss }) => loss > doubtOfPath(path)).map(({ path }) => path);
+  const seeds = [
+    ...imperfect.slice(0, PATHS_REFINED),
+    ...imperfect.filter((path) => findsAll(path, goals)).slice(0, PATHS_REFINED),
+  ];
+  rank([...new Set(seeds)].flatMap((path) => refinementsOf(path, model, goals)));
   return ranked[0]!.path;
 }
 

@@ -44,14 +44,15 @@ export function labelDoubt(view: View, text: NodeId, node: NodeId): number {
   const { tree } = view;
   const wrappers = view.ancestors(text, view.commonAncestor([text, node]));
   const own = wrappers.filter((wrapper) => view.length(wrapper) === view.length(text));
-  const has = (tags: TagSet): boolean => own.some((wrapper) => tags.has(tree.tag[wrapper]!));
+  const short = wrappers.filter((wrapper) => view.length(wrapper) <= LONGEST_LABEL);
+  const has = (tags: TagSet, among = own): boolean => among.some((wrapper) => tags.has(tree.tag[wrapper]!));
   let hasColon = /[:：]\s*$/.test(tree.data(text));
   for (let next = text + 1; next <= node; next++) hasColon ||= /^\s*[:：]/.test(tree.data(next));
   if (hasColon || has(LABEL_TAGS)) return LABEL_DOUBT.declared;
+  if (has(HEADINGS, short) && !short.some((wrapper) => tree.tag[wrapper] === Tag.H1)) return LABEL_DOUBT.stressed;
   if (own.some((wrapper) => tree.tag[wrapper] === Tag.A)) return LABEL_DOUBT.plain + EXTRA_DOUBT.inLink;
   const isStressed =
     has(STRESSING_TAGS) ||
-    has(HEADINGS) ||
     own.some((wrapper) => LABEL_CLASS.test(tree.attribute(wrapper, 'class') ?? '')) ||
     LEADING_WORD.test(withoutEdges(tree.data(text)));
   const levelsApart = wrappers.length - own.length;
@@ -61,7 +62,7 @@ export function labelDoubt(view: View, text: NodeId, node: NodeId): number {
 /** The doubt of a label, given its markup, or nothing if it is no label. */
 function weigh(label: string, markupDoubt: number, field: FieldTraits): number | undefined {
   const isTemplate = field.isTemplate(label);
-  if (label.length > LONGEST_LABEL || !/\p{L}/u.test(label)) return undefined;
+  if (label.length > LONGEST_LABEL || !/\p{L}{2}|\p{Lo}/u.test(label)) return undefined;
   if (isTemplate === false && markupDoubt > LABEL_DOUBT.declared) return undefined;
   const doubt =
     isTemplate && markupDoubt <= LABEL_DOUBT.plain ? Math.min(markupDoubt, LABEL_DOUBT.repeated) : markupDoubt;
@@ -95,7 +96,9 @@ export function openingClue(view: View, box: NodeId, node: NodeId, field: FieldT
     return undefined;
   const colon = view.text(box).startsWith(':', label.length) ? ':' : '';
   const condition = { text: `${patternOf(label, field.many)}${colon}.*` };
-  return { condition, vagueness, brittleness: CLUE_BRITTLENESS, basis: `the opening words ${quote(label)}` };
+  // The more that stands between a label and a value, the less the label is about it.
+  const brittleness = CLUE_BRITTLENESS + Math.log2(1 + (view.start(node) - view.end(text)) / (field.many ? 200 : 10));
+  return { condition, vagueness, brittleness, basis: `the opening words ${quote(label)}` };
 }
 
 /** The label before `node` and the next one in `box`, for values that share their element with other fields. */

@@ -2,7 +2,7 @@
 // Doubt is the one measure by which the learner ranks everything: about 1 for a clear label, 5 for a bare tag.
 import { HEADINGS, Tag, TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
-import { perView, type View } from '../view.js';
+import { lettersOf, perView, type View } from '../view.js';
 
 export interface Mark {
   /** Part of a compound selector, such as `.price`. */
@@ -15,12 +15,14 @@ export interface Mark {
 
 export const DOUBT = {
   annotation: 0.7,
+  mainHeading: 0.8,
   testHook: 1.1,
   id: 1.3,
   className: 1.5,
   partialName: 1.9,
   role: 2.4,
-  linkTarget: 2.4,
+  heading: 2.4,
+  linkTarget: 2.8,
   styling: 3.2,
   presentation: 3.8,
   bareTag: 5,
@@ -39,7 +41,7 @@ const STATE =
   /^(is|has|no|not)[-_]|(^|[-_])(odd|even|alt|first|last|active|selected|current|hover|focus(ed)?|open|loaded|visible|in-view)($|[-_])|^(first|last|odd|even)|^ng-/i;
 /** Classes that say how an element looks and not what it is. */
 const STYLING =
-  /^(col|cols?umns?|row|grid|span\d|clear(fix|ed)?|cf|group|left|right|center|pull|float|f[lr]|flex|block|inline|[dwh]|[mp][trblxy]?|bg|font|bold|small|medium|large|border|rounded|items|justify|align|gap|relative|hidden|wrap(per)?|inner|container|u)($|[-_\d])|^text-|[:[/]/i;
+  /^(col|cols?umns?|row|grid|width|v-align|sans|serif|muted|emphasis|truncate|shadow|span\d|clear(fix|ed)?|cf|group|left|right|center|pull|float|f[lr]|flex|block|inline|[dwh]|[mp][trblxy]?|bg|font|bold|small|medium|large|border|rounded|items|justify|align|gap|relative|hidden|wrap(per)?|inner|container|u)($|[-_\d])|^text-|[:[/]/i;
 /** Names that a build tool made up. */
 const GENERATED_PREFIX =
   /^(css|sc|jsx|jss|svelte|emotion|astro|ember|yui_|ext-gen)[-_]?(?=.*[\dA-Z])|^(css|sc)-|^:|\d{4}/;
@@ -96,7 +98,7 @@ function idMarks(id: string): Mark[] {
 
 /** Links of one kind share their scheme or first folder, as in `tel:` and `/genre/`. */
 function linkMark(href: string): Mark | undefined {
-  const name = /^(?:tel|mailto):/.exec(href)?.[0] ?? /^(?:(?:https?:)?\/\/[^/]+)?(\/[a-z_-]{3,20}\/)./i.exec(href)?.[1];
+  const name = /^(?:tel|mailto):/.exec(href)?.[0] ?? /^(?:(?:https?:)?\/\/[^/]+)?(\/[a-z_-]{1,20}\/)./i.exec(href)?.[1];
   return name
     ? { css: attributeTest('href', '*=', name), name, kind: 'attribute', doubt: DOUBT.linkTarget }
     : undefined;
@@ -108,7 +110,7 @@ function marksOfAttribute(name: string, value: string): (Mark | undefined)[] {
   if (!value || /\p{Cc}/u.test(value)) return [];
   if (name === 'id') return idMarks(value);
   const doubt = ATTRIBUTE_DOUBTS.find(([names]) => names.test(name))?.[1];
-  if (doubt === undefined || isGenerated(value) || !IDENTIFIER.test(name)) return [];
+  if (doubt === undefined || isGenerated(value) || /[=&]/.test(value) || !IDENTIFIER.test(name)) return [];
   return [{ css: attributeTest(name, '=', value), name: value, kind: 'attribute', doubt }];
 }
 
@@ -118,26 +120,30 @@ const marksOfAttributeOnce = perView((_view, attribute: string) => {
 });
 
 /** An element's marks, the most lasting first. */
-export const marksOf = perView((view, node: NodeId): Mark[] =>
-  view.tree
+export const marksOf = perView((view, node: NodeId): Mark[] => {
+  const letters = view.length(node) < LONGEST_VALUE ? view.letters.slice(view.start(node), view.end(node)) : '';
+  // A mark that repeats the element's text, as in <p class="in-stock">In stock</p>, changes with it.
+  const isData = ({ name }: Mark): boolean => letters.length >= 3 && lettersOf(name).includes(letters);
+  return view.tree
     .attributes(node)
     .flatMap(([name, value]) => marksOfAttributeOnce(view, `${name} ${value}`))
-    .sort((a, b) => a.doubt - b.doubt),
-);
+    .map((mark) => (isData(mark) ? { ...mark, doubt: DOUBT.bareTag } : mark))
+    .sort((a, b) => a.doubt - b.doubt);
+});
 
 /** The classes that are likely to last, as selectors. */
 export const classesOf = perView((view, node: NodeId): string[] =>
   marksOfAttributeOnce(view, `class ${view.tree.attribute(node, 'class') ?? ''}`).map(({ css }) => css),
 );
 
-const TELLING_TAGS = new TagSet('title main article address caption cite time img blockquote figcaption');
+const TELLING_TAGS = new TagSet('title main article address caption cite time del img blockquote figcaption');
 
 /** How little an element's tag says about its content. In JSON and XML the tag is the name of the data. */
 export function tagDoubt({ tree }: View, node: NodeId): number {
   const tag = tree.tag[node]!;
   if (!tree.hasHtmlNames) return DOUBT.className;
-  if (tag === Tag.H1) return DOUBT.id;
-  return HEADINGS.has(tag) || TELLING_TAGS.has(tag) ? DOUBT.styling : DOUBT.bareTag;
+  if (HEADINGS.has(tag)) return tag === Tag.H1 ? DOUBT.mainHeading : DOUBT.heading;
+  return TELLING_TAGS.has(tag) ? DOUBT.styling : DOUBT.bareTag;
 }
 
 export function tagSelector({ tree }: View, node: NodeId): string {
