@@ -1,5 +1,5 @@
-import { decodeBuffer } from 'encoding-sniffer';
 import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
+import { decode } from './encoding.js';
 import { parseHtml } from './html/parse.js';
 import { parseJson, startsLikeJson } from './json/parse.js';
 import { DEFAULT_LIMITS, pageTooLarge, type Limits } from './limits.js';
@@ -38,11 +38,28 @@ export interface ParseOptions {
   readonly pdfPages?: string;
 }
 
-/** A page's text, and its kind if anything tells it. */
-export interface DecodedPage {
+/** A page's characters, and its kind if anything tells it. */
+export class DecodedPage {
   readonly kind: TreeKind | undefined;
-  readonly text: string;
-  readonly problems: Problem[];
+  /** Enough of the text to tell its kind. */
+  readonly start: string;
+  readonly problems: Problem[] = [];
+  private content: Buffer | string;
+
+  constructor(content: Buffer | string, options: ParseOptions) {
+    this.content = content;
+    this.start =
+      typeof content === 'string' ? content.slice(0, SNIFFED_LENGTH) : content.toString('utf8', 0, SNIFFED_LENGTH);
+    this.kind = kindOf(this.start, options.contentType, sourceOf(options));
+  }
+
+  get text(): string {
+    return (this.content = this.content.toString());
+  }
+
+  get utf8(): Buffer {
+    return typeof this.content === 'string' ? Buffer.from(this.content) : this.content;
+  }
 }
 
 export function sourceOf(options: ParseOptions): string {
@@ -54,18 +71,11 @@ export function decodePage(input: string | Uint8Array, options: ParseOptions): D
   const file = sourceOf(options);
   const maxPageBytes = options.limits?.maxPageBytes ?? DEFAULT_LIMITS.maxPageBytes;
   if (input.length > maxPageBytes) throw pageTooLarge(maxPageBytes, file);
-  const text =
-    typeof input === 'string'
-      ? input.replace(/^\uFEFF/, '')
-      : decodeBuffer(input as Buffer, {
-          userEncoding: options.encoding,
-          transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(options.contentType ?? '')?.[1],
-          defaultEncoding: 'utf-8',
-        });
-  const start = text.slice(0, SNIFFED_LENGTH);
-  const kind = kindOf(start, options.contentType, file);
-  if (kind === 'pdf') return { kind, text: '', problems: [] };
-  if (!/\S/.test(text)) {
+  const content =
+    typeof input === 'string' ? input.replace(/^\uFEFF/, '') : decode(input, options.contentType, options.encoding);
+  const page = new DecodedPage(content, options);
+  if (page.kind === 'pdf') return page;
+  if (!/\S/.test(page.start) && !/\S/.test(page.text)) {
     throw new WrapsmithError({
       code: 'empty-page',
       at: { file },
@@ -73,7 +83,7 @@ export function decodePage(input: string | Uint8Array, options: ParseOptions): D
       remedy: 'Save or fetch it again',
     });
   }
-  if (isBinary(start)) {
+  if (isBinary(page.start)) {
     throw new WrapsmithError({
       code: 'binary-page',
       at: { file },
@@ -81,7 +91,8 @@ export function decodePage(input: string | Uint8Array, options: ParseOptions): D
       remedy: 'Unpack it if it is an archive, or name its encoding with --encoding if it is text, such as utf-16le',
     });
   }
-  return { kind, text, problems: typeof input === 'string' ? [] : undecodableBytes(text, file) };
+  if (typeof input !== 'string' && typeof content === 'string') page.problems.push(...undecodableBytes(content, file));
+  return page;
 }
 
 function undecodableBytes(text: string, file: string): Problem[] {
@@ -105,7 +116,8 @@ function plainTextTree(text: string): Tree {
   return builder.finish();
 }
 
-function treeOf({ kind, text }: DecodedPage, options: ParseOptions): Tree {
+function treeOf(page: DecodedPage, options: ParseOptions): Tree {
+  const { kind, start } = page;
   if (kind === 'xml' || kind === 'pdf') {
     throw new UsageError({
       code: 'needs-loading',
@@ -113,10 +125,13 @@ function treeOf({ kind, text }: DecodedPage, options: ParseOptions): Tree {
       remedy: 'Pass the result of await loadPage(...) instead',
     });
   }
-  if (kind === 'json' || startsLikeJson(text)) return parseJson({ file: sourceOf(options), text }, options.limits);
   const maxNodes = options.limits?.maxNodes ?? DEFAULT_LIMITS.maxNodes;
+  const mayBeHtml = kind === undefined || kind === 'html';
+  if (mayBeHtml && /^\s*<[a-z!/]/i.test(start)) return parseHtml(page.utf8, maxNodes);
+  const { text } = page;
+  if (kind === 'json' || startsLikeJson(text)) return parseJson({ file: sourceOf(options), text }, options.limits);
   const isText = kind === 'text' || (kind === undefined && !/<[a-z!/]|&#?\w+;/i.test(text));
-  return isText ? plainTextTree(text) : parseHtml(text, maxNodes);
+  return isText ? plainTextTree(text) : parseHtml(page.utf8, maxNodes);
 }
 
 function baseUrlOf(tree: Tree, url: string | undefined): string | undefined {

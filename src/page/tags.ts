@@ -138,13 +138,21 @@ export const COMMON_NAMES: readonly string[] = Array.from(
 );
 const COMMON_IDS = new Map(COMMON_NAMES.map((name, tag) => [name, tag]));
 
+/** The common tags of names that are separated by white space. */
+export function tagsNamed(names: string): Tag[] {
+  return names
+    .trim()
+    .split(/\s+/)
+    .map((name) => COMMON_IDS.get(name)!);
+}
+
 /** A set of common tags, tested by one array read. */
 export class TagSet {
   private readonly members = new Uint8Array(Tag.FirstCustom);
 
   /** `names` are separated by white space. */
   constructor(names: string) {
-    for (const name of names.trim().split(/\s+/)) this.members[COMMON_IDS.get(name)!] = 1;
+    for (const tag of tagsNamed(names)) this.members[tag] = 1;
   }
 
   has(tag: number): boolean {

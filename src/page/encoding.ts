@@ -1,0 +1,23 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import { decodeBuffer, getEncoding } from 'encoding-sniffer';
+
+const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+/** The encodings in which bytes below 128 may mean something else than in ASCII. */
+const UNLIKE_ASCII = /^(?:UTF-16|ISO-2022|replacement)/i;
+
+/**
+ * Decodes a page as a browser does, with UTF-8 as the default. Bytes that are sound UTF-8 already stay bytes, since
+ * the HTML parser reads those.
+ */
+export function decode(input: Uint8Array, contentType = '', userEncoding?: string): Buffer | string {
+  const bytes = Buffer.from(input.buffer, input.byteOffset, input.length);
+  const encoding = getEncoding(bytes, {
+    userEncoding,
+    transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType)?.[1],
+    defaultEncoding: 'utf-8',
+  });
+  const isSound = /^utf-8$/i.test(encoding) ? isUtf8(bytes) : isAscii(bytes) && !UNLIKE_ASCII.test(encoding);
+  if (!isSound) return decodeBuffer(bytes, { userEncoding: encoding });
+  const hasMark = BYTE_ORDER_MARK.every((byte, index) => bytes[index] === byte);
+  return hasMark ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes;
+}

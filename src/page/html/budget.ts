@@ -1,0 +1,25 @@
+import { WrapsmithError } from '../../syntax/problem.js';
+
+const STEPS_PER_NODE = 20;
+
+/**
+ * Bounds the work of mending misnested tags, which the standard's algorithm does in quadratic time at worst.
+ * Everything else takes constant time for each token.
+ */
+export class Budget {
+  private steps: number;
+
+  constructor(maxNodes: number) {
+    this.steps = STEPS_PER_NODE * maxNodes;
+  }
+
+  spend(steps: number): void {
+    this.steps -= steps;
+    if (this.steps >= 0) return;
+    throw new WrapsmithError({
+      code: 'too-tangled',
+      cause: 'the page has too many misnested tags to mend within the limit on nodes',
+      remedy: 'Raise it with --max-nodes',
+    });
+  }
+}

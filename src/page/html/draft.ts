@@ -1,0 +1,108 @@
+import { tooManyNodes } from '../limits.js';
+import { Tag } from '../tags.js';
+import { NONE, Tree, type NodeId } from '../tree.js';
+import { Cell, Flag, HtmlContent, type Mended } from './content.js';
+import { documentOrder, type Move } from './reorder.js';
+import { Rows } from './rows.js';
+import type { Tokenizer } from './tokens/tokenizer.js';
+
+/**
+ * The nodes of a page while it is parsed, numbered as they are made. On most pages that is document order already,
+ * so the rare moves are only noted, and carried out at the end.
+ */
+export class Draft {
+  size = 0;
+  private readonly rows = new Rows();
+  private readonly moves: Move[] = [];
+  private readonly mended: Mended = { texts: new Map(), attributes: new Map() };
+  private readonly tokenizer: Tokenizer;
+  private readonly maxNodes: number;
+
+  constructor(tokenizer: Tokenizer, maxNodes: number) {
+    this.tokenizer = tokenizer;
+    this.maxNodes = maxNodes;
+    this.add(Tag.Document, NONE, Flag.None, 0, tokenizer.source.bytes.length);
+  }
+
+  get(node: NodeId, cell: Cell): number {
+    return this.rows.cells[node * Cell.Width + cell]!;
+  }
+
+  set(node: NodeId, cell: Cell, value: number): void {
+    this.rows.cells[node * Cell.Width + cell] = value;
+  }
+
+  /** Adds a last child to `parent`. */
+  add(tag: number, parent: NodeId, flags: Flag, start: number, end: number): NodeId {
+    if (this.size >= this.maxNodes) throw tooManyNodes(this.maxNodes);
+    const row = this.rows.add(Cell.Width);
+    const { cells } = this.rows;
+    cells[row + Cell.Tag] = tag;
+    cells[row + Cell.Parent] = parent;
+    cells[row + Cell.Flags] = flags;
+    cells[row + Cell.Start] = start;
+    cells[row + Cell.End] = end;
+    cells[row + Cell.FirstAttribute] = 0;
+    cells[row + Cell.AttributesEnd] = 0;
+    cells[row + Cell.LastText] = NONE;
+    return this.size++;
+  }
+
+  /** Gives a node the attributes of the current tag. */
+  takeAttributes(node: NodeId): void {
+    this.set(node, Cell.FirstAttribute, this.tokenizer.firstAttribute);
+    this.set(node, Cell.AttributesEnd, this.tokenizer.attributeRows.length);
+  }
+
+  /** Makes a node stand for the same start tag as another. */
+  copyStartTag(original: NodeId, copy: NodeId): void {
+    this.set(copy, Cell.Start, this.get(original, Cell.Start));
+    this.set(copy, Cell.FirstAttribute, this.get(original, Cell.FirstAttribute));
+    this.set(copy, Cell.AttributesEnd, this.get(original, Cell.AttributesEnd));
+  }
+
+  /** Lengthens a text node by a stretch that need not follow it in the source. */
+  extendText(node: NodeId, start: number, end: number, flags: Flag): void {
+    const content = this.content();
+    this.mended.texts.set(node, content.data(node) + content.decode(start, end, flags));
+    this.set(node, Cell.Flags, Flag.Mended);
+    this.set(node, Cell.End, end);
+  }
+
+  /** Adds those attributes of the current tag that a node lacks, as a second `<body>` does. */
+  mergeAttributes(node: NodeId): void {
+    const merged = this.mended.attributes.get(node) ?? new Map(this.content().attributes(node));
+    for (const [name, value] of this.tokenizer.attributes()) if (!merged.has(name)) merged.set(name, value);
+    this.mended.attributes.set(node, merged);
+    this.set(node, Cell.Flags, Flag.Mended);
+  }
+
+  move(node: NodeId, where: Move['where'], target: NodeId): void {
+    this.moves.push({ time: this.size, node, where, target });
+  }
+
+  /** Reads the nodes as they are now. */
+  content(): HtmlContent {
+    return new HtmlContent(this.tokenizer.source, this.rows.cells, this.tokenizer.attributeRows.cells, this.mended);
+  }
+
+  finish(): Tree {
+    const { source, attributeRows, names } = this.tokenizer;
+    const cells = this.rows.finish();
+    const buffer = new ArrayBuffer(8 * this.size);
+    let tags = new Int32Array(buffer, 0, this.size);
+    let parents = new Int32Array(buffer, 4 * this.size);
+    for (let node = 0; node < tags.length; node++) {
+      tags[node] = cells[node * Cell.Width + Cell.Tag]!;
+      parents[node] = cells[node * Cell.Width + Cell.Parent]!;
+    }
+    const order = this.moves.length > 0 ? documentOrder(parents, this.moves) : undefined;
+    if (order) {
+      parents = order.parents;
+      tags = tags.subarray(0, parents.length);
+      for (let node = 0; node < tags.length; node++) tags[node] = cells[order.drafted[node]! * Cell.Width + Cell.Tag]!;
+    }
+    const content = new HtmlContent(source, cells, attributeRows.finish(), this.mended, order?.drafted);
+    return new Tree('html', tags, parents, names, content);
+  }
+}

@@ -1,0 +1,83 @@
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import { lineFinder } from '../lines.js';
+import { Byte, isSpace } from './tokens/bytes.js';
+
+/** How the character references in a stretch of the source are read. */
+export enum References {
+  InText,
+  InAttribute,
+  Literal,
+}
+
+const SPACE_REFERENCE = /&(?:#0*(?:9|10|12|13|32)(?!\d);?|#[xX]0*(?:[9aAcCdD]|20)(?![\da-fA-F]);?|Tab;|NewLine;)/y;
+const CHECKPOINT_STEP = 256;
+
+/** A page as UTF-8. It is parsed as bytes, and only the stretches that a rule reads are decoded. */
+export class HtmlSource {
+  readonly bytes: Buffer;
+  /** The same bytes as one character each, since strings are searched and sliced much faster than buffers. */
+  readonly latin1: string;
+  readonly lineAt: (offset: number) => number;
+  /** The offset in the decoded text of every `CHECKPOINT_STEP`th byte, as far as was asked for. */
+  private readonly checkpoints = [0];
+
+  constructor(bytes: Buffer) {
+    this.bytes = bytes;
+    this.latin1 = bytes.toString('latin1');
+    this.lineAt = lineFinder(this.latin1);
+  }
+
+  decode(start: number, end: number, references: References): string {
+    const { bytes } = this;
+    let allBits = 0;
+    let hasReference = false;
+    let hasControl = false;
+    for (let at = start; at < end; at++) {
+      const byte = bytes[at]!;
+      allBits |= byte;
+      if (byte === Byte.Ampersand) hasReference = true;
+      else if (byte === Byte.Return || byte === Byte.Null) hasControl = true;
+    }
+    let text = allBits < Byte.FirstNonAscii ? this.latin1.slice(start, end) : bytes.toString('utf8', start, end);
+    if (hasControl) text = text.replace(/\r\n?/g, '\n').replaceAll('\0', '\uFFFD');
+    if (!hasReference || references === References.Literal) return text;
+    return references === References.InText ? decodeHTML(text) : decodeHTMLAttribute(text);
+  }
+
+  /** The name of a tag or an attribute, in which only ASCII letters lose their case. */
+  name(start: number, end: number): string {
+    return this.decode(start, end, References.Literal).replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+  }
+
+  /** Where the white space at the start of a text ends. It may be spelt as character references. */
+  skipSpace(start: number, end: number): number {
+    const { bytes } = this;
+    for (let at = start; at < end; at++) {
+      if (isSpace(bytes[at]!)) continue;
+      SPACE_REFERENCE.lastIndex = at;
+      if (bytes[at] !== Byte.Ampersand || !SPACE_REFERENCE.test(this.latin1)) return at;
+      at = SPACE_REFERENCE.lastIndex - 1;
+    }
+    return end;
+  }
+
+  /** Turns an offset in the bytes into one in the decoded text. */
+  textOffset(offset: number): number {
+    const { checkpoints } = this;
+    const index = Math.floor(offset / CHECKPOINT_STEP);
+    for (let last = checkpoints.length - 1; last < index; last++) {
+      checkpoints.push(checkpoints[last]! + this.textLength(last * CHECKPOINT_STEP, (last + 1) * CHECKPOINT_STEP));
+    }
+    return checkpoints[index]! + this.textLength(index * CHECKPOINT_STEP, offset);
+  }
+
+  private textLength(start: number, end: number): number {
+    let length = 0;
+    for (let at = start; at < end; at++) {
+      const byte = this.bytes[at]!;
+      // A continuation byte adds nothing, and a character of four bytes is a surrogate pair.
+      if ((byte & 0xc0) !== 0x80) length += byte >= 0xf0 ? 2 : 1;
+    }
+    return length;
+  }
+}
