@@ -1,0 +1,69 @@
+import { createHash } from 'node:crypto';
+import { getField, isFields, type Column, type DataRecord, type Fields, type Value } from '../../records/record.js';
+import { UsageError, type Place } from '../../syntax/problem.js';
+import { suggest } from '../../syntax/suggest.js';
+
+/** The records of a source or stage at one time, and how to compare them with those of another. */
+export interface Dataset {
+  readonly columns: readonly Column[];
+  /** Where it is empty, records are matched by their likeness. */
+  readonly key: readonly string[];
+  readonly ignore: readonly string[];
+  /** Whether noise counts as change. */
+  readonly exact?: boolean;
+  readonly records: readonly DataRecord[];
+}
+
+const IDENTIFYING_NAME = /^(id|sku|key|isbn|gtin|ean|code|number)$|[_ ]id$/i;
+
+/** Reads a field, or a part of one such as `price.amount`. A missing one is null. */
+export function fieldAt(fields: Fields, path: string): Value {
+  if (Object.hasOwn(fields, path)) return getField(fields, path);
+  return path.split('.').reduce<Value>((value, name) => {
+    if (Array.isArray(value)) return /^\d+$/.test(name) ? (value[Number(name)] ?? null) : null;
+    return isFields(value) ? getField(value, name) : null;
+  }, fields);
+}
+
+export function isEmpty(value: Value): boolean {
+  return value === null || value === '' || (Array.isArray(value) && value.length === 0);
+}
+
+/** A value as a message shows it. */
+export function showValue(value: Value): string {
+  if (Array.isArray(value)) return value.map(showValue).join(', ');
+  if (!isFields(value)) return String(value ?? '');
+  const { amount, currency } = value;
+  if (typeof amount !== 'number' || currency === undefined) return showValue(Object.values(value));
+  const cents = amount.toFixed(2);
+  return `${Number.isInteger(amount) || Number(cents) !== amount ? amount : cents} ${showValue(currency)}`.trim();
+}
+
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+}
+
+export function checkFields(paths: Iterable<string>, columns: readonly Column[], at: Place): void {
+  const names = columns.map(({ name }) => name);
+  for (const path of paths) {
+    if (['_source', ...names].some((name) => `${path}.`.startsWith(`${name}.`))) continue;
+    const cause = `the records have no field "${path}"`;
+    throw new UsageError({ code: 'unknown-field', at, cause, remedy: suggest(path, names) });
+  }
+}
+
+/** A key for records that declare none: an identifier, an address or the first text, if it tells them all apart. */
+export function guessKey({ columns, records, ignore }: Omit<Dataset, 'key'>): string[] {
+  if (records.length < 2) return [];
+  const usable = columns.filter(({ name }) => !ignore.includes(name));
+  const candidates = [
+    ...usable.filter(({ name }) => IDENTIFYING_NAME.test(name)),
+    ...usable.filter(({ type }) => type === 'url').slice(0, 1),
+    ...usable.filter(({ name, type = 'text' }) => type === 'text' && typeof records[0]![name] === 'string').slice(0, 1),
+  ];
+  const found = candidates.find(({ name }) => {
+    const values = records.map((record) => showValue(getField(record, name)));
+    return !values.includes('') && new Set(values).size === values.length;
+  });
+  return found ? [found.name] : [];
+}

@@ -1,0 +1,135 @@
+// From the readings of some sources to all that a run will write: data, health, history and messages.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { problemOf, quote, type Place, type Problem } from '../../syntax/problem.js';
+import { changesBetween, duplicateKeys, keyOf, matchRecords, type Change } from '../changes/compare.js';
+import { checkFields, digestOf } from '../changes/dataset.js';
+import { countChanges } from '../changes/describe.js';
+import { isMessage } from '../definition/format.js';
+import type { Pipe, PipeDelivery } from '../definition/pipe.js';
+import { addressMessages, fieldsReadBy, fileOf } from '../delivery/routing.js';
+import type { NodeRun, Sighting } from '../state/history.js';
+import type { Message, Outgoing } from '../state/outbox.js';
+import type { Health, PipeState, Snapshot } from '../state/snapshots.js';
+import { sourceStep, type Reading } from './source-step.js';
+import { stageStep } from './stage-step.js';
+import type { Step } from './step.js';
+import type { Surroundings } from './surroundings.js';
+
+export interface NodePlan {
+  readonly run: NodeRun;
+  readonly health: Health;
+  /** Present if it differs from the stored one. */
+  readonly snapshot?: Snapshot;
+  readonly sightings: readonly Sighting[];
+  readonly messages: readonly Message[];
+}
+
+export interface Plan {
+  readonly nodes: readonly NodePlan[];
+  readonly outgoing: readonly Outgoing[];
+  readonly published: PipeState['published'];
+}
+
+export async function planRun(
+  pipe: Pipe,
+  state: PipeState,
+  readings: ReadonlyMap<string, Reading>,
+  { surroundings, accept, now }: { surroundings: Surroundings; accept?: boolean; now: number },
+): Promise<Plan> {
+  const steps = new Map<string, Step>();
+  const nodes: NodePlan[] = [];
+  for (const node of [...pipe.sources, ...pipe.stages]) {
+    const { name, at } = node;
+    const [stored, reading] = [state.snapshots.get(name), readings.get(name)];
+    let step: Step | undefined;
+    try {
+      if ('inputs' in node) step = await stageStep(node, { surroundings, stored: state.snapshots, steps });
+      else if (reading) step = sourceStep(node, stored, reading, { accept, forgetBefore: now - pipe.keep });
+      // A misspelt condition would silently match nothing. Failing here keeps the changes until it is mended.
+      for (const delivery of pipe.deliveries) {
+        if (delivery.from !== name || !step?.after?.records.length) continue;
+        checkFields(fieldsReadBy(delivery), step.after.columns, delivery.at);
+      }
+    } catch (error) {
+      step = { before: stored, after: stored, problem: { at, ...problemOf(error) } };
+    }
+    const health = state.health.get(name);
+    // A stage with nothing to do is well again if its inputs have come back to what it last managed.
+    if (!step && 'inputs' in node && health?.problem) step = { before: stored, after: stored };
+    if (!step) continue;
+    steps.set(name, step);
+    const alertAfter = 'inputs' in node ? 1 : (node.definition.alertAfter ?? 1);
+    nodes.push(planNode({ name, at, alertAfter }, step, stored, health, now));
+  }
+
+  const outgoing = addressMessages(
+    pipe,
+    nodes.flatMap(({ messages }) => messages),
+    now,
+  );
+  const published: Record<string, string> = {};
+  for (const delivery of pipe.deliveries) {
+    const { name, from } = delivery;
+    const digest = publicationOf(delivery, steps.get(from)?.after ?? state.snapshots.get(from));
+    if (!digest) continue;
+    published[name] = digest;
+    const file = fileOf(delivery.definition);
+    if (digest === state.published[name] && (!file || existsSync(resolve(pipe.folder, file)))) continue;
+    const message: Message = { event: 'records', node: from, changes: [] };
+    outgoing.push({ pipe: pipe.name, delivery: name, subscriber: '', message });
+  }
+  return { nodes, outgoing, published };
+}
+
+/** A digest of what a delivery should have published. A feed is published empty, so that one can subscribe to it. */
+function publicationOf({ definition }: PipeDelivery, snapshot: Snapshot | undefined): string | undefined {
+  if ('atom' in definition) return digestOf(definition);
+  return snapshot && !isMessage(definition) ? digestOf([definition, snapshot.digest]) : undefined;
+}
+
+function planNode(
+  { name: node, at, alertAfter }: { name: string; at: Place; alertAfter: number },
+  { before, after, problem, redesign, warnings = [] }: Step,
+  stored: Snapshot | undefined,
+  earlierHealth: Health | undefined,
+  now: number,
+): NodePlan {
+  const changes = before && after && before.digest !== after.digest ? changesBetween(before, after) : [];
+  const isNew = after !== undefined && (after.digest !== stored?.digest || after.inputs !== stored.inputs);
+  const records = after?.records.length ?? 0;
+  const ranAt = new Date(now).toISOString();
+  const failures = problem ? (earlierHealth?.failures ?? 0) + 1 : 0;
+  const wasAlerted = earlierHealth?.alerted ?? false;
+  const alerted = failures >= alertAfter || (wasAlerted && failures > 0);
+
+  const messages: Message[] = [];
+  if (alerted !== wasAlerted) messages.push({ event: alerted ? 'failing' : 'recovered', node, problem, changes: [] });
+  if (redesign?.length) messages.push({ event: 'redesigned', node, changes: redesign });
+  if (changes.length > 0) messages.push({ event: 'changes', node, changes });
+
+  const outcome = problem ? 'failed' : changes.length > 0 ? 'changed' : stored ? 'unchanged' : 'baseline';
+  const allWarnings = isNew ? [...warnings, ...duplicateWarning(after, at)] : warnings;
+  return {
+    run: { node, outcome, records, ...countChanges(changes), problem, warnings: allWarnings },
+    health: { failures, alerted, problem, ranAt, goodAt: problem ? earlierHealth?.goodAt : ranAt, records },
+    snapshot: isNew ? after : undefined,
+    sightings: [...(before && before !== stored ? firstSights(stored, before) : []), ...changes],
+    messages,
+  };
+}
+
+/** What entered the data without being a change. */
+function firstSights(stored: Snapshot | undefined, before: Snapshot): Exclude<Sighting, Change>[] {
+  const records = stored
+    ? matchRecords(stored, before).pairs.flatMap(({ record, old, fields }) => (old && !fields.length ? [] : [record]))
+    : before.records;
+  return records.map((record) => ({ kind: 'seen', key: keyOf(record, before), record }));
+}
+
+function duplicateWarning(snapshot: Snapshot, at: Place): Problem[] {
+  const [first, ...others] = snapshot.layout ? [] : duplicateKeys(snapshot);
+  if (first === undefined) return [];
+  const cause = `several records have the key ${quote(first)}${others.length ? `, as with ${others.length} more keys` : ''}`;
+  return [{ code: 'duplicate-key', at, cause, remedy: 'Add a field to "key" that tells them apart' }];
+}

@@ -1,0 +1,139 @@
+// What each kind of stage makes of its inputs.
+import { readTextFile } from '../../formats/text-file.js';
+import type { Strategy } from '../../integrate/fuse/settle.js';
+import { DEFAULT_LIMITS, withTimeLimit } from '../../page/limits.js';
+import type { Column, DataRecord, Value } from '../../records/record.js';
+import type { Problem } from '../../syntax/problem.js';
+import { checkFields, fieldAt, isEmpty } from '../changes/dataset.js';
+import { compareValues, compileCondition } from '../definition/condition.js';
+import { listOf, type StageDefinition } from '../definition/format.js';
+import type { PipeStage } from '../definition/pipe.js';
+import { pathsOf, renderValue } from '../definition/template.js';
+import type { Snapshot } from '../state/snapshots.js';
+import type { Table } from './step.js';
+import { localPath, type Surroundings } from './surroundings.js';
+
+export type Inputs = ReadonlyMap<string, Snapshot>;
+
+export interface PreparedStage {
+  readonly compute: (inputs: Inputs) => Table | Promise<Table>;
+  /** The texts of the files that it reads, so that editing one makes it run again. */
+  readonly files?: readonly string[];
+}
+
+export async function prepareStage(
+  stage: PipeStage,
+  surroundings: Surroundings,
+  warn: (problem: Problem) => void,
+): Promise<PreparedStage> {
+  const { definition, at } = stage;
+  if ('fuse' in definition) return prepareFusion(definition, surroundings, warn);
+  if ('union' in definition) return { compute: (inputs) => unite(definition, inputs) };
+  if ('datalog' in definition || 'xmlql' in definition) {
+    return (await import('./queries.js')).prepareQuery(stage.name, definition, surroundings, warn);
+  }
+  const { fields, apply } =
+    'filter' in definition ? filtering(definition) : 'map' in definition ? mapping(definition) : sorting(definition);
+  return {
+    compute(inputs) {
+      const input = inputs.get(definition.from)!;
+      if (input.records.length > 0) checkFields(fields, input.columns, at);
+      return withTimeLimit(DEFAULT_LIMITS.maxSeconds, at.file, () => apply(input));
+    },
+  };
+}
+
+/** A stage with one input, and the fields that it needs there. */
+interface Transform {
+  readonly fields: readonly string[];
+  readonly apply: (input: Snapshot) => Table;
+}
+
+function filtering({ filter }: StageDefinition<'filter'>): Transform {
+  const { fields, holds } = compileCondition(filter);
+  return {
+    fields,
+    apply: ({ columns, key, records }) => ({ columns, key, records: records.filter((record) => holds({ record })) }),
+  };
+}
+
+function mapping({ map }: StageDefinition<'map'>): Transform {
+  const fields = Object.entries(map).map(([name, written]) => {
+    const template = written.includes('{{') ? written : `{{${written}}}`;
+    const paths = pathsOf(template);
+    return { name, template, paths, copied: template === `{{${paths[0]}}}` ? paths[0] : undefined };
+  });
+  const apply = ({ columns, key, ignore, records }: Snapshot): Table => {
+    const renamedKey = key.flatMap((old) => fields.find(({ copied }) => copied === old)?.name ?? []);
+    return {
+      columns: fields.map(({ name, copied }) => ({ ...columns.find((column) => column.name === copied), name })),
+      key: renamedKey.length === key.length ? renamedKey : [],
+      ignore: fields.filter(({ paths }) => paths.every((path) => ignore.includes(path))).map(({ name }) => name),
+      records: records.map((record) => ({
+        ...Object.fromEntries(fields.map(({ name, template }) => [name, renderValue(template, record)])),
+        ...(record._source && { _source: record._source }),
+      })),
+    };
+  };
+  return { fields: fields.flatMap(({ paths }) => paths), apply };
+}
+
+function sorting({ sort, limit }: StageDefinition<'sort'>): Transform {
+  const orders = listOf(sort).map((field) => ({ path: field.replace(/^-/, ''), sign: field.startsWith('-') ? -1 : 1 }));
+  const apply = ({ columns, key, records }: Snapshot): Table => {
+    // The key breaks ties, so that the order on the page does not decide what falls within the limit.
+    const all = [...orders, ...key.map((path) => ({ path, sign: 1 }))];
+    const compare = (a: DataRecord, b: DataRecord): number => {
+      for (const { path, sign } of all) {
+        const [left, right] = [fieldAt(a, path), fieldAt(b, path)];
+        const order = Number(isEmpty(left)) - Number(isEmpty(right)) || sign * compareValues(left, right);
+        if (order) return order;
+      }
+      return 0;
+    };
+    return { columns, key, records: records.toSorted(compare).slice(0, limit) };
+  };
+  return { fields: orders.map(({ path }) => path), apply };
+}
+
+function unite({ label }: StageDefinition<'union'>, inputs: Inputs): Table {
+  const columns = new Map<string, Column>(label ? [[label, { name: label, type: 'text' }]] : []);
+  for (const column of [...inputs.values()].flatMap((input) => input.columns)) {
+    const { type } = columns.get(column.name) ?? column;
+    columns.set(column.name, type === column.type ? column : { name: column.name });
+  }
+  const blank = Object.fromEntries([...columns.keys()].map((name) => [name, null]));
+  const [first, ...others] = [...inputs.values()].map(({ key }) => key);
+  const sharesKey = first!.length > 0 && others.every((key) => key.join() === first!.join());
+  return {
+    columns: [...columns.values()],
+    key: sharesKey ? [...listOf(label), ...first!] : [],
+    records: [...inputs].flatMap(([name, { records }]) =>
+      records.map((record) => ({ ...blank, ...record, ...(label && { [label]: name }) })),
+    ),
+  };
+}
+
+async function prepareFusion(
+  { key, match, trust = {}, prefer = {}, ...named }: StageDefinition<'fuse'>,
+  surroundings: Surroundings,
+  warn: (problem: Problem) => void,
+): Promise<PreparedStage> {
+  const [schema, ontology] = [named.schema, named.ontology].map((file) => file && localPath(surroundings, file));
+  const strategies = Object.fromEntries(Object.entries(prefer).map(([field, name]) => [field, strategyNamed(name)]));
+  const compute = async (inputs: Inputs): Promise<Table> => {
+    const { fuse } = await import('../../jobs/fuse.js');
+    const sources = [...inputs].map(([name, { columns, records }]) => ({ name, columns, records, trust: trust[name] }));
+    const sharedKey = schema || match ? undefined : [...inputs.values()][0]!.key;
+    const identity = { key: key ? listOf(key) : sharedKey, match: listOf(match) };
+    return fuse(sources, { ...identity, schema, ontology, strategies, reporter: { warn } });
+  };
+  return { compute, files: await Promise.all([schema, ontology].flatMap((file) => (file ? readTextFile(file) : []))) };
+}
+
+function strategyNamed(name: 'trust' | 'majority' | 'lowest' | 'highest'): Strategy {
+  if (name === 'trust' || name === 'majority') return name;
+  const sign = name === 'lowest' ? 1 : -1;
+  const better = (best: Value, value: Value): Value => (sign * compareValues(value, best) < 0 ? value : best);
+  return (candidates) => candidates.map(({ value }) => value).reduce(better);
+}

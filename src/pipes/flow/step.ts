@@ -1,0 +1,48 @@
+import type { Column, DataRecord } from '../../records/record.js';
+import type { Problem } from '../../syntax/problem.js';
+import type { Change } from '../changes/compare.js';
+import type { Dataset } from '../changes/dataset.js';
+import { isAge } from '../changes/noise.js';
+import type { Snapshot } from '../state/snapshots.js';
+
+/** What a source or stage gave, before its key is settled. */
+export interface Table {
+  readonly columns: readonly Column[];
+  readonly records: readonly DataRecord[];
+  readonly key?: readonly string[];
+  readonly ignore?: readonly string[];
+}
+
+/** How a run moves one node on. */
+export interface Step {
+  /** The data from now on. A node that fails keeps its last good data. */
+  readonly after?: Snapshot;
+  /**
+   * What `after` is compared with: the stored data, plus all that is no news, such as a first reading or records
+   * that slid into view. Stages are run on this too, so that what is no news here is none further down.
+   */
+  readonly before?: Snapshot;
+  readonly problem?: Problem;
+  readonly warnings?: readonly Problem[];
+  /** Differences that came with a redesign, and are told as such. */
+  readonly redesign?: readonly Change[];
+}
+
+/** Drops `_provenance`, and ignores the dates that it shows were worked out from "3 hours ago", which drift. */
+export function untraced({ columns, key, records }: Table): Table {
+  const drifts = ({ name, type }: Column): boolean =>
+    type === 'date' && records.some(({ _provenance }) => isAge(_provenance?.[name]?.text ?? ''));
+  const ignore = columns.filter(drifts).map(({ name }) => name);
+  return { columns, key, ignore, records: records.map(({ _provenance, ...record }) => record) };
+}
+
+/** The key of a node: the first that is declared, else the one it had, else a guess. */
+export function settleKey(
+  declared: readonly (readonly string[] | undefined)[],
+  stored: Dataset | undefined,
+  columns: readonly Column[],
+  guess: () => readonly string[],
+): readonly string[] {
+  const kept = stored?.key.every((field) => columns.some(({ name }) => name === field)) ? stored.key : [];
+  return [...declared, kept].find((key) => key?.length) ?? guess();
+}

@@ -1,0 +1,46 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import { assertAllowedFile } from '../../fetch/local.js';
+import type { FetchOptions } from '../../fetch/options.js';
+import { WrapsmithError } from '../../syntax/problem.js';
+import type { Pipe } from '../definition/pipe.js';
+import type { SharedCrawls } from '../shared/crawls.js';
+import type { Presence } from '../state/presence.js';
+import type { State } from '../state/tables.js';
+
+/** What all the runs of one process share. Without `access`, nothing is forbidden. */
+export interface Runtime extends Pick<FetchOptions, 'access' | 'network' | 'politeness' | 'robotsCache' | 'signal'> {
+  readonly state: State;
+  readonly presence: Presence;
+  /** Present where workers share the pages of large crawls. */
+  readonly crawls?: SharedCrawls;
+}
+
+/** The runtime as one pipe sees it. */
+export interface Surroundings extends Runtime {
+  readonly pipe: string;
+  readonly folder: string;
+  readonly subscribers: Pipe['subscribers'];
+  readonly dryRun?: boolean;
+}
+
+export function surroundingsOf(runtime: Runtime, { name, folder, subscribers }: Pipe): Surroundings {
+  return { ...runtime, pipe: name, folder, subscribers };
+}
+
+export function sharedFetchOptions({ access, network, politeness, robotsCache, signal }: Runtime): FetchOptions {
+  return { access, network, politeness, robotsCache, signal };
+}
+
+/** The path of a file named from `folder`. Under `access` it must lie in the granted folder, and not be hidden. */
+export function localPath({ folder, access }: Pick<Surroundings, 'folder' | 'access'>, written: string): string {
+  const path = resolve(folder, written);
+  assertAllowedFile(path, access);
+  if (access?.folder === undefined) return path;
+  // Hidden files hold the server's own state, and such things as .env and .git.
+  const ways = [relative(access.folder, path)];
+  if (existsSync(path)) ways.push(relative(realpathSync(access.folder), realpathSync(path)));
+  if (!ways.some((way) => way.split(sep).some((part) => part.startsWith('.')))) return path;
+  const cause = 'a server does not touch hidden files';
+  throw new WrapsmithError({ code: 'forbidden-file', at: { file: written }, cause, remedy: 'Choose another name' });
+}

@@ -1,0 +1,83 @@
+// A pipe outside a server, as cron, CI and the command line use it.
+import { HostGate } from '../fetch/politeness.js';
+import { reporterOf, type JobOptions } from '../jobs/reporter.js';
+import type { Problem, Reporter } from '../syntax/problem.js';
+import { readPipe, type Pipe } from './definition/pipe.js';
+import { attemptDelivery } from './delivery/courier.js';
+import { runSources, type RunRequest, type RunResult } from './flow/run-sources.js';
+import type { Runtime } from './flow/surroundings.js';
+import { registerPipe } from './state/claims.js';
+import { pruneHistory } from './state/history.js';
+import { dueParcels, hurryParcels, type Parcel } from './state/outbox.js';
+import { Presence } from './state/presence.js';
+import { openState, stateFileIn } from './state/tables.js';
+
+export interface PipeOptions extends RunRequest, JobOptions {
+  /** An SQLite file or a `postgres://` address. The default is `.wrapsmith/state.db` beside the pipe. */
+  readonly database?: string;
+}
+
+/** Runs a pipe once, and sends its messages, with any that earlier runs could not. */
+export function pipe(file: string, options: PipeOptions = {}): Promise<RunResult> {
+  const reporter = reporterOf(options);
+  return withPipe(file, options, async (opened, runtime) => {
+    if (!options.dryRun) await registerPipe(runtime.state, opened);
+    const result = await runSources(runtime, opened, options);
+    reportRun(result, reporter);
+    if (options.dryRun) return result;
+    await emptyOutbox(runtime, opened, reporter);
+    await pruneHistory(runtime.state, opened.name, Date.now() - opened.keep);
+    return result;
+  });
+}
+
+export async function withPipe<Result>(
+  file: string,
+  { database }: Pick<PipeOptions, 'database'>,
+  work: (pipe: Pipe, runtime: Runtime) => Promise<Result>,
+): Promise<Result> {
+  const opened = await readPipe(file);
+  const state = await openState(database ?? stateFileIn(opened.folder));
+  let presence: Presence | undefined;
+  try {
+    presence = await Presence.join(state);
+    const isShared = state.dialect === 'postgres';
+    const shared = isShared && new (await import('./shared/politeness.js')).SharedPoliteness(state, presence);
+    return await work(opened, { state, presence, politeness: shared || new HostGate() });
+  } finally {
+    await presence?.leave();
+    await state.destroy();
+  }
+}
+
+export function reportRun({ nodes }: RunResult, reporter: Reporter): void {
+  for (const { node, outcome, records, problem, warnings } of nodes) {
+    for (const warning of warnings) reporter.warn(warning);
+    if (problem) reporter.fail({ ...problem, cause: `${node} is failing: ${problem.cause}` });
+    if (outcome !== 'baseline') continue;
+    reporter.inform(`The baseline of ${node} has ${records} ${records === 1 ? 'record' : 'records'}.`);
+  }
+}
+
+/** Gives each waiting message one attempt. */
+export async function emptyOutbox(runtime: Runtime, pipe: Pipe, reporter: Reporter): Promise<void> {
+  await hurryParcels(runtime.state, { pipe: pipe.name });
+  const tried = new Set<string>();
+  for (;;) {
+    const due = (await dueParcels(runtime.state)).filter((each) => each.pipe === pipe.name && !tried.has(each.id));
+    if (due.length === 0) return;
+    for (const { id } of due) {
+      tried.add(id);
+      const parcel = await attemptDelivery(runtime, pipe, id);
+      if (parcel?.error) reporter.fail(deliveryProblem(parcel));
+    }
+  }
+}
+
+export function deliveryProblem({ delivery, state, error }: Parcel): Problem {
+  return {
+    code: 'delivery-failed',
+    cause: `the delivery "${delivery}" failed: ${error?.replace(/\.$/, '')}`,
+    remedy: state === 'failed' ? 'Send it again with "wrapsmith pipe deliveries --retry"' : 'It will be tried again',
+  };
+}

@@ -1,0 +1,43 @@
+import type { Problem } from '../../syntax/problem.js';
+import { DELIVERIES, kindOf, SOURCES, STAGES } from '../definition/format.js';
+import { deliveryCounts, nodeStatuses, type DeliveryCount, type NodeStatus } from '../state/status.js';
+import type { State } from '../state/tables.js';
+import type { CatalogEntry } from './catalog.js';
+
+/** A pipe's graph, and how each part of it fares. */
+export interface Overview {
+  readonly name: string;
+  readonly file: string;
+  readonly title: string;
+  readonly problem?: Problem;
+  readonly nodes: readonly (Omit<NodeStatus, 'pipe'> & { kind: string; inputs: readonly string[] })[];
+  readonly deliveries: readonly { name: string; kind: string; from: string }[];
+  readonly outbox: Readonly<Record<DeliveryCount['state'], number>>;
+}
+
+export async function overviewsOf(state: State, entries: readonly CatalogEntry[]): Promise<Overview[]> {
+  const rows = await nodeStatuses(state, entries.length === 1 ? entries[0]!.name : undefined);
+  const statuses = new Map(rows.map(({ pipe, ...status }) => [`${pipe}/${status.node}`, status]));
+  const counts = new Map((await deliveryCounts(state)).map(({ pipe, state, count }) => [`${pipe}/${state}`, count]));
+  return entries.map(({ name, file, pipe, problem }) => {
+    const { title = name, sources = [], stages = [], deliveries = [] } = pipe ?? {};
+    const nodes = [
+      ...sources.map(({ name: node, definition }) => ({ node, kind: kindOf(SOURCES, definition)!, inputs: [] })),
+      ...stages.map(({ name: node, definition, inputs }) => ({ node, kind: kindOf(STAGES, definition)!, inputs })),
+    ];
+    const count = (wanted: DeliveryCount['state']): number => counts.get(`${name}/${wanted}`) ?? 0;
+    return {
+      name,
+      file,
+      title,
+      problem,
+      nodes: nodes.map((node) => ({ ...node, status: 'new', ...statuses.get(`${name}/${node.node}`) })),
+      deliveries: deliveries.map(({ name, definition, from }) => ({
+        name,
+        kind: kindOf(DELIVERIES, definition)!,
+        from,
+      })),
+      outbox: { pending: count('pending'), sent: count('sent'), failed: count('failed') },
+    };
+  });
+}

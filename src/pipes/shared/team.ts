@@ -1,0 +1,53 @@
+import type PgBoss from 'pg-boss';
+import { problemOf } from '../../syntax/problem.js';
+import type { Runtime } from '../flow/surroundings.js';
+import type { Log } from '../service/log.js';
+import { isUnclaimed } from '../state/presence.js';
+import { SharedCrawls } from './crawls.js';
+import { CrawlHelper } from './helper.js';
+import { SharedPoliteness } from './politeness.js';
+import { openQueues, RUNS, takeJobs } from './queues.js';
+
+/** One process's part among all that use the same PostgreSQL database. None of them leads. */
+export class Team {
+  readonly runtime: Runtime;
+  readonly helper: CrawlHelper;
+  private readonly boss: PgBoss;
+
+  private constructor(boss: PgBoss, alone: Runtime, concurrency: number) {
+    const paced = { ...alone, politeness: new SharedPoliteness(alone.state, alone.presence) };
+    this.boss = boss;
+    this.helper = new CrawlHelper(boss, paced, concurrency);
+    this.runtime = { ...paced, crawls: new SharedCrawls(boss, paced, this.helper) };
+  }
+
+  static async join(url: string, alone: Runtime, concurrency: number, log: Log): Promise<Team> {
+    const boss = await openQueues(url, alone.state, (error) => log.warn({ problem: problemOf(error) }, 'queue failed'));
+    return new Team(boss, alone, concurrency);
+  }
+
+  /** Offers the due pipes to all workers, and takes as many as this one has room for. */
+  async shareRuns(due: readonly string[], room: number): Promise<string[]> {
+    if (due.length === 0) return [];
+    await this.boss.insert(due.map((pipe) => ({ name: RUNS, data: { pipe }, singletonKey: pipe })));
+    if (room === 0) return [];
+    const jobs = await takeJobs<{ pipe: string }>(this.boss, RUNS, room, this.runtime.state);
+    return jobs.map(({ data }) => data.pipe);
+  }
+
+  /** Removes what dead workers have left behind. */
+  async tidy(): Promise<void> {
+    const { state } = this.runtime;
+    await state.deleteFrom('pipe_turns').where(isUnclaimed).execute();
+    await state.deleteFrom('pipe_crawls').where(isUnclaimed).execute();
+    await state
+      .deleteFrom('pipe_pages')
+      .where('crawl', 'not in', state.selectFrom('pipe_crawls').select('id'))
+      .execute();
+  }
+
+  async leave(): Promise<void> {
+    await this.helper.close();
+    await this.boss.stop({ graceful: false });
+  }
+}

@@ -1,0 +1,114 @@
+// The history of runs and of every value.
+import type { DataRecord } from '../../records/record.js';
+import type { Problem } from '../../syntax/problem.js';
+import type { Change } from '../changes/compare.js';
+import type { State } from './tables.js';
+
+export interface NodeRun {
+  readonly node: string;
+  /** `baseline` is a first reading, which is compared with nothing. */
+  readonly outcome: 'baseline' | 'unchanged' | 'changed' | 'failed';
+  readonly records: number;
+  readonly added: number;
+  readonly removed: number;
+  readonly changed: number;
+  readonly problem?: Problem;
+  readonly warnings: readonly Problem[];
+}
+
+export interface PipeRun {
+  readonly pipe: string;
+  readonly trigger: 'schedule' | 'request';
+  readonly startedAt: string;
+  readonly seconds: number;
+  /** How long after its time a scheduled run started. */
+  readonly secondsLate?: number;
+  readonly ok: boolean;
+  /** The sources that were read, and the stages that ran. */
+  readonly nodes: readonly NodeRun[];
+}
+
+/** `seen` is a record's first sight where that is no change, as in a baseline. */
+export type Sighting = Change | { kind: 'seen'; key: string; record: DataRecord };
+export type HistoryEntry = Sighting & { id: number; node: string; at: string };
+
+export interface HistoryFilter {
+  readonly node?: string;
+  readonly key?: string;
+  /** Leaves out first sights. */
+  readonly onlyChanges?: boolean;
+  /** Gives only entries before the one with this id. */
+  readonly before?: number;
+  readonly limit: number;
+}
+
+const ROWS_AT_ONCE = 500;
+/** What PostgreSQL can index, even at four bytes a character. */
+const LONGEST_KEY = 500;
+
+const storedKey = (key: string): string => key.slice(0, LONGEST_KEY).replaceAll('\0', '');
+
+export async function addRun(transaction: State, run: PipeRun): Promise<void> {
+  const row = { pipe: run.pipe, at: Date.parse(run.startedAt), run: JSON.stringify(run) };
+  await transaction.insertInto('pipe_runs').values(row).execute();
+}
+
+export async function addSightings(
+  transaction: State,
+  where: { pipe: string; node: string; at: number },
+  sightings: readonly Sighting[],
+): Promise<void> {
+  for (let start = 0; start < sightings.length; start += ROWS_AT_ONCE) {
+    const rows = sightings
+      .slice(start, start + ROWS_AT_ONCE)
+      .map((each) => ({ ...where, key: storedKey(each.key), kind: each.kind, change: JSON.stringify(each) }));
+    await transaction.insertInto('pipe_changes').values(rows).execute();
+  }
+}
+
+/** The latest first. */
+export async function listRuns(state: State, pipe: string, limit: number): Promise<(PipeRun & { id: number })[]> {
+  const runs = state.selectFrom('pipe_runs').select(['id', 'run']).where('pipe', '=', pipe);
+  const rows = await runs.orderBy('id', 'desc').limit(limit).execute();
+  return rows.map(({ id, run }) => ({ id, ...(JSON.parse(run) as PipeRun) }));
+}
+
+/** The latest first. */
+export async function listHistory(state: State, pipe: string, filter: HistoryFilter): Promise<HistoryEntry[]> {
+  const rows = await state
+    .selectFrom('pipe_changes')
+    .select(['id', 'node', 'at', 'change'])
+    .where((row) => row.and({ pipe, node: filter.node, key: filter.key && storedKey(filter.key) }))
+    .$if(filter.onlyChanges === true, (query) => query.where('kind', '!=', 'seen'))
+    .$if(filter.before !== undefined, (query) => query.where('id', '<', filter.before!))
+    .orderBy('id', 'desc')
+    .limit(filter.limit)
+    .execute();
+  return rows.map(({ at, change, ...rest }) => ({
+    ...rest,
+    at: new Date(at).toISOString(),
+    ...(JSON.parse(change) as Sighting),
+  }));
+}
+
+/** Forgets what is older than `cutoff`, but for the entry that gave each living record its present values. */
+export async function pruneHistory(state: State, pipe: string, cutoff: number): Promise<void> {
+  await state.deleteFrom('pipe_runs').where('pipe', '=', pipe).where('at', '<', cutoff).execute();
+  await state
+    .deleteFrom('pipe_outbox')
+    .where('state', 'in', ['sent', 'failed'])
+    .where('pipe', '=', pipe)
+    .where('due_at', '<', cutoff)
+    .execute();
+  const present = state
+    .selectFrom('pipe_changes')
+    .select(({ fn }) => fn.max('id').as('id'))
+    .where('pipe', '=', pipe)
+    .groupBy(['node', 'key']);
+  await state
+    .deleteFrom('pipe_changes')
+    .where('pipe', '=', pipe)
+    .where('at', '<', cutoff)
+    .where((row) => row.or([row('kind', '=', 'removed'), row('id', 'not in', present)]))
+    .execute();
+}

@@ -1,0 +1,152 @@
+// The transactional outbox. A message is written with the data that caused it, and sent afterwards, at least once.
+import { randomUUID } from 'node:crypto';
+import type { Problem } from '../../syntax/problem.js';
+import type { Change } from '../changes/compare.js';
+import { isUnclaimed } from './presence.js';
+import type { State, Tables } from './tables.js';
+
+export interface Message {
+  /** `records` asks for the current records to be published. The last three tell of a node's health. */
+  readonly event: 'changes' | 'records' | 'failing' | 'recovered' | 'redesigned';
+  readonly node: string;
+  readonly changes: readonly Change[];
+  readonly problem?: Problem;
+}
+
+/** One delivery's messages to one subscriber, or to `''`, form a lane, and arrive in order. */
+export interface Lane {
+  readonly pipe: string;
+  readonly delivery: string;
+  readonly subscriber: string;
+}
+
+export interface Outgoing extends Lane {
+  readonly message: Message;
+  /** Set for a digest, which waits until then. */
+  readonly heldUntil?: number;
+}
+
+export interface Parcel extends Lane {
+  /** The idempotency key: the same for every attempt. */
+  readonly id: string;
+  readonly message: Message;
+  readonly state: Tables['pipe_outbox']['state'];
+  readonly attempts: number;
+  readonly createdAt: string;
+  /** The time of the next attempt, or of the last. */
+  readonly dueAt: string;
+  readonly error: string | null;
+}
+
+function parcelOf(row: Omit<Tables['pipe_outbox'], 'position'>): Parcel {
+  const { id, pipe, delivery, subscriber, state, attempts, error } = row;
+  const times = { createdAt: new Date(row.created_at).toISOString(), dueAt: new Date(row.due_at).toISOString() };
+  return {
+    id,
+    pipe,
+    delivery,
+    subscriber,
+    state,
+    attempts,
+    error,
+    ...times,
+    message: JSON.parse(row.message) as Message,
+  };
+}
+
+/** Adds a message. A digest or a request to publish joins its like, as long as that has never been attempted. */
+export async function enqueue(transaction: State, outgoing: Outgoing, now: number): Promise<void> {
+  const { message, heldUntil, ...lane } = outgoing;
+  if (heldUntil !== undefined || message.event === 'records') {
+    const untried = await transaction
+      .selectFrom('pipe_outbox')
+      .selectAll()
+      .where((row) => row.and({ ...lane, state: 'pending', attempts: 0 }))
+      .execute();
+    const open = untried.map(parcelOf).findLast((parcel) => parcel.message.event === message.event);
+    const joined = JSON.stringify({ ...message, changes: [...(open?.message.changes ?? []), ...message.changes] });
+    // The update locks the row, so that no worker sends it before this transaction's data can be seen.
+    const update = transaction.updateTable('pipe_outbox').set({ message: joined }).where('attempts', '=', 0);
+    if (open && (await update.where('id', '=', open.id).returning('id').executeTakeFirst())) return;
+  }
+  const fresh = { id: randomUUID(), state: 'pending', attempts: 0, created_at: now, due_at: heldUntil ?? now } as const;
+  await transaction
+    .insertInto('pipe_outbox')
+    .values({ ...lane, ...fresh, message: JSON.stringify(message) })
+    .execute();
+}
+
+/** The messages that are due and first in their lanes. A digest that is still gathering holds up nothing. */
+export function dueParcels(state: State): Promise<{ id: string; pipe: string }[]> {
+  const now = Date.now();
+  return state
+    .selectFrom('pipe_outbox as own')
+    .select(['id', 'pipe'])
+    .where('state', '=', 'pending')
+    .where('due_at', '<=', now)
+    .where(isUnclaimed)
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom('pipe_outbox as earlier')
+            .select('earlier.id')
+            .where('earlier.state', '=', 'pending')
+            .whereRef('earlier.pipe', '=', 'own.pipe')
+            .whereRef('earlier.delivery', '=', 'own.delivery')
+            .whereRef('earlier.subscriber', '=', 'own.subscriber')
+            .whereRef('earlier.position', '<', 'own.position')
+            .where((row) => row.or([row('earlier.attempts', '>', 0), row('earlier.due_at', '<=', now)])),
+        ),
+      ),
+    )
+    .orderBy('position')
+    .execute();
+}
+
+export async function claimParcel(state: State, owner: string, id: string): Promise<Parcel | undefined> {
+  const row = await state
+    .updateTable('pipe_outbox')
+    .set((old) => ({ owner, attempts: old('attempts', '+', 1) }))
+    .where((own) => own.and({ id, state: 'pending' }))
+    .where('due_at', '<=', Date.now())
+    .where(isUnclaimed)
+    .returningAll()
+    .executeTakeFirst();
+  return row && parcelOf(row);
+}
+
+/** Gives up the claim on a message, with what came of the attempt if one was made. */
+export async function settleParcel(
+  state: State,
+  owner: string,
+  id: string,
+  outcome?: Pick<Tables['pipe_outbox'], 'state' | 'due_at' | 'error'>,
+): Promise<void> {
+  const claimed = state.updateTable('pipe_outbox').where((row) => row.and({ id, owner }));
+  await claimed.set({ ...outcome, owner: null }).execute();
+}
+
+/** Makes the messages that wait for another attempt due now. */
+export async function hurryParcels(state: State, which: { id: string } | { pipe: string }): Promise<number> {
+  const waiting = state.updateTable('pipe_outbox').where((row) => row.and({ ...which, state: 'pending' }));
+  return (await waiting.where('attempts', '>', 0).set({ due_at: Date.now() }).returning('id').execute()).length;
+}
+
+/** Gives the messages that gave up a new round of attempts, under their old keys. */
+export async function reviveParcels(state: State, which: { id: string } | { pipe: string }): Promise<void> {
+  const failed = state.updateTable('pipe_outbox').where((row) => row.and({ ...which, state: 'failed' }));
+  await failed.set({ state: 'pending', attempts: 1, due_at: Date.now() }).execute();
+}
+
+/** The latest first. */
+export async function listParcels(
+  state: State,
+  filter: Partial<Lane & Pick<Parcel, 'state'>>,
+  limit: number,
+): Promise<Parcel[]> {
+  const matching = state
+    .selectFrom('pipe_outbox')
+    .selectAll()
+    .where((row) => row.and(filter));
+  return (await matching.orderBy('position', 'desc').limit(limit).execute()).map(parcelOf);
+}

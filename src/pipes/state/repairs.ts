@@ -1,0 +1,47 @@
+import type { Fields } from '../../records/record.js';
+import type { State, Tables } from './tables.js';
+
+export interface Repair {
+  /** The same for the same change to the same wrapper, so that it is proposed once. */
+  readonly id: string;
+  readonly pipe: string;
+  readonly node: string;
+  readonly at: string;
+  readonly state: Tables['pipe_repairs']['state'];
+  /** The wrapper's file, as the pipe names it, with its old and its new text. */
+  readonly wrapper: string;
+  readonly before: string;
+  readonly after: string;
+  readonly diff: string;
+  readonly confidence: number;
+  /** The first records that the repaired wrapper reads. */
+  readonly samples: readonly Fields[];
+  /** Once it is applied: the file that keeps the old text. */
+  readonly backup?: string;
+}
+
+export async function saveRepair(state: State, repair: Repair): Promise<void> {
+  const { id, pipe, node } = repair;
+  const changing = { state: repair.state, at: Date.parse(repair.at), repair: JSON.stringify(repair) };
+  await state
+    .insertInto('pipe_repairs')
+    .values({ id, pipe, node, ...changing })
+    .onConflict((conflict) => conflict.column('id').doUpdateSet(changing))
+    .execute();
+}
+
+/** The latest first. */
+export async function listRepairs(
+  state: State,
+  filter: Partial<Pick<Repair, 'id' | 'pipe' | 'node' | 'state'>>,
+): Promise<Repair[]> {
+  const matching = state.selectFrom('pipe_repairs').where((row) => row.and(filter));
+  const rows = await matching.select('repair').orderBy('at', 'desc').execute();
+  return rows.map(({ repair }) => JSON.parse(repair) as Repair);
+}
+
+/** For a source that works again, or has a newer proposal. */
+export async function withdrawRepairs(state: State, pipe: string, node: string): Promise<void> {
+  const open = state.deleteFrom('pipe_repairs').where((row) => row.and({ pipe, node, state: 'proposed' }));
+  await open.execute();
+}

@@ -1,0 +1,107 @@
+// What pipes have found and sent.
+import { readFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { z } from 'zod';
+import { fileOf } from '../../pipes/delivery/routing.js';
+import { localPath, surroundingsOf } from '../../pipes/flow/surroundings.js';
+import type { Service } from '../../pipes/service/service.js';
+import { listHistory, listRuns } from '../../pipes/state/history.js';
+import { hurryParcels, listParcels, reviveParcels } from '../../pipes/state/outbox.js';
+import { loadSnapshot } from '../../pipes/state/snapshots.js';
+import type { Api } from '../api.js';
+import { notFound } from '../errors.js';
+import * as shapes from '../shapes.js';
+import { entryNamed, pipeNamed } from './pipes.js';
+
+const limit = z.coerce.number().int().min(1).max(10_000).default(100);
+const historyQuery = z.strictObject({
+  node: z.string().optional().describe('Only this source or stage'),
+  key: z.string().optional().describe('Only the record with this key'),
+  before: z.coerce.number().int().optional().describe('Only entries before the one with this id'),
+  limit,
+});
+const MEDIA_TYPES: Readonly<Record<string, string>> = {
+  '.html': 'text/html; charset=utf-8',
+  '.htm': 'text/html; charset=utf-8',
+  '.atom': 'application/atom+xml',
+  '.rss': 'application/rss+xml',
+  '.xml': 'application/xml',
+  '.json': 'application/json',
+  '.csv': 'text/csv; charset=utf-8',
+};
+
+export function addHistoryRoutes(api: Api, service: Service): void {
+  const { state } = service;
+  api.add({
+    method: 'GET',
+    path: '/api/pipes/:pipe/records/:node',
+    summary: 'The last good records of a source or stage',
+    answer: z.object({ columns: z.array(shapes.record), key: z.array(z.string()), records: z.array(shapes.record) }),
+    async handle({ params: { pipe: name, node = '' } }) {
+      const pipe = pipeNamed(service, name);
+      const nodes = [...pipe.sources, ...pipe.stages].map((each) => each.name);
+      if (!nodes.includes(node)) throw notFound('source or stage', node, nodes);
+      const { columns = [], key = [], records = [] } = (await loadSnapshot(state, pipe.name, node)) ?? {};
+      return { columns, key, records };
+    },
+  });
+  api.add({
+    method: 'GET',
+    path: '/api/pipes/:pipe/runs',
+    summary: 'The runs of a pipe, the latest first',
+    query: z.strictObject({ limit }),
+    answer: z.array(shapes.run.extend({ id: z.number() })),
+    handle: ({ params, query }) => listRuns(state, entryNamed(service, params.pipe).name, query.limit),
+  });
+  api.add({
+    method: 'GET',
+    path: '/api/pipes/:pipe/changes',
+    summary: 'Added, removed and changed records, the latest first',
+    query: historyQuery,
+    answer: z.array(shapes.historyEntry),
+    handle: ({ params, query }) =>
+      listHistory(state, entryNamed(service, params.pipe).name, { ...query, onlyChanges: true }),
+  });
+  api.add({
+    method: 'GET',
+    path: '/api/pipes/:pipe/history',
+    summary: 'Every version of each record, the latest first',
+    query: historyQuery,
+    answer: z.array(shapes.historyEntry),
+    handle: ({ params, query }) => listHistory(state, entryNamed(service, params.pipe).name, query),
+  });
+  api.add({
+    method: 'GET',
+    path: '/api/deliveries',
+    summary: 'The outbox, the latest first. Those that gave up have the state "failed"',
+    query: z.strictObject({ pipe: z.string().optional(), state: shapes.parcel.shape.state.optional(), limit }),
+    answer: z.array(shapes.parcel),
+    handle: ({ query: { limit, ...filter } }) => listParcels(state, filter, limit),
+  });
+  api.add({
+    method: 'POST',
+    path: '/api/deliveries/:id/retry',
+    summary: 'Try a delivery again now, under its old idempotency key',
+    async handle({ params: { id = '' } }) {
+      await reviveParcels(state, { id });
+      if ((await hurryParcels(state, { id })) === 0) throw notFound('failed delivery', id);
+    },
+  });
+  api.add({
+    method: 'GET',
+    path: '/published/:pipe/:delivery',
+    summary: 'The page, feed or file that a delivery has written',
+    answer: ['text/html', 'application/atom+xml', 'application/xml', 'application/json', 'text/csv'],
+    async handle({ params: { pipe: name, delivery = '' }, reply }) {
+      const pipe = pipeNamed(service, name);
+      const definition = pipe.deliveries.find((each) => each.name === delivery)?.definition;
+      const file = definition && !('database' in definition) && fileOf(definition);
+      if (!file) throw notFound('published delivery', delivery);
+      const content = await readFile(localPath(surroundingsOf(service.runtime, pipe), file));
+      // The sandbox gives the document an origin of its own, without scripts, so that it cannot use the API.
+      reply.header('content-security-policy', 'sandbox allow-popups allow-popups-to-escape-sandbox');
+      reply.type(MEDIA_TYPES[extname(file).toLowerCase()] ?? 'application/octet-stream');
+      return content;
+    },
+  });
+}

@@ -1,0 +1,226 @@
+// What raises an alert, and what must not.
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { changesBetween } from '../../src/pipes/changes/compare.js';
+import { startSite } from '../support/site.js';
+import { pipeWith, shopPage, startReceiver } from './support.js';
+
+const ITEMS = Array.from({ length: 12 }, (_, index) => [`Lamp ${index + 1}`, 100 + index]);
+const withPrice = (price) => ITEMS.with(2, ['Lamp 3', price]);
+
+/** A pipe over one site, with its baseline taken. `show` changes the site, runs the pipe and gives the new alerts. */
+async function watching(first, source = (url) => ({ wrapper: 'shop.elog', pages: url }), delivery = {}, files = {}) {
+  const routes = {};
+  const [site, receiver] = [await startSite(routes), await startReceiver()];
+  const { run } = pipeWith(
+    {
+      sources: { shop: { retries: 0, ...source(site.url()) } },
+      deliver: { hook: { webhook: receiver.url, ...delivery } },
+    },
+    files,
+  );
+  const watcher = {
+    async show(pages, options) {
+      Object.assign(routes, pages['/'] ? pages : { '/': pages });
+      watcher.result = await run(options);
+      return receiver.received.splice(0).map(({ json }) => (json.event === 'changes' ? json.text : json.event));
+    },
+  };
+  expect(await watcher.show(first)).toEqual([]);
+  expect(watcher.result.nodes[0].outcome).toBe('baseline');
+  return watcher;
+}
+
+const shopWith = (settings) => (url) => ({ wrapper: 'shop.elog', pages: url, ...settings });
+
+describe('records', () => {
+  test('one changed price causes exactly one alert', async () => {
+    const { show } = await watching(shopPage(ITEMS));
+    expect(await show(shopPage(withPrice(90)))).toEqual(['~ Lamp 3: price 102 → 90']);
+    expect(await show(shopPage(withPrice(90)))).toEqual([]);
+  });
+
+  test('added and removed records are told in one message', async () => {
+    const { show } = await watching(shopPage(ITEMS));
+    expect(await show(shopPage([...ITEMS.slice(1), ['Vase', 5]]))).toEqual([
+      '+ Vase: price 5, note new\n- Lamp 1: price 100, note new',
+    ]);
+  });
+
+  const noted = (note) => shopPage(ITEMS.map((item) => [...item, note]));
+  const advertised = (name) => shopPage([[name, 1, 'Sponsored'], ...ITEMS]);
+  test.each([
+    ['reordered rows', shopPage(ITEMS), shopPage(ITEMS.toReversed())],
+    ['an advert beside the list', `<p>Buy socks${shopPage(ITEMS)}`, `<p>Buy hats${shopPage(ITEMS)}`],
+    ['an advert within the list', advertised('Socks'), advertised('Hats')],
+    ['an age', noted('listed 3 days ago'), noted('listed 4 days ago')],
+    ['an age in another unit', noted('59 minutes ago'), noted('an hour ago')],
+    ['an age in German', noted('vor 3 Tagen'), noted('vor 4 Tagen')],
+    ['a timestamp', noted('Updated 3 May 2024, 10:15'), noted('Updated 4 May 2024, 09:00')],
+    ['a clock', noted(new Date(Date.now() - 5000).toISOString()), noted(new Date().toISOString())],
+    ['a tracking code', noted('https://a.example/?utm_id=1'), noted('https://a.example/?utm_id=2')],
+  ])('%s: no alert', async (_what, before, after) => {
+    expect(await (await watching(before)).show(after)).toEqual([]);
+  });
+
+  test.each([
+    ['Departs 10:15', 'Departs 10:45'],
+    ['Ships in 3 days', 'Ships in 4 days'],
+    ['Closes 2024-05-03 10:00', 'Closes 2024-05-04 10:00'],
+    ['3 left, listed 3 days ago', '2 left, listed 4 days ago'],
+  ])('"%s" becoming "%s" is news', async (before, after) => {
+    const { show } = await watching(shopPage([['Lamp', 1, before]]));
+    expect(await show(shopPage([['Lamp', 1, after]]))).toEqual([`~ Lamp: note ${before} → ${after}`]);
+  });
+
+  test('with "exact", an age is news too', async () => {
+    const { show } = await watching(noted('3 days ago'), shopWith({ exact: true }));
+    expect(await show(noted('4 days ago'))).toHaveLength(1);
+  });
+
+  test('a date that is worked out from an age is no news', async () => {
+    const wrapper = `@field name one\n@field posted date one\n@key name
+      item(S,X) <- document(_,S), subelem(S,css("li"),X).
+      name(S,X) <- item(_,S), subelem(S,css(".name"),X).
+      posted(S,X) <- item(_,S), subelem(S,css(".note"),X).`;
+    const { show } = await watching(noted('3 days ago'), undefined, {}, { 'shop.elog': wrapper });
+    expect(await show(noted('4 days ago'))).toEqual([]);
+  });
+
+  test('ignored fields raise none, and a condition picks among the changes', async () => {
+    const { show } = await watching(shopPage(ITEMS), shopWith({ ignore: 'note' }), { when: 'price fell by over 5%' });
+    expect(await show(noted('old'))).toEqual([]);
+    expect(await show(shopPage(withPrice(100)))).toEqual([]);
+    expect(await show(shopPage(withPrice(90)))).toEqual(['~ Lamp 3: price 100 → 90']);
+  });
+
+  test('records with one key are warned of, and each is compared with its nearest', async () => {
+    const twins = (price) => [
+      ['Lamp', price, 'red'],
+      ['Lamp', 20, 'blue'],
+    ];
+    const watcher = await watching(shopPage(twins(10)));
+    expect(watcher.result.nodes[0].warnings.map(({ code }) => code)).toContain('duplicate-key');
+    expect(await watcher.show(shopPage(twins(10).reverse()))).toEqual([]);
+    expect(await watcher.show(shopPage(twins(9)))).toEqual(['~ Lamp: price 10 → 9']);
+    expect(await watcher.show(shopPage(twins(9).slice(1)))).toEqual(['- Lamp: price 9, note red']);
+  });
+
+  test('in any order, the changes lead from the old records to the new', () => {
+    const records = fc.array(fc.record({ id: fc.nat(5), a: fc.nat(2), b: fc.nat(2) }), { maxLength: 8 });
+    const columns = ['id', 'a', 'b'].map((name) => ({ name }));
+    const sorted = (list) => list.map((record) => JSON.stringify(record)).sort();
+    const property = fc.property(records, records, fc.constantFrom([], ['id']), (before, after, key) => {
+      const dataset = (list) => ({ columns, key, ignore: [], readAt: 0, records: list });
+      expect(changesBetween(dataset(before), dataset(before.toReversed()))).toEqual([]);
+      const changes = changesBetween(dataset(before), dataset(after));
+      const left = changes.filter(({ kind }) => kind !== 'added').map(({ old, record }) => old ?? record);
+      const came = changes.filter(({ kind }) => kind !== 'removed').map(({ record }) => record);
+      expect(sorted([...before, ...came])).toEqual(sorted([...after, ...left]));
+    });
+    fc.assert(property, { seed: 1, numRuns: 300 });
+  });
+});
+
+describe('a page limit', () => {
+  const paged = (items) => ({
+    '/': shopPage(items.slice(0, 4), '/2'),
+    '/2': shopPage(items.slice(4, 8), '/3'),
+    '/3': shopPage(items.slice(8)),
+  });
+
+  test('records that slide past it, or back, are no news', async () => {
+    const { show } = await watching(paged(ITEMS), shopWith({ maxPages: 2 }));
+    expect(await show(paged([['Vase', 5], ...ITEMS]))).toEqual(['+ Vase: price 5, note new']);
+    expect(await show(paged(ITEMS.slice(2)))).toEqual([]);
+    expect(await show(paged(withPrice(90)))).toEqual(['~ Lamp 3: price 102 → 90']);
+  });
+
+  test('is noticed where a new first record pushes the last off the page', async () => {
+    const { show } = await watching(shopPage(ITEMS));
+    const pushed = [['Vase', 5], ...ITEMS.slice(0, -1)];
+    expect(await show(shopPage(pushed))).toEqual(['+ Vase: price 5, note new']);
+    expect(await show(shopPage(pushed))).toEqual([]);
+    expect(await show(shopPage(pushed.toSpliced(1, 1)))).toEqual(['- Lamp 1: price 100, note new']);
+  });
+
+  test('raising it brings no news', async () => {
+    const site = await startSite(paged(ITEMS));
+    const [few, many] = [1, 3].map((maxPages) => pipeWith({ sources: { shop: shopWith({ maxPages })(site.url()) } }));
+    const database = `${few.folder}/state.db`;
+    await few.run({ database });
+    expect(await many.run({ database })).toMatchObject({ changes: [], nodes: [{ records: 12 }] });
+  });
+});
+
+describe('a broken source', () => {
+  test.each([
+    ['a 500', { status: 500 }],
+    ['a second page that fails', { '/': shopPage(ITEMS.slice(0, 10), '/2'), '/2': { status: 500 } }],
+    ['a consent page', '<h1>We value your privacy</h1><button>Agree</button>'],
+    ['a redesign', shopPage(ITEMS).replaceAll('class=item', 'class=card')],
+    ['a redesign that loses one field', shopPage(ITEMS).replaceAll('class=price', 'class=cost')],
+    ['a redesign that loses the key', shopPage(ITEMS).replaceAll('class=name', 'class=title')],
+    ['a page with a fraction of the records', shopPage(ITEMS.slice(0, 3))],
+  ])('%s keeps the data, and raises one alert and one on recovery', async (_what, broken) => {
+    const watcher = await watching(shopPage(ITEMS));
+    expect(await watcher.show(broken)).toEqual(['failing']);
+    expect(watcher.result).toMatchObject({ ok: false, changes: [], nodes: [{ records: 12 }] });
+    expect(await watcher.show(broken)).toEqual([]);
+    expect(await watcher.show(shopPage(withPrice(90)))).toEqual(['recovered', '~ Lamp 3: price 102 → 90']);
+  });
+
+  test('"alertAfter" passes over a brief failure', async () => {
+    const { show } = await watching(shopPage(ITEMS), shopWith({ alertAfter: 2 }));
+    const alerts = [];
+    for (const works of [false, true, false, false, true])
+      alerts.push(await show(works ? shopPage(ITEMS) : { status: 500 }));
+    expect(alerts).toEqual([[], [], [], ['failing'], ['recovered']]);
+  });
+
+  test('can be accepted as the new baseline', async () => {
+    const { show } = await watching(shopPage(ITEMS));
+    await show(shopPage(ITEMS.slice(0, 3)));
+    expect(await show(shopPage(ITEMS.slice(0, 3)), { accept: true })).toEqual(['recovered']);
+    expect(await show(shopPage(ITEMS.slice(0, 2)))).toEqual(['- Lamp 3: price 102, note new']);
+  });
+
+  test('with "allowEmpty", no records are no fault', async () => {
+    const { show } = await watching(shopPage([]), shopWith({ allowEmpty: true }));
+    expect(await show(shopPage([['Vase', 5]]))).toEqual(['+ Vase: price 5, note new']);
+    expect(await show(shopPage([]))).toEqual(['- Vase: price 5, note new']);
+  });
+
+  test('a condition on a field that is not there is a fault, and not silence', async () => {
+    const site = await startSite({ '/': shopPage(ITEMS) });
+    const deliver = { feed: { atom: 'a.atom', when: 'prise fell' } };
+    const { failures } = await pipeWith({ sources: { shop: shopWith()(site.url()) }, deliver }).run();
+    expect(failures).toMatchObject([{ code: 'unknown-field', remedy: 'Did you mean "price"?' }]);
+  });
+});
+
+describe('lines of text', () => {
+  const asText = (url) => ({ text: url });
+  const page = ({ hours = '9 to 5', advert = 'Socks', age = 3, stamp = '10:15', style = 'a' }) =>
+    `<nav>Trending: ${advert}</nav><div class=${style}><h1 class=${style}>Library</h1><p class=${style}>Open ${hours}</p>
+     <div class="ad-slot">Buy ${advert}</div><p class=${style}>Posted ${age} days ago</p><p>Last updated: ${stamp}</p></div>`;
+
+  test('tell of a changed line, and not of adverts, ages and timestamps', async () => {
+    const { show } = await watching(page({}), asText);
+    expect(await show(page({ advert: 'Hats', age: 4, stamp: '11:15' }))).toEqual([]);
+    expect(await show(page({ hours: '9 to 6' }))).toEqual(['+ Open 9 to 6\n- Open 9 to 5']);
+  });
+
+  test('take a new layout for no data alert', async () => {
+    const layout = (tag, words) =>
+      ['a', 'b', 'c', 'd'].map((name) => `<${tag} class=${name}>${name} ${words}</${tag}>`).join('');
+    const { show } = await watching(layout('p', 'same'), asText);
+    expect(await show(layout('div', 'same'))).toEqual([]);
+    expect(await show(layout('section', 'other'))).toEqual(['redesigned']);
+  });
+
+  test('fail where the selector no longer selects', async () => {
+    const { show } = await watching(page({}), (url) => ({ text: url, select: 'p.a' }));
+    expect(await show(page({ style: 'b' }))).toEqual(['failing']);
+  });
+});

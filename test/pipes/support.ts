@@ -1,0 +1,116 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { SMTPServer } from 'smtp-server';
+import { afterAll, beforeAll, describe, onTestFinished, vi } from 'vitest';
+import { pipe } from '../../src/pipes/once.js';
+import { bin, folderWith } from '../support/cli.js';
+import { hasPostgres, startPostgres } from '../support/postgres.js';
+import { startSite } from '../support/site.js';
+
+export const until = (check, timeout = 60_000) => vi.waitFor(check, { timeout, interval: 50 });
+
+/** A webhook's other end. `attempts` has every request, and `received` those that it accepted. */
+export async function startReceiver() {
+  const receiver = { status: 200, attempts: [], received: [] };
+  const site = await startSite(async ({ headers, url, method, body }) => {
+    if (!body) return false; // Its sender was killed.
+    const attempt = { headers, url, method, body, json: headers['content-type'].includes('json') && JSON.parse(body) };
+    const { status } = receiver;
+    receiver.attempts.push(attempt);
+    if (status === 200) receiver.received.push(attempt);
+    await receiver.beforeAnswer?.(attempt);
+    return { status };
+  });
+  return Object.assign(receiver, { url: site.origin, port: site.port });
+}
+
+export async function startMailServer(options = {}) {
+  const mails = [];
+  const server = new SMTPServer({
+    authOptional: true,
+    allowInsecureAuth: true,
+    disabledCommands: ['STARTTLS'],
+    disableReverseLookup: true,
+    closeTimeout: 100,
+    ...options,
+    async onData(stream, { envelope, user }, done) {
+      const [head, ...rest] = (await text(stream)).split('\r\n\r\n');
+      const quoted = rest.join('\n\n').replaceAll('=\r\n', '').replaceAll('\r\n', '\n');
+      const isQuoted = head.includes('quoted-printable');
+      const body = isQuoted ? decodeURIComponent(quoted.replaceAll('%', '%25').replaceAll('=', '%')) : quoted;
+      const to = envelope.rcptTo.map(({ address }) => address);
+      mails.push({ to, user, head, subject: /^Subject: (.*)/m.exec(head)[1], body: body.trim() });
+      done();
+    },
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  return { url: `smtp://127.0.0.1:${server.server.address().port}`, mails };
+}
+
+export function setEnvironment(variables) {
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+export const SHOP_WRAPPER = `@field name one
+@field price number one
+@field note one
+@key name
+item(S,X) <- document(_,S), subelem(S,css("li.item"),X).
+name(S,X) <- item(_,S), subelem(S,css(".name"),X).
+price(S,X) <- item(_,S), subelem(S,css(".price"),X).
+note(S,X) <- item(_,S), subelem(S,css(".note"),X).
+next(S,X) <- document(_,S), subelem(S,css("a[rel=next]"),X).
+document(S,X) <- next(_,S), getDocument(S,X).
+`;
+
+/** `items` are `[name, price, note]`. */
+export function shopPage(items, next) {
+  const rows = items.map(
+    ([name, price, note = 'new']) =>
+      `<li class=item><b class=name>${name}</b> <i class=price>${price}</i> <span class=note>${note}</span>`,
+  );
+  return `<html lang=en><ul>${rows.join('')}</ul>${next ? `<a rel=next href="${next}">Next</a>` : ''}`;
+}
+
+/** A pipe in a folder of its own. `run` runs it once, and gives the result with the failures that it reported. */
+export function pipeWith(definition, files = {}, settings = {}) {
+  const folder = folderWith({ 'test.pipe.yaml': JSON.stringify(definition), 'shop.elog': SHOP_WRAPPER, ...files });
+  const file = join(folder, 'test.pipe.yaml');
+  return { folder, file, run: (options) => runOnce(file, { ...settings, ...options }) };
+}
+
+export async function runOnce(file, options) {
+  const failures = [];
+  const reporter = { warn() {}, fail: (problem) => failures.push(problem) };
+  return { ...(await pipe(file, { ...options, reporter })), failures };
+}
+
+/** Defines the same tests for both databases. `newDatabase()` gives the value for `database`. */
+export function onBothDatabases(define) {
+  describe('on SQLite', () => define(async () => join(folderWith(), 'state.db')));
+  describe.skipIf(!hasPostgres)('on PostgreSQL', () => {
+    const postgres = withPostgres();
+    define(() => postgres().newDatabase());
+  });
+}
+
+export function withPostgres() {
+  let postgres;
+  beforeAll(async () => (postgres = await startPostgres()));
+  afterAll(() => postgres.stop());
+  return () => postgres;
+}
+
+/** Starts the built command line, which is killed when the test ends. `output` has what it has printed. */
+export function startCommand(words, options) {
+  const child = spawn(process.execPath, [bin, ...words], { stdio: ['ignore', 'pipe', 'pipe'], ...options });
+  const exited = once(child, 'exit');
+  const command = { output: '', stop: async (signal) => (child.kill(signal), (await exited)[0]) };
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (piece) => (command.output += piece));
+  onTestFinished(() => command.stop('SIGKILL'));
+  return command;
+}
