@@ -3,7 +3,7 @@
 <rules version="1">
   <!-- <td>Year</td><td>2005</td> -->
   <rule id="neighbouring-cell" weight="0.85">
-    <element>%labels%/ancestor::*[self::td or self::th][1][. = '%synonym%']</element>
+    <element>%labels%/ancestor::*[self::td or self::th][1][. = '%synonym%'][contains(., ':') or count(../*) &lt; 5]</element>
     <metacontent>.</metacontent>
     <content>./following-sibling::*[position() &lt; 3][normalize-space(.)][1][self::td]</content>
   </rule>
@@ -67,7 +67,7 @@
   <property name="sku" kind="code">
     <via>offers</via>
     <aliases>product id, sku id, item id, retailer item id, item number, item no, product code, product number, article number, article no, part number, mpn</aliases>
-    <labels>item, item no, item id, item code, product id, article, art no, art nr, artikel nr, artikelnr, ref, code, cod, kod, код, код товара, id, post id, listing id, part number, style, catalog number, 商品番号, 货号</labels>
+    <labels>item, item no, item id, item code, product id, article, art no, art nr, artikel nr, artikelnr, ref, code, cod, kod, код, код товара, id, post id, listing id, part number, style, catalog number, item ref, cat no, kat nr, varenummer, varenr, tuotenumero, cikkszám, šifra, kód, cod produs, ürün kodu, κωδικός, מק"ט, mã sản phẩm, 商品番号, 品番, 货号, 商品编号, 商品編號, 상품번호</labels>
     <unlike>related, parent, category, session, user, store, zip, postal, promo, coupon</unlike>
     <pattern narrows="true">(?&lt;![\w./-])(?=[\w./-]*\d)[A-Za-z\d][\w./-]{1,38}[A-Za-z\d]</pattern>
   </property>

@@ -5,6 +5,7 @@ import { findValues } from '../../values/find.js';
 import { fold } from '../../values/fold.js';
 import { metadataOf, type Entity } from './evidence/entities.js';
 import { valueAfter } from './evidence/labels.js';
+import { markupNamesOf } from './evidence/markup-names.js';
 import { surveyOf } from './evidence/survey.js';
 import { entityFinds, metaFinds, stateFinds, subjectEntities } from './finders/embedded.js';
 import type { Find, Search } from './finders/find.js';
@@ -43,13 +44,15 @@ function lookalikeTest(
   labels: readonly FieldLabel[],
   namings: MarkupNamings,
 ): (find: Find) => boolean {
+  const { distinct, placeOf } = markupNamesOf(outline.tree);
   const labelled = new Set(
     labels
       .filter(({ strength }) => strength === 0)
       .map(({ label, target }) => `${target.name} ${valueAfter(outline, label)?.span.from}`),
   );
-  return ({ span, node, target, family }) => {
-    if (!span || (family === 'label' && target.kind !== 'money')) return false;
+  return ({ span, node, target, family, synonym }) => {
+    // Only the bare word "price" leaves open which price is meant.
+    if (!span || (family === 'label' && (target.kind !== 'money' || synonym !== target.synonyms[0]))) return false;
     if (labelled.has(`${target.name} ${span.from}`)) return true;
     for (
       let holder = node, steps = 0;
@@ -58,6 +61,11 @@ function lookalikeTest(
     ) {
       if (outline.spanOf(holder).to - span.to > 2) break;
       if (namings(holder).some((naming) => naming.target === target && naming.strength === 0)) return true;
+      if (
+        target.kind === 'money' &&
+        distinct[placeOf[holder]!]!.some((name) => name !== 'list' && target.unlike.includes(name))
+      )
+        return true;
     }
     return false;
   };

@@ -28,7 +28,11 @@ function scoreOf(candidates: readonly Candidate[], supporters: readonly Candidat
   const add = (family: Family, weight: number): void =>
     void weights.set(family, Math.max(weights.get(family) ?? 0, weight));
   for (const { family, weight } of candidates) add(family, weight);
-  for (const { family, weight } of supporters) add(family, weight * PARTIAL_SUPPORT);
+  const { length } = candidates[0]!.key;
+  for (const { family, weight, key } of supporters) {
+    const likeness = Math.min(length, key.length) / Math.max(length, key.length);
+    add(family, weight * Math.min(PARTIAL_SUPPORT, likeness));
+  }
   return 1 - [...weights.values()].reduce((doubt, weight) => doubt * (1 - weight), 1);
 }
 

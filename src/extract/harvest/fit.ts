@@ -12,7 +12,7 @@ import { findValues } from '../../values/find.js';
 import { fold } from '../../values/fold.js';
 import { currencyOf } from '../../values/numbers/currency.js';
 import { trimMarks } from './evidence/labels.js';
-import type { Find, Search } from './finders/find.js';
+import type { Find, Search, Sighting } from './finders/find.js';
 import { holdsWords } from './request/phrases.js';
 import type { Kind } from './request/targets.js';
 
@@ -38,6 +38,8 @@ const NO_INSTANCE = 0.8;
 const NEAR_WORDS = 24;
 /** What pages put where they have no value. */
 const PLACEHOLDER = /^(?:n a|na|none|null|undefined|unknown|not (?:available|specified|applicable)|tb[ad]|true|false)$/;
+const CODE = /^(?=.*\d)[\p{Lu}\d./-]{4,}$/u;
+const LONE_MEMBER = 0.55;
 const SCHEMA_ORG = /^(?:https?:\/\/)?schema\.org\//;
 
 const isStated = ({ family }: Find): boolean => family === 'entity' || family === 'meta';
@@ -109,7 +111,8 @@ function fitPatterns(find: Find, text: string): Fit | undefined {
 }
 
 function fitLink(find: Find, text: string, { page, outline }: Search): Fit | undefined {
-  const { span, family, target } = find;
+  const { family, target } = find;
+  const span = find.isMachine ? undefined : find.span;
   const spelled = span && target.kind === 'link' ? fitPatterns(find, text) : undefined;
   const link = span && family !== 'shape' ? outline.pieces[span.from]!.link : NONE;
   let fit: Fit | undefined;
@@ -136,8 +139,12 @@ function fitText(find: Find, text: string): Fit | undefined {
   const isUnknown = kind !== 'name' && Boolean(term?.instances.length) && instances.length === 0;
   const isWordless =
     patterns.length === 0 && kind !== 'name' && find.family !== 'label' && !isStated(find) && !/\p{L}/u.test(text);
+  const isCryptic = kind === 'name' ? CODE.test(text) && find.family === 'label' : isUnknown && text.length < 3;
   const fit =
-    fitted.fit * (isUnknown ? NO_INSTANCE : 1) * (isWordless ? 0.5 : 1) * (fitted.text.length > LONGEST_TEXT ? 0.4 : 1);
+    fitted.fit *
+    (isUnknown ? NO_INSTANCE : 1) *
+    (isWordless || isCryptic ? 0.5 : 1) *
+    (fitted.text.length > LONGEST_TEXT ? 0.4 : 1);
   return {
     text: fitted.text,
     fit,
@@ -189,6 +196,9 @@ function withoutLabel({ text, family, target }: Find, { request }: Search): stri
   return isOwn && target.kind !== 'name' && (target.kind === 'names' || text[label.length] !== ' ') ? rest! : text;
 }
 
+/** Two lines under a label are as often a control and a note. */
+const listLikeness = (parts: readonly Sighting[]): number => Math.min(1, LONE_MEMBER + parts.length / 10);
+
 export function candidateOf(find: Find, search: Search): Candidate | undefined {
   const { target, parts } = find;
   const text = withoutLabel(find, search).replace(SCHEMA_ORG, '');
@@ -202,7 +212,8 @@ export function candidateOf(find: Find, search: Search): Candidate | undefined {
     !(target.term && instancesIn(text, target.term).length > 0)
   )
     return undefined;
-  if (parts && target.field.many) return { ...find, key: fold(parts[0]!.text) };
+  if (parts && target.field.many)
+    return { ...find, key: fold(parts[0]!.text), weight: find.weight * (isStated(find) ? 1 : listLikeness(parts)) };
   const fitted = FITS[target.kind](find, text, search);
   if (!fitted || fitted.fit === 0) return undefined;
   const key = fitted.key ?? (fitted.text === text ? words : fold(fitted.text));
@@ -210,7 +221,7 @@ export function candidateOf(find: Find, search: Search): Candidate | undefined {
     ...find,
     text: fitted.text,
     key,
-    weight: find.weight * fitted.fit,
+    weight: find.weight * fitted.fit * (target.field.many && !isStated(find) && !/[,;]/.test(text) ? LONE_MEMBER : 1),
     isMachine: fitted.isMachine ?? find.isMachine,
   };
 }

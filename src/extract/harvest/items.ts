@@ -1,4 +1,5 @@
 // Tells a page that lists many things from a page about one, and shares its candidates out among the things.
+import { addressOf } from '../../page/address.js';
 import { NONE, type NodeId } from '../../page/tree.js';
 import type { Gathering } from './candidates.js';
 import { choose } from './choose.js';
@@ -14,18 +15,26 @@ type Item = Candidate[];
 const LEAST_WEIGHT = 0.25;
 /** Two things side by side are a list only where labels or embedded data name them. */
 const LEAST_UNLABELLED_ITEMS = 3;
+const LEAST_SHARE_OF_CONTENT = 0.25;
+const SIZE_SPREAD = 2;
+/** In pieces of text. */
+const LARGEST_ITEM = 80;
 const OWN_FACT_CONFIDENCE = 0.5;
 const NAME_WEIGHT = { heading: 0.65, link: 0.55, bold: 0.45, first: 0.35 };
 const FULL_NAME_LENGTH = 12;
 
 const isInside = ({ span }: Candidate, { from, to }: Span): boolean =>
   span !== undefined && from <= span.from && span.from < to;
+/** A list's page has a title, a description, a picture and a currency of its own too. */
+const isFact = ({ kind }: Target): boolean => !['name', 'prose', 'article', 'image', 'link', 'currency'].includes(kind);
 const isDeclared = ({ family }: Candidate): boolean => family === 'label' || family === 'entity';
 
 /** What an item is called, where nothing says so: its heading, or else its link, or else its first words. */
 function nameOfItem(search: Search, target: Target, span: Span, facts: readonly Candidate[]): Candidate[] {
   const { outline } = search;
+  const linked = search.request.targets.find(({ kind }) => kind === 'link');
   const names: Candidate[] = [];
+  const links: Candidate[] = [];
   for (let index = span.from; index < span.to && names.length < 8; index++) {
     const { heading, link, isBold, words, text, isStruck } = outline.pieces[index]!;
     const holder = heading !== NONE ? heading : link;
@@ -39,9 +48,21 @@ function nameOfItem(search: Search, target: Target, span: Span, facts: readonly 
     const weight = rank * 0.95 ** names.length * Math.min(1, 0.8 + (0.2 * sighting.text.length) / FULL_NAME_LENGTH);
     const candidate = candidateOf({ ...sighting, target, rule: 'item-heading', family: 'heading', weight }, search);
     if (candidate) names.push(candidate);
+    const address = candidate && link !== NONE ? addressOf(search.page, link) : undefined;
+    if (address && linked)
+      links.push({
+        text: address,
+        key: address,
+        node: link,
+        isMachine: true,
+        target: linked,
+        rule: 'item-link',
+        family: 'heading',
+        weight,
+      });
     index = name.to - 1;
   }
-  return names;
+  return [...names, ...links];
 }
 
 /** The elements that hold a fact of a field of which a sibling holds one too, grouped by their kind and depth. */
@@ -92,6 +113,15 @@ interface Listing {
   readonly worth: number;
 }
 
+/** The items of a page's own list are of like size, and make up much of its content. */
+function fillsPage({ regions }: Search, spans: readonly Span[]): boolean {
+  const sizes = spans.map(({ from, to }) => to - from).sort((a, b) => a - b);
+  const usual = sizes[sizes.length >> 1]!;
+  const content = regions.reduce((count, region) => count + (region === Region.Content ? 1 : 0), 0);
+  const areAlike = sizes[sizes.length >> 2]! * SIZE_SPREAD >= usual && sizes.at(-1)! <= usual * SIZE_SPREAD * 2;
+  return areAlike && usual <= LARGEST_ITEM && usual * sizes.length >= content * LEAST_SHARE_OF_CONTENT;
+}
+
 function listingOf(search: Search, spans: readonly Span[], visible: readonly Candidate[]): Listing {
   const { name, targets } = search.request;
   const key = name ?? targets.find(({ field }) => field.required);
@@ -111,13 +141,20 @@ function listingOf(search: Search, spans: readonly Span[], visible: readonly Can
   const items = named.filter(
     (item) => fieldCount(item) >= Math.min(2, targets.length) && (!key || item.some(({ target }) => target === key)),
   );
+  const kept = new Set(items);
   const keys = new Set(
     items.map((item) => (key ? choose(item).get(key)!.candidates[0]!.key : item.map((each) => each.key).join())),
   );
   const areDeclared = items.every((item) =>
     item.some((candidate) => isDeclared(candidate) && (!key || candidate.target === key)),
   );
-  const isList = keys.size >= Math.max(areDeclared ? 2 : LEAST_UNLABELLED_ITEMS, items.length / 2);
+  const isList =
+    keys.size >= Math.max(areDeclared ? 2 : LEAST_UNLABELLED_ITEMS, items.length / 2) &&
+    (areDeclared ||
+      fillsPage(
+        search,
+        spans.filter((_, index) => kept.has(named[index]!)),
+      ));
   return { items, spans, worth: isList ? items.reduce((sum, item) => sum + fieldCount(item) ** 2, 0) : 0 };
 }
 
@@ -133,7 +170,8 @@ function visibleListing({ search, candidates }: Gathering): Listing | undefined 
     .filter(({ span }) => span && span.to > span.from && regions[span.from] === Region.Content)
     .sort((a, b) => a.span!.from - b.span!.from);
   const facts = visible.filter(
-    (each) => each.weight >= LEAST_WEIGHT && (each.target !== request.name || isDeclared(each)),
+    (each) =>
+      each.weight >= LEAST_WEIGHT && !each.target.field.many && (each.target !== request.name || isDeclared(each)),
   );
   const groups = repeatedElements(search, facts).map((group) => group.map((node) => outline.spanOf(node)));
   return [...groups, labelledRuns(search, facts)]
@@ -158,10 +196,10 @@ function hasOwnFacts({ search, candidates }: Gathering, { items, spans }: Listin
     (each) => each.target !== name && !isInside(each, extent) && (each.span || !listed.has(each.key)),
   );
   const own = [...choose(placed(search, outside))].filter(
-    ([{ kind }, { confidence }]) =>
-      confidence >= OWN_FACT_CONFIDENCE && !['prose', 'article', 'image', 'link', 'currency'].includes(kind),
+    ([target, { confidence }]) => confidence >= OWN_FACT_CONFIDENCE && isFact(target),
   );
-  const usual = new Set(items[items.length >> 1]!.map(({ target }) => target)).size - (name ? 1 : 0);
+  const typical = items[items.length >> 1]!.filter(({ target, weight }) => isFact(target) && weight >= LEAST_WEIGHT);
+  const usual = new Set(typical.map(({ target }) => target)).size;
   return own.length > 0 && own.length * 2 >= usual;
 }
 
@@ -173,7 +211,7 @@ function embeddedItems({ search, candidates, entities }: Gathering): Item[] | 's
   const items = [...byEntity.values()].filter((item) => item.length > 0);
   const names = new Set(items.map((item) => item.find(({ target }) => target === name)?.key ?? item[0]!.key));
   const isTitle = ({ target, family, key, weight }: Candidate): boolean =>
-    target === name && (family === 'title' || family === 'meta') && weight > 0.3 && names.has(key);
+    target === name && family === 'title' && weight > 0.3 && names.has(key);
   return names.size === 1 || candidates.some(isTitle) ? 'single' : items;
 }
 

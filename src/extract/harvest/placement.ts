@@ -33,7 +33,8 @@ function positionFactor({ outline, regions, subject }: Search, { span, family, t
   const isHeadline = target.kind === 'name' && family !== 'label' && family !== 'entity';
   if (isHeadline) return 1;
   const region = REGION_FACTORS[regions[span.from]!]!;
-  if (subject === undefined) return region;
+  // Lists and long texts need room, and find it further down.
+  if (subject === undefined || target.field.many || target.kind === 'prose') return region;
   const below = outline.pieces[span.from]!.line - outline.pieces[subject]!.line;
   const nearness = 1 / (1 + (below < 0 ? -below * ABOVE_SUBJECT : below) / HALFWAY_LINES);
   const far = family === 'label' || family === 'entity' ? FAR_FACTOR.labelled : FAR_FACTOR.unlabelled;

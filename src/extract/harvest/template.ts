@@ -18,7 +18,7 @@ const MOST_TEMPLATES_A_SITE = 8;
 const LEAST_LIKENESS = 0.5;
 const CONSTANT_SHARE = 0.8;
 /** What is left of the weight of a value that is the same on every page. All of a site's books may have one publisher. */
-const CONSTANT_FACTOR = { labelled: 0.8, unlabelled: 0.35 };
+const CONSTANT_FACTOR = { labelled: 0.7, unlabelled: 0.35 };
 const USUAL_PLACE_BONUS = 0.25;
 
 export class Template {

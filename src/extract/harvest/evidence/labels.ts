@@ -27,6 +27,7 @@ export interface LabelledValue {
 
 const LONGEST_LABEL = 50;
 const LONGEST_PIECE = 600;
+const WIDEST_LABELLED_ROW = 4;
 const MOST_LINES = 60;
 const MOST_PIECES = 40;
 const COLON = /(?<!\d)[:：](?!\/\/)|[:：](?![\d/])/;
@@ -133,6 +134,8 @@ function valueBelow(outline: Outline, label: Label, from: number): LabelledValue
   const tag = tree.tag[holder]!;
   // A row of headers names the cells below it, and a label whose own cell is empty has no value.
   if (tag === Tag.Th || tag === Tag.Dt || (tag === Tag.Tr && tree.children(holder).length > 1)) return undefined;
+  if (tag === Tag.Td && label.form !== 'colon' && tree.children(tree.parent[holder]!).length > WIDEST_LABELLED_ROW)
+    return undefined;
   const to = endOfValue(outline, from, own, false);
   if (to === from) return undefined;
 

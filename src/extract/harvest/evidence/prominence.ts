@@ -51,7 +51,16 @@ function echoOf(words: string, title: string, parts: readonly string[]): number 
   if (at < 0) return words.length > title.length && title.length > 10 && words.startsWith(title) ? 0.8 : 0;
   const part = parts.find((each) => each.includes(words)) ?? words;
   const position = at === 0 ? 1 : title.endsWith(words) ? 0.45 : 0.7;
-  return position * Math.min(1, 0.25 + words.length / part.length) * Math.min(1, 0.45 + words.length / 20);
+  return (
+    position * Math.min(1, (at === 0 ? 0.5 : 0.25) + words.length / part.length) * Math.min(1, 0.45 + words.length / 20)
+  );
+}
+
+/** How well a heading repeats the window title in another order, or with a few words more. */
+function sharedWords(words: string, title: string): number {
+  const [own, titled] = [words.split(' '), title.split(' ')];
+  const shared = own.filter((word) => titled.includes(word)).length;
+  return shared >= 2 && shared >= own.length * 0.7 ? 0.8 * Math.sqrt(shared / Math.max(own.length, titled.length)) : 0;
 }
 
 /**
@@ -88,10 +97,11 @@ export function headlinesOf(
     const span = outline.spanOf(heading);
     const wholeEcho =
       span.to > own.to && span.to - span.from <= MOST_PIECES ? echoOf(fold(outline.textOf(span)), title, parts) : 0;
-    const strength = echo > 0 || wholeEcho > 0 ? HEADING_STRENGTHS[rank]! : strengths[rank]!;
+    const looseEcho = echo > 0 || wholeEcho > 0 ? 0 : sharedWords(words, title);
+    const strength = echo + wholeEcho + looseEcho > 0 ? HEADING_STRENGTHS[rank]! : strengths[rank]!;
     // A heading often trails off into a year, an edition or a badge, which the title leaves out.
     add('heading', echo > ECHO_STRENGTH / 2 && wholeEcho === 0 ? own : span, strength);
-    if (wholeEcho > 0) add('title-echo', span, ECHO_STRENGTH * wholeEcho);
+    if (wholeEcho + looseEcho > 0) add('title-echo', span, ECHO_STRENGTH * (wholeEcho + looseEcho));
     if (regions[index]! <= Region.Margin) strengths[rank]! *= LATER_HEADING;
   }
 

@@ -15,16 +15,17 @@ export enum Region {
 }
 
 const FURNITURE_TAGS = new TagSet('nav footer dialog');
-const REGIONS_BY_NAME: [Region, RegExp][] = [
+/** Names mislead, so a region counts as a margin unless it has the share of links that its kind needs. */
+const REGIONS_BY_NAME: [region: Region, names: RegExp, linkShare: number][] = [
   [
     Region.Related,
-    /\b(?:related|similar\w*|recommend\w*|recs|suggest\w*|(?:up|cross) ?sell\w*|also|carousel|sponsored|advert\w*|ads?|recently|nearby|accessor(?:y|ies)|bundles?|comments?|competitors?|best ?sellers?|popular|trending)\b/,
+    /\b(?:related|similar\w*|recommend\w*|recs|suggest\w*|(?:up|cross) ?sell\w*|also|carousel|sponsored|advert\w*|ads?|recently|nearby|accessor(?:y|ies)|bundles?|competitors?|best ?sellers?|popular|trending)\b/,
+    0.15,
   ],
-  [
-    Region.Furniture,
-    /\b(?:\w*nav|navbar|navigation|footer|(?:mega|main|sub|top) ?menu|dropdown|flyout|cookies?|newsletter|modal|popup|mini ?cart|login|logo|masthead)\b/,
-  ],
-  [Region.Margin, /\b(?:sidebar|breadcrumbs?|menu|reviews|filters?|facets?)\b|^(?:site |global )?header$/],
+  [Region.Related, /\bcomments?\b/, 0],
+  [Region.Furniture, /\b(?:\w*nav|navbar|navigation|(?:mega|main|sub|top) ?menu|dropdown|flyout)\b/, 0.4],
+  [Region.Furniture, /\b(?:footer|cookies?|newsletter|modal|popup|mini ?cart|login|logo)\b/, 0],
+  [Region.Margin, /\b(?:sidebar|breadcrumbs?|menu|masthead|reviews|filters?|facets?)\b|^(?:site |global )?header$/, 0],
 ];
 /** How headings announce other items, folded. */
 const RELATED_HEADING =
@@ -55,15 +56,22 @@ export interface RegionMark extends Span {
 export function regionMarksOf(outline: Outline): RegionMark[] {
   const { tree, pieces } = outline;
   const marks: RegionMark[] = [];
-  const named = byMarkupNames(
-    tree,
-    (names) => REGIONS_BY_NAME.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0],
+  const named = byMarkupNames(tree, (names) =>
+    REGIONS_BY_NAME.find(([, pattern]) => names.some((name) => pattern.test(name))),
   );
+  const linksBefore = new Int32Array(pieces.length + 1);
+  for (let index = 0; index < pieces.length; index++)
+    linksBefore[index + 1] = linksBefore[index]! + (pieces[index]!.link === NONE ? 0 : 1);
   for (let node = 1; node < tree.size; node++) {
     const tag = tree.hasHtmlNames ? tree.tag[node]! : NONE;
-    const region =
-      named(node) ?? (FURNITURE_TAGS.has(tag) ? Region.Furniture : tag === Tag.Aside ? Region.Margin : undefined);
-    if (region) marks.push({ ...outline.spanOf(node), region });
+    const byName = named(node);
+    const region = FURNITURE_TAGS.has(tag)
+      ? Region.Furniture
+      : (byName?.[0] ?? (tag === Tag.Aside ? Region.Margin : undefined));
+    if (!region) continue;
+    const { from, to } = outline.spanOf(node);
+    const lacksLinks = region === byName?.[0] && linksBefore[to]! - linksBefore[from]! < (to - from) * byName[2];
+    marks.push({ from, to, region: lacksLinks ? Region.Margin : region });
   }
   for (const { heading, text, words, link } of pieces) {
     const mayAnnounce = heading !== NONE && link === NONE && text.length <= LONGEST_HEADING;

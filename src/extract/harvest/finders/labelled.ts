@@ -15,13 +15,19 @@ const MERELY_BELOW = { colon: 0.9, alone: 0.6, lead: 0.5 };
 /** Menus and tabs use the same words as labels do. */
 const IN_LINK = { colon: 0.9, alone: 0.4, lead: 0.5 };
 const MOST_WORDS = { colon: 6, alone: 4, lead: 4 };
+const COMPOUND = 0.4;
 const LONGEST_LEAD_LINE = 120;
 
 export function fieldLabelsOf({ outline, request }: Search): FieldLabel[] {
   return labelsOf(outline, request.isLabel).flatMap((label) =>
     request
       .labelledBy(label.words)
-      .filter(({ isWhole }) => isWhole || label.words.split(' ').length <= MOST_WORDS[label.form])
+      .filter(
+        ({ isWhole }) =>
+          isWhole ||
+          (label.words.split(' ').length <= MOST_WORDS[label.form] &&
+            !request.instances.in(label.words).some(({ place }) => place === 'whole')),
+      )
       .map((naming) => ({
         ...naming,
         label,
@@ -30,10 +36,16 @@ export function fieldLabelsOf({ outline, request }: Search): FieldLabel[] {
   );
 }
 
+/** In "Company Overview" the first word is no label, as it is in "by Ann Lee" or "Weight 3 kg". */
+function isCompound({ phrase, target, label }: FieldLabel): boolean {
+  const isWorded = ['name', 'names', 'text', 'prose'].includes(target.kind) && target.patterns.length === 0;
+  return isWorded && phrase.length > 3 && !phrase.includes(' ') && !/^\W*\d|^ ?[-–—=]/.test(label.rest);
+}
+
 /** A list under a heading, where a note on servings or a button may come first. */
 function listUnder(search: Search, { label, target, phrase, strength }: FieldLabel): Find | undefined {
   const { heading } = search.outline.pieces[label.piece]!;
-  if (heading === NONE || !target.field.many) return undefined;
+  if (heading === NONE || !target.field.many || label.form === 'lead') return undefined;
   const items = listItemsIn(search, {
     from: search.outline.spanOf(heading).to,
     to: sectionOf(search.outline, heading).to,
@@ -57,10 +69,14 @@ export function labelledFind(search: Search, fieldLabel: FieldLabel): Find | und
   const list = listUnder(search, fieldLabel);
   const value = list ? undefined : valueAfter(search.outline, label);
   if (!value || (label.form === 'lead' && value.text.length > LONGEST_LEAD_LINE)) return list;
+  if (label.form === 'alone' && !fieldLabel.isWhole && !value.isPaired) return undefined;
   const sighting = value.lines ? readLines(search, target, value.lines) : sightingAt(search, value.span, value.text);
   const isUnderHeading =
     search.outline.pieces[label.piece]!.heading !== NONE && (target.kind === 'prose' || target.field.many);
   const weight =
-    WEIGHT_BY_FORM[label.form] * strength * (value.isPaired || isUnderHeading ? 1 : MERELY_BELOW[label.form]);
+    WEIGHT_BY_FORM[label.form] *
+    strength *
+    (label.form === 'lead' && isCompound(fieldLabel) ? COMPOUND : 1) *
+    (value.isPaired || isUnderHeading ? 1 : MERELY_BELOW[label.form]);
   return sighting && { ...sighting, target, rule: 'label', family: 'label', synonym: phrase, weight };
 }

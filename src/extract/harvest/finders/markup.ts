@@ -3,7 +3,7 @@ import { NONE, type NodeId } from '../../../page/tree.js';
 import { byMarkupNames } from '../evidence/markup-names.js';
 import { Region } from '../evidence/regions.js';
 import type { Naming } from '../request/request.js';
-import type { Find, Search } from './find.js';
+import { joined, type Find, type Search } from './find.js';
 import { linesIn, listItemsIn, readLines } from './lines.js';
 
 export type MarkupNamings = (node: NodeId) => readonly Naming[];
@@ -53,6 +53,8 @@ function findAt(search: Search, node: NodeId, { target, phrase, strength }: Nami
 export function markupFinds(search: Search, namings: MarkupNamings): Find[] {
   const { tree } = search.page;
   const finds: Find[] = [];
+  // The members of a list often each carry its name, as in <li class="ingredient">.
+  const members = new Map<string, Find[]>();
   for (let node = 1; node < tree.size; node++) {
     const all = namings(node);
     for (const naming of all) {
@@ -60,8 +62,14 @@ export function markupFinds(search: Search, namings: MarkupNamings): Find[] {
       const isSurest = strength > 0 && all.find((other) => other.target === target) === naming;
       const isSought = target.kind !== 'article' && (target.kind !== 'name' || !tree.hasHtmlNames);
       const find = isSurest && isSought ? findAt(search, node, naming) : undefined;
-      if (find) finds.push(find);
+      if (!find) continue;
+      finds.push(find);
+      const kin = `${target.name} ${tree.tag[node]} ${tree.attribute(node, 'class')}`;
+      if (!target.field.many || find.parts) continue;
+      if (!members.has(kin)) members.set(kin, []);
+      members.get(kin)!.push(find);
     }
   }
-  return finds;
+  const lists = [...members.values()].filter(({ length }) => length > 1);
+  return [...finds, ...lists.map((list) => ({ ...list[0]!, ...joined(list), rule: 'markup-list' }))];
 }

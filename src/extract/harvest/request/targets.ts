@@ -60,6 +60,7 @@ function targetOf(
   const term = ontology?.term(name);
   const property = propertyOf(name, field, term, properties);
   const kind = kindOf(field, property);
+  const synonyms = distinct([wordsOfName(name), ...(term?.synonyms ?? []).map(fold)]);
   const stating = term?.schemaOrg.length ? term.schemaOrg : [name, property?.name ?? ''];
   return {
     name: [...groups, field].map((each) => each.name).join('.'),
@@ -67,14 +68,14 @@ function targetOf(
     field,
     term,
     kind,
-    synonyms: distinct([wordsOfName(name), ...(term?.synonyms ?? []).map(fold)]),
+    synonyms,
     properties: distinct(stating.map(squeezed)),
     disjoint: (term?.disjoint ?? []).flatMap((other) => ontology?.term(other) ?? []),
     alone: property?.alone ?? (kind === 'date' ? DATE_ALONE : 0),
     via: [...(property?.via ?? []), ...groups.map((each) => each.name)].map(squeezed),
     aliases: distinct([...stating, ...(property?.aliases ?? [])].map(wordsOfName)),
     labels: (property?.labels ?? []).map(fold),
-    unlike: (property?.unlike ?? []).map(fold),
+    unlike: (property?.unlike ?? []).map(fold).filter((word) => !synonyms.includes(word)),
     patterns: property?.patterns ?? [],
   };
 }
