@@ -42,7 +42,7 @@ test.each([
   ['table[5].tr[7-].txt', quotes, []],
   ['table[6].tr[*].txt', quotes, null],
   ['table[5].tr[i:1-].td[i].txt', quotes, ['2', null]],
-  ['table[5].tr[i].td[j].txt where table[5].tr[i].td[j].txt > 50', quotes, [['90'], ['120'], []]],
+  ['table[5].tr[i].td[j].txt where table[5].tr[i].td[j].txt =~ /^\\d\\d/', quotes, [['90'], ['120'], []]],
   ['table[5].tr[i].td.txt where table[5].tr[i].td[2].txt != "90"', quotes, ['IBM']],
   ['table[5].tr[i].td.txt where table[5].tr[i].td[1].txt > 1 and table[5].tr[i].numberOf(td) = 3', quotes, ['IBM']],
   ['table[5].tr[i].txt where table[5].tr[i].td[*].txt = 7 !', quotes, null],

@@ -149,10 +149,10 @@ test('a rule that gives nothing names the step at which it broke', () => {
 
 test.each(['GET', 'POST'])('retrieval by %s sends its arguments encoded', async (method) => {
   const site = await startSite({
-    '/q': (request) => `<p>${request.method}<p>${request.query.get('s') ?? new URLSearchParams(request.body).get('s')}`,
+    '/q': (request) => `<p>${request.method}<p>${request.query.s ?? new URLSearchParams(request.body).get('s')}`,
   });
   const wrapper = compile(`EXTRACTION_RULES p[*].txt;
-    RETRIEVAL_RULES METHOD: ${method}; URL: "${site.url}/q"; PARAM: "s" = "{x} & $ticker$";`);
+    RETRIEVAL_RULES METHOD: ${method}; URL: "${site.url('/q')}"; PARAM: "s" = "{x} & $ticker$";`);
   const records = await collect(wrapper.run([], { params: { ticker: 'A+B=C' } }));
   expect(records.map(({ value }) => value)).toEqual([method, '{x} & A+B=C']);
 });

@@ -94,8 +94,8 @@ test("a wrapper in Elog's monadic fragment and its translation select the same n
   const specialisation = condition.map((tests) => `c(S,X) <- b(S,X)${tests}.`);
   const program = fc.tuple(
     rule('a', 'document', '?'),
-    rule('a', 'document'),
-    rule('b', 'a'),
+    fc.oneof(rule('a', 'document'), fc.constant('a(S,X) <- document(_,S), subelem(S,?._,X).')),
+    fc.oneof(rule('b', 'a'), rule('b', 'a', '?')),
     rule('b', 'b'),
     specialisation,
   );
