@@ -32,6 +32,7 @@ export async function* streamTables(pages: string[], options: TablesOptions): As
   const reporter = reporterOf(options);
   const select = options.within === undefined ? undefined : compileCss(options.within);
   for await (const page of openPages(pages, options)) {
+    for (const problem of page.problems) reporter.warn(problem);
     const read = (): PageTable[] =>
       wantedTables(page, options, select).map((table) =>
         pageTableOf(page, table, options, (problem) => reporter.warn(problem)),

@@ -7,13 +7,15 @@ import { gridOf } from './grid.js';
 import { findHeading } from './header.js';
 import { holdsData, isLayoutMarkup, isNavigation } from './layout-table.js';
 import { isTable, type MarkupRow, markupRows } from './markup-rows.js';
-import { bodyRows, columnNames, type Row, type Table } from './table.js';
+import { bodyRows, columnNames, isBanner, type Row, type Table } from './table.js';
 
 export interface FindOptions {
   /** The most places that one table's grid may have. */
   readonly maxCells?: number;
 }
 
+/** Opens with a mark or a label such as `Source:`, or is as long as a sentence. */
+const NOTE = /^(?:[*†‡§¹²³]|\p{L}+: .|(?:\S+ ){4})/u;
 const CODE_CLASS = /(?:^|\s)(?:lang(?:uage)?-(?!text|plain|none|txt)|hljs|prettyprint|sourceCode)/;
 
 /** Every data table of a page, in the order of their starts. */
@@ -58,13 +60,20 @@ function tableOf(tree: Tree, node: NodeId, rows: readonly MarkupRow[], grid: rea
   // With no header under it, a row across the table may as well open the first of several parts.
   const titleRows = header.length > 0 ? headerStart : Math.min(headerStart, 1);
   const title = grid.slice(0, titleRows).map((row) => row[0]?.text);
+  const body = bodyRows(grid, header, header.length > 0 ? bodyStart : titleRows);
+  const bodyEnd = body.findLastIndex((row) => !isNote(row)) + 1 || body.length;
   return {
     node,
     caption: captionOf(tree, node) || title.filter(Boolean).join(' ') || undefined,
     columns: columnNames(header, grid[0]?.length ?? 0),
-    rows: bodyRows(grid, header, header.length > 0 ? bodyStart : titleRows),
+    rows: body.slice(0, bodyEnd),
+    notes: body.slice(bodyEnd).map((row) => row[0]!.text),
     grid,
   };
+}
+
+function isNote(row: Row): boolean {
+  return isBanner(row) && NOTE.test(row[0]!.text);
 }
 
 function captionOf(tree: Tree, table: NodeId): string | undefined {

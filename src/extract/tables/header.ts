@@ -3,7 +3,7 @@ import { textOf } from '../../page/text.js';
 import type { NodeId, Tree } from '../../page/tree.js';
 import { isFigure } from '../../values/figure.js';
 import { isHeaderCell, type MarkupRow } from './markup-rows.js';
-import type { Row, TableCell } from './table.js';
+import { isBanner, type Row, type TableCell } from './table.js';
 
 /** How many rows under the first are looked at to tell whether it is a header. */
 const SAMPLE_ROWS = 20;
@@ -18,14 +18,14 @@ export interface Heading {
 export function findHeading(tree: Tree, rows: readonly MarkupRow[], grid: readonly Row[]): Heading {
   const isMarked = (index: number): boolean => rows[index]?.section === 'head' || isHeaderRow(tree, grid[index] ?? []);
   let headerStart = 0;
-  while (headerStart < grid.length - 1 && isBanner(grid[headerStart] ?? [])) headerStart++;
+  while (headerStart < grid.length - 1 && opensTable(grid[headerStart]!)) headerStart++;
 
   let bodyStart = headerStart;
   const hasHeadSection = rows[headerStart]?.section === 'head';
   const continuesHeader = (index: number): boolean => {
     if (hasHeadSection) return rows[index]?.section === 'head';
     // A banner under the header opens a part of the body.
-    return isMarked(index) && !isBanner(grid[index] ?? []);
+    return isMarked(index) && !isBanner(grid[index]!);
   };
   while (bodyStart < grid.length && continuesHeader(bodyStart)) bodyStart++;
   // Some tables use `th` throughout, for its bold type.
@@ -36,12 +36,7 @@ export function findHeading(tree: Tree, rows: readonly MarkupRow[], grid: readon
   return { headerStart, bodyStart };
 }
 
-/** One text, or none, across a row of several columns. */
-function isBanner(row: Row): boolean {
-  const [first] = row;
-  if (row.every((cell) => !cell.text)) return true;
-  return row.length > 1 && row[1] === first && row.every((cell) => cell === first || cell.node === undefined);
-}
+const opensTable = (row: Row): boolean => isBanner(row) || row.every((cell) => !cell.text);
 
 function isHeaderRow(tree: Tree, row: Row): boolean {
   const filled = row.filter((cell) => cell.text);
@@ -62,17 +57,18 @@ function subdivides(grid: readonly Row[], index: number): boolean {
 /** For tables without `th`: the first row is bold and the others are not, or it has names above figures. */
 function looksLikeHeader(tree: Tree, [first = [], ...others]: readonly Row[]): boolean {
   const names = first.filter((cell) => cell.text);
-  if (others.length === 0 || names.length < first.length - 1 || names.some((cell) => cell.text.endsWith(':')))
-    return false;
+  if (others.length === 0 || names.length < first.length - 1) return false;
   const isBoldRow = (row: Row): boolean =>
     row.every(({ text, node }) => !text || (node !== undefined && isBold(tree, node)));
   if (isBoldRow(first) && !others.every(isBoldRow)) return true;
   const startsWithRowHeader = (row: Row): boolean => row[0]?.node !== undefined && isHeaderCell(tree, row[0].node);
-  return !startsWithRowHeader(first) && namesFigures(first, others);
+  const hasLabels =
+    names.some((cell) => cell.text.endsWith(':')) && !names.slice(1).every((cell) => cell.text.endsWith(':'));
+  return !hasLabels && !startsWithRowHeader(first) && namesFigures(first, others);
 }
 
 /** Whether a row has no figures, and stands above a column that has nothing else. */
-export function namesFigures(row: Row, below: readonly Row[]): boolean {
+function namesFigures(row: Row, below: readonly Row[]): boolean {
   if (row.some((cell) => isFigure(cell.text))) return false;
   return row.some((name, x) => {
     const values = below.map((other) => other[x]?.text ?? '').filter(Boolean);

@@ -1,4 +1,5 @@
 // Tables as plain data, and their rows as records.
+import { uniqueNamer } from '../../formats/unique-names.js';
 import type { Page } from '../../page/page.js';
 import {
   type Column,
@@ -20,6 +21,8 @@ export interface PageTable {
   /** One for each column. Absent where the values are raw text. */
   readonly types?: ColumnType[];
   readonly rows: Value[][];
+  /** The sentences across the foot of the table, if it has any. */
+  readonly notes?: string[];
   /** By paths such as `rows.0.2`. */
   readonly _provenance?: Provenance;
 }
@@ -47,6 +50,7 @@ export function pageTableOf(
     columns: [...table.columns],
     ...(typed && { types: typed.types }),
     rows: typed?.rows ?? cells.map((row) => row.map(({ text }) => text)),
+    ...(table.notes?.length && !options.grid ? { notes: [...table.notes] } : {}),
   };
   if (!options.provenance) return result;
   const provenance: Provenance = {};
@@ -87,17 +91,7 @@ function recordOf({ rows, _source, _provenance }: PageTable, y: number, names: r
 
 /** A record's fields need names, and different ones, which a table's columns do not. */
 function fieldNames(columns: readonly string[]): string[] {
-  const taken = new Set(['_source', '_provenance']);
-  const repeats = new Map<string, number>();
-  return columns.map((column, x) => {
-    const base = column || numberedName(x);
-    let name = base;
-    // Databases do not tell letter cases apart.
-    while (taken.has(name.toLowerCase())) {
-      repeats.set(base, (repeats.get(base) ?? 1) + 1);
-      name = `${base}_${repeats.get(base)}`;
-    }
-    taken.add(name.toLowerCase());
-    return name;
-  });
+  const unique = uniqueNamer();
+  ['_source', '_provenance'].forEach(unique);
+  return columns.map((column, x) => unique(column || numberedName(x)));
 }

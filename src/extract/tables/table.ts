@@ -18,14 +18,22 @@ export interface Table {
   readonly caption?: string;
   /** The last heading before the table. */
   readonly heading?: string;
+  /** The sentences across the foot of the table. */
+  readonly notes?: readonly string[];
   readonly columns: readonly string[];
-  /** The body: no title, header or empty rows. */
+  /** The body: no title, header, notes or empty rows. */
   readonly rows: readonly Row[];
   /** Every row. All have the same length. */
   readonly grid: readonly Row[];
 }
 
 export const PADDING: TableCell = { text: '' };
+
+/** Whether one cell runs across a row of several columns, as a title, a note or the name of a part does. */
+export function isBanner(row: Row): boolean {
+  const [first, second] = row;
+  return first !== undefined && second === first && row.every((cell) => cell === first || cell === PADDING);
+}
 
 /** The name of a column that has none on the page. */
 export const numberedName = (index: number): string => `column_${index + 1}`;

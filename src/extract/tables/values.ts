@@ -8,7 +8,7 @@ import type { ColumnType, Origin, Value } from '../../records/record.js';
 import { type Problem, quote } from '../../syntax/problem.js';
 import { type Cell, inferColumn, type LocaleHints, readColumn } from '../../values/column.js';
 import { isLeftOut } from './cell-text.js';
-import { PADDING, type Table, type TableCell } from './table.js';
+import { isBanner, PADDING, type Table, type TableCell } from './table.js';
 
 const PRICE = /\p{Sc}|\b[A-Z]{3}\b/u;
 /** Fits no type, and so keeps its column text. */
@@ -20,33 +20,44 @@ export interface TypedRows {
   readonly problems: Problem[];
 }
 
+interface TypedColumn {
+  readonly type: ColumnType;
+  readonly values: Value[];
+  readonly problem?: Problem;
+}
+
 /** Settles a type for each whole column. An empty cell is null. */
-export function typedRows(page: Page, table: Table, locale?: string): TypedRows {
+export function typedRows(page: Page, { columns: names, rows }: Table, locale?: string): TypedRows {
   const now = page.fetchedAt === undefined ? undefined : new Date(page.fetchedAt);
   const hints: LocaleHints = { locale, language: page.language, now };
-  const problems: Problem[] = [];
-  const columns = table.columns.map((name, x): { type: ColumnType; values: Value[] } => {
-    const cells = table.rows.map((row) => readableCell(page.tree, row[x]));
-    const warn = (problem: Problem | undefined): void => {
-      if (problem)
-        problems.push({
-          ...problem,
-          at: { file: page.source },
-          cause: `in the column ${quote(name)}, ${problem.cause}`,
-        });
-    };
+  // The name of a part, set across the table, is no value of the columns that it crosses.
+  const values = rows.map((row) => (isBanner(row) ? [] : row));
+  const asText = (x: number): TypedColumn => ({ type: 'text', values: rows.map((row) => row[x]?.text || null) });
+  const columns = names.map((_, x): TypedColumn => {
+    const cells = values.map((row) => readableCell(page.tree, row[x]));
     const { type, problem } = inferColumn(
       cells.map(({ text }) => text),
       hints,
     );
-    warn(problem);
-    if (type === 'text' || type === 'url') return { type, values: table.rows.map((row) => row[x]?.text || null) };
+    if (type === 'text' || type === 'url') return { ...asText(x), type, problem };
     const readings = readColumn(type, cells, hints);
-    warn(readings.find((reading) => reading.problem)?.problem);
-    return { type, values: readings.map(({ value }) => value as Value) };
+    return {
+      type,
+      values: readings.map(({ value }) => value as Value),
+      problem: readings.find((reading) => reading.problem)?.problem,
+    };
   });
-  const rows = table.rows.map((_, y) => columns.map(({ values }) => values[y] ?? null));
-  return { types: columns.map(({ type }) => type), rows, problems };
+  // That name needs one column of text to stand in.
+  if (rows.some(isBanner) && columns.every(({ type }) => type !== 'text')) columns[0] = asText(0);
+  return {
+    types: columns.map(({ type }) => type),
+    rows: rows.map((_, y) => columns.map((column) => column.values[y] ?? null)),
+    problems: columns.flatMap(({ problem }, x) =>
+      problem
+        ? { ...problem, at: { file: page.source }, cause: `in the column ${quote(names[x]!)}, ${problem.cause}` }
+        : [],
+    ),
+  };
 }
 
 /** What typed reading sees of a cell: no old prices, raised cents as decimals, and dates from `datetime`. */

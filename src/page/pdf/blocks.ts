@@ -33,6 +33,12 @@ const HEADING_SIZES = [
   ['h2', 1.25],
   ['h3', 1.1],
 ] as const;
+const LONGEST_MARKER = 4;
+/** In points. */
+const SAME_SIZE = 0.5;
+/** A line that fills this share of the measure was broken for want of room. */
+const FULL_LINE = 0.85;
+/** As a multiple of the leading. */
 const PARAGRAPH_GAP = 1.25;
 const USUAL_LEADING = 1.25;
 const LOOSEST_LEADING = 2.2;
@@ -40,34 +46,37 @@ const LOOSEST_LEADING = 2.2;
 export function blocksOf(lines: readonly Line[], usualSize: number): (TextBlock | Pair)[] {
   const measure = boxAround(lines);
   const leading = leadingOf(lines, measure);
-  const startsBlock = (line: Line, previous: Line, run: readonly Line[]): boolean => {
-    if (
-      line.phrases.length > 1 !== previous.phrases.length > 1 &&
-      !startsInLowerCase(line.phrases[0]!.text) &&
-      !isMarked(previous)
-    )
-      return true;
-    if (middleOf(line) - middleOf(previous) > line.size * leading * PARAGRAPH_GAP || overlapAcross(line, previous) < 0)
-      return true;
-    if (Math.abs(line.size - previous.size) > 0.5 || isBold(line) !== isBold(previous) || isItem(line)) return true;
-    return run.length > 1 && line.left > previous.left + line.size / 2 && /[.!?:]$/.test(textOfLine(previous));
-  };
-  return runsOf(lines, startsBlock).flatMap((run) => withPairs(run, measure, usualSize));
+  const runs = runsOf(lines, (line, _, run) => startsBlock(line, run, leading));
+  return runs.flatMap((run) => withPairs(run, measure, usualSize));
+}
+
+function startsBlock(line: Line, run: readonly Line[], leading: number): boolean {
+  const previous = run.at(-1)!;
+  const standsApart =
+    middleOf(line) - middleOf(previous) > line.size * leading * PARAGRAPH_GAP || overlapAcross(line, previous) < 0;
+  const changesType = Math.abs(line.size - previous.size) > SAME_SIZE || isBold(line) !== isBold(previous);
+  const changesShape = hasGaps(line) !== hasGaps(previous) && !readsOn(line) && !isMarked(previous);
+  const isIndented =
+    run.length > 1 && line.left > previous.left + line.size / 2 && /[.!?:]$/.test(textOfLine(previous));
+  return standsApart || changesType || changesShape || isIndented || isItem(line);
 }
 
 /** The distance between the lines of a paragraph, in type sizes. */
 function leadingOf(lines: readonly Line[], measure: Box): number {
   const distances = lines.flatMap((line, index) => {
     const previous = lines[index - 1];
-    const readsOn = previous && widthOf(previous) > widthOf(measure) / 2 && startsInLowerCase(line.phrases[0]!.text);
-    return readsOn ? (middleOf(line) - middleOf(previous)) / line.size : [];
+    const isWrapped = previous && widthOf(previous) > widthOf(measure) / 2 && readsOn(line);
+    return isWrapped ? (middleOf(line) - middleOf(previous)) / line.size : [];
   });
   return Math.min(median(distances) || USUAL_LEADING, LOOSEST_LEADING);
 }
 
+const hasGaps = (line: Line): boolean => line.phrases.length > 1;
+const readsOn = (line: Line): boolean => startsInLowerCase(line.phrases[0]!.text);
 const isBold = (line: Line): boolean => line.phrases.every((phrase) => phrase.bold);
 const isItem = (line: Line): boolean => BULLET.test(line.phrases[0]!.words[0]!.text);
-const isMarked = (line: Line): boolean => line.phrases[0]!.text.length <= 4 || isCaption(textOfLine(line));
+/** Whether the line opens with a number such as `2.1` or `Table 3`. */
+const isMarked = (line: Line): boolean => line.phrases[0]!.text.length <= LONGEST_MARKER || isCaption(textOfLine(line));
 
 function withPairs(run: readonly Line[], measure: Box, usualSize: number): (TextBlock | Pair)[] {
   const blocks: (TextBlock | Pair)[] = [];
@@ -78,16 +87,14 @@ function withPairs(run: readonly Line[], measure: Box, usualSize: number): (Text
   };
   run.forEach((line, index) => {
     const previous = run[index - 1];
-    const readsOn =
-      previous &&
-      (startsInLowerCase(line.phrases[0]!.text) || widthOf(previous) > widthOf(measure) * 0.85) &&
-      line.phrases.length === 1;
-    const pairs = (readsOn && plain.length > 0) || isItem(line) || isCaption(textOfLine(line)) ? [] : pairsIn(line);
+    const isWrapped = previous && !hasGaps(line) && (readsOn(line) || widthOf(previous) > widthOf(measure) * FULL_LINE);
+    const isText = (isWrapped && plain.length > 0) || isItem(line) || isCaption(textOfLine(line));
+    const pairs = isText ? [] : pairsIn(line);
     const last = plain.length === 0 ? blocks.at(-1) : undefined;
     if (pairs.length > 0) {
       flush();
       blocks.push(...pairs);
-    } else if (last?.kind === 'pair' && (readsOn || Math.abs(line.left - last.value[0]!.left) < 1)) {
+    } else if (last?.kind === 'pair' && (isWrapped || Math.abs(line.left - last.value[0]!.left) < 1)) {
       blocks[blocks.length - 1] = pairOf(last.label, [...last.value, ...line.phrases]);
     } else plain.push(line);
   });

@@ -11,6 +11,7 @@ export type Matrix = readonly [a: number, b: number, c: number, d: number, e: nu
 
 export const widthOf = (box: Box): number => box.right - box.left;
 export const heightOf = (box: Box): number => box.bottom - box.top;
+export const areaOf = (box: Box): number => widthOf(box) * heightOf(box);
 export const centreOf = (box: Box): number => (box.left + box.right) / 2;
 export const middleOf = (box: Box): number => (box.top + box.bottom) / 2;
 
@@ -93,6 +94,16 @@ export function runsOf<T>(items: readonly T[], startsRun: (item: T, previous: T,
     run.push(item);
   }
   return runs;
+}
+
+/** Groups boxes, from left to right, that overlap sideways or leave less than `slack` between them. */
+export function overlappingRuns<T extends Box>(boxes: readonly T[], slack = 0): T[][] {
+  let reach = -Infinity;
+  const sorted = boxes.toSorted((a, b) => a.left - b.left);
+  return runsOf(sorted, (box, previous) => {
+    reach = Math.max(reach, previous.right);
+    return box.left >= reach + slack;
+  });
 }
 
 export function shareOf<T>(items: readonly T[], test: (item: T) => unknown): number {

@@ -2,16 +2,15 @@
 import { blocksOf, type Pair, type TextBlock } from './blocks.js';
 import type { Word } from './content/words.js';
 import {
+  areaOf,
   type Box,
   encloses,
-  heightOf,
   median,
   middleOf,
   overlapAcross,
   overlapDown,
   runsOf,
   shareOf,
-  widthOf,
 } from './geometry.js';
 import { type Line, linesOf, wordsOf } from './lines.js';
 import { boxOfRules, edgesOf, networksOf, type Rules, rulesOf, shadedAreas, SLACK, visibleStrokes } from './rules.js';
@@ -20,7 +19,7 @@ import { gutterBetweenBlocks } from './side-by-side.js';
 import { readAligned, readContinuation } from './tables/aligned.js';
 import { continues, leftOverRows, repeatedHeader } from './tables/continuation.js';
 import { findRegions } from './tables/regions.js';
-import { readRuled } from './tables/ruled.js';
+import { FILLED_SHARE_OVER_ARTWORK, readRuled } from './tables/ruled.js';
 import { isValue, type PdfTable } from './tables/table.js';
 import { partsAround, type Zone, zonesOf } from './zones.js';
 
@@ -39,7 +38,6 @@ interface Surroundings extends Drawing {
 
 /** In line heights: blocks that stand side by side end at a gap this tall. */
 const BAND_GAP = 1.2;
-const FILLED_SHARE_OVER_ARTWORK = 0.8;
 
 /** `lines` are those of the page's body, and `openTable` is the table that the page before ended with. */
 export function layOut(sheet: Sheet, lines: readonly Line[], openTable?: PdfTable): Block[] {
@@ -63,13 +61,8 @@ function blocksOnPage(sheet: Sheet, lines: readonly Line[]): Block[] {
   const words = lines.flatMap(wordsOf);
   const drawing = readDrawing(sheet, words);
   const taken = new Set(drawing.tables.flatMap((table) => table.words));
-  const rest =
-    taken.size === 0
-      ? lines
-      : linesOf(
-          words.filter((word) => !taken.has(word)),
-          sheet.drawsSpaces,
-        );
+  const free = words.filter((word) => !taken.has(word));
+  const rest = taken.size === 0 ? lines : linesOf(free, sheet.drawsSpaces);
   const surroundings = { ...drawing, usualSize: median(words.map((word) => word.size)) };
   return zonesOf({ lines: rest, tables: drawing.tables }, drawing.level).flatMap((zone) =>
     blocksInZone(zone, surroundings),
@@ -90,9 +83,10 @@ function readDrawing(sheet: Sheet, words: readonly Word[]): Drawing {
   const rules: Rules = loose.length === 0 ? stroked : rulesOf([...strokes, ...loose.flatMap(edgesOf)]);
 
   const drawing: Drawing = { tables: [], figures: [...sheet.artwork], level: rules.level };
-  const areaOf = (network: Rules): number => widthOf(boxOfRules(network)) * heightOf(boxOfRules(network));
+
   let free = words;
-  for (const network of networksOf(rules).sort((a, b) => areaOf(a) - areaOf(b))) {
+  const innermostFirst = networksOf(rules).sort((a, b) => areaOf(boxOfRules(a)) - areaOf(boxOfRules(b)));
+  for (const network of innermostFirst) {
     const found = readRuled(network, free, sheet.artwork);
     if (found === 'figure') drawing.figures.push(boxOfRules(network));
     if (typeof found === 'string' || found.rowCount < 2) continue;
@@ -115,17 +109,13 @@ function blocksInZone({ lines, tables }: Zone, surroundings: Surroundings): Bloc
 }
 
 function blocksInLines(lines: readonly Line[], surroundings: Surroundings): Block[] {
-  const found: { start: number; end: number; table: PdfTable }[] = [];
-  findRegions(lines, surroundings.level, ({ start, end }) => {
-    const region = lines.slice(start, end);
+  const found = findRegions(lines, surroundings.level, (region) => {
     const table = readAligned(region, surroundings.level);
-    if (!table || isInFigure(table, surroundings.figures) || gutterBetweenBlocks(region)) return false;
-    found.push({ start, end, table });
-    return true;
+    return table && !isInFigure(table, surroundings.figures) && !gutterBetweenBlocks(region) ? table : undefined;
   });
   const blocks: Block[] = [];
   let done = 0;
-  for (const { start, end, table } of found.sort((a, b) => a.start - b.start)) {
+  for (const { start, end, table } of found) {
     blocks.push(...textBlocks(lines.slice(done, start), surroundings), table);
     done = end;
   }
@@ -135,7 +125,8 @@ function blocksInLines(lines: readonly Line[], surroundings: Surroundings): Bloc
 function textBlocks(lines: readonly Line[], surroundings: Surroundings): Block[] {
   const bands = runsOf(lines, (line, previous) => line.top - previous.bottom > line.size * BAND_GAP);
   const gutters = bands.map(gutterBetweenBlocks);
-  const stretches = runsOf([...bands.keys()], (index) => !!(gutters[index] ?? gutters[index - 1]));
+  // A band with a gutter is read by itself, and the bands between such are read together.
+  const stretches = runsOf([...bands.keys()], (index) => (gutters[index] ?? gutters[index - 1]) !== undefined);
   return stretches.flatMap((indices) => {
     const [stretch, gutter] = [indices.flatMap((index) => bands[index]!), gutters[indices[0]!]];
     if (!gutter) return blocksOf(stretch, surroundings.usualSize);

@@ -50,7 +50,7 @@ async function treeOf(document: PDFDocumentProxy, options: ParseOptions, finding
       page,
       recent.filter((other) => other !== page),
     );
-    writer.writePage(page.sheet, layOut(page.sheet, body, writer.openTable));
+    writer.writePage(page.sheet, layOut(page.sheet, body, writer.tableBefore(page.sheet)));
     writer.keepMargin('header', head);
     writer.keepMargin('footer', foot);
   };

@@ -1,6 +1,19 @@
 // The lines that a reader sees on a page, however they were drawn.
 import type { Painted } from './content/shapes.js';
-import { type Box, boxAround, centreOf, encloses, heightOf, middleOf, runsOf, touches, widthOf } from './geometry.js';
+import {
+  areaOf,
+  type Box,
+  boxAround,
+  centreOf,
+  encloses,
+  heightOf,
+  middleOf,
+  overlapAcross,
+  overlappingRuns,
+  runsOf,
+  touches,
+  widthOf,
+} from './geometry.js';
 
 /** Rules are boxes of no thickness. */
 export interface Rules {
@@ -11,6 +24,7 @@ export interface Rules {
 
 /** Lines that miss each other by this many points are taken to meet. */
 export const SLACK = 2.5;
+const NEARLY_ALL = 0.9;
 const SHORTEST_RULE = 5;
 /** A page with more is a map or a plan, and only its longest lines and largest areas are looked at. */
 const MOST_RULES = 2000;
@@ -28,23 +42,11 @@ const mirrored = ({ left, top, right, bottom }: Box): Box => ({ left: top, top: 
 
 function joinLevel(pieces: Box[]): Box[] {
   pieces.sort((a, b) => middleOf(a) - middleOf(b));
-  const rules: Box[] = [];
-  for (const row of runsOf(
-    pieces,
-    (piece, previous, [first = previous]) => middleOf(piece) - middleOf(first) > SLACK,
-  )) {
-    let reach = -Infinity;
-    const startsRule = (piece: Box, previous: Box): boolean =>
-      piece.left > (reach = Math.max(reach, previous.right)) + SLACK;
-    for (const run of runsOf(
-      row.sort((a, b) => a.left - b.left),
-      startsRule,
-    )) {
-      const box = boxAround(run);
-      if (widthOf(box) >= SHORTEST_RULE)
-        rules.push({ left: box.left, top: middleOf(box), right: box.right, bottom: middleOf(box) });
-    }
-  }
+  const rows = runsOf(pieces, (piece, _, row) => middleOf(piece) - middleOf(row[0]!) > SLACK);
+  const rules = rows
+    .flatMap((row) => overlappingRuns(row, SLACK).map(boxAround))
+    .filter((box) => widthOf(box) >= SHORTEST_RULE)
+    .map((box) => ({ left: box.left, top: middleOf(box), right: box.right, bottom: middleOf(box) }));
   return largest(rules, MOST_RULES).sort((a, b) => a.top - b.top);
 }
 
@@ -55,11 +57,8 @@ function largest<T extends Box>(boxes: T[], count: number): T[] {
 
 /** The coloured areas. Word processors shade a cell and then each line in it again; those lines are left out. */
 export function shadedAreas(fills: readonly Painted[]): Box[] {
-  const coloured = largest(
-    fills.filter(({ colour }) => !WHITE.test(colour)),
-    MOST_FILLS,
-  );
-  coloured.sort((a, b) => widthOf(b) * heightOf(b) - widthOf(a) * heightOf(a));
+  const visible = fills.filter(({ colour }) => !WHITE.test(colour));
+  const coloured = largest(visible, MOST_FILLS).sort((a, b) => areaOf(b) - areaOf(a));
   const areas: Painted[] = [];
   for (const fill of coloured) {
     if (!areas.some((area) => encloses(area, fill, 1) && area.colour === fill.colour)) areas.push(fill);
@@ -107,6 +106,11 @@ export const boxOfRules = ({ level, upright }: Rules): Box => boxAround([...leve
 /** The level rules that pass between two boxes, one above the other. */
 export function rulesBetween(level: readonly Box[], above: Box, below: Box): Box[] {
   return level.filter((rule) => rule.top > middleOf(above) && rule.top < middleOf(below));
+}
+
+/** The level rules that run from one side of a box to the other, or nearly. */
+export function rulesAcross(level: readonly Box[], box: Box): Box[] {
+  return level.filter((rule) => overlapAcross(rule, box) > widthOf(box) * NEARLY_ALL);
 }
 
 export const passesOver = (rule: Box, box: Box): boolean => rule.left <= centreOf(box) && rule.right >= centreOf(box);

@@ -17,7 +17,7 @@ const MOST_CAPTION_LINES = 4;
 
 export class TreeWriter {
   /** The last table, while nothing has come after it. */
-  openTable: PdfTable | undefined;
+  private openTable: PdfTable | undefined;
   private readonly builder: TreeBuilder;
   private openList: 'ul' | 'dl' | undefined;
   private place: Place = { number: 0, turn: 0 };
@@ -35,7 +35,13 @@ export class TreeWriter {
     this.builder.open('body');
   }
 
+  /** The table that the page before this one ended with. */
+  tableBefore({ number }: Place): PdfTable | undefined {
+    return number === this.place.number + 1 ? this.openTable : undefined;
+  }
+
   writePage({ number, turn }: Place, blocks: readonly Block[]): void {
+    if (number !== this.place.number + 1) this.closeOpen();
     this.place = { number, turn };
     blocks.forEach((block, index) => {
       if (block.kind === 'table') this.writeTable(block, captionOf(blocks[index - 1], block), index);

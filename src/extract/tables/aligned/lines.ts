@@ -28,7 +28,7 @@ const PIECE = new RegExp(`[^\\s${BARS}]+|[^]`, 'g');
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u30fc\uff01-\uff60]/gu;
 
 export function readLines(text: string): TextLine[] {
-  return text.split(/\r\n|[\n\r]/).map((line, number) => {
+  return linedUp(text.split(/\r\n|[\n\r]/)).map((line, number) => {
     if (RULE.test(line)) return { number, words: [], isRule: STROKE.test(line), bars: [] };
     const words: Word[] = [];
     const bars: number[] = [];
@@ -42,6 +42,28 @@ export function readLines(text: string): TextLine[] {
     }
     return { number, words, isRule: false, bars };
   });
+}
+
+/** Lines up the cells of neighbouring lines that have equally many tabs or bars, as pasted and Markdown tables do. */
+function linedUp(lines: readonly string[]): string[] {
+  const rows = lines.map((line) => (RULE.test(line) ? [line] : line.split(line.includes('\t') ? '\t' : /(?<!\\)\|/)));
+  const result = [...lines];
+  for (let start = 0, end = 0; start < lines.length; start = end) {
+    while (end < lines.length && lines[end]!.trim()) end++;
+    const block = rows.slice(start, end).filter((cells) => cells.length > 1);
+    const widths = (block[0] ?? []).map((_, x) =>
+      block.reduce((widest, cells) => Math.max(widest, widthOf(cells[x] ?? '')), 0),
+    );
+    if (block.every((cells) => cells.length === widths.length)) {
+      for (let y = start; y < end; y++) if (rows[y]!.length > 1) result[y] = padded(rows[y]!, widths);
+    }
+    end++;
+  }
+  return result;
+}
+
+function padded(cells: readonly string[], widths: readonly number[]): string {
+  return cells.map((cell, x) => cell + ' '.repeat(widths[x]! - widthOf(cell))).join('|');
 }
 
 function widthOf(text: string): number {

@@ -1,48 +1,38 @@
 // Tables that show by the alignment of their text, with or without level rules.
-import { type Box, boxAround, overlapAcross, shareOf, widthOf } from '../geometry.js';
+import { type Box, boxAround, overlapAcross, shareOf } from '../geometry.js';
 import { type Line, startsInLowerCase, wordsOf } from '../lines.js';
-import { cellPhrases, columnsOf, type CutLine, cutLine, filledCount, widened } from './columns.js';
+import { rulesAcross } from '../rules.js';
+import { cellPhrases, columnsOf, type CutLine, cutLines, widened } from './columns.js';
+import { lowestParts } from './drawing-order.js';
 import { headerLength } from './header-length.js';
 import { type Header, headerCells } from './header.js';
 import { groupRows, wordsInColumn } from './rows.js';
-import { cellOf, inReadingOrder, isValue, type PdfTable } from './table.js';
+import { cellOf, inReadingOrder, isValue, type PdfTable, placeAt } from './table.js';
 
+/** In type sizes. */
+const FARTHEST_BORDER = 1.5;
 const WORDS_OF_PROSE = 5;
 
 /** Reads a region's lines as a table, unless they are something else that lines up. */
 export function readAligned(lines: readonly Line[], level: readonly Box[]): PdfTable | undefined {
   const box = boxAround(lines);
-  const reach = lines[0]!.size * 1.5;
+  const reach = lines[0]!.size * FARTHEST_BORDER;
   const rules = level.filter(
     (rule) => rule.top > box.top - reach && rule.top < box.bottom + reach && overlapAcross(rule, box) > 0,
   );
-  const borders = rules.filter((rule) => overlapAcross(rule, box) > widthOf(box) * 0.9);
+  const borders = rulesAcross(rules, box);
   const rough = columnsOf(lines);
-  const headerEnd = headerLength(
-    lines.map((line) => cutLine(line, rough)),
-    borders,
-  );
+  const headerEnd = headerLength(cutLines(lines, rough), borders);
   const [header, body] = [lines.slice(0, headerEnd), lines.slice(headerEnd)];
   const columns = withNamedColumns(columnsOf(body), header, body);
-  const rows = groupRows(
-    body.map((line) => cutLine(line, columns)),
-    borders,
-  );
+  const rows = groupRows(cutLines(body, columns), borders);
   if (columns.length < 2 || !isTabular(rows, header, borders.length > 0)) return undefined;
-  return tableOf(lines, headerCells(header, body[0]!, columns, rules), rows, columns);
+  return tableOf(lines, headerCells(header, columns, rules), rows, columns);
 }
 
 /** Reads lines as more rows of a table from the page before. */
 export function readContinuation(lines: readonly Line[], columns: readonly Box[]): PdfTable {
-  return tableOf(
-    lines,
-    { cells: [], rowCount: 0 },
-    groupRows(
-      lines.map((line) => cutLine(line, columns)),
-      [],
-    ),
-    columns,
-  );
+  return tableOf(lines, { cells: [], rowCount: 0 }, groupRows(cutLines(lines, columns), []), columns);
 }
 
 function tableOf(
@@ -53,14 +43,8 @@ function tableOf(
 ): PdfTable {
   const body = rows.flatMap((row, index) => {
     const { top, bottom } = boxAround(row);
-    const y = header.rowCount + index;
     return columns.map(({ left, right }, column) =>
-      cellOf({ row: y, rowEnd: y + 1, column, columnEnd: column + 1 }, wordsInColumn(row, column), {
-        left,
-        top,
-        right,
-        bottom,
-      }),
+      cellOf(placeAt(header.rowCount + index, column), wordsInColumn(row, column), { left, top, right, bottom }),
     );
   });
   return {
@@ -100,21 +84,21 @@ function withNamedColumns(columns: readonly Box[], header: readonly Line[], body
     : result;
 }
 
+/** The more signs of a table there are, the fewer rows it needs. */
 function isTabular(rows: readonly CutLine[][], header: readonly Line[], isRuled: boolean): boolean {
   const lines = rows.flat();
-  const width = lines[0]?.parts.length ?? 0;
-  const fullRows = rows.filter(
-    (row) => new Set(row.flatMap(({ parts }) => parts.flatMap((part, column) => (part ? column : [])))).size > 1,
-  );
-  const parts = lines.flatMap((line) => line.parts.slice(1)).filter((part) => part !== undefined);
-  const hasFigures = shareOf(parts, ({ text }) => isValue(text)) >= 1 / Math.max(2, width - 1);
-  const hasHeader = header.some((line) => line.phrases.length > 1);
-  const isBoldHeader = hasHeader && header.every((line) => line.phrases.every((phrase) => phrase.bold));
+  const width = lines[0]!.parts.length;
+  const fullRows = rows.filter((row) => lowestParts(row).filter(Boolean).length > 1).length;
   // Labels with colons are pairs, and have a markup of their own.
-  if (shareOf(lines, (line) => line.parts.some((part) => part?.text.endsWith(':'))) > 0.5) return false;
-  if (fullRows.length * 3 < rows.length || shareOf(lines, (line) => filledCount(line) > 1) === 0) return false;
-  const isProse = shareOf(parts, (part) => part.words.length >= WORDS_OF_PROSE || startsInLowerCase(part.text)) > 0.5;
-  if (hasHeader && (isRuled || isBoldHeader)) return fullRows.length >= (width > 2 && hasFigures ? 1 : 2);
-  if (hasFigures) return fullRows.length >= (hasHeader && width > 2 ? 1 : 3);
-  return width > 2 && fullRows.length > 2 && !isProse;
+  const arePairs = shareOf(lines, (line) => line.parts.some((part) => part?.text.endsWith(':'))) > 0.5;
+  if (arePairs || fullRows * 3 < rows.length) return false;
+
+  const values = lines.flatMap((line) => line.parts.slice(1)).filter((part) => part !== undefined);
+  const hasFigures = shareOf(values, ({ text }) => isValue(text)) >= 1 / Math.max(2, width - 1);
+  const hasHeader = header.some((line) => line.phrases.length > 1);
+  const isHeaderMarked = isRuled || header.every((line) => line.phrases.every((phrase) => phrase.bold));
+  if (hasHeader && hasFigures && width > 2) return fullRows >= 1;
+  if (hasHeader && isHeaderMarked) return fullRows >= 2;
+  const isProse = shareOf(values, (part) => part.words.length >= WORDS_OF_PROSE || startsInLowerCase(part.text)) > 0.5;
+  return fullRows >= 3 && (hasFigures || (width > 2 && !isProse));
 }

@@ -1,12 +1,15 @@
 // The columns of a table that has no rules to part them. A column is a box of which only the sides count.
 import type { Word } from '../content/words.js';
-import { type Box, boxAround, overlapAcross, runsOf } from '../geometry.js';
+import { type Box, boxAround, overlapAcross, overlappingRuns, runsOf } from '../geometry.js';
 import { type Line, type Phrase, phraseOf } from '../lines.js';
 
 /** A line with its text sorted into the table's columns. */
 export interface CutLine extends Box {
   readonly parts: readonly (Phrase | undefined)[];
 }
+
+/** In type sizes. */
+const GREATEST_MISALIGNMENT = 0.35;
 
 export const filledParts = ({ parts }: CutLine): Phrase[] => parts.filter((part) => part !== undefined);
 export const filledCount = (line: CutLine): number => filledParts(line).length;
@@ -31,9 +34,7 @@ export function spansColumns(box: Box, columns: readonly Box[]): boolean {
 
 /** The columns once the boxes are added: boxes that overlap are one column. */
 export function widened(columns: readonly Box[], boxes: readonly Box[]): Box[] {
-  let reach = -Infinity;
-  const sorted = [...columns, ...boxes].sort((a, b) => a.left - b.left);
-  return runsOf(sorted, (box, previous) => box.left >= (reach = Math.max(reach, previous.right))).map(boxAround);
+  return overlappingRuns([...columns, ...boxes]).map(boxAround);
 }
 
 /** Cuts a phrase where a space falls between two columns, if each of its words keeps to one. */
@@ -49,7 +50,7 @@ export function linesUp(pieces: readonly Phrase[], columns: readonly Box[]): boo
   return pieces.every((piece) => {
     const { left, right } = columns[columnsUnder(piece, columns)[0]]!;
     const offsets = [piece.left - left, piece.right - right, (piece.left + piece.right - left - right) / 2];
-    return offsets.some((offset) => Math.abs(offset) < piece.size * 0.35);
+    return offsets.some((offset) => Math.abs(offset) < piece.size * GREATEST_MISALIGNMENT);
   });
 }
 
@@ -62,8 +63,12 @@ export function cellPhrases(line: Line, columns: readonly Box[]): Phrase[] {
   });
 }
 
+export function cutLines(lines: readonly Line[], columns: readonly Box[]): CutLine[] {
+  return lines.map((line) => cutLine(line, columns));
+}
+
 /** A phrase that spans columns goes to the first of them. */
-export function cutLine(line: Line, columns: readonly Box[]): CutLine {
+function cutLine(line: Line, columns: readonly Box[]): CutLine {
   const parts: (Phrase | undefined)[] = columns.map(() => undefined);
   for (const phrase of cellPhrases(line, columns)) {
     const [column] = columnsUnder(phrase, columns);
@@ -73,14 +78,17 @@ export function cutLine(line: Line, columns: readonly Box[]): CutLine {
   return { left: line.left, top: line.top, right: line.right, bottom: line.bottom, parts };
 }
 
+/** The columns once a line is added. Its spanning cells change nothing. */
+export function withLine(columns: readonly Box[], line: Line): Box[] {
+  const single = cellPhrases(line, columns).filter((phrase) => !spansColumns(phrase, columns));
+  return widened(columns, single);
+}
+
 /** The columns of the lines. The fullest lines go first, so that a spanning cell is known as one when it comes. */
 export function columnsOf(lines: readonly Line[]): Box[] {
   let columns: Box[] = [];
   for (const line of lines.toSorted((a, b) => b.phrases.length - a.phrases.length)) {
-    columns = widened(
-      columns,
-      cellPhrases(line, columns).filter((phrase) => columns.length === 0 || !spansColumns(phrase, columns)),
-    );
+    columns = withLine(columns, line);
   }
   return columns;
 }

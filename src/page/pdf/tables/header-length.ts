@@ -1,16 +1,16 @@
-// Finds where the header ends in a table whose cells are not drawn.
+// Finds where a table's header ends.
 import { type Box, heightOf } from '../geometry.js';
 import { rulesBetween } from '../rules.js';
 import { type CutLine, filledCount, filledParts } from './columns.js';
 import { isLabelled } from './rows.js';
-import { hasValues, isDatum, range } from './table.js';
+import { type Cell, hasValues, isDatum, range } from './table.js';
 
 const MOST_HEADER_LINES = 9;
 const SHARE_OF_RULED_ROWS = 0.7;
 /** In line heights. */
 const WIDEST_GAP_IN_A_HEADER = 0.4;
 
-/** How many lines the header has. `rules` are those that cross the whole table. */
+/** How many lines the header has, where cells are not drawn. `rules` are those that cross the whole table. */
 export function headerLength(lines: readonly CutLine[], rules: readonly Box[]): number {
   const firstData = lines.findIndex(({ parts }) => parts[0] && hasValues(parts.map((part) => part?.text ?? '')));
   return lengthByRules(lines, rules, firstData) ?? lengthByText(lines, firstData);
@@ -48,4 +48,32 @@ function lengthByText(lines: readonly CutLine[], firstData: number): number {
     (index === 0 || gapAbove(index) >= gapAbove(index + 1) * 0.7);
   while (length > 0 && headsPart(length - 1)) length--;
   return length;
+}
+
+/** How many rows the header has, where cells are drawn. It reaches as far down as its spanning cells are split. */
+export function drawnHeaderLength(rows: readonly Cell[][]): number {
+  if (!opensWithHeader(rows)) return 0;
+  let end = 1;
+  for (let row = 0; row < end; row++) {
+    for (const cell of rows[row] ?? [])
+      end = Math.max(end, cell.rowEnd + (isSubdivided(cell, rows[cell.rowEnd]) ? 1 : 0));
+  }
+  return end < rows.length ? end : 1;
+}
+
+const isData = (row: readonly Cell[]): boolean =>
+  row[0]?.column === 0 && row[0].text !== '' && hasValues(row.map(({ text }) => text));
+
+function opensWithHeader([first = [], second]: readonly Cell[][]): boolean {
+  const isBold = (row: readonly Cell[]): boolean => row.every((cell) => cell.bold || !cell.text);
+  const hasBoldLabel = first.length === 2 && first[0]!.bold && !first[1]!.bold;
+  const hasColonLabel = first[0]?.text.endsWith(':') && !first[1]?.text.endsWith(':');
+  if (!second || hasBoldLabel || hasColonLabel) return false;
+  return !isData(first) || (isBold(first) && !isBold(second));
+}
+
+function isSubdivided(cell: Cell, below: readonly Cell[] = []): boolean {
+  return (
+    cell.text !== '' && !isData(below) && below.some(({ column }) => column > cell.column && column < cell.columnEnd)
+  );
 }

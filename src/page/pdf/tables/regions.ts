@@ -2,13 +2,15 @@
 import { isFigure } from '../../../values/figure.js';
 import { type Box, boxAround, heightOf, overlapAcross, widthOf } from '../geometry.js';
 import { isCaption, type Line, type Phrase, textOfLine } from '../lines.js';
-import { rulesBetween } from '../rules.js';
-import { cellPhrases, columnsOf, columnsUnder, spansColumns, widened } from './columns.js';
+import { rulesAcross, rulesBetween } from '../rules.js';
+import { cellPhrases, columnsOf, columnsUnder, spansColumns, withLine } from './columns.js';
+import { type PdfTable, range } from './table.js';
 
 /** From `start` up to but excluding `end`, among the lines that were searched. */
 export interface Region {
   readonly start: number;
   readonly end: number;
+  readonly table: PdfTable;
 }
 
 /** How a line stands to a table's columns. */
@@ -18,9 +20,15 @@ type Fit = 'row' | 'within a column' | 'across columns' | 'foreign';
 const WIDEST_ROW_GAP = 3.2;
 const WIDEST_WRAP_GAP = 0.6;
 const WIDEST_HEADER_GAP = 1.3;
+const WIDEST_DOUBLE_RULE = 1.5;
+const FARTHEST_ASIDE = 4;
+
 const MOST_LINES_BETWEEN_ROWS = 12;
 const MOST_SPANNING_LINES_BETWEEN_ROWS = 2;
 const WORDS_OF_A_SENTENCE = 8;
+/** As a share of the table's width. */
+const SENTENCE_WIDTH = 0.6;
+const SMALLER_TYPE = 0.95;
 const GREATEST_SIZE_RATIO = 1.35;
 const LIST_MARKER =
   /^(?:[^\p{L}\p{N}]{1,3}|\(?(?:[a-z]|[ivx]{1,4})[.)]|\(?\d{1,2}[.)]|\(?[⁰¹²³⁴-⁹]+\)?|[a-z]|\d+(?:\.\d+){2,}\.?)$/u;
@@ -31,32 +39,40 @@ function isSpaced({ phrases }: Line): boolean {
   return !LIST_MARKER.test(phrases[0]!.text) || isFigure(phrases[1]!.text);
 }
 
-/** `accept` is asked about each region in turn. The lines of one that it takes are not used again. */
-export function findRegions(lines: readonly Line[], rules: readonly Box[], accept: (region: Region) => boolean): void {
-  const spaced = range(lines).filter((index) => isSpaced(lines[index]!) && !isCaption(textOfLine(lines[index]!)));
-  const seeds = spaced
-    .slice(1)
-    .map((second, index) => ({
-      first: spaced[index]!,
-      second,
-      strength: agreement(lines[spaced[index]!]!, lines[second]!),
-    }))
-    .filter(({ strength }) => strength >= 2)
-    .sort((a, b) => b.strength - a.strength);
+/** The regions that `read` makes a table of, from the top of the page. */
+export function findRegions(
+  lines: readonly Line[],
+  rules: readonly Box[],
+  read: (region: readonly Line[]) => PdfTable | undefined,
+): Region[] {
+  const regions: Region[] = [];
   const taken = new Set<number>();
   const tried = new Set<number>();
-  for (const { first, second } of seeds) {
+  for (const { first, second } of seedsOf(lines)) {
     if (tried.has(first) || taken.has(second)) continue;
     const growth = new Growth(lines, rules, taken, columnsOf([lines[first]!, lines[second]!]), lines[first]!.size);
     const end = growth.extend(first, 1) + 1;
     if (end <= second) continue;
     const start = growth.extend(first, -1);
-    const isTaken = accept({ start, end });
-    for (let index = start; index < end; index++) (isTaken ? taken.add(index) && tried : tried).add(index);
+    const table = read(lines.slice(start, end));
+    if (table) regions.push({ start, end, table });
+    for (const index of range(start, end)) {
+      tried.add(index);
+      if (table) taken.add(index);
+    }
   }
+  return regions.sort((a, b) => a.start - b.start);
 }
 
-const range = (lines: readonly Line[]): number[] => lines.map((_, index) => index);
+/** Pairs of lines that agree in two cells or more, the best first. */
+function seedsOf(lines: readonly Line[]): { first: number; second: number }[] {
+  const spaced = lines.flatMap((line, index) => (isSpaced(line) && !isCaption(textOfLine(line)) ? index : []));
+  const pairs = spaced.slice(1).map((second, index) => {
+    const first = spaced[index]!;
+    return { first, second, strength: agreement(lines[first]!, lines[second]!) };
+  });
+  return pairs.filter(({ strength }) => strength >= 2).sort((a, b) => b.strength - a.strength);
+}
 
 /** How many phrases of one line have exactly one of the other under them. Pairs of figures count a little more. */
 function agreement(upper: Line, lower: Line): number {
@@ -88,17 +104,12 @@ class Growth {
       const [upper, lower] = step > 0 ? [neighbour, line] : [line, neighbour];
       const gap = (lower.top - upper.bottom) / this.size;
       const fit = gap > WIDEST_ROW_GAP ? 'foreign' : this.fitOf(line, step);
-      if (
-        fit === 'foreign' ||
-        (fit === 'across columns' && ++spanning > MOST_SPANNING_LINES_BETWEEN_ROWS + Number(step < 0))
-      )
-        break;
-      if (this.passesTwoBorders(upper, lower)) break;
+      if (fit === 'across columns') spanning++;
+      // Upwards lies the header, which may have a line more.
+      const mostSpanning = MOST_SPANNING_LINES_BETWEEN_ROWS + (step < 0 ? 1 : 0);
+      if (fit === 'foreign' || spanning > mostSpanning || this.passesTwoBorders(upper, lower)) break;
       if (fit === 'row') {
-        this.columns = widened(
-          this.columns,
-          cellPhrases(line, this.columns).filter((phrase) => !spansColumns(phrase, this.columns)),
-        );
+        this.columns = withLine(this.columns, line);
         [edge, spanning] = [index, 0];
       } else if (
         edge === index - step &&
@@ -113,25 +124,21 @@ class Growth {
 
   /** Whether a line that is no row belongs to the table even if no row lies beyond it. */
   private clings(line: Line, fit: Fit, gap: number, step: 1 | -1): boolean {
-    const startsInFirstColumn = columnsUnder(line, this.columns)[0] === 0;
-    if (step > 0)
-      return (
-        fit === 'within a column' &&
-        gap < WIDEST_WRAP_GAP &&
-        line.size > this.size * 0.95 &&
-        !line.phrases[0]!.text.includes(':')
-      );
-    return startsInFirstColumn ? fit === 'within a column' && gap < WIDEST_WRAP_GAP / 2 : gap < WIDEST_HEADER_GAP;
+    const isWithin = fit === 'within a column';
+    // Under a table, smaller type or a label such as `Source:` opens a note.
+    const isNote = line.size <= this.size * SMALLER_TYPE || line.phrases[0]!.text.includes(':');
+    if (step > 0) return isWithin && gap < WIDEST_WRAP_GAP && !isNote;
+    const mayBeTitle = columnsUnder(line, this.columns)[0] === 0;
+    return mayBeTitle ? isWithin && gap < WIDEST_WRAP_GAP / 2 : gap < WIDEST_HEADER_GAP;
   }
 
   private borders(upper: Line, lower: Line): Box[] {
-    const table = boxAround(this.columns);
-    return rulesBetween(this.rules, upper, lower).filter((rule) => overlapAcross(rule, table) > widthOf(table) * 0.9);
+    return rulesAcross(rulesBetween(this.rules, upper, lower), boxAround(this.columns));
   }
 
   /** The bottom of one table and the top of the next. */
   private passesTwoBorders(upper: Line, lower: Line): boolean {
-    return heightOf(boxAround(this.borders(upper, lower))) > this.size * 1.5;
+    return heightOf(boxAround(this.borders(upper, lower))) > this.size * WIDEST_DOUBLE_RULE;
   }
 
   private fitOf(line: Line, step: 1 | -1): Fit {
@@ -141,8 +148,8 @@ class Growth {
     const phrases = cellPhrases(line, columns);
     const spanning = phrases.filter((phrase) => spansColumns(phrase, columns));
     const isSentence = (phrase: Phrase): boolean =>
-      phrase.words.length >= WORDS_OF_A_SENTENCE && widthOf(phrase) > widthOf(table) * 0.6;
-    if (spanning.some(isSentence) || overlapAcross(line, table) < -this.size * 4) return 'foreign';
+      phrase.words.length >= WORDS_OF_A_SENTENCE && widthOf(phrase) > widthOf(table) * SENTENCE_WIDTH;
+    if (spanning.some(isSentence) || overlapAcross(line, table) < -this.size * FARTHEST_ASIDE) return 'foreign';
     const used = new Set(phrases.map((phrase) => columnsUnder(phrase, columns)[0]));
     if (!isSpaced(line) || (used.size < 2 && overlapAcross(phrases[0]!, table) > 0))
       return spanning.length > 0 ? 'across columns' : 'within a column';

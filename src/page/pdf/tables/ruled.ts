@@ -1,27 +1,18 @@
 // Tables whose cells are drawn, with rules or with shading.
 import { isFigure } from '../../../values/figure.js';
 import type { Word } from '../content/words.js';
-import {
-  type Box,
-  boxAround,
-  centreOf,
-  encloses,
-  heightOf,
-  holdsCentre,
-  middleOf,
-  shareOf,
-  widthOf,
-} from '../geometry.js';
-import { linesOf, phraseOf, wordsOf } from '../lines.js';
+import { type Box, boxAround, encloses, holdsCentre, shareOf, widthOf } from '../geometry.js';
+import { linesOf } from '../lines.js';
 import { boxOfRules, type Rules, SLACK } from '../rules.js';
-import type { CutLine } from './columns.js';
+import { drawnHeaderLength } from './header-length.js';
 import { Lattice } from './lattice.js';
-import { groupRows, isAnchor, isLabelled } from './rows.js';
-import { type Cell, cellOf, cellsByRow, hasValues, inReadingOrder, type PdfTable, range, type Span } from './table.js';
+import { impliedRules } from './implied-rules.js';
+import { type Cell, cellOf, cellsByRow, inReadingOrder, type PdfTable, placeAt, range, type Span } from './table.js';
 
 const LEAST_FILLED_SHARE = 0.4;
-/** A table with at most this many bands has no rule under each row. */
-const FEW_BANDS = 4;
+/** Artwork may also be a logo or a watermark, and lie under a table that is this full. */
+export const FILLED_SHARE_OVER_ARTWORK = 0.8;
+const BANNER_WIDTH = 0.95;
 const MOST_PLACES = 100_000;
 
 /**
@@ -59,7 +50,7 @@ export function readRuled(
   const rows = cellsByRow(table.cells, table.rowCount);
   const isForm = rows[0]?.every(isFilled) && table.cells.every((cell) => cell.columnEnd === cell.column + 1);
   if (shareOf(cells, isFilled) < LEAST_FILLED_SHARE && (!isForm || hasArtwork)) return 'figure';
-  if (hasArtwork && (shareOf(cells, isFilled) < 0.8 || table.rowCount < 3)) return 'figure';
+  if (hasArtwork && (shareOf(cells, isFilled) < FILLED_SHARE_OVER_ARTWORK || table.rowCount < 3)) return 'figure';
   const fullRows = rows.filter((row) => row.filter(isFilled).length > 1).length;
   return table.columns.length < 2 || fullRows < Math.min(2, table.rowCount) ? 'frame' : table;
 }
@@ -80,47 +71,10 @@ function hidesColumns(lattice: Lattice, spans: readonly Span[]): boolean {
   return crowded > 2 && crowded > all / (lattice.columnCount + 1) / 2;
 }
 
-/** The rules that are missing between rows, where one drawn band holds several. */
-function impliedRules(lattice: Lattice, spans: readonly Span[]): Box[] {
-  const { xs, rowCount, columnCount } = lattice;
-  return range(0, rowCount).flatMap((row) => {
-    const words = lattice.wordsIn({ row, rowEnd: row + 1, column: 0, columnEnd: columnCount });
-    const all = boxAround(words);
-    if (words.length < 4 || heightOf(all) < words[0]!.size * 1.5) return [];
-    const own = spans.filter((span) => span.row === row && span.rowEnd === row + 1 && lattice.wordsIn(span).length > 0);
-    const lines = linesOf(
-      own.flatMap((span) => lattice.wordsIn(span)),
-      false,
-    ).map((line): CutLine => {
-      const inLine = wordsOf(line);
-      const parts = own.map(({ column, columnEnd }) =>
-        inLine.filter((word) => centreOf(word) >= xs[column]! && centreOf(word) < xs[columnEnd]!),
-      );
-      return { ...line, parts: parts.map((part) => (part.length > 0 ? phraseOf(part) : undefined)) };
-    });
-    const rows = groupRows(lines, []);
-    if (!holdsSeveralRows(rows, row === 0 && rowCount > 1, rowCount <= FEW_BANDS)) return [];
-    return rows.slice(1).flatMap((below, index) => {
-      const y = (middleOf(rows[index]!.at(-1)!) + middleOf(below[0]!)) / 2;
-      return own.map(({ column, columnEnd }) => ({ left: xs[column]!, top: y, right: xs[columnEnd]!, bottom: y }));
-    });
-  });
-}
-
-function holdsSeveralRows(rows: readonly CutLine[][], mayBeHeader: boolean, hasFewBands: boolean): boolean {
-  const anchored = rows.filter((row) => row.some(isAnchor)).length;
-  if (anchored > 2 || (anchored === 2 && !mayBeHeader)) return true;
-  // Rows of text alone show by the blank space between them, or by a label on every line.
-  const full = rows.filter(([first]) => isLabelled(first!));
-  const isSpaced = rows
-    .slice(1)
-    .every(([first], index) => first!.top - rows[index]!.at(-1)!.bottom > heightOf(first!) * 0.6);
-  return hasFewBands && !mayBeHeader && (full.length > 3 || (full.length > 1 && isSpaced));
-}
-
 /** Leaves out a title above the columns and notes under them, which share the table's frame. */
 function withoutBanners(lattice: Lattice, spans: readonly Span[]): Span[] {
-  const isBanner = (span: Span): boolean => widthOf(lattice.boxOf(span)) > (lattice.xs.at(-1)! - lattice.xs[0]!) * 0.95;
+  const isBanner = (span: Span): boolean =>
+    widthOf(lattice.boxOf(span)) > (lattice.xs.at(-1)! - lattice.xs[0]!) * BANNER_WIDTH;
   const [first, last] = [spans.findIndex((span) => !isBanner(span)), spans.findLastIndex((span) => !isBanner(span))];
   return spans.slice(first, last + 1);
 }
@@ -145,9 +99,9 @@ function compacted(cells: readonly Cell[], lattice: Lattice, words: readonly Wor
     kind: 'table',
     ...boxAround(cells.map((cell) => cell.box).concat(words.length > 0 ? boxAround(words) : [])),
     cells: kept,
-    columns: columns.map((column) => lattice.boxOf({ row: 0, rowEnd: 1, column, columnEnd: column + 1 })),
+    columns: columns.map((column) => lattice.boxOf(placeAt(0, column))),
     rowCount: rows.length,
-    headerRows: headerRowsOf(cellsByRow(kept, rows.length)),
+    headerRows: drawnHeaderLength(cellsByRow(kept, rows.length)),
     words,
   };
 }
@@ -163,27 +117,8 @@ function neededPlaces(ranges: [start: number, end: number][]): number[] {
 /** For each border, how many of the places lie before it. */
 function ranks(places: readonly number[], count: number): number[] {
   let rank = 0;
-  return range(0, count + 1).map((border) => (places[rank] === border - 1 ? ++rank : rank));
-}
-
-function headerRowsOf(rows: readonly Cell[][]): number {
-  const [first = [], second = []] = rows;
-  const isBold = (row: readonly Cell[]): boolean => row.every((cell) => cell.bold || !cell.text);
-  const isData = hasValues(first.map(({ text }) => text)) && first[0]?.text !== '';
-  const isLabelled = first.length === 2 && first[0]!.bold && !first[1]!.bold;
-  if (rows.length < 2 || isLabelled || first[0]?.text.endsWith(':') || (isData && (!isBold(first) || isBold(second))))
-    return 0;
-  let end = 1;
-  for (let row = 0; row < end; row++) {
-    for (const cell of rows[row] ?? []) {
-      const isSplitBelow = rows[cell.rowEnd]?.some(({ column }) => column > cell.column && column < cell.columnEnd);
-      const namesBelow =
-        isSplitBelow &&
-        (rows[cell.rowEnd]![0]!.column > 0 ||
-          !rows[cell.rowEnd]![0]!.text ||
-          !hasValues(rows[cell.rowEnd]!.map(({ text }) => text)));
-      end = Math.max(end, cell.rowEnd + Number(!!namesBelow && cell.text !== ''));
-    }
-  }
-  return end < rows.length ? end : 1;
+  return range(0, count + 1).map((border) => {
+    if (places[rank] === border - 1) rank++;
+    return rank;
+  });
 }

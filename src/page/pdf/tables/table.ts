@@ -43,6 +43,8 @@ export function hasValues(texts: readonly string[]): boolean {
   return shareOf(texts.slice(1).filter(Boolean), (text) => isDatum(text) || NO_VALUE.test(text)) >= 0.5;
 }
 
+export const placeAt = (row: number, column: number): Span => ({ row, rowEnd: row + 1, column, columnEnd: column + 1 });
+
 /** `place` is the box of a cell without words. */
 export function cellOf({ row, rowEnd, column, columnEnd }: Span, words: readonly Word[], place: Box): Cell {
   const text = words.length === 1 ? words[0]!.text : joinLines(linesOf(words, false).map(textOfLine));
