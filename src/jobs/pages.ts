@@ -2,7 +2,7 @@ import { endsRange, startsOf, type InputContext, type Start } from '../fetch/inp
 import { Loader, pagesOf, type ReadOptions } from '../fetch/loader.js';
 import { FETCH_DEFAULTS, type FetchOptions } from '../fetch/options.js';
 import { mapAhead } from '../fetch/slots.js';
-import { digestOf, isWebAddress, type Download } from '../fetch/target.js';
+import { digestOf, isWebAddress, type Download, type Referrer } from '../fetch/target.js';
 import type { Page } from '../page/page.js';
 import { textOf } from '../page/text.js';
 import { DEFAULT_MAX_PAGES, Tally, type TallyOptions } from '../run/tally.js';
@@ -16,6 +16,14 @@ export interface PageOptions extends JobOptions, FetchOptions, ReadOptions, Tall
  * Each page's own `problems` are left to the caller.
  */
 export async function* openPages(inputs: readonly string[], options: PageOptions = {}): AsyncGenerator<Page> {
+  for await (const { page } of loadedPages(inputs, options)) yield page;
+}
+
+/** As `openPages`, with what it takes to follow a page's links. The loader is open until the last page is done. */
+export async function* loadedPages(
+  inputs: readonly string[],
+  options: PageOptions,
+): AsyncGenerator<{ page: Page; start: Start; referrer?: Referrer; loader: Loader }> {
   const tally = new Tally(options, reporterOf(options));
   const loader = new Loader({ ...options, signal: tally.signal });
   const context: InputContext = {
@@ -45,7 +53,7 @@ export async function* openPages(inputs: readonly string[], options: PageOptions
         if (start.series.hasEnded) continue;
       }
       tally.pages += pages.length;
-      yield* pages;
+      for (const page of pages) yield { page, start, referrer: (await download).referrer, loader };
     }
   } finally {
     await loader.close();

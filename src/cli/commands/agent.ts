@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { outputOf } from '../../formats/target.js';
+import { agent, agentPlan } from '../../jobs/agent.js';
+import {
+  addOutputOptions,
+  addValueOptions,
+  emit,
+  emitText,
+  formatOf,
+  type OutputFlags,
+  type ValueFlags,
+} from '../output.js';
+import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { importPrimitives } from '../user-module.js';
+
+interface Flags extends OutputFlags, ValueFlags, PageFlags {
+  readonly plan?: boolean;
+  readonly primitives?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('<kb>', 'a knowledge base')
+    .argument('[page...]', 'files, folders, globs, addresses, @list.txt or -')
+    .option('--plan', 'print the conditional plan instead of running it')
+    .option('--primitives <file>', 'a JavaScript module with procedures of your own');
+  addPageOptions(addOutputOptions(addValueOptions(command)))
+    .addHelpText('after', '\nThe output is XML unless you ask for another format.')
+    .addHelpText('after', "\nExample:\n  wrapsmith agent examples/stocks/stocks.kb 'examples/stocks/*.html'")
+    .action(async (file: string, pages: string[], flags: Flags) => {
+      if (flags.plan) return emitText(await agentPlan(file), flags);
+      if (pages.length === 0) command.error('error: name the pages to read, or add --plan');
+      await extract(file, pages, flags);
+    });
+}
+
+async function extract(file: string, pages: string[], flags: Flags): Promise<void> {
+  const { raw, provenance, locale } = flags;
+  const isXml = (flags.format === undefined && outputOf(flags) === undefined) || formatOf(flags) === 'xml';
+  const primitives = await importPrimitives(flags.primitives);
+  const result = await agent(file, pages, { ...pageOptionsOf(flags), raw, provenance, locale, primitives });
+  if (isXml && result.records.length > 0) await emitText(result.toXml(), flags);
+  // An empty list may break the DTD, so nothing is printed, and the usual message is given.
+  else await emit(result, isXml ? { ...flags, format: 'jsonl' } : flags);
+}

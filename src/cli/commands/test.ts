@@ -1,0 +1,90 @@
+import { Option, type Command } from 'commander';
+import { test, type TestOptions } from '../../jobs/test.js';
+import { reportRows, reportText, reportXml } from '../../records/accuracy/print.js';
+import type { AccuracyReport } from '../../records/accuracy/report.js';
+import { fraction, pairs, repeated } from '../flags.js';
+import {
+  addOutputOptions,
+  addValueOptions,
+  emit,
+  emitText,
+  formatOf,
+  type OutputFlags,
+  type ValueFlags,
+} from '../output.js';
+import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { terminal } from '../terminal.js';
+import { importPrimitives } from '../user-module.js';
+
+interface Flags
+  extends
+    OutputFlags,
+    ValueFlags,
+    PageFlags,
+    Pick<TestOptions, 'domain' | 'fields' | 'schema' | 'ontology' | 'rules' | 'confidence' | 'relevance'> {
+  readonly atLeast?: number;
+  readonly param?: Record<string, string>;
+  readonly primitives?: string;
+}
+
+const EXAMPLES = `
+It exits with 1 unless every value is correct, or the accuracy reaches --at-least.
+
+Examples:
+  wrapsmith run examples/shop.elog examples/shop/page-1.html -o expected.json
+  wrapsmith test examples/shop.elog expected.json
+  wrapsmith test harvest expected.csv --domain product --at-least 0.9`;
+
+export function define(command: Command): void {
+  command
+    .argument('<wrapper>', 'an .elog, .w4f, .mdl or .kb file, or the word harvest')
+    .argument('<expected>', 'the right records: examples, or the saved output of a run')
+    .argument('[page...]', 'the pages of a whole run (default: each page that the records name)')
+    .option('--at-least <accuracy>', 'pass from this accuracy, such as 0.9', fraction)
+    .option('--param <name=value>', "a value for one of the wrapper's parameters", pairs)
+    .option('--primitives <file>', 'for a knowledge base: a JavaScript module with procedures');
+  addValueOptions(addOutputOptions(command));
+  const harvesting = [
+    new Option('--domain <name>', 'a ready request, such as product'),
+    new Option('--fields <list>', 'the fields to find'),
+    new Option('--schema <file>', 'the same, as an XSD or a DTD'),
+    new Option('--ontology <file>', 'their synonyms and known values'),
+    new Option('--rules <file>', 'further retrieval rules').argParser(repeated),
+    new Option('--confidence <number>', 'leave out values that are less sure').argParser(fraction),
+    new Option('--relevance <number>', 'the share of the fields that a page must show').argParser(fraction),
+  ];
+  for (const option of harvesting) command.addOption(option.helpGroup('Testing a harvest:'));
+  addPageOptions(command).addHelpText('after', EXAMPLES).action(act);
+}
+
+async function act(wrapper: string, expected: string, pages: string[], flags: Flags): Promise<void> {
+  const { raw, locale, param: params, domain, fields, schema, ontology, rules, confidence, relevance } = flags;
+  const format = formatOf(flags);
+  const report = await test(wrapper, expected, {
+    ...pageOptionsOf(flags),
+    ...{ raw, locale, params, domain, fields, schema, ontology, rules, confidence, relevance, pages },
+    primitives: await importPrimitives(flags.primitives),
+    // The pages that a test leaves out on purpose need no summary.
+    monitor: undefined,
+  });
+  if (format === 'table') await emitText(reportText(report), flags);
+  else if (format === 'json') await emitText(`${JSON.stringify(report, null, 2)}\n`, flags);
+  else if (format === 'xml') await emitText(reportXml(report), flags);
+  else await emit(reportRows(report), flags);
+  const cause = failureOf(report, flags.atLeast);
+  if (cause !== undefined) terminal.fail({ code: 'test-failed', at: { file: expected }, cause });
+}
+
+function failureOf({ accuracy, perfect, fields, unexpected }: AccuracyReport, atLeast?: number): string | undefined {
+  if (atLeast !== undefined) return accuracy < atLeast ? `the accuracy is ${accuracy}, below ${atLeast}` : undefined;
+  if (perfect) return undefined;
+  const wrong = fields
+    .filter(({ correct, of }) => correct < of)
+    .map(({ field, correct, of }) => `${of - correct} of ${of} in "${field}"`);
+  const faults = [
+    wrong.length > 0 && `some values differ: ${wrong.join(', ')}`,
+    unexpected.length > 0 &&
+      `${unexpected.length} of the records found ${unexpected.length === 1 ? 'is' : 'are'} not expected`,
+  ];
+  return faults.filter(Boolean).join('; ');
+}
