@@ -9,7 +9,7 @@ import type { Page } from '../page/page.js';
 import { textOf } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
 import { compileXPath, xpathString, type XPathNode } from '../page/xpath/compile.js';
-import type { DataRecord, Fields, RecordStream } from '../records/record.js';
+import { collect, type DataRecord, type Fields, type RecordStream } from '../records/record.js';
 import { problemOf } from '../syntax/problem.js';
 import { openPages, type PageOptions } from './pages.js';
 import { reporterOf } from './reporter.js';
@@ -76,12 +76,16 @@ export async function select(
   query: string,
   pages: string | readonly string[],
   options: SelectOptions = {},
-): Promise<RecordStream> {
+): Promise<DataRecord[]> {
+  return collect(streamSelection(query, [pages].flat(), options).records);
+}
+
+export function streamSelection(query: string, pages: readonly string[], options: SelectOptions): RecordStream {
   const { fields, rowsOf } = compileQuery(query, options);
   const reporter = reporterOf(options);
   const seconds = options.limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
   async function* records(): AsyncGenerator<DataRecord> {
-    for await (const page of openPages([pages].flat(), options)) {
+    for await (const page of openPages(pages, options)) {
       for (const problem of page.problems) reporter.warn(problem);
       try {
         const rows = withTimeLimit(seconds, page.source, () => rowsOf(page));

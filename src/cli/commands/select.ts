@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { QUERY_LANGUAGES, select, type SelectOptions } from '../../jobs/select.js';
+import { QUERY_LANGUAGES, streamSelection, type SelectOptions } from '../../jobs/select.js';
 import { addOutputOptions, emit, type OutputFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 
@@ -22,6 +22,6 @@ export function define(command: Command): void {
     .addHelpText('after', EXAMPLES)
     .action(async (query: string, pages: string[], flags: Flags) => {
       const { as, html, paths } = flags;
-      await emit(await select(query, pages, { ...pageOptionsOf(flags), as, html, paths }), flags);
+      await emit(streamSelection(query, pages, { ...pageOptionsOf(flags), as, html, paths }), flags);
     });
 }

@@ -156,7 +156,11 @@ export class ElogExtractor implements Extractor {
 
   explain(page: Page | undefined, options: EvaluateOptions): RuleReport[] {
     const runs = page && this.instancesOn(page, options).runs;
-    return this.rules.map((rule) => reportOf(this.program.source, rule, runs?.[rule.index]));
+    return this.rules.map((compiled) => {
+      const parent = this.patterns.named(compiled.rule.parent.pattern);
+      const isLinked = parent !== this.patterns.document && parent.rules.every(fetches);
+      return reportOf(this.program.source, compiled, isLinked, runs?.[compiled.index]);
+    });
   }
 
   xmlModel(): XmlModel {

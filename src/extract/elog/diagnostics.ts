@@ -32,7 +32,15 @@ export function silentRules(
   });
 }
 
-export function reportOf(source: Source, { rule, head, checks, index }: CompiledRule, run?: RuleRun): RuleReport {
+const linkedHint = (pattern: string): string => `is another page: explain that one with --pattern ${pattern}`;
+
+/** `isLinked` says that the rule's parent is a page that a link leads to. */
+export function reportOf(
+  source: Source,
+  { rule, head, checks, index }: CompiledRule,
+  isLinked: boolean,
+  run?: RuleRun,
+): RuleReport {
   const written = { line: placeAt(source, rule.start).line!, text: excerptOf(source, rule, Infinity) };
   if (!run) return { ...written, steps: [], samples: [] };
   const { base, tally, matches } = run;
@@ -40,7 +48,7 @@ export function reportOf(source: Source, { rule, head, checks, index }: Compiled
   const steps = checks.slice(0, failed < 0 ? undefined : failed + 1).map(({ span, failure }, step) => ({
     text: excerptOf(source, span),
     count: tally[step]!,
-    ...(step === failed && { failure }),
+    ...(step === failed && { failure: step === 0 && isLinked ? linkedHint(rule.parent.pattern.text) : failure }),
   }));
   const facts = base.relations[head.id]!.facts.filter((fact) => fact.rule === index);
   const found = head.id === 0 ? base.roots : facts.map(({ instance }) => instance.region);
