@@ -1,4 +1,4 @@
-import { getField, isFields, type Column, type ColumnType, type Value } from '../../records/record.js';
+import { getField, isFields, type Column, type ColumnType, type Fields, type Value } from '../../records/record.js';
 import { quote, type Problem } from '../../syntax/problem.js';
 import { inferColumn, isBlank, readColumn } from '../../values/column.js';
 
@@ -121,18 +121,21 @@ export function columnOf(name: string, values: readonly Value[], type?: ColumnTy
   if (!isFields(first)) return column;
 
   const objects = items.filter(isFields);
-  const names = new Set<string>();
-  for (const object of objects) for (const member in object) names.add(member);
+  const names = namesIn(objects);
   if (names.size === 2 && names.has('amount') && names.has('currency')) return { ...column, type: 'money' };
   // Objects that share few keys are dictionaries, and would make a column of every key.
   if (names.size > SAMPLE_SIZE) return column;
-  return {
-    ...column,
-    children: [...names].map((member) =>
-      columnOf(
-        member,
-        objects.map((object) => getField(object, member)),
-      ),
-    ),
-  };
+  return { ...column, children: columnsOf(objects) };
+}
+
+function namesIn(records: readonly Fields[]): Set<string> {
+  const names = new Set<string>();
+  for (const record of records) for (const name in record) names.add(name);
+  return names;
+}
+
+/** Describes the fields of some records, in the order in which they first appear. */
+export function columnsOf(records: readonly Fields[]): Column[] {
+  const valuesOf = (name: string): Value[] => records.map((record) => getField(record, name));
+  return [...namesIn(records)].map((name) => columnOf(name, valuesOf(name)));
 }

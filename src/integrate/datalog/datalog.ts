@@ -5,7 +5,7 @@ import { suggest } from '../../syntax/suggest.js';
 import { withQueryTimeLimit } from '../limits.js';
 import { Context, type EngineOptions } from './engine/context.js';
 import { Model } from './model.js';
-import type { Atom } from './program/ast.js';
+import { isWildcard, type Atom } from './program/ast.js';
 import { parseAtom, parseDatalog } from './program/parser.js';
 import { resolve, resolveAtom } from './program/resolve.js';
 import { strataOf } from './program/strata.js';
@@ -16,7 +16,7 @@ import { explain } from './why.js';
 export type { InputTable };
 
 export interface DatalogOptions extends EngineOptions {
-  /** The table or view to give. By default that of the last rule. */
+  /** The table or view to give, or some of its rows, such as `cheap("Lamp", _)`. By default the last rule's. */
   readonly goal?: string;
   /** Add `_source` and `_provenance` to each record. */
   readonly provenance?: boolean;
@@ -36,9 +36,8 @@ export function runDatalog(
   tables: ReadonlyMap<string, InputTable>,
   options: DatalogOptions = {},
 ): DatalogResult {
-  const { model, goal } = solve(source, tables, options, options.provenance ?? false);
+  const { model, goal, rows } = solve(source, tables, options, options.provenance ?? false);
   const columns = model.columnsOf(goal);
-  const rows = model.rowsOf(goal);
   const read = model.readerOf(goal);
   function* records(): Iterator<DataRecord> {
     for (const row of rows) {
@@ -52,27 +51,27 @@ export function runDatalog(
   return { goal, columns, size: rows.length, records: { [Symbol.iterator]: records } };
 }
 
-/** A text for each row of the goal, or each that fits `row`, such as `cheap("Lamp", _)`: how it was derived. */
+/** A text for each row of the goal: how it was derived. */
 export function explainDatalog(
   source: Source,
   tables: ReadonlyMap<string, InputTable>,
-  options: DatalogOptions & { readonly row?: string } = {},
+  options: DatalogOptions = {},
 ): Iterable<string> {
-  const { model, goal, pattern } = solve(source, tables, options, true);
-  return explain(goal, pattern, model);
+  const { model, goal, rows } = solve(source, tables, options, true);
+  return explain(goal, rows, model);
 }
 
 function solve(
   source: Source,
   inputs: ReadonlyMap<string, InputTable>,
-  options: DatalogOptions & { readonly row?: string },
+  options: DatalogOptions,
   keepsDerivations: boolean,
-): { model: Model; goal: string; pattern?: Atom } {
+): { model: Model; goal: string; rows: Int32Array } {
   const program = parseDatalog(source);
   const tables = new Map([...inputs].map(([name, table]) => [name, flatten(name, table)]));
   const headers = new Map([...tables].map(([name, { columns }]) => [name, columns.map((column) => column.name)]));
   const definitions = resolve(program, headers);
-  const asked = options.row === undefined ? undefined : { file: '--why', text: options.row };
+  const asked = options.goal?.includes('(') ? { file: '--goal', text: options.goal } : undefined;
   const pattern = asked && resolveAtom(parseAtom(asked), definitions, asked);
   const goal = pattern?.name ?? options.goal ?? program.clauses.at(-1)!.head.name;
   if (!definitions.has(goal)) {
@@ -83,5 +82,16 @@ function solve(
   const strata = strataOf(definitions.get(goal)!, definitions, source);
   const context = new Context(source, options, keepsDerivations);
   const evaluate = (): Model => new Model(strata, tables, context, options.warn);
-  return { model: withQueryTimeLimit(source.file, options.maxSeconds, evaluate), goal, pattern };
+  const model = withQueryTimeLimit(source.file, options.maxSeconds, evaluate);
+  const rows = model.rowsOf(goal);
+  return { model, goal, rows: pattern ? rows.filter((row) => fits(pattern, row, context)) : rows };
+}
+
+function fits({ name, args }: Atom, row: number, { relations, symbols }: Context): boolean {
+  const ids = relations.get(name)!.rowAt(row);
+  return args.every((arg, column) => {
+    if (arg.kind === 'constant') return ids[column] === symbols.idOf(arg.value);
+    const first = args.findIndex((other) => other.kind === 'variable' && other.name === arg.name);
+    return isWildcard(arg) || ids[column] === ids[first];
+  });
 }

@@ -10,7 +10,7 @@ const MOST_REMEMBERED = 500;
 /** What tells whether rules may suit a table. */
 export interface TableSignature {
   readonly name: string;
-  /** Empty for a table that did not come from the web. */
+  /** Empty for a table from saved pages. */
   readonly host: string;
   readonly arity: number;
 }
@@ -20,12 +20,11 @@ export interface SavedRules extends TableSignature {
   readonly rules: string;
 }
 
-/** The host is that of the first row's `_source`. */
-export function signatureOf(name: string, table: InputTable): TableSignature {
+/** The host is that of the first row's `_source`. A table that was not extracted has none, and no signature. */
+export function signatureOf(name: string, table: InputTable): TableSignature | undefined {
   const { columns, size, trace } = flatten(name, table);
   const source = size > 0 ? trace('_source', 0) : null;
-  const host = typeof source === 'string' ? (URL.parse(source)?.host ?? '') : '';
-  return { name, host, arity: columns.length };
+  return typeof source === 'string' ? { name, host: URL.parse(source)?.host ?? '', arity: columns.length } : undefined;
 }
 
 /** The memory with the program's rules for each of the tables put first. */

@@ -3,7 +3,7 @@ import type { Value } from '../../records/record.js';
 import { writeString } from '../../syntax/scanner.js';
 import type { Binding, Derivation } from './engine/context.js';
 import type { Fact, Model } from './model.js';
-import { isWildcard, variablesOf, type Atom, type Term } from './program/ast.js';
+import { isWildcard, variablesOf, type Term } from './program/ast.js';
 import { readsRow, type Literal } from './program/rule.js';
 import { premisesOf } from './provenance.js';
 
@@ -14,21 +14,10 @@ const DEEPEST_INDENT = 30;
 /** A fact to explain, or a line that is ready. */
 type Item = Fact | string;
 
-/** For each row that fits `pattern`, or for all, the tree of rules and table rows that first gave it. */
-export function* explain(name: string, pattern: Atom | undefined, model: Model): Iterable<string> {
+/** For each of a relation's `rows`, the tree of rules and table rows that first gave it. */
+export function* explain(name: string, rows: Iterable<number>, model: Model): Iterable<string> {
   const lineAt = lineFinder(model.context.source.text);
-  for (const row of model.rowsOf(name)) {
-    if (!pattern || fits(pattern, row, model)) yield treeOf({ name, row }, model, lineAt);
-  }
-}
-
-function fits({ name, args }: Atom, row: number, { context }: Model): boolean {
-  const ids = context.relations.get(name)!.rowAt(row);
-  return args.every((arg, column) => {
-    if (arg.kind === 'constant') return ids[column] === context.symbols.idOf(arg.value);
-    const first = args.findIndex((other) => other.kind === 'variable' && other.name === arg.name);
-    return isWildcard(arg) || ids[column] === ids[first];
-  });
+  for (const row of rows) yield treeOf({ name, row }, model, lineAt);
 }
 
 function treeOf(goal: Fact, model: Model, lineAt: (offset: number) => number): string {

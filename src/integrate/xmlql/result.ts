@@ -1,4 +1,4 @@
-import { columnOf } from '../../formats/readers/column-types.js';
+import { columnsOf } from '../../formats/readers/column-types.js';
 import { escapeXml } from '../../page/markup.js';
 import { collapse } from '../../page/text.js';
 import { getField, isFields, setField, type Column, type Fields, type Value } from '../../records/record.js';
@@ -37,13 +37,7 @@ export function recordsOfItems(items: readonly XmlItem[]): { columns: Column[]; 
     const value = valueOf(item);
     return isFields(value) ? value : { [isText(item) ? '_text' : item.name]: value };
   });
-  const names = [...new Set(found.flatMap(Object.keys))];
-  const columns = names.map((name) =>
-    columnOf(
-      name,
-      found.map((fields) => getField(fields, name)),
-    ),
-  );
+  const columns = columnsOf(found);
   const records = found.map((fields) =>
     Object.fromEntries(
       columns.map(({ name, many }) => {
