@@ -112,7 +112,7 @@ export class ElogExtractor implements Extractor {
   /** The node of each instance of a pattern, in document order: for a run its first, for text the one that holds it. */
   matches(page: Page, pattern: string, options?: EvaluateOptions): NodeId[] {
     const { instances } = this.instancesOn(page, options).base.relations[this.patternNamed(pattern).id]!;
-    return [...instances.values()]
+    return instances
       .map(({ region }) => region)
       .sort(compareRegions)
       .map((region) => hostOf(region).first);

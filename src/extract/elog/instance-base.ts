@@ -1,5 +1,5 @@
 import type { Page } from '../../page/page.js';
-import type { Tree } from '../../page/tree.js';
+import { NONE, type Tree } from '../../page/tree.js';
 import type { Problem } from '../../syntax/problem.js';
 import { Region, type Scope } from './matching/region.js';
 import type { Pattern } from './program/patterns.js';
@@ -30,12 +30,27 @@ function instanceOf(pattern: Pattern, region: Region): Instance {
 /** What is known of one pattern. */
 export class Relation {
   readonly facts: Fact[] = [];
-  readonly instances = new Map<Region['key'], Instance>();
+  readonly instances: Instance[] = [];
   /** Who waits for a fact about a region, or, under `undefined`, for any fact. */
   readonly listeners = new Map<Region['key'] | undefined, Listener[]>();
 
+  /** The first `byKey.size` instances. Most patterns are found in document order and never looked up. */
+  private readonly byKey = new Map<Region['key'], Instance>();
+  /** The last node that any instance starts at. */
+  private furthest = NONE;
+
+  /** The instance at a region, which is new, and has no fact yet, if there was none. */
+  instanceAt(pattern: Pattern, region: Region): Instance {
+    let instance = this.find(region);
+    if (!instance) {
+      this.instances.push((instance = instanceOf(pattern, region)));
+      this.furthest = Math.max(this.furthest, region.first);
+    }
+    return instance;
+  }
+
   factsAbout(region: Region): Fact[] {
-    const instance = this.instances.get(region.key);
+    const instance = this.find(region);
     return instance ? [instance.fact!, ...(instance.otherFacts?.values() ?? [])] : [];
   }
 
@@ -43,6 +58,13 @@ export class Relation {
     const listeners = this.listeners.get(region?.key);
     if (listeners) listeners.push(listener);
     else this.listeners.set(region?.key, [listener]);
+  }
+
+  private find(region: Region): Instance | undefined {
+    if (region.first > this.furthest) return undefined;
+    const { byKey, instances } = this;
+    while (byKey.size < instances.length) byKey.set(instances[byKey.size]!.region.key, instances[byKey.size]!);
+    return byKey.get(region.key);
   }
 }
 
@@ -71,20 +93,19 @@ export class InstanceBase {
     this.parameters = parameters;
     this.relations = patterns.map(() => new Relation());
     const region = new Region('node', { id: 0, page }, 0);
-    this.top = instanceOf(patterns[0]!, region);
-    if (start === this.top.pattern) {
+    const document = patterns[0]!;
+    this.top = start === document ? this.relations[0]!.instanceAt(document, region) : instanceOf(document, region);
+    if (start === document) {
       this.top.fact = { parent: this.top, instance: this.top, rule: -1 };
       this.relations[0]!.facts.push(this.top.fact);
-      this.relations[0]!.instances.set(region.key, this.top);
     } else this.add(start, this.top, region, -1);
   }
 
   add(pattern: Pattern, parent: Instance, region: Region, rule: number): void {
-    const { instances, facts, listeners } = this.relations[pattern.id]!;
-    const { key } = region;
-    let instance = instances.get(key);
-    if (!instance) instances.set(key, (instance = instanceOf(pattern, region)));
-    else if (instance.fact!.parent === parent || instance.otherFacts?.has(parent)) return;
+    const relation = this.relations[pattern.id]!;
+    const { facts, listeners } = relation;
+    const instance = relation.instanceAt(pattern, region);
+    if (instance.fact?.parent === parent || instance.otherFacts?.has(parent)) return;
 
     const fact = { parent, instance, rule };
     if (instance.fact) (instance.otherFacts ??= new Map()).set(parent, fact);
@@ -92,7 +113,7 @@ export class InstanceBase {
     facts.push(fact);
     parent.children.push(fact);
     if (listeners.size === 0) return;
-    for (const listener of [...(listeners.get(key) ?? []), ...(listeners.get(undefined) ?? [])]) {
+    for (const listener of [...(listeners.get(region.key) ?? []), ...(listeners.get(undefined) ?? [])]) {
       this.agenda.push(() => listener(fact));
     }
   }
