@@ -11,7 +11,7 @@ import type { Extraction, ExtractOptions, Extractor, Follow, RuleOutcome, RuleRe
 import { outcomeOf, reportOf, silentRules } from './diagnostics.js';
 import { evaluate, type RuleRun, type Stratum } from './evaluate.js';
 import { hostOf, InstanceBase } from './instance-base.js';
-import { compareRegions } from './matching/region.js';
+import { compareRegions } from './matching/order.js';
 import { following, Need } from './output/holes.js';
 import { unfold, type Content } from './output/items.js';
 import { walkRecords } from './output/records.js';

@@ -149,3 +149,11 @@ test('a runaway regular expression stops at the time limit', () => {
   const program = 'x(S,X) <- document(_,S), subtext(S,"(a+)+b",X)';
   expect(() => extract(program, `<p>${'a'.repeat(60)}`, { limits: { maxSeconds: 0.1 } })).toThrow(/--max-seconds/);
 });
+
+test('text that is cut from a node takes its place among the nodes inside', () => {
+  const program = String.raw`@field x many
+    x(S,X) <- document(_,S), subtext(S,"\d+",X).
+    x(S,X) <- document(_,S), subelem(S,?.b,X).`;
+  const { records } = extract(program, '<p>1 <b>two</b> 3<i hidden>unseen</i> <b>four 5</b> 6');
+  expect(records[0].x).toEqual(['1', 'two', '3', 'four 5', '5', '6']);
+});

@@ -1,11 +1,7 @@
 // Finding the nearest context before or after a region. Distance counts non-blank visible characters.
-import { collapse, isHidden } from '../../../page/text.js';
-import { perTree, type NodeId, type Tree } from '../../../page/tree.js';
 import { firstIndexWhere } from '../../steps.js';
 import { countNonBlank, type Region } from './region.js';
-
-/** Gives the number of characters that come before a node. */
-type Ruler = (node: NodeId) => number;
+import { rulerFor } from './ruler.js';
 
 /** One end of a region, negated for `after`, so that in both directions a nearer context has the greater edge. */
 interface Edge {
@@ -15,36 +11,6 @@ interface Edge {
 }
 
 export type FindNearest = (target: Region, min: number) => { region: Region; distance: number } | undefined;
-
-const rulersOf = perTree(() => new Map<NodeId, Ruler>());
-
-/** For each node, the nearest hidden element that is it or holds it, or else the root. */
-const hiddenRootsOf = perTree((tree) => {
-  const roots = new Int32Array(tree.size);
-  for (let node = 1; node < tree.size; node++) roots[node] = isHidden(tree, node) ? node : roots[tree.parent[node]!]!;
-  return roots;
-});
-
-function makeRuler(tree: Tree, root: NodeId): Ruler {
-  const end = tree.end[root]!;
-  const before = new Int32Array(end - root + 1);
-  let hiddenEnd = 0;
-  for (let node = root; node < end; node++) {
-    if (node > root && node >= hiddenEnd && isHidden(tree, node)) hiddenEnd = tree.end[node]!;
-    const length = node >= hiddenEnd && tree.isText(node) ? countNonBlank(collapse(tree.data(node))) : 0;
-    before[node - root + 1] = before[node - root]! + length;
-  }
-  return (node) => before[Math.max(root, Math.min(end, node)) - root]!;
-}
-
-/** Inside a hidden element that a rule has selected, its text counts after all. */
-function rulerFor({ scope, first, last }: Region): Ruler {
-  const { tree } = scope.page;
-  const root = hiddenRootsOf(tree)[first === last ? first : tree.parent[first]!]!;
-  const rulers = rulersOf(tree);
-  if (!rulers.has(root)) rulers.set(root, makeRuler(tree, root));
-  return rulers.get(root)!;
-}
 
 /** Sorts the contexts found in `within` once, so that each target costs a binary search. */
 export function indexContexts(within: Region, contexts: readonly Region[], side: 'before' | 'after'): FindNearest {

@@ -102,14 +102,6 @@ export class Region {
   }
 }
 
-/** Document order. A derived tree stands where its host does. */
-export function compareRegions(a: Region, b: Region): number {
-  if (a.scope === b.scope) return a.first - b.first || b.last - a.last || a.offset - b.offset;
-  // A tree is made after that of its host, so the higher id is never the outer one.
-  if (a.scope.id < b.scope.id) return compareRegions(a, b.scope.host!) || -1;
-  return compareRegions(a.scope.host!, b) || 1;
-}
-
 /** Whether a variable that is bound twice agrees with itself: texts by their text, nodes by their place. */
 export function agree(a: Region, b: Region): boolean {
   return a.kind === 'text' || b.kind === 'text' ? a.text === b.text : a.key === b.key;

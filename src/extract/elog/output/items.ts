@@ -3,7 +3,8 @@ import type { Origin, Value } from '../../../records/record.js';
 import { WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import type { Link } from '../../extractor.js';
 import type { Fact, Instance, InstanceBase } from '../instance-base.js';
-import { compareRegions, type Region } from '../matching/region.js';
+import { compareRegions } from '../matching/order.js';
+import type { Region } from '../matching/region.js';
 import type { Pattern } from '../program/patterns.js';
 
 export interface Item {

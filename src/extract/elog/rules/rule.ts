@@ -1,6 +1,7 @@
 import { errorAt } from '../../../syntax/source.js';
 import type { Fact } from '../instance-base.js';
-import { compareRegions, type Region } from '../matching/region.js';
+import { compareRegions } from '../matching/order.js';
+import type { Region } from '../matching/region.js';
 import { fetches, type Pattern } from '../program/patterns.js';
 import { ANONYMOUS, type Condition, type Rule, type Variable } from '../syntax/ast.js';
 import { conditionGoal, variablesOf } from './conditions.js';
