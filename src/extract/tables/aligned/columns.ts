@@ -9,7 +9,7 @@ const ROWS_BEYOND_CHANCE = 8;
 
 export function findColumns(header: readonly TextLine[], body: readonly TextLine[]): Stretch[] {
   const ink = inkOf(body);
-  const dense = inkedStretches(ink, Math.floor(body.length * OVERFLOW_SHARE));
+  const dense = inkedStretches(ink, Math.floor(body.length * OVERFLOW_SHARE)).flatMap(cutter(body));
   const sparse = inkedStretches(ink, 0).filter((stretch) => !dense.some((other) => overlapOf(stretch, other) > 0));
   const names = header.at(-1)?.words ?? [];
   const isDrawn = body.every((line) => line.bars.length > 0);
@@ -27,6 +27,18 @@ export function findColumns(header: readonly TextLine[], body: readonly TextLine
   return [...columns, ...emptyColumns(header[0]?.words ?? [], columns)].sort((a, b) => a.start - b.start);
 }
 
+/** Cuts a stretch where no word runs across. Columns touch when a long value pushes its neighbour aside. */
+function cutter(body: readonly TextLine[]): (stretch: Stretch) => Stretch[] {
+  const crossed = new Set<number>();
+  for (const { words } of body)
+    for (const { start, end } of words) for (let x = start + 1; x < end; x++) crossed.add(x);
+  return ({ start, end }) => {
+    const cuts = [start];
+    for (let x = start + 1; x <= end; x++) if (x === end || !crossed.has(x)) cuts.push(x);
+    return cuts.slice(1).map((cut, index) => ({ start: cuts[index]!, end: cut }));
+  };
+}
+
 function areApart(left: Stretch, right: Stretch, names: readonly Word[], body: readonly TextLine[]): boolean {
   if (right.start - left.end > 1) return true;
   const nameOver = (column: Stretch): Word | undefined => names.findLast((name) => overlapOf(name, column) > 0);
@@ -37,6 +49,7 @@ function areApart(left: Stretch, right: Stretch, names: readonly Word[], body: r
   });
   const mostly = (test: (pair: { before: Word; after: Word }) => boolean): boolean =>
     pairs.filter(test).length * 2 > pairs.length;
+  if (right.start === left.end) return mostly(({ before, after }) => isFigure(before.text) && isFigure(after.text));
   if (mostly(({ before, after }) => after.start - before.end > 1 || before.text.endsWith(':'))) return true;
   if (names.length > 0 && (!nameOver(left) || !nameOver(right) || nameOver(left) === nameOver(right))) {
     // One name over both parts, as over a date and its time. A rank before a name is a column all the same.

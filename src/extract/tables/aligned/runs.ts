@@ -58,8 +58,9 @@ function guttersOf(lines: readonly TextLine[]): Stretch[] {
   });
 }
 
-/** A line fits unless it writes over most of the gutters that it passes. */
+/** A line fits if its label ends at a gutter, or else unless it writes over most of the gutters that it passes. */
 function fits({ words }: TextLine, gutters: readonly Stretch[]): boolean {
+  if (words.some(({ text, end }) => text.endsWith(':') && gutters.some((gutter) => gutter.start === end))) return true;
   const [start, end] = [words[0]?.start ?? 0, words.at(-1)?.end ?? 0];
   const phrases = phrasesOf(words);
   const passed = gutters.filter((gutter) => gutter.start > start && gutter.end < end);
