@@ -77,7 +77,9 @@ export function routeToLink(view: View, link: NodeId): NextLink {
   const page = regionAt(view, 0);
   const address = addressOf(view.page, link) ?? '';
   const [tag, text] = [tagSelector(view, link), view.text(link)];
-  const paths = pathsTo(page, link, ['next']).sort((a, b) => doubtOfPath(a) - doubtOfPath(b));
+  const paths = pathsTo(page, link, ['next'])
+    .filter(({ css }) => !css.includes('[href'))
+    .sort((a, b) => doubtOfPath(a) - doubtOfPath(b));
   const route = (selection: Omit<Selection, 'kind'>, basis: string): Route => ({
     stages: [{ kind: 'select', ...selection }],
     basis,

@@ -129,7 +129,10 @@ function isRoomy(view: View, node: NodeId): boolean {
 /** The routes that end at a node, the most lasting first. */
 function routesToNode(region: Region, node: NodeId, field: FieldTraits): Candidate[] {
   const { view } = region;
-  if (node === region.first && !region.isRun) return [candidateOf(ITSELF, false)];
+  if (node === region.first && !region.isRun) {
+    const isWrapper = view.elementChildren(node).some((child) => view.length(child) === view.length(node));
+    return [extended(candidateOf(ITSELF, false), [], isWrapper ? BRITTLENESS.roomy : 0)];
+  }
   const content = view.tree.isText(node);
   const paths = pathsToNode(region, node, field);
   const plain = paths.map((path) => candidateOf(path, content));

@@ -36,7 +36,7 @@ function leftPieces(before: string, field: FieldTraits): Piece[] {
   if (!before.trim()) return [{ regex: '^', brittleness: 0 }];
   const gap = before.endsWith(' ') ? ' ' : '';
   const pieces: Piece[] = [];
-  const label = /(?:\p{Lu}[\p{L}\d-]*(?: \p{Ll}+){0,2}|\p{L}+) ?[:=#] ?$/u.exec(before)?.[0].trim();
+  const label = /(?:\p{Lu}[\p{L}\d-]*(?: \p{Ll}+){0,2}(?: \d\d?)?|\p{L}+) ?[:=#] ?$/u.exec(before)?.[0].trim();
   if (label) pieces.push({ regex: `${escapeRegex(label)}\\s*`, brittleness: BRITTLENESS.label, label });
   const word = /\p{L}+[^\p{L}\p{N}]*$/u.exec(before)?.[0];
   if (word && !label) pieces.push({ regex: literal(word) + gap, brittleness: wordBrittleness(word, field) });

@@ -31,7 +31,7 @@ const MOST_TYPED_VALUES = 500;
 const CONVINCING_DOUBT = 1.5 + READING.part;
 const SEPARATORS = /^[\s:|,;·•»›>\p{Pd}]*/u;
 
-function traitsOf({ name, many, lessons, unlabelled = [], data }: FieldTask): FieldTraits {
+function traitsOf({ name, many, lessons, unlabelled = [], data = new Set() }: FieldTask): FieldTraits {
   const regions = [...lessons.map(({ region }) => region), ...spread(unlabelled, MOST_UNLABELLED)];
   const texts = regions.map(({ view, first, last }) =>
     view.letters.slice(view.start(first), first === 0 ? undefined : view.end(last)),
@@ -39,11 +39,11 @@ function traitsOf({ name, many, lessons, unlabelled = [], data }: FieldTask): Fi
   const known = new Map<string, boolean | undefined>();
   const isTemplate = (text: string): boolean | undefined => {
     const letters = lettersOf(text);
-    if (data?.has(letters)) return false;
+    if (data.has(letters)) return false;
     if (texts.length < 2 || /\d/.test(letters)) return undefined;
     return texts.filter((other) => other.includes(letters)).length >= Math.max(2, texts.length / 2);
   };
-  return { words: wordsOfName(name), many, isTemplate: (text) => remember(known, text, () => isTemplate(text)) };
+  return { words: wordsOfName(name), many, data, isTemplate: (text) => remember(known, text, () => isTemplate(text)) };
 }
 
 /** Whether the examples are addresses of links or images. One that the page also shows as text counts as text. */

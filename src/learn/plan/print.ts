@@ -107,8 +107,8 @@ export function printField(
 ): string[] {
   const settings = [
     field.type,
-    field.locale && `locale ${writeString(field.locale)}`,
     field.many ? 'many' : 'one',
+    field.locale && `locale ${writeString(field.locale)}`,
     !field.many && field.routes.length > 1 && 'fallback',
     field.trim && `replace ${writeString(field.trim)} ""`,
   ];

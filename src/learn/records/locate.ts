@@ -2,9 +2,10 @@
 import type { NodeId } from '../../page/tree.js';
 import { sightingsInSource, sightingsShown, type Sighting } from '../fields/sightings.js';
 import type { Wanted } from '../fields/wanted.js';
-import { runsBelow } from '../plan/apply.js';
+import { runsBelow, selectIn } from '../plan/apply.js';
+import { classesOf, tagSelector } from '../selectors/marks.js';
 import { stepsTo } from '../selectors/paths.js';
-import { regionAt, regionHolds, type Region, type View } from '../view.js';
+import { regionAt, regionHolds, rootOf, type Region, type View } from '../view.js';
 import { likeness, peersOf } from './peers.js';
 
 export interface List {
@@ -126,6 +127,16 @@ export function runStartsFor(view: View, node: NodeId): string[] {
   return [tag!, ...others, ...new Set(telling.map(({ css }) => `${tag}:has(${css})`))];
 }
 
+/** Whether a run has an element like one of those that hold an example's values. */
+function hasPlacesLike(run: Region, nodes: readonly NodeId[]): boolean {
+  const { view } = run;
+  return nodes.some((node) => {
+    const element = view.tree.isText(node) ? view.tree.parent[node]! : node;
+    const css = tagSelector(view, element) + (classesOf(view, element)[0] ?? '');
+    return selectIn(run, css).length > 0 || element === rootOf(run);
+  });
+}
+
 /** The lists in which each record is a run of the container's children, such as a `dt` and its `dd`s. */
 function listsOfRuns(
   view: View,
@@ -147,7 +158,7 @@ function listsOfRuns(
       if (!model) return [];
       const records = containers
         .flatMap(({ first }) => runsBelow(view, first, { first: runStart }))
-        .filter((run) => likeness(model, run) >= LEAST_RUN_LIKENESS);
+        .filter((run) => likeness(model, run) >= LEAST_RUN_LIKENESS && hasPlacesLike(run, nodes));
       return [{ model, records, runStart, homes: homesIn(records, examples) }];
     });
 }

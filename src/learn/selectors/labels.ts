@@ -6,7 +6,7 @@ import { quote } from '../../syntax/problem.js';
 import { escapeRegex } from '../../syntax/regex.js';
 import type { Selection } from '../plan/plan.js';
 import { lettersOf, regionHolds, type Region, type View } from '../view.js';
-import { doubtGiven } from './marks.js';
+import { doubtGiven, wordsOfName } from './marks.js';
 
 export interface Clue {
   readonly condition: Pick<Selection, 'label' | 'text' | 'followedBy' | 'since' | 'until'>;
@@ -21,21 +21,27 @@ export interface FieldTraits {
   readonly many: boolean;
   /** Whether a text belongs to the site's template, or to one record's data, or nothing tells. */
   isTemplate(text: string): boolean | undefined;
+  /** The letters of the examples' values in all fields. */
+  readonly data: ReadonlySet<string>;
 }
 
 const LONGEST_LABEL = 45;
 const LABEL_TAGS = new TagSet('th dt label legend caption');
 const STRESSING_TAGS = new TagSet('b strong td em');
-const LABEL_CLASS = /label|key|term|heading|title|name/i;
+const LABEL_CLASS = /label|key|term|head(?:ing|er)|title|name/i;
 const LEADING_WORD = /^\p{Ll}{2,4}$|^(by|from|von|par|por)$/iu;
-export const LABEL_DOUBT = { declared: 0.8, stressed: 2, repeated: 2.4, plain: 4.6 } as const;
+export const LABEL_DOUBT = { declared: 0.8, named: 1.4, stressed: 2, repeated: 2.4, plain: 4.6 } as const;
 const EXTRA_DOUBT = { inLink: 1.5, withDigits: 1.5, byLevel: 0.25 } as const;
 const CLUE_BRITTLENESS = 0.2;
 const SHAPE_DOUBT = 3.2;
+/** A shorter value may turn up in a label by chance. */
+const SHORTEST_TELLING_VALUE = 5;
+/** The number in `ISBN-13` or `Address 2` is part of a name. Any other is a count or a year. */
+const VARYING_NUMBER = /(?<!\p{L}[ -]?|\d)\d+|\d{3,}/gu;
 
 /** A label as a regular expression that lets counts vary and, for a list, the plural come and go. */
 function patternOf(label: string, many: boolean): string {
-  const pattern = escapeRegex(label).replace(/\d+/g, '\\d+');
+  const pattern = escapeRegex(label).replace(VARYING_NUMBER, '\\d+');
   return many ? pattern.replace(/(?<=[a-z]{3})s?$/i, 's?') : pattern;
 }
 
@@ -50,7 +56,7 @@ export function labelDoubt(view: View, text: NodeId, node: NodeId): number {
   for (let next = text + 1; next <= node; next++) hasColon ||= /^\s*[:：]/.test(tree.data(next));
   if (hasColon || has(LABEL_TAGS)) return LABEL_DOUBT.declared;
   if (has(HEADINGS, short) && !short.some((wrapper) => tree.tag[wrapper] === Tag.H1)) return LABEL_DOUBT.stressed;
-  if (own.some((wrapper) => tree.tag[wrapper] === Tag.A)) return LABEL_DOUBT.plain + EXTRA_DOUBT.inLink;
+  if (wrappers.some((wrapper) => tree.tag[wrapper] === Tag.A)) return LABEL_DOUBT.plain + EXTRA_DOUBT.inLink;
   const isStressed =
     has(STRESSING_TAGS) ||
     own.some((wrapper) => LABEL_CLASS.test(tree.attribute(wrapper, 'class') ?? '')) ||
@@ -59,13 +65,28 @@ export function labelDoubt(view: View, text: NodeId, node: NodeId): number {
   return (isStressed ? LABEL_DOUBT.stressed : LABEL_DOUBT.plain) + levelsApart * 4 * EXTRA_DOUBT.byLevel;
 }
 
+/** Whether a text node is part of an example's value or repeats one, as "Menu for Rosa's Diner" does. */
+function showsData(view: View, text: NodeId, { data }: FieldTraits): boolean {
+  const [start, end] = [view.start(text), view.end(text)];
+  return [...data].some((value) => {
+    if (value.length < SHORTEST_TELLING_VALUE) return false;
+    const from = Math.max(0, Math.min(start, end - value.length));
+    return view.letters.slice(from, Math.max(end, start + value.length)).includes(value);
+  });
+}
+
 /** The doubt of a label, given its markup, or nothing if it is no label. */
 function weigh(label: string, markupDoubt: number, field: FieldTraits): number | undefined {
   const isTemplate = field.isTemplate(label);
   if (label.length > LONGEST_LABEL || !/\p{L}{2}|\p{Lo}/u.test(label)) return undefined;
   if (isTemplate === false && markupDoubt > LABEL_DOUBT.declared) return undefined;
-  const doubt =
-    isTemplate && markupDoubt <= LABEL_DOUBT.plain ? Math.min(markupDoubt, LABEL_DOUBT.repeated) : markupDoubt;
+  const words = wordsOfName(label);
+  const namesField = words.length > 0 && words.every((word) => field.words.includes(word));
+  const doubt = Math.min(
+    markupDoubt,
+    namesField ? LABEL_DOUBT.named : Infinity,
+    isTemplate && markupDoubt <= LABEL_DOUBT.plain ? LABEL_DOUBT.repeated : Infinity,
+  );
   return doubtGiven(field.words, label, doubt + (/\d{3}|^\d/.test(label) ? EXTRA_DOUBT.withDigits : 0));
 }
 
@@ -73,7 +94,7 @@ function weigh(label: string, markupDoubt: number, field: FieldTraits): number |
 export function labelClue(region: Region, node: NodeId, field: FieldTraits): Clue | undefined {
   const { view } = region;
   const text = labelNodeOf(view.tree, node);
-  if (text === undefined || !regionHolds(region, text)) return undefined;
+  if (text === undefined || !regionHolds(region, text) || showsData(view, text, field)) return undefined;
   const label = view.label(node);
   const vagueness = weigh(label, labelDoubt(view, text, node), field);
   if (vagueness === undefined) return undefined;
@@ -90,6 +111,7 @@ export function labelClue(region: Region, node: NodeId, field: FieldTraits): Clu
 export function openingClue(view: View, box: NodeId, node: NodeId, field: FieldTraits): Clue | undefined {
   if (view.start(box) >= view.start(node)) return undefined;
   const text = view.textNodeAt(view.start(box));
+  if (showsData(view, text, field)) return undefined;
   const label = withoutEdges(view.text(text));
   const vagueness = weigh(label, labelDoubt(view, text, node), field);
   if (vagueness === undefined || vagueness > LABEL_DOUBT.repeated || !view.text(box).startsWith(label))

@@ -1,5 +1,6 @@
 // CSS selectors that lead to an element, from the most general to the one that counts every step.
 import { NONE, type NodeId } from '../../page/tree.js';
+import { selectIn } from '../plan/apply.js';
 import { rootOf, type Region, type View } from '../view.js';
 import { DOUBT, doubtGiven, marksOf, tagDoubt, tagSelector, type Mark } from './marks.js';
 
@@ -104,10 +105,16 @@ function anchorSteps(view: View, node: NodeId, fieldWords: readonly string[]): P
   return tag.vagueness < DOUBT.bareTag ? [...marked, tag] : marked;
 }
 
+/** Where a link leads is data, so it is worth a test only if it sets the link apart from others in the region. */
+function isNeedless({ css }: Path, region: Region): boolean {
+  const target = /\[href\*='\/[^\]]*\]/.exec(css)?.[0];
+  return target !== undefined && selectIn(region, `a${target}`).length === selectIn(region, 'a').length;
+}
+
 /** Selectors that match `node` when searched from `region`. They may match other elements too. */
 export function pathsTo(region: Region, node: NodeId, fieldWords: readonly string[] = []): Path[] {
   const { view } = region;
-  const steps = stepsTo(view, node, fieldWords);
+  const steps = stepsTo(view, node, fieldWords).filter((step) => !isNeedless(step, region));
   const bestSteps = steps.toSorted((a, b) => a.vagueness + a.brittleness - b.vagueness - b.brittleness);
   const ends = [...new Set([steps[0]!, ...bestSteps.slice(0, 3), steps.at(-1)!])];
   const ancestors = view.ancestors(node, rootOf(region));
