@@ -1,6 +1,31 @@
 // The public library. What is exported here is promised for good.
-export { compile, loadWrapper, type PageExtractOptions, type Wrapper } from './jobs/library.js';
-export { loadPage, type PageOptions } from './jobs/pages.js';
-export type { Page } from './page/page.js';
+export { compile, loadWrapper, type Wrapper } from './jobs/library.js';
+export { loadPage } from './jobs/pages.js';
+export { UsageError, WrapsmithError, type Problem } from './syntax/problem.js';
+export type { Nsl } from './extract/hel/nsl.js';
 export type { Column, DataRecord, Origin, RecordStream, Value } from './records/record.js';
-export { UsageError, WrapsmithError, type Problem, type Reporter } from './syntax/problem.js';
+
+type Job = (...args: never[]) => Promise<unknown>;
+
+/** A job is loaded on its first call, so that a program pays only for what it uses. */
+function lazily<Loaded extends Job>(load: () => Promise<Loaded>): Loaded {
+  return (async (...args: never[]) => (await load())(...args)) as Loaded;
+}
+
+export const agent = lazily(async () => (await import('./jobs/agent.js')).agent);
+export const auto = lazily(async () => (await import('./jobs/auto.js')).auto);
+export const explain = lazily(async () => (await import('./jobs/explain.js')).explain);
+export const fuse = lazily(async () => (await import('./jobs/fuse.js')).fuse);
+export const harvest = lazily(async () => (await import('./jobs/harvest.js')).harvest);
+export const learn = lazily(async () => (await import('./jobs/learn.js')).learn);
+export const query = lazily(async () => (await import('./jobs/query.js')).query);
+export const run = lazily(async () => (await import('./jobs/run.js')).run);
+export const save = lazily(async () => (await import('./jobs/save.js')).save);
+export const schema = lazily(async () => (await import('./jobs/schema.js')).schema);
+export const select = lazily(async () => (await import('./jobs/select.js')).select);
+export const tables = lazily(async () => (await import('./jobs/tables.js')).tables);
+export const test = lazily(async () => (await import('./jobs/test.js')).test);
+export const pipe = lazily(async () => (await import('./pipes/once.js')).pipe);
+export const watch = lazily(async () => (await import('./pipes/watch/watch.js')).watch);
+export const worker = lazily(async () => (await import('./pipes/worker.js')).worker);
+export const serve = lazily(async () => (await import('./server/serve.js')).serve);
