@@ -29,7 +29,7 @@ export interface PageFlags extends Pick<PageOptions, (typeof PASSED_ON)[number]>
 type Flag = readonly [flags: string, description: string, parse?: (text: string, earlier: never) => unknown];
 
 const BYTES_PER_UNIT: Readonly<Record<string, number>> = { '': 1, k: 1e3, m: 1e6, g: 1e9 };
-const { timeout, retries, concurrency, perHost, rate, maxRedirects, cache } = FETCH_DEFAULTS;
+const { timeout, retries, concurrency, tabs, perHost, rate, maxRedirects, cache } = FETCH_DEFAULTS;
 
 const GROUPS: Readonly<Record<string, readonly Flag[]>> = {
   'Reading pages:': [
@@ -53,7 +53,7 @@ const GROUPS: Readonly<Record<string, readonly Flag[]>> = {
     ['--hosts <names>', "other hosts that links may lead to, or '*' for any", hostNames],
     ['--rate <number>', `requests a second to one host (default for public hosts: ${rate})`, positiveNumber],
     ['--per-host <number>', `requests at once to one host (default for public hosts: ${perHost})`, wholeNumber(1)],
-    ['--concurrency <number>', `requests at once in all (default: ${concurrency})`, wholeNumber(1)],
+    ['--concurrency <number>', `requests at once in all (default: ${concurrency}, or ${tabs} tabs)`, wholeNumber(1)],
     ['--timeout <seconds>', `the time for one request (default: ${timeout})`, positiveNumber],
     ['--retries <number>', `further tries after a passing failure (default: ${retries})`, wholeNumber(0)],
     ['--ignore-robots', 'do not read robots.txt, for a site of your own'],
@@ -68,10 +68,12 @@ const GROUPS: Readonly<Record<string, readonly Flag[]>> = {
   ],
 };
 
-export function addPageOptions(command: Command): Command {
+/** Adds all the flags, or `only` those of these long names. */
+export function addPageOptions(command: Command, only?: readonly string[]): Command {
   for (const [heading, group] of Object.entries(GROUPS)) {
     for (const [flags, description, parse] of group) {
       const option = new Option(flags, description).helpGroup(heading);
+      if (only && !only.includes(option.long!)) continue;
       command.addOption(parse ? option.argParser(parse as (text: string) => unknown) : option);
     }
   }

@@ -7,6 +7,8 @@ import { UsageError } from '../syntax/problem.js';
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'microsoft-edge'];
 const MAC_APPLICATIONS = ['Google Chrome', 'Chromium', 'Microsoft Edge'];
 const WINDOWS_PROGRAMS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
+/** Nothing goes round the proxy. */
+const FLAGS = ['--disable-quic', '--force-webrtc-ip-handling-policy=disable_non_proxied_udp'];
 const REMEDY =
   'Install Chromium, Chrome or Edge (on Debian or Ubuntu: sudo apt install chromium), or name one in WRAPSMITH_CHROMIUM';
 
@@ -31,8 +33,19 @@ export function findChromium(environment: NodeJS.ProcessEnv = process.env): stri
 export async function launchChromium(options: LaunchOptions = {}): Promise<Browser> {
   const executablePath = findChromium();
   const { chromium } = await import('playwright-core');
-  // Ctrl-C is the job's to handle, so that it can keep what was done.
-  return chromium.launch({ executablePath, handleSIGINT: false, ...options }).catch((error: Error) => {
+  const launch = (chromiumSandbox: boolean): Promise<Browser> =>
+    // Ctrl-C is the job's to handle, so that it can keep what was done.
+    chromium.launch({
+      executablePath,
+      chromiumSandbox,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      args: FLAGS,
+      ...options,
+    });
+  // The sandbox is not to be had as root, nor in most containers.
+  const launching = process.getuid?.() === 0 ? launch(false) : launch(true).catch(() => launch(false));
+  return launching.catch((error: Error) => {
     const cause = `the browser did not start: ${error.message.split('\n')[0]}`;
     throw new UsageError({ code: 'no-browser', at: { file: executablePath }, cause, remedy: REMEDY });
   });

@@ -62,17 +62,25 @@ export function formRequest(page: Page, node: NodeId, overrides: Record<string, 
   return finishRequest({ url, method: 'POST', headers: { 'content-type': type }, body });
 }
 
+export function formsOf(tree: Tree): NodeId[] {
+  return elementsIn(tree, 0, 'form');
+}
+
+export function fieldNamesOf(tree: Tree, form: NodeId): string[] {
+  return controlsOf(tree, form).flatMap((control) => tree.attribute(control, 'name') ?? []);
+}
+
 function formOf(tree: Tree, node: NodeId): NodeId {
   const id = tree.isElement(node) ? tree.attribute(node, 'form') : undefined;
   if (id === undefined) return enclosing(tree, node, 'form');
-  return elementsIn(tree, 0, 'form').find((form) => tree.attribute(form, 'id') === id) ?? NONE;
+  return formsOf(tree).find((form) => tree.attribute(form, 'id') === id) ?? NONE;
 }
 
 function controlsOf(tree: Tree, form: NodeId): NodeId[] {
   // A form written between a table's rows is left empty by the parser, yet owns the controls that follow it.
   const parent = tree.parent[form]!;
   const isInTable = tree.end[form] === form + 1 && /^(table|tbody|tr)$/.test(tree.name(parent));
-  const nextForm = elementsIn(tree, 0, 'form').find((other) => other > form) ?? tree.size;
+  const nextForm = formsOf(tree).find((other) => other > form) ?? tree.size;
   const end = isInTable ? Math.min(nextForm, tree.end[enclosing(tree, parent, 'table')]!) : tree.end[form]!;
   const id = tree.attribute(form, 'id');
   const controls: NodeId[] = [];

@@ -63,6 +63,7 @@ export const FETCH_DEFAULTS = {
   retries: 3,
   maxRedirects: 20,
   concurrency: 16,
+  tabs: 4,
   /** These two are for public hosts. A host on the user's own network is paced only on request. */
   perHost: 4,
   rate: 4,

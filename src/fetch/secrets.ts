@@ -3,6 +3,8 @@ import { UsageError } from '../syntax/problem.js';
 import { mapTexts } from './encoding.js';
 import type { Access } from './options.js';
 import type { PageRequest } from './request.js';
+import type { Target } from './target.js';
+import { fillText, finishRequest } from './template.js';
 
 const VARIABLE = /\$\$|\$\{(\w+)\}/g;
 /** A shorter value could stand in an address by chance. */
@@ -26,10 +28,16 @@ export function withSecrets(request: PageRequest, access: Access | undefined): P
   return { ...filled, usesEnvironment: false };
 }
 
-/** Writes `${NAME}` in `url` for each secret that was sent in the address of `sent`. */
-export function concealed(url: string, sent: PageRequest, access: Access | undefined): string {
+/** A text to type into a page, with its parameters and secrets filled in. */
+export function textWithSecrets(template: string, params: Target['params'], access: Access | undefined): string {
+  const body = fillText(template, (name) => params?.[name]);
+  return withSecrets(finishRequest({ url: '', body }), access).body!;
+}
+
+/** Writes `${NAME}` in `url` for the secret of each of `names`. */
+export function concealed(url: string, names: readonly string[], access: Access | undefined): string {
   let text = url;
-  for (const name of namesIn(sent)) {
+  for (const name of names) {
     const secret = secretOf(name, access);
     // A relative link inherits `${NAME}` from the page's concealed address, with its braces encoded.
     const spellings = [`$%7B${name}%7D`];
@@ -44,7 +52,7 @@ export function concealed(url: string, sent: PageRequest, access: Access | undef
 export function concealedLink(link: PageRequest, sent: PageRequest, access: Access | undefined): PageRequest {
   const names = namesIn(sent);
   if (names.length === 0) return link;
-  const url = concealed(link.url, sent, access);
+  const url = concealed(link.url, names, access);
   if (link.usesEnvironment) return { ...link, url };
   if (!names.some((name) => url.includes(`\${${name}}`))) return link;
   // Only the variables that this site has already been sent come to life, whatever else the page wrote.
@@ -53,6 +61,11 @@ export function concealedLink(link: PageRequest, sent: PageRequest, access: Acce
   return { ...escaped, url: revived, usesEnvironment: true };
 }
 
-function namesIn({ url, usesEnvironment }: PageRequest): string[] {
-  return usesEnvironment ? [...new Set([...url.matchAll(VARIABLE)].flatMap(([, name]) => name ?? []))] : [];
+/** The variables that are sent in the address of a request. */
+export function namesIn({ url, usesEnvironment }: PageRequest): string[] {
+  return usesEnvironment ? variablesOf(url) : [];
+}
+
+export function variablesOf(text: string): string[] {
+  return [...new Set([...text.matchAll(VARIABLE)].flatMap(([, name]) => name ?? []))];
 }

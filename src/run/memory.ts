@@ -7,7 +7,7 @@ import { Journal, removeJournal } from './journal.js';
 import { KnownKeys } from './known-keys.js';
 import type { ParamOptions } from './params.js';
 import { statePath } from './state.js';
-import type { Progress } from './tally.js';
+import type { Tally } from './tally.js';
 import { settingsOf, type VisitOptions } from './visitor.js';
 
 export interface MemoryOptions {
@@ -65,9 +65,10 @@ export class Memory {
   }
 
   /** Is called once the results are safely written. */
-  async commit({ cutShort, failed }: Progress): Promise<void> {
+  async commit({ cutShort, failed, hadOutage }: Tally): Promise<void> {
     // A crawl that has come to the end that the user chose is over. Kept, it would give the next run stale pages.
-    const isOver = !cutShort || (cutShort === 'page-limit' && this.options.maxPages !== undefined);
+    const isAtEnd = !cutShort || (cutShort === 'page-limit' && this.options.maxPages !== undefined);
+    const isOver = isAtEnd && !hadOutage;
     if (this.journal && !isOver) return this.reporter.inform('Run the same command again to go on from here.');
     // If the process dies between these two, records come twice and are not lost.
     if (this.journal) await removeJournal(this.journalPath);

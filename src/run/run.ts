@@ -1,11 +1,13 @@
 // A wrapper over many pages: from the crawl's roots to records or XML.
 import type { CompiledWrapper } from '../extract/compile.js';
+import { parseBrowserSteps } from '../fetch/browser/steps.js';
 import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
 import type { Loader } from '../fetch/loader.js';
 import { FETCH_DEFAULTS } from '../fetch/options.js';
 import { mapAhead } from '../fetch/slots.js';
 import type { Column, DataRecord } from '../records/record.js';
 import { problemOf, UsageError, type Reporter } from '../syntax/problem.js';
+import { placeAt } from '../syntax/source.js';
 import { Crawl, type Root } from './crawl.js';
 import { Files, hasFiles, withPathColumns } from './files.js';
 import { foundOn, type Found, type Observer } from './found.js';
@@ -59,6 +61,7 @@ export class Run {
       ];
       throw new UsageError({ code: 'no-file-field', at, cause, remedy: 'Declare one, as in @field image file' });
     }
+    checkBrowserSteps(wrapper);
     const hooks = await loadHooks(given.hooks);
     const worksOnRecords = Boolean(given.newOnly || given.files || given.paramSets || hooks.onRecord);
     const options = { ...given, hooks, xml: (given.xml && !worksOnRecords) || undefined };
@@ -180,4 +183,9 @@ export class Run {
       yield changed ?? record;
     }
   }
+}
+
+function checkBrowserSteps({ source, extractor }: CompiledWrapper): void {
+  if (extractor.browser === undefined) return;
+  parseBrowserSteps(extractor.browser, placeAt(source, Math.max(0, source.text.search(/(?<=^[ \t]*)@browser\b/m))));
 }

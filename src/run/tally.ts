@@ -33,6 +33,7 @@ export const DEFAULT_MAX_PAGES = 100_000;
 
 /** Links that were never meant to be followed. They are no failure of the job. */
 const PASSED_OVER = new Set(['off-site', 'not-a-page']);
+const OUTAGES = new Set(['connection', 'timeout', 'refused', 'unknown-host', 'site-busy']);
 
 /** Counts what a job does and what it drops, and reports the latter. */
 export class Tally implements Progress {
@@ -43,6 +44,8 @@ export class Tally implements Progress {
   known = 0;
   readonly skipped: Record<string, number> = {};
   cutShort?: Progress['cutShort'];
+  /** Whether a page failed in a way that may have passed by the next run. */
+  hadOutage = false;
   /** Aborted when the job is stopped or over. */
   readonly signal: AbortSignal;
   private readonly stopper = new AbortController();
@@ -79,6 +82,7 @@ export class Tally implements Progress {
       return this.reporter.warn(problem);
     }
     this.failed++;
+    this.hadOutage ||= OUTAGES.has(problem.code);
     this.reporter.fail(problem);
     if (retry !== undefined && this.options.failed !== undefined)
       this.failures.set(retry, problem.at?.file === retry ? problem.cause : `${problem.at?.file}: ${problem.cause}`);

@@ -2,28 +2,30 @@
 import { unescape } from 'node:querystring';
 import type { Value } from '../../records/record.js';
 import { WrapsmithError } from '../../syntax/problem.js';
+import type { Renderer } from '../browser/renderer.js';
+import { parseBrowserSteps, typedTexts, type BrowserStep } from '../browser/steps.js';
 import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
 import type { PageRequest } from '../request.js';
-import { concealed, withSecrets } from '../secrets.js';
-import { digestOf, isWebAddress, requestIdentity, shownAddress, type Download, type Target } from '../target.js';
+import { concealed, namesIn, variablesOf, withSecrets } from '../secrets.js';
+import { digestOf, isWebAddress, requestIdentity, shownAddress, withoutFragment } from '../target.js';
+import type { Download, Target } from '../target.js';
 import { fillRequest } from '../template.js';
 import { PageCache, RecentAnswers, type Answer } from './cache.js';
 import { statusError } from './failures.js';
-import { Http, type Route } from './http.js';
+import { Http, type Arrival, type Route } from './http.js';
+import { hasPasswordField, isLoginForm, LOGIN_ADDRESS } from './login-signs.js';
 import { Scope, siteOf } from './scope.js';
-import { jarOf, readSession, sessionExpired, type Session } from './session.js';
-import { headerOf, type Message } from './transport.js';
-
-const PASSWORD_FIELD = /<input\b[^<>]{0,2000}\btype\s*=\s*["']?password/i;
-const LOGIN_ADDRESS = /log-?[io]n|sign[-_]?in|auth|sso|session/i;
+import { cookiesIn, jarOf, readSession, sessionExpired, type Session } from './session.js';
+import { headerOf, type Message, type Reply } from './transport.js';
 
 export class WebClient {
   private readonly cache?: PageCache;
   private readonly recent = new RecentAnswers();
+  private renderer?: Promise<Renderer>;
 
   private constructor(
     private readonly options: FetchOptions,
-    private readonly browserSteps: Value | undefined,
+    private readonly steps: readonly BrowserStep[] | undefined,
     private readonly session: Session,
     private readonly scope: Scope,
     private readonly http: Http,
@@ -35,7 +37,8 @@ export class WebClient {
   static async open(options: FetchOptions, browserSteps?: Value): Promise<WebClient> {
     const session = await readSession(options);
     const scope = new Scope(options);
-    return new WebClient(options, browserSteps, session, scope, new Http(options, scope, await jarOf(session)));
+    const steps = browserSteps === undefined ? undefined : parseBrowserSteps(browserSteps);
+    return new WebClient(options, steps, session, scope, new Http(options, scope, await jarOf(session)));
   }
 
   async get(target: Target): Promise<Download> {
@@ -44,7 +47,7 @@ export class WebClient {
     if (!url) throw new WrapsmithError({ code: 'bad-address', cause: 'this is not a valid address' });
     this.scope.assertOnSite(url, target);
     const { headers, session, cookies } = this.options;
-    const rendering = this.needsBrowser(target) && [this.browserSteps ?? [], target.params, url.hash];
+    const rendering = this.needsBrowser(target) && [this.steps ?? [], target.params, url.hash];
     const asker = [request.headers ?? {}, headers ?? {}, session, cookies];
     const key = digestOf([requestIdentity({ ...request, url: shownAddress(request.url) }), asker, rendering]);
     const answer = await this.recent.get(`${key} ${from?.isPrivate ?? true}`, () => this.answer(target, key));
@@ -55,13 +58,20 @@ export class WebClient {
     return { contents, fetchedAt, referrer: { url: answer.url, start: home.start, site: home.site, isPrivate } };
   }
 
+  /** The session as it stands after `latest`. */
+  async currentSession(latest: Download): Promise<Session> {
+    if (!this.renderer) return { cookies: await cookiesIn(this.http.jar), origins: [] };
+    return (await this.renderer).storage(latest.referrer!);
+  }
+
   async close(): Promise<void> {
     this.http.close();
+    await (await this.renderer)?.close();
   }
 
   private needsBrowser({ isAttachment }: Target): boolean {
     const { browser, cdp } = this.options;
-    return !isAttachment && Boolean(browser ?? cdp ?? this.browserSteps);
+    return !isAttachment && Boolean(browser || cdp || this.steps);
   }
 
   private async answer(target: Target, key: string): Promise<Answer> {
@@ -72,16 +82,28 @@ export class WebClient {
       throw new WrapsmithError({ code: 'not-cached', cause: 'the page is not in the cache', remedy });
     }
     const message = this.messageOf(target);
-    const conceal = (url: string): string => concealed(shownAddress(url), target.request, this.options.access);
+    const secrets = [...namesIn(target.request), ...typedTexts(this.steps ?? []).flatMap(variablesOf)];
+    const conceal = (url: string): string => concealed(shownAddress(url), secrets, this.options.access);
+    const visit = (url: URL): void => {
+      if (this.isLoginPage(url) && !this.isLoginPage(message.url)) throw sessionExpired(this.options);
+      this.scope.assertOnSite(url, target);
+    };
+    const render = async (message: Message, isPrivate: boolean): Promise<Reply> =>
+      (await this.openRenderer()).render({ message, isPrivate, params: target.params, visit });
     const route: Route = {
       isFromPublic: target.from?.isPrivate === false,
+      exchange: this.needsBrowser(target) ? render : undefined,
       visit: (url) => {
-        if (this.isLoginPage(url) && !this.isLoginPage(message.url)) throw sessionExpired(this.options);
-        this.scope.assertOnSite(url, target);
-        return message.method === 'GET' && conceal(url.href) === kept?.url ? conditionsOf(kept) : undefined;
+        visit(url);
+        const isKept = message.method === 'GET' && !route.exchange && conceal(url.href) === kept?.url;
+        return isKept ? conditionsOf(kept) : undefined;
       },
     };
-    const fresh = await this.download(message, route);
+    // A saved page came from the web once, so it counts as public.
+    const arrival = isWebAddress(message.url.href)
+      ? await this.http.send(message, route)
+      : { ...(await render(message, false)), url: message.url, isPrivate: false };
+    const fresh = answerOf(arrival);
     if (this.asksForLogin(fresh, message)) throw sessionExpired(this.options);
     const contents = fresh.contents.map((content) => ({ ...content, url: conceal(content.url!) }));
     const answer =
@@ -93,23 +115,12 @@ export class WebClient {
     return answer;
   }
 
-  private async download(message: Message, route: Route): Promise<Answer> {
-    const arrival = await this.http.send(message, route);
-    const {
-      status,
-      isPrivate,
-      bytes,
-      url: { href: url },
-    } = arrival;
-    return {
-      status,
-      url,
-      isPrivate,
-      fetchedAt: new Date().toISOString(),
-      etag: headerOf(arrival, 'etag'),
-      lastModified: headerOf(arrival, 'last-modified'),
-      contents: [{ url, contentType: headerOf(arrival, 'content-type'), bytes }],
-    };
+  private openRenderer(): Promise<Renderer> {
+    const { options, steps = [], session, scope, http } = this;
+    const shared = { session, scope, jar: http.jar, ownName: http.userAgent, signal: http.signal };
+    return (this.renderer ??= import('../browser/renderer.js').then(
+      ({ Renderer }) => new Renderer(options, steps, shared),
+    ));
   }
 
   private messageOf({ request, from, params }: Target): Message {
@@ -117,7 +128,10 @@ export class WebClient {
     const { url: address, method = 'GET', headers: own, body } = withSecrets(request, access);
     const url = new URL(address);
     const headers: Record<string, string> = {};
-    if (from && URL.parse(from.url)?.origin === url.origin) headers.referer = from.url.replace(/#.*/s, '');
+    if (from && URL.parse(from.url)?.origin === url.origin) {
+      headers.referer = withoutFragment(from.url);
+      if (method !== 'GET') headers.origin = url.origin;
+    }
     if (this.options.headers && this.scope.getsUserHeaders(url, from)) {
       const common: PageRequest = fillRequest({ headers: this.options.headers }, (name) => params?.[name]);
       Object.assign(headers, withSecrets(common, access).headers);
@@ -140,11 +154,24 @@ export class WebClient {
     if (!this.options.session && !this.options.cookies) return false;
     const [asked, reached] = [message.url, new URL(url)].map(({ host, pathname }) => host + pathname);
     const isTurnedAway = status === 403 || (reached !== asked && LOGIN_ADDRESS.test(reached!));
-    return (
-      status === 401 ||
-      (isTurnedAway && contents.some(({ bytes }) => PASSWORD_FIELD.test(Buffer.from(bytes).toString())))
-    );
+    if (status === 401 || (isTurnedAway && contents.some(hasPasswordField))) return true;
+    // Some sites show the form in place of the page. Cookies from a file may never have been a login, though.
+    return this.options.session !== undefined && !this.isLoginPage(message.url) && contents.some(isLoginForm);
   }
+}
+
+function answerOf(arrival: Arrival): Answer {
+  const { status, isPrivate, bytes } = arrival;
+  const url = arrival.url.href;
+  return {
+    status,
+    url,
+    isPrivate,
+    fetchedAt: new Date().toISOString(),
+    etag: headerOf(arrival, 'etag'),
+    lastModified: headerOf(arrival, 'last-modified'),
+    contents: arrival.contents ?? [{ url, contentType: headerOf(arrival, 'content-type'), bytes }],
+  };
 }
 
 function conditionsOf({ status, etag, lastModified }: Answer): Record<string, string> {

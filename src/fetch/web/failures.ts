@@ -4,6 +4,7 @@ import { WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { headerOf, type Reply } from './transport.js';
 
 const PASSING_STATUSES = new Set([408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524]);
+const BUSY_STATUSES = new Set([429, 502, 503, 504]);
 const PASSING_CODES = new Set(['connection', 'timeout']);
 const FIRST_BACK_OFF_MS = 400;
 const LONGEST_BACK_OFF_MS = 30_000;
@@ -16,7 +17,7 @@ const NETWORK_PROBLEMS: readonly (readonly [sign: RegExp, problem: Problem])[] =
     { code: 'unknown-host', cause: 'the host was not found', remedy: 'Check its spelling and your connection' },
   ],
   [
-    /ECONNREFUSED|CONNECTION_REFUSED/,
+    /ECONNREFUSED|PROXY_CONNECTION|CONNECTION_REFUSED/,
     { code: 'refused', cause: 'the connection was refused', remedy: 'Check the host, the port and any proxy' },
   ],
   [
@@ -53,7 +54,7 @@ export function statusError(status: number): WrapsmithError {
       : status === 429
         ? 'Ask more slowly with --rate, or try again later'
         : undefined;
-  return new WrapsmithError({ code: 'http-error', cause, remedy });
+  return new WrapsmithError({ code: BUSY_STATUSES.has(status) ? 'site-busy' : 'http-error', cause, remedy });
 }
 
 /** A refused connection passes only at a host that has answered before. Otherwise the address is wrong. */

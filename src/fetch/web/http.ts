@@ -21,6 +21,8 @@ export interface Route {
   /** Throws if the address is barred, and may give further headers for it. */
   visit?(url: URL): Record<string, string> | undefined;
   readonly ignoresRobots?: boolean;
+  /** Makes each exchange in place of plain HTTP. */
+  readonly exchange?: (message: Message, isPrivate: boolean) => Promise<Reply>;
 }
 
 export interface Arrival extends Reply {
@@ -50,7 +52,7 @@ export class Http {
   constructor(
     private readonly options: FetchOptions,
     private readonly scope: Scope,
-    private readonly jar: CookieJar,
+    readonly jar: CookieJar,
   ) {
     const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string };
     this.userAgent = options.userAgent ?? `Wrapsmith/${version}`;
@@ -69,9 +71,14 @@ export class Http {
       const { url } = message;
       const hop = { ...message, headers: { ...message.headers, ...route.visit?.(url) } };
       const isPrivate = await this.scope.checkPrivacy(url, isFromPublic);
-      const reply = await this.politely(url, isPrivate, route, () => this.exchange(hop, isPrivate));
+      const reply = await this.politely(
+        url,
+        isPrivate,
+        route,
+        () => route.exchange?.(hop, isPrivate) ?? this.exchange(hop, isPrivate),
+      );
       const location = REDIRECTS.has(reply.status) ? headerOf(reply, 'location') : undefined;
-      if (location === undefined) return { ...reply, url, isPrivate };
+      if (location === undefined) return { url, isPrivate, ...reply };
       message = redirected(message, reply.status, location);
       isFromPublic = !isPrivate;
     }
@@ -82,13 +89,13 @@ export class Http {
     });
   }
 
+  close(): void {
+    this.options.signal?.removeEventListener('abort', this.abort);
+    this.abort();
+  }
+
   /** Makes a request when robots.txt and the host's pace allow, and again while it fails in a way that may pass. */
-  async politely<Result extends Pick<Reply, 'status' | 'headers'>>(
-    url: URL,
-    isPrivate: boolean,
-    route: Route,
-    request: () => Promise<Result>,
-  ): Promise<Result> {
+  private async politely(url: URL, isPrivate: boolean, route: Route, request: () => Promise<Reply>): Promise<Reply> {
     const { options, signal } = this;
     const { retries = FETCH_DEFAULTS.retries, concurrency = FETCH_DEFAULTS.concurrency } = options;
     const readRobots = (address: string): Promise<Reply> =>
@@ -121,11 +128,6 @@ export class Http {
       }
       await sleep(wait, undefined, { signal });
     }
-  }
-
-  close(): void {
-    this.options.signal?.removeEventListener('abort', this.abort);
-    this.abort();
   }
 
   private async exchange(message: Message, isPrivate: boolean): Promise<Reply> {
@@ -163,6 +165,7 @@ function redirected(message: Message, status: number, location: string): Message
     const cause = `the site asks that the request's body be sent on to ${url.origin}`;
     throw new WrapsmithError({ code: 'bad-redirect', cause, remedy: 'If you trust that, send the request there' });
   }
+  url.hash ||= message.url.hash;
   const headers = Object.entries(message.headers).filter(
     ([name]) => (isSameOrigin || HARMLESS_HEADER.test(name)) && (keepsBody || name !== 'content-type'),
   );

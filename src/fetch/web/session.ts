@@ -45,6 +45,11 @@ export async function readSession({ session, cookies, access }: FetchOptions): P
 
 export async function jarOf({ cookies }: Session): Promise<CookieJar> {
   const jar = new CookieJar(undefined, { looseMode: true });
+  await putCookies(jar, cookies);
+  return jar;
+}
+
+export async function putCookies(jar: CookieJar, cookies: readonly SavedCookie[]): Promise<void> {
   for (const { name, value, domain, path, expires, httpOnly, secure } of cookies) {
     const host = domain.replace(/^\./, '').toLowerCase();
     const expiry = expires > 0 ? new Date(expires * 1000) : 'Infinity';
@@ -53,7 +58,20 @@ export async function jarOf({ cookies }: Session): Promise<CookieJar> {
       new Cookie({ key: name, value, domain: host, hostOnly, path, expires: expiry, httpOnly, secure }),
     );
   }
-  return jar;
+}
+
+export async function cookiesIn(jar: CookieJar): Promise<SavedCookie[]> {
+  const cookies = (await jar.store.getAllCookies()).filter((cookie) => cookie.TTL() > 0);
+  return cookies.map((cookie) => ({
+    name: cookie.key,
+    value: cookie.value,
+    domain: `${cookie.hostOnly ? '' : '.'}${cookie.domain}`,
+    path: cookie.path ?? '/',
+    expires: cookie.isPersistent() ? Math.floor(cookie.expiryTime()! / 1000) : -1,
+    httpOnly: cookie.httpOnly,
+    secure: cookie.secure,
+    sameSite: cookie.sameSite === 'strict' ? 'Strict' : cookie.sameSite === 'none' && cookie.secure ? 'None' : 'Lax',
+  }));
 }
 
 export function sessionExpired(options: Pick<FetchOptions, 'session'>): WrapsmithError {

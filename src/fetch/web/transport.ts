@@ -7,6 +7,7 @@ import { WrapsmithError } from '../../syntax/problem.js';
 import { readStream } from '../local.js';
 import { assertAllowedHost, portOf, SYSTEM_NETWORK } from '../network.js';
 import type { FetchOptions } from '../options.js';
+import type { Content } from '../target.js';
 
 export interface Message {
   readonly url: URL;
@@ -19,6 +20,10 @@ export interface Reply {
   readonly status: number;
   readonly headers: Readonly<Record<string, string | string[] | undefined>>;
   readonly bytes: Buffer;
+  /** From a browser: where the tab has ended up, and what it captured in place of the page. */
+  readonly url?: URL;
+  readonly isPrivate?: boolean;
+  readonly contents?: readonly (Content & { readonly bytes: Uint8Array })[];
 }
 
 const CONNECT_TIMEOUT_MS = 15_000;
