@@ -1,8 +1,9 @@
 // The public library. What is exported here is promised for good.
 export { compile, loadWrapper, type Wrapper } from './jobs/library.js';
 export { loadPage } from './jobs/pages.js';
-export { UsageError, WrapsmithError, type Problem } from './syntax/problem.js';
+export { UsageError, WrapsmithError, type Problem, type Reporter } from './syntax/problem.js';
 export type { Nsl } from './extract/hel/nsl.js';
+export type { Page } from './page/page.js';
 export type { Column, DataRecord, Origin, RecordStream, Value } from './records/record.js';
 
 type Job = (...args: never[]) => Promise<unknown>;
