@@ -70,6 +70,8 @@ export interface Extractor {
   readonly fingerprint?: Value;
   /** Whether a page can lead to further roots, and to nested pages. */
   readonly follows: { readonly roots: boolean; readonly nested: boolean };
+  /** Whether a rule's work is bounded by walking every subtree of the page. */
+  readonly onlyWalks?: boolean;
 
   /** Evaluates one page. With `xml`, the result serves `toXml` and not `records`. */
   evaluate(page: Page, options: ExtractOptions & { pattern?: string; xml?: boolean }): Extraction;

@@ -1,9 +1,11 @@
 // A wrapper as a program embeds it.
 import { extractorOf, type CompiledWrapper } from '../extract/compile.js';
-import type { ExtractOptions } from '../extract/extractor.js';
+import type { ExtractOptions, Extractor } from '../extract/extractor.js';
 import { W4fExtractor } from '../extract/hel/compile.js';
 import type { Nsl } from '../extract/hel/nsl.js';
-import { withTimeLimit, DEFAULT_LIMITS } from '../page/limits.js';
+import { secondsFor } from '../extract/time-limit.js';
+import { withTimeLimit } from '../page/limits.js';
+import { withPassingTrees } from '../page/memory.js';
 import { parsePage, type Page, type ParseOptions } from '../page/page.js';
 import type { Column, DataRecord } from '../records/record.js';
 import { UsageError, type Problem } from '../syntax/problem.js';
@@ -17,11 +19,18 @@ export type PageInput = string | Uint8Array | Page;
 export interface PageExtractOptions extends ExtractOptions, ParseOptions, JobOptions {}
 
 /** Parses a page, does `work` on it within the time limit, and reports the problems of both. */
-function onPage<T>(input: PageInput, options: PageExtractOptions, work: (page: Page, problems: Problem[]) => T): T {
-  const page = typeof input === 'string' || input instanceof Uint8Array ? parsePage(input, options) : input;
-  const problems = [...page.problems];
-  const seconds = options.limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
-  const result = withTimeLimit(seconds, page.source, () => work(page, problems));
+function onPage<T>(
+  extractor: Extractor,
+  input: PageInput,
+  options: PageExtractOptions,
+  work: (page: Page, problems: Problem[]) => T,
+): T {
+  const problems: Problem[] = [];
+  const result = withPassingTrees(() => {
+    const page = typeof input === 'string' || input instanceof Uint8Array ? parsePage(input, options) : input;
+    problems.push(...page.problems);
+    return withTimeLimit(secondsFor(extractor, [page], options.limits), page.source, () => work(page, problems));
+  });
   const reporter = reporterOf(options);
   for (const problem of problems) reporter.warn(problem);
   return result;
@@ -42,7 +51,7 @@ export class Wrapper<Shape = DataRecord> {
   /** The records of one page. It does not go on to the next page, and throws if a record needs a linked one. */
   extract(input: PageInput, options: PageExtractOptions = {}): Shape[] {
     const { extractor } = this.#compiled;
-    return onPage(input, options, (page, problems) => {
+    return onPage(extractor, input, options, (page, problems) => {
       const extraction = extractor.evaluate(page, options);
       const nested = extraction.links.find(({ pattern }) => pattern !== 'document');
       if (nested) {
@@ -70,9 +79,8 @@ export class Wrapper<Shape = DataRecord> {
       const cause = 'only a W4F wrapper gives nested string lists';
       throw new UsageError({ code: 'not-w4f', at: { file: source.file }, cause, remedy: 'Use extract' });
     }
-    return onPage(input, options, (page, problems) =>
-      options.map ? options.map(extractor.nsl(page)) : (extractor.value(page, options, problems) as Result),
-    );
+    if (options.map) return options.map(onPage(extractor, input, options, (page) => extractor.nsl(page)));
+    return onPage(extractor, input, options, (page, problems) => extractor.value(page, options, problems) as Result);
   }
 
   /** Fetches pages and follows their links. With no pages, it starts at the wrapper's own address. */

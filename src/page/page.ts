@@ -20,6 +20,8 @@ export interface Page {
   /** The language that it declares, such as `de-AT`. */
   readonly language?: string;
   readonly fetchedAt?: string;
+  /** The size of its source, in bytes or characters. */
+  readonly length?: number;
   /** Warnings from reading it. */
   readonly problems: Problem[];
 }
@@ -43,11 +45,13 @@ export class DecodedPage {
   readonly kind: TreeKind | undefined;
   /** Enough of the text to tell its kind. */
   readonly start: string;
+  readonly length: number;
   readonly problems: Problem[] = [];
   private content: Buffer | string;
 
   constructor(content: Buffer | string, options: ParseOptions) {
     this.content = content;
+    this.length = content.length;
     this.start =
       typeof content === 'string' ? content.slice(0, SNIFFED_LENGTH) : content.toString('utf8', 0, SNIFFED_LENGTH);
     this.kind = kindOf(this.start, options.contentType, sourceOf(options));
@@ -155,16 +159,16 @@ function languageOf(tree: Tree): string | undefined {
 }
 
 /** Makes a page of a finished tree. */
-export function pageOf(tree: Tree, options: ParseOptions, problems: Problem[] = []): Page {
+export function pageOf(tree: Tree, options: ParseOptions, problems: Problem[] = [], length?: number): Page {
   const { url, fetchedAt } = options;
   const [baseUrl, language] = [baseUrlOf(tree, url), languageOf(tree)];
-  return { tree, source: sourceOf(options), url, baseUrl, language, fetchedAt, problems };
+  return { tree, source: sourceOf(options), url, baseUrl, language, fetchedAt, length, problems };
 }
 
 /** Makes a page of decoded text, by `build` if one is given. Errors name the page. */
 export function buildPage(decoded: DecodedPage, options: ParseOptions, build = treeOf): Page {
   try {
-    return pageOf(build(decoded, options), options, decoded.problems);
+    return pageOf(build(decoded, options), options, decoded.problems, decoded.length);
   } catch (error) {
     if (!(error instanceof WrapsmithError) || error instanceof UsageError) throw error;
     throw new WrapsmithError(problemOf(error, sourceOf(options)));

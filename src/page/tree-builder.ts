@@ -16,6 +16,10 @@ class StoredContent implements NodeContent {
     return this.attributes(node).find((attribute) => attribute[0] === name)?.[1];
   }
 
+  hasAttribute(node: NodeId, name: string): boolean {
+    return this.attribute(node, name) !== undefined;
+  }
+
   attributes(node: NodeId): Attribute[] {
     return (this.values[node] as Attribute[] | undefined) ?? [];
   }

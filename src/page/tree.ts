@@ -1,3 +1,4 @@
+import { integers } from './memory.js';
 import { Tag, TagSet, type TagNames } from './tags.js';
 
 /** A node's position in document order. 0 is the document node. */
@@ -7,16 +8,10 @@ export const NONE = -1;
 export type TreeKind = 'html' | 'xml' | 'json' | 'text' | 'pdf';
 export type Attribute = [name: string, value: string];
 
-/** Comments, doctypes and processing instructions are not kept. */
-export enum NodeType {
-  Document,
-  Element,
-  Text,
-}
-
 /** What the nodes hold. HTML reads it from the source on demand; other kinds store it. */
 export interface NodeContent {
   attribute(node: NodeId, name: string): string | undefined;
+  hasAttribute(node: NodeId, name: string): boolean;
   attributes(node: NodeId): Attribute[];
   data(node: NodeId): string;
   isBlank(node: NodeId): boolean;
@@ -29,13 +24,12 @@ export interface NodeContent {
 
 const TRANSPARENT = new TagSet('html head body tbody thead tfoot');
 
-/** A page as typed arrays, indexed by node. It never changes once built. */
+/** A page as typed arrays, indexed by node. It never changes, and holds no comments, doctype or processing instructions. */
 export class Tree {
   readonly kind: TreeKind;
   /** Whether names mean what they mean in HTML, as they do in the trees of plain text and PDF too. */
   readonly hasHtmlNames: boolean;
   readonly size: number;
-  readonly type: Uint8Array;
   readonly tag: Int32Array;
   readonly parent: Int32Array;
   readonly firstChild: Int32Array;
@@ -50,31 +44,29 @@ export class Tree {
   constructor(kind: TreeKind, tag: Int32Array, parent: Int32Array, names: TagNames, content: NodeContent) {
     const size = tag.length;
     // One allocation, since a typed array's buffer costs more to make than to fill.
-    const buffer = new ArrayBuffer(17 * size);
-    const column = (index: number): Int32Array => new Int32Array(buffer, 4 * index * size, size);
+    const cells = integers(4 * size).fill(NONE);
+    const column = (index: number): Int32Array => cells.subarray(index * size, (index + 1) * size);
     this.kind = kind;
     this.hasHtmlNames = kind !== 'xml' && kind !== 'json';
     this.size = size;
     this.tag = tag;
     this.parent = parent;
-    this.firstChild = column(0).fill(NONE);
-    this.nextSibling = column(1).fill(NONE);
-    this.previousSibling = column(2).fill(NONE);
+    this.firstChild = column(0);
+    this.nextSibling = column(1);
+    this.previousSibling = column(2);
     this.end = column(3);
-    this.type = new Uint8Array(buffer, 16 * size, size);
     this.names = names;
     this.content = content;
     this.link();
   }
 
   private link(): void {
-    const { size, tag, type, parent, firstChild, nextSibling, previousSibling, end } = this;
+    const { size, parent, firstChild, nextSibling, previousSibling, end } = this;
     // Going backwards, a node's subtree is complete when it is reached, and it is its parent's first child so far.
     for (let node = size - 1; node > 0; node--) {
       const above = parent[node]!;
       const next = firstChild[above]!;
-      type[node] = tag[node] === Tag.Text ? NodeType.Text : NodeType.Element;
-      if (end[node] === 0) end[node] = node + 1;
+      if (end[node] === NONE) end[node] = node + 1;
       if (next === NONE) end[above] = end[node]!;
       else previousSibling[next] = node;
       nextSibling[node] = next;
@@ -97,6 +89,10 @@ export class Tree {
     return this.isElement(node) ? this.content.attribute(node, name) : undefined;
   }
 
+  hasAttribute(node: NodeId, name: string): boolean {
+    return this.isElement(node) && this.content.hasAttribute(node, name);
+  }
+
   attributes(node: NodeId): Attribute[] {
     return this.isElement(node) ? this.content.attributes(node) : [];
   }
@@ -107,11 +103,11 @@ export class Tree {
   }
 
   isElement(node: NodeId): boolean {
-    return this.type[node] === NodeType.Element;
+    return this.tag[node]! > Tag.Text;
   }
 
   isText(node: NodeId): boolean {
-    return this.type[node] === NodeType.Text;
+    return this.tag[node] === Tag.Text;
   }
 
   /** Whether rules can see this node: an element, or text that is not blank. */

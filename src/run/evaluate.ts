@@ -1,8 +1,9 @@
 // From a download to plain results. This is the work that threads share.
 import type { Extraction, ExtractOptions, Extractor } from '../extract/extractor.js';
+import { secondsFor } from '../extract/time-limit.js';
 import { pagesOf, type ReadOptions } from '../fetch/loader.js';
 import { digestOf, type Download } from '../fetch/target.js';
-import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
+import { withTimeLimit } from '../page/limits.js';
 import type { Page } from '../page/page.js';
 import { textOf } from '../page/text.js';
 
@@ -35,7 +36,7 @@ export async function evaluateTask(extractor: Extractor, settings: EvaluateSetti
   const { source, pattern, params } = task;
   const { raw, provenance, locale, xml, limits } = settings;
   const pages = await pagesOf(task.download, source, settings);
-  return withTimeLimit(limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds, source, () => {
+  return withTimeLimit(secondsFor(extractor, pages, limits), source, () => {
     const extractions = pages.map((page) => {
       const extraction = extractor.evaluate(page, { raw, provenance, locale, xml, pattern, params });
       return { ...extraction, problems: [...page.problems, ...extraction.problems] };

@@ -19,6 +19,7 @@ import { originIn, readValues } from './output/values.js';
 import { walkXml, xmlModelOf } from './output/xml.js';
 import { checkProgram } from './program/checks.js';
 import { conceptsOf, type OntologyWords } from './program/concepts.js';
+import { onlyWalks } from './program/cost.js';
 import { fetches, Patterns, type Pattern } from './program/patterns.js';
 import { shapeOf, type Shape } from './program/shape.js';
 import { strataOf } from './program/strata.js';
@@ -69,6 +70,7 @@ export class ElogExtractor implements Extractor {
   readonly browser: Value | undefined;
   readonly fingerprint: Value | undefined;
   readonly follows: Extractor['follows'];
+  readonly onlyWalks: boolean;
   private readonly strata: readonly Stratum[];
   private readonly ruleNames: readonly string[];
 
@@ -92,6 +94,7 @@ export class ElogExtractor implements Extractor {
     this.request = startRequestOf(program, context);
     this.browser = directivesOf(program, 'browser')[0]?.value;
     this.fingerprint = directivesOf(program, 'fingerprint')[0]?.value;
+    this.onlyWalks = onlyWalks(program) && !this.strata.some(({ isRecursive }) => isRecursive);
     this.follows = {
       roots: patterns.document.rules.length > 0,
       nested: program.rules.some((rule) => fetches(rule) && rule.head.pattern.text !== DOCUMENT),

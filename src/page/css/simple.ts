@@ -22,8 +22,10 @@ function hasWord(list: string, word: string): boolean {
   return false;
 }
 
-const VALUE_TESTS: Record<AttributeAction, (value: string, wanted: string) => boolean> = {
-  [AttributeAction.Exists]: () => true,
+const VALUE_TESTS: Record<
+  Exclude<AttributeAction, AttributeAction.Exists>,
+  (value: string, wanted: string) => boolean
+> = {
   [AttributeAction.Equals]: (value, wanted) => value === wanted,
   [AttributeAction.Not]: (value, wanted) => value !== wanted,
   [AttributeAction.Element]: (value, wanted) => wanted !== '' && hasWord(value, wanted),
@@ -44,6 +46,7 @@ const CASELESS_VALUES = new Set(
 
 export function compileAttribute(selector: AttributeSelector): Binder {
   const name = qualifiedName(selector);
+  if (selector.action === AttributeAction.Exists) return (search) => (node) => search.tree.hasAttribute(node, name);
   const test = VALUE_TESTS[selector.action];
   const matchesMissing = selector.action === AttributeAction.Not;
   return ({ tree }) => {

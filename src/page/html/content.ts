@@ -1,7 +1,7 @@
 import { NONE, type Attribute, type NodeContent, type NodeId } from '../tree.js';
 import { mathAttributeName, svgAttributeName } from './foreign-names.js';
 import { References, type HtmlSource } from './source.js';
-import { findAttribute, listAttributes } from './tokens/attributes.js';
+import { findAttribute, findAttributeRow, listAttributes } from './tokens/attributes.js';
 import { Byte, isSpace } from './tokens/bytes.js';
 
 /** The cells of a node's row. */
@@ -62,6 +62,14 @@ export class HtmlContent implements NodeContent {
     if (cells[row + Cell.Flags] === Flag.Mended) return this.mendedAttributes(row).get(name.toLowerCase());
     const first = cells[row + Cell.FirstAttribute]!;
     return findAttribute(this.source, this.attributeCells, first, cells[row + Cell.AttributesEnd]!, name);
+  }
+
+  hasAttribute(node: NodeId, name: string): boolean {
+    const { cells } = this;
+    const row = this.rowOf(node);
+    if (cells[row + Cell.Flags] === Flag.Mended) return this.mendedAttributes(row).has(name.toLowerCase());
+    const first = cells[row + Cell.FirstAttribute]!;
+    return findAttributeRow(this.source, this.attributeCells, first, cells[row + Cell.AttributesEnd]!, name) !== NONE;
   }
 
   attributes(node: NodeId): Attribute[] {

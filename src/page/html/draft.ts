@@ -1,4 +1,5 @@
 import { tooManyNodes } from '../limits.js';
+import { integers } from '../memory.js';
 import { Tag } from '../tags.js';
 import { NONE, Tree, type NodeId } from '../tree.js';
 import { Cell, Flag, HtmlContent, type Mended } from './content.js';
@@ -89,9 +90,8 @@ export class Draft {
   finish(): Tree {
     const { source, attributeRows, names } = this.tokenizer;
     const cells = this.rows.finish();
-    const buffer = new ArrayBuffer(8 * this.size);
-    let tags = new Int32Array(buffer, 0, this.size);
-    let parents = new Int32Array(buffer, 4 * this.size);
+    let tags = integers(this.size);
+    let parents = integers(this.size);
     for (let node = 0; node < tags.length; node++) {
       tags[node] = cells[node * Cell.Width + Cell.Tag]!;
       parents[node] = cells[node * Cell.Width + Cell.Parent]!;

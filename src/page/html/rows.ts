@@ -1,3 +1,5 @@
+import { integers } from '../memory.js';
+
 const FIRST_CAPACITY = 1 << 17;
 
 /** Buffers that earlier pages were parsed in. Filling a used one is much faster than getting new memory. */
@@ -21,7 +23,9 @@ export class Rows {
   finish(): Int32Array {
     if (this.cells.length > FIRST_CAPACITY) return this.cells.subarray(0, this.length);
     spares.push(this.cells);
-    return this.cells.slice(0, this.length);
+    const cells = integers(this.length);
+    cells.set(this.cells.subarray(0, this.length));
+    return cells;
   }
 
   private grow(): void {

@@ -12,6 +12,24 @@ export enum References {
 const SPACE_REFERENCE = /&(?:#0*(?:9|10|12|13|32)(?!\d);?|#[xX]0*(?:[9aAcCdD]|20)(?![\da-fA-F]);?|Tab;|NewLine;)/y;
 const CHECKPOINT_STEP = 256;
 
+/** The work that a byte makes when it is decoded. */
+enum Need {
+  Nothing = 0,
+  Utf8 = 1,
+  References = 2,
+  Controls = 4,
+}
+
+const NEEDS = new Uint8Array(256).fill(Need.Utf8, Byte.FirstNonAscii);
+NEEDS[Byte.Ampersand] = Need.References;
+NEEDS[Byte.Return] = NEEDS[Byte.Null] = Need.Controls;
+
+function needsOf(bytes: Buffer, start: number, end: number): Need {
+  let needs = Need.Nothing;
+  for (let at = start; at < end; at++) needs |= NEEDS[bytes[at]!]!;
+  return needs;
+}
+
 /** A page as UTF-8. It is parsed as bytes, and only the stretches that a rule reads are decoded. */
 export class HtmlSource {
   readonly bytes: Buffer;
@@ -28,19 +46,10 @@ export class HtmlSource {
   }
 
   decode(start: number, end: number, references: References): string {
-    const { bytes } = this;
-    let allBits = 0;
-    let hasReference = false;
-    let hasControl = false;
-    for (let at = start; at < end; at++) {
-      const byte = bytes[at]!;
-      allBits |= byte;
-      if (byte === Byte.Ampersand) hasReference = true;
-      else if (byte === Byte.Return || byte === Byte.Null) hasControl = true;
-    }
-    let text = allBits < Byte.FirstNonAscii ? this.latin1.slice(start, end) : bytes.toString('utf8', start, end);
-    if (hasControl) text = text.replace(/\r\n?/g, '\n').replaceAll('\0', '\uFFFD');
-    if (!hasReference || references === References.Literal) return text;
+    const needs = needsOf(this.bytes, start, end);
+    let text = needs & Need.Utf8 ? this.bytes.toString('utf8', start, end) : this.latin1.slice(start, end);
+    if (needs & Need.Controls) text = text.replace(/\r\n?/g, '\n').replaceAll('\0', '\uFFFD');
+    if (!(needs & Need.References) || references === References.Literal) return text;
     return references === References.InText ? decodeHTML(text) : decodeHTMLAttribute(text);
   }
 

@@ -1,4 +1,4 @@
-import type { Attribute } from '../../tree.js';
+import { NONE, type Attribute } from '../../tree.js';
 import { References, type HtmlSource } from '../source.js';
 import { Byte, lowerCase } from './bytes.js';
 
@@ -11,16 +11,15 @@ export enum AttributeCell {
   Width,
 }
 
-function spells(bytes: Buffer, start: number, name: string): boolean {
+/** Whether the stretch from `start` to `end` spells a name, in any case. */
+function spells(source: HtmlSource, start: number, end: number, name: string): boolean {
+  const { bytes } = source;
   for (let index = 0; index < name.length; index++) {
-    if (lowerCase(bytes[start + index]!) !== lowerCase(name.charCodeAt(index))) return false;
+    const code = name.charCodeAt(index);
+    if (code >= Byte.FirstNonAscii) return source.name(start, end) === name;
+    if (lowerCase(bytes[start + index]!) !== lowerCase(code)) return false;
   }
-  return true;
-}
-
-function isAscii(name: string): boolean {
-  for (let index = 0; index < name.length; index++) if (name.charCodeAt(index) >= Byte.FirstNonAscii) return false;
-  return true;
+  return end - start === name.length;
 }
 
 function valueAt(source: HtmlSource, cells: Int32Array, row: number): string {
@@ -31,7 +30,20 @@ function valueAt(source: HtmlSource, cells: Int32Array, row: number): string {
   );
 }
 
-/** The value of an attribute among the rows from `first` up to `end`. The case of its name does not matter. */
+/** The row of an attribute among those from `first` up to `end`, or `NONE`. */
+export function findAttributeRow(
+  source: HtmlSource,
+  cells: Int32Array,
+  first: number,
+  end: number,
+  name: string,
+): number {
+  for (let row = first; row < end; row += AttributeCell.Width) {
+    if (spells(source, cells[row + AttributeCell.NameStart]!, cells[row + AttributeCell.NameEnd]!, name)) return row;
+  }
+  return NONE;
+}
+
 export function findAttribute(
   source: HtmlSource,
   cells: Int32Array,
@@ -39,13 +51,8 @@ export function findAttribute(
   end: number,
   name: string,
 ): string | undefined {
-  if (first === end) return undefined;
-  for (let row = first; row < end; row += AttributeCell.Width) {
-    const start = cells[row + AttributeCell.NameStart]!;
-    const length = cells[row + AttributeCell.NameEnd]! - start;
-    if (length === name.length && spells(source.bytes, start, name)) return valueAt(source, cells, row);
-  }
-  return isAscii(name) ? undefined : listAttributes(source, cells, first, end).find((pair) => pair[0] === name)?.[1];
+  const row = findAttributeRow(source, cells, first, end, name);
+  return row === NONE ? undefined : valueAt(source, cells, row);
 }
 
 /** Decodes the rows from `first` up to `end`. Of two attributes with one name, the first counts. */
