@@ -38,7 +38,8 @@ function encryption(password) {
   const userKey = createCipheriv('aes-256-cbc', hash, zeros).update(key).toString('hex');
   return {
     entry: `/ID [<00> <00>] /Encrypt << /Filter /Standard /V 5 /R 5 /Length 256 /P -4 /StmF /Aes /StrF /Identity
-      /CF << /Aes << /CFM /AESV3 >> >> /U <${user}> /UE <${userKey}> /O <${'00'.repeat(48)}> /OE <${userKey}> >>`,
+      /CF << /Aes << /CFM /AESV3 >> >> /U <${user}> /UE <${userKey}> /O <${'00'.repeat(48)}> /OE <${userKey}>
+      /Perms <${zeros.toString('hex')}> >>`,
     encrypt(content) {
       const cipher = createCipheriv('aes-256-cbc', key, zeros);
       return Buffer.concat([zeros, cipher.update(content, 'latin1'), cipher.final()]).toString('latin1');

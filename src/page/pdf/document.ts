@@ -1,7 +1,10 @@
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
-import { getDocument, PasswordResponses, type PDFDocumentProxy, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import type { PDFDocumentProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { type Problem, WrapsmithError } from '../../syntax/problem.js';
+import { pdfjs } from './pdfjs.js';
+
+const { getDocument, PasswordResponses, VerbosityLevel } = pdfjs;
 
 /** Opens a PDF for reading its text and lines. The caller destroys it. */
 export async function openDocument(bytes: Uint8Array, password?: string): Promise<PDFDocumentProxy> {
@@ -28,18 +31,17 @@ export async function openDocument(bytes: Uint8Array, password?: string): Promis
 }
 
 function whyUnreadable(error: unknown): Problem {
-  const { name, code } = error as Error & { code?: number };
-  if (name !== 'PasswordException') return damage('the PDF', error);
+  const { name, code, message } = error as Error & { code?: number };
+  if (name !== 'PasswordException') return damage('the PDF', message);
   return code === PasswordResponses.NEED_PASSWORD
     ? { code: 'encrypted-pdf', cause: 'the PDF is encrypted', remedy: 'Give its password with --password' }
     : { code: 'wrong-password', cause: 'the PDF is encrypted, and the password is wrong', remedy: 'Check --password' };
 }
 
-export function damage(what: string, error: unknown): Problem {
-  const detail = (error as Error).message.replace(/\.$/, '');
+export function damage(what: string, detail: string): Problem {
   return {
     code: 'damaged-pdf',
-    cause: `${what} is damaged or cut short (${detail})`,
+    cause: `${what} is damaged or cut short (${detail.replace(/\.$/, '')})`,
     remedy: 'Download or export it again',
   };
 }

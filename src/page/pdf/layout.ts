@@ -19,7 +19,7 @@ import { gutterBetweenBlocks } from './side-by-side.js';
 import { readAligned, readContinuation } from './tables/aligned.js';
 import { continues, leftOverRows, repeatedHeader } from './tables/continuation.js';
 import { findRegions } from './tables/regions.js';
-import { FILLED_SHARE_OVER_ARTWORK, readRuled } from './tables/ruled.js';
+import { FILLED_SHARE_OVER_ARTWORK, headsUndrawnRows, readRuled } from './tables/ruled.js';
 import { isValue, type PdfTable } from './tables/table.js';
 import { partsAround, type Zone, zonesOf } from './zones.js';
 
@@ -89,7 +89,7 @@ function readDrawing(sheet: Sheet, words: readonly Word[]): Drawing {
   for (const network of innermostFirst) {
     const found = readRuled(network, free, sheet.artwork);
     if (found === 'figure') drawing.figures.push(boxOfRules(network));
-    if (typeof found === 'string' || found.rowCount < 2) continue;
+    if (typeof found === 'string' || found.rowCount < 2 || headsUndrawnRows(found, free)) continue;
     drawing.tables.push(found);
     const taken = new Set(found.words);
     free = free.filter((word) => !taken.has(word));

@@ -69,15 +69,17 @@ async function readSheet(
   number: number,
   findings: Findings,
 ): Promise<LinedSheet | undefined> {
+  const name = `page ${number} of the PDF`;
   let content;
   try {
     const page = await document.getPage(number);
     content = await readContent(page);
     page.cleanup();
   } catch (error) {
-    findings.damaged.push(damage(`page ${number} of the PDF`, error));
+    findings.damaged.push(damage(name, (error as Error).message));
     return undefined;
   }
+  if (content.breaksOff) findings.damaged.push(damage(name, 'its text breaks off'));
   if (content.words.length > 0) findings.hasText = true;
   else if (content.hasLargeImage) findings.scans.push(number);
   const sheet = sheetOf(content, number);

@@ -14,6 +14,8 @@ const MARGIN_SHARE = 0.13;
 const MOST_LINES = 3;
 /** In points. */
 const GREATEST_SHIFT = 4;
+/** A label, or a number too long to count pages or to be a year. */
+const PARTICULARS = /: |\d{5}|\p{Lu}[-/]?\d{3}/u;
 const PAGE_NUMBER =
   /^[-–—\s]*(?:(?:page|seite|página|pagina|p\.)\s*)?(?:\d{1,4}|[ivxl]{1,6})(?:\s*(?:\/|of|von|de|sur|di|van)\s*\d{1,4})?[-–—\s]*$/iu;
 
@@ -44,7 +46,11 @@ export function withoutRunningHeads(
     }
     return found;
   };
-  const head = count(lines, (line) => line.bottom < sheet.bounds.top + margin);
+  const recurring = count(lines, (line) => line.bottom < sheet.bounds.top + margin);
+  // An invoice's number must be found in the same place whether or not further pages repeat it.
+  const isLetterhead =
+    sheet.number === 1 && lines.slice(0, recurring).some((line) => PARTICULARS.test(textOfLine(line)));
+  const head = isLetterhead ? 0 : recurring;
   const end = lines.length - count(lines.slice(head).reverse(), (line) => line.top > sheet.bounds.bottom - margin);
   return { head: lines.slice(0, head), body: lines.slice(head, end), foot: lines.slice(end) };
 }

@@ -1,10 +1,10 @@
 // A page turned so that most of its text is upright, and cleared of text that is really drawing.
 import type { Content } from './content/operators.js';
-import type { Painted } from './content/shapes.js';
+import type { Painted, Shapes } from './content/shapes.js';
 import type { Word } from './content/words.js';
 import { type Box, boxAround, middleOf, overlapDown, runsOf, shareOf, turned } from './geometry.js';
 
-export interface Sheet extends Content {
+export interface Sheet extends Shapes, Pick<Content, 'bounds' | 'words'> {
   /** Counted from 1. */
   readonly number: number;
   /** By how many quarters the page was turned. */
@@ -33,9 +33,8 @@ export function sheetOf(content: Content, number: number): Sheet {
     if (TYPED_RULE.test(word.text)) strokes.push(strokeThrough(word));
     else if (!TYPED_BAR.test(word.text)) words.push(word);
   }
-  const { hasLargeImage } = content;
   const [fills, artwork, bounds] = [upright(content.fills), upright(content.artwork), turned(content.bounds, turn)];
-  return { number, turn, bounds, words, strokes, fills, artwork, hasLargeImage, drawsSpaces: drawsSpaces(words) };
+  return { number, turn, bounds, words, strokes, fills, artwork, drawsSpaces: drawsSpaces(words) };
 }
 
 function strokeThrough(word: Word): Painted {

@@ -1,7 +1,8 @@
 // Plays a page's drawing operators (ISO 32000-1, sections 8.4 and 9.4) to learn where each glyph and line falls.
 // pdf.js's own text content will not do: it joins neighbouring cells into one string, and has no lines.
-import { AnnotationMode, OPS, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
+import type { PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { type Box, compose, heightOf, intersection, type Matrix, widthOf } from '../geometry.js';
+import { pdfjs } from '../pdfjs.js';
 import { boxOfOutlines, outlinesOf, paint, type Shapes } from './shapes.js';
 import { type Word, WordCollector } from './words.js';
 
@@ -11,6 +12,8 @@ export interface Content extends Shapes {
   readonly words: Word[];
   /** Whether an image covers much of the page. */
   readonly hasLargeImage: boolean;
+  /** Whether the drawing stops in the middle of a text. pdf.js passes on what it could read, with no other sign. */
+  readonly breaksOff: boolean;
 }
 
 interface Font {
@@ -40,6 +43,7 @@ interface State {
   isOutlined: boolean;
 }
 
+const { AnnotationMode, OPS } = pdfjs;
 const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
 const FILL_AND_STROKE_MODE = 2;
 const BOLD_NAME = /bold|black|heavy|demi|cmbx/i;
@@ -77,6 +81,7 @@ class Player {
   private advance = 0;
   private clipsNextPath = false;
   private hasLargeImage = false;
+  private isInText = false;
 
   constructor(
     matrix: Matrix,
@@ -89,7 +94,8 @@ class Player {
   }
 
   finish(): Content {
-    return { ...this.shapes, bounds: this.bounds, words: this.words.finish(), hasLargeImage: this.hasLargeImage };
+    const { shapes, bounds, hasLargeImage, isInText } = this;
+    return { ...shapes, bounds, words: this.words.finish(), hasLargeImage, breaksOff: isInText };
   }
 
   /** pdf.js does not type its operands, so each case names what it takes them for. */
@@ -119,7 +125,11 @@ class Player {
         this.clipsNextPath = true;
         return;
       case OPS.beginText:
+        this.isInText = true;
         return this.startLine(IDENTITY);
+      case OPS.endText:
+        this.isInText = false;
+        return;
       case OPS.setTextMatrix:
         return this.startLine(operands[0]);
       case OPS.setLeadingMoveText:

@@ -4,6 +4,7 @@ import { type Line, startsInLowerCase, wordsOf } from '../lines.js';
 import { rulesAcross } from '../rules.js';
 import { cellPhrases, columnsOf, type CutLine, cutLines, widened } from './columns.js';
 import { lowestParts } from './drawing-order.js';
+import { withGroupLabels } from './group-labels.js';
 import { headerLength } from './header-length.js';
 import { type Header, headerCells } from './header.js';
 import { groupRows, wordsInColumn } from './rows.js';
@@ -27,12 +28,12 @@ export function readAligned(lines: readonly Line[], level: readonly Box[]): PdfT
   const columns = withNamedColumns(columnsOf(body), header, body);
   const rows = groupRows(cutLines(body, columns), borders);
   if (columns.length < 2 || !isTabular(rows, header, borders.length > 0)) return undefined;
-  return tableOf(lines, headerCells(header, columns, rules), rows, columns);
+  return tableOf(lines, headerCells(header, columns, rules), rows, columns, rules);
 }
 
 /** Reads lines as more rows of a table from the page before. */
 export function readContinuation(lines: readonly Line[], columns: readonly Box[]): PdfTable {
-  return tableOf(lines, { cells: [], rowCount: 0 }, groupRows(cutLines(lines, columns), []), columns);
+  return tableOf(lines, { cells: [], rowCount: 0 }, groupRows(cutLines(lines, columns), []), columns, []);
 }
 
 function tableOf(
@@ -40,8 +41,9 @@ function tableOf(
   header: Header,
   rows: readonly CutLine[][],
   columns: readonly Box[],
+  rules: readonly Box[],
 ): PdfTable {
-  const body = rows.flatMap((row, index) => {
+  const body = rows.map((row, index) => {
     const { top, bottom } = boxAround(row);
     return columns.map(({ left, right }, column) =>
       cellOf(placeAt(header.rowCount + index, column), wordsInColumn(row, column), { left, top, right, bottom }),
@@ -50,7 +52,7 @@ function tableOf(
   return {
     kind: 'table',
     ...boxAround(lines),
-    cells: [...header.cells.sort(inReadingOrder), ...body],
+    cells: [...header.cells.sort(inReadingOrder), ...withGroupLabels(body, rules)],
     columns,
     rowCount: header.rowCount + rows.length,
     headerRows: header.rowCount,

@@ -12,9 +12,13 @@ const WIDEST_GAP_IN_A_HEADER = 0.4;
 
 /** How many lines the header has, where cells are not drawn. `rules` are those that cross the whole table. */
 export function headerLength(lines: readonly CutLine[], rules: readonly Box[]): number {
-  const firstData = lines.findIndex(({ parts }) => parts[0] && hasValues(parts.map((part) => part?.text ?? '')));
+  // A row may lack its label, but figures without one are known from column names only by their plainer type.
+  const isRow = (line: CutLine): boolean => line.parts[0] !== undefined || (isBoldLine(lines[0]!) && !isBoldLine(line));
+  const firstData = lines.findIndex((line) => isRow(line) && hasValues(line.parts.map((part) => part?.text ?? '')));
   return lengthByRules(lines, rules, firstData) ?? lengthByText(lines, firstData);
 }
+
+const isBoldLine = (line: CutLine): boolean => filledParts(line).every((part) => part.bold);
 
 function lengthByRules(lines: readonly CutLine[], rules: readonly Box[], firstData: number): number | undefined {
   const candidates = range(1, Math.min(lines.length, MOST_HEADER_LINES + 1));
@@ -30,7 +34,7 @@ function lengthByRules(lines: readonly CutLine[], rules: readonly Box[], firstDa
 
 /** The header ends where bold type does, or else where figures begin. */
 function lengthByText(lines: readonly CutLine[], firstData: number): number {
-  const firstPlain = lines.findIndex((line) => !filledParts(line).every((part) => part.bold));
+  const firstPlain = lines.findIndex((line) => !isBoldLine(line));
   const isBold = firstPlain > 0 && firstPlain <= MOST_HEADER_LINES && (firstData <= 0 || firstPlain < firstData);
   const most = isBold ? firstPlain : firstData;
   const { parts } = lines[0]!;

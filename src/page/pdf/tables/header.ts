@@ -29,6 +29,7 @@ type Range = [first: number, last: number];
 const SAME_CENTRE = 2;
 /** In type sizes: how far a group's name may stand from the centre of its columns. */
 const FARTHEST_OFF_CENTRE = 1.2;
+const WIDEST_SPACE = 0.4;
 /** A rule that covers more of the table's width underlines no single group. */
 const WIDEST_UNDERLINE = 0.98;
 
@@ -69,7 +70,9 @@ function labelsInLine(line: Line, columns: readonly Box[], underlines: readonly 
   const underlineOf = (phrase: Phrase): Box | undefined => underlines.find((rule) => passesOver(rule, phrase));
   const phrases = line.phrases.flatMap((phrase) => {
     const pieces = cutAtGutters(phrase, columns);
-    return pieces && (isLast || (!underlineOf(phrase) && linesUp(pieces, columns))) ? pieces : phrase;
+    return pieces && (isLast || (!underlineOf(phrase) && linesUp(pieces, columns) && !readOn(pieces)))
+      ? pieces
+      : phrase;
   });
   const rangeOf = (phrase: Phrase, firstFree: number, next: Phrase | undefined): Range => {
     const [first, last] = columnsUnder(phrase, columns);
@@ -92,6 +95,13 @@ function labelsInLine(line: Line, columns: readonly Box[], underlines: readonly 
     else labels.push({ words: [...phrase.words], first: Math.max(first, firstFree), last });
   });
   return labels;
+}
+
+/** Whether pieces that happen to stand over a column each are the words of one name. */
+function readOn(pieces: readonly Phrase[]): boolean {
+  const followsOn = (piece: Phrase, before: Phrase): boolean =>
+    piece.words[0]!.spacesBefore === 1 && piece.left - before.right < piece.size * WIDEST_SPACE;
+  return pieces.slice(1).every((piece, index) => followsOn(piece, pieces[index]!));
 }
 
 /** The widest range of the free columns over which the phrase stands centred. */

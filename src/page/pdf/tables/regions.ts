@@ -39,6 +39,12 @@ function isSpaced({ phrases }: Line): boolean {
   return !LIST_MARKER.test(phrases[0]!.text) || isFigure(phrases[1]!.text);
 }
 
+/** Whether a line is a row of bold names under a plain row. */
+function opensAnother(line: Line, above: Line): boolean {
+  const isNames = line.phrases.every(({ bold, text }) => bold && !isFigure(text));
+  return isNames && isSpaced(line) && isSpaced(above) && !above.phrases.some(({ bold }) => bold);
+}
+
 /** The regions that `read` makes a table of, from the top of the page. */
 export function findRegions(
   lines: readonly Line[],
@@ -108,6 +114,7 @@ class Growth {
       // Upwards lies the header, which may have a line more.
       const mostSpanning = MOST_SPANNING_LINES_BETWEEN_ROWS + (step < 0 ? 1 : 0);
       if (fit === 'foreign' || spanning > mostSpanning || this.passesTwoBorders(upper, lower)) break;
+      if (gap > WIDEST_HEADER_GAP && opensAnother(lower, upper)) break;
       if (fit === 'row') {
         this.columns = withLine(this.columns, line);
         [edge, spanning] = [index, 0];

@@ -7,13 +7,26 @@ import { boxOfRules, type Rules, SLACK } from '../rules.js';
 import { drawnHeaderLength } from './header-length.js';
 import { Lattice } from './lattice.js';
 import { impliedRules } from './implied-rules.js';
-import { type Cell, cellOf, cellsByRow, inReadingOrder, type PdfTable, placeAt, range, type Span } from './table.js';
+import {
+  type Cell,
+  cellOf,
+  cellsByRow,
+  inReadingOrder,
+  isDatum,
+  type PdfTable,
+  placeAt,
+  range,
+  type Span,
+} from './table.js';
 
 const LEAST_FILLED_SHARE = 0.4;
 /** Artwork may also be a logo or a watermark, and lie under a table that is this full. */
 export const FILLED_SHARE_OVER_ARTWORK = 0.8;
 const BANNER_WIDTH = 0.95;
 const MOST_PLACES = 100_000;
+const MOST_HEADER_ROWS = 3;
+/** In type sizes. */
+const FARTHEST_FIRST_ROW = 2.2;
 
 /**
  * Reads a network of rules as a table. It is a figure if it is mostly empty or has artwork in it, and only a frame if
@@ -53,6 +66,18 @@ export function readRuled(
   if (hasArtwork && (shareOf(cells, isFilled) < FILLED_SHARE_OVER_ARTWORK || table.rowCount < 3)) return 'figure';
   const fullRows = rows.filter((row) => row.filter(isFilled).length > 1).length;
   return table.columns.length < 2 || fullRows < Math.min(2, table.rowCount) ? 'frame' : table;
+}
+
+/** Whether only a header was drawn, with the rows straight under it. The whole is then read by its alignment. */
+export function headsUndrawnRows(table: PdfTable, pageWords: readonly Word[]): boolean {
+  if (table.rowCount > MOST_HEADER_ROWS || table.cells.some(({ text }) => isDatum(text))) return false;
+  const { left, right } = boxAround(table.columns);
+  const strip = { left, right, top: table.bottom, bottom: table.bottom + table.words[0]!.size * FARTHEST_FIRST_ROW };
+  const [first] = linesOf(
+    pageWords.filter((word) => holdsCentre(strip, word)),
+    false,
+  );
+  return first !== undefined && first.phrases.length >= table.columns.length;
 }
 
 /** Whether most of the text stands in drawn cells that hold several columns of figures. */

@@ -1,0 +1,99 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { pdfOf, reportOf, table } from '../../bench/pdfs.mjs';
+import { readTable } from '../../src/formats/read-table.js';
+import { tables } from '../../src/jobs/tables.js';
+import { listener } from '../formats/support.js';
+import { folderWith, jsonLines, root, wrapsmith } from '../support/cli.js';
+
+const HARBOUR = join(root, 'examples/tables/hafen.html');
+const PORTS = [
+  ['Port', 'Ships', 'Tonnes'],
+  ['Bergen', '120', '4500'],
+  ['Cadiz', '85', '3100'],
+];
+
+async function tablesOf(content, options = {}, name = 'page.html') {
+  const reporter = listener();
+  const found = await tables(join(folderWith({ [name]: content }), name), { reporter, ...options });
+  return { found, problems: reporter.problems };
+}
+
+const column = (cells, lang = '') =>
+  `<html lang="${lang}"><table><tr><th>Name<th>Value${cells.map((cell) => `<tr><td>x<td>${cell}`).join('')}</table>`;
+
+test('merged headers and German numbers go to xlsx, a sheet for each table', async () => {
+  const file = join(folderWith(), 'hafen.xlsx');
+  expect((await wrapsmith(['tables', HARBOUR, '-o', file])).status).toBe(0);
+  expect((await readTable(`${file}#Umschlag`, { raw: true })).records).toMatchObject([
+    { Hafen: 'Nordkai', PLZ: '01067', 'Tonnen / 2023': 1204.5, 'Tonnen / 2024': 1310, Stand: '2024-12-31' },
+    { Hafen: 'Südkai', PLZ: '20457', 'Tonnen / 2023': 987.25, 'Tonnen / 2024': 12040, Stand: '2025-01-03' },
+  ]);
+  expect((await readTable(`${file}#Schiffe`)).records).toMatchObject([{ Anzahl: 412 }, { Anzahl: 38 }]);
+});
+
+test.each([
+  ['the language of the page', column(['1.234', '2.500'], 'de'), {}, [1234, 2500]],
+  ['the locale', column(['1.234', '2.500'], 'de'), { locale: 'en' }, [1.234, 2.5]],
+  ['another value of the column', column(['1.234', '2,5']), {}, [1234, 2.5]],
+  ['an empty cell', column(['7', '']), {}, [7, null]],
+  ['a power', column(['10<sup>3</sup>', '7']), {}, ['103', '7']],
+  ['raw', column(['1,5', '']), { raw: true }, ['1,5', '']],
+])('values by %s', async (_, html, options, values) => {
+  const { found } = await tablesOf(html, options);
+  expect(found[0].rows.map((row) => row[1])).toEqual(values);
+});
+
+test('ambiguous dates stay text, with a warning that names the column', async () => {
+  const { found, problems } = await tablesOf(column(['03/04/2024', '05/06/2024']));
+  expect(found[0].rows[0]).toEqual(['x', '03/04/2024']);
+  expect(problems).toMatchObject([{ cause: expect.stringContaining('"Value"') }]);
+});
+
+test('a grid has every row, as text', async () => {
+  const [{ rows }] = await tables(HARBOUR, { grid: true, pick: 1 });
+  expect(rows.map((row) => row[2])).toEqual(['Tonnen', '2023', '1.204,5', '987,25']);
+});
+
+test.each([
+  ['no-tables', '<p>Nothing here', {}],
+  ['no-such-table', column(['1']), { pick: 2 }],
+  ['empty-selection', column(['1']), { within: 'ul' }],
+  ['too-many-cells', column(['1', '2']), { limits: { maxCells: 5 } }],
+])('a page fails with %s', async (code, html, options) => {
+  expect(await tablesOf(html, options)).toMatchObject({ found: [], problems: [{ code }] });
+});
+
+test.each([
+  ['page.html', '<table><tr><th>A<th>B\n<tr><td>x<td>120</table>', { line: 2 }],
+  ['page.txt', `Ports\n\n${PORTS.map((row) => row.join('\t')).join('\n')}`, { line: 4 }],
+  ['page.pdf', pdfOf(['', table(100, PORTS)]), { pdfPage: 2, box: [154, 120, 171, 130] }],
+])('a cell of %s knows its place', async (name, content, place) => {
+  const { found } = await tablesOf(content, { provenance: true }, name);
+  expect(found[0]._provenance['rows.0.1']).toMatchObject({ text: '120', ...place });
+});
+
+test('in CSV, equal tables join, and a bad page costs only itself', async () => {
+  const cwd = folderWith({ 'a.html': column(['1']), 'b.pdf': '%PDF-1.7 cut', 'c.html': column(['2']) });
+  const { status, stderr } = await wrapsmith(['tables', 'a.html', 'b.pdf', 'c.html', '-o', 'all.csv'], { cwd });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/b\.pdf.*damaged/)]);
+  expect(readFileSync(join(cwd, 'all.csv'), 'utf8')).toMatch(/Name,Value,_source\s+x,1,a.html\s+x,2,c.html\s+$/);
+});
+
+test('--pages and --password reach the PDF', async () => {
+  const cwd = folderWith({ 'a.pdf': pdfOf([table(100, PORTS), table(100, PORTS)], { password: 'open' }) });
+  const words = ['tables', 'a.pdf', '--pages', '2', '--password', 'open', '--format', 'jsonl'];
+  const { stdout, stderr } = await wrapsmith(words, { cwd });
+  expect([jsonLines(stdout).map(({ rows }) => rows.length), stderr]).toEqual([[2], '']);
+});
+
+test('pdf.js is loaded only for a PDF', async () => {
+  const cwd = folderWith({
+    'a.pdf': reportOf(1),
+    'probe.cjs': `process.on('exit', () => console.error('loaded:', 'pdfjsLib' in globalThis));`,
+  });
+  const options = { cwd, env: { NODE_OPTIONS: '--require ./probe.cjs' } };
+  expect((await wrapsmith(['tables', HARBOUR], options)).stderr).toContain('loaded: false');
+  expect((await wrapsmith(['tables', 'a.pdf'], options)).stderr).toContain('loaded: true');
+});
