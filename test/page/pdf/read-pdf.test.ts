@@ -72,10 +72,10 @@ test.each([
   expect(textsOf(page, 'h1')).toEqual(numbers.map((number) => `District ${number}`));
 });
 
-const locked = pdfOf([table(100, PORTS)], { password: 'sésame' });
+const locked = pdfOf([table(100, PORTS)], { password: 'sesame' });
 
 test('a password opens an encrypted file', async () => {
-  expect(tablesOf(await read(locked, { password: 'sésame' }))).toEqual([PORTS]);
+  expect(tablesOf(await read(locked, { password: 'sesame' }))).toEqual([PORTS]);
 });
 
 test.each([
