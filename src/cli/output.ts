@@ -35,7 +35,7 @@ export function addValueOptions(command: Command): Command {
     .option('--locale <tag>', 'how numbers and dates are spelled, such as de-DE', localeTag);
 }
 
-function localeTag(text: string): string {
+export function localeTag(text: string): string {
   if (isLocale(text)) return text;
   throw new InvalidArgumentError('Give a language and a country, such as de-DE or en-GB.');
 }

@@ -5,7 +5,7 @@ import { writeRecords } from '../../formats/write.js';
 import { readExamples, type ExampleFields, type PageExample } from '../../jobs/examples.js';
 import { learn, type LearnedWrapper } from '../../jobs/learn.js';
 import { quote, UsageError } from '../../syntax/problem.js';
-import { emitText } from '../output.js';
+import { emitText, localeTag } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
@@ -33,7 +33,7 @@ export function define(command: Command): void {
     .option('--also <pages...>', 'more pages of the same kind, to test rules on')
     .option('--list', 'a page has many records (default: decided from the page)')
     .option('--no-list', 'a page has one record')
-    .option('--locale <tag>', 'how numbers and dates are spelled, such as de-DE')
+    .option('--locale <tag>', 'how numbers and dates are spelled, such as de-DE', localeTag)
     .addHelpText('after', EXAMPLES);
   addPageOptions(command).action(async (first: string, words: string[], flags: LearnFlags) => {
     const { also, list, locale } = flags;

@@ -4,6 +4,7 @@ import { labelNodeOf } from '../../page/label.js';
 import { HEADINGS, Tag } from '../../page/tags.js';
 import { isStruck } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
+import { selectIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
 import { DOUBT, marksOf } from '../selectors/marks.js';
 import { regionHolds, type Region, type View } from '../view.js';
@@ -20,6 +21,7 @@ type NameReader = (record: Region, node: NodeId) => string | undefined;
 const LONGEST_NAME = 30;
 const LENGTH_OF_PROSE = 70;
 const WRAPPER_LEVELS = 3;
+
 function snakeCase(text: string): string {
   const words = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   return words.join('_').toLowerCase();
@@ -76,7 +78,7 @@ function declaredName(record: Region, node: NodeId): string | undefined {
   return (cell === undefined ? undefined : headerOf(view, cell)) || (attribute('data-label') ?? attribute('itemprop'));
 }
 
-/** The words of the classes and ids on a node, without a block's name as in `card__price`. */
+/** The words of the classes and ids on a node, the rarest first, without a block's name as in `card__price`. */
 function markWords(record: Region, node: NodeId): string[][] {
   const { view } = record;
   const wordsOf = (name: string): string[] => snakeCase(name).split('_');
@@ -86,6 +88,7 @@ function markWords(record: Region, node: NodeId): string[][] {
   return wrappersOf(record, node)
     .flatMap((wrapper) => marksOf(view, wrapper))
     .filter(({ doubt }) => doubt <= DOUBT.partialName)
+    .sort((a, b) => selectIn(record, a.css).length - selectIn(record, b.css).length)
     .map(({ name }) => wordsOf(name.replace(/^.*__(?=.)|^[A-Z][A-Za-z]*_(?=.+__$)/, '')).filter(isTelling));
 }
 

@@ -11,7 +11,7 @@ export const NOUNS = setOf(`
 
 /** They tell apart two columns with one noun. */
 export const QUALIFIERS = setOf(`
-  old new was original regular sale unit total min max start end first last release created updated modified published`);
+  old new was full original regular sale unit total min max start end first last release created updated modified published`);
 
 /** They tell of the layout or the look. */
 export const EMPTY_WORDS = setOf(`

@@ -26,7 +26,7 @@ export interface FieldTask {
 const MOST_SEEDS = 8;
 const MOST_SIGHTINGS = 24;
 const MOST_UNLABELLED = 24;
-const MOST_TYPED_VALUES = 500;
+const MOST_TYPED_VALUES = 100;
 /** A route with less doubt than this is not worth trying to beat by a search of the source. */
 const CONVINCING_DOUBT = 1.5 + READING.part;
 const SEPARATORS = /^[\s:|,;·•»›>\p{Pd}]*/u;

@@ -27,7 +27,7 @@ const MOST_OCCURRENCES = 200;
 const MOST_PARTS = 12;
 const LONGEST_ATTRIBUTE = 2000;
 const ADDRESS_TAGS = new TagSet('a img link source');
-const LOOKS_LIKE_ADDRESS = /^\S*[/.?]\S+$/;
+const LOOKS_LIKE_ADDRESS = /^(?=.*[\p{L}/])\S*[/.?:]\S+$/u;
 const WORD_CHARACTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}]/u;
 
 /** Whether a cut here would split a word or a number. */

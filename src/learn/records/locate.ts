@@ -5,7 +5,7 @@ import type { Wanted } from '../fields/wanted.js';
 import { runsBelow, selectIn } from '../plan/apply.js';
 import { classesOf, tagSelector } from '../selectors/marks.js';
 import { stepsTo } from '../selectors/paths.js';
-import { regionAt, regionHolds, rootOf, type Region, type View } from '../view.js';
+import { regionAt, regionHolds, rootOf, spread, type Region, type View } from '../view.js';
 import { likeness, peersOf } from './peers.js';
 
 export interface List {
@@ -42,6 +42,7 @@ const UNSEEN_DOUBT = 1;
 const SAME_COUNT = 0.8;
 const LEAST_RUN_LIKENESS = 0.6;
 const MOST_LEADING_SIBLINGS = 3;
+const CONTAINERS_SAMPLED = 8;
 
 /** The ways to place an example's values close together, the best first. */
 function placementsOf(view: View, values: readonly Wanted[]): Placement[] {
@@ -132,7 +133,7 @@ function hasPlacesLike(run: Region, nodes: readonly NodeId[]): boolean {
   const { view } = run;
   return nodes.some((node) => {
     const element = view.tree.isText(node) ? view.tree.parent[node]! : node;
-    const css = tagSelector(view, element) + (classesOf(view, element)[0] ?? '');
+    const css = tagSelector(view, element) + classesOf(view, element).join('');
     return selectIn(run, css).length > 0 || element === rootOf(run);
   });
 }
@@ -155,7 +156,8 @@ function listsOfRuns(
     .flatMap((runStart) => {
       const holdsValues = (run: Region): boolean => nodes.every((node) => regionHolds(run, node));
       const model = runsBelow(view, container, { first: runStart }).find(holdsValues);
-      if (!model) return [];
+      const repeats = ({ first }: Region): boolean => runsBelow(view, first, { first: runStart }).length > 1;
+      if (!model || ![regionAt(view, container), ...spread(containers, CONTAINERS_SAMPLED)].some(repeats)) return [];
       const records = containers
         .flatMap(({ first }) => runsBelow(view, first, { first: runStart }))
         .filter((run) => likeness(model, run) >= LEAST_RUN_LIKENESS && hasPlacesLike(run, nodes));
