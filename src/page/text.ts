@@ -21,7 +21,7 @@ export function collapse(text: string): string {
 
 /** Whether this element is left out of the text of the elements around it. */
 export function isHidden(tree: Tree, node: NodeId): boolean {
-  if (tree.kind !== 'html') return false;
+  if (!tree.hasHtmlNames) return false;
   if (UNSEEN.has(tree.tag[node]!) || tree.hasAttribute(node, 'hidden')) return true;
   const style = tree.attribute(node, 'style');
   return style !== undefined && DISPLAY_NONE.test(style);
