@@ -24,8 +24,8 @@ export type Plan =
   | { readonly kind: 'act'; readonly action: string; readonly next: Plan }
   | { readonly kind: 'sense'; readonly action: string; readonly found: Plan; readonly notFound: Plan };
 
-/** A plan is a tree, so independent alternatives multiply. Each state searched costs one for each step. */
-const MOST_EFFORT = 5_000_000;
+/** A plan is a tree, so independent alternatives multiply. A state costs one for each step and fact. */
+const MOST_EFFORT = 2_000_000;
 const LONGEST_ROUTE = 1000;
 
 export function planFor(base: KnowledgeBase): Plan {
@@ -53,6 +53,7 @@ class Planner {
 
   planFrom(state: Knowledge): Plan {
     if (!firstUnmet(this.base.goal, state)) return { kind: 'done' };
+    this.spendOn(state);
     const key = keyOf(state);
     this.path.add(key);
     const step = this.firstStep(state, this.ordinarySteps) ?? this.firstStep(state, this.steps);
@@ -94,7 +95,7 @@ class Planner {
 
   /** Searches depth first for a way to finish `route`, which leads from `start` to `state`. */
   private extendsToGoal(route: readonly Step[], start: Knowledge, state: Knowledge, steps: readonly Step[]): boolean {
-    if ((this.effort += steps.length) > MOST_EFFORT || this.path.size > LONGEST_ROUTE) throw tooLarge(this.base);
+    this.spendOn(state);
     const unmet = firstUnmet(this.base.goal, state);
     if (!unmet) return route.every((_, at) => !this.leadsToGoal(route.toSpliced(at, 1), start));
     const key = keyOf(state);
@@ -105,6 +106,11 @@ class Planner {
     );
     this.path.delete(key);
     return found;
+  }
+
+  private spendOn(state: Knowledge): void {
+    this.effort += this.steps.length + state.size;
+    if (this.effort > MOST_EFFORT || this.path.size > LONGEST_ROUTE) throw tooLarge(this.base);
   }
 
   private leadsToGoal(route: readonly Step[], start: Knowledge): boolean {
