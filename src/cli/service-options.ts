@@ -17,7 +17,7 @@ export function databaseOption(): Option {
 export function addServiceOptions(command: Command): Command {
   return command
     .addOption(databaseOption())
-    .option('--concurrency <number>', 'pipes, and pages of shared crawls, at once (default: 16)', wholeNumber(1))
+    .option('--concurrency <number>', 'pipes, and pages of shared crawls, at once (default: 32)', wholeNumber(1))
     .option('--allow-private <host>', 'let pipes reach this private HOST, HOST:PORT or range, or "all"', repeated)
     .option('--allow-env <name>', 'let pipes read this variable, besides those that start with PIPE_', repeated)
     .option('--allow-browser', 'let pipes load pages in Chromium')

@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
+import { request } from 'undici';
 import { afterAll, beforeAll, describe, onTestFinished, vi } from 'vitest';
 import { pipe } from '../../src/pipes/once.js';
+import { serve } from '../../src/server/serve.js';
 import { bin, folderWith } from '../support/cli.js';
 import { hasPostgres, startPostgres } from '../support/postgres.js';
 import { startSite } from '../support/site.js';
@@ -114,3 +116,35 @@ export function startCommand(words, options) {
   onTestFinished(() => command.stop('SIGKILL'));
   return command;
 }
+
+/** A server in this process, on a free port. `ask` gives `{ status, headers, text, json }`. */
+export async function startServer(files, options = {}) {
+  const folder = folderWith({ 'shop.elog': SHOP_WRAPPER, ...files });
+  const server = await serve(folder, { port: 0, logLevel: 'silent', ...options });
+  onTestFinished(() => server.close());
+  const ask = async (path, { json, headers, ...more } = {}) => {
+    const sending = json && { method: 'POST', body: JSON.stringify(json) };
+    const all = { ...(json && { 'content-type': 'application/json' }), ...headers };
+    const answer = await request(server.url + path, { ...sending, ...more, headers: all });
+    const body = await answer.body.text();
+    const isJson = answer.headers['content-type']?.includes('json');
+    return { status: answer.statusCode, headers: answer.headers, text: body, json: isJson && JSON.parse(body) };
+  };
+  const get = async (path) => (await ask(path)).json;
+  const run = async (name, json = {}) => (await ask(`/api/pipes/${name}/run`, { json })).json;
+  return { ...server, folder, ask, get, run };
+}
+
+/** A list of `count` links, and a wrapper that reads a price behind each. */
+export const listPage = (count) =>
+  Array.from({ length: count }, (_, n) => `<p><a href="/item?n=${n}">Item ${n}</a>`).join('');
+export const CRAWL_WRAPPER = `@field name one
+@field price number one
+@key name
+@hide link, details
+item(S,X) <- document(_,S), subelem(S,css("p"),X).
+name(S,X) <- item(_,S), subelem(S,.a,X).
+link(S,X) <- item(_,S), subelem(S,.a,X).
+details(S,X) <- link(_,S), getDocument(S,X).
+price(S,X) <- details(_,S), subelem(S,css("b"),X).
+`;

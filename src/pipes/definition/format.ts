@@ -39,6 +39,8 @@ const source = {
 const fetching = {
   ...source,
   locale: text.optional().describe('How numbers and dates are spelled, such as de-DE'),
+  encoding: text.optional().describe('The encoding of pages that name none or a wrong one'),
+  ignoreRobots: z.boolean().optional().describe('Read pages that robots.txt disallows'),
   browser: z.boolean().optional().describe('Load the pages in Chromium'),
   rate: z.number().positive().optional().describe('Requests a second to one host'),
   perHost: count.optional().describe('The most requests in flight to one host'),

@@ -65,8 +65,20 @@ export function firstOf([first, ...others]: readonly Problem[]): Problem {
 
 function fetchOptionsOf(definition: SourceDefinition, surroundings: Surroundings): Errand['options'] {
   if ('file' in definition) return {};
-  const { locale, browser, rate, perHost, retries, timeout, headers, hosts, session } = definition;
-  const own = { locale, browser, rate, perHost, retries, timeout, headers, hosts: listOf(hosts) };
+  const { locale, encoding, ignoreRobots, browser, rate, perHost, retries, timeout, headers, hosts, session } =
+    definition;
+  const own = {
+    locale,
+    encoding,
+    ignoreRobots,
+    browser,
+    rate,
+    perHost,
+    retries,
+    timeout,
+    headers,
+    hosts: listOf(hosts),
+  };
   return { ...sharedFetchOptions(surroundings), ...own, session: session && localPath(surroundings, session) };
 }
 

@@ -1,8 +1,6 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { assertAllowedFile } from '../../fetch/local.js';
 import type { FetchOptions } from '../../fetch/options.js';
-import { WrapsmithError } from '../../syntax/problem.js';
 import type { Pipe } from '../definition/pipe.js';
 import type { SharedCrawls } from '../shared/crawls.js';
 import type { Presence } from '../state/presence.js';
@@ -36,11 +34,5 @@ export function sharedFetchOptions({ access, network, politeness, robotsCache, s
 export function localPath({ folder, access }: Pick<Surroundings, 'folder' | 'access'>, written: string): string {
   const path = resolve(folder, written);
   assertAllowedFile(path, access);
-  if (access?.folder === undefined) return path;
-  // Hidden files hold the server's own state, and such things as .env and .git.
-  const ways = [relative(access.folder, path)];
-  if (existsSync(path)) ways.push(relative(realpathSync(access.folder), realpathSync(path)));
-  if (!ways.some((way) => way.split(sep).some((part) => part.startsWith('.')))) return path;
-  const cause = 'a server does not touch hidden files';
-  throw new WrapsmithError({ code: 'forbidden-file', at: { file: written }, cause, remedy: 'Choose another name' });
+  return path;
 }

@@ -10,7 +10,7 @@ import { attemptDelivery } from '../delivery/courier.js';
 import { runDueSources, runSources, type RunRequest, type RunResult } from '../flow/run-sources.js';
 import type { Runtime } from '../flow/surroundings.js';
 import type { Team } from '../shared/team.js';
-import { duePipes } from '../state/claims.js';
+import { dueRuns, nameOfRun } from '../state/claims.js';
 import { pruneHistory } from '../state/history.js';
 import { dueParcels } from '../state/outbox.js';
 import { Presence } from '../state/presence.js';
@@ -31,7 +31,7 @@ export interface ServiceOptions extends Pick<FetchOptions, 'access' | 'network'>
   readonly onRun?: (result: RunResult) => void;
 }
 
-export const DEFAULT_CONCURRENCY = 16;
+const DEFAULT_CONCURRENCY = 32;
 const TICK = 200;
 const RELOAD_EVERY = 1000;
 const PRUNE_EVERY = 3600_000;
@@ -56,12 +56,12 @@ export class Service {
     this.stopping = stopping;
     this.team = team;
     this.catalog = new Catalog(resolve(options.folder), runtime.state, options.log, options.only);
-    this.runs = new Tasks(options.concurrency ?? DEFAULT_CONCURRENCY, (error, pipe) => this.logError(error, { pipe }));
+    this.runs = new Tasks(options.concurrency ?? DEFAULT_CONCURRENCY, (error, run) => this.logError(error, { run }));
     this.deliveries = new Tasks(DELIVERIES_AT_ONCE, (error, id) => this.logError(error, { id }));
   }
 
   static async start(options: ServiceOptions): Promise<Service> {
-    const { folder, database = stateFileIn(folder), access, network, log } = options;
+    const { folder, database = stateFileIn(folder), concurrency = DEFAULT_CONCURRENCY, access, network, log } = options;
     await readdir(folder); // A misspelt folder is refused, not made.
     const state = await openState(database);
     const presence = await Presence.join(state);
@@ -69,12 +69,8 @@ export class Service {
     setMaxListeners(0, stopping.signal);
     const alone = { state, presence, access, network, signal: stopping.signal, robotsCache: new Map() };
     try {
-      const team =
-        state.dialect === 'postgres'
-          ? await (
-              await import('../shared/team.js')
-            ).Team.join(database, alone, options.concurrency ?? DEFAULT_CONCURRENCY, log)
-          : undefined;
+      const shared = state.dialect === 'postgres' ? await import('../shared/team.js') : undefined;
+      const team = await shared?.Team.join(database, alone, concurrency, log);
       const service = new Service(options, team?.runtime ?? { ...alone, politeness: new HostGate() }, stopping, team);
       await service.catalog.reload();
       service.startLoops();
@@ -139,14 +135,14 @@ export class Service {
   }
 
   private async startRuns(): Promise<void> {
-    const due = (await duePipes(this.state)).filter((name) => this.catalog.get(name)?.pipe);
-    const names = this.team ? await this.team.shareRuns(due, this.runs.room) : due;
+    const due = (await dueRuns(this.state)).filter(({ pipe }) => this.catalog.get(pipe)?.pipe);
+    const own = this.team ? await this.team.shareRuns(due, this.runs.room) : due;
     const runDue = async (name: string): Promise<void> => {
       const pipe = this.catalog.get(name)?.pipe;
       const result = pipe && (await runDueSources(this.runtime, pipe));
       if (result) this.logRun(result);
     };
-    this.runs.offer(names.map((name) => [name, () => runDue(name)]));
+    this.runs.offer(own.map((run) => [nameOfRun(run), () => runDue(run.pipe)]));
   }
 
   private async startDeliveries(): Promise<void> {

@@ -2,6 +2,7 @@ import type PgBoss from 'pg-boss';
 import { problemOf } from '../../syntax/problem.js';
 import type { Runtime } from '../flow/surroundings.js';
 import type { Log } from '../service/log.js';
+import { nameOfRun, type DueRun } from '../state/claims.js';
 import { isUnclaimed } from '../state/presence.js';
 import { SharedCrawls } from './crawls.js';
 import { CrawlHelper } from './helper.js';
@@ -27,12 +28,12 @@ export class Team {
   }
 
   /** Offers the due pipes to all workers, and takes as many as this one has room for. */
-  async shareRuns(due: readonly string[], room: number): Promise<string[]> {
+  async shareRuns(due: readonly DueRun[], room: number): Promise<DueRun[]> {
     if (due.length === 0) return [];
-    await this.boss.insert(due.map((pipe) => ({ name: RUNS, data: { pipe }, singletonKey: pipe })));
+    await this.boss.insert(due.map((run) => ({ name: RUNS, data: run, singletonKey: nameOfRun(run) })));
     if (room === 0) return [];
-    const jobs = await takeJobs<{ pipe: string }>(this.boss, RUNS, room, this.runtime.state);
-    return jobs.map(({ data }) => data.pipe);
+    const jobs = await takeJobs<DueRun>(this.boss, RUNS, room, this.runtime.state);
+    return jobs.map(({ data }) => data);
   }
 
   /** Removes what dead workers have left behind. */

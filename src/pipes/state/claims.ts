@@ -38,10 +38,24 @@ export async function registerPipe(state: State, pipe: Pipe): Promise<void> {
   });
 }
 
-/** The pipes with a source that is due and that nobody is reading, the longest waiting first. */
-export async function duePipes(state: State): Promise<string[]> {
-  const due = state.selectFrom('pipe_nodes').select('pipe').where('due_at', '<=', Date.now()).where(isUnclaimed);
-  return [...new Set((await due.orderBy('due_at').execute()).map(({ pipe }) => pipe))];
+/** Sources of one pipe that are due. They are read in one run, so that they cause one message. */
+export interface DueRun {
+  readonly pipe: string;
+  readonly sources: string[];
+}
+
+export function nameOfRun({ pipe, sources }: DueRun): string {
+  return `${pipe}/${sources.toSorted().join()}`;
+}
+
+/** What is due and nobody is reading, the longest waiting first. */
+export async function dueRuns(state: State): Promise<DueRun[]> {
+  const due = state.selectFrom('pipe_nodes').where('due_at', '<=', Date.now()).where(isUnclaimed);
+  const runs = new Map<string, DueRun>();
+  for (const { pipe, node } of await due.select(['pipe', 'node']).orderBy('due_at').execute()) {
+    if (!runs.get(pipe)?.sources.push(node)) runs.set(pipe, { pipe, sources: [node] });
+  }
+  return [...runs.values()];
 }
 
 /** Claims those of the named sources that are free. With `onlyDue`, they must be due as well. */

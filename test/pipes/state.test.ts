@@ -1,0 +1,142 @@
+// What is kept between runs, on both databases.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sql } from 'kysely';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { readTable } from '../../src/formats/read-table.js';
+import { listHistory, listRuns } from '../../src/pipes/state/history.js';
+import { listParcels } from '../../src/pipes/state/outbox.js';
+import { openState } from '../../src/pipes/state/tables.js';
+import { openDatabase } from '../../src/store/database.js';
+import { queryPostgres } from '../support/postgres.js';
+import { startSite } from '../support/site.js';
+import { onBothDatabases, pipeWith, setEnvironment, shopPage, startReceiver, until } from './support.js';
+
+async function opened(database) {
+  const state = await openState(database);
+  onTestFinished(() => state.destroy());
+  return state;
+}
+
+onBothDatabases((newDatabase) => {
+  async function overFile(more = {}) {
+    const database = await newDatabase();
+    const made = pipeWith({ sources: { shop: { file: 'shop.json', key: 'name' } }, ...more }, {}, { database });
+    const set = (prices) => {
+      const records = Object.entries(prices).map(([name, price]) => ({ name, price }));
+      writeFileSync(join(made.folder, 'shop.json'), JSON.stringify(records));
+      return made.run();
+    };
+    return { ...made, set, database, state: await opened(database) };
+  }
+  const versions = async (state, filter) =>
+    (await listHistory(state, 'test', { limit: 99, ...filter })).map(
+      ({ kind, key, record }) => `${kind} ${key} ${record.price}`,
+    );
+
+  test('history has every run and every value', async () => {
+    const { set, state } = await overFile();
+    for (const prices of [{ Lamp: 3, Vase: 9 }, { Lamp: 2, Vase: 9 }, { Lamp: 2, Vase: 9 }, { Lamp: 1 }])
+      await set(prices);
+    expect(await versions(state, { key: 'Lamp' })).toEqual(['changed Lamp 1', 'changed Lamp 2', 'seen Lamp 3']);
+    expect(await versions(state, { key: 'Vase' })).toEqual(['removed Vase 9', 'seen Vase 9']);
+    const outcomes = (await listRuns(state, 'test', 9)).map(({ nodes }) => nodes[0].outcome);
+    expect(outcomes).toEqual(['changed', 'unchanged', 'changed', 'baseline']);
+  });
+
+  test('after "keep", only the present values and the waiting messages are left', async () => {
+    const [up, down] = [await startReceiver(), await startReceiver()];
+    down.status = 503;
+    const deliver = { up: { webhook: up.url }, down: { webhook: down.url } };
+    const { set, state } = await overFile({ keep: '7d', deliver });
+    await set({ Lamp: 3, Vase: 9, Rug: 5 });
+    await set({ Lamp: 2, Rug: 5 });
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 8 * 86_400_000, shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    await set({ Lamp: 2, Rug: 5 });
+    expect(await versions(state)).toEqual(['changed Lamp 2', 'seen Rug 5']);
+    expect(await listRuns(state, 'test', 9)).toHaveLength(1);
+    expect(await listParcels(state, {}, 9)).toMatchObject([{ delivery: 'down', state: 'pending' }]);
+  });
+
+  test('any text can be a key', async () => {
+    const { set } = await overFile();
+    const name = `a\0'"; \ud800${'🙂'.repeat(3000)}`;
+    await set({ [name]: 1 });
+    expect((await set({ [name]: 2 })).changes).toMatchObject([{ kind: 'changed', key: name }]);
+  });
+
+  test('runs of one source that overlap take turns, and tell of a change once', async () => {
+    let [price, underWay, most] = [10, 0, 0];
+    const site = await startSite(async () => {
+      most = Math.max(most, ++underWay);
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      underWay--;
+      return shopPage([['Lamp', price]]);
+    });
+    const [receiver, database] = [await startReceiver(), await newDatabase()];
+    const definition = {
+      sources: { shop: { wrapper: 'shop.elog', pages: site.url() } },
+      deliver: { hook: { webhook: receiver.url } },
+    };
+    const { run } = pipeWith(definition, {}, { database });
+    await run();
+    price = 9;
+    await Promise.all([run(), run(), run()]);
+    expect([most, site.requests.length, receiver.attempts.length]).toEqual([1, 4, 1]);
+  });
+
+  test("runs of two sources that overlap lose neither's change", async () => {
+    const prices = { '/a': 1, '/b': 2 };
+    let gate;
+    const site = await startSite(async ({ path }) => {
+      if (path === '/a') await gate?.promise;
+      return shopPage([[path, prices[path]]]);
+    });
+    const source = (name) => ({ wrapper: 'shop.elog', pages: site.url(`/${name}`) });
+    const definition = { sources: { a: source('a'), b: source('b') }, stages: { all: { union: ['a', 'b'] } } };
+    const { run } = pipeWith(definition, {}, { database: await newDatabase() });
+    await run();
+    Object.assign(prices, { '/a': 11, '/b': 12 });
+    gate = {};
+    gate.promise = new Promise((resolve) => (gate.open = resolve));
+    const slow = run({ sources: ['a'] });
+    await until(() => expect(site.requests).toHaveLength(3));
+    expect((await run({ sources: ['b'] })).changes).toMatchObject([{ key: '/b', record: { price: 12 } }]);
+    gate.open();
+    expect((await slow).changes).toMatchObject([{ key: '/a', record: { price: 11 } }]);
+    expect((await run()).changes).toEqual([]);
+  });
+
+  test('a delivered table follows the records', async () => {
+    const target = await newDatabase();
+    setEnvironment({ PIPE_DATABASE: target });
+    const { set } = await overFile({ deliver: { out: { database: '${PIPE_DATABASE}', table: 'prices' } } });
+    await set({ Lamp: 3, Vase: 9 });
+    await set({ Lamp: 2 });
+    const isServer = target.startsWith('postgres:');
+    const rows = isServer ? await queryPostgres(target, 'select * from prices') : (await readTable(target)).records;
+    expect(rows.map(({ name, price }) => [name, Number(price)])).toEqual([['Lamp', 2]]);
+  });
+});
+
+describe('a state of version 1', () => {
+  test('is compared with, and its waiting message is sent under its key', async () => {
+    const receiver = await startReceiver();
+    const definition = {
+      sources: { shop: { file: 'shop.csv', key: 'name' } },
+      deliver: { hook: { webhook: receiver.url } },
+    };
+    const { folder, run } = pipeWith(definition, { 'shop.csv': 'name,price\nLamp,7\nVase,12\nRug,80\n' });
+    const database = join(folder, 'state.db');
+    const sample = await openDatabase(database);
+    const statements = readFileSync(join(import.meta.dirname, 'samples/state-1.sql'), 'utf8').trim();
+    for (const statement of statements.split('\n')) await sql.raw(statement).execute(sample);
+    await sample.destroy();
+
+    await run({ database });
+    const texts = receiver.received.map(({ json }) => json.text);
+    expect(texts).toEqual(['~ Lamp: price 10 → 9', '~ Lamp: price 9 → 7\n+ Rug: price 80']);
+    expect(statements).toContain(receiver.received[0].headers['idempotency-key']);
+  });
+});
