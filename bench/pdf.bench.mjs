@@ -1,11 +1,12 @@
 // What layout analysis adds to pdf.js's own reading, and whether memory stays flat as a PDF grows.
-import { writeFileSync } from 'node:fs';
+// PDF files given as arguments are timed in place of the generated report.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { reportOf } from './pdfs.mjs';
 import { bin, importSource, measureNode, median, report, scratchFolder } from './support.mjs';
 
 const { openDocument, readPdf } = await importSource('page/pdf/document.ts', 'page/pdf/read-pdf.ts');
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 async function readAlone(bytes, read) {
   const document = await openDocument(bytes);
@@ -17,24 +18,28 @@ async function readAlone(bytes, read) {
   await document.destroy();
 }
 
-const bytes = reportOf(100);
+const given = process.argv.slice(2).map((file) => readFileSync(file));
+const files = given.length > 0 ? given : [reportOf(100)];
 const readers = [
-  () => readPdf(bytes),
-  () => readAlone(bytes, (page) => page.getOperatorList()),
-  () => readAlone(bytes, (page) => Promise.all([page.getOperatorList(), page.getTextContent()])),
+  (bytes) => readPdf(bytes),
+  (bytes) => readAlone(bytes, (page) => page.getOperatorList()),
+  (bytes) => readAlone(bytes, (page) => Promise.all([page.getOperatorList(), page.getTextContent()])),
 ];
 const times = readers.map(() => []);
 for (let round = 0; round <= ROUNDS; round++) {
   for (const [index, read] of readers.entries()) {
     const start = process.cpuUsage();
-    await read();
+    for (const bytes of files) await read(bytes);
     const { user, system } = process.cpuUsage(start);
     if (round > 0) times[index].push((user + system) / 1000);
   }
 }
 const [whole, operators, textAndOperators] = times.map(median);
 const change = (base) => `${whole > base ? '+' : ''}${((whole / base - 1) * 100).toFixed(0)}%`;
-report('100 pages to a tree', `${whole.toFixed(0)} ms of processor time`);
+report(
+  `reading ${given.length > 0 ? `${given.length} files` : '100 pages'}`,
+  `${whole.toFixed(0)} ms of processor time`,
+);
 report('against pdf.js reading their text and lines', change(textAndOperators), 'at most +30%');
 report('against pdf.js only listing their drawing operators', change(operators));
 

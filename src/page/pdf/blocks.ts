@@ -127,7 +127,7 @@ function pairOf(label: Phrase, value: readonly Phrase[]): Pair {
 function textBlock(lines: readonly Line[], usualSize: number): TextBlock {
   const [first, ...others] = lines as [Line, ...Line[]];
   const box = boxAround(lines);
-  const afterBullet = isItem(first) ? wordsOf(first).slice(1) : [];
+  const afterBullet = isItem(first) ? wordsOf([first]).slice(1) : [];
   if (afterBullet.length > 0) return { kind: 'li', ...box, lines: [lineOf([phraseOf(afterBullet)]), ...others] };
   const bySize = HEADING_SIZES.find(([, ratio]) => first.size >= usualSize * ratio)?.[0];
   const isBoldTitle = isBold(first) && lines.length === 1 && textOfLine(first).length <= LONGEST_BOLD_HEADING;

@@ -81,7 +81,7 @@ export function compose(outer: Matrix, inner: Matrix): Matrix {
 }
 
 export function median(numbers: readonly number[]): number {
-  return Float64Array.from(numbers).sort()[numbers.length >> 1] ?? 0;
+  return new Float64Array(numbers).sort()[numbers.length >> 1] ?? 0;
 }
 
 /** Cuts a list before each item for which `startsRun` holds. */

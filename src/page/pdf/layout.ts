@@ -58,11 +58,14 @@ function hasOwnHeader({ cells, headerRows }: PdfTable): boolean {
 }
 
 function blocksOnPage(sheet: Sheet, lines: readonly Line[]): Block[] {
-  const words = lines.flatMap(wordsOf);
+  const words = wordsOf(lines);
   const drawing = readDrawing(sheet, words);
   const taken = new Set(drawing.tables.flatMap((table) => table.words));
-  const free = words.filter((word) => !taken.has(word));
-  const rest = taken.size === 0 ? lines : linesOf(free, sheet.drawsSpaces);
+  const rest = lines.flatMap((line) => {
+    const own = wordsOf([line]);
+    const free = own.filter((word) => !taken.has(word));
+    return free.length === own.length ? line : linesOf(free, sheet.drawsSpaces);
+  });
   const surroundings = { ...drawing, usualSize: median(words.map((word) => word.size)) };
   return zonesOf({ lines: rest, tables: drawing.tables }, drawing.level).flatMap((zone) =>
     blocksInZone(zone, surroundings),

@@ -70,9 +70,15 @@ function textOfWords(words: readonly Word[]): string {
 
 /** A phrase's place in the order of drawing. */
 export const orderOf = (phrase: Phrase): number => phrase.words[0]!.order;
-export const wordsOf = (line: Line): Word[] => line.phrases.flatMap((phrase) => phrase.words);
 export const textOfLine = (line: Line): string => line.phrases.map((phrase) => phrase.text).join(' ');
 export const startsInLowerCase = (text: string): boolean => /^\p{Ll}/u.test(text);
+
+export function wordsOf(lines: readonly Line[]): Word[] {
+  // Every word passes here several times, and `flatMap` is ten times slower.
+  const words: Word[] = [];
+  for (const { phrases } of lines) for (const phrase of phrases) for (const word of phrase.words) words.push(word);
+  return words;
+}
 
 function overprints(word: Word, previous: Word | undefined): boolean {
   return (

@@ -56,7 +56,7 @@ function tableOf(
     columns,
     rowCount: header.rowCount + rows.length,
     headerRows: header.rowCount,
-    words: lines.flatMap(wordsOf),
+    words: wordsOf(lines),
   };
 }
 

@@ -55,8 +55,8 @@ export function linesUp(pieces: readonly Phrase[], columns: readonly Box[]): boo
 }
 
 /** The line's phrases, with those cut apart that are really neighbouring cells. */
-export function cellPhrases(line: Line, columns: readonly Box[]): Phrase[] {
-  if (line.phrases.length === 1 || columns.length === 0) return [...line.phrases];
+export function cellPhrases(line: Line, columns: readonly Box[]): readonly Phrase[] {
+  if (line.phrases.length === 1 || !line.phrases.some((phrase) => spansColumns(phrase, columns))) return line.phrases;
   return line.phrases.flatMap((phrase) => {
     const pieces = cutAtGutters(phrase, columns);
     return pieces && pieces.length > 1 && linesUp(pieces.slice(1), columns) ? pieces : phrase;

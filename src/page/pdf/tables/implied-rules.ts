@@ -34,7 +34,7 @@ function linesAcross(lattice: Lattice, cells: readonly Span[]): CutLine[] {
   const boxes = cells.map((cell) => lattice.boxOf(cell));
   const words = cells.flatMap((cell) => lattice.wordsIn(cell));
   return linesOf(words, false).map((line) => {
-    const inLine = wordsOf(line);
+    const inLine = wordsOf([line]);
     const parts = boxes.map(({ left, right }) =>
       inLine.filter((word) => centreOf(word) >= left && centreOf(word) < right),
     );
