@@ -1,5 +1,6 @@
-// Getting new memory for a tree costs a tenth of parsing it, so trees that are soon thrown away share one block.
+// What is kept from one page to the next, for speed alone.
 
+/** New memory is slow to get, so trees that are soon thrown away share one block. */
 const BLOCK_LENGTH = 1 << 20;
 
 let block: Int32Array | undefined;
@@ -22,4 +23,15 @@ export function withPassingTrees<T>(work: () => T): T {
   } finally {
     ({ isLending, lent } = outer);
   }
+}
+
+const LARGEST_SPECIMEN_PAGE = 1_000_000;
+const specimens = new Map<string, object>();
+
+/**
+ * Keeps the latest objects of a stage alive, unless their page is large. When V8 collects the last object of a class,
+ * it drops all code that it had optimised for that class, and the next hundred pages are read at half the speed.
+ */
+export function keepSpecimen(stage: string, objects: object, pageLength = Infinity): void {
+  if (pageLength <= LARGEST_SPECIMEN_PAGE) specimens.set(stage, objects);
 }

@@ -1,5 +1,6 @@
 import type { RequestTemplate } from '../../fetch/request.js';
 import { placeholdersOf } from '../../fetch/template.js';
+import { keepSpecimen } from '../../page/memory.js';
 import type { Page } from '../../page/page.js';
 import type { NodeId } from '../../page/tree.js';
 import { collect, type Column, type DataRecord, type Value } from '../../records/record.js';
@@ -109,7 +110,9 @@ export class ElogExtractor implements Extractor {
     const valueOf = (name: string): string | undefined =>
       Object.hasOwn(params, name) ? params[name] : this.parameters.get(name);
     const base = new InstanceBase(page, this.patterns.all, this.patternNamed(pattern), valueOf);
-    return { base, runs: evaluate(this.strata, base) };
+    const runs = evaluate(this.strata, base);
+    keepSpecimen('elog', runs, page.length);
+    return { base, runs };
   }
 
   /** The node of each instance of a pattern, in document order: for a run its first, for text the one that holds it. */

@@ -1,6 +1,6 @@
 import { WrapsmithError } from '../../syntax/problem.js';
 
-const STEPS_PER_NODE = 20;
+const STEPS_PER_NODE = 4;
 
 /**
  * Bounds the work of mending misnested tags, which the standard's algorithm does in quadratic time at worst.

@@ -10,6 +10,9 @@ export const FOREIGN = Tag.Document;
 /** The same for a foreign element that may hold HTML, such as `foreignObject`. */
 export const FOREIGN_BOUNDARY = Tag.Text;
 
+/** What it costs to close an element and open it again, in steps down the stack. */
+const STEPS_OF_REOPENING = 10;
+
 const SCOPE_NAMES = '#text applet caption html marquee object table td template th';
 const LIST_BARRIER_NAMES = `${SCOPE_NAMES} article aside blockquote body button center colgroup dd details dir dl dt
   fieldset figcaption figure footer form frameset h1 h2 h3 h4 h5 h6 head header hgroup iframe li listing main menu nav
@@ -156,7 +159,7 @@ export class OpenElements {
   /** Puts other elements in the place of those from depth `first` to `last`. */
   replace(first: number, last: number, nodes: readonly NodeId[]): void {
     const above = this.levels.slice(last + 1, this.depth + 1).map(({ node, tag }) => ({ node, tag }));
-    this.budget.spend(4 * above.length);
+    this.budget.spend(STEPS_OF_REOPENING * above.length);
     this.close(first);
     for (const node of nodes) this.push(node, this.draft.get(node, Cell.Tag));
     for (const { node, tag } of above) this.push(node, tag);

@@ -1,3 +1,4 @@
+import { keepSpecimen } from '../memory.js';
 import type { Tree } from '../tree.js';
 import { Construction } from './construction.js';
 import { foreignEndTag, foreignStartTag, foreignText, insertCdata, isInForeignContent } from './modes/foreign.js';
@@ -49,5 +50,7 @@ export function parseHtml(bytes: Buffer, maxNodes: number): Tree {
   placeTableText(page);
   completeSkeleton(page);
   page.open.close(1);
-  return page.draft.finish();
+  const tree = page.draft.finish();
+  keepSpecimen('html', [page, tree], bytes.length);
+  return tree;
 }

@@ -1,3 +1,4 @@
+import { UsageError } from '../../syntax/problem.js';
 import { compileRegex } from '../../syntax/regex.js';
 import { NONE, perTree, type NodeId, type Tree } from '../tree.js';
 import {
@@ -10,6 +11,7 @@ import {
   nameOf,
   ownerOf,
   stringValue,
+  XPathFault,
   type Item,
   type Value,
 } from './values.js';
@@ -97,6 +99,14 @@ function lang([wanted]: Value[], { tree, item }: Focus): boolean {
   return language !== undefined && `${language}-`.toLowerCase().startsWith(`${asString(tree, wanted!).toLowerCase()}-`);
 }
 
+function regexOf(written: string): RegExp {
+  try {
+    return compileRegex(written);
+  } catch (error) {
+    throw error instanceof UsageError ? new XPathFault(error.problem.cause, error.problem.remedy) : error;
+  }
+}
+
 function hasClass(names: Value[], { tree, item }: Focus): boolean {
   const classes = words(tree.attribute(item, 'class') ?? '');
   return names.every((name) => classes.includes(asString(tree, name)));
@@ -149,7 +159,7 @@ export const BUILT_INS = new Map<string, BuiltIn>(
     'ends-with': ofStrings(2, 2, (text, part) => text.endsWith(part)),
     'lower-case': ofStrings(1, 1, (text) => text.toLowerCase()),
     'upper-case': ofStrings(1, 1, (text) => text.toUpperCase()),
-    matches: ofStrings(2, 2, (text, regex) => compileRegex(regex).test(text)),
+    matches: ofStrings(2, 2, (text, regex) => regexOf(regex).test(text)),
     'has-class': { arity: [1, Infinity], call: hasClass },
   } satisfies Record<string, BuiltIn>),
 );
