@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { parseHtml } from '../../src/page/html/parse.js';
+import { withPassingTrees } from '../../src/page/memory.js';
+import { outline, parse5Outline } from './oracle.mjs';
+import { tagSoup } from './soup.mjs';
+import { first, treeOf } from './support.js';
+
+const parse = (html) => parseHtml(Buffer.from(html), 1e6);
+const seeds = (count) => Array.from({ length: count }, (_, seed) => seed);
+
+test("tag soup gives parse5's tree", () => {
+  for (const seed of seeds(3000)) {
+    const html = tagSoup(seed);
+    expect(outline(parse(html)).join('\n'), `seed ${seed}: ${JSON.stringify(html)}`).toBe(
+      parse5Outline(html).join('\n'),
+    );
+  }
+});
+
+test('the links of a tree agree with its parents', () => {
+  for (const seed of seeds(300)) {
+    const tree = parse(tagSoup(seed));
+    const nodes = seeds(tree.size);
+    const childrenOf = (parent) => nodes.filter((node) => tree.parent[node] === parent);
+    const endOf = (node) => Math.max(node + 1, ...childrenOf(node).map(endOf));
+    const sibling = (node, step) => {
+      const siblings = childrenOf(tree.parent[node]);
+      return siblings[siblings.indexOf(node) + step] ?? -1;
+    };
+    expect([tree.firstChild, tree.nextSibling, tree.previousSibling, tree.end].map(String), `seed ${seed}`).toEqual(
+      [(node) => childrenOf(node)[0] ?? -1, (node) => sibling(node, 1), (node) => sibling(node, -1), endOf].map(
+        (link) => String(nodes.map(link)),
+      ),
+    );
+  }
+});
+
+test('in tag soup, a span lies in the source, and an element that has one starts at its tag', () => {
+  for (const seed of seeds(2000)) {
+    const html = tagSoup(seed);
+    const tree = parse(html);
+    const faulty = seeds(tree.size).filter((node) => {
+      const [start, end] = tree.sourceSpan(node) ?? [];
+      if (start === undefined) return false;
+      return start > end || end > html.length || (tree.isElement(node) && html[start] !== '<');
+    });
+    expect(faulty, `seed ${seed}: ${JSON.stringify(html)}`).toEqual([]);
+  }
+});
+
+test.each([
+  ['a closed element', '<p>a<b id=1>b</b>c', 'b', '<b id=1>b</b>', 1],
+  ['an element that the next one closes', '<ul>\n<li>a\n<li>b</ul>', 'li', '<li>a\n', 2],
+  ['a void element', '<p>\r\n\r\n<img src=a>b', 'img', '<img src=a>', 3],
+  ['an element after wide characters', `<p>${'é😀'.repeat(200)}\r<i>ü</i>`, 'i', '<i>ü</i>', 2],
+  ['an element that is moved out of a table', '<table>\n<tr><b>x</b><td>y', 'b', '<b>x</b>', 2],
+  ['a script', '<script>a<b</script>x', 'script', '<script>a<b</script>', 1],
+  ['an element that is never closed', '<div>a<p>b', 'div', '<div>a<p>b', 1],
+])('%s knows its source', (_what, html, selector, source, line) => {
+  const tree = treeOf(html);
+  const node = first(tree, selector);
+  expect([html.slice(...tree.sourceSpan(node)), tree.line(node)]).toEqual([source, line]);
+});
+
+test('an implied element has no source', () => {
+  const tree = treeOf('<table><tr>');
+  expect([tree.sourceSpan(first(tree, 'tbody')), tree.line(first(tree, 'tbody'))]).toEqual([undefined, undefined]);
+});
+
+test.each([
+  ['<p ID=a id=b>', 'id', 'a'],
+  ['<p id>', 'ID', ''],
+  ['<p idx=a i=b>', 'id', undefined],
+  ['<p data-é=a>', 'data-é', 'a'],
+  ['<p title="a&amp;b&copy=c">', 'title', 'a&b&copy=c'],
+])('in %s, the attribute %s is %s', (html, name, value) => {
+  const tree = treeOf(html);
+  const node = first(tree, 'p');
+  expect([tree.attribute(node, name), tree.hasAttribute(node, name)]).toEqual([value, value !== undefined]);
+});
+
+test('passing trees leave alone those that are still in use', () => {
+  const pages = [1, 2, 3, 4].map((seed) => `<p>${seed}${tagSoup(seed)}`);
+  const kept = parse(pages[0]);
+  const [outer, later] = withPassingTrees(() => {
+    const tree = parse(pages[1]);
+    withPassingTrees(() => parse(pages[2]));
+    return [tree, parse(pages[3])].map(outline);
+  });
+  expect([outline(kept), outer, later]).toEqual([pages[0], pages[1], pages[3]].map(parse5Outline));
+});

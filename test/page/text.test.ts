@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { labelOf } from '../../src/page/label.js';
+import { mainContent } from '../../src/page/main-content.js';
+import { markdownOf } from '../../src/page/markdown.js';
+import { cleanHtml } from '../../src/page/markup.js';
+import { parsePage } from '../../src/page/page.js';
+import { textOf } from '../../src/page/text.js';
+import { first, treeOf } from './support.js';
+
+test.each([
+  ['white space collapses', ' a \n\t b&nbsp;&nbsp;c\u2003d ', 'a b c d'],
+  ['inline elements join', 'a<b>b</b><span>c</span>', 'abc'],
+  ['blocks, cells and line breaks part', 'a<p>b</p>c<br>d<table><td>e<td>f</table>g', 'a b c d e f g'],
+  [
+    'scripts and the like are left out',
+    'a<script>x</script><style>x</style><noscript>x</noscript><template>x</template>b',
+    'ab',
+  ],
+  [
+    'hidden elements are left out',
+    'a<i hidden>x</i><i style="color:red; DISPLAY : none">x</i><i style="--display:none">b</i>',
+    'ab',
+  ],
+  ['comments are left out', 'a<!-- x -->b', 'ab'],
+  ['references are decoded', '&lt;&euro;&#x1F600;&copy', '<€😀©'],
+])('%s', (_why, html, text) => {
+  const tree = treeOf(`<div>${html}</div>`);
+  expect(textOf(tree, first(tree, 'div'))).toBe(text);
+});
+
+test('a hidden element has text of its own', () => {
+  const tree = treeOf('<p hidden>a<i hidden>x</i></p>');
+  expect(textOf(tree, first(tree, 'p'))).toBe('a');
+});
+
+test('a label is the visible words before a node', () => {
+  const tree = treeOf('<dl><dt>(Price): <i hidden>x</i><dd>– <b>5</b></dl>');
+  expect(labelOf(tree, first(tree, 'b'))).toBe('Price');
+});
+
+test.each([
+  [
+    markdownOf,
+    '<h2>A</h2><p>b <b>c</b> <a href=d>e</a><ul><li>f<li>g</ul>',
+    '## A\n\nb **c** [e](https://shop.example/d)\n\n- f\n- g',
+  ],
+  [markdownOf, '<p>*a* [b]', '\\*a\\* \\[b\\]'],
+  [
+    cleanHtml,
+    '<p onclick=x()>a &lt;b&gt;<script>x</script><img src=c onerror=x()>',
+    '<p>a &lt;b&gt;<img src="https://shop.example/c"></p>',
+  ],
+  [cleanHtml, '<a href=" JaVa\tscript:x()">a</a>', '<a>a</a>'],
+])('%o writes %s', (write, html, written) => {
+  const page = parsePage(`<div>${html}</div>`, { url: 'https://shop.example/' });
+  expect(write(page, first(page.tree, 'div'))).toBe(written);
+});
+
+test("the main content leaves out the page's furniture", () => {
+  const prose = 'The river rose overnight, and by morning the lower town, its mill and the bridge were cut off.';
+  const links = '<a href=/a>Home</a> <a href=/b>Weather</a>';
+  const tree = treeOf(
+    `<nav>${links}</nav><div><p>${prose}<p>${prose}<aside>${links}</aside></div><footer>Imprint</footer>`,
+  );
+  expect(textOf(mainContent(tree, 0), 0)).toBe(`${prose} ${prose}`);
+  expect(mainContent(treeOf(`<nav>${links}</nav>`), 0)).toBeUndefined();
+});
