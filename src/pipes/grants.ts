@@ -16,6 +16,7 @@ export interface Grants {
 const REMEDIES: readonly (readonly [code: string, cause: RegExp, remedy: string])[] = [
   ['private-address', /not allowed here/, 'Allow it by starting Wrapsmith with --allow-private HOST'],
   ['missing-secret', /may not be used here/, 'Set it, and start its name with PIPE_ or give it to --allow-env'],
+  ['forbidden-browser', /browser/, 'Allow it by starting Wrapsmith with --allow-browser'],
 ];
 
 export function accessOf(folder: string, { allowPrivate, allowEnv = [], allowBrowser }: Grants): Access {

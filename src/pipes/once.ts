@@ -4,8 +4,10 @@ import { reporterOf, type JobOptions } from '../jobs/reporter.js';
 import type { Problem, Reporter } from '../syntax/problem.js';
 import { readPipe, type Pipe } from './definition/pipe.js';
 import { attemptDelivery } from './delivery/courier.js';
+import { missingSecrets } from './delivery/secrets.js';
 import { runSources, type RunRequest, type RunResult } from './flow/run-sources.js';
 import type { Runtime } from './flow/surroundings.js';
+import { SharedPoliteness } from './shared/politeness.js';
 import { registerPipe } from './state/claims.js';
 import { pruneHistory } from './state/history.js';
 import { dueParcels, hurryParcels, type Parcel } from './state/outbox.js';
@@ -21,6 +23,7 @@ export interface PipeOptions extends RunRequest, JobOptions {
 export function pipe(file: string, options: PipeOptions = {}): Promise<RunResult> {
   const reporter = reporterOf(options);
   return withPipe(file, options, async (opened, runtime) => {
+    for (const problem of missingSecrets(opened)) reporter.warn(problem);
     if (!options.dryRun) await registerPipe(runtime.state, opened);
     const result = await runSources(runtime, opened, options);
     reportRun(result, reporter);
@@ -41,9 +44,8 @@ export async function withPipe<Result>(
   let presence: Presence | undefined;
   try {
     presence = await Presence.join(state);
-    const isShared = state.dialect === 'postgres';
-    const shared = isShared && new (await import('./shared/politeness.js')).SharedPoliteness(state, presence);
-    return await work(opened, { state, presence, politeness: shared || new HostGate() });
+    const politeness = state.dialect === 'postgres' ? new SharedPoliteness(state, presence) : new HostGate();
+    return await work(opened, { state, presence, politeness });
   } finally {
     await presence?.leave();
     await state.destroy();

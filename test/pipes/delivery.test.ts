@@ -6,6 +6,7 @@ import { readTable } from '../../src/formats/read-table.js';
 import { parsePage } from '../../src/page/page.js';
 import { readPage } from '../../src/page/read-page.js';
 import { textOf } from '../../src/page/text.js';
+import { pipe } from '../../src/pipes/once.js';
 import { wrapsmith } from '../support/cli.js';
 import { startSite } from '../support/site.js';
 import { pipeWith, setEnvironment, shopPage, startMailServer, startReceiver } from './support.js';
@@ -91,6 +92,13 @@ describe('a webhook', () => {
       hook: { webhook: '${PIPE_HOOK}', headers: { Authorization: '${PIPE_KEY}' } },
     });
     expect((await setPrice(9)).failures[0].cause).toContain('answered 400 "${PIPE_HOOK} ${PIPE_KEY}"');
+  });
+
+  test('whose variable is missing is warned of before there is anything to send', async () => {
+    const { file } = await delivering({ hook: { webhook: '${PIPE_UNSET}' } });
+    const warnings = [];
+    await pipe(file, { reporter: { warn: ({ cause }) => warnings.push(cause) } });
+    expect(warnings).toEqual(['the environment variable PIPE_UNSET is not set']);
   });
 
   test('gets nothing from a dry run, which also stores nothing', async () => {

@@ -1,5 +1,8 @@
 import type { Access } from '../../fetch/options.js';
 import { secretOf } from '../../fetch/secrets.js';
+import { problemOf, type Problem } from '../../syntax/problem.js';
+import type { Pipe } from '../definition/pipe.js';
+import { withGrantRemedy } from '../grants.js';
 
 /** Shorter values are no secrets worth the name, and hiding them would garble a message. */
 const SHORTEST_HIDDEN = 4;
@@ -25,4 +28,20 @@ export class Secrets {
   hide(text: string): string {
     return [...this.used].reduce((hidden, [value, name]) => hidden.replaceAll(value, () => `\${${name}}`), text);
   }
+}
+
+/** A variable that a delivery lacks should show at the start, and not with the first alert. */
+export function missingSecrets({ deliveries }: Pipe, access?: Access): Problem[] {
+  const problems = new Map<string, Problem>();
+  for (const { definition, at } of deliveries) {
+    // A published document is never given secrets.
+    for (const [, name = ''] of 'template' in definition ? [] : JSON.stringify(definition).matchAll(/\$\{(\w+)\}/g)) {
+      try {
+        secretOf(name, access);
+      } catch (error) {
+        if (!problems.has(name)) problems.set(name, withGrantRemedy({ ...problemOf(error), at }));
+      }
+    }
+  }
+  return [...problems.values()];
 }

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { readTextFile } from '../../formats/text-file.js';
 import { problemOf, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { parsePipe, pipeNameOf, type Pipe } from '../definition/pipe.js';
+import { missingSecrets } from '../delivery/secrets.js';
+import type { Runtime } from '../flow/surroundings.js';
 import { registerPipe } from '../state/claims.js';
-import type { State } from '../state/tables.js';
 import type { Log } from './log.js';
 
 export interface CatalogEntry {
@@ -21,7 +22,7 @@ const PIPE_FILE = /^[^.].*\.ya?ml$/i;
 /** The pipes of a folder, kept in step with their files. */
 export class Catalog {
   readonly folder: string;
-  private readonly state: State;
+  private readonly runtime: Runtime;
   private readonly log: Log;
   private readonly only?: string;
   private readonly entries = new Map<string, CatalogEntry>();
@@ -30,9 +31,9 @@ export class Catalog {
   private reloading: Promise<unknown> = Promise.resolve();
 
   /** With `only`, the folder's other files are passed over. */
-  constructor(folder: string, state: State, log: Log, only?: string) {
+  constructor(folder: string, runtime: Runtime, log: Log, only?: string) {
     this.folder = folder;
-    this.state = state;
+    this.runtime = runtime;
     this.log = log;
     this.only = only;
   }
@@ -90,7 +91,9 @@ export class Catalog {
       this.log.error({ pipe: name, problem }, 'pipe file is faulty');
       return;
     }
-    await registerPipe(this.state, pipe);
+    await registerPipe(this.runtime.state, pipe);
+    for (const problem of missingSecrets(pipe, this.runtime.access))
+      this.log.warn({ pipe: name, problem }, 'variable is missing');
     this.entries.set(name, { name, file, pipe });
     if (earlier) this.log.info({ pipe: name }, 'pipe reloaded');
   }

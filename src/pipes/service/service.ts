@@ -55,7 +55,7 @@ export class Service {
     this.runtime = runtime;
     this.stopping = stopping;
     this.team = team;
-    this.catalog = new Catalog(resolve(options.folder), runtime.state, options.log, options.only);
+    this.catalog = new Catalog(resolve(options.folder), runtime, options.log, options.only);
     this.runs = new Tasks(options.concurrency ?? DEFAULT_CONCURRENCY, (error, run) => this.logError(error, { run }));
     this.deliveries = new Tasks(DELIVERIES_AT_ONCE, (error, id) => this.logError(error, { id }));
   }

@@ -5,11 +5,12 @@ import type PgBoss from 'pg-boss';
 import type { CompiledWrapper } from '../../extract/compile.js';
 import { isWebAddress } from '../../fetch/target.js';
 import type { RunOptions } from '../../jobs/run.js';
-import { Visitor, type Unit, type Visit, type VisitOptions } from '../../run/visitor.js';
-import { sharedFetchOptions, type Runtime } from '../flow/surroundings.js';
+import type { Unit, Visit, VisitOptions } from '../../run/visitor.js';
+import type { Runtime } from '../flow/surroundings.js';
 import { isUnclaimed } from '../state/presence.js';
 import { POLL_MILLISECONDS, type CrawlHelper, type CrawlPlan, type PageJob } from './helper.js';
 import { PAGES } from './queues.js';
+import { crawlVisitor, type CrawlVisitor } from './visitor.js';
 
 export interface OpenCrawl {
   readonly options: Pick<RunOptions, 'visit' | 'concurrency'>;
@@ -36,7 +37,7 @@ class SharedCrawl implements OpenCrawl {
   readonly options: OpenCrawl['options'];
   private readonly id = randomUUID();
   private readonly plan: CrawlPlan;
-  private readonly visitor: Visitor;
+  private readonly visitor: CrawlVisitor;
   private readonly unsent: { id: string; unit: Unit }[] = [];
   private readonly awaited = new Map<string, (visit: Visit) => void>();
   private underWay = 0;
@@ -53,7 +54,7 @@ class SharedCrawl implements OpenCrawl {
     const { concurrency } = helper;
     const { access, network, politeness, robotsCache, signal, ...plain } = options;
     this.plan = { wrapper: wrapper.source, options: plain };
-    this.visitor = new Visitor(wrapper, { ...plain, ...sharedFetchOptions(runtime), concurrency });
+    this.visitor = crawlVisitor(wrapper, plain, runtime, concurrency);
     const workers = Math.max(runtime.presence.workers, FEWEST_WORKERS_EXPECTED);
     this.options = { visit: (unit) => this.visit(unit), concurrency: concurrency * workers };
   }

@@ -2,12 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type PgBoss from 'pg-boss';
 import { compileWrapper, type WrapperSource } from '../../extract/compile.js';
-import { Visitor, type Unit, type Visit, type VisitOptions } from '../../run/visitor.js';
+import type { Unit, Visit, VisitOptions } from '../../run/visitor.js';
 import { problemOf } from '../../syntax/problem.js';
-import { sharedFetchOptions, type Runtime } from '../flow/surroundings.js';
+import type { Runtime } from '../flow/surroundings.js';
 import { isUnclaimed } from '../state/presence.js';
 import { transact } from '../state/tables.js';
 import { PAGES, takeJobs } from './queues.js';
+import { crawlVisitor, type CrawlVisitor } from './visitor.js';
 
 /** All that another worker needs for a crawl's pages. What it may reach is still its own operator's choice. */
 export interface CrawlPlan {
@@ -27,8 +28,8 @@ const TAKEN_PER_REQUEST = 1.5;
 
 /** Fetches and evaluates queued pages, of any worker's crawl. */
 export class CrawlHelper {
-  private readonly visitors = new Map<string, Promise<Visitor>>();
-  private readonly lent = new Map<string, Visitor>();
+  private readonly visitors = new Map<string, Promise<CrawlVisitor>>();
+  private readonly lent = new Map<string, CrawlVisitor>();
   /** The pages in hand, each with its result once it has one. */
   private readonly pages = new Map<string, string | undefined>();
 
@@ -39,7 +40,7 @@ export class CrawlHelper {
   ) {}
 
   /** Has the pages of this process's own crawl read by the visitor that it has already. */
-  lend(crawl: string, visitor: Visitor): () => void {
+  lend(crawl: string, visitor: CrawlVisitor): () => void {
     this.lent.set(crawl, visitor);
     return () => this.lent.delete(crawl);
   }
@@ -108,12 +109,12 @@ export class CrawlHelper {
     }
   }
 
-  private async openVisitor(id: string): Promise<Visitor> {
+  private async openVisitor(id: string): Promise<CrawlVisitor> {
     const { runtime, concurrency } = this;
     const stored = runtime.state.selectFrom('pipe_crawls').select('crawl').where('id', '=', id);
     const row = await runtime.presence.insist(() => stored.executeTakeFirst());
     const { wrapper, options } = JSON.parse(row!.crawl) as CrawlPlan;
-    return new Visitor(await compileWrapper(wrapper), { ...options, ...sharedFetchOptions(runtime), concurrency });
+    return crawlVisitor(await compileWrapper(wrapper), options, runtime, concurrency);
   }
 
   private async closeAllBut(crawls: ReadonlySet<string>): Promise<void> {

@@ -5,6 +5,7 @@ import { planOfList } from '../../learn/auto/auto.js';
 import { findLists } from '../../learn/auto/lists.js';
 import { printPlan } from '../../learn/plan/print.js';
 import type { Page } from '../../page/page.js';
+import type { Column } from '../../records/record.js';
 import { showValue } from '../changes/dataset.js';
 
 /** What lies outside the records goes unwatched, so they must hold this share of the words. */
@@ -16,7 +17,11 @@ const LISTS_TRIED = 3;
 const wordsOf = (texts: readonly string[]): string[] => texts.join(' ').match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** Elog for the list that makes up most of `lines`, if there is one. */
-export function wrapperCovering(page: Page, lines: readonly string[], isSelection: boolean): string | undefined {
+export function wrapperCovering(
+  page: Page,
+  lines: readonly string[],
+  isSelection: boolean,
+): { elog: string; columns: readonly Column[] } | undefined {
   const watched = wordsOf(lines);
   for (const list of findLists(page).slice(0, LISTS_TRIED)) {
     const plan = planOfList(list, { canFollow });
@@ -28,7 +33,9 @@ export function wrapperCovering(page: Page, lines: readonly string[], isSelectio
     const read = wordsOf(records.flatMap((record) => visible.map(({ name }) => showValue(record[name] ?? null))));
     const shared = countShared(watched, read);
     const needed = isSelection ? LEAST_COVERED.ofSelection : LEAST_COVERED.ofPage;
-    if (shared >= needed * watched.length && shared >= LEAST_INSIDE * read.length) return elog;
+    if (shared >= needed * watched.length && shared >= LEAST_INSIDE * read.length) {
+      return { elog, columns: extractor.columns };
+    }
   }
   return undefined;
 }

@@ -8,6 +8,7 @@ import { loadPage } from '../../jobs/pages.js';
 import { reporterOf } from '../../jobs/reporter.js';
 import { saveWrapper } from '../../jobs/save-wrapper.js';
 import { UsageError, type Problem, type Reporter } from '../../syntax/problem.js';
+import { checkFields } from '../changes/dataset.js';
 import { compileCondition } from '../definition/condition.js';
 import { listOf, PIPE_VERSION, type DeliveryDefinition, type SourceDefinition } from '../definition/format.js';
 import { pipeNameOf } from '../definition/pipe.js';
@@ -108,19 +109,20 @@ async function sourceFor(
   options: WatchOptions,
   reporter: Reporter,
 ): Promise<SourceDefinition> {
-  const { select, browser } = options;
+  const { select, when, browser } = options;
   const page = await loadPage(input, { browser, reporter });
   const address = isWebAddress(input) ? input : relative(dirname(file), input);
   const { lines } = linesOfPage(page, { select });
-  const elog = options.text ? undefined : wrapperCovering(page, lines, select !== undefined);
-  if (elog === undefined) {
+  const draft = options.text ? undefined : wrapperCovering(page, lines, select !== undefined);
+  if (when) checkFields(compileCondition(when).fields, draft?.columns ?? [{ name: 'line' }], { file: input });
+  if (!draft) {
     reporter.inform('Watching lines of text.');
     return { text: address, select };
   }
   const wrapper = `${pipeNameOf(file)}.elog`;
   const path = join(dirname(file), wrapper);
   if (existsSync(path)) throw alreadyThere(path);
-  const { extractor } = await saveWrapper(elog, [page], path);
+  const { extractor } = await saveWrapper(draft.elog, [page], path);
   const fields = extractor.columns.map(({ name }) => name).join(', ');
   reporter.inform(`Watching records with the fields ${fields}. For all of the page's text instead, add --text.`);
   return { wrapper, pages: address, maxPages: extractor.follows.roots ? MOST_PAGES : undefined };

@@ -1,0 +1,31 @@
+import type { CompiledWrapper } from '../../extract/compile.js';
+import { FETCH_DEFAULTS } from '../../fetch/options.js';
+import { Slots } from '../../fetch/slots.js';
+import { Visitor, type Visiting, type VisitOptions } from '../../run/visitor.js';
+import { sharedFetchOptions, type Runtime } from '../flow/surroundings.js';
+
+/** One worker's part in one crawl. */
+export interface CrawlVisitor {
+  readonly visit: Visiting;
+  close(): Promise<void>;
+}
+
+/** A visitor's own limit is also that of a private host, which would then bind all workers together. */
+const ALL_WORKERS_AT_ONCE = 10_000;
+
+/** Pages wait for room here before they ask for a turn at their host, so that no turn lies idle. */
+export function crawlVisitor(
+  wrapper: CompiledWrapper,
+  options: VisitOptions,
+  runtime: Runtime,
+  concurrency: number,
+): CrawlVisitor {
+  const visitor = new Visitor(wrapper, {
+    ...options,
+    ...sharedFetchOptions(runtime),
+    concurrency: ALL_WORKERS_AT_ONCE,
+  });
+  const slots = new Slots();
+  const room = options.browser || wrapper.extractor.browser ? Math.min(concurrency, FETCH_DEFAULTS.tabs) : concurrency;
+  return { visit: (unit) => slots.run(room, () => visitor.visit(unit)), close: () => visitor.close() };
+}

@@ -1,0 +1,80 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { describeChange } from '../../src/pipes/changes/describe.js';
+import { deliveryTo } from '../../src/pipes/watch/targets.js';
+import { watch } from '../../src/pipes/watch/watch.js';
+import { folderWith } from '../support/cli.js';
+import { startSite } from '../support/site.js';
+import { setEnvironment, shopPage, startCommand, startReceiver, until } from './support.js';
+
+const shop = (price) => shopPage(['Lamp', 'Vase', 'Rug', 'Chair'].map((name, n) => [name, `€${n ? 50 + n : price}`]));
+const notice = (hours, news) => `<h1>Library</h1><p id=hours>Open ${hours}</p><p>The reading room ${news}.</p>`;
+
+async function watching(settings) {
+  const routes = {};
+  const [site, folder] = [await startSite(routes), folderWith()];
+  const look = async (page, more) => {
+    routes['/'] = page;
+    const lines = [];
+    const onChanges = (changes) => lines.push(...changes.map(describeChange));
+    const output = join(folder, 'page.pipe.yaml');
+    await watch(site.url(), { output, once: true, onChanges, reporter: { warn() {} }, ...settings, ...more });
+    return lines;
+  };
+  return { folder, look };
+}
+
+test('the command writes a pipe, and goes on to alert of a changed record until it is stopped', async () => {
+  const routes = { '/lamps': shop(30) };
+  const [site, receiver, cwd] = [await startSite(routes), await startReceiver(), folderWith()];
+  const command = startCommand(['watch', site.url('/lamps'), '--every', '1s', '--notify', receiver.url], { cwd });
+  await until(() => expect(command.output).toContain('The baseline of page has 4 records'));
+  routes['/lamps'] = shop(25);
+  await until(() => expect(receiver.received).toHaveLength(1));
+  expect(receiver.received[0].json.text).toBe('~ Lamp: price 30 EUR → 25 EUR');
+  expect(await command.stop('SIGINT')).toBe(0);
+  expect(readFileSync(join(cwd, `127-0-0-1-${site.port}-lamps.pipe.yaml`), 'utf8')).toContain('every: 1s');
+});
+
+test('a page with no records is watched as lines of text', async () => {
+  const { look } = await watching();
+  expect(await look(notice('9 to 5', 'is closed'))).toEqual([]);
+  expect(await look(notice('9 to 6', 'is closed'))).toEqual(['+ Open 9 to 6', '- Open 9 to 5']);
+});
+
+test('with a selector, the rest of the page goes unwatched', async () => {
+  const { look } = await watching({ select: '#hours' });
+  await look(notice('9 to 5', 'is closed'));
+  expect(await look(notice('9 to 5', 'is open'))).toEqual([]);
+  expect(await look(notice('9 to 6', 'is open'))).toHaveLength(2);
+});
+
+test('a pipe from other settings is not overwritten', async () => {
+  const { look } = await watching();
+  await look(shop(30));
+  await expect(look(shop(30), { every: '5m' })).rejects.toThrow('this file exists');
+});
+
+test.each([
+  [{ every: 'often' }, 'is not an interval'],
+  [{ notify: 'somebody' }, 'alerts cannot be sent to "somebody"'],
+  [{ notify: 'me@example.org' }, 'PIPE_SMTP'],
+  [{ select: '#missing' }, 'selects nothing'],
+  [{ when: 'price dropped' }, 'expected a comparison'],
+  [{ when: 'prise fell' }, 'Did you mean "price"?'],
+])('%j is refused, and leaves no file', async (settings, message) => {
+  const { look, folder } = await watching(settings);
+  await expect(look(shop(30))).rejects.toThrow(message);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test.each([
+  ['${PIPE_SLACK}', { webhook: '${PIPE_SLACK}', body: { text: '{{subject}}\n{{text}}' } }],
+  ['https://ntfy.example/lamps', { body: '{{text}}', headers: { Title: '{{subject}}' } }],
+  ['mailto:me@example.org', { mail: 'me@example.org', smtp: '${PIPE_SMTP}' }],
+  ['news.atom', { atom: 'news.atom' }],
+])('the target %s gets a delivery in its own form', (target, delivery) => {
+  setEnvironment({ PIPE_SLACK: 'https://hooks.slack.com/services/x', PIPE_SMTP: 'smtp://mail.example' });
+  expect(deliveryTo(target)[1]).toMatchObject(delivery);
+});
