@@ -7,8 +7,6 @@ import { UsageError } from '../syntax/problem.js';
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'microsoft-edge'];
 const MAC_APPLICATIONS = ['Google Chrome', 'Chromium', 'Microsoft Edge'];
 const WINDOWS_PROGRAMS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
-/** Nothing goes round the proxy. */
-const FLAGS = ['--disable-quic', '--force-webrtc-ip-handling-policy=disable_non_proxied_udp'];
 const REMEDY =
   'Install Chromium, Chrome or Edge (on Debian or Ubuntu: sudo apt install chromium), or name one in WRAPSMITH_CHROMIUM';
 
@@ -40,7 +38,6 @@ export async function launchChromium(options: LaunchOptions = {}): Promise<Brows
       chromiumSandbox,
       handleSIGINT: false,
       handleSIGTERM: false,
-      args: FLAGS,
       ...options,
     });
   // The sandbox is not to be had as root, nor in most containers.

@@ -6,7 +6,8 @@ import { quote, WrapsmithError } from '../syntax/problem.js';
 import { callHook, loadHooks, type Hooks } from './hooks.js';
 import { assertAllowedFile, readSavedPage, readStream } from './local.js';
 import type { FetchOptions } from './options.js';
-import { isWebAddress, pathOf, STANDARD_INPUT, type Content, type Download, type Target } from './target.js';
+import { isWebAddress, pathOf, STANDARD_INPUT } from './target.js';
+import type { Content, Download, SetCookie, Target } from './target.js';
 import type { WebClient } from './web/client.js';
 
 /** How bytes become a page. Plain data. */
@@ -45,6 +46,11 @@ export class Loader {
       if (replacement !== null) contents.push({ ...content, bytes: replacement ?? bytes });
     }
     return { ...download, contents };
+  }
+
+  /** Takes in the cookies that `target` set when an earlier run got it. */
+  async recall(target: Target, cookies: readonly SetCookie[]): Promise<void> {
+    (await this.web()).recall(target, cookies);
   }
 
   async close(): Promise<void> {

@@ -33,6 +33,12 @@ export interface Content {
   readonly bytes?: Uint8Array;
 }
 
+/** A Set-Cookie header, and the address that sent it. */
+export interface SetCookie {
+  readonly url: string;
+  readonly line: string;
+}
+
 /** What a target gave. */
 export interface Download {
   /** One, except where a browser captured several responses. */
@@ -40,6 +46,7 @@ export interface Download {
   /** For the links on the page. Absent for a saved page. */
   readonly referrer?: Referrer;
   readonly fetchedAt?: string;
+  readonly cookies?: readonly SetCookie[];
 }
 
 export const STANDARD_INPUT: Target = { request: { url: 'stdin:' }, source: '-' };

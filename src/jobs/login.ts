@@ -23,6 +23,9 @@ export interface LoginOptions extends JobOptions, Pick<FetchOptions, Connection>
   readonly untilDone?: () => Promise<unknown>;
 }
 
+const ASKS_AGAIN = 'the site asks for a login again';
+const CHECK_CREDENTIALS = 'Check the user name and the password';
+
 /** Logs in at `url` and saves the session in `file`. With neither `fields` nor `steps`, it opens a window. */
 export async function login(url: string, file: string, options: LoginOptions = {}): Promise<void> {
   try {
@@ -52,8 +55,7 @@ async function byScript(url: string, options: LoginOptions): Promise<Session> {
   try {
     const first = await client.get(webTarget({ url }));
     const landing = steps ? first : await submitForm(client, first, url, fields);
-    if (landing.contents.some(isLoginForm))
-      throw loginFailed('the site shows its login form again', 'Check the user name and the password');
+    if (landing.contents.some(isLoginForm)) throw loginFailed(ASKS_AGAIN, CHECK_CREDENTIALS);
     return { ...(await client.currentSession(landing)), loginUrl: steps ? url : first.referrer?.url };
   } finally {
     await client.close();
@@ -74,7 +76,8 @@ async function submitForm(client: WebClient, download: Download, url: string, fi
   const request = formRequest(page, form.node, fields, () => undefined);
   return client.get(linkTarget(request, webTarget({ url }), download.referrer)).catch((error: unknown) => {
     const { code, cause } = problemOf(error);
-    throw code === 'http-error' ? loginFailed(cause, 'Check the user name and the password') : error;
+    if (code === 'session-expired') throw loginFailed(ASKS_AGAIN, CHECK_CREDENTIALS);
+    throw code === 'http-error' ? loginFailed(cause, CHECK_CREDENTIALS) : error;
   });
 }
 

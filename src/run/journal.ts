@@ -1,5 +1,6 @@
 // What `--resume` keeps: the result of each page, with its links. The links that have no result yet are the frontier.
 import { rm } from 'node:fs/promises';
+import type { Loader } from '../fetch/loader.js';
 import { digestOf } from '../fetch/target.js';
 import type { Database, Migration } from '../store/database.js';
 import { UsageError } from '../syntax/problem.js';
@@ -56,14 +57,18 @@ export class Journal {
   }
 
   /** Answers from the journal where it can. A failure is not kept, so the page is tried again. */
-  around(visit: Visiting): Visiting {
+  around(visit: Visiting, loader: Loader): Visiting {
     const { database } = this;
     const fail = stateFailure(database);
     return async (asked) => {
       const unit = digestOf([pageNameOf(asked.target), asked.pattern, Boolean(asked.isCompared)]);
       const query = database.selectFrom('visits').select('visit').where('unit', '=', unit);
       const kept = this.size > 0 && (await query.executeTakeFirst().catch(fail));
-      if (kept) return JSON.parse(kept.visit) as Visit;
+      if (kept) {
+        const earlier = JSON.parse(kept.visit) as Visit;
+        if (earlier.cookies) await loader.recall(asked.target, earlier.cookies);
+        return earlier;
+      }
       const fresh = await visit(asked);
       if (fresh.problem) return fresh;
       const row = { unit, visit: JSON.stringify(fresh) };

@@ -119,9 +119,10 @@ export class Run {
     try {
       await memory.open();
       const visit = options.visit ?? visitor.visit;
-      const crawl = new Crawl(memory.journal?.around(visit) ?? visit, tally, {
+      const crawl = new Crawl(memory.journal?.around(visit, loader) ?? visit, tally, {
         ...options,
-        width: Math.max(concurrency * STEPS_PER_REQUEST, threads.count * STEPS_PER_THREAD),
+        // One request at a time means in order too, for sites that remember the last one.
+        width: concurrency === 1 ? 1 : Math.max(concurrency * STEPS_PER_REQUEST, threads.count * STEPS_PER_THREAD),
         paginates: wrapper.extractor.follows.roots,
         mayEndEarly: memory.known?.hasGaps === false,
       });

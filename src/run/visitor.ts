@@ -4,7 +4,7 @@ import type { Extraction, ExtractOptions } from '../extract/extractor.js';
 import { Loader, type ReadOptions } from '../fetch/loader.js';
 import type { FetchOptions } from '../fetch/options.js';
 import { concealedLink } from '../fetch/secrets.js';
-import type { Referrer, Target } from '../fetch/target.js';
+import type { Referrer, SetCookie, Target } from '../fetch/target.js';
 import { problemOf, UsageError, type Problem } from '../syntax/problem.js';
 import type { EvaluateSettings, Evaluation } from './evaluate.js';
 import { Threads } from './threads.js';
@@ -18,6 +18,8 @@ export interface Unit {
 export interface Visit extends Evaluation {
   /** Absent for a saved page. */
   readonly referrer?: Referrer;
+  /** Only in a crawl that can be resumed, which then needs them again. */
+  readonly cookies?: readonly SetCookie[];
   /** Why the page gave nothing. */
   readonly problem?: Problem;
 }
@@ -30,6 +32,7 @@ export interface VisitOptions extends FetchOptions, ReadOptions, Omit<ExtractOpt
   readonly jobs?: number;
   /** Evaluate for the wrapper's own XML, and not for records. */
   readonly xml?: boolean;
+  readonly resume?: boolean;
 }
 
 /** The options that decide what a page gives. */
@@ -58,10 +61,13 @@ export class Visitor {
   readonly visit: Visiting = async ({ target, pattern, isCompared }) => {
     const { source, params } = target;
     try {
-      const download = await this.loader.load(target);
+      const { cookies, ...download } = await this.loader.load(target);
       const evaluation = await this.threads.evaluate({ download, source, pattern, params, isCompared });
       const extractions = evaluation.extractions.map((extraction) => this.withoutSecrets(extraction, target));
-      return { ...evaluation, extractions, referrer: download.referrer };
+      const { resume, session, cookies: cookieFile } = this.options;
+      // A file of cookies may be renewed between two runs, and must then outrank what the first was sent.
+      const keepsCookies = resume && !session && !cookieFile && cookies?.length;
+      return { ...evaluation, extractions, referrer: download.referrer, ...(keepsCookies && { cookies }) };
     } catch (error) {
       if (error instanceof UsageError) throw error;
       return { extractions: [], problem: problemOf(error, source) };

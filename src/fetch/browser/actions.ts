@@ -13,7 +13,7 @@ export interface Stage {
   readonly snapshot: Snapshot;
   /** The text to type for one that a step gives. */
   textOf(written: string): string;
-  /** Starts the time limit anew, with this many seconds more. Throws if the tab was kept from going on. */
+  /** Starts the time limit anew, with this many seconds more.  */
   goOn(extraSeconds?: number): void;
 }
 
@@ -28,7 +28,6 @@ export async function perform(step: BrowserStep, stage: Stage): Promise<void> {
     stage.goOn(step.kind === 'pause' ? step.seconds : 0);
     await act(step, stage);
   } catch (error) {
-    stage.goOn();
     if (error instanceof WrapsmithError) throw error;
     throw stepFailed(step, error as Error);
   }
@@ -116,7 +115,8 @@ async function scrollDown(element: Element, { screens, end }: { screens: number;
   holder.scrollBy({ top: holder.clientHeight * screens, behavior: 'instant' });
   const isAtEnd = holder.scrollTop === before || holder.scrollTop >= end;
   // Scroll events come with the next frame, of which a tab in the background has none.
-  await new Promise((resolve) => [requestAnimationFrame(resolve), setTimeout(resolve, 500)]);
+  if (document.hidden) holder.dispatchEvent(new Event('scroll', { bubbles: true }));
+  else await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
   return isAtEnd ? 0 : end;
 }
 

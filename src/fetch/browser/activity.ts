@@ -48,6 +48,7 @@ export class Activity {
     let answeredAt = busyAt;
     const lastAllowed = busyAt + LONGEST_REQUEST_MS;
     for (let size = await this.size(), now = busyAt; now - busyAt < quietMs && now < lastAllowed;) {
+      if (this.page.isClosed()) return;
       await sleep(POLL_MS);
       const sizeBefore = size;
       size = await this.size();

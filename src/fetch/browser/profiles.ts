@@ -16,6 +16,11 @@ export interface Profile {
   readonly tunnel?: Tunnel;
 }
 
+/** Nothing goes round the proxy. */
+const FLAGS = ['--disable-quic', '--force-webrtc-ip-handling-policy=disable_non_proxied_udp'];
+/** The tunnel looks up the names of pages, so this silences only the browser's own calls home. */
+const NO_OWN_LOOKUPS = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+
 export class Profiles {
   private browser?: Promise<Browser>;
   /** One for private hosts, and one that cannot reach them. */
@@ -61,10 +66,13 @@ export class Profiles {
   }
 }
 
-export async function openBrowser({ cdp, access }: FetchOptions, hasWindow = false): Promise<Browser> {
+export async function openBrowser(options: FetchOptions, hasWindow = false): Promise<Browser> {
+  const { cdp, access } = options;
+  const hasProxy = proxyOf(options) !== undefined;
   if (access && !access.browser)
     throw new UsageError({ code: 'forbidden-browser', cause: 'a browser may not be used here' });
-  if (cdp === undefined) return launchChromium({ headless: !hasWindow });
+  if (cdp === undefined)
+    return launchChromium({ headless: !hasWindow, args: hasWindow || hasProxy ? FLAGS : [...FLAGS, NO_OWN_LOOKUPS] });
   const address = URL.parse(cdp);
   if (address && access) await assertAllowedHost(address.hostname, portOf(address), access);
   const { chromium } = await import('playwright-core');

@@ -1,7 +1,7 @@
 // One exchange through a browser: a tab is opened, the steps are done, and the page is taken as it then stands.
 import { dirname } from 'node:path';
 import type { Page } from 'playwright-core';
-import type { CookieJar } from 'tough-cookie';
+
 import { pageTooLarge } from '../../page/limits.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { maxBytesOf } from '../loader.js';
@@ -10,6 +10,7 @@ import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
 import { textWithSecrets } from '../secrets.js';
 import { Slots } from '../slots.js';
 import { isWebAddress, pathOf, type Referrer, type Target } from '../target.js';
+import type { Jar } from '../web/jars.js';
 import { siteOf, type Scope } from '../web/scope.js';
 import { putCookies, type Session } from '../web/session.js';
 import { timedOut, type Message, type Reply } from '../web/transport.js';
@@ -24,6 +25,7 @@ export interface Errand {
   readonly message: Message;
   readonly isPrivate: boolean;
   readonly params: Target['params'];
+  readonly jar: Jar;
   /** Throws if a script or a step may not take the tab to this page. */
   visit(url: URL): void;
 }
@@ -40,7 +42,7 @@ export class Renderer {
   constructor(
     private readonly options: FetchOptions,
     private readonly steps: readonly BrowserStep[],
-    private readonly shared: { session: Session; scope: Scope; jar: CookieJar; ownName: string; signal: AbortSignal },
+    private readonly shared: { session: Session; scope: Scope; ownName: string; signal: AbortSignal },
   ) {
     this.profiles = new Profiles(options, shared.session, shared.ownName);
     this.seconds = options.timeout ?? FETCH_DEFAULTS.timeout;
@@ -49,7 +51,7 @@ export class Renderer {
 
   render(errand: Errand): Promise<Reply> {
     return this.tabs.run(this.options.concurrency ?? FETCH_DEFAULTS.tabs, async () => {
-      const { signal, jar } = this.shared;
+      const { signal } = this.shared;
       signal.throwIfAborted();
       const { context, tunnel } = await this.profiles.get(errand.isPrivate);
       const page = await context.newPage();
@@ -58,7 +60,7 @@ export class Renderer {
         signal.throwIfAborted();
         const reply = await this.withinTime((goOn) => this.read(page, errand, goOn));
         // Files are fetched without the browser, and may need a login that was made in it.
-        if (isWebAddress(page.url())) await putCookies(jar, await context.cookies(page.url()));
+        if (isWebAddress(page.url())) await putCookies(errand.jar.own(), await context.cookies(page.url()));
         return reply;
       } catch (error) {
         const isTunnelFailure = /ERR_SOCKS/.test(String(error));
@@ -99,37 +101,36 @@ export class Renderer {
     }).finally(() => clearTimeout(timer));
   }
 
-  private async read(page: Page, errand: Errand, restartClock: Stage['goOn']): Promise<Reply> {
-    const { url } = errand.message;
+  private async read(page: Page, errand: Errand, goOn: Stage['goOn']): Promise<Reply> {
+    const trust = { isPrivate: errand.isPrivate };
+    const traffic = await Traffic.watch(page, errand.message, this.guardOf(errand, trust));
+    const reply = await Promise.race([traffic.interruption, this.play(page, errand, goOn)]);
+    const maxBytes = maxBytesOf(this.options);
+    if ((reply.contents ?? [reply]).some(({ bytes }) => bytes.length > maxBytes)) throw pageTooLarge(maxBytes);
+    return { ...reply, ...trust };
+  }
+
+  private async play(page: Page, { message: { url }, params }: Errand, goOn: Stage['goOn']): Promise<Reply> {
     const steps = this.steps.filter(({ on }) => on === undefined || url.href.includes(on));
     const captured = steps.flatMap((step) => (step.kind === 'capture' ? step.address : []));
     const rowSelector = steps.flatMap((step) => (step.kind === 'keep' ? step.selector : [])).join(', ') || undefined;
-    const trust = { isPrivate: errand.isPrivate };
-    const traffic = await Traffic.watch(page, errand.message, this.guardOf(errand, trust));
     const stage: Stage = {
       page,
       activity: new Activity(page, captured),
       snapshot: new Snapshot(page.mainFrame(), rowSelector, (address) => mayRead(address, url)),
-      textOf: (text) => textWithSecrets(text, errand.params, this.options.access),
-      goOn: (extraSeconds) => {
-        if (traffic.refusal) throw traffic.refusal;
-        restartClock(extraSeconds);
-      },
+      textOf: (text) => textWithSecrets(text, params, this.options.access),
+      goOn,
     };
     page.setDefaultTimeout(this.seconds * 1000);
     await page.goto(url.href, { waitUntil: 'domcontentloaded' }).catch((error: Error) => {
-      if (!traffic.plainReply)
-        throw traffic.refusal ?? (error.name === 'TimeoutError' ? timedOut(this.seconds) : error);
+      throw error.name === 'TimeoutError' ? timedOut(this.seconds) : error;
     });
-    if (!traffic.plainReply) await stage.activity.settle();
-    for (const step of steps) if (!traffic.plainReply && !this.isTurnedAway(stage, url)) await perform(step, stage);
-    stage.goOn();
+    await stage.snapshot.loadLazyFrames();
+    await stage.activity.settle();
+    for (const step of steps) if (!this.isTurnedAway(stage, url)) await perform(step, stage);
     if (this.isTurnedAway(stage, url)) return { status: 401, headers: {}, bytes: Buffer.alloc(0) };
     if (page.url().startsWith('chrome-error:')) throw new Error('the page led to another that could not be loaded');
-    const reply = traffic.plainReply ?? (await replyOf(stage, captured));
-    const maxBytes = maxBytesOf(this.options);
-    if ((reply.contents ?? [reply]).some(({ bytes }) => bytes.length > maxBytes)) throw pageTooLarge(maxBytes);
-    return { ...reply, ...trust };
+    return replyOf(stage, captured);
   }
 
   private guardOf({ message, visit }: Errand, trust: { isPrivate: boolean }): Guard {

@@ -32,6 +32,12 @@ export class Snapshot {
     return this.rows.size;
   }
 
+  async loadLazyFrames(): Promise<void> {
+    const load = (): void => document.querySelectorAll('iframe').forEach((frame) => (frame.loading = 'eager'));
+    // The tab may be on its way to another page.
+    await this.main.evaluate(load).catch(() => undefined);
+  }
+
   /** Remembers the rows that are in the page now. */
   async keepRows(): Promise<void> {
     const { mark, rowSelector } = this;
@@ -61,7 +67,8 @@ export class Snapshot {
     const { mark } = this;
     const children: [ElementHandle, string][] = [];
     for (const child of depth < MOST_NESTED_FRAMES ? frame.childFrames() : []) {
-      if (!this.mayRead(child.url())) continue;
+      // A frame with no address has never loaded, and would never answer.
+      if (child.url() === '' || !this.mayRead(child.url())) continue;
       try {
         children.push([await child.frameElement(), await this.htmlOf(child, depth + 1)]);
       } catch (error) {

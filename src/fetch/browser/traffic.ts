@@ -19,10 +19,12 @@ interface Paused {
 const FIRST_REQUEST_ONLY = /^(content-type|referer|origin|accept)$/;
 
 export class Traffic {
-  /** A reply that is not for a browser to show: an error, a redirect of the first request, or anything but HTML. */
-  plainReply?: Reply;
-  /** Why the tab was kept from going to a page. */
-  refusal?: unknown;
+  /**
+   * Gives a reply that is not for a browser to show: an error, a redirect of the first request, or anything but HTML.
+   * It fails if the tab is kept from going to a page, and otherwise never settles.
+   */
+  readonly interruption: Promise<Reply>;
+  private interrupt!: (outcome: { reply: Reply } | { error: unknown }) => void;
   private pagesAsked = 0;
   private mainFrame = '';
 
@@ -30,7 +32,11 @@ export class Traffic {
     private readonly session: CDPSession,
     private readonly first: Message,
     private readonly guard: Guard,
-  ) {}
+  ) {
+    this.interruption = new Promise((resolve, reject) => {
+      this.interrupt = (outcome) => ('reply' in outcome ? resolve(outcome.reply) : reject(outcome.error));
+    });
+  }
 
   static async watch(page: Page, first: Message, guard: Guard): Promise<Traffic> {
     const session = await page.context().newCDPSession(page);
@@ -59,7 +65,7 @@ export class Traffic {
     try {
       if (!isFirst) await this.guard(url, isPage);
     } catch (error) {
-      if (isPage) this.refusal ??= error;
+      if (isPage) this.interrupt({ error });
       return this.drop(requestId);
     }
     const { method, body, headers: given, url: home } = this.first;
@@ -82,7 +88,7 @@ export class Traffic {
     const { body, base64Encoded } = isRedirect
       ? { body: '', base64Encoded: false }
       : await this.session.send('Fetch.getResponseBody', { requestId });
-    this.plainReply = { status, headers, bytes: Buffer.from(body, base64Encoded ? 'base64' : 'utf8') };
+    this.interrupt({ reply: { status, headers, bytes: Buffer.from(body, base64Encoded ? 'base64' : 'utf8') } });
     return true;
   }
 

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { UsageError } from '../../syntax/problem.js';
-import type { Content } from '../target.js';
+import type { Content, SetCookie } from '../target.js';
 
 /** The end of a request, after its redirects. Addresses are concealed, and no other header is kept. */
 export interface Answer {
@@ -14,6 +14,11 @@ export interface Answer {
   readonly etag?: string;
   readonly lastModified?: string;
   readonly contents: readonly (Content & { readonly bytes: Uint8Array })[];
+}
+
+/** Cookies are never written to the cache. */
+export interface FreshAnswer extends Answer {
+  readonly cookies?: readonly SetCookie[];
 }
 
 type Head = Omit<Answer, 'contents'> & { version: number; contents: (Content & { length: number })[] };
@@ -68,10 +73,10 @@ const BYTES_PER_ENTRY = 1024;
 
 /** The latest answers, so that a page that two patterns or two sets of parameters need is fetched once. */
 export class RecentAnswers {
-  private readonly entries = new Map<string, { answer: Promise<Answer>; size: number }>();
+  private readonly entries = new Map<string, { answer: Promise<FreshAnswer>; size: number }>();
   private size = 0;
 
-  get(key: string, fetch: () => Promise<Answer>): Promise<Answer> {
+  get(key: string, fetch: () => Promise<FreshAnswer>): Promise<FreshAnswer> {
     const known = this.entries.get(key);
     if (known) return known.answer;
     const entry = { answer: fetch(), size: 0 };

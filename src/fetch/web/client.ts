@@ -8,11 +8,12 @@ import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
 import type { PageRequest } from '../request.js';
 import { concealed, namesIn, variablesOf, withSecrets } from '../secrets.js';
 import { digestOf, isWebAddress, requestIdentity, shownAddress, withoutFragment } from '../target.js';
-import type { Download, Target } from '../target.js';
-import { fillRequest } from '../template.js';
-import { PageCache, RecentAnswers, type Answer } from './cache.js';
+import type { Download, SetCookie, Target } from '../target.js';
+import { fillRequest, placeholdersOf } from '../template.js';
+import { PageCache, RecentAnswers, type Answer, type FreshAnswer } from './cache.js';
 import { statusError } from './failures.js';
 import { Http, type Arrival, type Route } from './http.js';
+import { Jars } from './jars.js';
 import { hasPasswordField, isLoginForm, LOGIN_ADDRESS } from './login-signs.js';
 import { Scope, siteOf } from './scope.js';
 import { cookiesIn, jarOf, readSession, sessionExpired, type Session } from './session.js';
@@ -29,6 +30,7 @@ export class WebClient {
     private readonly session: Session,
     private readonly scope: Scope,
     private readonly http: Http,
+    private readonly jars: Jars,
   ) {
     const folder = options.cache ?? (options.offline ? FETCH_DEFAULTS.cache : undefined);
     if (folder !== undefined) this.cache = new PageCache(folder);
@@ -38,7 +40,8 @@ export class WebClient {
     const session = await readSession(options);
     const scope = new Scope(options);
     const steps = browserSteps === undefined ? undefined : parseBrowserSteps(browserSteps);
-    return new WebClient(options, steps, session, scope, new Http(options, scope, await jarOf(session)));
+    const jars = new Jars(await jarOf(session), session.cookies.length > 0);
+    return new WebClient(options, steps, session, scope, new Http(options, scope), jars);
   }
 
   async get(target: Target): Promise<Download> {
@@ -46,21 +49,29 @@ export class WebClient {
     const url = URL.parse(request.url);
     if (!url) throw new WrapsmithError({ code: 'bad-address', cause: 'this is not a valid address' });
     this.scope.assertOnSite(url, target);
-    const { headers, session, cookies } = this.options;
-    const rendering = this.needsBrowser(target) && [this.steps ?? [], target.params, url.hash];
-    const asker = [request.headers ?? {}, headers ?? {}, session, cookies];
-    const key = digestOf([requestIdentity({ ...request, url: shownAddress(request.url) }), asker, rendering]);
-    const answer = await this.recent.get(`${key} ${from?.isPrivate ?? true}`, () => this.answer(target, key));
+    const answer = await this.recentAnswer(target, url);
     if (answer.status >= 300) throw statusError(answer.status);
-    const { contents, fetchedAt, isPrivate } = answer;
+    const { contents, fetchedAt, isPrivate, cookies } = answer;
     if (!isWebAddress(answer.url)) return { contents };
     const home = from ?? { start: url.origin, site: siteOf(new URL(answer.url)) };
-    return { contents, fetchedAt, referrer: { url: answer.url, start: home.start, site: home.site, isPrivate } };
+    return {
+      contents,
+      fetchedAt,
+      cookies,
+      referrer: { url: answer.url, start: home.start, site: home.site, isPrivate },
+    };
+  }
+
+  /** Takes in the cookies that `target` set when an earlier run got it. */
+  recall(target: Target, cookies: readonly SetCookie[]): void {
+    const jar = this.jars.of(target.params);
+    jar.hasLoggedIn ||= sendsPassword(target);
+    for (const cookie of cookies) jar.set(cookie);
   }
 
   /** The session as it stands after `latest`. */
   async currentSession(latest: Download): Promise<Session> {
-    if (!this.renderer) return { cookies: await cookiesIn(this.http.jar), origins: [] };
+    if (!this.renderer) return { cookies: await cookiesIn(this.jars.of(undefined).cookies), origins: [] };
     return (await this.renderer).storage(latest.referrer!);
   }
 
@@ -74,7 +85,31 @@ export class WebClient {
     return !isAttachment && Boolean(browser || cdp || this.steps);
   }
 
-  private async answer(target: Target, key: string): Promise<Answer> {
+  /** Inputs share an answer only if nothing sets them apart: no cookie, no header and no browser step. */
+  private async recentAnswer(target: Target, url: URL): Promise<FreshAnswer> {
+    const { request, from, params = {} } = target;
+    const { headers = {}, session, cookies } = this.options;
+    const rendering = this.needsBrowser(target) && [this.steps ?? [], url.hash];
+    const asker = [request.headers ?? {}, headers, session, cookies];
+    const common = digestOf([requestIdentity({ ...request, url: shownAddress(request.url) }), asker, rendering]);
+    const hasParams = Object.keys(params).length > 0;
+    const own = hasParams ? digestOf([common, params]) : common;
+    let fetching: Promise<FreshAnswer> | undefined;
+    const get = (key: string): Promise<FreshAnswer> =>
+      this.recent.get(`${key} ${from?.isPrivate ?? true}`, () => (fetching = this.answer(target, own)));
+    if (
+      !hasParams ||
+      rendering ||
+      this.cache ||
+      this.jars.of(params).isPersonal ||
+      placeholdersOf({ headers }).length > 0
+    )
+      return get(own);
+    const shared = await get(common);
+    return fetching || !shared.cookies?.length ? shared : get(own);
+  }
+
+  private async answer(target: Target, key: string): Promise<FreshAnswer> {
     const kept = await this.cache?.read(key);
     if (this.options.offline) {
       if (kept) return kept;
@@ -82,6 +117,7 @@ export class WebClient {
       throw new WrapsmithError({ code: 'not-cached', cause: 'the page is not in the cache', remedy });
     }
     const message = this.messageOf(target);
+    const jar = this.jars.of(target.params);
     const secrets = [...namesIn(target.request), ...typedTexts(this.steps ?? []).flatMap(variablesOf)];
     const conceal = (url: string): string => concealed(shownAddress(url), secrets, this.options.access);
     const visit = (url: URL): void => {
@@ -89,9 +125,10 @@ export class WebClient {
       this.scope.assertOnSite(url, target);
     };
     const render = async (message: Message, isPrivate: boolean): Promise<Reply> =>
-      (await this.openRenderer()).render({ message, isPrivate, params: target.params, visit });
+      (await this.openRenderer()).render({ message, isPrivate, params: target.params, jar, visit });
     const route: Route = {
       isFromPublic: target.from?.isPrivate === false,
+      jar,
       exchange: this.needsBrowser(target) ? render : undefined,
       visit: (url) => {
         visit(url);
@@ -102,9 +139,10 @@ export class WebClient {
     // A saved page came from the web once, so it counts as public.
     const arrival = isWebAddress(message.url.href)
       ? await this.http.send(message, route)
-      : { ...(await render(message, false)), url: message.url, isPrivate: false };
+      : { ...(await render(message, false)), url: message.url, isPrivate: false, cookies: [] };
     const fresh = answerOf(arrival);
-    if (this.asksForLogin(fresh, message)) throw sessionExpired(this.options);
+    jar.hasLoggedIn ||= sendsPassword(target);
+    if (this.asksForLogin(fresh, message, jar.hasLoggedIn && Boolean(target.from))) throw sessionExpired(this.options);
     const contents = fresh.contents.map((content) => ({ ...content, url: conceal(content.url!) }));
     const answer =
       kept && fresh.status === 304
@@ -112,12 +150,12 @@ export class WebClient {
         : { ...fresh, url: conceal(fresh.url), contents };
     // That a page is missing is kept too, since it is how a range ends.
     if (answer.status < 300 || [404, 410].includes(answer.status)) await this.cache?.write(key, answer);
-    return answer;
+    return { ...answer, cookies: arrival.cookies };
   }
 
   private openRenderer(): Promise<Renderer> {
     const { options, steps = [], session, scope, http } = this;
-    const shared = { session, scope, jar: http.jar, ownName: http.userAgent, signal: http.signal };
+    const shared = { session, scope, ownName: http.userAgent, signal: http.signal };
     return (this.renderer ??= import('../browser/renderer.js').then(
       ({ Renderer }) => new Renderer(options, steps, shared),
     ));
@@ -150,14 +188,19 @@ export class WebClient {
     return login?.origin === origin && login.pathname === pathname && LOGIN_ADDRESS.test(pathname);
   }
 
-  private asksForLogin({ status, url, contents }: Answer, message: Message): boolean {
-    if (!this.options.session && !this.options.cookies) return false;
+  private asksForLogin({ status, url, contents }: Answer, message: Message, hasLoggedIn: boolean): boolean {
+    const isLoggedIn = hasLoggedIn || this.options.session !== undefined;
+    if (!isLoggedIn && !this.options.cookies) return false;
     const [asked, reached] = [message.url, new URL(url)].map(({ host, pathname }) => host + pathname);
     const isTurnedAway = status === 403 || (reached !== asked && LOGIN_ADDRESS.test(reached!));
     if (status === 401 || (isTurnedAway && contents.some(hasPasswordField))) return true;
     // Some sites show the form in place of the page. Cookies from a file may never have been a login, though.
-    return this.options.session !== undefined && !this.isLoginPage(message.url) && contents.some(isLoginForm);
+    return isLoggedIn && !this.isLoginPage(message.url) && contents.some(isLoginForm);
   }
+}
+
+function sendsPassword({ request }: Target): boolean {
+  return Boolean(request.usesEnvironment) && variablesOf(request.body ?? '').length > 0;
 }
 
 function answerOf(arrival: Arrival): Answer {

@@ -2,7 +2,7 @@
 import { setMaxListeners } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { CookieJar } from 'tough-cookie';
+
 import type { Dispatcher } from 'undici';
 import { packageFile } from '../../formats/package-file.js';
 import { WrapsmithError } from '../../syntax/problem.js';
@@ -11,13 +11,16 @@ import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
 import { HostGate, type Politeness } from '../politeness.js';
 import { Robots } from '../robots.js';
 import { Slots } from '../slots.js';
+import type { SetCookie } from '../target.js';
 import { backOff, mayPass, networkError, pauseAfter } from './failures.js';
+import type { Jar } from './jars.js';
 import type { Scope } from './scope.js';
 import { exchange, guardedDispatcher, headerOf, type Message, type Reply } from './transport.js';
 
 /** What a chain of redirects must respect. */
 export interface Route {
   readonly isFromPublic: boolean;
+  readonly jar?: Jar;
   /** Throws if the address is barred, and may give further headers for it. */
   visit?(url: URL): Record<string, string> | undefined;
   readonly ignoresRobots?: boolean;
@@ -28,6 +31,7 @@ export interface Route {
 export interface Arrival extends Reply {
   readonly url: URL;
   readonly isPrivate: boolean;
+  readonly cookies: readonly SetCookie[];
 }
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -52,7 +56,6 @@ export class Http {
   constructor(
     private readonly options: FetchOptions,
     private readonly scope: Scope,
-    readonly jar: CookieJar,
   ) {
     const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string };
     this.userAgent = options.userAgent ?? `Wrapsmith/${version}`;
@@ -67,6 +70,7 @@ export class Http {
   async send(first: Message, route: Route): Promise<Arrival> {
     const { maxRedirects = FETCH_DEFAULTS.maxRedirects } = this.options;
     let { isFromPublic } = route;
+    const cookies: SetCookie[] = [];
     for (let message = first, count = 0; count <= maxRedirects; count++) {
       const { url } = message;
       const hop = { ...message, headers: { ...message.headers, ...route.visit?.(url) } };
@@ -75,10 +79,11 @@ export class Http {
         url,
         isPrivate,
         route,
-        () => route.exchange?.(hop, isPrivate) ?? this.exchange(hop, isPrivate),
+        () => route.exchange?.(hop, isPrivate) ?? this.exchange(hop, isPrivate, route.jar),
       );
+      cookies.push(...cookiesSetBy(reply, url));
       const location = REDIRECTS.has(reply.status) ? headerOf(reply, 'location') : undefined;
-      if (location === undefined) return { url, isPrivate, ...reply };
+      if (location === undefined) return { url, isPrivate, cookies, ...reply };
       message = redirected(message, reply.status, location);
       isFromPublic = !isPrivate;
     }
@@ -130,12 +135,14 @@ export class Http {
     }
   }
 
-  private async exchange(message: Message, isPrivate: boolean): Promise<Reply> {
+  private async exchange(message: Message, isPrivate: boolean, jar?: Jar): Promise<Reply> {
     this.signal.throwIfAborted();
-    const { options, jar, dispatchers } = this;
+    const { options, dispatchers } = this;
     if (!dispatchers.has(isPrivate))
       dispatchers.set(isPrivate, guardedDispatcher(isPrivate ? options : { ...options, access: {} }));
-    const cookie = [message.headers.cookie, jar.getCookieStringSync(message.url.href)].filter(Boolean).join('; ');
+    const cookie = [message.headers.cookie, jar?.cookies.getCookieStringSync(message.url.href)]
+      .filter(Boolean)
+      .join('; ');
     const headers = {
       'user-agent': this.userAgent,
       accept: 'text/html,application/xhtml+xml,application/json;q=0.9,application/xml;q=0.9,*/*;q=0.8',
@@ -145,10 +152,13 @@ export class Http {
     };
     const limits = { seconds: options.timeout ?? FETCH_DEFAULTS.timeout, maxBytes: maxBytesOf(options) };
     const reply = await exchange(dispatchers.get(isPrivate)!, { ...message, headers }, limits);
-    for (const line of [reply.headers['set-cookie'] ?? []].flat())
-      jar.setCookieSync(line, message.url.href, { ignoreError: true });
+    for (const each of cookiesSetBy(reply, message.url)) jar?.set(each);
     return reply;
   }
+}
+
+function cookiesSetBy({ headers }: Reply, { origin, pathname }: URL): SetCookie[] {
+  return [headers['set-cookie'] ?? []].flat().map((line) => ({ url: origin + pathname, line }));
 }
 
 function redirected(message: Message, status: number, location: string): Message {

@@ -74,11 +74,14 @@ export async function cookiesIn(jar: CookieJar): Promise<SavedCookie[]> {
   }));
 }
 
-export function sessionExpired(options: Pick<FetchOptions, 'session'>): WrapsmithError {
+export function sessionExpired(options: Pick<FetchOptions, 'session' | 'cookies'>): WrapsmithError {
+  const otherwise = options.cookies
+    ? 'Export fresh cookies'
+    : 'Check the user name and the password. With --resume, also delete the state of this crawl';
   return new WrapsmithError({
     code: 'session-expired',
-    cause: 'the site asks for a login, so the session has expired',
-    remedy: options.session ? `Log in again with wrapsmith login URL -o ${options.session}` : 'Export fresh cookies',
+    cause: 'the site asks for a login, so the session has expired or was refused',
+    remedy: options.session ? `Log in again with wrapsmith login URL -o ${options.session}` : otherwise,
   });
 }
 
@@ -98,13 +101,17 @@ function parseSession(text: string, file: string): Session {
       `the session has version ${saved.version}, and this Wrapsmith reads up to ${SESSION_VERSION}`,
       'Upgrade Wrapsmith',
     );
-  if (!Array.isArray(saved.cookies))
+  if (!Array.isArray(saved.cookies) || !saved.cookies.every(isCookie))
     refuse(
       'bad-session',
       'this is not a saved session',
       'Make one with wrapsmith login, or give a cookie file with --cookies',
     );
   return { loginUrl: saved.loginUrl, cookies: saved.cookies!, origins: saved.origins ?? [] };
+}
+
+function isCookie(cookie: Partial<SavedCookie> | null): boolean {
+  return [cookie?.name, cookie?.value, cookie?.domain, cookie?.path].every((part) => typeof part === 'string');
 }
 
 function parseNetscapeCookies(text: string, file: string): SavedCookie[] {

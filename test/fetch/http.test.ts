@@ -1,0 +1,202 @@
+import { join } from 'node:path';
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
+import { describe, expect, test, vi } from 'vitest';
+import { folderWith, jsonLines, wrapsmith } from '../support/cli.js';
+import { crawl, LIST, LIST_WITH_DETAILS, listPage, urlsOf } from '../support/crawl.js';
+import { redirect, startSite } from '../support/site.js';
+
+const PAGE = listPage(['a']);
+const packed = (encoding, body) => ({ headers: { 'content-encoding': encoding }, body });
+
+async function fetchFrom(route, options) {
+  const site = await startSite({ '/': route, '/there': PAGE });
+  return { site, ...(await crawl(LIST, site.url(), options)) };
+}
+
+describe('bodies', () => {
+  test.each([
+    ['gzip', packed('gzip', gzipSync(PAGE))],
+    ['brotli', packed('br', brotliCompressSync(PAGE))],
+    ['deflate', packed('deflate', deflateSync(PAGE))],
+    ['deflate with no header', packed('deflate', deflateRawSync(PAGE))],
+    ['two encodings', packed('gzip, br', brotliCompressSync(gzipSync(PAGE)))],
+  ])('%s', async (_name, reply) => {
+    expect((await fetchFrom(reply)).names).toEqual(['a']);
+  });
+
+  test('a charset given only in the header', async () => {
+    const headers = { 'content-type': 'text/html; charset=windows-1251' };
+    expect((await fetchFrom({ headers, body: Buffer.from('<li>\xec\xe8\xf0', 'latin1') })).names).toEqual(['мир']);
+  });
+
+  const pour = ({ response }) => {
+    const write = () => response.write('<p>'.repeat(20_000), (error) => error || setImmediate(write));
+    write();
+    return false;
+  };
+  const trickle = ({ response }) => {
+    const timer = setInterval(() => response.write('<p>'), 20);
+    response.on('close', () => clearInterval(timer));
+    return false;
+  };
+  const small = { limits: { maxPageBytes: 1e6 } };
+  test.each([
+    ['an endless body', pour, small, 'page-too-large'],
+    ['a body that trickles for ever', trickle, { timeout: 0.3, retries: 0, ignoreRobots: true }, 'timeout'],
+    ['no answer at all', () => false, { timeout: 0.3, retries: 0, ignoreRobots: true }, 'timeout'],
+    ['a compression bomb', packed('gzip, gzip', gzipSync(gzipSync(Buffer.alloc(3e7)))), small, 'page-too-large'],
+    ['damaged gzip', packed('gzip', gzipSync(PAGE).subarray(0, 30)), { retries: 0 }, 'connection'],
+    ['a redirect loop', redirect('/'), {}, 'too-many-redirects'],
+    ['a missing page', undefined, {}, 'not-found'],
+    ['a server error', { status: 500 }, { retries: 0 }, 'http-error'],
+    ['a pause of a day', { status: 429, headers: { 'retry-after': '86400' } }, {}, 'site-busy'],
+  ])('%s fails, and the other pages still come', async (_name, route, options, code) => {
+    const [bad, good] = [await startSite({ '/': route }), folderWith({ 'a.html': PAGE })];
+    const { names, failed, problems } = await crawl(LIST, [bad.url(), good], options);
+    expect({ names, failed }).toEqual({ names: ['a'], failed: [code] });
+    expect(problems[0].at.file).toBe(bad.url());
+  });
+});
+
+describe('retries', () => {
+  const drop = ({ response }) => !response.destroy();
+  const dropHalfWay = ({ response }) => {
+    response.writeHead(200, { 'content-length': 1000 }).write('<li>half', () => response.destroy());
+    return false;
+  };
+  test.each([
+    ['429', () => ({ status: 429 })],
+    ['503', () => ({ status: 503 })],
+    ['a dropped connection', drop],
+    ['a connection dropped half way', dropHalfWay],
+  ])('after %s', async (_name, fail) => {
+    const { site, names, failed } = await fetchFrom((request) => (request.count < 3 ? fail(request) : PAGE));
+    expect([names, failed, site.requests.length]).toEqual([['a'], [], 3]);
+  });
+
+  test.each([
+    ['seconds', () => '1'],
+    ['a date', () => new Date(Date.now() + 2100).toUTCString()],
+  ])('Retry-After as %s is honoured', async (_name, after) => {
+    const times = [];
+    await fetchFrom(() => (times.push(Date.now()) > 1 ? PAGE : { status: 429, headers: { 'retry-after': after() } }));
+    expect(times[1] - times[0]).toBeGreaterThan(950);
+  });
+
+  test('they are bounded, and a refusal gets none', async () => {
+    const busy = await fetchFrom({ status: 503, headers: { 'retry-after': '0' } }, { retries: 2 });
+    expect([busy.failed, busy.site.requests.length]).toEqual([['site-busy'], 3]);
+    expect((await fetchFrom({ status: 403 })).site.requests).toHaveLength(1);
+  });
+});
+
+describe('requests', () => {
+  test('the user agent is honest, and connections are kept', async () => {
+    const ports = new Set();
+    const site = await startSite(({ query, response }) => {
+      ports.add(response.socket.remotePort);
+      return listPage([query.p], query.p < 20 && `?p=${Number(query.p) + 1}`);
+    });
+    expect((await crawl(LIST, site.url('/?p=1'))).names).toHaveLength(20);
+    expect(site.requests[0].headers['user-agent']).toMatch(/^Wrapsmith\/\d/);
+    expect(ports.size).toBeLessThan(4);
+  });
+
+  test('links are resolved against the end of a redirect, and cookies are kept along it', async () => {
+    const site = await startSite({
+      '/': { status: 302, headers: { location: '/deep/', 'set-cookie': 'seen=1' } },
+      '/deep/': listPage(['a'], 'more'),
+      '/deep/more': ({ headers }) => listPage([headers.cookie]),
+    });
+    expect((await crawl(LIST, site.url())).names).toEqual(['a', 'seen=1']);
+  });
+
+  test.each([
+    [302, 'GET', ''],
+    [303, 'GET', ''],
+    [307, 'POST', 'q=1'],
+  ])('a POST that is answered with %i goes on as %s', async (status, method, body) => {
+    const site = await startSite({ '/': redirect('/there', status), '/there': PAGE });
+    await crawl(`@request {"url": "${site.url()}", "body": "q=1"}${LIST}`, []);
+    expect(site.requests[1]).toMatchObject({ method, body });
+  });
+
+  test('a Netscape cookie file', async () => {
+    const lines = [
+      '\uFEFF# Netscape HTTP Cookie File',
+      '127.0.0.1\tFALSE\t/\tFALSE\t0\tplain\t1',
+      '#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t4102444800\thidden\t2',
+      '127.0.0.1\tFALSE\t/\tFALSE\t1000\told\t3',
+      '127.0.0.1\tFALSE\t/other\tFALSE\t0\telsewhere\t4',
+      '.example.org\tTRUE\t/\tFALSE\t0\tforeign\t5',
+    ];
+    const folder = folderWith({ 'good.txt': lines.join('\r\n'), 'bad.txt': '# cookies\nid=secret' });
+    const { site } = await fetchFrom(PAGE, { cookies: join(folder, 'good.txt') });
+    expect(site.requests[0].headers.cookie).toBe('plain=1; hidden=2');
+    await expect(fetchFrom(PAGE, { cookies: join(folder, 'bad.txt') })).rejects.toThrow(
+      /bad.txt:2: this is not a line/,
+    );
+  });
+
+  test('a proxy, from the flag or from the environment', async () => {
+    const [site, proxy] = [await startSite(() => listPage(['direct'])), await startSite(() => listPage(['proxied']))];
+    const cwd = folderWith({ 'list.elog': LIST });
+    const nameWith = async (flags, env) => {
+      const { stdout } = await wrapsmith(['run', 'list.elog', site.url(), '--format=jsonl', ...flags], { cwd, env });
+      return jsonLines(stdout)[0].name;
+    };
+    const env = { http_proxy: proxy.origin, no_proxy: 'example.org' };
+    expect(await nameWith(['--proxy', proxy.origin])).toBe('proxied');
+    expect(await nameWith([], env)).toBe('proxied');
+    expect(await nameWith([], { ...env, no_proxy: '127.0.0.1' })).toBe('direct');
+    expect(urlsOf(proxy)).toEqual([site.url(), site.url()]);
+  });
+});
+
+describe('politeness', () => {
+  const robots = (body, status = 200) => ({ status, headers: { 'content-type': 'text/plain' }, body });
+  test.each([
+    ['a disallowed path', robots('User-agent: *\nDisallow: /shop'), false],
+    ['the longest match wins', robots('User-agent: *\nDisallow: /\nAllow: /shop/'), true],
+    ['its own group outranks *', robots('User-agent: *\nAllow: /\n\nUser-agent: WrapSmith\nDisallow: /'), false],
+    ["another agent's group", robots('User-agent: other\nDisallow: /'), true],
+    ['wildcards', robots('\uFEFFUser-agent: *\r\nDisallow: /*.html$'), false],
+    ['a file that is refused', robots('User-agent: *\nDisallow: /', 403), true],
+    ['a server error', robots('', 500), false],
+    ['a redirect loop', redirect('/robots.txt'), true],
+  ])('robots.txt: %s', async (_name, reply, isAllowed) => {
+    const site = await startSite({ '/robots.txt': reply, '/shop/a.html': PAGE });
+    const { failed } = await crawl(LIST, site.url('/shop/a.html'), { retries: 0 });
+    expect([failed, site.requests.length]).toEqual(isAllowed ? [[], 1] : [['robots'], 0]);
+    expect((await crawl(LIST, site.url('/shop/a.html'), { ignoreRobots: true })).names).toEqual(['a']);
+  });
+
+  test('robots.txt is read once, and holds for redirects', async () => {
+    const rules = vi.fn(() => robots('User-agent: *\nDisallow: /there'));
+    const site = await startSite({ '/robots.txt': rules, '/': listPage(['a'], '/on'), '/on': redirect('/there') });
+    expect((await crawl(LIST, site.url())).failed).toEqual(['robots']);
+    expect([urlsOf(site), rules.mock.calls.length]).toEqual([['/', '/on'], 1]);
+  });
+
+  test.each([
+    ['--rate', '', { rate: 10 }],
+    ['Crawl-delay', 'User-agent: *\nCrawl-delay: 0.1', {}],
+  ])('%s spaces requests', async (_name, rules, options) => {
+    const site = await startSite({ '/robots.txt': robots(rules), '/': PAGE });
+    const start = Date.now();
+    await crawl(LIST, site.url('/?p={1..6}'), options);
+    expect(Date.now() - start).toBeGreaterThan(490);
+  });
+
+  test('--per-host bounds the requests under way', async () => {
+    let [underWay, most] = [0, 0];
+    const site = await startSite(async ({ path }) => {
+      most = Math.max(most, ++underWay);
+      await new Promise((resolve) => setTimeout(resolve, 40));
+      underWay--;
+      return path === '/' ? listPage([...'abcdefghijkl']) : '<h1>x</h1>';
+    });
+    await crawl(LIST_WITH_DETAILS, site.url(), { perHost: 2 });
+    expect(most).toBe(2);
+  });
+});

@@ -1,0 +1,104 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readTable } from '../../src/formats/read-table.js';
+import { FORMATS } from '../../src/formats/target.js';
+import { bin, folderWith, jsonLines } from '../support/cli.js';
+import { crawl, LIST, LIST_WITH_DETAILS, listPage, urlsOf } from '../support/crawl.js';
+import { startSite } from '../support/site.js';
+
+const LISTS = 100;
+const PAGES = LISTS * 20;
+
+/** A site of lists with 19 detail pages each, and a way to crawl it that sends `signal` at the given request. */
+async function bigCrawl() {
+  let onRequest;
+  const site = await startSite(({ path, query }) => {
+    onRequest();
+    const page = Number(query.p);
+    const names = Array.from({ length: 19 }, (_, index) => `${page}-${index}`);
+    return path === '/' ? listPage(names, page < LISTS && `?p=${page + 1}`) : `<h1>“${path}” & co</h1>`;
+  });
+  const cwd = folderWith({ 'shop.elog': LIST_WITH_DETAILS });
+  async function attempt(flags, signalAt = Infinity, signal = 'SIGKILL') {
+    const child = spawn(process.execPath, [bin, 'run', 'shop.elog', site.url('/?p=1'), ...flags], { cwd });
+    let [requests, stderr] = [0, ''];
+    onRequest = () => ++requests === signalAt && child.kill(signal);
+    child.stderr.on('data', (text) => (stderr += text));
+    const [code, killedBy] = await once(child, 'close');
+    return { end: killedBy ?? code, requests, stderr };
+  }
+  return { cwd, attempt };
+}
+
+test.each(FORMATS)(
+  '2,000 pages, killed three times and resumed, give the %s of an unbroken crawl',
+  async (format) => {
+    const { cwd, attempt } = await bigCrawl();
+    const flags = (name) => ['--format', format, '-o', `${name}.${format}`];
+    expect(await attempt(flags('whole'))).toMatchObject({ end: 0, requests: PAGES });
+
+    const moments = fc.sample(fc.noBias(fc.integer({ min: 200, max: 600 })), {
+      seed: FORMATS.indexOf(format),
+      numRuns: 3,
+    });
+    const resuming = [...flags('resumed'), '--resume'];
+    for (const moment of moments) expect((await attempt(resuming, moment)).end).toBe('SIGKILL');
+    const last = await attempt(resuming);
+    expect(last.end, last.stderr).toBe(0);
+    expect(last.requests).toBeLessThan(PAGES - 400);
+
+    const contentOf = async (path) =>
+      /xlsx|sqlite/.test(format) ? JSON.stringify(await readTable(path)) : readFileSync(path, 'utf8');
+    const [whole, resumed] = await Promise.all(
+      ['whole', 'resumed'].map((name) => contentOf(join(cwd, `${name}.${format}`))),
+    );
+    expect(whole).toContain('“/items/100-18”');
+    expect(resumed === whole.replaceAll('whole.', 'resumed.')).toBe(true);
+    expect(readdirSync(join(cwd, '.wrapsmith-state'))).toEqual([]);
+  },
+  300_000,
+);
+
+test('Ctrl-C keeps the whole records so far, and says how to go on', async () => {
+  const { cwd, attempt } = await bigCrawl();
+  const { end, stderr } = await attempt(['-o', 'shop.jsonl', '--resume'], 300, 'SIGINT');
+  const records = jsonLines(readFileSync(join(cwd, 'shop.jsonl'), 'utf8'));
+  expect([end, records.length > 100, records.length < 1000, records.every(({ title }) => title)]).toEqual([
+    130,
+    true,
+    true,
+    true,
+  ]);
+  expect(stderr).toMatch(/Read \d+ pages in [\d.]+ s and found \d+ records\.\nRun the same command again/);
+});
+
+async function crawlWithOutage() {
+  const routes = { '/1': listPage(['a'], '/2'), '/2': { status: 503 } };
+  const [site, state] = [await startSite(routes), folderWith()];
+  const resume = (wrapper = LIST, options = {}) =>
+    crawl(wrapper, site.url('/1'), { resume: true, state, retries: 0, ...options });
+  expect((await resume()).failed).toEqual(['site-busy']);
+  routes['/2'] = listPage(['b']);
+  return { site, state, resume };
+}
+
+test('a crawl that lost pages to an outage fetches only those, and the next one starts afresh', async () => {
+  const { site, resume } = await crawlWithOutage();
+  expect([(await resume()).names, urlsOf(site)]).toEqual([
+    ['a', 'b'],
+    ['/1', '/2', '/2'],
+  ]);
+  await resume();
+  expect(urlsOf(site).slice(3)).toEqual(['/1', '/2']);
+});
+
+test('a changed wrapper or flag is refused, and the progress kept', async () => {
+  const { state, resume } = await crawlWithOutage();
+  await expect(resume(LIST_WITH_DETAILS)).rejects.toThrow('the wrapper has changed');
+  await expect(resume(LIST, { raw: true })).rejects.toThrow('a flag such as --raw');
+  expect(readdirSync(state).some((name) => name.endsWith('.db'))).toBe(true);
+});
