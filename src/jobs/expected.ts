@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { isWebAddress } from '../fetch/target.js';
+import { flatColumns } from '../formats/flat-columns.js';
 import { isTraceField, readTable, type ReadTableOptions } from '../formats/read-table.js';
 import { getField, isFields, type Column, type Fields, type Value } from '../records/record.js';
 import { quote, UsageError } from '../syntax/problem.js';
@@ -27,10 +28,12 @@ export async function readExpected(
     throw new UsageError({ code: 'bad-expected', at: { file }, cause, remedy });
   };
   const names = columns.map(({ name }) => name);
+  const paths = flatColumns(columns).map(({ name }) => name);
   const fieldNamed = (written: string): string | undefined => {
     const whole = names.includes(written) ? written : names.find((name) => plain(name) === plain(written));
     const outer = names.find((name) => plain(written).startsWith(`${plain(name)}.`));
-    return whole ?? (outer && outer + written.trim().slice(outer.length));
+    const nested = paths.find((path) => plain(path) === plain(written));
+    return whole ?? nested ?? (outer && outer + written.trim().slice(outer.length));
   };
   const recordOf = (written: Value, pageColumn?: string): Fields => {
     if (!isFields(written)) return refuse('a record is not an object');

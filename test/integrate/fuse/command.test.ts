@@ -25,6 +25,26 @@ test('four directories become one list, and the threshold decides the doubtful p
   expect(lax.stderr).toContain('merged: "Pizza Corner"');
 });
 
+test('for four directories that disagree, it says why each value won', async () => {
+  const trust = ['--trust', 'guide=0.9', '--strategy', 'cuisine=majority'];
+  const { records } = await fuse([...DIRECTORIES, '--match', 'name,street', ...trust, '--why']);
+  const claims = (name, field) =>
+    records
+      .filter((claim) => claim.record === name && claim.field === field)
+      .map(({ value, row, verdict }) => `${value} ${row} ${verdict}`);
+  expect(claims('The Blue Heron', 'phone')).toEqual([
+    '555 0199 guide.csv#3 won by trust',
+    '555-0103 city.csv#3 lost',
+    '555-0199 maps.json#2 agrees',
+  ]);
+  expect(claims('Golden Dragon', 'cuisine')).toEqual([
+    'Chinese guide.csv#1 won by majority',
+    'Cantonese maps.json#1 lost',
+    'Chinese reviews.csv#1 agrees',
+  ]);
+  expect(claims('Golden Dragon', 'phone')).toEqual([]);
+});
+
 test('XML is valid against the schema, and rejections are reported', async () => {
   const cwd = folderWith({
     'cars.dtd':
