@@ -37,7 +37,7 @@ test('for four directories that disagree, it says why each value won', async () 
     '555-0103 city.csv#3 lost',
     '555-0199 maps.json#2 agrees',
   ]);
-  expect(claims('Golden Dragon', 'cuisine')).toEqual([
+  expect(claims('Golden Dragon', 'Cuisine')).toEqual([
     'Chinese guide.csv#1 won by majority',
     'Cantonese maps.json#1 lost',
     'Chinese reviews.csv#1 agrees',
