@@ -14,7 +14,7 @@ import { findsOf, selectIn, textIn } from './plan/apply.js';
 import type { DetailPlan, FieldPlan, Plan, Route } from './plan/plan.js';
 import { homesOf, listsOn, recordsOn, routesToRecords, type PageLists } from './records/learn-list.js';
 import { LABEL_DOUBT, labelDoubt } from './selectors/labels.js';
-import { regionAt, viewOf, type Region, type View } from './view.js';
+import { regionAt, regionHolds, viewOf, type Region, type View } from './view.js';
 
 export interface Teaching {
   readonly examples: readonly Example[];
@@ -46,6 +46,16 @@ interface Learned {
 /** One example stands for a list if this share of the items like it have all of its fields. */
 const FILLED_SHARE = 0.5;
 
+/** A lesson for each record that holds a node which the field must not be read from. */
+function rejections(name: string, placed: readonly Placed[], records: readonly Region[]): Lesson[] {
+  return placed.flatMap(({ sheet: { view, excludedValues = {} } }) => {
+    const excluded = Object.hasOwn(excludedValues, name) ? excludedValues[name]! : [];
+    return records
+      .filter((record) => record.view === view && excluded.some((node) => regionHolds(record, node)))
+      .map((region) => ({ region, wanted: [], isComplete: false, excluded }));
+  });
+}
+
 function learnFields(
   { examples, locale }: Teaching,
   placed: readonly Placed[],
@@ -54,12 +64,12 @@ function learnFields(
   const given = examples.flatMap(({ records }) => records.flatMap((record) => Object.entries(record)));
   const data = new Set(placed.flatMap(({ sheet }) => sheet.records.flatMap(allWanted)).map(({ letters }) => letters));
   return [...new Set(given.map(([name]) => name))].map((name) => {
-    const lessons = placed.flatMap(({ sheet: { records, excludedValues = {} }, homes }) =>
-      records.flatMap((record, index): Lesson[] => {
-        const excluded = Object.hasOwn(excludedValues, name) ? excludedValues[name] : [];
-        return Object.hasOwn(record, name) ? [{ ...record[name]!, region: homes[index]!, excluded }] : [];
-      }),
+    const lessons = placed.flatMap(({ sheet: { records }, homes }) =>
+      records.flatMap((record, index): Lesson[] =>
+        Object.hasOwn(record, name) ? [{ ...record[name]!, region: homes[index]! }] : [],
+      ),
     );
+    lessons.push(...rejections(name, placed, [...placed.flatMap(({ homes }) => homes), ...unlabelled]));
     const many = given.some(([other, value]) => other === name && isMany(value));
     const field = learnField({ name, many, lessons, unlabelled, data, locale });
     if (field) return field;

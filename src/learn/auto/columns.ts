@@ -16,7 +16,8 @@ interface Column {
   readonly values: readonly string[];
 }
 
-const ACTIONS = new TagSet('a button dt label');
+const ACTIONS = new TagSet('a button');
+const LABELS = new TagSet('dt label');
 const MOST_COLUMNS = 40;
 const MOST_LESSONS = 8;
 const MOST_ABSENCES = 4;
@@ -32,9 +33,11 @@ function isTemplate(view: View, slot: Slot): boolean {
   const values = valuesOf(view, slot);
   if (slot.isAddress && values.every((value) => /^(?:javascript|data):|#$/.test(value))) return true;
   if (!slot.isAddress && values.every((value) => /[:：]$/.test(value))) return true;
-  if (new Set(values).size > 1 || values.length < COUNT_OF_A_CONSTANT) return false;
   const { node } = slot.spots[0]!;
   const around = [node, ...view.ancestors(node).slice(0, 3)];
+  const distinct = new Set(values).size;
+  if (2 * distinct <= values.length && around.some((one) => LABELS.has(view.tree.tag[one]!))) return true;
+  if (distinct > 1 || values.length < COUNT_OF_A_CONSTANT) return false;
   const isAction = around.some(
     (one) => ACTIONS.has(view.tree.tag[one]!) || /btn|button/i.test(view.tree.attribute(one, 'class') ?? ''),
   );

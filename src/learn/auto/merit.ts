@@ -46,11 +46,12 @@ export function lengthOf({ view, first, last }: Region): number {
   return Math.max(view.length(first), view.end(last) - view.start(first));
 }
 
-/** Cells differ by their column, and other elements by their tag and class. */
+/** Cells differ by their column, and other elements by their tag and marks. */
 function kindOf(view: View, element: NodeId): string {
   const { tree } = view;
   const isCell = tree.tag[element] === Tag.Td;
-  return `${tree.name(tree.parent[element]!)} ${tree.name(element)} ${isCell ? element : tree.attribute(element, 'class')}`;
+  const mark = isCell ? element : (tree.attribute(element, 'itemprop') ?? tree.attribute(element, 'class'));
+  return `${tree.name(tree.parent[element]!)} ${tree.name(element)} ${mark}`;
 }
 
 function weightOf(item: Region): number {

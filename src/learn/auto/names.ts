@@ -114,7 +114,10 @@ function agreedName(records: readonly Region[], { spots }: Slot, readers: readon
 
 /** What the page calls a slot's text, if it says so clearly. */
 export function givenName(records: readonly Region[], slot: Slot): string | undefined {
-  return agreedName(records, slot, [declaredName, labelBefore, markedNoun, headingName]);
+  const isList = recordCountOf(slot.spots) < slot.spots.length;
+  const holderNoun: NameReader = (record, node) =>
+    isList ? markedNoun(record, record.view.tree.parent[node]!) : undefined;
+  return agreedName(records, slot, [declaredName, labelBefore, markedNoun, holderNoun, headingName]);
 }
 
 function guessedName(records: readonly Region[], { slot, field: { type } }: Unnamed): string {

@@ -1,5 +1,5 @@
 // From a place where a value stands to the routes that might lead to it on other pages too.
-import { Tag } from '../../page/tags.js';
+import { Tag, TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { applyStages, selectIn } from '../plan/apply.js';
 import type { Route, Selection, Stage } from '../plan/plan.js';
@@ -29,6 +29,7 @@ export const doubtOf = ({ vagueness, brittleness }: Candidate): number => vaguen
 /** What each way of reading adds to a route's brittleness. A reader takes the visible text for the value. */
 export const READING = { part: 2.4, run: 1.5, attribute: 2.2, json: 2.2, unseen: 1, textNode: 0.5 } as const;
 const BRITTLENESS = { box: 0.5, position: 2.2, laterPosition: 0.2, narrowedList: 2, title: 1, roomy: 0.7 } as const;
+const ITEM_TAGS = new TagSet('li a');
 const MOST_BOX_LEVELS = 6;
 const ROOMY_SIZE = 8;
 const PATHS_PER_CLUE = 8;
@@ -126,6 +127,12 @@ function isRoomy(view: View, node: NodeId): boolean {
   );
 }
 
+/** Whether an element with one value would, on another page, hold several as its items or links. */
+function isListOfOne(view: View, node: NodeId): boolean {
+  const holder = view.elementChildren(node).find((child) => view.length(child) === view.length(node));
+  return holder !== undefined && ITEM_TAGS.has(view.tree.tag[holder]!) && view.tree.tag[node] !== Tag.Li;
+}
+
 /** The routes that end at a node, the most lasting first. */
 function routesToNode(region: Region, node: NodeId, field: FieldTraits): Candidate[] {
   const { view } = region;
@@ -153,6 +160,7 @@ function routesToNode(region: Region, node: NodeId, field: FieldTraits): Candida
   const parent = view.tree.parent[node]!;
   const extra =
     (view.isUnseen(node) ? READING.unseen : 0) +
+    (field.many && isListOfOne(view, node) ? BRITTLENESS.narrowedList : 0) +
     (isRoomy(view, node) ? BRITTLENESS.roomy : 0) +
     (content && view.length(parent) === view.length(node) ? READING.textNode : 0) +
     (view.tree.tag[content ? parent : node] === Tag.Title ? BRITTLENESS.title : 0);

@@ -8,6 +8,7 @@ import { wordsOfName } from '../selectors/marks.js';
 import { lettersOf, remember, spread, type Region } from '../view.js';
 import { candidatesFor, doubtOf, READING, type Candidate } from './candidates.js';
 import { chooseRoutes, fits, type Choice } from './choose.js';
+import { narrowed } from './narrow.js';
 import { sightingsInSource, sightingsShown, type Sighting } from './sightings.js';
 import { Trial, type Lesson } from './trial.js';
 import { cellIn, type Wanted } from './wanted.js';
@@ -62,7 +63,8 @@ function search(trial: Trial, field: FieldTraits): Choice {
   const candidates = new Map<string, Candidate>();
   const propose = (region: Region, sightings: readonly Sighting[]): Choice => {
     const usable = sightings.filter(({ kind }) => kind !== (trial.asAddress ? 'whole' : 'address'));
-    for (const candidate of spread(usable, MOST_SIGHTINGS).flatMap((one) => candidatesFor(region, one, field))) {
+    const proposed = spread(usable, MOST_SIGHTINGS).flatMap((one) => candidatesFor(region, one, field));
+    for (const candidate of [...proposed, ...narrowed(trial, proposed)]) {
       const key = JSON.stringify(candidate.stages);
       if (!candidates.has(key)) candidates.set(key, candidate);
     }

@@ -1,4 +1,5 @@
 // How well routes do on the examples, and how believable their finds are where no example tells.
+import { isStruck } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
 import { applyStages, textIn } from '../plan/apply.js';
 import { classesOf } from '../selectors/marks.js';
@@ -33,6 +34,8 @@ const LOSS = {
   repeatedListValue: 3,
   otherPunctuation: 0.7,
   furtherRoute: 1,
+  /** In some record, a look-alike stands before the value. */
+  intruder: 1.5,
 } as const;
 
 /** For records without an example: the loss if every one of them fared like this. */
@@ -40,6 +43,7 @@ const UNLABELLED_LOSS = { nothingFound: 9, otherElement: 12, otherShape: 14, amb
 
 /** A route that finds this many times more than was wanted is not worth comparing value by value. */
 const HOPELESS_EXCESS = 20;
+const MOST_FINDS_SIFTED = 60;
 
 function shapeDistance(a: string, b: string): number {
   const digitShare = (text: string): number => text.replace(/\D/g, '').length / (text.length || 1);
@@ -52,8 +56,21 @@ function shapeDistance(a: string, b: string): number {
   );
 }
 
+const elementOf = ({ view, first }: Region): NodeId => (view.tree.isText(first) ? view.tree.parent[first]! : first);
+
+/** An element's tag and classes, and whether it is struck through. */
+function lookOf(found: Region): string {
+  const { view } = found;
+  const element = elementOf(found);
+  const isCrossedOut = [element, view.tree.parent[element]!].some((node) => node > 0 && isStruck(view.tree, node));
+  return [view.tree.name(element), isCrossedOut, ...classesOf(view, element)].join();
+}
+
+function isExcluded(found: Region, { excluded = [] }: Lesson): boolean {
+  return excluded.some((node) => regionHolds(found, node) || found.view.holds(node, found.first));
+}
+
 function isSameKind(a: Region, b: Region): boolean {
-  const elementOf = ({ view, first }: Region): NodeId => (view.tree.isText(first) ? view.tree.parent[first]! : first);
   const [classes, others] = [classesOf(a.view, elementOf(a)), classesOf(b.view, elementOf(b))];
   if (classes.length + others.length > 0) return classes.some((name) => others.includes(name));
   const tagsAbove = (found: Region): string =>
@@ -98,7 +115,7 @@ export class Trial {
   }
 
   private judgeLesson(lesson: Lesson, matches: readonly Region[]): Verdict {
-    const { wanted, isComplete, excluded = [] } = lesson;
+    const { wanted, isComplete } = lesson;
     const taken = this.many ? matches : matches.slice(0, 1);
     const isHopeless = isComplete && taken.length > HOPELESS_EXCESS * (wanted.length + 1);
     const waiting = new Set(wanted);
@@ -112,8 +129,7 @@ export class Trial {
         const isVerbatim = this.asAddress || fresh.typed || asTyped(textIn(found)) === asTyped(fresh.text);
         if (!isVerbatim) blemishes += LOSS.otherPunctuation / wanted.length;
       } else if (fitting.length > 0) blemishes += LOSS.repeatedListValue / wanted.length;
-      else if (isComplete || excluded.some((node) => regionHolds(found, node) || found.view.holds(node, found.first)))
-        wrongCount++;
+      else if (isComplete || isExcluded(found, lesson)) wrongCount++;
     }
     const errors =
       (waiting.size && (LOSS.missedShare * waiting.size) / wanted.length) +
@@ -131,10 +147,35 @@ export class Trial {
     return others.every((text) => text === first) ? LOSS.repeatedValue : LOSS.ambiguity + Math.log10(matches.length);
   }
 
+  /** Finds in records without an example that come before one which looks just like the examples, and do not. */
+  private intrudersOf(routes: readonly Candidate[]): Region[] {
+    if (this.many) return [];
+    const crowds = this.unlabelled.map((region) => this.matches(routes, region)).filter(({ length }) => length > 1);
+    if (crowds.length === 0) return [];
+    const looks = new Set(this.modelsOf(routes).map(lookOf));
+    const isAlike = (found: Region): boolean => looks.has(lookOf(found));
+    return crowds.flatMap((crowd) => (!isAlike(crowd[0]!) && crowd.slice(1, 4).some(isAlike) ? crowd[0]! : []));
+  }
+
+  private modelsOf(routes: readonly Candidate[]): Region[] {
+    const shown = this.lessons.filter(({ wanted }) => wanted.length > 0);
+    return shown.flatMap(({ region }) => this.matches(routes, region).slice(0, 1));
+  }
+
+  /** What a route finds and should not. */
+  straysOf(route: Candidate): Region[] {
+    const wrong = this.lessons.flatMap((lesson) => {
+      const taken = this.matches([route], lesson.region).slice(0, this.many ? MOST_FINDS_SIFTED : 1);
+      const isUnwanted = (found: Region): boolean => !lesson.wanted.some((one) => isWanted(found, one, this.asAddress));
+      return taken.filter((found) => (lesson.isComplete || isExcluded(found, lesson)) && isUnwanted(found));
+    });
+    return [...wrong, ...this.intrudersOf([route])];
+  }
+
   /** Grows as the routes find nothing in the other records, or things that do not resemble the examples. */
   unlabelledLoss(routes: readonly Candidate[]): number {
     if (this.unlabelled.length === 0) return 0;
-    const models = this.lessons.flatMap(({ region }) => this.matches(routes, region).slice(0, 1));
+    const models = this.modelsOf(routes);
     const texts = models.map((model) => valueIn(model, this.asAddress));
     const losses = this.unlabelled.map((region) => {
       const matches = this.matches(routes, region);
@@ -147,6 +188,7 @@ export class Trial {
         (!this.many && matches.length > 1 ? UNLABELLED_LOSS.ambiguity : 0)
       );
     });
-    return losses.reduce((sum, loss) => sum + loss) / losses.length;
+    const intrusion = this.intrudersOf(routes).length > 0 ? LOSS.intruder : 0;
+    return losses.reduce((sum, loss) => sum + loss) / losses.length + intrusion;
   }
 }

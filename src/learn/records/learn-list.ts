@@ -19,11 +19,18 @@ export function listsOn(sheet: AnswerSheet): PageLists {
   return { sheet, lists: locateLists(sheet.view, sheet.records.map(allWanted)) };
 }
 
+/** Values from different items meet only in an element around the whole list. */
+function isAroundAnother({ model, records }: List, lists: readonly List[]): boolean {
+  return (
+    records.length === 1 && lists.some((other) => other.records.length > 1 && regionHolds(model, other.model.first))
+  );
+}
+
 /** The record that each example of a page stands in. */
 export function homesOf({ sheet, lists }: PageLists): Region[] {
   return sheet.records.map((record, index) => {
-    const home = lists.map(({ homes }) => homes[index]).find(Boolean);
-    if (home) return home;
+    const list = lists.find(({ homes }) => homes[index]);
+    if (list && !isAroundAnother(list, lists)) return list.homes[index]!;
     const values = allWanted(record).map(({ text }) => quote(text, 30));
     throw new WrapsmithError({
       code: 'record-not-found',

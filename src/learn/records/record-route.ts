@@ -4,7 +4,7 @@ import { selectIn } from '../plan/apply.js';
 import type { Route } from '../plan/plan.js';
 import { marksOf } from '../selectors/marks.js';
 import { doubtOfPath, pathsTo, stepsTo, type Path } from '../selectors/paths.js';
-import { regionAt, spread, type Region, type View } from '../view.js';
+import { regionAt, remember, spread, type Region, type View } from '../view.js';
 
 /** What a selector should find on one page. */
 export interface Goal {
@@ -17,7 +17,14 @@ export interface Goal {
   readonly excluded: readonly NodeId[];
 }
 
-const LOSS = { brokenExample: 50, errorShare: 40, anyError: 1.5, refinement: 0.6, nesting: 0.5 } as const;
+const LOSS = {
+  brokenExample: 50,
+  errorShare: 40,
+  anyError: 1.5,
+  refinement: 0.6,
+  latePart: 0.4,
+  nesting: 0.5,
+} as const;
 const RECORD_WORDS = ['item', 'result', 'product', 'card', 'entry', 'post', 'article', 'story', 'record', 'list'];
 const PATHS_REFINED = 6;
 const MOST_INNER_NODES = 60;
@@ -50,9 +57,13 @@ function refinementsOf(path: Path, model: Region, goals: readonly Goal[]): Path[
       ];
     });
   });
-  const inside: Path[] = [];
+  // What comes early in a record, such as its title, is less likely to be optional.
+  const inside = new Map<string, number>();
   for (let node = first + 1; node < Math.min(view.tree.end[first]!, first + MOST_INNER_NODES); node++) {
-    if (view.tree.isElement(node) && view.length(node) > 0) inside.push(...stepsTo(view, node).slice(0, 2));
+    if (!view.tree.isElement(node) || view.length(node) === 0 || view.isUnseen(node)) continue;
+    const lateness = view.start(node) > view.start(first) ? LOSS.latePart : 0;
+    for (const { css, vagueness } of stepsTo(view, node).slice(0, 2))
+      remember(inside, css, () => vagueness / 10 + lateness);
   }
   const refined = (suffix: string, extra: number): Path => ({
     ...path,
@@ -61,9 +72,7 @@ function refinementsOf(path: Path, model: Region, goals: readonly Goal[]): Path[
   });
   return [
     ...[...new Set(strayMarks)].map((suffix) => refined(suffix, LOSS.refinement)),
-    ...[...new Map(inside.map((step) => [step.css, step])).values()].map((step) =>
-      refined(`:has(${step.css})`, step.vagueness / 10),
-    ),
+    ...[...inside].map(([css, doubt]) => refined(`:has(${css})`, doubt)),
   ];
 }
 
