@@ -25,6 +25,18 @@ await build({
   logLevel: 'warning',
 });
 
+// The workbench carries its libraries and its font with it, so that it loads nothing from elsewhere.
+await build({
+  entryPoints: ['workbench/main.tsx', 'workbench/index.html', 'workbench/icon.svg'],
+  outdir: 'dist/workbench',
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
+  logLevel: 'warning',
+});
+
 if (process.argv.includes('--types')) {
   const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types'];

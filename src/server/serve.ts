@@ -13,6 +13,7 @@ import { addPipeRoutes } from './routes/pipes.js';
 import { addRepairRoutes } from './routes/repairs.js';
 import { addWrapperRoutes } from './routes/wrappers.js';
 import { record } from './shapes.js';
+import { addWorkbench } from './workbench/workbench.js';
 
 export interface ServeOptions extends WorkerOptions, Partial<GuardOptions> {
   /** 0 takes any free port. */
@@ -33,6 +34,7 @@ const PARTS: readonly Part[] = [
   addRepairRoutes,
   addWrapperRoutes,
   addMonitoringRoutes,
+  addWorkbench,
 ];
 const DEFAULT_PORT = 4780;
 const LONGEST_NAME = 1000;

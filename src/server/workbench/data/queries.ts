@@ -1,0 +1,36 @@
+// Datalog over the open tables, and the rules that were kept for tables like them.
+import { join } from 'node:path';
+import { runDatalog } from '../../../integrate/datalog/datalog.js';
+import { signatureOf, suggestRules, type TableSignature } from '../../../integrate/datalog/suggestions.js';
+import { addToRuleMemory, readRuleMemory } from '../../../jobs/rule-memory.js';
+import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
+import { LIVE_SECONDS, type Desk } from '../desk.js';
+import type { QueryResult } from '../protocol.js';
+import type { Records } from './datasets.js';
+
+type Tables = ReadonlyMap<string, Records>;
+
+export function queryResultOf({ datasets }: Desk, text: string, tables: Tables): QueryResult {
+  const problems: Problem[] = [];
+  const options = { provenance: true, maxSeconds: LIVE_SECONDS, warn: (problem: Problem) => problems.push(problem) };
+  try {
+    const { goal, columns, records } = runDatalog({ file: 'rules', text }, tables, options);
+    return { goal, table: datasets.addPassing({ columns, records: [...records] }, problems) };
+  } catch (error) {
+    if (error instanceof WrapsmithError) return { error: problemOf(error) };
+    throw error;
+  }
+}
+
+const stateOf = ({ folder }: Desk): string => join(folder.path, '.wrapsmith');
+const signaturesOf = (tables: Tables): TableSignature[] =>
+  [...tables].flatMap(([name, table]) => signatureOf(name, table) ?? []);
+
+export async function suggestionsFor(desk: Desk, tables: Tables): Promise<string[]> {
+  const memory = await readRuleMemory(stateOf(desk));
+  return [...new Set(signaturesOf(tables).flatMap((signature) => suggestRules(memory, signature)))];
+}
+
+export function keepRules(desk: Desk, text: string, tables: Tables): Promise<void> {
+  return addToRuleMemory(stateOf(desk), { file: 'rules', text }, signaturesOf(tables));
+}

@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { compileWrapper, type WrapperSource } from '../../../extract/compile.js';
+import { run } from '../../../jobs/run.js';
+import type { DataRecord } from '../../../records/record.js';
+import type { Progress } from '../../../run/tally.js';
+import { problemOf, type Problem } from '../../../syntax/problem.js';
+import { notFound } from '../../errors.js';
+import type { Desk } from '../desk.js';
+import type { Dataset, RunState } from '../protocol.js';
+import { Recent } from '../recent.js';
+
+interface Running {
+  readonly progress: Progress;
+  readonly stopping: AbortController;
+  dataset?: Dataset;
+}
+
+const MOST_RUNS = 8;
+const STOPPED: Problem = { code: 'stopped', cause: 'the run was stopped, so these are not all of the records' };
+
+/** Whole runs of a wrapper, as `wrapsmith run` makes them. One that is stopped keeps what it has found. */
+export class Runs {
+  private readonly recent = new Recent<Running>(MOST_RUNS);
+
+  constructor(private readonly desk: Desk) {}
+
+  async start(source: WrapperSource, pages: readonly string[]): Promise<RunState> {
+    const { fetching } = this.desk.folder;
+    const stopping = new AbortController();
+    const signal = AbortSignal.any([stopping.signal, ...(fetching.signal ? [fetching.signal] : [])]);
+    const problems: Problem[] = [];
+    const note = (problem: Problem): void => void problems.push(problem);
+    const options = { ...fetching, signal, provenance: true, jobs: 1, reporter: { warn: note, fail: note } };
+    const stream = await run(await compileWrapper(source), pages, options);
+    const running: Running = { progress: stream.progress, stopping };
+    const gather = async (): Promise<void> => {
+      const records: DataRecord[] = [];
+      try {
+        for await (const record of stream.records) records.push(record);
+      } catch (error) {
+        note(problemOf(error));
+      }
+      running.dataset = this.desk.datasets.add(
+        { ...stream, records },
+        signal.aborted ? [STOPPED, ...problems] : problems,
+      );
+    };
+    void gather();
+    const id = randomUUID();
+    this.recent.set(id, running);
+    return this.stateOf(id);
+  }
+
+  stateOf(id: string): RunState {
+    const { progress, dataset } = this.get(id);
+    return { id, pages: progress.pages, records: progress.records, dataset };
+  }
+
+  stop(id: string): void {
+    this.get(id).stopping.abort();
+  }
+
+  private get(id: string): Running {
+    const running = this.recent.get(id);
+    if (running) return running;
+    throw notFound('run', id);
+  }
+}

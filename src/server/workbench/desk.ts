@@ -1,0 +1,13 @@
+import type { Datasets } from './data/datasets.js';
+import type { Folder } from './folder.js';
+import type { OpenPages } from './pages/open-pages.js';
+
+/** What the workbench's routes share. */
+export interface Desk {
+  readonly folder: Folder;
+  readonly pages: OpenPages;
+  readonly datasets: Datasets;
+}
+
+/** Work that follows a click or a keystroke is broken off after this long, since it holds up the whole server. */
+export const LIVE_SECONDS = 10;

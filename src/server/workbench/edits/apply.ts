@@ -1,0 +1,44 @@
+import { withTimeLimit } from '../../../page/limits.js';
+import { LIVE_SECONDS } from '../desk.js';
+import type { OpenPages } from '../pages/open-pages.js';
+import type { EditResult } from '../protocol.js';
+import type { Edit, EditOf } from '../requests.js';
+import type { Draft } from '../wrappers/draft.js';
+import { exclude } from './exclude.js';
+import { addField, takeList } from './fields.js';
+import { addFilter, removeFilter, setConcept, setCondition, setFilter, setRange } from './filters.js';
+import { include } from './include.js';
+import { followLink, markNextPage } from './links.js';
+import { changeSettings, removePattern, renamePattern } from './patterns.js';
+
+type Editor<Kind extends Edit['kind']> = (draft: Draft, edit: EditOf<Kind>) => EditResult;
+
+const EDITORS: { readonly [Kind in Exclude<Edit['kind'], 'follow'>]: Editor<Kind> } = {
+  'take-list': takeList,
+  'add-field': addField,
+  include,
+  exclude,
+  'next-page': markNextPage,
+  rename: renamePattern,
+  remove: removePattern,
+  settings: changeSettings,
+  'add-filter': addFilter,
+  'set-filter': setFilter,
+  'remove-filter': removeFilter,
+  'set-condition': setCondition,
+  'set-range': setRange,
+  'set-concept': setConcept,
+};
+
+/** Gives the wrapper's new text. An edit that would leave it faulty is refused. */
+export async function applyEdit(draft: Draft, edit: Edit, pages: OpenPages): Promise<EditResult> {
+  const checked = <Result extends EditResult>(work: () => Result): Result => {
+    const result = withTimeLimit(LIVE_SECONDS, draft.source.file, work);
+    // A concept from an ontology compiles only with its file, which the next preview reads.
+    if (edit.kind !== 'set-concept' || !edit.definition?.startsWith('from')) draft.with(result.text);
+    return result;
+  };
+  if (edit.kind !== 'follow') return checked(() => (EDITORS[edit.kind] as Editor<Edit['kind']>)(draft, edit));
+  const { request, ...result } = checked(() => followLink(draft, edit));
+  return { ...result, page: pages.infoOf(await pages.follow(draft.pageOf(edit.pick), request)) };
+}

@@ -1,0 +1,97 @@
+// A click on a value makes a field, and the first one also finds the list that it stands in.
+import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
+import { ELOG_VERSION } from '../../../extract/elog/syntax/directives.js';
+import { startAddressOf } from '../../../jobs/save-wrapper.js';
+import { givenName } from '../../../learn/auto/names.js';
+import type { PickedValue } from '../../../learn/example.js';
+import { learnPlan } from '../../../learn/learn.js';
+import type { FieldPlan, Plan } from '../../../learn/plan/plan.js';
+import { printField, printPlan, printRoutes } from '../../../learn/plan/print.js';
+import { regionAt, viewOf } from '../../../learn/view.js';
+import type { Page } from '../../../page/page.js';
+import { Tag } from '../../../page/tags.js';
+import { WrapsmithError } from '../../../syntax/problem.js';
+import { notFound } from '../../errors.js';
+import { listPlansOf } from '../pages/offers.js';
+import { pickedValueOf } from '../pages/picks.js';
+import type { EditResult } from '../protocol.js';
+import type { EditOf } from '../requests.js';
+import type { Draft, DraftPage } from '../wrappers/draft.js';
+import { isNextLink, markNextPage } from './links.js';
+import { withParagraph } from './splices.js';
+import { learnFromPicks, naturalParent, noRule, patternsAround } from './teaching.js';
+
+/** The name that the page gives a value, if any. */
+function nameOnPage(page: Page, { node, address, attribute }: PickedValue): string | undefined {
+  if (address) return page.tree.tag[node] === Tag.Img ? 'image' : 'url';
+  return attribute ?? givenName([regionAt(viewOf(page), 0)], { spots: [{ record: 0, node }] });
+}
+
+const nameOfType = ({ type = 'text' }: FieldPlan): string => (type === 'money' ? 'price' : type);
+
+/** The list that a value stands in. Unless the user has said that there is one, the learner decides. */
+function listAround(
+  draft: Draft,
+  open: DraftPage,
+  name: string,
+  value: PickedValue,
+  isList?: boolean,
+): Plan | undefined {
+  const also = draft.pages.filter((other) => other !== open && other.pattern === open.pattern).map(({ page }) => page);
+  try {
+    const plan = learnPlan({
+      examples: [{ page: open.page, records: [{ [name]: value }], isList }],
+      also,
+      nextPage: false,
+    });
+    return plan.records.length > 0 ? plan : undefined;
+  } catch (error) {
+    if (isList || !(error instanceof WrapsmithError)) throw error;
+    return undefined;
+  }
+}
+
+export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
+  const { pick, many = false } = edit;
+  const open = draft.pageOf(pick);
+  const value = pickedValueOf(open.page, pick);
+  const parents = patternsAround(draft, open, value.node);
+  const parent = edit.parent ?? naturalParent(draft, parents);
+  if (pick.take === undefined && edit.name === undefined && parent === DOCUMENT && isNextLink(draft, open, pick.node)) {
+    return markNextPage(draft, { pick });
+  }
+
+  const wish = edit.name?.trim() || nameOnPage(open.page, value);
+  const isFirst = draft.program.rules.length === 0;
+  const mayBeList = parent === DOCUMENT && !many && draft.records.length === 0 && (edit.isList ?? isFirst);
+  const list = mayBeList ? listAround(draft, open, wish ?? 'value', value, edit.isList) : undefined;
+  const field = list?.fields[0] ?? learnFromPicks(draft, parent, [pick], { name: wish ?? '', many });
+  if (!field) throw noRule();
+
+  const names = draft.freeNames();
+  const pattern = names.claim(wish ?? nameOfType(field));
+  const isLabelFree = !draft.patterns.all.some(({ label }) => label === wish);
+  const named = { ...field, name: edit.name && wish && isLabelFree ? wish : pattern };
+  const start = isFirst ? startAddressOf(open.page, draft.source.file) : undefined;
+  let text = draft.text.trim() ? draft.text : `@version ${ELOG_VERSION}\n`;
+  let holder = parent;
+  if (list) {
+    holder = names.claim('item');
+    text = withParagraph(text, [`@record ${holder}`, ...printRoutes(holder, DOCUMENT, list.records, names, { start })]);
+  }
+  const lines = printField(named, pattern, holder, names, list ? undefined : start);
+  return {
+    text: withParagraph(text, lines),
+    pattern,
+    lesson: { picks: [pick], rules: lines.join('\n') },
+    placement: { parent, parents, madeList: list !== undefined },
+  };
+}
+
+/** Replaces the wrapper with that of an offered list. */
+export function takeList(draft: Draft, { page: id, index }: EditOf<'take-list'>): EditResult {
+  const { page } = draft.pageOf({ page: id, node: 0 });
+  const plan = listPlansOf(page)[index]?.plan;
+  if (!plan) throw notFound('list', String(index + 1));
+  return { text: printPlan({ ...plan, start: startAddressOf(page, draft.source.file) }) };
+}

@@ -1,0 +1,131 @@
+import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import { Loader, pagesOf } from '../../../fetch/loader.js';
+import { savedFileOf } from '../../../fetch/local.js';
+import type { PageRequest } from '../../../fetch/request.js';
+import {
+  digestOf,
+  fileTarget,
+  isWebAddress,
+  linkTarget,
+  pathOf,
+  requestIdentity,
+  webTarget,
+  type Referrer,
+  type Target,
+} from '../../../fetch/target.js';
+import { BROWSER_REMEDY, isBuiltByScripts } from '../../../learn/not-found.js';
+import { viewOf } from '../../../learn/view.js';
+import { parsePage, type Page } from '../../../page/page.js';
+import { Tag } from '../../../page/tags.js';
+import { textOf } from '../../../page/text.js';
+import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
+import { HttpError } from '../../errors.js';
+import type { Folder } from '../folder.js';
+import type { PageInfo } from '../protocol.js';
+import { Recent } from '../recent.js';
+
+export interface OpenPage {
+  readonly id: string;
+  readonly page: Page;
+  readonly target: Target;
+  /** Absent for a saved page. */
+  readonly referrer?: Referrer;
+  readonly isCaptured?: boolean;
+}
+
+const MOST_PAGES = 100;
+const SECONDS_TO_ANSWER = 30;
+
+const identityOf = ({ request }: Target): string => digestOf(requestIdentity(request));
+
+/** Pages stay parsed between clicks, so that a node's number means the same to the browser and to the engine. */
+export class OpenPages {
+  private readonly recent = new Recent<OpenPage>(MOST_PAGES);
+
+  constructor(private readonly folder: Folder) {}
+
+  find(id: string): OpenPage | undefined {
+    return this.recent.get(id);
+  }
+
+  get(id: string): OpenPage {
+    const open = this.find(id);
+    if (open) return open;
+    throw new HttpError(410, {
+      code: 'page-closed',
+      cause: 'this page is no longer open',
+      remedy: 'Reload the workbench',
+    });
+  }
+
+  /** Reads a web address or a file of the folder afresh. */
+  open(address: string, browser = false): Promise<OpenPage> {
+    const target = isWebAddress(address) ? webTarget({ url: address }) : fileTarget(this.folder.pathOf(address));
+    return this.load(target, browser);
+  }
+
+  /** The page that records name as their `_source`. */
+  async named(source: string): Promise<OpenPage> {
+    const known = this.recent.values().find(({ page }) => page.source === source);
+    return known ?? this.open(isWebAddress(source) ? source : this.folder.nameOf(source));
+  }
+
+  /** The page that a link leads to, if it has been read. */
+  known(from: OpenPage, request: PageRequest): OpenPage | undefined {
+    const identity = identityOf(linkTarget(request, from.target, from.referrer));
+    const known = this.recent.values().find(({ target }) => identityOf(target) === identity);
+    return known && this.recent.get(known.id);
+  }
+
+  async follow(from: OpenPage, request: PageRequest): Promise<OpenPage> {
+    const target = linkTarget(request, from.target, from.referrer);
+    const path = from.referrer ? undefined : pathOf(request.url);
+    if (path !== undefined && !savedFileOf(path, from.page.source)) {
+      const [cause, remedy] = ['the linked page was not saved with this one', 'Open the page by its web address'];
+      throw new WrapsmithError({ code: 'not-saved', at: { file: this.folder.nameOf(path) }, cause, remedy });
+    }
+    return this.known(from, request) ?? this.load(target, false);
+  }
+
+  /** Takes in a page as the user's own browser showed it. */
+  capture(url: string, html: string): OpenPage {
+    const target = webTarget({ url });
+    const page = parsePage(html, { source: target.source, url, fetchedAt: new Date().toISOString() });
+    const { origin, host } = new URL(url);
+    return this.add({ page, target, referrer: { url, start: origin, site: host, isPrivate: false }, isCaptured: true });
+  }
+
+  infoOf({ id, page, isCaptured = false }: OpenPage): PageInfo {
+    const { tree, source } = page;
+    const address = isWebAddress(source) ? source : this.folder.nameOf(source);
+    const title = tree.hasHtmlNames ? tree.tag.indexOf(Tag.Title) : -1;
+    const shownTitle = (title > 0 && textOf(tree, title)) || basename(address);
+    return { id, address, title: shownTitle, kind: tree.kind, isCaptured, problems: problemsOf(page) };
+  }
+
+  private async load(target: Target, browser: boolean): Promise<OpenPage> {
+    const options = { ...this.folder.fetching, browser: browser || undefined, retries: 0, timeout: SECONDS_TO_ANSWER };
+    const loader = new Loader(options);
+    try {
+      const download = await loader.load(target);
+      const [page] = await pagesOf(download, target.source, options);
+      return this.add({ page: page!, target, referrer: download.referrer });
+    } catch (error) {
+      throw new WrapsmithError(problemOf(error, target.source));
+    } finally {
+      await loader.close();
+    }
+  }
+
+  private add(read: Omit<OpenPage, 'id'>): OpenPage {
+    const open = { id: randomUUID(), ...read };
+    this.recent.set(open.id, open);
+    return open;
+  }
+}
+
+function problemsOf(page: Page): Problem[] {
+  if (page.tree.kind !== 'html' || !isBuiltByScripts(viewOf(page))) return page.problems;
+  return [...page.problems, { code: 'built-by-scripts', cause: 'the page has little text', remedy: BROWSER_REMEDY }];
+}

@@ -1,0 +1,173 @@
+// What the workbench's routes answer with. The front end imports these types, and those of requests.ts.
+import type { FieldOptions } from '../../extract/elog/syntax/ast.js';
+import type { DoubtfulPair, Ground } from '../../integrate/fuse/trace.js';
+import type { NodeId, TreeKind } from '../../page/tree.js';
+import type { ColumnType, Origin } from '../../records/record.js';
+import type { Problem } from '../../syntax/problem.js';
+import type { Lesson } from './requests.js';
+
+export type { NodeId, Problem };
+
+export interface PageInfo {
+  readonly id: string;
+  /** A web address, or a path from the folder. */
+  readonly address: string;
+  readonly title: string;
+  readonly kind: TreeKind;
+  /** Whether it came from the user's own browser, so that fetching its address may give another page. */
+  readonly isCaptured: boolean;
+  readonly problems: readonly Problem[];
+}
+
+/** A text or an element that is safe to show. Parents come before their children. */
+export type ShownNode =
+  | readonly [id: NodeId, parent: NodeId, text: string]
+  | readonly [id: NodeId, parent: NodeId, name: string, attributes: readonly (readonly [string, string])[]];
+
+/** From a place in one text node to a place in another. */
+export type TextRange = [startNode: NodeId, startOffset: number, endNode: NodeId, endOffset: number];
+
+/** An instance of a pattern: a node or a run of siblings, and the part of their text if it is not all. */
+export type Mark = readonly [first: NodeId, last: NodeId, range?: TextRange];
+
+/** What else could be read from a node. */
+export interface NodeFacts {
+  readonly text: string;
+  readonly link?: string;
+  readonly image?: string;
+  readonly attributes: readonly string[];
+  readonly hel: { readonly hierarchy: string; readonly flow: string };
+}
+
+/** A list or table that was found on a page. */
+export interface Offer {
+  readonly kind: 'list' | 'table';
+  /** Its place among those of its kind. */
+  readonly index: number;
+  readonly caption?: string;
+  readonly count: number;
+  readonly columns: readonly string[];
+  readonly marks: readonly Mark[];
+}
+
+export interface Atom {
+  readonly text: string;
+  /** A comparison is named by its operator. */
+  readonly name: string;
+  readonly negated: boolean;
+  readonly arguments: readonly string[];
+}
+
+/** A rule, which Lixto calls a filter. */
+export interface Filter {
+  /** Its place among all the rules of the wrapper. */
+  readonly rule: number;
+  readonly start: number;
+  readonly end: number;
+  readonly parent: string;
+  /** The variables for the parent and for what is found. */
+  readonly variables: readonly [string, string];
+  readonly extraction?: Atom;
+  readonly conditions: readonly Atom[];
+  readonly range?: readonly [number, number];
+}
+
+export interface PatternOutline {
+  readonly name: string;
+  readonly label: string;
+  readonly parent: string;
+  readonly role: 'record' | 'field' | 'auxiliary' | 'page' | 'next';
+  readonly isKey: boolean;
+  readonly options: Omit<FieldOptions, 'replacements'>;
+  readonly filters: readonly Filter[];
+}
+
+export interface ConceptOutline {
+  readonly name: string;
+  /** As written after the name. Absent for one that is built in. */
+  readonly definition?: string;
+}
+
+export interface Outline {
+  readonly patterns: readonly PatternOutline[];
+  readonly concepts: readonly ConceptOutline[];
+}
+
+export type Cell = string | number | null;
+
+/** Records that the server holds, as the text of their cells. */
+export interface Dataset {
+  readonly id: string;
+  readonly columns: readonly { readonly name: string; readonly field: string; readonly type?: ColumnType }[];
+  readonly size: number;
+  /** A preview sends only the first ones. */
+  readonly rows: readonly (readonly Cell[])[];
+  readonly problems: readonly Problem[];
+}
+
+export interface Preview {
+  /** What keeps the wrapper from running. With it, all else is absent. */
+  readonly error?: Problem;
+  readonly outline?: Outline;
+  /** By page, then by pattern. */
+  readonly marks?: Readonly<Record<string, Readonly<Record<string, readonly Mark[]>>>>;
+  readonly table?: Dataset;
+  /** Whether links lead to pages that the table does not cover. */
+  readonly leadsFurther?: boolean;
+  /** Whether a second preview with `fetch` would fill more of the table. */
+  readonly canFetch?: boolean;
+}
+
+export interface EditResult {
+  readonly text: string;
+  /** The pattern that was made or changed. */
+  readonly pattern?: string;
+  readonly lesson?: Lesson;
+  /** For a new field: where it hangs, where else it could, and whether a list was made for it. */
+  readonly placement?: { readonly parent: string; readonly parents: readonly string[]; readonly madeList: boolean };
+  /** The page that a followed link leads to. It is read as `pattern`. */
+  readonly page?: PageInfo;
+}
+
+export interface CellPlace {
+  readonly origin?: Origin;
+  readonly page?: PageInfo;
+  readonly node?: NodeId;
+}
+
+export interface RunState {
+  readonly id: string;
+  readonly pages: number;
+  readonly records: number;
+  /** Present once it has ended. */
+  readonly dataset?: Dataset;
+}
+
+export interface FolderListing {
+  readonly folder: string;
+  readonly wrappers: readonly string[];
+  readonly tables: readonly string[];
+}
+
+export interface QueryResult {
+  readonly error?: Problem;
+  readonly goal?: string;
+  readonly table?: Dataset;
+}
+
+/** A field of a fused record on which its sources disagree. */
+export interface Conflict {
+  readonly id: string;
+  readonly record: string;
+  readonly field: string;
+  readonly ground: Ground | 'choice';
+  /** The row whose value was taken. */
+  readonly chosen?: string;
+  readonly candidates: readonly { readonly row: string; readonly source: string; readonly text: string }[];
+}
+
+export interface FusionResult {
+  readonly table: Dataset;
+  readonly conflicts: readonly Conflict[];
+  readonly doubtful: readonly DoubtfulPair[];
+}

@@ -1,0 +1,76 @@
+// What the front end sends.
+import { z } from 'zod';
+
+const FIELD_TYPES = ['text', 'number', 'money', 'date', 'url', 'duration', 'markdown', 'html', 'file'] as const;
+const text = z.string();
+const index = z.number().int().min(0);
+const oneLine = z.string().regex(/^[^\r\n]*$/);
+
+/** What the user pointed at. `take` is `text`, `link`, `image` or `@` and the name of an attribute. */
+const pick = z.object({
+  page: text,
+  node: index,
+  range: z.tuple([index, index, index, index]).optional(),
+  take: text.optional(),
+});
+
+/** The clicks that taught a pattern, and the rules that were written for them. */
+const lesson = z.object({ picks: z.array(pick), rules: text });
+
+const settings = z.object({
+  label: oneLine.optional(),
+  hidden: z.boolean().optional(),
+  isRecord: z.boolean().optional(),
+  isKey: z.boolean().optional(),
+  options: z
+    .object({
+      type: z.enum(FIELD_TYPES).optional(),
+      count: z.enum(['one', 'many']).optional(),
+      required: z.boolean().optional(),
+      fallback: z.boolean().optional(),
+      locale: oneLine.optional(),
+      scale: z.number().optional(),
+      default: oneLine.optional(),
+      join: oneLine.optional(),
+    })
+    .optional(),
+});
+
+const editOf = <Kind extends string, Shape extends z.ZodRawShape>(
+  kind: Kind,
+  shape: Shape,
+): z.ZodObject<{ kind: z.ZodLiteral<Kind> } & Shape> => z.object({ kind: z.literal(kind), ...shape });
+
+export const edit = z.discriminatedUnion('kind', [
+  editOf('take-list', { page: text, index }),
+  editOf('add-field', {
+    pick,
+    name: oneLine.optional(),
+    parent: text.optional(),
+    many: z.boolean().optional(),
+    isList: z.boolean().optional(),
+  }),
+  editOf('include', { pattern: text, pick, lesson: lesson.optional() }),
+  editOf('exclude', { pattern: text, pick, lesson: lesson.optional() }),
+  editOf('next-page', { pick }),
+  editOf('follow', { pick }),
+  editOf('rename', { pattern: text, name: oneLine }),
+  editOf('remove', { pattern: text }),
+  editOf('settings', { pattern: text, settings }),
+  editOf('add-filter', { pattern: oneLine, parent: text, extraction: text.optional(), isNew: z.boolean().optional() }),
+  editOf('set-filter', { rule: index, extraction: text }),
+  editOf('remove-filter', { rule: index }),
+  editOf('set-condition', { rule: index, index: index.optional(), condition: text.optional() }),
+  editOf('set-range', { rule: index, range: z.tuple([z.number().int(), z.number().int()]).optional() }),
+  editOf('set-concept', { name: oneLine, definition: oneLine.optional() }),
+]);
+
+/** A wrapper as it stands in the editor, and the open pages, each with the pattern that it is read as. */
+export const draft = z.object({ file: text, text, pages: z.array(z.object({ id: text, pattern: text })) });
+
+export type Pick = z.infer<typeof pick>;
+export type Lesson = z.infer<typeof lesson>;
+export type Settings = z.infer<typeof settings>;
+export type Edit = z.infer<typeof edit>;
+export type EditOf<Kind extends Edit['kind']> = Extract<Edit, { kind: Kind }>;
+export type DraftRequest = z.infer<typeof draft>;

@@ -1,0 +1,22 @@
+// The workbench's part of the server. Its routes serve its own front end only, so the OpenAPI description omits them.
+import type { FastifyInstance } from 'fastify';
+import { sharedFetchOptions } from '../../pipes/flow/surroundings.js';
+import type { Service } from '../../pipes/service/service.js';
+import type { Api } from '../api.js';
+import { Datasets } from './data/datasets.js';
+import { addDataRoutes } from './data/routes.js';
+import type { Desk } from './desk.js';
+import { Folder } from './folder.js';
+import { addFrontEnd } from './front-end.js';
+import { OpenPages } from './pages/open-pages.js';
+import { addPageRoutes } from './pages/routes.js';
+import { addDraftRoutes } from './wrappers/routes.js';
+
+export function addWorkbench(api: Api, service: Service, app: FastifyInstance): void {
+  const folder = new Folder(service.catalog.folder, sharedFetchOptions(service.runtime));
+  const desk: Desk = { folder, pages: new OpenPages(folder), datasets: new Datasets() };
+  app.addContentTypeParser('application/octet-stream', { parseAs: 'buffer' }, (_request, body, done) =>
+    done(null, body),
+  );
+  for (const addRoutes of [addFrontEnd, addPageRoutes, addDraftRoutes, addDataRoutes]) addRoutes(api, desk);
+}

@@ -1,0 +1,84 @@
+// What a wrapper gives on the open pages, by the engine that runs it in earnest.
+import { extractorOf, languageOf, type WrapperSource } from '../../../extract/compile.js';
+import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
+import type { Extractor } from '../../../extract/extractor.js';
+import { W4fExtractor } from '../../../extract/hel/compile.js';
+import { schemaOf } from '../../../jobs/schema.js';
+import { remember } from '../../../learn/view.js';
+import { withTimeLimit } from '../../../page/limits.js';
+import type { DataRecord } from '../../../records/record.js';
+import { LIVE_SECONDS, type Desk } from '../desk.js';
+import { markOf, nodeAt } from '../pages/places.js';
+import type { Mark, Preview } from '../protocol.js';
+import { Draft, type DraftPage } from './draft.js';
+import { outlineOf } from './outline.js';
+import { Trial } from './trial.js';
+
+export const OUTPUT_VIEWS = ['xml', 'dtd', 'lists'] as const;
+
+const MOST_ROWS_SENT = 1000;
+
+function marksOf(draft: Draft): Preview['marks'] {
+  const onPage = (open: DraftPage): Record<string, Mark[]> => {
+    const names = draft.patterns.all.map(({ name }) => name).filter((name) => name !== DOCUMENT);
+    return Object.fromEntries(
+      names.map((name) => [name, draft.instancesOf(name, open).map(({ region }) => markOf(region))]),
+    );
+  };
+  return Object.fromEntries(draft.pages.map((open) => [open.id, onPage(open)]));
+}
+
+/** The other languages have no patterns, so their fields are marked where their values came from. */
+function marksOfValues(pages: readonly DraftPage[], records: readonly DataRecord[]): Preview['marks'] {
+  const onPage = ({ page }: DraftPage): Record<string, Mark[]> => {
+    const marks = new Map<string, Mark[]>();
+    for (const [path, origin] of records.flatMap(({ _provenance = {} }) => Object.entries(_provenance))) {
+      const node = origin.page === page.source ? nodeAt(page.tree, origin) : undefined;
+      if (node !== undefined) remember(marks, path.split('.')[0]!, () => []).push([node, node]);
+    }
+    return Object.fromEntries(marks);
+  };
+  return Object.fromEntries(pages.map((open) => [open.id, onPage(open)]));
+}
+
+export async function previewOf(
+  desk: Desk,
+  source: WrapperSource,
+  pages: DraftPage[],
+  fetches: boolean,
+): Promise<Preview> {
+  const draft = languageOf(source.file) === 'elog' ? new Draft(source, pages) : undefined;
+  const outline = draft && outlineOf(draft);
+  const extractor = draft ? draft.extractor : extractorOf(source);
+  if (!extractor) return { outline, marks: {} };
+  const marks = draft && withTimeLimit(LIVE_SECONDS, source.file, () => marksOf(draft));
+  const trial = new Trial(extractor, desk.pages, { fetches });
+  const records = await trial.records(pages);
+  const { columns, key, follows } = extractor;
+  return {
+    outline,
+    marks: marks ?? marksOfValues(pages, records),
+    table: desk.datasets.addPassing({ columns, key, records }, trial.problems, MOST_ROWS_SENT),
+    leadsFurther: follows.roots || follows.nested,
+    canFetch: trial.canFetch,
+  };
+}
+
+function nestedListsOf(extractor: Extractor, pages: readonly DraftPage[]): string {
+  if (!(extractor instanceof W4fExtractor)) return '';
+  const lists = pages.map(({ page }) => withTimeLimit(LIVE_SECONDS, page.source, () => extractor.nsl(page)));
+  return lists.map((list) => JSON.stringify(list, null, 2)).join('\n');
+}
+
+export async function outputOf(
+  desk: Desk,
+  source: WrapperSource,
+  pages: DraftPage[],
+  view: (typeof OUTPUT_VIEWS)[number],
+): Promise<string> {
+  const extractor = extractorOf(source);
+  if (view === 'dtd') return schemaOf({ source, extractor }, 'dtd');
+  return view === 'lists'
+    ? nestedListsOf(extractor, pages)
+    : new Trial(extractor, desk.pages, { xml: true }).xml(pages);
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import type { WrapperSource } from '../../../extract/compile.js';
+import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
+import { openWrapper } from '../../../jobs/wrapper.js';
+import { problemOf, WrapsmithError } from '../../../syntax/problem.js';
+import type { Api } from '../../api.js';
+import { HttpError } from '../../errors.js';
+import { Runs } from '../data/runs.js';
+import type { Desk } from '../desk.js';
+import { applyEdit } from '../edits/apply.js';
+import type { Preview } from '../protocol.js';
+import { draft, edit, type DraftRequest } from '../requests.js';
+import { Draft, type DraftPage } from './draft.js';
+import { readWrapperFile, saveWrapperFile } from './files.js';
+import { OUTPUT_VIEWS, outputOf, previewOf } from './preview.js';
+
+export function addDraftRoutes(api: Api, desk: Desk): void {
+  const { folder } = desk;
+  const runs = new Runs(desk);
+  const pagesOf = ({ pages }: DraftRequest): DraftPage[] =>
+    pages.map(({ id, pattern }) => ({ ...desk.pages.get(id), pattern }));
+  const rootsOf = (body: DraftRequest): DraftPage[] => pagesOf(body).filter(({ pattern }) => pattern === DOCUMENT);
+  const sourceOf = async ({ file, text }: DraftRequest): Promise<WrapperSource> => {
+    const source = { file: folder.pathOf(file), text };
+    const namesFiles = /^\s*@concept\s+\S+\s+from\b/m.test(text);
+    return namesFiles ? (await openWrapper(source, folder.fetching)).source : source;
+  };
+
+  api.add({
+    method: 'POST',
+    path: '/api/workbench/preview',
+    body: draft.extend({ fetch: z.boolean().default(false) }),
+    async handle({ body }): Promise<Preview> {
+      try {
+        return await previewOf(desk, await sourceOf(body), pagesOf(body), body.fetch);
+      } catch (error) {
+        // A wrapper that is being typed is faulty most of the time.
+        if (error instanceof WrapsmithError && !(error instanceof HttpError)) return { error: problemOf(error) };
+        throw error;
+      }
+    },
+  });
+  api.add({
+    method: 'POST',
+    path: '/api/workbench/output',
+    body: draft.extend({ view: z.enum(OUTPUT_VIEWS) }),
+    handle: async ({ body }) => ({ text: await outputOf(desk, await sourceOf(body), pagesOf(body), body.view) }),
+  });
+  api.add({
+    method: 'POST',
+    path: '/api/workbench/edit',
+    body: draft.extend({ edit }),
+    handle: async ({ body }) => applyEdit(new Draft(await sourceOf(body), pagesOf(body)), body.edit, desk.pages),
+  });
+  api.add({
+    method: 'GET',
+    path: '/api/workbench/wrapper',
+    query: z.object({ file: z.string() }),
+    handle: ({ query }) => readWrapperFile(folder, query.file),
+  });
+  api.add({
+    method: 'PUT',
+    path: '/api/workbench/wrapper',
+    body: draft.extend({ seen: z.string().optional(), overwrite: z.boolean().optional() }),
+    handle: async ({ body }) => ({
+      text: await saveWrapperFile(
+        folder,
+        body,
+        rootsOf(body).map(({ page }) => page),
+      ),
+    }),
+  });
+  api.add({
+    method: 'POST',
+    path: '/api/workbench/runs',
+    body: draft,
+    handle: async ({ body }) =>
+      runs.start(
+        await sourceOf(body),
+        rootsOf(body).map(({ page }) => page.source),
+      ),
+  });
+  api.add({ method: 'GET', path: '/api/workbench/runs/:run', handle: ({ params }) => runs.stateOf(params.run!) });
+  api.add({ method: 'DELETE', path: '/api/workbench/runs/:run', handle: ({ params }) => runs.stop(params.run!) });
+}

@@ -1,0 +1,122 @@
+import { Download, FileCode2, Redo2, Save, Square, Table2, Undo2, Workflow } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { addTable } from '../data/tables.js';
+import { exportItems, exportTable, type ExportFormat } from '../grid/export.js';
+import { problemIn, Refusal, type Problem } from '../shell/api.js';
+import { report } from '../shell/Notices.js';
+import { goTo } from '../shell/route.js';
+import { Button, IconButton, Setting } from '../ui/controls.js';
+import { Dialog } from '../ui/Dialog.js';
+import { Menu } from '../ui/Menu.js';
+import { sentenceOf } from '../ui/states.js';
+import { counted, stemOf } from '../ui/wording.js';
+import { cancelPick, finishPick } from './picking.js';
+import { runWrapper, stopRun, useRun } from './running.js';
+import { rename, save } from './session.js';
+import { redo, undo, useBuilder } from './store.js';
+
+function useShortcuts(onSave: () => void): void {
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent): void => {
+      if (document.querySelector('dialog[open], :popover-open') || event.defaultPrevented) return;
+      if (event.key === 'Escape') void cancelPick();
+      const isInField = event.target instanceof HTMLInputElement && event.target.dataset.untouched === undefined;
+      const undoing = isInField ? {} : { z: event.shiftKey ? redo : undo, y: redo };
+      const action = ({ s: onSave, ...undoing } as Record<string, () => void>)[event.key.toLowerCase()];
+      if (!action || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      action();
+    };
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, [onSave]);
+}
+
+export function Header(): ReactNode {
+  const { file, text, saved, past, future, preview, error, pages } = useBuilder();
+  const { run } = useRun();
+  const [clash, setClash] = useState<Problem>();
+  const name = stemOf(file);
+  const canRun = Boolean(preview.table) && !error && !run;
+
+  const onSave = async (): Promise<boolean> => {
+    await finishPick();
+    const problem = await save().catch(problemIn);
+    if (problem?.code === 'file-exists') setClash(problem);
+    else if (problem) report(new Refusal(problem));
+    return !problem;
+  };
+  const onExport = async (format: ExportFormat): Promise<void> => {
+    const table = await runWrapper();
+    if (table.size > 0) await exportTable(table, name, format);
+    // What went wrong on the way is not to be missed.
+    if (table.size === 0 || table.problems.length > 0) addTable(name, table);
+  };
+  const onWatch = async (): Promise<void> => {
+    if (await onSave()) goTo('pipes', '', file, pages[0]?.address ?? '');
+  };
+  useShortcuts(onSave);
+
+  return (
+    <header className="bar top">
+      <FileCode2 className="muted" />
+      <h1 className="file-name">
+        <Setting aria-label="File name" value={file} size={file.length} onCommit={rename} />
+      </h1>
+      {text !== '' && (
+        <span className={`badge ${text === saved ? 'good' : ''}`}>{text === saved ? 'Saved' : 'Not saved'}</span>
+      )}
+      <span className="spacer" />
+      {run && (
+        <span className="row muted" role="status">
+          <span className="spinner" />
+          {counted(run.pages, 'page')}, {counted(run.records, 'record')}
+          <Button icon={Square} onClick={() => stopRun().catch(report)}>
+            Stop
+          </Button>
+        </span>
+      )}
+      <IconButton icon={Undo2} label="Undo" disabled={past.length === 0} onClick={undo} />
+      <IconButton icon={Redo2} label="Redo" disabled={future.length === 0} onClick={redo} />
+      <span className="divider" />
+      <Button
+        icon={Table2}
+        look="quiet"
+        disabled={!canRun}
+        title="Run it on all pages, and open the records"
+        onClick={() => runWrapper().then((table) => addTable(name, table), report)}
+      >
+        Run
+      </Button>
+      <Button
+        icon={Workflow}
+        look="quiet"
+        disabled={!canRun}
+        title="Save it, and run it on a schedule"
+        onClick={onWatch}
+      >
+        Watch
+      </Button>
+      <Button icon={Save} disabled={text === ''} onClick={onSave}>
+        Save
+      </Button>
+      <Menu
+        label="Export"
+        icon={Download}
+        look="primary"
+        disabled={!canRun}
+        items={exportItems((format) => onExport(format).catch(report))}
+      />
+      {clash && (
+        <Dialog
+          title={`Replace ${file}?`}
+          action="Replace"
+          onSubmit={() => save(true)}
+          onClose={() => setClash(undefined)}
+        >
+          <p>{sentenceOf(clash)}</p>
+        </Dialog>
+      )}
+    </header>
+  );
+}

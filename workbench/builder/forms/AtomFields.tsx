@@ -1,0 +1,111 @@
+import { useState, type ReactNode } from 'react';
+import type { Atom } from '../../shell/api.js';
+import { Check, Field, Select } from '../../ui/controls.js';
+import { useBuilder } from '../store.js';
+import { blankForm, choicesOf, FREE_FORM, readAtom, slotsOf, writeAtom, type AtomForm, type Names } from './atoms.js';
+import type { Filling, Notation, Slot } from './slots.js';
+
+const NOTATIONS: Readonly<Record<Notation, string>> = {
+  text: 'Text',
+  regex: 'Regex',
+  css: 'CSS',
+  xpath: 'XPath',
+  elog: 'Elog',
+};
+
+function SlotField({
+  slot,
+  filling,
+  names,
+  onChange,
+}: {
+  slot: Slot;
+  filling: Filling;
+  names: Names;
+  onChange(filling: Filling): void;
+}): ReactNode {
+  const { label, notations, placeholder, absent } = slot;
+  const choices = choicesOf(slot, names);
+  const setValue = (value: string): void => onChange({ ...filling, value });
+  return (
+    <div className={`row slot ${notations.length > 1 || label === 'Elog' ? 'wide' : ''}`}>
+      <Field label={label}>
+        {choices ? (
+          <Select value={filling.value} choices={choices} onChange={setValue} />
+        ) : (
+          <input
+            className="code"
+            required={!absent}
+            placeholder={placeholder}
+            spellCheck={false}
+            value={filling.value}
+            onChange={({ target }) => setValue(target.value)}
+          />
+        )}
+      </Field>
+      {notations.length > 1 && (
+        <Select
+          aria-label="Notation"
+          value={filling.notation}
+          choices={notations.map((notation) => [notation, NOTATIONS[notation]])}
+          onChange={(notation) => onChange({ ...filling, notation })}
+        />
+      )}
+    </div>
+  );
+}
+
+/** The fields for one atom, and the Elog that they come to. */
+export function useAtomFields(
+  label: string,
+  forms: readonly AtomForm[],
+  variables: readonly [string, string],
+  atom?: Atom,
+): { text: string; fields: ReactNode } {
+  const { patterns = [], concepts = [] } = useBuilder(({ preview }) => preview.outline) ?? {};
+  const names = { patterns: patterns.map(({ name }) => name), concepts: concepts.map(({ name }) => name) };
+  const [filled, setFilled] = useState(() =>
+    atom ? readAtom(atom, forms, names, variables) : blankForm(forms[0]!, names, variables),
+  );
+  const { form, negated, fillings } = filled;
+  const all = [...forms, FREE_FORM];
+  const text = writeAtom(filled, variables);
+  const choose = (title: string): void =>
+    setFilled(
+      blankForm(
+        all.find((each) => each.title === title)!,
+        names,
+        variables,
+        filled,
+      ),
+    );
+  // What most users fill in comes first.
+  const slots = slotsOf(form).sort((a, b) => b.notations.length - a.notations.length);
+  const fields = (
+    <>
+      <Field label={label}>
+        <Select value={form.title} choices={all.map(({ title }) => title)} onChange={choose} />
+      </Field>
+      <div className="fields">
+        {slots.map((slot) => (
+          <SlotField
+            key={slot.label}
+            slot={slot}
+            filling={fillings.get(slot)!}
+            names={names}
+            onChange={(filling) => setFilled({ ...filled, fillings: new Map(fillings).set(slot, filling) })}
+          />
+        ))}
+      </div>
+      {form.canNegate && (
+        <Check
+          label="Keep those for which this does not hold"
+          checked={negated}
+          onChange={(negated) => setFilled({ ...filled, negated })}
+        />
+      )}
+      <code className="written">{text || ' '}</code>
+    </>
+  );
+  return { text, fields };
+}

@@ -1,0 +1,174 @@
+// The builder's state. The wrapper's text is the one truth: clicks, forms and the editor all change it, and all else follows from it.
+import { create } from 'zustand';
+import type { ShownPage } from '../page/shown-page.js';
+import { ask, problemIn } from '../shell/api.js';
+import type {
+  DraftRequest,
+  Edit,
+  EditOf,
+  EditResult,
+  Lesson,
+  Mark,
+  NodeId,
+  PageInfo,
+  Pick,
+  Preview,
+  Problem,
+} from '../shell/api.js';
+
+export interface OpenPage extends PageInfo {
+  /** What it is read as: `document`, or the pattern of a linked page. */
+  readonly pattern: string;
+}
+
+/** What undoing brings back. */
+export interface Version {
+  readonly text: string;
+  readonly lessons: Readonly<Record<string, Lesson | undefined>>;
+}
+
+/** The last click, while it can still be named or meant otherwise. */
+export interface Picking {
+  readonly shown: ShownPage;
+  readonly pick: Pick;
+  /** The pattern that the click made or hit. */
+  readonly pattern?: string;
+  /** Present where the click made it: what was asked for, and the version before. */
+  readonly made?: {
+    readonly edit: EditOf<'add-field'>;
+    readonly before: Version;
+    readonly placement: EditResult['placement'];
+  };
+  readonly typedName?: string;
+  readonly problem?: Problem;
+}
+
+export interface BuilderState extends Version {
+  readonly file: string;
+  /** The file's text when it was last opened or saved. */
+  readonly saved?: string;
+  readonly past: readonly Version[];
+  readonly future: readonly Version[];
+  readonly pages: readonly OpenPage[];
+  readonly current?: string;
+  /** The last one that was sound, and the text that it is of. */
+  readonly preview: Preview & { readonly text?: string };
+  readonly error?: Problem;
+  readonly selected?: string;
+  readonly picking?: Picking;
+  /** The node that a cell of the table came from. */
+  readonly revealed?: { readonly page: string; readonly node: NodeId };
+  /** The marks of an offer under the pointer. */
+  readonly offered?: readonly Mark[];
+}
+
+export const DOCUMENT = 'document';
+export const BLANK: BuilderState = {
+  file: 'wrapper.elog',
+  text: '',
+  lessons: {},
+  past: [],
+  future: [],
+  pages: [],
+  preview: {},
+};
+const TYPING_PAUSE_MS = 200;
+const ONE_STEP_MS = 1000;
+
+export const useBuilder = create<BuilderState>(() => BLANK);
+const { getState, setState } = useBuilder;
+
+export function languageOf(file: string): 'elog' | 'w4f' | 'mdl' {
+  return (/\.(w4f|mdl)$/i.exec(file)?.[1]!.toLowerCase() as 'w4f' | 'mdl' | undefined) ?? 'elog';
+}
+
+export function draftOf(
+  { file, text, pages }: { [Key in 'file' | 'text' | 'pages']: BuilderState[Key] } = getState(),
+): DraftRequest {
+  return { file, text, pages: pages.map(({ id, pattern }) => ({ id, pattern })) };
+}
+
+let latestPreview = 0;
+
+/** The highlights come first. Linked pages are fetched for the table afterwards. */
+export async function refresh(fetch = false): Promise<void> {
+  const number = ++latestPreview;
+  const draft = draftOf();
+  const failed = (error: unknown): Preview => ({ error: problemIn(error) });
+  const preview = await ask<Preview>('POST', 'workbench/preview', { ...draft, fetch }).catch(failed);
+  if (number !== latestPreview) return;
+  setState(preview.error ? { error: preview.error } : { preview: { ...preview, text: draft.text }, error: undefined });
+  if (preview.canFetch) void refresh(true);
+}
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Each change starts from the text that the one before it left, however fast the clicks come. */
+export function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const done = queue.then(work);
+  queue = done.catch(() => undefined);
+  return done;
+}
+
+export const versionOf = ({ text, lessons }: Version): Version => ({ text, lessons });
+
+/** Asks the server for an edit. With `before`, the edit takes the place of the last step. Call it in turn. */
+export async function applyEdit(edit: Edit, before?: Version): Promise<EditResult> {
+  const base = before ?? versionOf(getState());
+  const result = await ask<EditResult>('POST', 'workbench/edit', { ...draftOf(), text: base.text, edit });
+  const { text, pattern, lesson, page } = result;
+  const { past, pages, selected } = getState();
+  const renamed = edit.kind === 'rename' ? edit.pattern : undefined;
+  const taught = lesson ?? (renamed && base.lessons[renamed]);
+  setState({
+    text,
+    lessons: pattern && taught ? { ...base.lessons, [pattern]: taught } : base.lessons,
+    past: before || text === base.text ? past : [...past, base],
+    future: [],
+    pages: renamed ? pages.map((open) => (open.pattern === renamed ? { ...open, pattern: pattern! } : open)) : pages,
+    selected: pattern === DOCUMENT ? selected : pattern,
+    ...(!before && { picking: undefined }),
+  });
+  if (page) showPage({ ...page, pattern: pattern! });
+  await refresh();
+  return result;
+}
+
+export const edit = (change: Edit): Promise<EditResult> => inTurn(() => applyEdit(change));
+
+export function showPage(page: OpenPage): void {
+  const { pages } = getState();
+  setState({ pages: pages.some(({ id }) => id === page.id) ? pages : [...pages, page], current: page.id });
+}
+
+let lastTyped = 0;
+let typingTimer: ReturnType<typeof setTimeout> | undefined;
+
+/** Keystrokes in quick succession are one step to undo. */
+export function type(text: string): void {
+  const state = getState();
+  const past = Date.now() - lastTyped < ONE_STEP_MS ? state.past : [...state.past, versionOf(state)];
+  lastTyped = Date.now();
+  setState({ text, past, future: [], picking: undefined });
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(refresh, TYPING_PAUSE_MS);
+}
+
+function travel(from: 'past' | 'future', to: 'past' | 'future'): Promise<void> {
+  return inTurn(async () => {
+    const state = getState();
+    const version = state[from].at(-1);
+    if (!version) return;
+    lastTyped = 0;
+    setState({
+      ...version,
+      [from]: state[from].slice(0, -1),
+      [to]: [...state[to], versionOf(state)],
+      picking: undefined,
+    });
+    await refresh();
+  });
+}
+
+export const undo = (): Promise<void> => travel('past', 'future');
+export const redo = (): Promise<void> => travel('future', 'past');

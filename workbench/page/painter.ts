@@ -1,0 +1,80 @@
+// Highlights. They are attributes and text highlights, so they scroll with the page and move nothing in it.
+import type { Mark } from '../shell/api.js';
+import { isText, type ShownPage } from './shown-page.js';
+
+export const COLOURS = ['#6d5ef5', '#0e9f8e', '#e8710a', '#db3f8d', '#2186eb', '#5f9e12', '#b44ce0', '#c79a00'];
+
+export interface Layer {
+  readonly marks: readonly Mark[];
+  /** An index of `COLOURS`. */
+  readonly colour: number;
+  /** A group is framed, and a value is tinted. */
+  readonly isGroup?: boolean;
+  readonly isStrong?: boolean;
+}
+
+const ATTRIBUTE = 'data-wrapsmith';
+
+const colourRules = COLOURS.map(
+  (colour, index) => `
+    [${ATTRIBUTE}^='${index}'] { outline: 1.5px solid ${colour} !important; outline-offset: -1px !important; }
+    [${ATTRIBUTE}^='${index} value'] { box-shadow: inset 0 0 0 100vmax ${colour}26 !important; }
+    ::highlight(wrapsmith-${index}) { background: ${colour}45; text-decoration: underline 2px ${colour}; }`,
+);
+/** Without their scripts, some pages would stay hidden or locked. */
+const BASE_RULES = `
+  html, body { opacity: 1 !important; visibility: visible !important; }
+  html { overflow: auto !important; scroll-behavior: auto !important; }
+  * { cursor: default !important; user-select: text !important; -webkit-user-drag: none !important; }
+  ${colourRules.join('')}
+  [${ATTRIBUTE}*='group'] { outline-style: dashed !important; }
+  [${ATTRIBUTE}$='strong'] { outline-width: 2.5px !important; }`;
+/** For pages with no styles of their own, and those whose styles are switched off. */
+const PLAIN_RULES = `
+  * { position: static !important; }
+  body { margin: 16px; font: 14px/1.5 system-ui, sans-serif; }
+  img, svg { max-width: 160px; max-height: 120px; }
+  table { border-collapse: collapse; }
+  td, th { padding: 3px 8px; border: 1px solid #ddd; }
+  div[data-name] { margin-left: 16px; font: 12.5px/1.7 ui-monospace, monospace; }
+  div[data-name]::before { margin-right: 1ch; color: #1259c4; content: attr(data-name); }`;
+
+export class Painter {
+  private painted = new Map<Element, string>();
+  private readonly sheet: CSSStyleSheet;
+
+  constructor(private readonly page: ShownPage) {
+    this.sheet = new page.window.CSSStyleSheet();
+    page.document.adoptedStyleSheets = [this.sheet];
+  }
+
+  setPlain(isPlain: boolean): void {
+    for (const sheet of this.page.document.styleSheets) sheet.disabled = isPlain;
+    this.sheet.replaceSync(BASE_RULES + (isPlain ? PLAIN_RULES : ''));
+  }
+
+  /** A later layer covers an earlier one. */
+  paint(layers: readonly Layer[]): void {
+    const { page } = this;
+    const wanted = new Map<Element, string>();
+    const texts = COLOURS.map(() => new page.window.Highlight());
+    for (const { marks, colour, isGroup, isStrong } of layers) {
+      const look = `${colour} ${isGroup ? 'group' : 'value'}${isStrong ? ' strong' : ''}`;
+      for (const mark of marks) {
+        for (const node of this.nodesOf(mark)) {
+          if (mark[2] || isText(node)) texts[colour]!.add(page.rangeOf(node, mark[2]));
+          else wanted.set(node as Element, look);
+        }
+      }
+    }
+    for (const element of this.painted.keys()) if (!wanted.has(element)) element.removeAttribute(ATTRIBUTE);
+    for (const [element, look] of wanted) if (this.painted.get(element) !== look) element.setAttribute(ATTRIBUTE, look);
+    this.painted = wanted;
+    texts.forEach((highlight, colour) => page.window.CSS.highlights.set(`wrapsmith-${colour}`, highlight));
+  }
+
+  private *nodesOf([first, last]: Mark): Generator<Node> {
+    for (let node = this.page.node(first) ?? null; node && this.page.idOf(node)! <= last; node = node.nextSibling)
+      yield node;
+  }
+}

@@ -1,0 +1,51 @@
+import { House, Moon, MousePointerClick, Sun, Table2, type LucideIcon } from 'lucide-react';
+import { Suspense, useEffect, type ComponentType, type ReactNode } from 'react';
+import { Builder } from '../builder/Builder.js';
+import { Data } from '../data/Data.js';
+import { Opening, Start } from '../start/Start.js';
+import { IconButton } from '../ui/controls.js';
+import { Loading } from '../ui/states.js';
+import { Notices } from './Notices.js';
+import { hashOf, useRoute } from './route.js';
+import { switchTheme, useTheme } from './theme.js';
+import './shell.css';
+
+interface Screen {
+  readonly path: string;
+  readonly title: string;
+  readonly icon: LucideIcon;
+  readonly View: ComponentType<{ route: readonly string[] }>;
+}
+
+const SCREENS: readonly Screen[] = [
+  { path: '', title: 'Start', icon: House, View: Start },
+  { path: 'builder', title: 'Builder', icon: MousePointerClick, View: Builder },
+  { path: 'data', title: 'Data', icon: Table2, View: Data },
+];
+
+export function App(): ReactNode {
+  const [path, ...route] = useRoute();
+  const theme = useTheme();
+  const screen = SCREENS.find((each) => each.path === path) ?? SCREENS[0]!;
+  useEffect(() => void (document.title = `${screen.title} · Wrapsmith`), [screen]);
+  return (
+    <div className="shell">
+      <nav className="rail" aria-label="Screens">
+        <img src="/workbench/icon.svg" alt="Wrapsmith" width={28} height={28} />
+        {SCREENS.map(({ path, title, icon: Icon }) => (
+          <a key={path} href={hashOf(path)} aria-current={path === screen.path ? 'page' : undefined}>
+            <Icon />
+            {title}
+          </a>
+        ))}
+        <IconButton icon={theme === 'dark' ? Sun : Moon} label="Switch the theme" onClick={switchTheme} />
+      </nav>
+      <main>
+        <Suspense fallback={<Loading />}>
+          {path === 'open' ? <Opening route={route} /> : <screen.View route={route} />}
+        </Suspense>
+      </main>
+      <Notices />
+    </div>
+  );
+}

@@ -1,0 +1,20 @@
+import { useSyncExternalStore } from 'react';
+
+function subscribe(onChange: () => void): () => void {
+  addEventListener('hashchange', onChange);
+  return () => removeEventListener('hashchange', onChange);
+}
+
+export const hashOf = (...parts: string[]): string => `#/${parts.map(encodeURIComponent).join('/')}`;
+
+export function goTo(...parts: string[]): void {
+  // An address that opens something stays out of the history, or going back would open it again.
+  if (location.hash.startsWith(hashOf('open'))) location.replace(hashOf(...parts));
+  else location.hash = hashOf(...parts);
+}
+
+/** The screen's name, and then its own parts of the address. */
+export function useRoute(): string[] {
+  const hash = useSyncExternalStore(subscribe, () => location.hash);
+  return hash.slice(2).split('/').map(decodeURIComponent);
+}
