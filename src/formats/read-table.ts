@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setField, type Column, type DataRecord, type Value } from '../records/record.js';
 import { WrapsmithError, type Problem, type Reporter } from '../syntax/problem.js';
-import { columnOf, typeColumn } from './readers/column-types.js';
+import { columnOf, provenLocales, typeColumn } from './readers/column-types.js';
 import { readDelimited } from './readers/delimited.js';
 import type { RawTable } from './readers/grid.js';
 import { tableOfGrid } from './readers/header.js';
@@ -39,6 +39,8 @@ export interface ColumnarTable {
 }
 
 const OTHER_KINDS = /\.(?:xls|xlsb|ods|numbers|parquet|xml|html?|pdf|zip|gz)$/i;
+/** Text that was copied from Markdown with its code fence. */
+const FENCED = /^```\w*(\r?\n.*\n)```\s*$/s;
 
 export function isTraceField(name: string): boolean {
   return name === '_source' || name === '_provenance';
@@ -60,10 +62,13 @@ export async function readColumns(path: string, options: ReadTableOptions = {}):
   const warn = (problem: Problem): void => options.reporter?.warn(problem);
   const { names, values: written, lines, ...spelling } = await readRaw(file, { ...options, sheet }, warn);
   const warnAt = (problem: Problem, row: number): void => warn({ ...problem, at: { file, line: lines[row] } });
+  const locales = spelling.hasDecimalPoints ? [] : provenLocales(written);
   const typed = written.map((values, index): ReturnType<typeof typeColumn> => {
     const name = names[index]!;
     if (name === '_provenance') return { values: values.map(provenanceOf) };
-    return options.raw ? { values } : typeColumn(name, values, { ...spelling, locale: options.locale, warn: warnAt });
+    return options.raw
+      ? { values }
+      : typeColumn(name, values, { ...spelling, locale: options.locale ?? locales[index], warn: warnAt });
   });
   const columns = typed.map(({ values, type }, index) =>
     isTraceField(names[index]!) ? { name: names[index]! } : columnOf(names[index]!, values, type),
@@ -87,7 +92,7 @@ async function readRaw(
   if (OTHER_KINDS.test(file)) throw notATable(file);
 
   // Accents typed on a Mac come as separate marks, and would not equal those of other files.
-  const text = (await readTextFile(file, encoding)).normalize();
+  const text = (await readTextFile(file, encoding)).normalize().replace(FENCED, '$1');
   const isJson = format === 'json' || format === 'jsonl' || (format === undefined && /^\s*[[{]/.test(text));
   if (isJson) return { ...readJson(text, file, warn), ...typedAlready };
   if (/^\s*<(?:!doctype|html|\?xml)|^.?\0/i.test(text)) throw notATable(file);

@@ -32,6 +32,8 @@ test.each([
   ['spaces and quotes', 't.csv', CSV.replace(/[^,\n]+/g, ' "$&" ')],
   ['empty rows and columns', 't.csv', `\n${CSV.replace(/^(.+)$/gm, ',$1,\n,,,,,')}  \n`],
   ['separate accents', 't.csv', CSV.normalize('NFD')],
+  ['a code fence', 't.csv', `\`\`\`csv\n${CSV}\`\`\`\n`],
+  ['JSON with a dash for a number', 't.json', JSON.stringify(clean).replace('null', '"-"')],
   ['a title', 't.csv', `Stock report,,,\n\n${CSV}`, ['title-above-header']],
   ['export notes', 't.csv', `# Exported: today\nSource:,the shop\n${CSV}`, ['title-above-header']],
   ['group names', 't.csv', `Item,,,Time\n${CSV}`, ['title-above-header']],
@@ -57,6 +59,8 @@ test.each([
   ['only a header', 'a,b\n', []],
   ['an open date', 'a\n03/04/2024', [{ a: '03/04/2024' }], ['ambiguous-date']],
   ['an open number', 'a;b\n1.234;x', [{ a: 1.234, b: 'x' }], ['ambiguous-number']],
+  ['a number that its neighbour settles', 'a;b\n1.234;0,5', [{ a: 1234, b: 0.5 }]],
+  ['truth values', 'a,b\nTRUE,false', [{ a: true, b: false }]],
   ['a stray word', 'a\n1\n2\nask', [{ a: '1' }, { a: '2' }, { a: 'ask' }], ['mixed-column']],
   [
     'a total',

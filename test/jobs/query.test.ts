@@ -51,7 +51,9 @@ test('remembered rules of version 1 are read, and a damaged file is left alone',
 });
 
 test("XML-QL joins a file beside it, an address and a wrapper's XML", async () => {
-  const site = await startSite({ '/s.xml': '<?xml version="1.0"?><stock><of name="Desk" left="3"/></stock>' });
+  const site = await startSite({
+    '/s.xml': { headers: { 'content-type': 'application/xml' }, body: '<stock><of name="Desk" left="3"/></stock>' },
+  });
   const folder = folderWith({
     'w.elog': WRAPPER,
     'a.html': PAGE,

@@ -15,13 +15,25 @@ export interface TypingOptions {
 /** A leading zero or more than 15 digits make an identifier. */
 const PLAIN_NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:\.\d+)?$/;
 const MAYBE_GROUPED = /^-?[1-9]\d{0,2}\.\d{3}$/;
+const DECIMAL_COMMA = /^-?\d[\d.]*,\d\d?$/;
+const DECIMAL_POINT = /^-?\d[\d,]*\.\d\d?$/;
+const TRUTH = /^(?:true|false)$/i;
 /** Reading `12%` or `5 kg` as a number would lose its unit. */
 const HAS_UNIT = /[%‰]|(?![eE][-+]?\d)\p{L}/u;
 const SAMPLE_SIZE = 50;
 /** Where at least this share of a column is numbers, the rest are probably mistakes. */
 const MOSTLY = 0.6;
 
-/** Reads a column's text as numbers or dates if all of it is such, and else gives it back as it is. */
+/** The locale for each column that `1.234` leaves open, where the file's other numbers all have decimal commas. */
+export function provenLocales(columns: readonly Value[][]): (string | undefined)[] {
+  const has = (values: readonly Value[], spelling: RegExp): boolean =>
+    values.some((value) => typeof value === 'string' && spelling.test(value));
+  const sample = columns.flatMap((values) => values.slice(0, SAMPLE_SIZE));
+  if (!has(sample, DECIMAL_COMMA) || has(sample, DECIMAL_POINT)) return [];
+  return columns.map((values) => (has(values, MAYBE_GROUPED) && !has(values, DECIMAL_POINT) ? 'de' : undefined));
+}
+
+/** Reads a column's text as numbers, dates or truth values if all of it is such, and else gives it back as it is. */
 export function typeColumn(
   name: string,
   values: Value[],
@@ -35,7 +47,14 @@ export function typeColumn(
   }
   const numbers = readsNumbers ? plainNumbers(values, options) : undefined;
   if (numbers) return { values: numbers };
-  if (sample.length === 0) return { values };
+  if (sample.length === 0) {
+    // A dash or "n/a" among numbers is a missing one.
+    const hasNumbers = values.some((value) => typeof value === 'number');
+    return { values: hasNumbers ? values.map((value) => (typeof value === 'string' ? null : value)) : values };
+  }
+  if (readsNumbers && values.every((value) => value === null || TRUTH.test(String(value)))) {
+    return { values: values.map((value) => value && String(value).toLowerCase() === 'true') };
+  }
 
   // A sample rules out most columns at little cost.
   const guess = inferColumn(sample, { locale });

@@ -71,10 +71,13 @@ test.each([
   ['replace("a-b", "(.)-(.)", "$2$1")', 'ba'],
 ])('%s is %j', (term, value) => expect(rowsOf(`q(X) :- X = ${term}.`)).toEqual([[value]]));
 
-test('a sum over text warns at its place, once', () => {
+test.each([
+  ['q(sum(N)) :- item(N, _, _).', 3],
+  ['q(N) :- item(N, _, _) & "$9" < 20.', 25],
+])('text for a number warns at its place, once: %s', (rules, column) => {
   const problems = [];
-  rowsOf('q(sum(N)) :- item(N, _, _).', TABLES, { warn: (problem) => problems.push(problem) });
-  expect(problems).toMatchObject([{ code: 'not-a-number', at: { line: 1, column: 3 } }]);
+  rowsOf(rules, TABLES, { warn: (problem) => problems.push(problem) });
+  expect(problems).toMatchObject([{ code: 'not-a-number', at: { line: 1, column } }]);
 });
 
 test('a goal may pick rows', () => {

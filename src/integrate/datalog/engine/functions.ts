@@ -2,9 +2,10 @@ import { cellText } from '../../../formats/flat-columns.js';
 import type { ColumnType } from '../../../records/record.js';
 import { quote, type Problem } from '../../../syntax/problem.js';
 import { readColumn, type Money, type TypedValue, type ValueType } from '../../../values/column.js';
+import { scanWhole } from '../../../values/find.js';
 import { fold } from '../../../values/fold.js';
 import { isLocale } from '../../../values/locale.js';
-import type { Datum } from './symbols.js';
+import { compareData, type Datum } from './symbols.js';
 
 /** One place in a program where a function, a built-in or an aggregate is used. */
 export interface Site {
@@ -41,6 +42,20 @@ export function operandOf(datum: Datum, site: Site): number {
     site.warn({ code: 'not-a-number', cause: `${quote(text)} is not a number, and counts as missing`, remedy });
   }
   return NaN;
+}
+
+/** As `compareData`, with one warning where a number meets a text such as "$9", which is ordered by its letters. */
+export function watchfulOrder(site: Site): (a: Datum, b: Datum) => number {
+  let hasWarned = false;
+  return (a, b) => {
+    const text = typeof a === 'number' ? b : typeof b === 'number' ? a : '';
+    if (!hasWarned && typeof text === 'string' && text !== '' && !scanWhole('number', text, {})) {
+      const cause = `${quote(text)} is not a number, so it is compared with one as text`;
+      site.warn({ code: 'not-a-number', cause, remedy: 'Read it with number(...) or money(...) first' });
+      hasWarned = true;
+    }
+    return compareData(a, b);
+  };
 }
 
 function numeric(least: number, most: number, compute: (a: number, b: number) => number): DatalogFunction {

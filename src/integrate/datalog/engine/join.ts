@@ -3,7 +3,7 @@ import { isWildcard, type Atom, type Term } from '../program/ast.js';
 import { bindsOf, type BuiltIn, type Literal, type Rule } from '../program/rule.js';
 import { BUILT_INS } from './built-ins.js';
 import type { Binding, Context } from './context.js';
-import { FUNCTIONS } from './functions.js';
+import { FUNCTIONS, watchfulOrder } from './functions.js';
 import { planOf } from './plan.js';
 import { NO_ROW } from './relation.js';
 import { compareData, type Datum, type Id } from './symbols.js';
@@ -149,8 +149,9 @@ export class Join {
       };
     }
     const [left, right, holds] = [this.datumOf(literal.left), this.datumOf(literal.right), HOLDS[literal.comparator]];
+    const compare = /[<>]/.test(literal.comparator) ? watchfulOrder(this.context.siteAt(literal)) : compareData;
     return () => {
-      if (holds(compareData(left(), right()))) next();
+      if (holds(compare(left(), right()))) next();
     };
   }
 
