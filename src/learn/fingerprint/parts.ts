@@ -1,0 +1,111 @@
+// The parts of a wrapper that can break, and what each finds on a page.
+import type { ElogExtractor } from '../../extract/elog/compile.js';
+import { hostOf, type Fact, type Instance } from '../../extract/elog/instance-base.js';
+import { compareRegions } from '../../extract/elog/matching/order.js';
+import type { Region as Match } from '../../extract/elog/matching/region.js';
+import { applyChoices } from '../../extract/elog/output/items.js';
+import { fetches, type Pattern } from '../../extract/elog/program/patterns.js';
+import { addressIn } from '../../extract/elog/rules/requests.js';
+import type { ExtractOptions } from '../../extract/extractor.js';
+import type { Page } from '../../page/page.js';
+import { viewOf, type Region } from '../view.js';
+
+export interface Part {
+  readonly pattern: Pattern;
+  /** A group, such as the record, has no value but holds fields. `next` is the link to a further page. */
+  readonly kind: 'group' | 'field' | 'next';
+  /** What it is sought in: the nearest visible pattern above it, or else its page. */
+  readonly holder: Pattern;
+  /** `document`, or the pattern that loads the linked page on which it stands. */
+  readonly page: Pattern;
+  readonly isAddress: boolean;
+}
+
+export interface Find extends Region {
+  readonly value: string;
+  /** The attribute that the value is read from. */
+  readonly attribute?: string;
+  /** Whether the value stands in JSON inside the node. */
+  readonly isEmbedded?: boolean;
+}
+
+/** What a part finds in one record or page. */
+export interface Finding {
+  readonly holder: Region;
+  readonly finds: readonly Find[];
+}
+
+const isPage = ({ rules }: Pattern): boolean => rules.length > 0 && rules.every(fetches);
+
+/** Holders come before what they hold. */
+export function partsOf({ patterns, shape }: ElogExtractor): Part[] {
+  const { document } = patterns;
+  const links = patterns.all.flatMap(({ rules }) =>
+    rules.filter(({ extraction }) => extraction?.kind === 'getDocument' && extraction.request?.url === undefined),
+  );
+  const parts: Part[] = [];
+  const seen = new Set([document]);
+
+  function visit(parent: Pattern, holder: Pattern, page: Pattern): void {
+    for (const pattern of parent.children) {
+      if (seen.has(pattern)) continue;
+      seen.add(pattern);
+      if (isPage(pattern)) {
+        visit(pattern, pattern, pattern);
+        continue;
+      }
+      const leadsTo = links.find((rule) => rule.parent.pattern.text === pattern.name)?.head.pattern.text;
+      const isValued = shape.valued.has(pattern) || (pattern.hidden && leadsTo !== undefined);
+      const kind = pattern.hidden && leadsTo === document.name ? 'next' : isValued ? 'field' : 'group';
+      const { type } = pattern.options;
+      const isAddress = type === 'url' || type === 'file' || (pattern.hidden && leadsTo !== undefined);
+      if (isValued || !pattern.hidden) parts.push({ pattern, kind, holder, page, isAddress });
+      visit(pattern, pattern.hidden ? holder : pattern, page);
+    }
+  }
+
+  visit(document, document, document);
+  return parts;
+}
+
+function regionOf(match: Match): Region {
+  const { scope, first, last, kind } = hostOf(match);
+  return { view: viewOf(scope.page), first, last, isRun: kind === 'run' || undefined };
+}
+
+function findOf(match: Match, { isAddress }: Part): Find {
+  const value = (isAddress ? addressIn(match) : match.text) ?? '';
+  const attribute = match.part.startsWith('@') ? match.part.slice(1) : undefined;
+  return { ...regionOf(match), value, attribute, isEmbedded: match.scope.host !== undefined || undefined };
+}
+
+function factsUnder(holder: Instance, pattern: Pattern): Fact[] {
+  const facts: Fact[] = [];
+  const passed = new Set([holder]);
+  for (const { children } of passed) {
+    for (const fact of children) {
+      if (fact.instance.pattern === pattern) facts.push(fact);
+      else if (fact.instance.pattern.hidden) passed.add(fact.instance);
+    }
+  }
+  facts.sort((a, b) => compareRegions(a.instance.region, b.instance.region));
+  return applyChoices(facts, ({ rule }) => ({ pattern, rule }));
+}
+
+/** The findings of each of these parts, which all stand on one kind of page. */
+export function findingsOn(
+  extractor: ElogExtractor,
+  parts: readonly Part[],
+  page: Page,
+  params?: ExtractOptions['params'],
+): Map<Part, Finding[]> {
+  const { base } = extractor.instancesOn(page, { pattern: parts[0]?.page.name, params });
+  const findingsOf = (part: Part): Finding[] =>
+    base.relations[part.holder.id]!.instances.toSorted((a, b) => compareRegions(a.region, b.region)).map((holder) => ({
+      holder: regionOf(holder.region),
+      finds: factsUnder(holder, part.pattern)
+        .map(({ instance }) => findOf(instance.region, part))
+        .filter(({ value }) => value !== '' || part.kind === 'group'),
+    }));
+  return new Map(parts.map((part) => [part, findingsOf(part)]));
+}

@@ -1,0 +1,159 @@
+// Where a field's values stand: their labels, their markup and their part in the page.
+import { surveyOf } from '../../extract/harvest/evidence/survey.js';
+import { Tag } from '../../page/tags.js';
+import type { NodeId } from '../../page/tree.js';
+import { marksOf } from '../selectors/marks.js';
+import { perView, rootOf, spread, type Region, type View } from '../view.js';
+import type { Find, Finding } from './parts.js';
+import { captionOf, columnHeaderOf, headingRankOf, labelBefore, textNodeAfter, textsBefore } from './surroundings.js';
+import { commonest, mean, median, rounded } from './values.js';
+
+export interface PlaceProfile {
+  /** The words that are set like its label, the header of its column, and the heading that it stands under. */
+  readonly label?: string;
+  readonly header?: string;
+  readonly heading?: string;
+  /** The texts just before and after it, where those are the same from one record to the next. */
+  readonly before?: string;
+  readonly after?: string;
+  /** The last steps down to it, each a tag and its lasting marks, such as `li item`. */
+  readonly path: readonly string[];
+  /** How many elements stand before it under each of the last steps' parents. */
+  readonly position: string;
+  /** From 0 to 1: how far into its record or page it starts, how clearly it is the page's headline, and a link. */
+  readonly at: number;
+  readonly headline: number;
+  readonly link: number;
+  /** From 0 for the page's content up to 3 for related items, as the harvester tells them apart. */
+  readonly region: number;
+  readonly isUnseen?: boolean;
+  readonly attribute?: string;
+  /** For a part of a node's text: what stands on either side of it. */
+  readonly cut?: readonly [before: string, after: string];
+}
+
+const MOST_HOLDERS_READ = 7;
+const MOST_STEPS = 7;
+const MOST_MARKS = 2;
+const STEPS_WITH_A_POSITION = 3;
+const LONGEST_CUT = 25;
+
+export const surveyOn = perView((view, _: void) => surveyOf(view.tree));
+
+const stepOf = perView((view, node: NodeId): string => {
+  const marks = view.tree.isElement(node) ? marksOf(view, node).slice(0, MOST_MARKS) : [];
+  return [view.tree.name(node), ...marks.map(({ name }) => name.replace(/\s+/g, '-'))].join(' ');
+});
+
+/** For each child of a node, the number of elements before it. */
+const positionsUnder = perView((view, parent: NodeId): Map<NodeId, number> => {
+  let count = 0;
+  return new Map(view.tree.children(parent).map((child) => [child, view.tree.isElement(child) ? count++ : count]));
+});
+
+function positionOf({ view, first, isRun }: Region, node: NodeId): number {
+  const positions = positionsUnder(view, view.tree.parent[node]!);
+  return (positions.get(node) ?? 0) - ((isRun && positions.get(first)) || 0);
+}
+
+/** A find's node and those above it in its holder, the outermost first. */
+function chainOf({ view, first }: Find, holder: Region): NodeId[] {
+  const chain = first > rootOf(holder) ? [first] : [];
+  for (
+    let node = view.tree.parent[first]!;
+    node > rootOf(holder) && chain.length < MOST_STEPS;
+    node = view.tree.parent[node]!
+  )
+    chain.unshift(node);
+  return chain;
+}
+
+function headlineOf({ view, first }: Find): number {
+  const { outline, headlines } = surveyOn(view);
+  const { from, to } = outline.spanOf(first);
+  const own = headlines.filter(({ span }) => span.from === from && to > from);
+  return Math.min(
+    1,
+    own.reduce((total, { strength, span }) => total + (span.to === to ? strength : 0.7 * strength), 0),
+  );
+}
+
+function regionOf({ view, first }: Find): number {
+  const { outline, regions } = surveyOn(view);
+  return regions[outline.spanOf(first).from]!;
+}
+
+function isLink({ view, first }: Find): boolean {
+  const text = view.length(first) > 0 ? view.textNodeAt(view.start(first)) : first;
+  const link = [text, ...view.ancestors(text)].find((node) => view.tree.tag[node] === Tag.A);
+  return link !== undefined && 2 * view.length(link) > view.length(first);
+}
+
+function shareInto({ view, first, last }: Region, node: NodeId): number {
+  const length = view.end(last) - view.start(first);
+  return Math.max(0, Math.min(1, (view.start(node) - view.start(first)) / (length || 1)));
+}
+
+function cutOf({ view, first, value, attribute, isEmbedded, isRun }: Find): string {
+  const text = attribute || isEmbedded || isRun ? value : view.text(first);
+  const at = text === value ? -1 : text.indexOf(value);
+  if (at < 0) return '';
+  const [before, after] = [text.slice(0, at), text.slice(at + value.length)];
+  return JSON.stringify([before.slice(-LONGEST_CUT), after.slice(0, LONGEST_CUT)]);
+}
+
+function headingOf({ view, first }: Find): string {
+  const heading = textsBefore(view, first).find((text) => headingRankOf(view, text) < Infinity);
+  return captionOf(view, heading);
+}
+
+/** What most of the texts agree on. */
+function agreed(texts: readonly string[]): string | undefined {
+  return commonest(texts, Math.floor(texts.length / 2) + 1)[0] || undefined;
+}
+
+/** Nothing, if there are no finds. */
+export function placeProfileOf(findings: readonly Finding[]): PlaceProfile | undefined {
+  const filled = findings.filter(({ finds }) => finds.length > 0);
+  if (filled.length === 0) return undefined;
+  const read = spread(filled, MOST_HOLDERS_READ).map(({ holder, finds }) => ({
+    holder,
+    first: finds[0]!,
+    last: finds.at(-1)!,
+    chain: chainOf(finds[0]!, holder),
+    view: holder.view,
+  }));
+  const firstHolderOn = (view: View): Region => filled.find(({ holder }) => holder.view === view)!.holder;
+  const some = spread(
+    filled.flatMap(({ finds }) => finds),
+    MOST_HOLDERS_READ,
+  );
+  const cuts = read.map(({ first }) => cutOf(first));
+  const cut = cuts.every(Boolean) ? commonest(cuts)[0] : undefined;
+  const typical = (texts: string[]): string => commonest(texts)[0]!;
+  return {
+    label: agreed(read.map(({ view, first }) => labelBefore(view, first.first))),
+    header: agreed(read.map(({ view, first, holder }) => columnHeaderOf(first.first, holder, firstHolderOn(view)))),
+    heading: agreed(read.map(({ first, holder }) => (holder.first === 0 ? headingOf(first) : ''))),
+    before: agreed(read.map(({ view, first }) => captionOf(view, textsBefore(view, first.first)[0]))),
+    after: agreed(read.map(({ view, last }) => captionOf(view, textNodeAfter(view, last.last)))),
+    path: typical(read.map(({ view, chain }) => chain.map((node) => stepOf(view, node)).join('\n'))).split('\n'),
+    position: typical(
+      read.map(({ holder, chain }) =>
+        chain
+          .slice(-STEPS_WITH_A_POSITION)
+          .map((node) => positionOf(holder, node))
+          .join('.'),
+      ),
+    ),
+    at: rounded(median(read.map(({ holder, first }) => shareInto(holder, first.first)))),
+    headline: rounded(
+      mean(read.map(({ holder, first, last }) => (holder.first === 0 && first === last ? headlineOf(first) : 0))),
+    ),
+    link: rounded(mean(some.map((find) => Number(isLink(find))))),
+    region: median(some.map(regionOf)),
+    isUnseen: some.every(({ view, first }) => view.isUnseen(first)) || undefined,
+    attribute: agreed(read.map(({ first }) => first.attribute ?? '')),
+    cut: cut === undefined ? undefined : (JSON.parse(cut) as [string, string]),
+  };
+}

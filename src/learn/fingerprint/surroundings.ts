@@ -1,0 +1,74 @@
+// The words that stand around a node.
+import { withoutEdges } from '../../page/label.js';
+import { HEADINGS } from '../../page/tags.js';
+import type { NodeId } from '../../page/tree.js';
+import { LABEL_DOUBT, labelDoubt } from '../selectors/labels.js';
+import { perView, type Region, type View } from '../view.js';
+
+const LONGEST_LABEL = 45;
+const MOST_TEXTS_BACK = 30;
+const MOST_LEVELS_TO_A_HEADING = 3;
+
+export function textNodeBefore(view: View, node: NodeId): NodeId | undefined {
+  const text = view.start(node) > 0 ? view.textNodeAt(view.start(node) - 1) : node;
+  return text < node && view.isUnseen(text) === view.isUnseen(node) ? text : undefined;
+}
+
+export function textNodeAfter(view: View, node: NodeId): NodeId | undefined {
+  const text = view.textNodeAt(view.end(node));
+  return text >= view.tree.end[node]! && view.isUnseen(text) === view.isUnseen(node) ? text : undefined;
+}
+
+/** A node's text if it is short enough to be a label, without the punctuation around it. */
+export const captionOf = perView((view, node: NodeId | undefined): string =>
+  node === undefined || view.length(node) > LONGEST_LABEL ? '' : withoutEdges(view.text(node)),
+);
+
+/** The text nodes before a node, the nearest first. */
+export const textsBefore = perView((view, node: NodeId): NodeId[] => {
+  const texts: NodeId[] = [];
+  let text = textNodeBefore(view, node);
+  for (; text !== undefined && texts.length < MOST_TEXTS_BACK; text = textNodeBefore(view, text)) texts.push(text);
+  return texts;
+});
+
+/** The rank of the heading that a text node stands in, from 1, or else Infinity. */
+export const headingRankOf = perView((view, text: NodeId): number => {
+  const { tree } = view;
+  const around = view.ancestors(text).slice(0, MOST_LEVELS_TO_A_HEADING);
+  const heading = around.find((node) => tree.hasHtmlNames && HEADINGS.has(tree.tag[node]!));
+  return heading === undefined ? Infinity : Number(tree.name(heading)[1]);
+});
+
+/** The words just before a node, if their markup sets them like a label. */
+export const labelBefore = perView((view, node: NodeId): string => {
+  const text = textNodeBefore(view, node);
+  return text !== undefined && labelDoubt(view, text, node) <= LABEL_DOUBT.stressed ? captionOf(view, text) : '';
+});
+
+/** The element whose children are a row's cells, below any that only wrap it. */
+function cellsOf(view: View, row: NodeId): NodeId[] {
+  let cells = view.elementChildren(row);
+  while (cells.length === 1) cells = view.elementChildren(cells[0]!);
+  return cells;
+}
+
+/** The cells of the row that stands just before a list's first record and has as many, be it a table or not. */
+const headerCellsOf = perView((view, firstRecord: NodeId): NodeId[] => {
+  const text = textNodeBefore(view, firstRecord);
+  if (text === undefined) return [];
+  const { length } = cellsOf(view, firstRecord);
+  const rows = view.ancestors(text, view.commonAncestor([text, firstRecord])).map((row) => cellsOf(view, row));
+  return (
+    rows.find(
+      (cells) => length > 1 && cells.length === length && cells.every((cell) => view.length(cell) <= LONGEST_LABEL),
+    ) ?? []
+  );
+});
+
+export function columnHeaderOf(node: NodeId, record: Region, firstRecord: Region): string {
+  const { view } = record;
+  if (record.first === 0 || record.isRun) return '';
+  const column = cellsOf(view, record.first).findIndex((cell) => view.holds(cell, node));
+  return captionOf(view, headerCellsOf(view, firstRecord.first)[column]);
+}

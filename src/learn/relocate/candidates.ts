@@ -1,0 +1,140 @@
+// Everything in a page, or in each record of a list, that could be a field.
+import { addressOf } from '../../page/address.js';
+import { TagSet } from '../../page/tags.js';
+import type { NodeId } from '../../page/tree.js';
+import { findValues } from '../../values/find.js';
+import type { Print } from '../fingerprint/fingerprint.js';
+import type { Find, Finding } from '../fingerprint/parts.js';
+import { classesOf } from '../selectors/marks.js';
+import { regionAt, remember, rootOf, type Region, type View } from '../view.js';
+
+export interface Sought {
+  /** The field's name, whose words may turn up in labels and classes. */
+  readonly name: string;
+  readonly print: Print;
+  readonly many: boolean;
+  readonly isAddress: boolean;
+}
+
+/** A finding for each holder. */
+export type Candidate = readonly Finding[];
+
+const NEVER_VALUES = new TagSet('html head body script style noscript template option select svg');
+const LINKS_AND_IMAGES = new TagSet('a img');
+/** A value may be this many times as long as the old ones, and some letters more. */
+const LONGEST = { times: 5, more: 30 } as const;
+const MOST_LEVELS_IN_A_LIST = 6;
+const TYPES_IN_TEXT = ['number', 'money', 'date', 'duration'] as const;
+
+/** The part of a text that stands between the same words as before, after the old label, or is of the old type. */
+function partOf(text: string, { place, type, samples }: Print): string | undefined {
+  const [before = '', after = ''] = place?.cut ?? [];
+  const label = [before.trim(), place?.label].find(
+    (words) => words && text.toLowerCase().includes(words.toLowerCase()),
+  );
+  const start = label ? text.toLowerCase().indexOf(label.toLowerCase()) + label.length : 0;
+  const end = after.trim() ? text.indexOf(after.trim(), start + 1) : -1;
+  if (label || (end > 0 && !before)) return text.slice(start, end < 0 ? undefined : end).replace(/^[\s:]+|\s+$/g, '');
+  if (!place?.cut) return undefined;
+  const typed = TYPES_IN_TEXT.find((each) => each === type);
+  const [found] = typed ? findValues(typed, text) : [];
+  return found ? text.slice(found.start, found.end) : samples.find((sample) => text.includes(sample));
+}
+
+/** The ways in which a node can give a value, each under a name of its own. */
+function readingsOf(view: View, node: NodeId, { print, isAddress }: Sought): [way: string, find: Find][] {
+  const { tree } = view;
+  const find = (value: string, attribute?: string): Find => ({ ...regionAt(view, node), value, attribute });
+  if (isAddress) {
+    const address = LINKS_AND_IMAGES.has(tree.tag[node]!) && addressOf(view.page, node);
+    return address ? [['address', find(address)]] : [];
+  }
+  const readings: [string, Find][] = [];
+  const { attribute } = print.place ?? {};
+  const written = attribute && tree.isElement(node) && tree.attribute(node, attribute);
+  if (written) readings.push(['attribute', find(written, attribute)]);
+  const length = view.length(node);
+  const isOnlyChild = tree.isText(node) && length === view.length(tree.parent[node]!);
+  if (length === 0 || isOnlyChild || length > LONGEST.times * print.length + LONGEST.more) return readings;
+  const text = view.text(node);
+  const part = partOf(text, print);
+  return [
+    ...readings,
+    ['whole', find(text)],
+    ...(part && part !== text ? [['part', find(part)] as [string, Find]] : []),
+  ];
+}
+
+/** Numbers the paths from a holder, so that nodes which play the same part get the same number in every holder. */
+class Paths {
+  private readonly numbers = new Map<string, number>();
+  private readonly exact = new Map<NodeId, number>();
+  private readonly seen = new Map<string, number>();
+
+  numberOf(key: string): number {
+    return remember(this.numbers, key, () => this.numbers.size + 1);
+  }
+
+  /** Call it for each holder, and then `enter` for its nodes in their order. */
+  restart(): void {
+    this.exact.clear();
+    this.seen.clear();
+  }
+
+  enter(view: View, node: NodeId): void {
+    const step = `${this.exactOf(view.tree.parent[node]!)} ${kindOf(view, node)}`;
+    this.seen.set(step, (this.seen.get(step) ?? 0) + 1);
+    this.exact.set(node, this.numberOf(`${step} ${this.seen.get(step)}`));
+  }
+
+  /** Differs for all nodes of one holder. */
+  exactOf(node: NodeId): number {
+    return this.exact.get(node) ?? 0;
+  }
+
+  /** For each ancestor, what the node shares with its like below that ancestor: by tags and classes, and by tags. */
+  sharedBy(view: View, node: NodeId, root: NodeId): string[] {
+    const keys: string[] = [];
+    let [kinds, tags] = [0, 0];
+    for (let step = node, level = 0; step > root && level < MOST_LEVELS_IN_A_LIST; level++) {
+      kinds = this.numberOf(`${kindOf(view, step)}>${kinds}`);
+      tags = this.numberOf(`${view.tree.name(step)}/${tags}`);
+      step = view.tree.parent[step]!;
+      keys.push(`${this.exactOf(step)} ${kinds}`, `${this.exactOf(step)} ${tags}`);
+    }
+    return keys;
+  }
+}
+
+function kindOf(view: View, node: NodeId): string {
+  return view.tree.name(node) + (view.tree.isElement(node) ? (classesOf(view, node)[0] ?? '') : '');
+}
+
+/** Each candidate has one find in a holder, or for a field with many values several that are built alike. */
+export function candidatesIn(holders: readonly Region[], sought: Sought): Candidate[] {
+  const paths = new Paths();
+  const groups = new Map<string, Find[][]>();
+  for (const [index, holder] of holders.entries()) {
+    const { view, first, last } = holder;
+    const { tree } = view;
+    paths.restart();
+    for (let node = Math.max(1, first); node < tree.end[last]!; node++) {
+      if (!tree.isSelectable(node)) continue;
+      if (node !== rootOf(holder)) paths.enter(view, node);
+      if (tree.hasHtmlNames && NEVER_VALUES.has(tree.tag[node]!)) continue;
+      const readings = readingsOf(view, node, sought);
+      const keys =
+        readings.length > 0 && sought.many ? paths.sharedBy(view, node, rootOf(holder)) : [paths.exactOf(node)];
+      for (const [way, find] of readings) {
+        for (const key of keys) (remember(groups, `${way} ${key}`, () => [])[index] ??= []).push(find);
+      }
+    }
+  }
+  const distinct = new Map<string, Candidate>();
+  for (const [key, byHolder] of groups) {
+    const nodes = byHolder.flatMap((finds, index) => finds.map(({ first }) => `${index}:${first}`));
+    const candidate = (): Candidate => holders.map((holder, index) => ({ holder, finds: byHolder[index] ?? [] }));
+    remember(distinct, `${key.split(' ')[0]} ${nodes.join()}`, candidate);
+  }
+  return [...distinct.values()];
+}

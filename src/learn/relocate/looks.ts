@@ -1,0 +1,49 @@
+// How much some values look like those of a fingerprint.
+import { dice } from '../../values/similarity.js';
+import { LONGEST_SAMPLE, mean, wordsOf, type ValueProfile } from '../fingerprint/values.js';
+import { lettersOf } from '../view.js';
+
+/** A value of this many letters does not turn up by chance. */
+const TELLING_LENGTH = 10;
+const LEAST_LIKENESS = 0.7;
+/** Lengths of short values vary more, so this is added to both before they are compared. */
+const LENGTH_SLACK = 6;
+
+function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return a === b ? 1 : length === 0 ? 0 : 0.5 + length / Math.max(a.length, b.length) / 2;
+}
+
+/** From 0 to 1. The commonest shape counts most. */
+export function shapeLikeness(then: ValueProfile, now: ValueProfile): number {
+  const likeness = now.shapes.map((shape) => Math.max(0, ...then.shapes.map((old) => sharedStart(shape, old))));
+  return ((likeness[0] ?? 0) + mean(likeness)) / 2;
+}
+
+/** The number of doublings between the two lengths. */
+export function lengthGap(then: ValueProfile, now: ValueProfile): number {
+  return Math.abs(Math.log2((now.length + LENGTH_SLACK) / (then.length + LENGTH_SLACK)));
+}
+
+/** The share of the values' words that the old ones had too. */
+export function wordLikeness({ words, samples }: ValueProfile, values: readonly string[]): number {
+  const known = new Set([...words, ...samples.flatMap(wordsOf)]);
+  return mean(values.flatMap(wordsOf).map((word) => Number(known.has(word))));
+}
+
+/** From 0 to 1: how far the old samples are among the values, as they were or slightly edited. */
+export function oldValuesAmong({ samples }: ValueProfile, values: readonly string[]): number {
+  const starts = values.map((value) => value.slice(0, LONGEST_SAMPLE));
+  const letters = new Set(starts.map(lettersOf));
+  const found = samples.map((sample) => {
+    const own = lettersOf(sample);
+    if (letters.has(own)) return Math.min(1, own.length / TELLING_LENGTH);
+    if (own.length < TELLING_LENGTH) return 0;
+    const similar = starts.filter(({ length }) => length < 2 * sample.length && 2 * length > sample.length);
+    const likeness = Math.max(0, ...similar.map((value) => dice(value, sample)));
+    return likeness >= LEAST_LIKENESS ? LEAST_LIKENESS * likeness : 0;
+  });
+  const best = found.sort((a, b) => b - a).slice(0, Math.max(1, values.length));
+  return mean(best);
+}
