@@ -25,17 +25,24 @@ await build({
   logLevel: 'warning',
 });
 
-// The workbench carries its libraries and its font with it, so that it loads nothing from elsewhere.
-await build({
-  entryPoints: ['workbench/main.tsx', 'workbench/index.html', 'workbench/icon.svg'],
-  outdir: 'dist/workbench',
-  bundle: true,
-  splitting: true,
-  minify: true,
-  format: 'esm',
-  loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
-  logLevel: 'warning',
-});
+// What runs in a browser carries its libraries and its font with it, so that it loads nothing from elsewhere.
+const BROWSER_ENTRIES = {
+  workbench: ['main.tsx', 'index.html', 'icon.svg'],
+  extension: ['popup.tsx', 'popup.html', 'manifest.json', 'icon.png'],
+};
+for (const [folder, files] of Object.entries(BROWSER_ENTRIES)) {
+  await build({
+    entryPoints: files.map((file) => join(folder, file)),
+    outdir: join('dist', folder),
+    bundle: true,
+    splitting: true,
+    minify: true,
+    format: 'esm',
+    jsx: 'automatic',
+    loader: { '.html': 'copy', '.json': 'copy', '.png': 'copy', '.svg': 'copy', '.woff2': 'file' },
+    logLevel: 'warning',
+  });
+}
 
 if (process.argv.includes('--types')) {
   const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');

@@ -40,6 +40,6 @@ export async function openTableFile(file: string): Promise<void> {
 }
 
 /** Makes a table of a live result. */
-export async function keepTable(name: string, { id }: Dataset): Promise<void> {
+export async function keepTable(name: string, { id }: { readonly id: string }): Promise<void> {
   addTable(name, await ask<Dataset>('POST', `workbench/tables/${id}/keep`));
 }

@@ -93,7 +93,7 @@ export function PageFrame({ page, layers, isPlain = false, focus, labelOf, onPic
         onLoad={({ currentTarget }) => currentTarget.contentDocument && build(currentTarget.contentDocument)}
       />
       {shown && focused && <NodeBox shown={shown} node={focused} className="focused" />}
-      {shown && hovered && onPick && (
+      {shown && hovered && onPick && (hovered !== focused || labelOf) && (
         <NodeBox shown={shown} node={hovered} className="hovered">
           {labelOf?.(shown.idOf(hovered)!) ?? nameOf(hovered)}
         </NodeBox>

@@ -18,7 +18,10 @@ const ATTRIBUTE = 'data-wrapsmith';
 const colourRules = COLOURS.map(
   (colour, index) => `
     [${ATTRIBUTE}^='${index}'] { outline: 1.5px solid ${colour} !important; outline-offset: -1px !important; }
-    [${ATTRIBUTE}^='${index} value'] { box-shadow: inset 0 0 0 100vmax ${colour}26 !important; }
+    [${ATTRIBUTE}^='${index} value'] {
+      outline-offset: 1px !important;
+      box-shadow: inset 0 0 0 100vmax ${colour}26, 0 0 0 1px ${colour}26 !important;
+    }
     ::highlight(wrapsmith-${index}) { background: ${colour}45; text-decoration: underline 2px ${colour}; }`,
 );
 /** Without their scripts, some pages would stay hidden or locked. */

@@ -1,7 +1,8 @@
-import { House, Moon, MousePointerClick, Sun, Table2, type LucideIcon } from 'lucide-react';
-import { Suspense, useEffect, type ComponentType, type ReactNode } from 'react';
+import { House, Moon, MousePointerClick, Puzzle, Sun, Table2, Workflow, type LucideIcon } from 'lucide-react';
+import { lazy, Suspense, useEffect, type ComponentType, type ReactNode } from 'react';
 import { Builder } from '../builder/Builder.js';
 import { Data } from '../data/Data.js';
+import { Pairing } from '../pairing/Pairing.js';
 import { Opening, Start } from '../start/Start.js';
 import { IconButton } from '../ui/controls.js';
 import { Loading } from '../ui/states.js';
@@ -9,6 +10,7 @@ import { Notices } from './Notices.js';
 import { hashOf, useRoute } from './route.js';
 import { switchTheme, useTheme } from './theme.js';
 import './shell.css';
+import '../pipes/pipes.css';
 
 interface Screen {
   readonly path: string;
@@ -21,6 +23,8 @@ const SCREENS: readonly Screen[] = [
   { path: '', title: 'Start', icon: House, View: Start },
   { path: 'builder', title: 'Builder', icon: MousePointerClick, View: Builder },
   { path: 'data', title: 'Data', icon: Table2, View: Data },
+  { path: 'pipes', title: 'Pipes', icon: Workflow, View: lazy(() => import('../pipes/Pipes.js')) },
+  { path: 'extension', title: 'Extension', icon: Puzzle, View: Pairing },
 ];
 
 export function App(): ReactNode {
@@ -42,7 +46,11 @@ export function App(): ReactNode {
       </nav>
       <main>
         <Suspense fallback={<Loading />}>
-          {path === 'open' ? <Opening route={route} /> : <screen.View route={route} />}
+          {path === 'open' || path === 'take' ? (
+            <Opening key={location.hash} way={path} route={route} />
+          ) : (
+            <screen.View route={route} />
+          )}
         </Suspense>
       </main>
       <Notices />

@@ -21,14 +21,18 @@ export function problemIn(error: unknown): Problem {
   return error instanceof Refusal ? error.problem : { code: 'unexpected', cause: String(error) };
 }
 
-/** `path` starts below /api/. A file is sent as it is, and anything else as JSON. */
-export async function send(method: Method, path: string, body?: object): Promise<Response> {
-  const isFile = body instanceof Blob;
-  const headers = body && { 'content-type': isFile ? 'application/octet-stream' : 'application/json' };
-  const request = fetch(`/api/${path}`, { method, headers, body: isFile ? body : JSON.stringify(body) });
+/** The response, or a `Refusal` that says why there is no good one. */
+export async function answerTo(request: Promise<Response>): Promise<Response> {
   const response = await request.catch(() => Promise.reject(new Refusal(UNREACHABLE)));
   if (response.ok) return response;
   throw new Refusal(((await response.json()) as { problem: Problem }).problem);
+}
+
+/** `path` starts below /api/. A file is sent as it is, and anything else as JSON. */
+export function send(method: Method, path: string, body?: object): Promise<Response> {
+  const isFile = body instanceof Blob;
+  const headers = body && { 'content-type': isFile ? 'application/octet-stream' : 'application/json' };
+  return answerTo(fetch(`/api/${path}`, { method, headers, body: isFile ? body : JSON.stringify(body) }));
 }
 
 export async function ask<Answer = undefined>(method: Method, path: string, body?: object): Promise<Answer> {

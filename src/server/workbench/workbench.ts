@@ -6,6 +6,7 @@ import type { Api } from '../api.js';
 import { Datasets } from './data/datasets.js';
 import { addDataRoutes } from './data/routes.js';
 import type { Desk } from './desk.js';
+import { addExtensionRoutes } from './extension/routes.js';
 import { Folder } from './folder.js';
 import { addFrontEnd } from './front-end.js';
 import { OpenPages } from './pages/open-pages.js';
@@ -18,5 +19,6 @@ export function addWorkbench(api: Api, service: Service, app: FastifyInstance): 
   app.addContentTypeParser('application/octet-stream', { parseAs: 'buffer' }, (_request, body, done) =>
     done(null, body),
   );
-  for (const addRoutes of [addFrontEnd, addPageRoutes, addDraftRoutes, addDataRoutes]) addRoutes(api, desk);
+  for (const addRoutes of [addFrontEnd, addPageRoutes, addDraftRoutes, addDataRoutes, addExtensionRoutes])
+    addRoutes(api, desk);
 }
