@@ -7,7 +7,7 @@ import type { Table } from '../extract/tables/table.js';
 import { compileCss } from '../page/css.js';
 import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
 import type { Page } from '../page/page.js';
-import type { NodeId, Tree } from '../page/tree.js';
+import type { NodeId, Tree, TreeKind } from '../page/tree.js';
 import { collect } from '../records/record.js';
 import { problemOf, quote, WrapsmithError } from '../syntax/problem.js';
 import { openPages, type PageOptions } from './pages.js';
@@ -21,6 +21,12 @@ export interface TablesOptions extends PageOptions, ReadingOptions {
 }
 
 type Selector = (tree: Tree, scope: NodeId) => NodeId[];
+
+const REMEDIES: Partial<Record<TreeKind, string>> = {
+  html: 'Use auto for a list, --within for a part of the page, or --browser if scripts build it',
+  text: 'Columns must be parted by spaces, tabs or bars; to read CSV, use query or fuse',
+  pdf: 'Use learn for values outside tables',
+};
 
 /** Every data table of the pages, in their order. A page with none is reported as a failure. */
 export async function tables(pages: string | readonly string[], options: TablesOptions = {}): Promise<PageTable[]> {
@@ -69,12 +75,7 @@ function selectedTables(tree: Tree, nodes: readonly NodeId[], maxCells?: number)
 }
 
 function noTables({ tree }: Page): WrapsmithError {
-  const remedy = 'Use auto for a list, --within for a part of the page, or --browser if scripts build it';
-  return new WrapsmithError({
-    code: 'no-tables',
-    cause: 'no data table was found',
-    remedy: tree.kind === 'html' ? remedy : undefined,
-  });
+  return new WrapsmithError({ code: 'no-tables', cause: 'no data table was found', remedy: REMEDIES[tree.kind] });
 }
 
 function emptySelection(selector: string): WrapsmithError {

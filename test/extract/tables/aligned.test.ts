@@ -23,6 +23,7 @@ test.each([
   ['a rule under the header', SPACED.replace('\n', '\n--------   -----   ------\n')],
   ['a blank line under the header', SPACED.replace('\n', '\n\n')],
   ['prose around it', `The ports reported these figures for the season.\n\n${SPACED}\n\nAll of them are provisional.`],
+  ['terminal colours', SPACED.replace('Port', '\x1b[32mPort\x1b[0m')],
   ['tabs', PORTS.join('\n').replaceAll('|', '\t')],
   ['Markdown', PORTS.toSpliced(1, 0, '---|--:|--:').join('\n').replace(/^|$/gm, '|')],
   ['drawn borders', DRAWN],

@@ -102,6 +102,27 @@ describe.skipIf(!hasChromium)('printed', () => {
     expect(textsOf(page, 'li')).toEqual(['Keep it on board', 'Show it on request']);
   });
 
+  test.each([
+    ['rows far apart', 'td, th { padding: 16pt }', (text) => text, (text) => text],
+    [
+      'a line of small type in each row',
+      '',
+      (text) => `${text}<br><small>in stock</small>`,
+      (text) => `${text} in stock`,
+    ],
+  ])('a table with %s is read to its end', async (_, css, marked, seen) => {
+    const rowsWith = (change) => stock(3).map((row, y) => (y > 0 ? row.with(1, change(row[1])) : row));
+    const page = await read(`<style>td { vertical-align: top } ${css}</style>${tableHtml(rowsWith(marked))}`);
+    expect(tablesOf(page)).toEqual([rowsWith(seen)]);
+  });
+
+  test('a currency sign at the far side of its cell joins its figure', async () => {
+    const rows = stock(3).map((row, y) => (y > 0 ? row.with(3, `$ ${row[3]}`) : row));
+    const html = tableHtml(rows).replace(/\$ ([\d.]+)/g, '<div class=sum><span>$$</span><span>$1</span></div>');
+    const css = '.sum { display: flex; justify-content: space-between; width: 140pt }';
+    expect(tablesOf(await read(`<style>${css}</style>${html}`))).toEqual([rows]);
+  });
+
   test('a raised note number does not join its figure', async () => {
     const rows = stock(3);
     rows[1][3] = '5.3<sup>1</sup>';

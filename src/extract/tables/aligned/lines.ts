@@ -1,4 +1,5 @@
 // Lines of fixed-width text, as words at character positions.
+import { stripVTControlCharacters } from 'node:util';
 
 /** From `start` up to but excluding `end`. */
 export interface Stretch {
@@ -28,7 +29,7 @@ const PIECE = new RegExp(`[^\\s${BARS}]+|[^]`, 'g');
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u30fc\uff01-\uff60]/gu;
 
 export function readLines(text: string): TextLine[] {
-  return linedUp(text.split(/\r\n|[\n\r]/)).map((line, number) => {
+  return linedUp(stripVTControlCharacters(text).split(/\r\n|[\n\r]/)).map((line, number) => {
     if (RULE.test(line)) return { number, words: [], isRule: STROKE.test(line), bars: [] };
     const words: Word[] = [];
     const bars: number[] = [];

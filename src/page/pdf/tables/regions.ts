@@ -18,6 +18,8 @@ type Fit = 'row' | 'within a column' | 'across columns' | 'foreign';
 
 // Gaps are in line heights.
 const WIDEST_ROW_GAP = 3.2;
+/** Rows may stand this far apart if they do so evenly. */
+const WIDEST_EVEN_GAP = 7;
 const WIDEST_WRAP_GAP = 0.6;
 const WIDEST_HEADER_GAP = 1.3;
 const WIDEST_DOUBLE_RULE = 1.5;
@@ -109,7 +111,7 @@ class Growth {
       if (!line || this.taken.has(index)) break;
       const [upper, lower] = step > 0 ? [neighbour, line] : [line, neighbour];
       const gap = (lower.top - upper.bottom) / this.size;
-      const fit = gap > WIDEST_ROW_GAP ? 'foreign' : this.fitOf(line, step);
+      const fit = gap > WIDEST_ROW_GAP && !this.isEvenlySpaced(upper) ? 'foreign' : this.fitOf(line, step);
       if (fit === 'across columns') spanning++;
       // Upwards lies the header, which may have a line more.
       const mostSpanning = MOST_SPANNING_LINES_BETWEEN_ROWS + (step < 0 ? 1 : 0);
@@ -121,7 +123,7 @@ class Growth {
       } else if (
         edge === index - step &&
         this.borders(upper, lower).length === 0 &&
-        this.clings(line, fit, gap, step)
+        this.clings(line, fit, gap, step, this.lines.slice(from, index))
       ) {
         edge = index;
       }
@@ -129,11 +131,22 @@ class Growth {
     return edge;
   }
 
+  /** Whether the gap under a line is one of two alike, among three lines of the same number of cells. */
+  private isEvenlySpaced(upper: Line): boolean {
+    const at = this.lines.indexOf(upper);
+    return [at - 1, at].some((start) => {
+      const [a, b, c] = [this.lines[start], this.lines[start + 1], this.lines[start + 2]];
+      if (!a || !b || !c || [a, b, c].some(({ phrases }) => phrases.length !== this.columns.length)) return false;
+      const [above, below] = [b.top - a.bottom, c.top - b.bottom];
+      return Math.abs(above - below) < this.size / 4 && above < this.size * WIDEST_EVEN_GAP;
+    });
+  }
+
   /** Whether a line that is no row belongs to the table even if no row lies beyond it. */
-  private clings(line: Line, fit: Fit, gap: number, step: 1 | -1): boolean {
+  private clings(line: Line, fit: Fit, gap: number, step: 1 | -1, above: readonly Line[]): boolean {
     const isWithin = fit === 'within a column';
-    // Under a table, smaller type or a label such as `Source:` opens a note.
-    const isNote = line.size <= this.size * SMALLER_TYPE || line.phrases[0]!.text.includes(':');
+    // Under a table, a label such as `Source:` opens a note, and so does type smaller than any in the rows.
+    const isNote = above.every(({ size }) => line.size <= size * SMALLER_TYPE) || line.phrases[0]!.text.includes(':');
     if (step > 0) return isWithin && gap < WIDEST_WRAP_GAP && !isNote;
     const mayBeTitle = columnsUnder(line, this.columns)[0] === 0;
     return mayBeTitle ? isWithin && gap < WIDEST_WRAP_GAP / 2 : gap < WIDEST_HEADER_GAP;
