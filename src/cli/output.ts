@@ -40,6 +40,11 @@ export function localeTag(text: string): string {
   throw new InvalidArgumentError('Give a language and a country, such as de-DE or en-GB.');
 }
 
+/** For a command whose own output is XML: whether the flags leave it at that. */
+export function prefersXml(flags: OutputFlags): boolean {
+  return (flags.format === undefined && outputOf(flags) === undefined) || formatOf(flags) === 'xml';
+}
+
 /** Writes the records where the flags say, and gives their number. Finding none is a failure. */
 export async function emit(stream: RecordStream, flags: OutputFlags): Promise<number> {
   return concluding(flags, () => writeRecords(stream, flags, terminal));

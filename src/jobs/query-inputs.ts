@@ -1,11 +1,12 @@
 // What a query reads: tables for Datalog, documents for XML-QL.
 import { assertAllowedFile } from '../fetch/local.js';
 import { isWebAddress } from '../fetch/target.js';
-import { isTraceField, readColumns } from '../formats/read-table.js';
+import { openTable, type OpenTable } from '../formats/batches.js';
+import { isTraceField, readColumns, readTable, type ReadTableOptions } from '../formats/read-table.js';
 import { columnsOf } from '../formats/readers/column-types.js';
 import type { InputTable } from '../integrate/datalog/datalog.js';
 import type { Tree } from '../page/tree.js';
-import { collect, type DataRecord } from '../records/record.js';
+import { collect, type Column, type DataRecord, type RecordStream } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
 import { reporterOf } from './reporter.js';
 import type { RunOptions } from './run.js';
@@ -16,13 +17,13 @@ export interface WrapperRun {
   readonly pages?: readonly string[];
 }
 
-/** A file, for XML-QL also an address, a wrapper's run, or for Datalog records at hand. */
+/** A file, for XML-QL also an address, a wrapper's run, or records at hand. */
 export type QueryInput = string | WrapperRun | DataRecord[];
 
+const TABLE_FILE = /\.(?:csv|tsv|xlsx|jsonl|ndjson|sqlite3?|db)(?:#.*)?$/i;
+
 export async function tableOf(name: string, input: QueryInput, options: RunOptions): Promise<InputTable> {
-  if (Array.isArray(input)) {
-    return { columns: columnsOf(input).filter((column) => !isTraceField(column.name)), records: input };
-  }
+  if (Array.isArray(input)) return streamOf(input);
   if (typeof input !== 'string') {
     const { run } = await import('./run.js');
     const { columns, records } = await run(input.wrapper, input.pages, options);
@@ -32,25 +33,47 @@ export async function tableOf(name: string, input: QueryInput, options: RunOptio
     const remedy = `Name a wrapper and then its pages, as in ${name}=shop.elog URL, or save a table with \`wrapsmith tables\``;
     throw new UsageError({ code: 'not-a-table', at: { file: input }, cause: 'a page is not yet a table', remedy });
   }
-  assertAllowedFile(input, options.access);
-  const { raw, locale, encoding } = options;
-  return { ...(await readColumns(input, { raw, locale, encoding, reporter: reporterOf(options) })), file: input };
+  return { ...(await readColumns(input, readingOf(input, options))), file: input };
 }
 
 export async function documentOf(name: string, input: QueryInput, options: RunOptions): Promise<Tree> {
-  if (Array.isArray(input)) {
-    const [cause, remedy] = [`"${name}" is records, and XML-QL reads documents`, 'Give a file, or use Datalog'];
-    throw new UsageError({ code: 'not-a-document', cause, remedy });
+  if (Array.isArray(input)) return documentOfRecords(name, streamOf(input), options);
+  if (typeof input !== 'string') {
+    const { openRun } = await import('./run.js');
+    const roots = await collect(
+      (await openRun(input.wrapper, input.pages ?? [], { ...options, xml: true })).elements(),
+    );
+    return treeOf(roots.length === 1 ? roots[0]! : `<documents>${roots.join('')}</documents>`, input.wrapper, options);
   }
-  if (typeof input === 'string') {
-    const page = await (await import('./pages.js')).loadPage(input, options);
-    page.problems.forEach(reporterOf(options).warn);
-    return page.tree;
+  if (TABLE_FILE.test(input) && !isWebAddress(input)) {
+    return documentOfRecords(input, await readTable(input, readingOf(input, options)), options);
   }
-  const [{ openRun }, { readPage }] = await Promise.all([import('./run.js'), import('../page/read-page.js')]);
-  const roots = await collect((await openRun(input.wrapper, input.pages ?? [], { ...options, xml: true })).elements());
-  // As `run --format xml` writes it.
-  const xml = roots.length === 1 ? roots[0]! : `<documents>${roots.join('')}</documents>`;
-  const parsing = { source: input.wrapper, contentType: 'application/xml', limits: options.limits };
-  return (await readPage(Buffer.from(xml), parsing)).tree;
+  const page = await (await import('./pages.js')).loadPage(input, options);
+  page.problems.forEach(reporterOf(options).warn);
+  return page.tree;
+}
+
+/** The document that `--format xml` would write for these records. */
+export async function documentOfRecords(name: string, stream: RecordStream, options: RunOptions = {}): Promise<Tree> {
+  const { xmlText } = await import('../formats/writers/xml.js');
+  async function* tables(): AsyncIterable<OpenTable> {
+    yield await openTable({ ...stream, name }, () => undefined);
+  }
+  return treeOf((await collect(xmlText(tables()))).join(''), name, options);
+}
+
+async function treeOf(xml: string, source: string, { limits }: RunOptions): Promise<Tree> {
+  const { readPage } = await import('../page/read-page.js');
+  return (await readPage(Buffer.from(xml), { source, contentType: 'application/xml', limits })).tree;
+}
+
+function streamOf(records: DataRecord[]): { columns: Column[]; records: DataRecord[] } {
+  return { columns: columnsOf(records).filter(({ name }) => !isTraceField(name)), records };
+}
+
+/** How to read a table file, if it may be read at all. */
+function readingOf(file: string, options: RunOptions): ReadTableOptions {
+  const { access, raw, locale, encoding } = options;
+  assertAllowedFile(file, access);
+  return { raw, locale, encoding, reporter: reporterOf(options) };
 }

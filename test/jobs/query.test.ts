@@ -65,6 +65,12 @@ test("XML-QL joins a file beside it, an address and a wrapper's XML", async () =
   expect((await query(join(folder, 'q.xmlql'), { shop })).xml).toBe('<ready left="3">Desk</ready>\n');
 });
 
+test('XML-QL reads a table as its records', async () => {
+  const program = { file: 'q.xmlql', text: 'WHERE <record><name>$n</><price>80</></> IN "t" CONSTRUCT <n>$n</>' };
+  const file = join(folderWith({ 't.csv': 'name;price\nLamp;12,5\nDesk;80\n' }), 't.csv');
+  for (const t of [file, ITEMS]) expect((await query(program, { t })).xml).toBe('<n>Desk</n>\n');
+});
+
 test('a confined query reads no file outside its folder', async () => {
   const [outside, folder] = [folderWith({ 'a.csv': 'a,b\n1,2\n', 'a.xml': '<a>1</a>' }), folderWith()];
   const options = { access: { folder } };
@@ -77,6 +83,7 @@ test.each([
   [['q.dl', 'item.csv'], 0, '"name":"Lamp"'],
   [['q.dl', 'item.csv', '--goal', 'cheap("Desk")'], 1, 'no records were found'],
   [['q.dl', 'item.csv', 'item=item.csv'], 2, 'two inputs are named "item"'],
+  [['q.dl', 'item.csv', '--why'], 2, 'give text, not records'],
   [['q.xmlql'], 2, 'q.xmlql:1:20: there is no document "a.xml"'],
 ])('query %j exits with %i', async (words, code, text) => {
   const cwd = folderWith({

@@ -1,15 +1,7 @@
 import type { Command } from 'commander';
-import { outputOf } from '../../formats/target.js';
 import { agent, agentPlan } from '../../jobs/agent.js';
-import {
-  addOutputOptions,
-  addValueOptions,
-  emit,
-  emitText,
-  formatOf,
-  type OutputFlags,
-  type ValueFlags,
-} from '../output.js';
+import { addOutputOptions, addValueOptions, emit, emitText, prefersXml } from '../output.js';
+import type { OutputFlags, ValueFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { importPrimitives } from '../user-module.js';
 
@@ -36,7 +28,7 @@ export function define(command: Command): void {
 
 async function extract(file: string, pages: string[], flags: Flags): Promise<void> {
   const { raw, provenance, locale } = flags;
-  const isXml = (flags.format === undefined && outputOf(flags) === undefined) || formatOf(flags) === 'xml';
+  const isXml = prefersXml(flags);
   const primitives = await importPrimitives(flags.primitives);
   const result = await agent(file, pages, { ...pageOptionsOf(flags), raw, provenance, locale, primitives });
   if (isXml && result.records.length > 0) await emitText(result.toXml(), flags);

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { outputOf } from '../../formats/target.js';
+import { formatByEnding } from '../../formats/target.js';
 import { DEFAULT_MAX_ROWS } from '../../integrate/limits.js';
 import { explainQuery, isXmlQl, query, suggestQueries, type QueryInput, type QueryOptions } from '../../jobs/query.js';
 import { DEFAULT_STATE_FOLDER } from '../../run/state.js';
 import { UsageError } from '../../syntax/problem.js';
 import { pairs, wholeNumber } from '../flags.js';
-import { addOutputOptions, addValueOptions, emit, emitText, formatOf } from '../output.js';
+import { addOutputOptions, addValueOptions, emit, emitText, prefersXml } from '../output.js';
 import type { OutputFlags, ValueFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
@@ -46,14 +46,21 @@ export function define(command: Command): void {
 async function act(program: string, words: string[], flags: Flags): Promise<void> {
   const { raw, provenance, locale, goal, maxRows, param: params, state = DEFAULT_STATE_FOLDER } = flags;
   const options = { ...pageOptionsOf(flags), raw, provenance, locale, goal, maxRows, params, state };
+  if (flags.why || flags.suggest) refuseRecordFormat(flags);
   if (flags.suggest) return suggest(inputsOf([program, ...words], tableName), options, flags);
   const inputs = Object.fromEntries(inputsOf(words, isXmlQl(program) ? basename : tableName));
   if (flags.why) return emitAll(await explainQuery(program, inputs, options), 'no row was derived', flags);
 
-  const isXml = (flags.format === undefined && outputOf(flags) === undefined) || formatOf(flags) === 'xml';
+  const isXml = prefersXml(flags);
   const result = await query(program, inputs, options);
   if (result.xml !== undefined && isXml) await emitAll(result.xml ? [result.xml] : [], 'no records were found', flags);
   else await emit(result, flags);
+}
+
+function refuseRecordFormat({ output = '', format = formatByEnding(output) ?? 'table' }: Flags): void {
+  if (format === 'table' && !output.includes('://')) return;
+  const remedy = 'Write it to a .txt file. For origins in records, use --provenance';
+  throw new UsageError({ code: 'text-only', cause: '--why and --suggest give text, not records', remedy });
 }
 
 async function suggest(

@@ -3,15 +3,8 @@ import { test, type TestOptions } from '../../jobs/test.js';
 import { reportRows, reportText, reportXml } from '../../records/accuracy/print.js';
 import type { AccuracyReport } from '../../records/accuracy/report.js';
 import { fraction, pairs, repeated } from '../flags.js';
-import {
-  addOutputOptions,
-  addValueOptions,
-  emit,
-  emitText,
-  formatOf,
-  type OutputFlags,
-  type ValueFlags,
-} from '../output.js';
+import { addOutputOptions, addValueOptions, emit, emitText, formatOf } from '../output.js';
+import type { OutputFlags, ValueFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 import { importPrimitives } from '../user-module.js';
