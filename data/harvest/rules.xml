@@ -69,6 +69,7 @@
     <aliases>product id, sku id, item id, retailer item id, item number, item no, product code, product number, article number, article no, part number, mpn</aliases>
     <labels>item, item no, item id, item code, product id, article, art no, art nr, artikel nr, artikelnr, ref, code, cod, kod, код, код товара, id, post id, listing id, part number, style, catalog number, item ref, cat no, kat nr, varenummer, varenr, tuotenumero, cikkszám, šifra, kód, cod produs, ürün kodu, κωδικός, מק"ט, mã sản phẩm, 商品番号, 品番, 货号, 商品编号, 商品編號, 상품번호</labels>
     <unlike>related, parent, category, session, user, store, zip, postal, promo, coupon</unlike>
+    <pattern narrows="true" fit="0.99">(?i)(?&lt;=\b(?:art|no|nr|ref|cod)\.)\d[\w./-]+</pattern>
     <pattern narrows="true">(?&lt;![\w./-])(?=[\w./-]*\d)[A-Za-z\d][\w./-]{1,38}[A-Za-z\d]</pattern>
   </property>
 
@@ -98,6 +99,7 @@
 
   <property name="author" kind="names">
     <aliases>creator, byline, contributor, author name</aliases>
+    <prepositions>by, von, par, por</prepositions>
     <unlike>about, review, reviewed, comment, sort, powered, sold, browse, shop, search, published, more, bio</unlike>
   </property>
 
@@ -111,26 +113,29 @@
   </property>
 
   <property name="hiringOrganization" kind="names">
-    <aliases>company name, employer name</aliases>
-    <labels>recruiter, advertiser, posted by</labels>
+    <aliases>company name, employer name, org</aliases>
+    <labels>recruiter, advertiser, posted by, hiring company, agency, client</labels>
+    <prepositions>at, with, bei, chez</prepositions>
     <unlike>about, overview, profile, description, size, type, website, search, by</unlike>
   </property>
 
-  <property name="jobLocation" alone="0.3">
+  <property name="jobLocation" alone="0.4">
     <aliases>locality</aliases>
+    <prepositions>in</prepositions>
     <unlike>search, by</unlike>
     <pattern>\b\p{Lu}[\p{L}.]+(?: \p{Lu}[\p{L}.]+){0,2}, ?\p{Lu}{2}\b</pattern>
+    <pattern fit="0.9">\p{L}</pattern>
   </property>
 
-  <property name="datePublished" alone="0.3">
+  <property name="datePublished" alone="0.38">
     <aliases>published time, pubdate, publish date, date</aliases>
     <labels>date, publisher, publication, released, copyright</labels>
     <unlike>modified, updated, review, reviewed, comment, delivery, expires</unlike>
   </property>
 
-  <property name="datePosted" alone="0.35">
+  <property name="datePosted" alone="0.42">
     <aliases>published time, post date</aliases>
-    <labels>published, updated, created, listed</labels>
+    <labels>published, updated, last updated, created, listed, added</labels>
     <unlike>closing, start, end, expires, expiry, deadline</unlike>
   </property>
 
@@ -171,6 +176,7 @@
 
   <property name="location" kind="lines">
     <aliases>venue</aliases>
+    <prepositions>at</prepositions>
   </property>
 
   <property name="contentRating" alone="0.35">
@@ -182,6 +188,7 @@
 
   <property name="vehicleEngine" alone="0.45">
     <pattern>(?i)\b\d\.\d ?-?(?:l|liters?|litres?)\b|\b[vi]-?(?:4|6|8|10|12)\b|\b\d+[ -]?cyl|\b\d{2,4}[ -]?(?:hp|cc|kw)\b</pattern>
+    <pattern fit="0.6">(?i)\d|electric|hybrid|diesel|petrol|\bgas</pattern>
   </property>
 
   <property name="fuelEfficiency" alone="0.45">
@@ -217,14 +224,19 @@
 
   <property name="numberOfBedrooms" alone="0.45">
     <via>itemOffered, about</via>
-    <pattern>(?i)\b\d\d?(?= ?-?(?:beds?|bedrooms?|bds?|schlafzimmer|chambres?|dormitorios?)\b)</pattern>
+    <pattern narrows="true">(?i)\b\d\d?(?= ?-?(?:beds?|bedrooms?|bds?|schlafzimmer|chambres?|dormitorios?)\b)</pattern>
     <pattern fit="0.95">\d</pattern>
   </property>
 
   <property name="numberOfBathroomsTotal" alone="0.45">
     <via>itemOffered, about</via>
-    <pattern>(?i)\b\d\d?(?:\.5)?(?= ?-?(?:baths?|bathrooms?|ba|badezimmer|baños?)\b)</pattern>
+    <pattern narrows="true">(?i)\b\d\d?(?:\.5)?(?= ?-?(?:baths?|bathrooms?|ba|badezimmer|baños?)\b)</pattern>
     <pattern fit="0.95">\d</pattern>
+  </property>
+
+  <property name="recipeIngredient">
+    <aliases>ingredients</aliases>
+    <pattern>^(?=.{1,120}$)(?:\W{0,3}\p{N}|.*\d ?\p{L}{0,6}$)</pattern>
   </property>
 
   <property name="description" kind="prose"/>

@@ -1,6 +1,7 @@
 const NOT_ASCII = /[^\0-\x7f]/;
-const ASCII_GAPS = /[^a-z\d]+/g;
-const GAPS = /[^\p{L}\p{N}\p{M}]+/gu;
+// A lone space is no match, so that plain words are not copied.
+const ASCII_GAPS = /[^a-z\d]{2,}|[^a-z\d ]/g;
+const GAPS = /[^\p{L}\p{N}\p{M}]{2,}|[^\p{L}\p{N}\p{M} ]/gu;
 // Only the accents of alphabets: in Indic scripts and kana a mark changes the word.
 const ACCENTS = /[\u0300-\u036f]/g;
 const UNDECOMPOSED = /[ßæœøđðłıþς]/g;

@@ -11,6 +11,7 @@ import { entityFinds, metaFinds, stateFinds, subjectEntities } from './finders/e
 import type { Find, Search } from './finders/find.js';
 import { fieldLabelsOf, labelledFind, type FieldLabel } from './finders/labelled.js';
 import { markupFinds, markupNamingsOf, type MarkupNamings } from './finders/markup.js';
+import { prepositionFinds } from './finders/prepositions.js';
 import { ownAddresses, prominentFinds } from './finders/prominent.js';
 import { instanceFinds, shapeFinds } from './finders/recognised.js';
 import { retrievedFinds } from './finders/retrieved.js';
@@ -25,6 +26,8 @@ export interface Gathering {
   readonly entities: readonly Entity[];
 }
 
+/** Country endings that sites anywhere use. */
+const GENERIC_ENDINGS = ['ai', 'cc', 'co', 'eu', 'fm', 'gg', 'io', 'ly', 'me', 'nu', 'sh', 'so', 'to', 'tv', 'ws'];
 const LOOKALIKE = 0.45;
 const NAMING_ANCESTORS = 4;
 const IN_ADDRESS_WEIGHT = 0.5;
@@ -38,13 +41,21 @@ function siteNamesOf({ tree, url }: Page): string[] {
   );
 }
 
+/** The page's language, as the country of its address writes it: Mexico groups digits otherwise than Spain. */
+function languageOfSite({ language, url = '' }: Page): string | undefined {
+  const ending = /^https?:\/\/[^/?#]+\.([a-z]{2})(?:[:/?#]|$)/.exec(url)?.[1];
+  if (!ending || GENERIC_ENDINGS.includes(ending) || /[-_]/.test(language ?? '')) return language;
+  const country = new Intl.Locale(`und-${ending}`).maximize();
+  return `${language || country.language}-${country.region}`;
+}
+
 /** Whether a find stands under the label or in the element of a lookalike, such as "List price" or `old-price`. */
 function lookalikeTest(
   { outline }: Search,
   labels: readonly FieldLabel[],
   namings: MarkupNamings,
 ): (find: Find) => boolean {
-  const { distinct, placeOf } = markupNamesOf(outline.tree);
+  const names = markupNamesOf(outline.tree);
   const labelled = new Set(
     labels
       .filter(({ strength }) => strength === 0)
@@ -61,10 +72,7 @@ function lookalikeTest(
     ) {
       if (outline.spanOf(holder).to - span.to > 2) break;
       if (namings(holder).some((naming) => naming.target === target && naming.strength === 0)) return true;
-      if (
-        target.kind === 'money' &&
-        distinct[placeOf[holder]!]!.some((name) => name !== 'list' && target.unlike.includes(name))
-      )
+      if (target.kind === 'money' && names.of(holder).some((name) => name !== 'list' && target.unlike.includes(name)))
         return true;
     }
     return false;
@@ -105,7 +113,7 @@ function currenciesOfPrices({ request, hints }: Search, candidates: readonly Can
 
 export function gather(page: Page, request: HarvestRequest, locale?: string): Gathering {
   const siteNames = siteNamesOf(page);
-  const hints = { locale, language: page.language, now: page.fetchedAt ? new Date(page.fetchedAt) : undefined };
+  const hints = { locale, language: languageOfSite(page), now: page.fetchedAt ? new Date(page.fetchedAt) : undefined };
   const search: Search = { ...surveyOf(page.tree, request.subjects, siteNames), page, request, hints, siteNames };
   const [labels, namings, subjects] = [fieldLabelsOf(search), markupNamingsOf(search), subjectEntities(search)];
   const ownLabels = labels.filter(({ strength }) => strength > 0);
@@ -117,6 +125,7 @@ export function gather(page: Page, request: HarvestRequest, locale?: string): Ga
     ...stateFinds(search),
     ...markupFinds(search, namings),
     ...prominentFinds(search),
+    ...prepositionFinds(search),
     ...instanceFinds(search),
     ...shapeFinds(search),
   ];

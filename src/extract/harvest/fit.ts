@@ -14,7 +14,7 @@ import { currencyOf } from '../../values/numbers/currency.js';
 import { trimMarks } from './evidence/labels.js';
 import type { Find, Search, Sighting } from './finders/find.js';
 import { holdsWords } from './request/phrases.js';
-import type { Kind } from './request/targets.js';
+import type { Kind, Target } from './request/targets.js';
 
 /** A find whose text fits its field. */
 export interface Candidate extends Find {
@@ -31,6 +31,7 @@ interface Fit {
 }
 
 const LONGEST_TEXT = 200;
+const LONGEST_LABELLED_NAME = 100;
 const BARE_AMOUNT = 0.7;
 const LOOKALIKE = 0.3;
 const OFF_PATTERN = 0.3;
@@ -38,7 +39,10 @@ const NO_INSTANCE = 0.8;
 const NEAR_WORDS = 24;
 /** What pages put where they have no value. */
 const PLACEHOLDER = /^(?:n a|na|none|null|undefined|unknown|not (?:available|specified|applicable)|tb[ad]|true|false)$/;
-const CODE = /^(?=.*\d)[\p{Lu}\d./-]{4,}$/u;
+const CODE = /^(?=\S*\d)(?:[\d./-]{5,}$|(?=\S*\p{Lu})[\p{Lu}\d./-]{3,}(?: \S+)?$)/u;
+const PART_SEPARATOR = / [|•·] /;
+const DAY_WITHOUT_YEAR =
+  /^(?:\p{L}{3,9},? )?(?:\d\d?\S{0,2}[ -]\p{L}{3,9}|\p{L}{3,9}\.?[ -]\d\d?(?:st|nd|rd|th)?|\d\d?[/.-]\d\d?)\.?$/u;
 const LONE_MEMBER = 0.55;
 const SCHEMA_ORG = /^(?:https?:\/\/)?schema\.org\//;
 
@@ -58,7 +62,9 @@ function amidWords({ target, family }: Find, text: string, start: number, end: n
     target.unlike.some((word) => holdsWords(before, word) || (target.kind === 'money' && holdsWords(after, word)))
   )
     return LOOKALIKE;
-  const others = family === 'label' ? start : text.length - (end - start);
+  // In "3 April | 5 min read" the date stands alone.
+  const [left, right] = [text.slice(0, start).split(PART_SEPARATOR).at(-1)!, text.slice(end).split(PART_SEPARATOR)[0]!];
+  const others = family === 'label' ? start : left.length + right.length;
   return Math.max(0.5, 1 - others / 120);
 }
 
@@ -90,8 +96,11 @@ function fitTyped(find: Find, text: string, { hints, page }: Search): Fit | unde
     if (kind !== 'date') return undefined;
   }
   const [found] = findValues(kind as 'number' | 'date' | 'duration', text, hints);
-  if (!found)
-    return kind === 'duration' && find.family === 'label' && /^\d{1,3}$/.test(text) ? { text, fit: 0.5 } : undefined;
+  if (!found) {
+    // These lack a unit or a year. Raw output gives them, and typed output says why it cannot.
+    const isPartial = kind === 'duration' ? /^\d{1,3}$/.test(text) : kind === 'date' && DAY_WITHOUT_YEAR.test(text);
+    return isPartial && find.family === 'label' ? { text, fit: 0.6 } : undefined;
+  }
   const { start, end, value } = found;
   const isBareYear = kind === 'date' && end - start === 4;
   if (isBareYear && find.family === 'shape') return undefined;
@@ -131,7 +140,7 @@ function fitNames(find: Find, text: string): Fit | undefined {
   return { text: names, fit: isSentence && !isStated(find) ? 0.4 : names.length > LONGEST_TEXT ? 0.6 : 1 };
 }
 
-function fitText(find: Find, text: string): Fit | undefined {
+function fitText(find: Find, text: string, { request }: Search): Fit | undefined {
   const { term, kind, patterns } = find.target;
   const fitted = fitPatterns(find, text);
   if (!fitted) return undefined;
@@ -139,11 +148,19 @@ function fitText(find: Find, text: string): Fit | undefined {
   const isUnknown = kind !== 'name' && Boolean(term?.instances.length) && instances.length === 0;
   const isWordless =
     patterns.length === 0 && kind !== 'name' && find.family !== 'label' && !isStated(find) && !/\p{L}/u.test(text);
-  const isCryptic = kind === 'name' ? CODE.test(text) && find.family === 'label' : isUnknown && text.length < 3;
+  const isCryptic =
+    kind === 'name'
+      ? find.family === 'label' && (CODE.test(text) || text.length > LONGEST_LABELLED_NAME)
+      : isUnknown && text.length < 3;
+  // A team's name is no player's.
+  const isOfOtherField =
+    kind === 'name' &&
+    !request.instances.isEmpty &&
+    request.instances.in(fold(text)).some(({ place, meaning }) => place === 'whole' && meaning !== find.target);
   const fit =
     fitted.fit *
     (isUnknown ? NO_INSTANCE : 1) *
-    (isWordless || isCryptic ? 0.5 : 1) *
+    (isWordless || isCryptic || isOfOtherField ? 0.5 : 1) *
     (fitted.text.length > LONGEST_TEXT ? 0.4 : 1);
   return {
     text: fitted.text,
@@ -196,8 +213,12 @@ function withoutLabel({ text, family, target }: Find, { request }: Search): stri
   return isOwn && target.kind !== 'name' && (target.kind === 'names' || text[label.length] !== ' ') ? rest! : text;
 }
 
-/** Two lines under a label are as often a control and a note. */
-const listLikeness = (parts: readonly Sighting[]): number => Math.min(1, LONE_MEMBER + parts.length / 10);
+/** Two lines under a label are as often a control and a note. Where members have a usual shape, most should fit it. */
+function listLikeness({ patterns }: Target, parts: readonly Sighting[]): number {
+  const shaped = parts.filter(({ text }) => patterns.length === 0 || patterns.some(({ regex }) => regex.test(text)));
+  const shape = Math.min(1, OFF_PATTERN + (1.5 * shaped.length) / parts.length);
+  return shape * Math.min(1, LONE_MEMBER + parts.length / 10);
+}
 
 export function candidateOf(find: Find, search: Search): Candidate | undefined {
   const { target, parts } = find;
@@ -213,7 +234,11 @@ export function candidateOf(find: Find, search: Search): Candidate | undefined {
   )
     return undefined;
   if (parts && target.field.many)
-    return { ...find, key: fold(parts[0]!.text), weight: find.weight * (isStated(find) ? 1 : listLikeness(parts)) };
+    return {
+      ...find,
+      key: fold(parts[0]!.text),
+      weight: find.weight * (isStated(find) ? 1 : listLikeness(target, parts)),
+    };
   const fitted = FITS[target.kind](find, text, search);
   if (!fitted || fitted.fit === 0) return undefined;
   const key = fitted.key ?? (fitted.text === text ? words : fold(fitted.text));

@@ -6,19 +6,19 @@ import { choose, type Choice } from './choose.js';
 import { classify, type Verdict } from './classify.js';
 import type { Candidate } from './fit.js';
 import { itemsOf } from './items.js';
-import { placed, type Placed } from './placement.js';
+import { placed } from './placement.js';
 import type { HarvestRequest } from './request/request.js';
 import type { Target } from './request/targets.js';
-import { Templates, type Template } from './template.js';
+import { Templates, type Subject, type Template } from './template.js';
 
 export const DEFAULT_CONFIDENCE = 0.3;
-export const DEFAULT_RELEVANCE = 0.3;
+export const DEFAULT_RELEVANCE = 0.25;
 
 export interface HarvesterOptions {
   readonly locale?: string;
   /** A value with less confidence is left out. By default 0.3. */
   readonly confidence?: number;
-  /** The share of the fields that a page must show. By default 0.3. */
+  /** The share of the fields that a page must show. By default 0.25. */
   readonly relevance?: number;
 }
 
@@ -28,7 +28,7 @@ export interface Examined {
   readonly template: Template;
   /** The candidates of each item of a list, or else those of the page's one subject. */
   readonly items?: readonly (readonly Candidate[])[];
-  readonly own: readonly Placed[];
+  readonly own: Subject;
 }
 
 export interface Finding {
@@ -61,7 +61,7 @@ export class Harvester {
     return {
       gathering,
       items,
-      own: items ? [] : placed(gathering.search, gathering.candidates),
+      own: { search: gathering.search, candidates: items ? [] : placed(gathering.search, gathering.candidates) },
       template: this.templates.of(page),
     };
   }

@@ -5,9 +5,11 @@ import type { Gathering } from './candidates.js';
 import { choose } from './choose.js';
 import type { Span } from './evidence/outline.js';
 import { Region } from './evidence/regions.js';
+import { isTitled } from './finders/embedded.js';
 import { sightingAt, type Search } from './finders/find.js';
 import { candidateOf, type Candidate } from './fit.js';
-import { placed } from './placement.js';
+import { placed, positioned } from './placement.js';
+import { holdsWords } from './request/phrases.js';
 import type { Target } from './request/targets.js';
 
 type Item = Candidate[];
@@ -15,8 +17,11 @@ type Item = Candidate[];
 const LEAST_WEIGHT = 0.25;
 /** Two things side by side are a list only where labels or embedded data name them. */
 const LEAST_UNLABELLED_ITEMS = 3;
-const LEAST_SHARE_OF_CONTENT = 0.25;
+const LEAST_SHARE_OF_CONTENT = { short: 0.4, long: 0.25 };
 const SIZE_SPREAD = 2;
+const SHORT_LIST = 7;
+const SHORT_LIST_SPREAD = 1.4;
+const LEAST_DECLARING_WEIGHT = 0.45;
 /** In pieces of text. */
 const LARGEST_ITEM = 80;
 const OWN_FACT_CONFIDENCE = 0.5;
@@ -27,7 +32,8 @@ const isInside = ({ span }: Candidate, { from, to }: Span): boolean =>
   span !== undefined && from <= span.from && span.from < to;
 /** A list's page has a title, a description, a picture and a currency of its own too. */
 const isFact = ({ kind }: Target): boolean => !['name', 'prose', 'article', 'image', 'link', 'currency'].includes(kind);
-const isDeclared = ({ family }: Candidate): boolean => family === 'label' || family === 'entity';
+const isDeclared = ({ family, weight }: Candidate): boolean =>
+  family === 'entity' || (family === 'label' && weight >= LEAST_DECLARING_WEIGHT);
 
 /** What an item is called, where nothing says so: its heading, or else its link, or else its first words. */
 function nameOfItem(search: Search, target: Target, span: Span, facts: readonly Candidate[]): Candidate[] {
@@ -118,8 +124,13 @@ function fillsPage({ regions }: Search, spans: readonly Span[]): boolean {
   const sizes = spans.map(({ from, to }) => to - from).sort((a, b) => a - b);
   const usual = sizes[sizes.length >> 1]!;
   const content = regions.reduce((count, region) => count + (region === Region.Content ? 1 : 0), 0);
-  const areAlike = sizes[sizes.length >> 2]! * SIZE_SPREAD >= usual && sizes.at(-1)! <= usual * SIZE_SPREAD * 2;
-  return areAlike && usual <= LARGEST_ITEM && usual * sizes.length >= content * LEAST_SHARE_OF_CONTENT;
+  // The few sections of a page about one thing may each name a price too, but they differ more than items do.
+  const areAlike =
+    sizes.length < SHORT_LIST
+      ? sizes.at(-1)! <= sizes[0]! * SHORT_LIST_SPREAD + 2
+      : sizes[sizes.length >> 2]! * SIZE_SPREAD >= usual && sizes.at(-1)! <= usual * SIZE_SPREAD * 2;
+  const share = LEAST_SHARE_OF_CONTENT[sizes.length < SHORT_LIST ? 'short' : 'long'];
+  return areAlike && usual <= LARGEST_ITEM && usual * sizes.length >= content * share;
 }
 
 function listingOf(search: Search, spans: readonly Span[], visible: readonly Candidate[]): Listing {
@@ -195,7 +206,7 @@ function hasOwnFacts({ search, candidates }: Gathering, { items, spans }: Listin
   const outside = candidates.filter(
     (each) => each.target !== name && !isInside(each, extent) && (each.span || !listed.has(each.key)),
   );
-  const own = [...choose(placed(search, outside))].filter(
+  const own = [...choose(positioned(search, placed(search, outside)))].filter(
     ([target, { confidence }]) => confidence >= OWN_FACT_CONFIDENCE && isFact(target),
   );
   const typical = items[items.length >> 1]!.filter(({ target, weight }) => isFact(target) && weight >= LEAST_WEIGHT);
@@ -210,9 +221,9 @@ function embeddedItems({ search, candidates, entities }: Gathering): Item[] | 's
   for (const candidate of candidates) if (candidate.entity) byEntity.get(candidate.entity)?.push(candidate);
   const items = [...byEntity.values()].filter((item) => item.length > 0);
   const names = new Set(items.map((item) => item.find(({ target }) => target === name)?.key ?? item[0]!.key));
-  const isTitle = ({ target, family, key, weight }: Candidate): boolean =>
-    target === name && family === 'title' && weight > 0.3 && names.has(key);
-  return names.size === 1 || candidates.some(isTitle) ? 'single' : items;
+  const [first = ''] = names;
+  const isOneThing = names.size > 0 && [...names].every((each) => holdsWords(each, first) || holdsWords(first, each));
+  return isOneThing || entities.some((entity) => isTitled(search, entity)) ? 'single' : items;
 }
 
 /** The candidates of each thing that the page lists, or nothing if it is about one thing. */

@@ -2,7 +2,15 @@
 import type { Page } from '../../page/page.js';
 import { choose } from './choose.js';
 import { markupNamesOf } from './evidence/markup-names.js';
-import type { Placed } from './placement.js';
+import type { Search } from './finders/find.js';
+import { placed, positioned, reweighed, type Placed } from './placement.js';
+import { Seats } from './seats.js';
+
+/** A page about one thing. */
+export interface Subject {
+  readonly search: Search;
+  readonly candidates: readonly Placed[];
+}
 
 interface PlaceHistory {
   pages: number;
@@ -18,31 +26,49 @@ const MOST_TEMPLATES_A_SITE = 8;
 const LEAST_LIKENESS = 0.5;
 const CONSTANT_SHARE = 0.8;
 /** What is left of the weight of a value that is the same on every page. All of a site's books may have one publisher. */
-const CONSTANT_FACTOR = { labelled: 0.7, unlabelled: 0.35 };
-const USUAL_PLACE_BONUS = 0.25;
+const CONSTANT_FACTOR = { labelled: 0.7, unlabelled: 0.35, name: 0.12 };
+/** Where a constant name has a rival of this weight, it is the site's. Without one, the pages show variants of a thing. */
+const LEAST_RIVAL_NAME = 0.15;
+const VARYING_NAME_BONUS = 1;
+const USUAL_PLACE_BONUS = 0.5;
+
+const bonusFactor = ({ weight }: Placed, bonus: number): number => 1 + bonus * (1 - weight);
 
 export class Template {
   private readonly places = new Map<string, PlaceHistory>();
+  private readonly seats = new Seats();
   /** Two copies of a page prove nothing. */
   private readonly pagesSeen = new Set<string>();
 
   constructor(readonly shape: ReadonlySet<string>) {}
 
-  /** Takes in a batch of pages, each as its candidates. */
-  study(pages: readonly (readonly Placed[])[]): void {
-    const added: (readonly Placed[])[] = [];
-    for (const candidates of pages) {
-      const content = candidates.map(({ key }) => key).join();
+  /** Takes in a batch of pages. */
+  study(pages: readonly Subject[]): void {
+    const added: Subject[] = [];
+    for (const page of pages) {
+      const content = page.candidates.map(({ key }) => key).join();
       if (this.pagesSeen.size >= MOST_PAGES || this.pagesSeen.has(content)) continue;
       this.pagesSeen.add(content);
-      added.push(candidates);
-      this.countValues(candidates);
+      added.push(page);
+      this.countValues(page.candidates);
     }
-    const winners = added.flatMap((candidates) => {
-      const choices = [...choose(this.discounted(candidates)).values()];
-      return [...new Set(choices.flatMap((choice) => choice.candidates.map(({ place }) => place)))];
+    for (const { search, candidates } of this.pagesSeen.size > 1 ? added : []) {
+      const choices = [...choose(positioned(search, this.byVariation(candidates))).values()];
+      const winners = new Set(choices.flatMap((choice) => choice.candidates.map(({ place }) => place)));
+      for (const place of winners) this.places.get(place)!.wins++;
+      this.seats.note(search, choices);
+    }
+  }
+
+  /** A page's candidates, weighed by where they stand and by what the other pages have there. */
+  weigh({ search, candidates }: Subject): readonly Placed[] {
+    const others = this.pagesSeen.size - 1;
+    if (others < 1) return positioned(search, candidates);
+    const weighed = positioned(search, this.byVariation(candidates)).map((candidate) => {
+      const share = Math.max(0, (this.places.get(candidate.place)?.wins ?? 0) - 1) / others;
+      return reweighed(candidate, bonusFactor(candidate, USUAL_PLACE_BONUS * share));
     });
-    for (const place of winners) this.places.get(place)!.wins++;
+    return [...weighed, ...placed(search, this.seats.candidatesOn(search))];
   }
 
   private countValues(candidates: readonly Placed[]): void {
@@ -56,33 +82,40 @@ export class Template {
     }
   }
 
-  private discounted(candidates: readonly Placed[]): Placed[] {
-    const pages = this.pagesSeen.size;
-    // Two pages agree by chance more often than ten do.
-    const proof = 1 - 1 / pages;
-    return candidates.map((candidate) => {
-      const { place, key, family, target } = candidate;
-      const history = this.places.get(place);
-      if (!history || (history.values.get(key) ?? 0) < Math.max(2, pages * CONSTANT_SHARE)) return candidate;
-      // Of a short list of values, one may well hold for all pages. A menu shows many at once.
-      const isCommonplace =
-        target.kind === 'currency' ||
-        (target.kind !== 'name' && Boolean(target.term?.instances.length) && history.values.size <= 2);
-      if (isCommonplace) return candidate;
-      const isLabelled = (family === 'label' && target.kind !== 'name') || family === 'entity';
-      const factor = isLabelled ? CONSTANT_FACTOR.labelled : CONSTANT_FACTOR.unlabelled;
-      return { ...candidate, weight: candidate.weight * (1 - (1 - factor) * proof) };
-    });
+  private isUsual(pages = 0): boolean {
+    return pages >= Math.max(2, this.pagesSeen.size * CONSTANT_SHARE);
   }
 
-  /** A page's candidates, weighed by what the other pages have in their places. */
-  weigh(candidates: readonly Placed[]): readonly Placed[] {
-    const pages = this.pagesSeen.size;
-    if (pages < 2) return candidates;
-    return this.discounted(candidates).map((candidate) => {
-      const { weight, place } = candidate;
-      const share = Math.max(0, (this.places.get(place)?.wins ?? 0) - 1) / (pages - 1);
-      return { ...candidate, weight: weight + USUAL_PLACE_BONUS * share * weight * (1 - weight) * 2 };
+  private isConstant({ place, key, target }: Placed): boolean {
+    const values = this.places.get(place)?.values;
+    if (!values || !this.isUsual(values.get(key)) || target.kind === 'currency') return false;
+    // Of a short list of values, one may well hold for all pages. A menu shows many at once.
+    return target.kind === 'name' || !target.term?.instances.length || values.size > 2;
+  }
+
+  /** Whether it stands where each page shows one name of its own. */
+  private isVaryingName({ place, key, target, span }: Placed): boolean {
+    const history = target.kind === 'name' && span ? this.places.get(place) : undefined;
+    if (!history || !this.isUsual(history.pages) || this.isUsual(history.values.get(key))) return false;
+    const varying = [...history.values.values()].filter((pages) => !this.isUsual(pages)).length;
+    return varying > history.pages / 2 && varying <= history.pages;
+  }
+
+  private byVariation(candidates: readonly Placed[]): Placed[] {
+    // Two pages agree by chance more often than ten do.
+    const proof = 1 - 0.5 ** (this.pagesSeen.size - 1);
+    const hasOwnName = candidates.some(
+      (each) => each.target.kind === 'name' && each.weight >= LEAST_RIVAL_NAME && !this.isConstant(each),
+    );
+    return candidates.map((candidate) => {
+      const { family, target } = candidate;
+      if (this.isVaryingName(candidate) && family !== 'label')
+        return reweighed(candidate, bonusFactor(candidate, VARYING_NAME_BONUS * proof));
+      if (!this.isConstant(candidate)) return candidate;
+      const isSiteName = target.kind === 'name' && hasOwnName;
+      const isLabelled = family === 'entity' || (!isSiteName && (family === 'label' || target.kind === 'name'));
+      const factor = CONSTANT_FACTOR[isLabelled ? 'labelled' : isSiteName ? 'name' : 'unlabelled'];
+      return reweighed(candidate, 1 - (1 - factor) * proof);
     });
   }
 }
@@ -94,7 +127,9 @@ export function siteOf({ url = '' }: Page): string {
 
 function shapeOf({ tree }: Page): Set<string> {
   const shape = new Set(markupNamesOf(tree).distinct.map((names) => names[0] ?? ''));
-  for (const tag of new Set(tree.tag)) shape.add(`<${tag}`);
+  const tags: boolean[] = [];
+  for (let node = 1; node < tree.size; node++) tags[tree.tag[node]!] = true;
+  tags.forEach((_, tag) => shape.add(`<${tag}`));
   return shape;
 }
 

@@ -1,4 +1,5 @@
 // What a page says of itself in JSON-LD, microdata, RDFa and meta tags.
+import { decodeHTMLStrict } from 'entities/decode';
 import { embeddedJson } from '../../../page/json/embedded.js';
 import { Tag } from '../../../page/tags.js';
 import { collapse, textOf } from '../../../page/text.js';
@@ -46,6 +47,12 @@ function state(entity: Entity, property: string, statement: Statement): void {
   else entity.properties.set(key, [statement]);
 }
 
+/** Sites often put HTML into the strings of JSON-LD. */
+const plainText = (text: string): string =>
+  decodeHTMLStrict(
+    text.replace(/<\/?(?:p|br|div|li|[uo]l)\b[^<>]*>/gi, ' ').replace(/<\/?(?:a|b|i|em|span|strong)\b[^<>]*>/gi, ''),
+  );
+
 function readJsonLd(json: Tree, script: NodeId, entities: Entity[]): void {
   const entityAt = new Map<NodeId, Entity>();
   for (let node = 0; node < json.size; node++) {
@@ -55,7 +62,8 @@ function readJsonLd(json: Tree, script: NodeId, entities: Entity[]): void {
     const property = localName(json.name(node));
     if (json.isText(child)) {
       if (property === '@type') owner?.types.push(localName(json.data(child)));
-      else if (owner) state(owner, property, { node: script, value: () => json.data(child), isMachine: true });
+      else if (owner)
+        state(owner, property, { node: script, value: () => plainText(json.data(child)), isMachine: true });
       continue;
     }
     const entity: Entity = {

@@ -8,8 +8,9 @@ export interface Label {
   readonly piece: number;
   /** Folded. Before a colon in running text, they may start with the end of the value before. */
   readonly words: string;
-  /** `colon` ends in one, `alone` fills its piece, and `lead` runs straight into its value, as "by" does. */
-  readonly form: 'colon' | 'alone' | 'lead';
+  /** `colon` ends in one, `alone` fills its piece, and `lead` runs straight into its value, as "by" does,
+   * and `trail` follows its value in brackets, as "(Author)" does. */
+  readonly form: 'colon' | 'alone' | 'lead' | 'trail';
   /** What follows in the same piece. */
   readonly rest: string;
   /** Whether the value ends with `rest`, since another label follows. */
@@ -32,11 +33,13 @@ const MOST_LINES = 60;
 const MOST_PIECES = 40;
 const COLON = /(?<!\d)[:：](?!\/\/)|[:：](?![\d/])/;
 const SEPARATOR = /\s[|•·]\s|[;|•]\s|\s[-–—/]\s/;
-const LEADING_MARKS = /^(?:[\s:：#=|•·»>)\]]|[-–—.](?!\d))+/;
-const TRAILING_MARKS = /[\s:|•·»›>,;/(–—-]+$/;
+const LEADING_MARKS = /^(?:[\s:：#=|•·»>)\]▢☐]|[-–—.](?!\d))+/;
+const TRAILING_MARKS = /(?:[\s:|•·»›,;/(–—-]| >)+$/;
 /** Links that lead on from a value and are no part of it. */
 const ONWARD_LINK =
   /^(?:(?:see|view|show|read|get|learn|find) |more\b|map\b|directions|details|edit\b|mehr\b|voir |ver )/;
+const POSSESSIVE = /^\p{L}+['’]s /u;
+const ROLE = /^([^()]{0,50})\((\p{L}[\p{L} ]{2,20})\)[,;]?/u;
 const CELLS = new TagSet('td th dt');
 const CONTROLS = new TagSet('input select textarea');
 
@@ -74,7 +77,9 @@ function leadLabel(piece: number, { text, words }: Piece, isKnown: (words: strin
   }
   if (known === undefined) return undefined;
   const lead = new RegExp(`^(?:[^\\p{L}\\p{N}]*[\\p{L}\\p{N}\\p{M}]+){${known.split(' ').length}}`, 'u').exec(text);
-  return lead ? { piece, words: known, form: 'lead', rest: text.slice(lead[0].length), isClosed: false } : undefined;
+  return lead && !POSSESSIVE.test(text)
+    ? { piece, words: known, form: 'lead', rest: text.slice(lead[0].length), isClosed: false }
+    : undefined;
 }
 
 /** Everything on a page that is set like a label. `isKnown` tells the labels that are sought, for those with no colon. */
@@ -86,6 +91,11 @@ export function labelsOf({ pieces }: Outline, isKnown: (words: string) => boolea
     if (COLON.test(text)) {
       labels.push(...colonLabels(index, text, isKnown));
       continue;
+    }
+    const [, before, role] = (text.includes('(') && ROLE.exec(text)) || [];
+    if (role && isKnown(fold(role))) {
+      labels.push({ piece: index, words: fold(role), form: 'trail', rest: before!, isClosed: true });
+      if (trimMarks(before!) === '') continue;
     }
     const lead = isKnown(words) ? undefined : leadLabel(index, piece, isKnown);
     if (lead) labels.push(lead);
@@ -154,8 +164,15 @@ function valueBelow(outline: Outline, label: Label, from: number): LabelledValue
   return filled[0] && { text: trimMarks(outline.textOf(filled[0])), span: filled[0], isPaired, lines: filled };
 }
 
+function valueBefore({ pieces }: Outline, { piece, rest }: Label): LabelledValue | undefined {
+  const from = trimMarks(rest) ? piece : piece - 1;
+  if (pieces[from]?.line !== pieces[piece]!.line) return undefined;
+  return { text: trimMarks(rest) || trimMarks(pieces[from].text), span: { from, to: from + 1 }, isPaired: true };
+}
+
 /** The value that a label introduces: the rest of its line, or else what comes next. */
 export function valueAfter(outline: Outline, label: Label): LabelledValue | undefined {
+  if (label.form === 'trail') return valueBefore(outline, label);
   const own = outline.pieces[label.piece]!;
   const next = label.piece + 1;
   const lineEnd = outline.lines[own.line]!.to;

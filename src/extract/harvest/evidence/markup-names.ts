@@ -1,47 +1,67 @@
-import { perTree, type NodeId, type Tree } from '../../../page/tree.js';
+import { NONE, perTree, type NodeId, type Tree } from '../../../page/tree.js';
 import { fold } from '../../../values/fold.js';
+import { lazyByKey } from '../../../values/lazy.js';
 
 const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test'];
 /** Longer attributes are lists of styling classes, which say nothing of the content. */
 const LONGEST_ATTRIBUTE = 200;
+const PLAIN_WORD = /^[a-z]+$/;
+const HUMP = /[a-z](?=[A-Z\d])/g;
 
 /** The folded words of an identifier: `salePrice`, `sale-price` and `og:sale_price` all end in "sale price". */
 export function wordsOfName(name: string): string {
-  return fold(name.replace(/([a-z])([A-Z\d])/g, '$1 $2'));
-}
-
-export interface MarkupNames {
-  /** Each distinct way in which the page names an element: the words of its classes and its id. */
-  readonly distinct: readonly (readonly string[])[];
-  /** For each node its place in `distinct`. Place 0 has no names. */
-  readonly placeOf: Int32Array;
+  return PLAIN_WORD.test(name) ? name : fold(name.replace(HUMP, '$& '));
 }
 
 /** What the markup calls each element. Pages repeat their classes, so each spelling is split only once. */
-export const markupNamesOf = perTree((tree: Tree): MarkupNames => {
-  const distinct: string[][] = [[]];
-  const placeOf = new Int32Array(tree.size);
-  const places = new Map([['', 0]]);
-  const words = new Map<string, string>();
-  const wordsOf = (name: string): string => words.get(name) ?? words.set(name, wordsOfName(name)).get(name)!;
-  for (let node: NodeId = 1; node < tree.size; node++) {
+export class MarkupNames {
+  /** Each distinct way in which an element was named so far: the words of its classes and its id. */
+  readonly distinct: (readonly string[])[] = [[]];
+  private readonly places: Int32Array;
+  private readonly placeOfSpelling = new Map([['', 0]]);
+  private readonly wordsOf = lazyByKey(wordsOfName);
+
+  constructor(private readonly tree: Tree) {
+    this.places = new Int32Array(tree.size).fill(NONE);
+  }
+
+  of(node: NodeId): readonly string[] {
+    return this.distinct[this.placeOf(node)]!;
+  }
+
+  /** Where a node's names stand in `distinct`. Place 0 has none. */
+  placeOf(node: NodeId): number {
+    if (this.places[node] === NONE) this.places[node] = this.read(node);
+    return this.places[node]!;
+  }
+
+  private read(node: NodeId): number {
+    const { tree } = this;
     // An element with nothing inside names no text.
-    if (tree.end[node] === node + 1) continue;
+    if (tree.end[node] === node + 1) return 0;
     let written = tree.hasHtmlNames ? '' : tree.name(node);
     for (const attribute of NAMING_ATTRIBUTES) {
-      const value = tree.attribute(node, attribute);
-      if (value) written += ` ${value.slice(0, LONGEST_ATTRIBUTE)}`;
+      const value = tree.attribute(node, attribute)?.slice(0, LONGEST_ATTRIBUTE);
+      if (value) written = written ? `${written} ${value}` : value;
     }
-    let place = places.get(written);
-    if (place === undefined) places.set(written, (place = distinct.push(written.trim().split(/\s+/).map(wordsOf)) - 1));
-    placeOf[node] = place;
+    let place = this.placeOfSpelling.get(written);
+    if (place === undefined) {
+      place = this.distinct.push(written.trim().split(/\s+/).map(this.wordsOf)) - 1;
+      this.placeOfSpelling.set(written, place);
+    }
+    return place;
   }
-  return { distinct, placeOf };
-});
+}
+
+export const markupNamesOf = perTree((tree: Tree): MarkupNames => new MarkupNames(tree));
 
 /** Makes a function of a node's names that runs once for each distinct set of names. */
 export function byMarkupNames<T>(tree: Tree, judge: (names: readonly string[]) => T): (node: NodeId) => T {
-  const { distinct, placeOf } = markupNamesOf(tree);
-  const verdicts = distinct.map(judge);
-  return (node) => verdicts[placeOf[node]!]!;
+  const names = markupNamesOf(tree);
+  const verdicts: T[] = [];
+  return (node) => {
+    const place = names.placeOf(node);
+    while (verdicts.length <= place) verdicts.push(judge(names.distinct[verdicts.length]!));
+    return verdicts[place]!;
+  };
 }

@@ -2,7 +2,7 @@ import { HEADINGS, Tag, TagSet } from '../../../page/tags.js';
 import { collapse, isBlock, isHidden, isStruck } from '../../../page/text.js';
 import { NONE, perTree, type NodeId, type Tree } from '../../../page/tree.js';
 import { fold } from '../../../values/fold.js';
-import { byMarkupNames } from './markup-names.js';
+import { markupNamesOf } from './markup-names.js';
 
 /** A visible text node, or one line of it where line breaks show. */
 export interface Piece {
@@ -29,13 +29,13 @@ export interface Span {
 
 type Setting = Pick<Piece, 'block' | 'heading' | 'link' | 'isBold' | 'isStruck'> & {
   readonly end: NodeId;
-  readonly isRaised: boolean;
   readonly keepsLines: boolean;
 };
 
 const NOT_READ = new TagSet('head select textarea svg');
 const BOLD = new TagSet('b strong th dt label h1 h2 h3 h4 h5 h6');
 const CENTS_NAME = /\b(?:cents?|decimals?|fraction)\b/;
+const CENTS = /^[.,]?\d\d$/;
 const FOLDED_LENGTH = 160;
 
 /** A page as a reader takes it in: its visible text in order, broken into lines. */
@@ -43,6 +43,8 @@ export class Outline {
   readonly tree: Tree;
   readonly pieces: Piece[] = [];
   readonly lines: { from: number; to: number }[] = [];
+  /** The elements that hold a piece, in order. */
+  readonly holders: NodeId[] = [];
   /** For each node, how many pieces come before it. */
   private readonly piecesBefore: Int32Array;
   private startsLine = true;
@@ -51,7 +53,6 @@ export class Outline {
   constructor(tree: Tree) {
     this.tree = tree;
     this.piecesBefore = new Int32Array(tree.size + 1);
-    const namesCents = byMarkupNames(tree, (names) => names.some((name) => CENTS_NAME.test(name)));
     const outer: Setting[] = [];
     let setting: Setting = {
       end: tree.size,
@@ -60,7 +61,6 @@ export class Outline {
       link: NONE,
       isBold: false,
       isStruck: false,
-      isRaised: false,
       keepsLines: false,
     };
     for (let node = 1; node < tree.size;) {
@@ -89,13 +89,16 @@ export class Outline {
           link: tag === Tag.A && tree.attribute(node, 'href') !== undefined ? node : setting.link,
           isBold: setting.isBold || BOLD.has(tag),
           isStruck: setting.isStruck || isStruck(tree, node),
-          isRaised: setting.isRaised || tag === Tag.Sup || namesCents(node),
           keepsLines: setting.keepsLines || tag === Tag.Pre,
         };
       }
       node++;
     }
     this.piecesBefore[tree.size] = this.pieces.length;
+    for (let node = 1; node < tree.size; node++) {
+      const holdsPiece = this.piecesBefore[node]! < this.piecesBefore[tree.end[node]!]!;
+      if (holdsPiece && tree.isElement(node)) this.holders.push(node);
+    }
   }
 
   private addText(node: NodeId, setting: Setting): void {
@@ -111,18 +114,33 @@ export class Outline {
     }
   }
 
-  private addPiece(node: NodeId, data: string, { block, heading, link, isBold, isStruck, isRaised }: Setting): void {
+  private addPiece(node: NodeId, data: string, { block, heading, link, isBold, isStruck }: Setting): void {
     const text = collapse(data);
     this.isAfterSpace ||= data[0] !== text[0];
     if (!text) return;
     if (this.startsLine) this.lines.push({ from: this.pieces.length, to: 0 });
     const before = this.startsLine ? '' : this.pieces.at(-1)!.text;
-    const gap = (isRaised ? gapBeforeCents(before, text) : undefined) ?? (this.isAfterSpace ? ' ' : '');
+    const gap = this.areCents(node, text, before) ? gapBeforeCents(before, text) : this.isAfterSpace ? ' ' : '';
     const words = fold(text.length > FOLDED_LENGTH ? text.slice(0, FOLDED_LENGTH) : text);
     const line = this.lines.length - 1;
     this.lines[line]!.to = this.pieces.push({ node, text, words, gap, line, block, heading, link, isBold, isStruck });
     this.startsLine = false;
     this.isAfterSpace = data.at(-1) !== text.at(-1);
+  }
+
+  /** Shops set cents apart, raised or small, and often leave out the decimal mark. */
+  private areCents(node: NodeId, text: string, before: string): boolean {
+    if (!CENTS.test(text) || !/\d[.,]?$/.test(before)) return false;
+    const { tree } = this;
+    const isMarked = (holder: NodeId): boolean =>
+      tree.tag[holder] === Tag.Sup ||
+      markupNamesOf(tree)
+        .of(holder)
+        .some((name) => CENTS_NAME.test(name));
+    const parent = tree.parent[node]!;
+    return (
+      (!this.isAfterSpace && /\p{Sc} ?[\d.,]+$/u.test(before)) || isMarked(parent) || isMarked(tree.parent[parent]!)
+    );
   }
 
   /** The pieces inside a node. Where it has none, the span is empty and tells its place. */
@@ -156,11 +174,9 @@ export class Outline {
 }
 
 /** Raised cents are decimals, after the mark that the whole part does not group with. */
-function gapBeforeCents(whole: string, cents: string): string | undefined {
-  if (/^[.,]\d\d$/.test(cents) && /\d$/.test(whole)) return '';
-  if (!/^\d\d$/.test(cents)) return undefined;
-  if (/(?:^|\d)[.,]$/.test(whole)) return '';
-  if (!/\d$/.test(whole) || /[.,]\d\d?$/.test(whole)) return ' ';
+function gapBeforeCents(whole: string, cents: string): string {
+  if (/^[.,]/.test(cents) || /[.,]$/.test(whole)) return '';
+  if (/[.,]\d\d?$/.test(whole)) return ' ';
   return /\.\d{3}$/.test(whole) ? ',' : '.';
 }
 

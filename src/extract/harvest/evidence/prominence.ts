@@ -2,6 +2,7 @@ import { Tag } from '../../../page/tags.js';
 import { textOf } from '../../../page/text.js';
 import { NONE, type NodeId, type Tree } from '../../../page/tree.js';
 import { fold } from '../../../values/fold.js';
+import { indexOfWords } from '../request/phrases.js';
 import { byMarkupNames } from './markup-names.js';
 import type { Outline, Span } from './outline.js';
 import { Region } from './regions.js';
@@ -25,6 +26,8 @@ const APART_FROM_CONTENT = 0.5;
 const SITE_NAME = 0.3;
 const LONGEST_HEADLINE = 250;
 const MOST_PIECES = 8;
+const TITLING_NAME = /(?:title|name|headline|^fn)$/;
+const DOMAIN_NAME = /^(?:www\.)?[\w-]+\.(?:com|net|org|co\.\w\w)$/i;
 const TITLE_SEPARATOR = / [-–—|:·•»›>~/]+ |\s*\|\s*|(?<=\.\w{2,3}): |[｜_]/;
 
 export function titleNodeOf(tree: Tree): NodeId | undefined {
@@ -42,12 +45,13 @@ export function titleParts(title: string): string[] {
 
 /** Whether a text is the site's own name. `siteNames` are folded and have no spaces. */
 export function isSiteName(text: string, siteNames: readonly string[]): boolean {
+  if (DOMAIN_NAME.test(text)) return true;
   return siteNames.length > 0 && siteNames.includes(fold(text.replace(/\.[a-z.]{2,6}$/i, '')).replaceAll(' ', ''));
 }
 
 /** How well a text repeats the window title: its start or a long part of it counts most. */
 function echoOf(words: string, title: string, parts: readonly string[]): number {
-  const at = words.length < 2 ? -1 : ` ${title} `.indexOf(` ${words} `);
+  const at = words.length < 2 ? -1 : indexOfWords(title, words);
   if (at < 0) return words.length > title.length && title.length > 10 && words.startsWith(title) ? 0.8 : 0;
   const part = parts.find((each) => each.includes(words)) ?? words;
   const position = at === 0 ? 1 : title.endsWith(words) ? 0.45 : 0.7;
@@ -105,16 +109,15 @@ export function headlinesOf(
     if (regions[index]! <= Region.Margin) strengths[rank]! *= LATER_HEADING;
   }
 
-  const specific = new Set(
-    subjects.flatMap((subject) => ['title', 'name'].flatMap((noun) => [`${subject} ${noun}`, subject + noun])),
-  );
   const strengthOf = byMarkupNames(tree, (names) => {
-    if (names.some((name) => specific.has(name) || specific.has(name.split(' ').slice(-2).join(' '))))
-      return NAMED_STRENGTH.specific;
-    return names.some((name) => /(?:^| )(?:title|name|headline|fn)$/.test(name)) ? NAMED_STRENGTH.generic : 0;
+    const titling = names.filter((name) => TITLING_NAME.test(name));
+    const isSpecific = (name: string): boolean =>
+      subjects.some((subject) => ` ${name.replace(TITLING_NAME, '').trim()}`.endsWith(` ${subject}`));
+    if (titling.some(isSpecific)) return NAMED_STRENGTH.specific;
+    return titling.some((name) => /(?:^| )(?:title|name|headline|fn)$/.test(name)) ? NAMED_STRENGTH.generic : 0;
   });
   const seen = new Map<number, number>();
-  for (let node = 1; node < tree.size; node++) {
+  for (const node of outline.holders) {
     const strength = strengthOf(node);
     if (strength === 0) continue;
     const earlier = seen.get(strength) ?? 0;

@@ -34,14 +34,17 @@ const LONGEST_HEADING = 90;
 /** A wrapper of most of the page may be named after anything that it holds. */
 const LARGEST_SHARE = 0.6;
 
-/** The section that a heading starts: the rest of the first ancestor that holds more, up to a heading of its rank. */
-export function sectionOf(outline: Outline, heading: NodeId): Span {
+/**
+ * The section that `opener` starts, which is a heading or holds it: the rest of the first ancestor that holds more,
+ * up to a heading of the same rank.
+ */
+export function sectionOf(outline: Outline, opener: NodeId, heading = opener): Span {
   const { tree, pieces } = outline;
-  const own = outline.spanOf(heading);
-  let holder = heading;
+  const own = outline.spanOf(opener);
+  let holder = opener;
   while (holder > 0 && pieces[outline.spanOf(holder).to - 1]!.line === pieces[own.to - 1]!.line)
     holder = tree.parent[holder]!;
-  for (let next = tree.nextSibling[heading]!; next !== NONE; next = tree.nextSibling[next]!) {
+  for (let next = tree.nextSibling[opener]!; next !== NONE; next = tree.nextSibling[next]!) {
     if (tree.tag[next]! >= Tag.H1 && tree.tag[next]! <= tree.tag[heading]!)
       return { from: own.from, to: outline.spanOf(next).from };
   }
@@ -62,7 +65,7 @@ export function regionMarksOf(outline: Outline): RegionMark[] {
   const linksBefore = new Int32Array(pieces.length + 1);
   for (let index = 0; index < pieces.length; index++)
     linksBefore[index + 1] = linksBefore[index]! + (pieces[index]!.link === NONE ? 0 : 1);
-  for (let node = 1; node < tree.size; node++) {
+  for (const node of outline.holders) {
     const tag = tree.hasHtmlNames ? tree.tag[node]! : NONE;
     const byName = named(node);
     const region = FURNITURE_TAGS.has(tag)

@@ -1,11 +1,12 @@
 import type { Tree } from '../../../page/tree.js';
 import { outlineOf, type Outline } from './outline.js';
 import { headlinesOf, type Headline } from './prominence.js';
-import { regionMarksOf, regionsOf } from './regions.js';
+import { regionMarksOf, regionsOf, type RegionMark } from './regions.js';
 
 /** How a page is laid out, whatever is sought in it. */
 export interface Survey {
   readonly outline: Outline;
+  readonly marks: readonly RegionMark[];
   /** The `Region` of each piece. */
   readonly regions: Uint8Array;
   readonly headlines: readonly Headline[];
@@ -25,5 +26,12 @@ export function surveyOf(tree: Tree, subjects: readonly string[] = [], siteNames
   const marks = regionMarksOf(outline);
   const headlines = headlinesOf(outline, regionsOf(outline, marks), subjects, siteNames);
   const subject = strongestPiece(headlines);
-  return { outline, regions: regionsOf(outline, marks, subject), headlines, subject };
+  return { outline, marks, regions: regionsOf(outline, marks, subject), headlines, subject };
+}
+
+/** The same page, once its subject is known to be named at another piece. */
+export function surveyAround(survey: Survey, subject: number): Survey {
+  return subject === survey.subject
+    ? survey
+    : { ...survey, subject, regions: regionsOf(survey.outline, survey.marks, subject) };
 }

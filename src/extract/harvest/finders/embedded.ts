@@ -1,11 +1,19 @@
 // Finds in what a page tells programs: JSON-LD, microdata, RDFa, meta tags and the state of its scripts.
+import { textOf } from '../../../page/text.js';
+import { fold } from '../../../values/fold.js';
 import { metadataOf, textsOf, type Entity, type Statement } from '../evidence/entities.js';
 import { wordsOfName } from '../evidence/markup-names.js';
+import { titleNodeOf, titleParts } from '../evidence/prominence.js';
 import { stateMembers } from '../evidence/state.js';
+import { holdsWords } from '../request/phrases.js';
 import type { Target } from '../request/targets.js';
 import { joined, type Find, type Search, type Sighting } from './find.js';
 
-const ENTITY_WEIGHT = { ofType: 0.88, alike: 0.75, loose: 0.5 };
+const ENTITY_WEIGHT = { ofType: 0.88, alike: 0.75, loose: 0.5, other: 0.3 };
+const LEAST_SHARE_OF_TITLE = 0.5;
+const ALIAS = 0.7;
+/** A code that only programs see is often the shop's internal one. */
+const UNSEEN_CODE = 0.78;
 const META_WEIGHT = 0.6;
 const STATE_WEIGHT = { besideName: 0.4, elsewhere: 0.25 };
 /** Entities that describe the site or a part of a page, and not its subject. */
@@ -75,6 +83,15 @@ export function subjectEntities({ page, request }: Search): { entities: Entity[]
   };
 }
 
+/** Whether the window title names this entity, and so makes it the page's subject. */
+export function isTitled(search: Search, entity: Entity): boolean {
+  const { page, request } = search;
+  const name = fold((request.name && sightingOf(search, entity, request.name)?.text) ?? '');
+  const node = titleNodeOf(page.tree);
+  const parts = node === undefined ? [] : titleParts(textOf(page.tree, node)).map(fold);
+  return parts.some((part) => holdsWords(part, name) && name.length >= part.length * LEAST_SHARE_OF_TITLE);
+}
+
 export function entityFinds(search: Search, { entities, weight }: ReturnType<typeof subjectEntities>): Find[] {
   const { targets } = search.request;
   const read = (entity: Entity, target: Target, strength: number): Find[] => {
@@ -87,7 +104,8 @@ export function entityFinds(search: Search, { entities, weight }: ReturnType<typ
             entity,
             rule: entity.syntax,
             family: 'entity',
-            weight: strength * (sighting.isAlias ? 0.7 : 1),
+            weight:
+              strength * (sighting.isAlias ? ALIAS : 1) * (target.kind === 'code' && !sighting.span ? UNSEEN_CODE : 1),
           },
         ]
       : [];
@@ -96,8 +114,10 @@ export function entityFinds(search: Search, { entities, weight }: ReturnType<typ
   const strays = metadataOf(search.page.tree).entities.filter(
     ({ owner, types }) => !owner && (types.length === 0 || types.some((type) => type.endsWith('Offer'))),
   );
+  const titled = new Set(entities.length > 1 ? entities.filter((entity) => isTitled(search, entity)) : []);
+  const weightOf = (entity: Entity): number => (titled.size === 0 || titled.has(entity) ? weight : ENTITY_WEIGHT.other);
   return targets.flatMap((target) => {
-    const finds = entities.flatMap((entity) => read(entity, target, weight));
+    const finds = entities.flatMap((entity) => read(entity, target, weightOf(entity)));
     return finds.length > 0 || target.kind === 'name'
       ? finds
       : strays.flatMap((entity) => read(entity, target, ENTITY_WEIGHT.loose));

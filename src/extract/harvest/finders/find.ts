@@ -9,7 +9,17 @@ import type { Target } from '../request/targets.js';
 
 /** Finds of one family repeat each other, while those of different families confirm each other. */
 export type Family =
-  'label' | 'entity' | 'meta' | 'state' | 'markup' | 'heading' | 'title' | 'instance' | 'shape' | 'address';
+  | 'label'
+  | 'entity'
+  | 'meta'
+  | 'state'
+  | 'markup'
+  | 'heading'
+  | 'title'
+  | 'instance'
+  | 'shape'
+  | 'address'
+  | 'template';
 
 /** A text and where it stands. */
 export interface Sighting {

@@ -10,11 +10,12 @@ export interface FieldLabel extends Naming {
   readonly label: Label;
 }
 
-const WEIGHT_BY_FORM = { colon: 0.8, alone: 0.75, lead: 0.6 };
-const MERELY_BELOW = { colon: 0.9, alone: 0.6, lead: 0.5 };
+const WEIGHT_BY_FORM = { colon: 0.8, alone: 0.75, lead: 0.6, trail: 0.55 };
+const MERELY_BELOW = { colon: 0.9, alone: 0.6, lead: 0.5, trail: 0 };
 /** Menus and tabs use the same words as labels do. */
-const IN_LINK = { colon: 0.9, alone: 0.4, lead: 0.5 };
-const MOST_WORDS = { colon: 6, alone: 4, lead: 4 };
+const IN_LINK = { colon: 0.9, alone: 0.4, lead: 0.5, trail: 0.5 };
+const MOST_WORDS = { colon: 6, alone: 4, lead: 4, trail: 2 };
+const MOST_CONTROLS = 8;
 const COMPOUND = 0.4;
 const LONGEST_LEAD_LINE = 120;
 
@@ -46,11 +47,14 @@ function isCompound({ phrase, target, label }: FieldLabel): boolean {
 function listUnder(search: Search, { label, target, phrase, strength }: FieldLabel): Find | undefined {
   const { heading } = search.outline.pieces[label.piece]!;
   if (heading === NONE || !target.field.many || label.form === 'lead') return undefined;
-  const items = listItemsIn(search, {
-    from: search.outline.spanOf(heading).to,
-    to: sectionOf(search.outline, heading).to,
-  });
-  const list = readLines(search, target, items);
+  const { outline } = search;
+  const from = outline.spanOf(heading).to;
+  let section = sectionOf(outline, heading);
+  // A heading often shares a bar with a few controls, and the list follows that.
+  const bar = outline.nodeOf(section);
+  if (section.to - from <= MOST_CONTROLS && listItemsIn(search, section).length === 0)
+    section = sectionOf(outline, bar, heading);
+  const list = readLines(search, target, listItemsIn(search, { from, to: section.to }));
   return (
     list && {
       ...list,
@@ -70,7 +74,10 @@ export function labelledFind(search: Search, fieldLabel: FieldLabel): Find | und
   const value = list ? undefined : valueAfter(search.outline, label);
   if (!value || (label.form === 'lead' && value.text.length > LONGEST_LEAD_LINE)) return list;
   if (label.form === 'alone' && !fieldLabel.isWhole && !value.isPaired) return undefined;
-  const sighting = value.lines ? readLines(search, target, value.lines) : sightingAt(search, value.span, value.text);
+  const items =
+    target.field.many && value.lines ? listItemsIn(search, { from: value.span.from, to: value.lines.at(-1)!.to }) : [];
+  const lines = items.length > 1 ? items : value.lines;
+  const sighting = lines ? readLines(search, target, lines) : sightingAt(search, value.span, value.text);
   const isUnderHeading =
     search.outline.pieces[label.piece]!.heading !== NONE && (target.kind === 'prose' || target.field.many);
   const weight =

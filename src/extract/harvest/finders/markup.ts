@@ -15,10 +15,14 @@ const NOT_THE_VALUE = /\b(?:label|lbl|heading|header|icon|button|btn|tab|filter|
 
 /** For each element, the fields that its names speak of, the surest first. */
 export function markupNamingsOf({ page, request }: Search): MarkupNamings {
-  const known = new Map<string, Naming[]>();
-  const namingsOf = (name: string): Naming[] =>
-    known.get(name) ?? known.set(name, NOT_THE_VALUE.test(name) ? [] : request.namedBy(name)).get(name)!;
-  return byMarkupNames(page.tree, (names) => names.flatMap(namingsOf).sort((a, b) => b.strength - a.strength));
+  return byMarkupNames(page.tree, (names) => {
+    const namings: Naming[] = [];
+    for (const name of names) {
+      const named = request.namedBy(name);
+      if (named.length > 0 && !NOT_THE_VALUE.test(name)) namings.push(...named);
+    }
+    return namings.sort((a, b) => b.strength - a.strength);
+  });
 }
 
 function findAt(search: Search, node: NodeId, { target, phrase, strength }: Naming): Find | undefined {
@@ -55,7 +59,7 @@ export function markupFinds(search: Search, namings: MarkupNamings): Find[] {
   const finds: Find[] = [];
   // The members of a list often each carry its name, as in <li class="ingredient">.
   const members = new Map<string, Find[]>();
-  for (let node = 1; node < tree.size; node++) {
+  for (const node of search.outline.holders) {
     const all = namings(node);
     for (const naming of all) {
       const { target, strength } = naming;

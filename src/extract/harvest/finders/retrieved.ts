@@ -75,7 +75,8 @@ export function retrievedFinds(search: Search, labels: readonly FieldLabel[]): F
   return targets.flatMap((target) => {
     const bySynonym = new Map(target.synonyms.map((synonym): [string, FieldLabel[]] => [synonym, []]));
     for (const each of labels) {
-      if (each.target !== target || !each.isWhole || each.label.form === 'lead') continue;
+      if (each.target !== target || !each.isWhole || each.label.form === 'lead' || each.label.form === 'trail')
+        continue;
       const others = bySynonym.get(each.phrase);
       if (others) others.push(each);
       else bySynonym.set(each.phrase, [each]);

@@ -38,6 +38,15 @@ export class Phrases<T> {
   }
 }
 
+/** Where a phrase stands as whole words in a folded text, or -1. */
+export function indexOfWords(words: string, phrase: string): number {
+  for (let at = phrase ? words.indexOf(phrase) : -1; at >= 0; at = words.indexOf(phrase, at + 1)) {
+    const end = at + phrase.length;
+    if ((at === 0 || words[at - 1] === ' ') && (end === words.length || words[end] === ' ')) return at;
+  }
+  return -1;
+}
+
 export function holdsWords(words: string, phrase: string): boolean {
-  return ` ${words} `.includes(` ${phrase} `);
+  return indexOfWords(words, phrase) >= 0;
 }

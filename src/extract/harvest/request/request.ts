@@ -26,6 +26,7 @@ const STRENGTH_BY_PLACE = { whole: 1, end: 0.8, inside: 0.55 };
 /** For each field, the best of the phrases that name it. A phrase inside a longer one of another field is not its own. */
 function namingsOf(words: string, matches: readonly PhraseMatch<Meaning>[]): Naming[] {
   const namings: Naming[] = [];
+  if (matches.length === 0) return namings;
   for (const { phrase, meaning, place } of matches) {
     const { target } = meaning;
     const isWhole = place === 'whole';

@@ -8,7 +8,7 @@ import type { Property } from '../rules/rule-file.js';
 export type Kind = NonNullable<Property['kind']> | 'text' | 'number' | 'date' | 'duration' | 'boolean';
 
 /** A field that holds a value. Its words are folded. */
-export interface Target extends Pick<Property, 'alone' | 'via' | 'aliases' | 'labels' | 'unlike' | 'patterns'> {
+export interface Target extends Omit<Property, 'name' | 'kind'> {
   /** Its dotted path, such as `seller.name`. */
   readonly name: string;
   /** The groups around it, outermost first. */
@@ -75,6 +75,7 @@ function targetOf(
     via: [...(property?.via ?? []), ...groups.map((each) => each.name)].map(squeezed),
     aliases: distinct([...stating, ...(property?.aliases ?? [])].map(wordsOfName)),
     labels: (property?.labels ?? []).map(fold),
+    prepositions: property?.prepositions ?? [],
     unlike: (property?.unlike ?? []).map(fold).filter((word) => !synonyms.includes(word)),
     patterns: property?.patterns ?? [],
   };

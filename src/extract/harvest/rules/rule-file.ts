@@ -53,6 +53,8 @@ export interface Property {
   readonly aliases: readonly string[];
   /** Words that may label it, less surely than a synonym. */
   readonly labels: readonly string[];
+  /** Words that lead to it within a phrase, as "by" does to an author. */
+  readonly prepositions: readonly string[];
   /** Words that mark a lookalike, as "was" does an old price. */
   readonly unlike: readonly string[];
   readonly patterns: readonly Pattern[];
@@ -74,7 +76,7 @@ const GRAMMAR: Readonly<Record<string, readonly [attributes: string[], children?
   content: [['from']],
   property: [
     ['name', 'kind', 'alone'],
-    ['via', 'aliases', 'labels', 'unlike', 'pattern'],
+    ['via', 'aliases', 'labels', 'prepositions', 'unlike', 'pattern'],
   ],
   pattern: [['narrows', 'fit']],
 };
@@ -140,6 +142,7 @@ class RuleReader {
       via: words('via'),
       aliases: words('aliases'),
       labels: words('labels'),
+      prepositions: words('prepositions'),
       unlike: words('unlike'),
       patterns: this.children(node, 'pattern').map((pattern) => ({
         regex: compileRegex(this.textAt(pattern), { at: () => this.place(pattern) }),

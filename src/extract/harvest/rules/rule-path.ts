@@ -1,34 +1,30 @@
 // XPath as retrieval rules write it: `%name%` is a variable, and `'%synonym%'` compares as folded whole words.
-import type { Tree } from '../../../page/tree.js';
-import {
-  compileXPath,
-  xpathString,
-  type XPathFunction,
-  type XPathQuery,
-  type XPathValue,
-} from '../../../page/xpath/compile.js';
+import { compileXPath, xpathString, type XPathFunction, type XPathQuery } from '../../../page/xpath/compile.js';
 import { parseXPath, type Expression, type Step } from '../../../page/xpath/parser.js';
 import { UsageError, type Place } from '../../../syntax/problem.js';
 import { suggest } from '../../../syntax/suggest.js';
 import { fold } from '../../../values/fold.js';
+import { holdsWords, indexOfWords } from '../request/phrases.js';
 
 export type RulePath = XPathQuery;
 
 export const GIVEN_VARIABLES: readonly string[] = ['synonym', 'labels', 'field'];
 const VARIABLE = /(['"]?)%([\p{L}_][\p{L}\p{N}_-]*)%\1/gu;
 
-function foldedTexts(tree: Tree, value: XPathValue): string[] {
-  return (Array.isArray(value) ? value.map((node) => [node]) : [value]).map((each) => fold(xpathString(tree, each)));
-}
+/** A cell of a layout table may hold half the page, and is not worth folding to see that it is no label. */
+const LONGEST_LABEL = 200;
 
-function comparing(holds: (words: string, synonym: string) => boolean): XPathFunction {
-  return ([value, synonym], tree) => foldedTexts(tree, value!).some((words) => holds(words, synonym as string));
+function comparing(holds: (text: string, synonym: string) => boolean): XPathFunction {
+  return ([value, synonym], tree) =>
+    (Array.isArray(value) ? value.map((node) => [node]) : [value!]).some((each) =>
+      holds(xpathString(tree, each), synonym as string),
+    );
 }
 
 const FUNCTIONS: Readonly<Record<string, XPathFunction>> = {
-  'words-equal': comparing((words, synonym) => words === synonym),
-  'words-contains': comparing((words, synonym) => ` ${words} `.includes(` ${synonym} `)),
-  'words-starts-with': comparing((words, synonym) => `${words} `.startsWith(`${synonym} `)),
+  'words-equal': comparing((text, synonym) => text.trim().length <= LONGEST_LABEL && fold(text) === synonym),
+  'words-contains': comparing((text, synonym) => holdsWords(fold(text), synonym)),
+  'words-starts-with': comparing((text, synonym) => indexOfWords(fold(text), synonym) === 0),
 };
 
 const isSynonym = (expression?: Expression): boolean =>

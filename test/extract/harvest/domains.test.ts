@@ -1,0 +1,144 @@
+import { expect, test } from 'vitest';
+import { harvested, jsonLd } from './support.js';
+
+// For each ready domain: a page with no embedded data, the same thing in JSON-LD, and the record of both.
+const DOMAINS = {
+  product: [
+    `<html lang="de"><title>Messinglampe kaufen</title><h1>Messinglampe</h1><img src="https://shop.example/l.jpg">
+     <p><s>1.499,00 €</s> 1.299,00 €<p>Leider nicht auf Lager
+     <ul><li>Hersteller: Lumo<li>Art.-Nr.: L-0042<li>EAN: 4006381333931</ul>`,
+    {
+      '@type': 'Product',
+      name: 'Messinglampe',
+      image: ['https://shop.example/l.jpg'],
+      brand: { '@type': 'Brand', name: 'Lumo' },
+      sku: 'L-0042',
+      gtin13: '4006381333931',
+      offers: { price: '1299.00', priceCurrency: 'EUR', availability: 'https://schema.org/OutOfStock' },
+    },
+    {
+      name: 'Messinglampe',
+      price: 1299,
+      currency: 'EUR',
+      availability: 'Out of stock',
+      brand: 'Lumo',
+      sku: 'L-0042',
+      gtin: '4006381333931',
+      image: 'https://shop.example/l.jpg',
+    },
+  ],
+  article: [
+    `<title>The bridge reopens - Town News</title><article><h1>The bridge reopens</h1>
+     <p>By Staff Reporter | 3 April 2024<p>${'The old bridge carries traffic again, after two years of work. '.repeat(12)}</article>`,
+    {
+      '@type': 'NewsArticle',
+      headline: 'The bridge reopens',
+      author: [{ '@type': 'Person', name: 'Staff Reporter' }],
+      datePublished: '2024-04-03T08:00:00Z',
+      articleBody: 'The old bridge carries traffic again, after two years of work.',
+    },
+    {
+      headline: 'The bridge reopens',
+      author: 'Staff Reporter',
+      published: '2024-04-03',
+      body: expect.stringContaining('carries traffic again'),
+    },
+  ],
+  job: [
+    `<title>Night baker | Jobs</title><h1>Night baker</h1><dl><dt>Employer<dd>Corner Bakery<dt>Location<dd>Leeds
+     <dt>Hours<dd>Full time<dt>Posted<dd>3 April 2024<dt>Closing date<dd>1 May 2024</dl>`,
+    {
+      '@type': 'JobPosting',
+      title: 'Night baker',
+      hiringOrganization: { name: 'Corner Bakery' },
+      jobLocation: { address: { addressLocality: 'Leeds' } },
+      employmentType: 'FULL_TIME',
+      datePosted: '2024-04-03',
+      validThrough: '2024-05-01',
+    },
+    {
+      title: 'Night baker',
+      company: 'Corner Bakery',
+      location: 'Leeds',
+      employment_type: 'Full-time',
+      posted: '2024-04-03',
+      closes: '2024-05-01',
+    },
+  ],
+  event: [
+    `<title>Spring concert</title><h1>Spring concert</h1><p>When: 3 April 2024, 7pm<p>Where: Town Hall
+     <p>Tickets: £12<p>Presented by Town Choir`,
+    {
+      '@type': 'MusicEvent',
+      name: 'Spring concert',
+      startDate: '2024-04-03T19:00',
+      location: { name: 'Town Hall' },
+      offers: { price: 12, priceCurrency: 'GBP' },
+      organizer: { name: 'Town Choir' },
+    },
+    {
+      name: 'Spring concert',
+      starts: '2024-04-03T19:00:00',
+      venue: 'Town Hall',
+      price: 12,
+      currency: 'GBP',
+      organiser: 'Town Choir',
+    },
+  ],
+  recipe: [
+    `<title>Flatbread recipe</title><h1>Flatbread</h1><p>Serves 4<p>Prep: 10 mins | Cook: 5 mins
+     <h2>Ingredients</h2><button>Save</button><ul><li>200 g flour, sifted<li>120 ml water<li>salt</ul>
+     <h2>Method</h2><ol><li>Knead the dough.<li>Roll it out.<li>Fry it.</ol>`,
+    {
+      '@type': 'Recipe',
+      name: 'Flatbread',
+      recipeYield: 4,
+      prepTime: 'PT10M',
+      cookTime: 'PT5M',
+      recipeIngredient: ['200 g flour, sifted', '120 ml water', 'salt'],
+      recipeInstructions: ['Knead the dough.', 'Roll it out.', 'Fry it.'].map((text) => ({ text })),
+    },
+    {
+      name: 'Flatbread',
+      servings: '4',
+      prep_time: 'PT10M',
+      cook_time: 'PT5M',
+      ingredients: ['200 g flour, sifted', '120 ml water', 'salt'],
+      steps: ['Knead the dough.', 'Roll it out.', 'Fry it.'],
+    },
+  ],
+  property: [
+    `<title>Bright flat by the park</title><h1>Bright flat by the park</h1><p>£250,000<p>12 Mill Road, Leeds
+     <p>2 bedrooms · 1 bath · 64 m²`,
+    {
+      '@type': 'Apartment',
+      name: 'Bright flat by the park',
+      offers: { price: 250000, priceCurrency: 'GBP' },
+      address: { streetAddress: '12 Mill Road', addressLocality: 'Leeds' },
+      accommodationCategory: 'Flat',
+      numberOfBedrooms: 2,
+      numberOfBathroomsTotal: 1,
+      floorSize: { value: 64, unitText: 'm²' },
+    },
+    {
+      title: 'Bright flat by the park',
+      price: 250000,
+      currency: 'GBP',
+      address: '12 Mill Road, Leeds',
+      type: 'Apartment',
+      bedrooms: 2,
+      bathrooms: 1,
+      floor_area: '64 m²',
+    },
+  ],
+};
+
+test.each(Object.keys(DOMAINS))('the domain %s reads a plain page', async (domain) => {
+  const [html, , record] = DOMAINS[domain];
+  expect(await harvested(html, { domain })).toMatchObject({ records: [record], warnings: [] });
+});
+
+test.each(Object.keys(DOMAINS))('the domain %s reads JSON-LD', async (domain) => {
+  const [, data, record] = DOMAINS[domain];
+  expect(await harvested(`<html>${jsonLd(data)}`, { domain })).toMatchObject({ records: [record], warnings: [] });
+});

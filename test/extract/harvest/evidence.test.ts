@@ -1,0 +1,192 @@
+import { describe, expect, test } from 'vitest';
+import { harvested, jsonLd, repeat, turtle } from './support.js';
+
+const LAMP = '<title>Brass lamp | Shop</title><h1>Brass lamp</h1>';
+const card = (name, price) => `<div><a href="/${name}">${name} shelf</a> <span class="price">$${price}</span></div>`;
+const CARDS = repeat(['Ash', 'Elm', 'Oak', 'Yew'], (name, index) => card(name, 70 + index));
+
+test.each([
+  ['a paragraph', '<p>Colour: deep red</p>', 'paragraph'],
+  ['a bold label', '<p><b>Colour:</b> deep red<br><b>Size:</b> M', 'label'],
+  ['a colon outside the label', '<p><b>Colour</b>: deep red', 'label'],
+  ['labels that share a line', '<p>Size: M | Colour: deep red | Fit: slim', 'paragraph'],
+  ['neighbouring cells', '<table><tr><th>COLOUR<td>deep red<tr><th>Size<td>M</table>', 'neighbouring-cell'],
+  ['a header column', '<table><tr><th>Size<th>Colour<tr><td>M<td>deep red</table>', 'header-column'],
+  ['a definition list', '<dl><dt>Size<dd>M<dt>Colours<dd>deep red</dl>', 'definition-list'],
+  ['a pair of blocks', '<div><div>Colour</div><div>deep red</div></div><p>More', 'label'],
+  ['lines of plain text', '<pre>Size:    M\nColour:  deep red\nFit:     slim</pre>', 'paragraph'],
+  ['a class name', '<span class="productColour">deep red</span>', 'markup-name'],
+  ['JSON-LD', jsonLd({ '@type': 'Thing', name: 'Brass lamp', colour: 'deep red' }), 'json-ld'],
+  [
+    'microdata',
+    '<p itemscope itemtype="https://schema.org/Thing"><i itemprop="name">Brass lamp</i><meta itemprop="colour" content="deep red">',
+    'microdata',
+  ],
+  ['RDFa', '<p typeof="Thing"><i property="name">Brass lamp</i><i property="colour">deep red</i>', 'rdfa'],
+  ['OpenGraph', '<meta property="product:colour" content="deep red">', 'opengraph'],
+  ['application state', '<script>window.state = {"title":"Brass lamp","colour":"deep red"}</script>', 'state'],
+])('a value is found in %s', async (_where, html, rule) => {
+  const { records } = await harvested(LAMP + html, { fields: 'name,colour', provenance: true });
+  expect(records).toMatchObject([{ name: 'Brass lamp', colour: 'deep red', _provenance: { colour: { rule } } }]);
+});
+
+test.each([
+  ['a struck-out price', '<p><del>$60.00</del> $45.00'],
+  ['a list price', '<p>List price: $60.00<p>Price: $45.00'],
+  ['an old price', '<p class="old-price">$60.00<p class="price">$45.00'],
+  ['a saving', '<p>You save $15.00<p>$45.00'],
+  ['a delivery charge', '<p>Free shipping over $50.00<p>$45.00'],
+  ['raised cents', '<p class="price">$45<sup>00</sup>'],
+  ['a hidden price', '<p class="price" hidden>$1.00<p class="price">$45.00'],
+  ['related items', `<p>$45.00<section><h2>You may also like</h2>${CARDS}</section>`],
+  ['related items that nothing announces', `<p class="price">$45.00<section>${CARDS}</section>`],
+  ['the basket', '<nav><span class="price">$12.00</span></nav><p>$45.00'],
+  [
+    'related items in JSON-LD',
+    jsonLd({
+      '@type': 'Product',
+      isRelatedTo: { '@type': 'Product', name: 'Shade', offers: { price: 9 } },
+      name: 'Brass lamp',
+      offers: { price: '45.00' },
+    }),
+  ],
+])('the price is told from %s', async (_what, html) => {
+  const { records } = await harvested(LAMP + html, { domain: 'product' });
+  expect(records).toMatchObject([{ name: 'Brass lamp', price: 45 }]);
+});
+
+test.each([
+  ['an empty cell', '<table><tr><td>Colour:<td><tr><td>Size:<td>M</table>'],
+  ['a placeholder', '<p>Colour: N/A'],
+  ['a form', '<label>Colour:</label><select><option>red</select> Add to basket'],
+  ['a menu', '<nav><a href="/c">Colour</a><a href="/s">Sale</a></nav>'],
+  ['a sentence', '<p>We like the colour of this lamp very much.'],
+])('%s gives no value', async (_what, html) => {
+  const { records } = await harvested(`${LAMP}<p>Price: $45</p>${html}`, { fields: 'name,price:money,colour' });
+  expect(records).toEqual([{ name: 'Brass lamp', price: { amount: 45, currency: 'USD' }, colour: null }]);
+});
+
+test('evidence adds up to a confidence, below which a field stays empty', async () => {
+  const options = { fields: 'name,price:number', provenance: true };
+  const confidence = async (html) => (await harvested(LAMP + html, options)).records[0]._provenance.price.confidence;
+  expect(await confidence('<p>Price: <b class="price">$45</b>')).toBeGreaterThan(await confidence('<p>$45'));
+
+  const { records, traces } = await harvested(`${LAMP}<p>Price: N/A<p>$45<p>$7`, { ...options, confidence: 0.6 });
+  expect(records).toMatchObject([{ name: 'Brass lamp', price: null }]);
+  expect(traces[0].records[0][1]).toMatchObject({
+    field: 'price',
+    text: '$45',
+    rule: 'shape',
+    rivals: [{ text: '$7' }],
+    rejected: 'its confidence is too low',
+  });
+});
+
+test.each([
+  [
+    'a role in brackets',
+    'author',
+    '<h1>Tides</h1><p><a href="/a">Ann Example</a> (Author) | 12 reviews',
+    'Ann Example',
+  ],
+  ['a preposition', 'author', '<title>Tides by Ann Example | Shop</title><h1>Tides</h1>', 'Ann Example'],
+  ['no possessive', 'publisher', "<h1>Tides</h1><b>Publisher's Description</b><p>Publisher: Quay Press", 'Quay Press'],
+  ['a date with no year', 'posted:date', '<h1>Tides</h1><p>Posted: Nov 17', 'Nov 17'],
+  ['cents with no mark', 'price', '<h1>Tides</h1><p>$22<span>99</span>', '$22.99'],
+  ['HTML in JSON-LD', 'genre', jsonLd({ '@type': 'Book', name: 'Tides', genre: '<b>Sea</b> &amp; sky' }), 'Sea & sky'],
+])('raw output reads %s', async (_what, field, html, value) => {
+  const { records } = await harvested(`<html>${html}`, { fields: `name,${field}`, raw: true });
+  expect(records.map(Object.values)).toEqual([['Tides', value]]);
+});
+
+test.each([
+  ['https://shop.example.ar/p', '', '$3.499', 3499],
+  ['https://shop.example.mx/p', 'es', '$3,499', 3499],
+  ['https://shop.example.io/p', 'de', '3.499 €', 3499],
+])('the country of %s tells how language %j writes %s', async (baseUrl, language, text, price) => {
+  const { records } = await harvested(`<html lang="${language}">${LAMP}<p>${text}`, { domain: 'product', baseUrl });
+  expect(records).toMatchObject([{ price }]);
+});
+
+describe('an ontology', () => {
+  const files = {
+    'wine.ttl': turtle(`
+      :grape a owl:Class ; owl:equivalentClass :variety ; owl:disjointWith :region .
+      :red_grape rdfs:subClassOf :grape .
+      :Syrah a :red_grape ; skos:prefLabel "Syrah" ; skos:altLabel "Shiraz" .
+      :Rioja a :region .`),
+  };
+  test.each([
+    ['adds synonyms', '<p>Variety: Malbec', 'Malbec'],
+    ['knows the instances of subclasses without a label', '<p>Syrah', 'Syrah'],
+    ['reduces a text to its representative', '<p>Grape: mostly Shiraz', 'Syrah'],
+    ['keeps out the instances of a disjoint class', '<p>Variety: Rioja', null],
+  ])('%s', async (_what, html, grape) => {
+    const options = { fields: 'name,year,grape', ontology: 'wine.ttl', files };
+    const { records } = await harvested(`<h1>Old Vine</h1><p>Year: 2019</p>${html}`, options);
+    expect(records).toEqual([{ name: 'Old Vine', year: '2019', grape }]);
+  });
+});
+
+test('what is the same on every page of a site is its template', async () => {
+  const names = ['Brass lamp', 'Oak desk', 'Wool rug', 'Pine shelf'];
+  const pages = names.map(
+    (name, index) =>
+      `<title>Fine Things</title><h1>Fine Things</h1><p>$5.00<h2>${name}</h2><div>$${index + 40}.00</div>`,
+  );
+  const options = { fields: 'name,price:number' };
+  expect((await harvested(pages[0], options)).records).toEqual([{ name: 'Fine Things', price: 5 }]);
+  expect((await harvested(pages, options)).records).toEqual(names.map((name, index) => ({ name, price: index + 40 })));
+});
+
+test('a field that is recognised on some pages keeps its seat on the others', async () => {
+  const files = { 'o.ttl': turtle(':Thai a :cuisine . :Greek a :cuisine .') };
+  const cuisines = ['Thai', 'Greek', 'Basque'];
+  const pages = cuisines.map((cuisine, index) => `<h1>Table ${index}</h1><p>Tel: 555 010${index}<p><i>${cuisine}</i>`);
+  const { records } = await harvested(pages, { fields: 'name,tel,cuisine', ontology: 'o.ttl', files });
+  expect(records.map(({ cuisine }) => cuisine)).toEqual(cuisines);
+});
+
+test('variants of one thing keep their common name', async () => {
+  const pages = [45, 55, 65, 75].map((price) => `${LAMP}<p>$${price}.00`);
+  const { records } = await harvested(pages, { fields: 'name,price:number' });
+  expect(records.map(({ name }) => name)).toEqual(pages.map(() => 'Brass lamp'));
+});
+
+const ITEMS = [
+  { name: 'Ash shelf', price: 70 },
+  { name: 'Elm shelf', price: 71 },
+  { name: 'Oak shelf', price: 72 },
+  { name: 'Yew shelf', price: 73 },
+];
+
+test.each([
+  ['cards', CARDS],
+  ['rows', `<table><tr><th>Name<th>Price${repeat(ITEMS, ({ name, price }) => `<tr><td>${name}<td>$${price}`)}</table>`],
+  ['runs of labels', repeat(ITEMS, ({ name, price }) => `<p>Name: ${name}<p>Price: $${price}`)],
+  ['JSON-LD', jsonLd(ITEMS.map(({ name, price }) => ({ '@type': 'Product', name, offers: { price } })))],
+])('a list of %s gives a record for each item', async (_what, html) => {
+  const { records } = await harvested(`<title>Shelves</title><h1>Shelves</h1>${html}`, { fields: 'name,price:number' });
+  expect(records).toEqual(ITEMS);
+});
+
+test('an irrelevant page is set aside with its reason, and the others are read', async () => {
+  const about = '<title>About us</title><h1>About us</h1><p>We started in a shed.';
+  const { records, warnings } = await harvested([about, `${LAMP}<p>$45.00`], { domain: 'product' });
+  expect(records).toMatchObject([{ name: 'Brass lamp' }]);
+  expect(warnings).toMatchObject([
+    { code: 'irrelevant-page', cause: 'set aside, because it shows only name, as any page might' },
+  ]);
+});
+
+test.each([
+  ['deep nesting', `${'<div class="price">'.repeat(5000)}Price: $45`],
+  ['a flood of labels', `<table>${'<tr><td>Price:<td>$45'.repeat(1000)}</table>`],
+  [
+    'a cycle in JSON-LD',
+    `<p>Price: $45${jsonLd({ '@id': 'a', '@type': 'Product', offers: { '@id': 'a' }, brand: { '@id': 'a' } })}`,
+  ],
+])('%s is survived', async (_what, html) => {
+  const { records } = await harvested(LAMP + html, { domain: 'product' });
+  expect(records).toMatchObject([{ price: 45 }]);
+});
