@@ -4,7 +4,7 @@ const ZEROS = [
   0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0, 0xf20, 0x1040, 0x17e0,
 ];
 const FULL_WIDTH_OFFSET = 0xfee0;
-const VARIANTS = /[\p{Nd}\p{Zs}\u200e\u200f\u061c\uff01-\uff5e\u2010-\u2013’ʼ٫٬٪￥￡￦]/gu;
+const VARIANTS = /[\p{Nd}\p{Zs}\u200e\u200f\u061c\uff01-\uff5e\u2010-\u2013’ʼ٫٬٪॰￥￡￦]/gu;
 const PLAIN_FORMS: Record<string, string> = {
   '\u2010': '-',
   '\u2011': '-',
@@ -13,6 +13,7 @@ const PLAIN_FORMS: Record<string, string> = {
   '’': "'",
   ʼ: "'",
   '٫': '.',
+  '॰': '.',
   '٬': "'",
   '٪': '%',
   '￥': '¥',

@@ -3,6 +3,7 @@ import type { Page } from '../../page/page.js';
 import type { Money } from '../../values/column.js';
 import { findValues } from '../../values/find.js';
 import { fold } from '../../values/fold.js';
+import { lazyByKey } from '../../values/lazy.js';
 import { metadataOf, type Entity } from './evidence/entities.js';
 import { valueAfter } from './evidence/labels.js';
 import { markupNamesOf } from './evidence/markup-names.js';
@@ -97,16 +98,13 @@ function confirmedByAddress(search: Search, candidates: readonly Candidate[]): C
 }
 
 /** A price's sign tells its currency. */
-function currenciesOfPrices({ request, hints }: Search, candidates: readonly Candidate[]): Candidate[] {
+function currenciesOfPrices({ request, amountsIn }: Search, candidates: readonly Candidate[]): Candidate[] {
   const target = request.targets.find(({ kind }) => kind === 'currency');
   if (!target) return [];
   return candidates.flatMap((price) => {
-    const money =
-      price.target.kind === 'money'
-        ? (findValues('money', price.text, hints)[0]?.value as Money | undefined)
-        : undefined;
+    const money = price.target.kind === 'money' ? (amountsIn(price.text)[0]?.value as Money | undefined) : undefined;
     return money?.currency
-      ? { ...price, target, text: money.currency, key: fold(money.currency), rule: 'currency-sign' }
+      ? { ...price, target, text: money.currency, key: money.currency.toLowerCase(), rule: 'currency-sign' }
       : [];
   });
 }
@@ -114,7 +112,15 @@ function currenciesOfPrices({ request, hints }: Search, candidates: readonly Can
 export function gather(page: Page, request: HarvestRequest, locale?: string): Gathering {
   const siteNames = siteNamesOf(page);
   const hints = { locale, language: languageOfSite(page), now: page.fetchedAt ? new Date(page.fetchedAt) : undefined };
-  const search: Search = { ...surveyOf(page.tree, request.subjects, siteNames), page, request, hints, siteNames };
+  const amountsIn = lazyByKey((text) => findValues('money', text, hints));
+  const search: Search = {
+    ...surveyOf(page.tree, request.subjects, siteNames),
+    page,
+    request,
+    hints,
+    siteNames,
+    amountsIn,
+  };
   const [labels, namings, subjects] = [fieldLabelsOf(search), markupNamingsOf(search), subjectEntities(search)];
   const ownLabels = labels.filter(({ strength }) => strength > 0);
   const finds = [

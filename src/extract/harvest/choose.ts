@@ -33,7 +33,9 @@ function scoreOf(candidates: readonly Candidate[], supporters: readonly Candidat
     const likeness = Math.min(length, key.length) / Math.max(length, key.length);
     add(family, weight * Math.min(PARTIAL_SUPPORT, likeness));
   }
-  return 1 - [...weights.values()].reduce((doubt, weight) => doubt * (1 - weight), 1);
+  let doubt = 1;
+  for (const weight of weights.values()) doubt *= 1 - weight;
+  return 1 - doubt;
 }
 
 function overlap(a: Candidate, b: Candidate): boolean {
@@ -41,6 +43,7 @@ function overlap(a: Candidate, b: Candidate): boolean {
 }
 
 function chooseAmong<C extends Candidate>(all: readonly C[]): Choice<C> {
+  if (all.length === 1) return { candidates: all, score: all[0]!.weight, confidence: all[0]!.weight, rivals: [] };
   const byValue = new Map<string, C[]>();
   for (const candidate of all.toSorted((a, b) => b.weight - a.weight || a.node - b.node)) {
     const value = candidate.target.kind === 'code' ? candidate.key.replaceAll(' ', '') : candidate.key;
@@ -53,17 +56,28 @@ function chooseAmong<C extends Candidate>(all: readonly C[]): Choice<C> {
     0,
     MOST_OPTIONS,
   );
-  const [best, ...others] = ranked(
-    leading.map(({ candidates }) => {
-      const supporters = leading.flatMap((other) =>
-        overlap(other.candidates[0]!, candidates[0]!) ? other.candidates : [],
-      );
-      return { candidates, score: scoreOf(candidates, supporters) };
-    }),
-  ) as [Option<C>, ...Option<C>[]];
+  const supported = ({ candidates }: Option<C>): Option<C> => {
+    const supporters = leading.filter(
+      (other) => other.candidates !== candidates && overlap(other.candidates[0]!, candidates[0]!),
+    );
+    return {
+      candidates,
+      score: scoreOf(
+        candidates,
+        supporters.flatMap((other) => other.candidates),
+      ),
+    };
+  };
+  const isWorded = WORDED_KINDS.includes(all[0]!.target.kind);
+  const [best, ...others] = (isWorded ? ranked(leading.map(supported)) : leading) as [Option<C>, ...Option<C>[]];
   const rival = others.find(({ candidates }) => !overlap(candidates[0]!, best.candidates[0]!));
   const closeness = rival ? (rival.score / best.score) ** 2 : 0;
-  return { ...best, confidence: best.score * (1 - RIVAL_COST * closeness), rivals: others };
+  return {
+    candidates: best.candidates,
+    score: best.score,
+    confidence: best.score * (1 - RIVAL_COST * closeness),
+    rivals: others,
+  };
 }
 
 /** The best value for each field that has candidates. */

@@ -20,6 +20,8 @@ import type { Kind, Target } from './request/targets.js';
 export interface Candidate extends Find {
   /** Equal for the spellings of one value. */
   readonly key: string;
+  /** Names its field, rule and surroundings, alike on the pages of one template. It is empty until `placed` sets it. */
+  readonly place: string;
 }
 
 interface Fit {
@@ -68,8 +70,8 @@ function amidWords({ target, family }: Find, text: string, start: number, end: n
   return Math.max(0.5, 1 - others / 120);
 }
 
-function fitMoney(find: Find, text: string, { hints }: Search): Fit | undefined {
-  const fits = (find.isMachine ? [] : findValues('money', text, hints)).map(({ start, end, value }) => ({
+function fitMoney(find: Find, text: string, { hints, amountsIn }: Search): Fit | undefined {
+  const fits = (find.isMachine ? [] : amountsIn(text)).map(({ start, end, value }) => ({
     text: text.slice(start, end),
     fit: (value as Money).amount > 0 ? amidWords(find, text, start, end) : 0,
     key: String((value as Money).amount),
@@ -128,7 +130,9 @@ function fitLink(find: Find, text: string, { page, outline }: Search): Fit | und
   if (spelled && spelled.fit > OFF_PATTERN) fit = spelled;
   else if (link !== NONE) fit = { text: addressOf(page, link)!, fit: 0.7 };
   else if (!span && !text.includes(' ')) fit = { text: resolveAddress(page, text), fit: 1 };
-  return fit && { ...fit, key: fit.text.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|\/$/g, '') };
+  return (
+    fit && { text: fit.text, fit: fit.fit, key: fit.text.toLowerCase().replace(/^(?:https?:\/\/)?(?:www\.)?|\/$/g, '') }
+  );
 }
 
 function fitNames(find: Find, text: string): Fit | undefined {
@@ -220,6 +224,12 @@ function listLikeness({ patterns }: Target, parts: readonly Sighting[]): number 
   return shape * Math.min(1, LONE_MEMBER + parts.length / 10);
 }
 
+export function candidateFrom(find: Find, { text, fit, key = fold(text), isMachine = find.isMachine }: Fit): Candidate {
+  const { node, span, parts, target, rule, family, synonym, entity } = find;
+  const weight = find.weight * fit;
+  return { text, node, span, isMachine, parts, target, rule, family, weight, synonym, entity, key, place: '' };
+}
+
 export function candidateOf(find: Find, search: Search): Candidate | undefined {
   const { target, parts } = find;
   const text = withoutLabel(find, search).replace(SCHEMA_ORG, '');
@@ -233,20 +243,17 @@ export function candidateOf(find: Find, search: Search): Candidate | undefined {
     !(target.term && instancesIn(text, target.term).length > 0)
   )
     return undefined;
-  if (parts && target.field.many)
-    return {
-      ...find,
-      key: fold(parts[0]!.text),
-      weight: find.weight * (isStated(find) ? 1 : listLikeness(target, parts)),
-    };
+  if (parts && target.field.many) {
+    const fit = isStated(find) ? 1 : listLikeness(target, parts);
+    return candidateFrom(find, { text: find.text, fit, key: fold(parts[0]!.text) });
+  }
   const fitted = FITS[target.kind](find, text, search);
   if (!fitted || fitted.fit === 0) return undefined;
-  const key = fitted.key ?? (fitted.text === text ? words : fold(fitted.text));
-  return {
-    ...find,
+  const isLoneMember = target.field.many && !isStated(find) && !/[,;]/.test(text);
+  return candidateFrom(find, {
     text: fitted.text,
-    key,
-    weight: find.weight * fitted.fit * (target.field.many && !isStated(find) && !/[,;]/.test(text) ? LONE_MEMBER : 1),
-    isMachine: fitted.isMachine ?? find.isMachine,
-  };
+    fit: fitted.fit * (isLoneMember ? LONE_MEMBER : 1),
+    key: fitted.key ?? (fitted.text === text ? words : undefined),
+    isMachine: fitted.isMachine,
+  });
 }

@@ -68,11 +68,13 @@ export class Harvester {
 
   /** Chooses the values of each page, in the light of these pages and of those before them. */
   conclude(pages: readonly Examined[]): PageFindings[] {
+    const weighed = new Map<Subject, Candidate[]>();
     for (const template of new Set(pages.map((page) => page.template))) {
-      template.study(pages.filter((page) => page.template === template && !page.items).map(({ own }) => own));
+      const subjects = pages.filter((page) => page.template === template && !page.items).map(({ own }) => own);
+      for (const [index, candidates] of template.weigh(subjects).entries()) weighed.set(subjects[index]!, candidates);
     }
     return pages.map(({ gathering, items, own, template }) => {
-      const all = (items ?? [template.weigh(own)]).map((candidates) => this.findingOf(candidates));
+      const all = (items ?? [weighed.get(own)!]).map((candidates) => this.findingOf(candidates));
       const filled = new Set(all.flatMap(({ accepted }) => [...accepted.keys()]));
       const verdict = classify(gathering, filled, this.options.relevance ?? DEFAULT_RELEVANCE);
       const { page, hints } = gathering.search;

@@ -6,8 +6,8 @@ import { choose } from './choose.js';
 import type { Span } from './evidence/outline.js';
 import { Region } from './evidence/regions.js';
 import { isTitled } from './finders/embedded.js';
-import { sightingAt, type Search } from './finders/find.js';
-import { candidateOf, type Candidate } from './fit.js';
+import { findOf, sightingAt, type Search } from './finders/find.js';
+import { candidateFrom, candidateOf, type Candidate } from './fit.js';
 import { placed, positioned } from './placement.js';
 import { holdsWords } from './request/phrases.js';
 import type { Target } from './request/targets.js';
@@ -26,6 +26,8 @@ const LEAST_DECLARING_WEIGHT = 0.45;
 const LARGEST_ITEM = 80;
 const OWN_FACT_CONFIDENCE = 0.5;
 const NAME_WEIGHT = { heading: 0.65, link: 0.55, bold: 0.45, first: 0.35 };
+const MOST_NAMES = 8;
+const LONGEST_NAME = 140;
 const FULL_NAME_LENGTH = 12;
 
 const isInside = ({ span }: Candidate, { from, to }: Span): boolean =>
@@ -41,31 +43,32 @@ function nameOfItem(search: Search, target: Target, span: Span, facts: readonly 
   const linked = search.request.targets.find(({ kind }) => kind === 'link');
   const names: Candidate[] = [];
   const links: Candidate[] = [];
-  for (let index = span.from; index < span.to && names.length < 8; index++) {
+  for (let index = span.from; index < span.to && names.length < MOST_NAMES; index++) {
     const { heading, link, isBold, words, text, isStruck } = outline.pieces[index]!;
     const holder = heading !== NONE ? heading : link;
     const own = { from: index, to: index + 1 };
     const isFact = facts.some((fact) => isInside(fact, own) && fact.text.length * 2 > text.length);
-    if (isFact || isStruck || !/\p{L}{2}/u.test(words)) continue;
+    const isProse =
+      holder === NONE && (text.length > LONGEST_NAME || names.some(({ weight }) => weight > NAME_WEIGHT.bold));
+    if (isFact || isStruck || isProse || !/\p{L}{2}/u.test(words)) continue;
     const whole = holder === NONE ? own : outline.spanOf(holder);
     const name = { from: index, to: Math.min(whole.to, outline.lines[outline.pieces[index]!.line]!.to) };
     const rank = NAME_WEIGHT[heading !== NONE ? 'heading' : link !== NONE ? 'link' : isBold ? 'bold' : 'first'];
     const sighting = sightingAt(search, name);
     const weight = rank * 0.95 ** names.length * Math.min(1, 0.8 + (0.2 * sighting.text.length) / FULL_NAME_LENGTH);
-    const candidate = candidateOf({ ...sighting, target, rule: 'item-heading', family: 'heading', weight }, search);
+    const candidate = candidateOf(
+      findOf(sighting, { target, rule: 'item-heading', family: 'heading', weight }),
+      search,
+    );
     if (candidate) names.push(candidate);
     const address = candidate && link !== NONE ? addressOf(search.page, link) : undefined;
     if (address && linked)
-      links.push({
-        text: address,
-        key: address,
-        node: link,
-        isMachine: true,
-        target: linked,
-        rule: 'item-link',
-        family: 'heading',
-        weight,
-      });
+      links.push(
+        candidateFrom(
+          { text: address, node: link, isMachine: true, target: linked, rule: 'item-link', family: 'heading', weight },
+          { text: address, key: address, fit: 1 },
+        ),
+      );
     index = name.to - 1;
   }
   return [...names, ...links];
@@ -153,9 +156,11 @@ function listingOf(search: Search, spans: readonly Span[], visible: readonly Can
     (item) => fieldCount(item) >= Math.min(2, targets.length) && (!key || item.some(({ target }) => target === key)),
   );
   const kept = new Set(items);
-  const keys = new Set(
-    items.map((item) => (key ? choose(item).get(key)!.candidates[0]!.key : item.map((each) => each.key).join())),
-  );
+  const keyOf = (item: Item): string =>
+    key
+      ? choose(item.filter(({ target }) => target === key)).get(key)!.candidates[0]!.key
+      : item.map((each) => each.key).join();
+  const keys = new Set(items.map(keyOf));
   const areDeclared = items.every((item) =>
     item.some((candidate) => isDeclared(candidate) && (!key || candidate.target === key)),
   );
@@ -184,9 +189,17 @@ function visibleListing({ search, candidates }: Gathering): Listing | undefined 
     (each) =>
       each.weight >= LEAST_WEIGHT && !each.target.field.many && (each.target !== request.name || isDeclared(each)),
   );
+  const hasDeclared = facts.some(isDeclared);
   const groups = repeatedElements(search, facts).map((group) => group.map((node) => outline.spanOf(node)));
-  return [...groups, labelledRuns(search, facts)]
-    .filter((spans) => spans.length > 1)
+  // An item's wrappers, and the one element in it that holds all its facts, often cover the same text.
+  const distinct = new Map(
+    [...groups, labelledRuns(search, facts)].map((spans) => [
+      spans.map(({ from, to }) => `${from}-${to}`).join(),
+      spans,
+    ]),
+  );
+  return [...distinct.values()]
+    .filter((spans) => spans.length > 1 && (hasDeclared || spans.some(({ from, to }) => to - from > 1)))
     .map((spans) => listingOf(search, spans, visible))
     .filter(({ worth }) => worth > 0)
     .sort((a, b) => b.worth - a.worth)[0];

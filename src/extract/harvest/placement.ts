@@ -5,13 +5,6 @@ import { surveyAround, type Survey } from './evidence/survey.js';
 import type { Search } from './finders/find.js';
 import type { Candidate } from './fit.js';
 
-export interface Placed extends Candidate {
-  /** Names its field, rule and surroundings. It is the same on the pages of one template. */
-  readonly place: string;
-  /** Whether several values of its field share that place, as they do in a menu. */
-  readonly isCrowded: boolean;
-}
-
 /** By `Region`. */
 const REGION_FACTORS = { labelled: [1, 0.9, 0.6, 0.35], unlabelled: [1, 0.85, 0.45, 0.3] };
 /** What is left of a weight far from the subject's name. A label keeps its meaning there. */
@@ -27,9 +20,9 @@ function placeOf({ page: { tree } }: Search, { target, rule, synonym = '', node 
   const names = markupNamesOf(tree);
   let place = `${target.name} ${rule} ${synonym}`;
   for (let holder = node, depth = 0; holder > 0 && depth < PLACE_DEPTH; holder = tree.parent[holder]!, depth++) {
-    place += `/${tree.name(holder)}.${names.of(holder)[0]?.replace(/\d+/g, '') ?? ''}`;
+    place += `/${tree.name(holder)}.${names.of(holder)[0] ?? ''}`;
   }
-  return place;
+  return place.replace(/\d+/g, '');
 }
 
 function positionFactor({ outline, regions, subject }: Survey, { span, family, target }: Candidate): number {
@@ -46,7 +39,7 @@ function positionFactor({ outline, regions, subject }: Survey, { span, family, t
 }
 
 /** Weighs candidates by their region, and by their distance from the likeliest name among them. */
-export function positioned(search: Search, candidates: readonly Placed[]): Placed[] {
+export function positioned(search: Search, candidates: readonly Candidate[]): Candidate[] {
   const [name] = choose(
     candidates.filter(({ target, family }) => target.kind === 'name' && family !== 'label'),
   ).values();
@@ -55,12 +48,12 @@ export function positioned(search: Search, candidates: readonly Placed[]): Place
   return candidates.map((candidate) => reweighed(candidate, positionFactor(survey, candidate)));
 }
 
-export function reweighed(candidate: Placed, factor: number): Placed {
+export function reweighed(candidate: Candidate, factor: number): Candidate {
   return factor === 1 ? candidate : { ...candidate, weight: candidate.weight * factor };
 }
 
 /** Gives each candidate its place, and weighs it by how many others share that. */
-export function placed(search: Search, candidates: readonly Candidate[]): Placed[] {
+export function placed(search: Search, candidates: readonly Candidate[]): Candidate[] {
   const places = candidates.map((candidate) => placeOf(search, candidate));
   const keysAt = new Map<string, Set<string>>();
   for (const [index, place] of places.entries())
@@ -71,6 +64,6 @@ export function placed(search: Search, candidates: readonly Candidate[]): Placed
     const isFirst = keys.values().next().value === candidate.key;
     const isCrowded = keys.size >= CROWD.size && candidate.family !== 'title' && candidate.family !== 'address';
     const crowd = isCrowded ? (isFirst ? CROWD.first : CROWD.later) : isFirst ? 1 : 0.9;
-    return { ...candidate, place, isCrowded, weight: candidate.weight * crowd };
+    return { ...candidate, place, weight: candidate.weight * crowd };
   });
 }

@@ -5,12 +5,12 @@ import type { Choice } from './choose.js';
 import { markupNamesOf } from './evidence/markup-names.js';
 import { outlineOf } from './evidence/outline.js';
 import { trimMarks } from './evidence/labels.js';
-import { sightingAt, type Search } from './finders/find.js';
+import { findOf, sightingAt, type Search } from './finders/find.js';
 import { candidateOf, type Candidate } from './fit.js';
-import type { Placed } from './placement.js';
 import type { Target } from './request/targets.js';
 
 const WEIGHT = 0.5;
+const MOST_ALIKE = 5;
 const LEAST_SCORE = 0.3;
 /** Of the pages on which the field was recognised, this share must agree on its seat. */
 const LEAST_AGREEMENT = 0.5;
@@ -21,8 +21,8 @@ interface Seating {
   readonly values: Map<string, string[]>;
 }
 
-/** For each piece, its path of tags and classes, and how many earlier pieces have that path. */
-const seatsOf = perTree((tree: Tree): string[] => {
+/** For each piece, its path of tags and classes, and how many earlier pieces have that path. A menu's entries have no seat. */
+const seatsOf = perTree((tree: Tree): (string | undefined)[] => {
   const { holders, pieces } = outlineOf(tree);
   const names = markupNamesOf(tree);
   const paths = new Int32Array(tree.size);
@@ -34,30 +34,32 @@ const seatsOf = perTree((tree: Tree): string[] => {
     paths[node] = hash;
   }
   const counts = new Map<number, number>();
-  return pieces.map(({ node }) => {
+  const ranked = pieces.map(({ node }) => {
     const path = paths[tree.parent[node]!]!;
-    counts.set(path, (counts.get(path) ?? 0) + 1);
-    return `${path} ${counts.get(path)}`;
+    const rank = (counts.get(path) ?? 0) + 1;
+    counts.set(path, rank);
+    return { path, rank };
   });
+  return ranked.map(({ path, rank }) => (counts.get(path)! <= MOST_ALIKE ? `${path} ${rank}` : undefined));
 });
 
 export class Seats {
   private readonly seatings = new Map<Target, Seating>();
 
-  note({ outline }: Search, choices: readonly Choice<Placed>[]): void {
+  note({ outline }: Search, choices: readonly Choice[]): void {
     const fillsPiece = ({ span, text }: Candidate): boolean =>
       span !== undefined && span.to - span.from === 1 && text.length * 2 >= outline.pieces[span.from]!.text.length;
     for (const { candidates, score } of choices) {
       const { target, key } = candidates[0]!;
       // A label moves with its value when a row above is missing, and so is the better guide.
       const isLabelled = candidates.some(({ family }) => family === 'label');
-      const seated = candidates.filter((each) => !each.isCrowded && fillsPiece(each));
+      const seated = candidates.filter(fillsPiece);
       if (score < LEAST_SCORE || isLabelled || seated.length === 0 || target.field.many || target.kind === 'image')
         continue;
       const seating = this.seatings.get(target) ?? { pages: 0, values: new Map<string, string[]>() };
       this.seatings.set(target, seating);
       seating.pages++;
-      for (const seat of new Set(seated.map(({ span }) => seatsOf(outline.tree)[span!.from]!))) {
+      for (const seat of new Set(seated.flatMap(({ span }) => seatsOf(outline.tree)[span!.from] ?? []))) {
         seating.values.set(seat, [...(seating.values.get(seat) ?? []), key]);
       }
     }
@@ -72,7 +74,9 @@ export class Seats {
       const piece = search.outline.pieces[from];
       if (!piece || piece.isStruck) return [];
       const sighting = sightingAt(search, { from, to: from + 1 }, trimMarks(piece.text));
-      return candidateOf({ ...sighting, target, rule: 'same-place', family: 'template', weight: WEIGHT }, search) ?? [];
+      return (
+        candidateOf(findOf(sighting, { target, rule: 'same-place', family: 'template', weight: WEIGHT }), search) ?? []
+      );
     });
   }
 }

@@ -3,13 +3,14 @@ import type { Page } from '../../page/page.js';
 import { choose } from './choose.js';
 import { markupNamesOf } from './evidence/markup-names.js';
 import type { Search } from './finders/find.js';
-import { placed, positioned, reweighed, type Placed } from './placement.js';
+import type { Candidate } from './fit.js';
+import { positioned, reweighed } from './placement.js';
 import { Seats } from './seats.js';
 
 /** A page about one thing. */
 export interface Subject {
   readonly search: Search;
-  readonly candidates: readonly Placed[];
+  readonly candidates: readonly Candidate[];
 }
 
 interface PlaceHistory {
@@ -29,10 +30,11 @@ const CONSTANT_SHARE = 0.8;
 const CONSTANT_FACTOR = { labelled: 0.7, unlabelled: 0.35, name: 0.12 };
 /** Where a constant name has a rival of this weight, it is the site's. Without one, the pages show variants of a thing. */
 const LEAST_RIVAL_NAME = 0.15;
+const SURE_LABEL = 0.8;
 const VARYING_NAME_BONUS = 1;
 const USUAL_PLACE_BONUS = 0.5;
 
-const bonusFactor = ({ weight }: Placed, bonus: number): number => 1 + bonus * (1 - weight);
+const bonusFactor = ({ weight }: Candidate, bonus: number): number => 1 + bonus * (1 - weight);
 
 export class Template {
   private readonly places = new Map<string, PlaceHistory>();
@@ -42,36 +44,39 @@ export class Template {
 
   constructor(readonly shape: ReadonlySet<string>) {}
 
-  /** Takes in a batch of pages. */
-  study(pages: readonly Subject[]): void {
-    const added: Subject[] = [];
-    for (const page of pages) {
-      const content = page.candidates.map(({ key }) => key).join();
-      if (this.pagesSeen.size >= MOST_PAGES || this.pagesSeen.has(content)) continue;
-      this.pagesSeen.add(content);
-      added.push(page);
-      this.countValues(page.candidates);
-    }
-    for (const { search, candidates } of this.pagesSeen.size > 1 ? added : []) {
-      const choices = [...choose(positioned(search, this.byVariation(candidates))).values()];
-      const winners = new Set(choices.flatMap((choice) => choice.candidates.map(({ place }) => place)));
-      for (const place of winners) this.places.get(place)!.wins++;
-      this.seats.note(search, choices);
-    }
-  }
-
-  /** A page's candidates, weighed by where they stand and by what the other pages have there. */
-  weigh({ search, candidates }: Subject): readonly Placed[] {
+  /** Takes in a batch of pages, and weighs the candidates of each by where they stand and what the others have there. */
+  weigh(pages: readonly Subject[]): Candidate[][] {
+    const isNew = pages.map(({ candidates }) => this.admit(candidates));
     const others = this.pagesSeen.size - 1;
-    if (others < 1) return positioned(search, candidates);
-    const weighed = positioned(search, this.byVariation(candidates)).map((candidate) => {
-      const share = Math.max(0, (this.places.get(candidate.place)?.wins ?? 0) - 1) / others;
-      return reweighed(candidate, bonusFactor(candidate, USUAL_PLACE_BONUS * share));
-    });
-    return [...weighed, ...placed(search, this.seats.candidatesOn(search))];
+    if (others < 1) return pages.map(({ search, candidates }) => positioned(search, candidates));
+    const weighed = pages.map(({ search, candidates }) => positioned(search, this.byVariation(candidates)));
+    for (const [index, { search }] of pages.entries()) if (isNew[index]) this.countWins(search, weighed[index]!);
+    return pages.map(({ search }, index) => [
+      ...weighed[index]!.map((candidate) => {
+        const share = Math.max(0, (this.places.get(candidate.place)?.wins ?? 0) - 1) / others;
+        return reweighed(candidate, bonusFactor(candidate, USUAL_PLACE_BONUS * share));
+      }),
+      ...this.seats.candidatesOn(search),
+    ]);
   }
 
-  private countValues(candidates: readonly Placed[]): void {
+  private admit(candidates: readonly Candidate[]): boolean {
+    if (this.pagesSeen.size >= MOST_PAGES) return false;
+    const content = candidates.map(({ key }) => key).join();
+    if (this.pagesSeen.has(content)) return false;
+    this.pagesSeen.add(content);
+    this.countValues(candidates);
+    return true;
+  }
+
+  private countWins(search: Search, candidates: readonly Candidate[]): void {
+    const choices = [...choose(candidates).values()];
+    const winners = new Set(choices.flatMap((choice) => choice.candidates.map(({ place }) => place)));
+    for (const place of winners) this.places.get(place)!.wins++;
+    this.seats.note(search, choices);
+  }
+
+  private countValues(candidates: readonly Candidate[]): void {
     const keysAt = new Map<string, Set<string>>();
     for (const { place, key } of candidates) keysAt.set(place, (keysAt.get(place) ?? new Set()).add(key));
     for (const [place, keys] of keysAt) {
@@ -86,7 +91,7 @@ export class Template {
     return pages >= Math.max(2, this.pagesSeen.size * CONSTANT_SHARE);
   }
 
-  private isConstant({ place, key, target }: Placed): boolean {
+  private isConstant({ place, key, target }: Candidate): boolean {
     const values = this.places.get(place)?.values;
     if (!values || !this.isUsual(values.get(key)) || target.kind === 'currency') return false;
     // Of a short list of values, one may well hold for all pages. A menu shows many at once.
@@ -94,22 +99,24 @@ export class Template {
   }
 
   /** Whether it stands where each page shows one name of its own. */
-  private isVaryingName({ place, key, target, span }: Placed): boolean {
+  private isVaryingName({ place, key, target, span }: Candidate): boolean {
     const history = target.kind === 'name' && span ? this.places.get(place) : undefined;
     if (!history || !this.isUsual(history.pages) || this.isUsual(history.values.get(key))) return false;
-    const varying = [...history.values.values()].filter((pages) => !this.isUsual(pages)).length;
+    if (history.values.size > 2 * history.pages) return false;
+    let varying = 0;
+    for (const pages of history.values.values()) if (!this.isUsual(pages)) varying++;
     return varying > history.pages / 2 && varying <= history.pages;
   }
 
-  private byVariation(candidates: readonly Placed[]): Placed[] {
+  private byVariation(candidates: readonly Candidate[]): Candidate[] {
     // Two pages agree by chance more often than ten do.
     const proof = 1 - 0.5 ** (this.pagesSeen.size - 1);
-    const hasOwnName = candidates.some(
-      (each) => each.target.kind === 'name' && each.weight >= LEAST_RIVAL_NAME && !this.isConstant(each),
-    );
+    const ownNames = candidates.filter((each) => each.target.kind === 'name' && !this.isConstant(each));
+    const hasOwnName = ownNames.some(({ weight }) => weight >= LEAST_RIVAL_NAME);
+    const hasLabelledName = ownNames.some(({ family, weight }) => family === 'label' && weight >= SURE_LABEL);
     return candidates.map((candidate) => {
       const { family, target } = candidate;
-      if (this.isVaryingName(candidate) && family !== 'label')
+      if (family !== 'label' && !hasLabelledName && this.isVaryingName(candidate))
         return reweighed(candidate, bonusFactor(candidate, VARYING_NAME_BONUS * proof));
       if (!this.isConstant(candidate)) return candidate;
       const isSiteName = target.kind === 'name' && hasOwnName;

@@ -21,7 +21,7 @@ export function dateSpellings(month: string): string[] {
     ...['-', '/', String.raw`\. ?`].map(
       (mark) => String.raw`${start}(?<first>\d\d?)${mark}(?<second>\d\d?)${mark}${year}${end}${yearWord}`,
     ),
-    String.raw`${start}(?:[Nn]gày )?(?<day>\d\d?) [Tt]háng (?<month>\d\d?),? (?:năm )?${year}`,
+    String.raw`${start}(?:[Nn]gày )?(?<day>\d\d?) (?:[Tt]háng|thg) (?<month>\d\d?),? (?:năm )?${year}`,
     String.raw`${start}${day}${range}(?: of | de | d'|[ /-])?${named}(?:,? (?:del? |พ\.ศ\. ?)?|[,/-])?${year}${yearWord}`,
     String.raw`${named}[ -]?${day}${range}(?:, ?|[ -])${year}`,
     String.raw`${named} {1,2}(?<day>\d\d?)(?<clock> \d\d:\d\d:\d\d(?: [A-Z]{3,4}| [-+]\d{4})?) ${year}`,

@@ -36,7 +36,9 @@ const NOT_READ = new TagSet('head select textarea svg');
 const BOLD = new TagSet('b strong th dt label h1 h2 h3 h4 h5 h6');
 const CENTS_NAME = /\b(?:cents?|decimals?|fraction)\b/;
 const CENTS = /^[.,]?\d\d$/;
-const FOLDED_LENGTH = 160;
+const LONGEST_PHRASE = 160;
+const LONGEST_HEADING = 250;
+const START_OF_PROSE = 60;
 
 /** A page as a reader takes it in: its visible text in order, broken into lines. */
 export class Outline {
@@ -121,7 +123,9 @@ export class Outline {
     if (this.startsLine) this.lines.push({ from: this.pieces.length, to: 0 });
     const before = this.startsLine ? '' : this.pieces.at(-1)!.text;
     const gap = this.areCents(node, text, before) ? gapBeforeCents(before, text) : this.isAfterSpace ? ' ' : '';
-    const words = fold(text.length > FOLDED_LENGTH ? text.slice(0, FOLDED_LENGTH) : text);
+    const words = fold(
+      text.length > (heading === NONE ? LONGEST_PHRASE : LONGEST_HEADING) ? text.slice(0, START_OF_PROSE) : text,
+    );
     const line = this.lines.length - 1;
     this.lines[line]!.to = this.pieces.push({ node, text, words, gap, line, block, heading, link, isBold, isStruck });
     this.startsLine = false;

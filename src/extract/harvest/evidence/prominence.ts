@@ -21,6 +21,7 @@ const ECHO_STRENGTH = 0.5;
 const NAMED_STRENGTH = { generic: 0.15, specific: 0.4 };
 /** Each further heading of a rank is less likely to be the main one. */
 const LATER_HEADING = 0.6;
+const LEAST_STRENGTH = 0.07;
 const IN_LINK = 0.6;
 const APART_FROM_CONTENT = 0.5;
 const SITE_NAME = 0.3;
@@ -80,7 +81,7 @@ export function headlinesOf(
   const { tree, pieces } = outline;
   const headlines: Headline[] = [];
   const add = (kind: Headline['kind'], span: Span, strength: number): void => {
-    const text = span.to - span.from <= MOST_PIECES ? outline.textOf(span) : '';
+    const text = strength >= LEAST_STRENGTH && span.to - span.from <= MOST_PIECES ? outline.textOf(span) : '';
     if (text.length < 2 || text.length > LONGEST_HEADLINE || text.endsWith(':')) return;
     const place =
       (pieces[span.from]!.link === NONE ? 1 : IN_LINK) * (regions[span.from]! > Region.Margin ? APART_FROM_CONTENT : 1);

@@ -23,9 +23,13 @@ const REGIONS_BY_NAME: [region: Region, names: RegExp, linkShare: number][] = [
     0.15,
   ],
   [Region.Related, /\bcomments?\b/, 0],
-  [Region.Furniture, /\b(?:\w*nav|navbar|navigation|(?:mega|main|sub|top) ?menu|dropdown|flyout)\b/, 0.4],
+  [
+    Region.Furniture,
+    /\b(?:(?:top|sub|main|left|side|site|global)?nav|navbar|navigation|(?:mega|main|sub|top) ?menu|dropdown|flyout)\b/,
+    0.4,
+  ],
   [Region.Furniture, /\b(?:footer|cookies?|newsletter|modal|popup|mini ?cart|login|logo)\b/, 0],
-  [Region.Margin, /\b(?:sidebar|breadcrumbs?|menu|masthead|reviews|filters?|facets?)\b|^(?:site |global )?header$/, 0],
+  [Region.Margin, /\b(?:sidebar|breadcrumbs?|menu|masthead|reviews|filters?|facets?)\b|^(?:site |global )?header$/m, 0],
 ];
 /** How headings announce other items, folded. */
 const RELATED_HEADING =
@@ -59,9 +63,10 @@ export interface RegionMark extends Span {
 export function regionMarksOf(outline: Outline): RegionMark[] {
   const { tree, pieces } = outline;
   const marks: RegionMark[] = [];
-  const named = byMarkupNames(tree, (names) =>
-    REGIONS_BY_NAME.find(([, pattern]) => names.some((name) => pattern.test(name))),
-  );
+  const named = byMarkupNames(tree, (names) => {
+    const lines = names.join('\n');
+    return REGIONS_BY_NAME.find(([, pattern]) => pattern.test(lines));
+  });
   const linksBefore = new Int32Array(pieces.length + 1);
   for (let index = 0; index < pieces.length; index++)
     linksBefore[index + 1] = linksBefore[index]! + (pieces[index]!.link === NONE ? 0 : 1);

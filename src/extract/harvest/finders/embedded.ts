@@ -7,7 +7,7 @@ import { titleNodeOf, titleParts } from '../evidence/prominence.js';
 import { stateMembers } from '../evidence/state.js';
 import { holdsWords } from '../request/phrases.js';
 import type { Target } from '../request/targets.js';
-import { joined, type Find, type Search, type Sighting } from './find.js';
+import { findOf, joined, type Find, type Search, type Sighting } from './find.js';
 
 const ENTITY_WEIGHT = { ofType: 0.88, alike: 0.75, loose: 0.5, other: 0.3 };
 const LEAST_SHARE_OF_TITLE = 0.5;
@@ -98,15 +98,14 @@ export function entityFinds(search: Search, { entities, weight }: ReturnType<typ
     const sighting = sightingOf(search, entity, target);
     return sighting
       ? [
-          {
-            ...sighting,
+          findOf(sighting, {
             target,
             entity,
             rule: entity.syntax,
             family: 'entity',
             weight:
               strength * (sighting.isAlias ? ALIAS : 1) * (target.kind === 'code' && !sighting.span ? UNSEEN_CODE : 1),
-          },
+          }),
         ]
       : [];
   };

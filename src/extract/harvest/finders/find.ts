@@ -1,5 +1,6 @@
 import type { Page } from '../../../page/page.js';
 import type { NodeId } from '../../../page/tree.js';
+import type { FoundValue } from '../../../values/find.js';
 import type { LocaleHints } from '../../../values/locale.js';
 import type { Entity } from '../evidence/entities.js';
 import type { Span } from '../evidence/outline.js';
@@ -45,12 +46,22 @@ export interface Find extends Sighting {
   readonly entity?: Entity;
 }
 
+/** Gives all finds one layout in memory, which makes them several times cheaper than spreading would. */
+export function findOf(
+  { text, node, span, isMachine, parts }: Sighting & Pick<Find, 'parts'>,
+  { target, rule, family, weight, synonym, entity }: Omit<Find, keyof Sighting | 'parts'>,
+): Find {
+  return { text, node, span, isMachine, parts, target, rule, family, weight, synonym, entity };
+}
+
 /** A page, and what is sought in it. */
 export interface Search extends Survey {
   readonly page: Page;
   readonly request: HarvestRequest;
   readonly hints: LocaleHints;
   readonly siteNames: readonly string[];
+  /** The amounts of money in a text. Several finders meet the same price, so it is scanned once. */
+  readonly amountsIn: (text: string) => readonly FoundValue[];
 }
 
 export function sightingAt({ outline }: Survey, span: Span, text = outline.textOf(span)): Sighting {

@@ -2,7 +2,7 @@ import { NONE } from '../../../page/tree.js';
 import { labelsOf, valueAfter, type Label } from '../evidence/labels.js';
 import { sectionOf } from '../evidence/regions.js';
 import type { Naming } from '../request/request.js';
-import { sightingAt, type Find, type Search } from './find.js';
+import { findOf, sightingAt, type Find, type Search } from './find.js';
 import { listItemsIn, readLines } from './lines.js';
 
 /** A label that names a field. */
@@ -56,14 +56,8 @@ function listUnder(search: Search, { label, target, phrase, strength }: FieldLab
     section = sectionOf(outline, bar, heading);
   const list = readLines(search, target, listItemsIn(search, { from, to: section.to }));
   return (
-    list && {
-      ...list,
-      target,
-      rule: 'section',
-      family: 'label',
-      synonym: phrase,
-      weight: WEIGHT_BY_FORM.alone * strength,
-    }
+    list &&
+    findOf(list, { target, rule: 'section', family: 'label', synonym: phrase, weight: WEIGHT_BY_FORM.alone * strength })
   );
 }
 
@@ -85,5 +79,5 @@ export function labelledFind(search: Search, fieldLabel: FieldLabel): Find | und
     strength *
     (label.form === 'lead' && isCompound(fieldLabel) ? COMPOUND : 1) *
     (value.isPaired || isUnderHeading ? 1 : MERELY_BELOW[label.form]);
-  return sighting && { ...sighting, target, rule: 'label', family: 'label', synonym: phrase, weight };
+  return sighting && findOf(sighting, { target, rule: 'label', family: 'label', synonym: phrase, weight });
 }

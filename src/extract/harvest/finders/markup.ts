@@ -3,7 +3,7 @@ import { NONE, type NodeId } from '../../../page/tree.js';
 import { byMarkupNames } from '../evidence/markup-names.js';
 import { Region } from '../evidence/regions.js';
 import type { Naming } from '../request/request.js';
-import { joined, type Find, type Search } from './find.js';
+import { findOf, joined, type Find, type Search } from './find.js';
 import { linesIn, listItemsIn, readLines } from './lines.js';
 
 export type MarkupNamings = (node: NodeId) => readonly Naming[];
@@ -43,14 +43,8 @@ function findAt(search: Search, node: NodeId, { target, phrase, strength }: Nami
   const isShaped = patterns.length > 0 || kind === 'money' || kind === 'date';
   const weight = !outline.tree.hasHtmlNames ? WEIGHT.data : isShaped ? WEIGHT.shaped : WEIGHT.plain;
   return (
-    sighting && {
-      ...sighting,
-      target,
-      rule: 'markup-name',
-      family: 'markup',
-      synonym: phrase,
-      weight: weight * strength,
-    }
+    sighting &&
+    findOf(sighting, { target, rule: 'markup-name', family: 'markup', synonym: phrase, weight: weight * strength })
   );
 }
 

@@ -8,7 +8,7 @@ import { metadataOf } from '../evidence/entities.js';
 import { isSiteName, titleNodeOf, titleParts } from '../evidence/prominence.js';
 import { Region } from '../evidence/regions.js';
 import type { Target } from '../request/targets.js';
-import { sightingAt, type Find, type Search } from './find.js';
+import { findOf, sightingAt, type Find, type Search } from './find.js';
 
 const FAMILIES = { heading: 'heading', 'title-echo': 'title', 'markup-name': 'markup' } as const;
 const TITLE_WEIGHT = { first: 0.32, later: 0.15 };
@@ -37,13 +37,9 @@ function nameFinds(search: Search, target: Target): Find[] {
   const title = titleNodeOf(page.tree);
   const shared = metadataOf(page.tree).metaTags.find(({ name }) => /^(?:og|twitter|dc)[:.]title$/i.test(name));
   return [
-    ...headlines.map(({ kind, span, text, strength }): Find => ({
-      ...sightingAt(search, span, text),
-      target,
-      rule: kind,
-      family: FAMILIES[kind],
-      weight: strength,
-    })),
+    ...headlines.map(({ kind, span, text, strength }): Find =>
+      findOf(sightingAt(search, span, text), { target, rule: kind, family: FAMILIES[kind], weight: strength }),
+    ),
     ...(title === undefined ? [] : partsOf(title, textOf(page.tree, title), 'title', TITLE_WEIGHT)),
     ...(shared ? partsOf(shared.node, shared.content, 'opengraph', META_TITLE_WEIGHT) : []),
   ];

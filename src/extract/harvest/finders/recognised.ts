@@ -6,7 +6,7 @@ import { fold } from '../../../values/fold.js';
 import { titleNodeOf } from '../evidence/prominence.js';
 import { Region } from '../evidence/regions.js';
 import type { Target } from '../request/targets.js';
-import { sightingAt, type Find, type Search } from './find.js';
+import { findOf, sightingAt, type Find, type Search } from './find.js';
 
 const INSTANCE_WEIGHT = { whole: 0.5, inSubject: 0.55, inTitle: 0.4, inPhrase: 0.33 };
 /** Longer texts are prose, which mentions all sorts of things. */
@@ -20,20 +20,14 @@ export function instanceFinds(search: Search): Find[] {
   const { outline, request, regions, subject } = search;
   if (request.instances.isEmpty) return [];
   const finds: Find[] = [];
-  const read = (words: string, text: string, weight: number, place: Pick<Find, 'node' | 'span'>): void => {
+  const read = (words: string, text: string, weight: number, { node, span }: Pick<Find, 'node' | 'span'>): void => {
     const matches = request.instances.in(words);
     for (const target of new Set(matches.map(({ meaning }) => meaning))) {
       const isWhole = matches.some(({ meaning, place }) => meaning === target && place === 'whole');
       const named = isWhole ? text : instancesIn(text, target.term!).join(', ');
+      const rank = Math.max(weight, isWhole ? INSTANCE_WEIGHT.whole : 0);
       if (named)
-        finds.push({
-          ...place,
-          text: named,
-          target,
-          rule: 'instance',
-          family: 'instance',
-          weight: Math.max(weight, isWhole ? INSTANCE_WEIGHT.whole : 0),
-        });
+        finds.push(findOf({ text: named, node, span }, { target, rule: 'instance', family: 'instance', weight: rank }));
     }
   };
   for (const [index, { text, words, node }] of outline.pieces.entries()) {
@@ -65,7 +59,9 @@ export function shapeFinds(search: Search): Find[] {
     if (text.length > LONGEST_LINE) continue;
     for (const target of targets) {
       if (mayHold(target, text))
-        finds.push({ ...sightingAt(search, line, text), target, rule: 'shape', family: 'shape', weight: target.alone });
+        finds.push(
+          findOf(sightingAt(search, line, text), { target, rule: 'shape', family: 'shape', weight: target.alone }),
+        );
     }
   }
   return finds;

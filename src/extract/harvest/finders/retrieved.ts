@@ -2,9 +2,10 @@
 import { textOf } from '../../../page/text.js';
 import type { NodeId } from '../../../page/tree.js';
 import { xpathString, type XPathNode, type XPathValue } from '../../../page/xpath/compile.js';
+import { lazy } from '../../../values/lazy.js';
 import type { Target } from '../request/targets.js';
 import type { RetrievalRule } from '../rules/rule-file.js';
-import type { Find, Search, Sighting } from './find.js';
+import { findOf, type Find, type Search, type Sighting } from './find.js';
 import { labelledFind, type FieldLabel } from './labelled.js';
 import { linesIn, readLines } from './lines.js';
 
@@ -48,7 +49,9 @@ function applyRule(
   const { tree, pieces } = search.outline;
   const labelAt = new Map(labels.map((each) => [pieces[each.label.piece]!.node, each]));
   const variables: Record<string, XPathValue> = { synonym, field: target.name, labels: [...labelAt.keys()] };
-  for (const [name, path] of rule.variables) variables[name] = path(tree, 0, variables);
+  // Most rules find no element, and then need few of their variables.
+  for (const [name, path] of rule.variables)
+    Object.defineProperty(variables, name, { get: lazy(() => path(tree, 0, variables)) });
 
   const finds: Find[] = [];
   for (const element of nodesOf(rule.element(tree, 0, variables))) {
@@ -58,14 +61,15 @@ function applyRule(
     const context = rule.readsFromElement ? element : metacontent;
     const sighting = contentOf(search, target, rule.content(tree, context, variables), context, label);
     if (sighting)
-      finds.push({
-        ...sighting,
-        target,
-        rule: rule.id,
-        family: 'label',
-        synonym,
-        weight: rule.weight * (label?.strength ?? 1),
-      });
+      finds.push(
+        findOf(sighting, {
+          target,
+          rule: rule.id,
+          family: 'label',
+          synonym,
+          weight: rule.weight * (label?.strength ?? 1),
+        }),
+      );
   }
   return finds;
 }

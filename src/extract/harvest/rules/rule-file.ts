@@ -108,6 +108,8 @@ class RuleReader {
     const pathAt = (part: NodeId): RulePath => compileRulePath(this.textAt(part), known, () => this.place(part));
     const variables = this.children(node, 'variable').map((variable) => {
       const [name, path] = [this.required(variable, 'name'), pathAt(variable)];
+      if (known.includes(name))
+        this.fail(variable, `there is already a variable %${name}%`, 'Give this one another name');
       known.push(name);
       return [name, path] as const;
     });
