@@ -9,7 +9,7 @@ import type { Column, DataRecord } from '../records/record.js';
 import { UsageError, WrapsmithError } from '../syntax/problem.js';
 import { loadPage, type PageOptions } from './pages.js';
 import { reporterOf } from './reporter.js';
-import { canFollow, checkWrapperPath, saveWrapper, startAddressOf } from './save-wrapper.js';
+import { canFollow, checkWrapperPath, saveWrapper, startAddressOf, withinLearningTime } from './save-wrapper.js';
 
 export interface AutoOptions extends PageOptions, Omit<ExtractOptions, 'params'> {
   /** Which of the page's lists to take, from 1. By default the main one. */
@@ -53,16 +53,17 @@ function pick(page: Page, lists: readonly FoundList[], number: number): FoundLis
 
 /** Finds the main list of a page, and gives its records and a wrapper for them. */
 export async function auto(input: string, options: AutoOptions = {}): Promise<AutoResult> {
-  const { save, raw, provenance, locale } = options;
+  const { save, raw, provenance, locale, browser } = options;
   const reporter = reporterOf(options);
   checkWrapperPath(save);
   const page = await loadPage(input, options);
   page.problems.forEach(reporter.warn);
-  const lists = findLists(page);
-  const plan = planOfList(pick(page, lists, options.list ?? 1), { locale, canFollow });
+  const lists = withinLearningTime([page], options, () => findLists(page));
+  const list = pick(page, lists, options.list ?? 1);
+  const plan = withinLearningTime([page], options, () => planOfList(list, { locale, canFollow }));
   if (plan.fields.length === 0) throw noList(page);
   const { text, extractor } = await saveWrapper(
-    printPlan({ ...plan, start: startAddressOf(page, save) }),
+    printPlan({ ...plan, start: startAddressOf(page, save), browser }),
     [page],
     save,
   );

@@ -1,15 +1,16 @@
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import type { Example } from '../learn/example.js';
 import { finishWrapper } from '../learn/finish.js';
-import { learnPlan } from '../learn/learn.js';
+import { learnPlan, noExamples } from '../learn/learn.js';
 import { printPlan } from '../learn/plan/print.js';
 import { misfitsOf } from '../learn/verify.js';
 import type { Page } from '../page/page.js';
 import type { Column, DataRecord } from '../records/record.js';
+import type { Problem } from '../syntax/problem.js';
 import { readExamples, type PageExample } from './examples.js';
 import { loadPage, openPages, type PageOptions } from './pages.js';
 import { reporterOf } from './reporter.js';
-import { canFollow, checkWrapperPath, startAddressOf } from './save-wrapper.js';
+import { canFollow, checkWrapperPath, startAddressOf, withinLearningTime } from './save-wrapper.js';
 
 export interface LearnOptions extends PageOptions {
   /** The file to save the wrapper in. */
@@ -48,28 +49,38 @@ async function loadUnlabelled(examples: readonly Example[], options: LearnOption
   return pages;
 }
 
+function nothingOn({ source }: Page): Problem {
+  const remedy = 'If it has records, add an example from it';
+  return { code: 'nothing-found', at: { file: source }, cause: 'the wrapper finds nothing on this page', remedy };
+}
+
 /** Learns a wrapper from examples, or from the file that holds them. */
 export async function learn(
   given: string | readonly PageExample[],
   options: LearnOptions = {},
 ): Promise<LearnedWrapper> {
-  const { output, locale } = options;
+  const { output, locale, browser } = options;
   const reporter = reporterOf(options);
   checkWrapperPath(output);
   const examples: Example[] = [];
   for (const example of typeof given === 'string' ? await readExamples(given, { ...options, reporter }) : given) {
     examples.push(await loadExample(example, options));
   }
+  if (examples.length === 0) throw noExamples();
   const also = await loadUnlabelled(examples, options);
   const pages = [...examples.map(({ page }) => page), ...also];
   pages.flatMap(({ problems }) => problems).forEach(reporter.warn);
 
-  const plan = learnPlan({ examples, also, locale, canFollow });
+  const plan = withinLearningTime(pages, options, () => learnPlan({ examples, also, locale, canFollow }));
   const start = examples.length === 1 ? startAddressOf(pages[0]!, output) : undefined;
-  const wrapper = finishWrapper(printPlan({ ...plan, start }), pages, output);
+  const wrapper = finishWrapper(printPlan({ ...plan, start, browser }), pages, output);
   misfitsOf(wrapper, examples).forEach(reporter.warn);
   const { extractor, text } = wrapper;
-  const records = pages.flatMap((page) => extractor.ownRecords(extractor.evaluate(page, {}), reporter.warn));
+  const records = pages.flatMap((page) => {
+    const found = extractor.ownRecords(extractor.evaluate(page, {}), reporter.warn);
+    if (found.length === 0 && also.includes(page)) reporter.warn(nothingOn(page));
+    return found;
+  });
   if (output !== undefined) await writeFileAtomically(output, text);
   return { elog: text, columns: extractor.columns, records };
 }

@@ -4,8 +4,10 @@ import { dirname, extname, relative, sep } from 'node:path';
 import { isWebAddress, pathOf, shownAddress } from '../fetch/target.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { finishWrapper, type FinishedWrapper } from '../learn/finish.js';
+import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
 import type { Page } from '../page/page.js';
-import { UsageError } from '../syntax/problem.js';
+import { UsageError, WrapsmithError } from '../syntax/problem.js';
+import type { PageOptions } from './pages.js';
 
 /** Call it before any long work. */
 export function checkWrapperPath(file: string | undefined): void {
@@ -19,6 +21,18 @@ export function startAddressOf({ source }: Page, file = 'wrapper.elog'): string 
   if (isWebAddress(source)) return shownAddress(source).replace(/[{}]/g, encodeURIComponent);
   if (!existsSync(source) || /[{}]/.test(source)) return undefined;
   return relative(dirname(file), source).replaceAll(sep, '/');
+}
+
+/** Learning from pages has the time that extracting from them would. */
+export function withinLearningTime<T>(pages: readonly Page[], { limits }: PageOptions, work: () => T): T {
+  const seconds = (limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds) * pages.length;
+  try {
+    return withTimeLimit(seconds, pages[0]!.source, work);
+  } catch (error) {
+    if (!(error instanceof WrapsmithError) || error.problem.code !== 'too-slow') throw error;
+    const cause = `learning took longer than the limit of ${seconds} s`;
+    throw new WrapsmithError({ ...error.problem, cause, remedy: 'Use a smaller page, or raise --max-seconds' });
+  }
 }
 
 /** A saved page's next page is followed only if it was saved too. */

@@ -137,10 +137,14 @@ function learnIfRepeated(teaching: Teaching, sheets: readonly AnswerSheet[]): Le
   return sheets.every(isRepeated) ? learned : undefined;
 }
 
+export function noExamples(): UsageError {
+  return new UsageError({ code: 'no-examples', cause: 'there is no example', remedy: 'Give at least one value' });
+}
+
 function learnRecords(teaching: Teaching): Learned {
   const sheets = teaching.examples.map(answersOf);
   if (!sheets.some(({ records }) => records.some((record) => Object.keys(record).length > 0))) {
-    throw new UsageError({ code: 'no-examples', cause: 'there is no example', remedy: 'Give at least one value' });
+    throw noExamples();
   }
   if (sheets.some(({ isList, records }) => isList ?? records.length > 1))
     return learnLists(teaching, sheets.map(listsOn));

@@ -43,10 +43,15 @@ export const BROWSER_REMEDY = 'This page seems to be built by scripts, so try --
 export function notOnPage(view: View, field: string, wanted: Wanted): WrapsmithError {
   const nearest = nearestText(view, wanted);
   const hint = nearest === undefined ? '' : `; the nearest text is ${quote(nearest, 100)}`;
+  // Outside single quotes, a shell reads the $4 of $49.90 as a variable.
+  const isShellDamage = nearest?.replace(/\$\d/g, '') === wanted.text;
+  const advice = isShellDamage
+    ? 'In a shell, put single quotes around a value with $'
+    : 'Copy the value as the page shows it';
   return new WrapsmithError({
     code: 'value-not-on-page',
     at: { file: view.page.source },
     cause: `the value ${quote(wanted.text, 100)} of ${quote(field)} is not on the page${hint}`,
-    remedy: isBuiltByScripts(view) ? BROWSER_REMEDY : 'Copy the value as the page shows it',
+    remedy: isBuiltByScripts(view) && !isShellDamage ? BROWSER_REMEDY : advice,
   });
 }

@@ -62,8 +62,8 @@ function select(region: Region, stage: Selection): NodeId[] {
     view.letters.slice(view.start(region.first), view.start(node)).includes(lettersOf(words));
   let nodes = selectIn(region, stage.css);
   if (stage.content) {
-    nodes = nodes.flatMap((node) => textChildren(view, node)).sort((a, b) => a - b);
-    if (region.isRun) nodes = between(nodes, region.first, view.tree.end[region.last]!);
+    const end = view.tree.end[region.last]!;
+    nodes = nodes.flatMap((node) => between(textChildren(view, node), region.first, end)).sort((a, b) => a - b);
   }
   if (label !== undefined) {
     const regex = wholeRegexOf(view, `(?i)${label}`);

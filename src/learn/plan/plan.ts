@@ -72,6 +72,8 @@ export interface Plan {
   readonly details?: readonly DetailPlan[];
   /** The address to start from when no page is given. */
   readonly start?: string;
+  /** Whether pages are loaded in a browser. */
+  readonly browser?: boolean;
   /** The link to the next page. Unless it is followed, it is written as a comment. */
   readonly nextPage?: { readonly route: Route; readonly follow: boolean };
 }
