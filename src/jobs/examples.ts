@@ -1,7 +1,8 @@
 // Reads a file of examples: JSON, or a table with a row for each record.
 import { dirname, isAbsolute, join } from 'node:path';
 import { isWebAddress } from '../fetch/target.js';
-import { isTraceField, readTable, type ReadTableOptions } from '../formats/read-table.js';
+import { isTraceField, readTable, type ReadTableOptions, type Table } from '../formats/read-table.js';
+import { readTextFile } from '../formats/text-file.js';
 import { getField, isFields, type Fields, type Value } from '../records/record.js';
 import { quote, UsageError, type Place } from '../syntax/problem.js';
 
@@ -52,12 +53,29 @@ function recordOfRow(row: Fields, names: readonly string[]): Fields {
   return Object.fromEntries(names.map((name) => [name, valueInCell(getField(row, name))]));
 }
 
+/** The reader of tables would take `{"page": ..., "records": [...]}` for an envelope, and drop its page. */
+async function loneExampleIn(file: string): Promise<Table | undefined> {
+  if (!/\.json$/i.test(file)) return undefined;
+  try {
+    const whole = JSON.parse(await readTextFile(file)) as Value;
+    if (!isFields(whole) || !('page' in whole)) return undefined;
+    return { columns: Object.keys(whole).map((name) => ({ name })), records: [whole], lines: [1] };
+  } catch {
+    // That reader names the fault and its place.
+    return undefined;
+  }
+}
+
 /** `page` stands in for a missing column of pages. */
 export async function readExamples(
   file: string,
   options: ReadTableOptions & { page?: string } = {},
 ): Promise<PageExample[]> {
-  const { columns, records: rows, lines } = await readTable(file, { ...options, raw: true });
+  const {
+    columns,
+    records: rows,
+    lines,
+  } = (await loneExampleIn(file)) ?? (await readTable(file, { ...options, raw: true }));
   if (rows.length === 0) throw badExamples({ file }, 'it holds no example');
   const names = [...Object.keys(rows[0]!).filter(isTraceField), ...columns.map(({ name }) => name)];
   const named = (wish: string): string | undefined => names.find((name) => name.trim().toLowerCase() === wish);

@@ -109,6 +109,16 @@ describe('one example carries over to another page', () => {
       ['<p class="tags">Tags: new, tall, thin</p>', { tags: ['new', 'tall', 'thin'] }],
     ],
     [
+      'a list without its subheadings',
+      ['<ul class="parts"><li>1 egg<li><b>For the sauce</b><li>Salt<li>Oil</ul>', { parts: ['1 egg', 'Salt', 'Oil'] }],
+      ['<ul class="parts"><li><b>Dough</b><li>Flour<li>Water</ul>', { parts: ['Flour', 'Water'] }],
+    ],
+    [
+      'a list without the lines that end in a colon',
+      ['<ul class="parts"><li>1 egg<li>For the sauce:<li>Salt<li>Oil</ul>', { parts: ['1 egg', 'Salt', 'Oil'] }],
+      ['<ul class="parts"><li>Dough:<li>Flour<li>Water</ul>', { parts: ['Flour', 'Water'] }],
+    ],
+    [
       'a list of one value',
       ['<ul class="authors"><li>Ann Lee</ul><ul><li>Home</ul>', { authors: ['Ann Lee'] }],
       ['<ul class="authors"><li>Bo Yu<li>Cy Oz</ul><ul><li>Home</ul>', { authors: ['Bo Yu', 'Cy Oz'] }],

@@ -61,14 +61,16 @@ const isDirect = ({ kind }: Sighting): boolean => kind === 'whole' || kind === '
 /** Proposes routes from one example value after another, for as long as some value is not found. */
 function search(trial: Trial, field: FieldTraits): Choice {
   const candidates = new Map<string, Candidate>();
+  const chooseWith = (more: readonly Candidate[]): Choice => {
+    for (const candidate of more) remember(candidates, JSON.stringify(candidate.stages), () => candidate);
+    return chooseRoutes(trial, [...candidates.values()]);
+  };
   const propose = (region: Region, sightings: readonly Sighting[]): Choice => {
     const usable = sightings.filter(({ kind }) => kind !== (trial.asAddress ? 'whole' : 'address'));
     const proposed = spread(usable, MOST_SIGHTINGS).flatMap((one) => candidatesFor(region, one, field));
-    for (const candidate of [...proposed, ...narrowed(trial, proposed)]) {
-      const key = JSON.stringify(candidate.stages);
-      if (!candidates.has(key)) candidates.set(key, candidate);
-    }
-    return chooseRoutes(trial, [...candidates.values()]);
+    const choice = chooseWith([...proposed, ...narrowed(trial, proposed)]);
+    const mended = choice.wrongCount > 0 ? narrowed(trial, choice.routes) : [];
+    return mended.length > 0 ? chooseWith(mended) : choice;
   };
   const tried = new Set<Wanted>();
   let choice = chooseRoutes(trial, []);
