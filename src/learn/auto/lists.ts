@@ -106,14 +106,18 @@ function overlaps(list: List, other: List): boolean {
   return liesIn(list, other) || liesIn(other, list);
 }
 
-/** The page's lists, the main one first. */
-export function findLists(page: Page): FoundList[] {
-  const view = viewOf(page);
+/** Every way to see a list in the page, the best first. They may lie in one another. */
+export function possibleLists(view: View): (List & { readonly merit: number })[] {
   const groups = mostPromising(groupsByPath(view), meritOf);
   const parents = new Set(groups.flatMap((group) => spread(group, 3).map(({ first }) => view.tree.parent[first]!)));
-  const ranked = [...groups.flatMap(listsOfElements), ...[...parents].flatMap((parent) => listsOfRuns(view, parent))]
+  return [...groups.flatMap(listsOfElements), ...[...parents].flatMap((parent) => listsOfRuns(view, parent))]
     .map((list) => ({ ...list, merit: meritOf(list.records) * (list.runStart ? RUN_SHARE : 1) }))
     .sort((a, b) => b.merit - a.merit);
+}
+
+/** The page's lists, the main one first. */
+export function findLists(page: Page): FoundList[] {
+  const ranked = possibleLists(viewOf(page));
   const lists: typeof ranked = [];
   for (const list of ranked) {
     if (lists.length === MOST_LISTS || list.merit <= LEAST_MERIT_SHARE * ranked[0]!.merit) break;
