@@ -8,6 +8,7 @@ import { classHighlighter } from '@lezer/highlight';
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Problem } from '../shell/api.js';
 import { sentenceOf } from '../ui/states.js';
+import { foldFingerprint } from './fold-fingerprint.js';
 import { LANGUAGES } from './languages.js';
 import './code.css';
 
@@ -65,6 +66,7 @@ function editing(latest: () => CodeEditorProps): Extension {
     highlightActiveLine(),
     bracketMatching(),
     closeBrackets(),
+    foldFingerprint,
     autocompletion({ override: [complete], icons: false }),
     hint ? placeholder(hint) : [],
     sharesHistory ? [] : [history(), keymap.of(historyKeymap)],

@@ -93,7 +93,7 @@ interface TabsProps<Name extends string> {
   readonly names: readonly Name[];
   readonly counts?: Partial<Record<Name, number>>;
   readonly current: Name;
-  onChange(name: Name): void;
+  onChange(name: NoInfer<Name>): void;
 }
 
 export function Tabs<Name extends string>({ label, names, counts, current, onChange }: TabsProps<Name>): ReactNode {

@@ -19,8 +19,11 @@ export function spliced(text: string, splices: readonly Splice[]): string {
   return (result + text.slice(position)).replace(/\n{3,}/g, '\n\n').replace(/\n+$/, '\n');
 }
 
+/** Adds lines at the end, but before the fingerprint. */
 export function withParagraph(text: string, lines: readonly string[]): string {
-  return `${text.trim() ? `${text.trimEnd()}\n\n` : ''}${lines.join('\n')}\n`;
+  const end = text.search(/(?:^%.*\n)?^@fingerprint.*\s*(?![^])|(?![^])/m);
+  const paragraphs = [text.slice(0, end).trimEnd(), lines.join('\n'), text.slice(end).trimEnd()];
+  return `${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }
 
 /** A rule or directive with its line break. */
