@@ -1,5 +1,5 @@
 // A click on a value makes a field, and the first one also finds the list that it stands in.
-import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
+import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { ELOG_VERSION } from '../../../extract/elog/syntax/directives.js';
 import { startAddressOf } from '../../../jobs/save-wrapper.js';
 import { givenName } from '../../../learn/auto/names.js';
@@ -51,6 +51,12 @@ function listAround(
   }
 }
 
+/** Where no directive names the records, a field beside them would make each page one record. */
+function withRecordsStated({ program, records: [record] }: Draft, text: string): string {
+  if (!record || directivesOf(program, 'record').length > 0) return text;
+  return withParagraph(text, [`@record ${record.name}`]);
+}
+
 export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
   const { pick, many = false } = edit;
   const open = draft.pageOf(pick);
@@ -79,6 +85,7 @@ export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
     holder = names.claim('item');
     text = withParagraph(text, [`@record ${holder}`, ...printRoutes(holder, DOCUMENT, list.records, names, { start })]);
   }
+  if (parent === DOCUMENT) text = withRecordsStated(draft, text);
   const lines = printField(named, pattern, holder, names, list ? undefined : start);
   return {
     text: withParagraph(text, lines),
