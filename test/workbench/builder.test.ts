@@ -1,0 +1,160 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { hasChromium } from '../support/browser.js';
+import { root, wrapsmith } from '../support/cli.js';
+import { checkScreen, dragOver, eventually, withBrowser } from './support.js';
+
+const OFFERS = `<!doctype html><title>Offers</title><ul>
+  <li class="offer"><h3>Lamp</h3><p class="price">$20</p><p class="facts">Size 10 cm, red</p>
+  <li class="offer"><h3>Desk</h3><p class="price">$90</p><p class="facts">Size 120 cm, oak</p>
+  <li class="offer"><h3>Win a trip</h3><p class="price">$0</p><p class="facts">Size 1 cm, gold</p><small>Sponsored</small>
+  <li class="offer"><h3>Rug</h3><div><em>$35</em></div><p class="facts">Size 200 cm, red</p></ul>`;
+
+describe.skipIf(!hasChromium)('the builder', () => {
+  const open = withBrowser();
+
+  test('twelve clicks give a list with its next pages and detail pages, as CSV and as a file', async () => {
+    const { page, folder, frame, button, name, column, downloaded } = await open();
+    let clicks = 0;
+    const click = (locator) => ++clicks && locator.click();
+    await page.getByText('will be listed here').waitFor();
+    await checkScreen(page, 'start');
+
+    await click(page.getByText('Try the example shop'));
+    await page.getByText('A list of 4 items').waitFor();
+    await checkScreen(page, 'offers');
+    for (const [text, field] of Object.entries({
+      'Brass desk lamp': 'name',
+      '$49.90': 'price',
+      '4.6 stars': 'rating',
+    })) {
+      await click(frame.getByText(text));
+      await name(field);
+    }
+    await click(frame.getByText('Next'));
+    await page.getByText('goes on to the next page').waitFor();
+    await click(frame.getByText('Oak bookshelf'));
+    await click(button('Follow link'));
+    await click(frame.getByText('LL-0108'));
+    await eventually(() => column(4)).toEqual(['LL-0101', 'LL-0108', 'LL-0115', 'LL-0122']);
+    await checkScreen(page, 'builder');
+    await name('sku');
+    await click(button('Export'));
+    const csv = await downloaded(() => click(page.getByRole('menuitem', { name: 'CSV' })));
+    await click(button('Save'));
+    await page.getByText('wrapsmith run shop.elog').waitFor();
+
+    expect(clicks).toBeLessThanOrEqual(12);
+    const lines = csv.trim().split(/\r?\n/);
+    expect(lines).toHaveLength(13);
+    expect(lines.at(-1)).toBe('Glass carafe,22.5,USD,4.5 stars,LL-0178,example-shop/page-3.html');
+    expect((await wrapsmith(['run', 'shop.elog', '--format', 'csv'], { cwd: folder })).stdout).toBe(csv);
+
+    await page.reload();
+    await button('Side by side').click();
+    await eventually(() => page.locator('iframe:visible').count()).toBe(2);
+    await eventually(() => column(4)).toHaveLength(4);
+  });
+
+  test('a miss, an exclusion, a part of a text, a concept and a condition, and undoing them', async () => {
+    const { page, frame, button, name, rows, column, tab } = await open({ 'offers.html': OFFERS }, 'offers.html');
+    await frame.getByText('Lamp').click();
+    await name('name');
+    await frame.getByText('$20').click();
+    await name('price');
+    await eventually(() => column(1)).toEqual(['20', '90', '0', '']);
+
+    await frame.getByText('$35').click();
+    await button('Add to').click();
+    await page.getByRole('menuitem', { name: 'price', exact: true }).click();
+    await eventually(() => column(1)).toEqual(['20', '90', '0', '35']);
+
+    await frame.getByText('Win a trip').click();
+    await button('Exclude this item').click();
+    await eventually(() => column(0)).toEqual(['Lamp', 'Desk', 'Rug']);
+
+    await dragOver(page, frame.getByText('Size 120 cm'), '120');
+    await name('size');
+    await eventually(() => column(3)).toEqual(['10', '120', '200']);
+
+    await page.getByRole('treeitem', { name: 'item' }).click();
+    await button('Condition').click();
+    await page.getByLabel('What to look for').fill('red');
+    await checkScreen(page, 'condition');
+    await button('Add').click();
+    await eventually(() => column(0)).toEqual(['Lamp', 'Rug']);
+
+    await button('Concepts').click();
+    await page.getByRole('dialog').getByLabel('Name').fill('isLight');
+    await page.getByLabel('Words').fill('lamp\ntorch');
+    await checkScreen(page, 'concepts');
+    await button('Define').click();
+    await page.getByRole('treeitem', { name: 'name' }).click();
+    await button('Condition').click();
+    await page.getByLabel('Keep a match if it').selectOption('Is an instance of a concept');
+    await button('Add').click();
+    await eventually(() => column(0)).toEqual(['Lamp', '']);
+
+    for (let step = 0; step < 3; step++) await button('Undo').click();
+    await eventually(rows).toHaveLength(3);
+    await button('Redo').click();
+    await eventually(() => column(0)).toEqual(['Lamp', 'Rug']);
+    await tab('XML');
+    await page.getByText('<size>200</size>').waitFor();
+  });
+
+  test('the keyboard picks, and the editor stays in step with the page', async () => {
+    const { page, frame, name, column } = await open({ 'offers.html': OFFERS }, 'offers.html');
+    await frame.getByText('Lamp').waitFor();
+    await page.getByRole('application').focus();
+    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await name('name');
+    await eventually(() => column(0)).toEqual(['Lamp', 'Desk', 'Win a trip', 'Rug']);
+
+    await page.getByLabel("The wrapper's text").press('Control+End');
+    await page.keyboard.insertText('note(S, X) <- iten(_, S), ');
+    await page.keyboard.type('subel');
+    await page.getByRole('option', { name: 'subelem' }).click();
+    await page.keyboard.insertText('small');
+    await eventually(() => page.locator('.cm-lintRange-error').textContent()).toBe('iten');
+    await checkScreen(page, 'editor');
+    await page.locator('.cm-lintRange-error').dblclick();
+    await page.keyboard.insertText('item');
+    await eventually(() => column(1)).toEqual(['', '', 'Sponsored', '']);
+    expect(await frame.getByText('Sponsored').getAttribute('data-wrapsmith')).toMatch(/value/);
+    await page.getByRole('treeitem', { name: 'note' }).press('Delete');
+    await eventually(() => page.getByLabel("The wrapper's text").textContent()).not.toContain('note(');
+    await page.keyboard.press('Control+z');
+    await page.getByRole('treeitem', { name: 'note' }).waitFor();
+  });
+
+  test('a W4F wrapper shows paths, nested lists, XML and its DTD', async () => {
+    const example = (file) => readFileSync(join(root, 'examples', file));
+    const files = { 'shop.w4f': example('shop.w4f'), 'page.html': example('shop/page-1.html') };
+    const { page, frame, button, tab, column } = await open(files, 'shop.w4f');
+    await button('Choose a page').click();
+    await page.getByLabel('Address or file').fill('page.html');
+    await button('Open').click();
+    await eventually(() => column(1)).toContain('Oak bookshelf');
+    await tab('Nested lists');
+    await page.getByText('"49.90"').waitFor();
+    await frame.getByText('4.8 stars').hover();
+    await page.getByText('html.body[0].main[0].ul[0].li[1].p[1]').waitFor();
+    await checkScreen(page, 'w4f');
+    await tab('XML');
+    await page.getByText('<Name>Brass desk lamp</Name>').waitFor();
+    await tab('DTD');
+    await page.getByText('<!ELEMENT Product').waitFor();
+  });
+
+  test('a page that cannot be opened is explained on the start screen', async () => {
+    const { page, button, faults } = await open({ 'empty.html': '' });
+    await page.getByLabel('Address of a page').fill('empty.html');
+    await button('Open').click();
+    expect(await page.getByRole('alert').textContent()).toContain('The page is empty');
+    await checkScreen(page, 'failure');
+    expect(faults.splice(0)).toEqual([expect.stringContaining('422')]);
+  });
+});

@@ -1,0 +1,126 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { launchChromium } from '../../src/fetch/chromium.js';
+import { bin, folderWith } from '../support/cli.js';
+
+const PATIENCE_MS = 60_000;
+
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS, interval: 100 });
+
+/** Runs `wrapsmith open` in a folder. Gives its address, and the way to end it. */
+export async function startServer(folder, words = []) {
+  const options = { cwd: folder, stdio: ['ignore', 'pipe', 'ignore'] };
+  const child = spawn(process.execPath, [bin, 'open', ...words, '--no-launch', '--port', '0'], options);
+  const ended = once(child, 'exit');
+  const url = String((await once(child.stdout, 'data'))[0]).trim();
+  return { url, origin: new URL(url).origin, stop: () => child.kill() && ended };
+}
+
+/** One browser for the tests of a file. Gives the function that opens the workbench in it. */
+export function withBrowser() {
+  let browser;
+  beforeAll(async () => void (browser = await launchChromium()));
+  afterAll(() => browser.close());
+  return async (files, ...words) => {
+    const folder = folderWith(files);
+    const server = await startServer(folder, words);
+    const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce' });
+    const page = await context.newPage();
+    const faults = watchFaults(page, server.origin);
+    onTestFinished(async () => {
+      await context.close();
+      await server.stop();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(server.url);
+    return { page, folder, faults, origin: server.origin, ...handlesOf(page) };
+  };
+}
+
+/** Console errors, and requests to anywhere but the server. */
+export function watchFaults(page, origin) {
+  const faults = [];
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on(
+    'response',
+    (response) => /^http/.test(response.url()) && !response.url().startsWith(origin) && faults.push(response.url()),
+  );
+  return faults;
+}
+
+function handlesOf(page) {
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const frame = page.locator('iframe:visible').first().contentFrame();
+  const rows = () =>
+    page
+      .locator('.grid-body [role=row]')
+      .evaluateAll((all) => all.map((row) => [...row.children].slice(1).map((cell) => cell.textContent)));
+  return {
+    button,
+    frame,
+    rows,
+    column: async (index) => (await rows()).map((cells) => cells[index]),
+    tab: (name) => page.getByRole('tab', { name }).click(),
+    /** Names the field that a click has made. */
+    async name(text) {
+      await page.getByLabel('Name of the field').fill(text);
+      await page.keyboard.press('Enter');
+      await page.getByText('Click a value to make a field').waitFor();
+    },
+    async downloaded(click) {
+      const [download] = await Promise.all([page.waitForEvent('download'), click()]);
+      return readFileSync(await download.path(), 'utf8');
+    },
+  };
+}
+
+/** Fails on a serious finding of axe in either theme. With SCREENSHOTS set to a folder, pictures are saved there. */
+export async function checkScreen(page, name) {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme });
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) });
+    const options = {
+      iframes: false,
+      resultTypes: ['violations'],
+      ...(colorScheme === 'dark' && { runOnly: ['color-contrast'] }),
+    };
+    const { violations } = await page.evaluate((settings) => window.axe.run(settings), options);
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect
+      .soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}, ${colorScheme}: ${id}: ${html}`)))
+      .toEqual([]);
+  }
+  await page.emulateMedia({ colorScheme: 'light' });
+}
+
+/** Drags the mouse from the start of one text to the end of another, both inside `locator`. */
+export async function dragOver(page, locator, from, to = from) {
+  const box = await locator.boundingBox();
+  const [start, end] = await locator.evaluate(
+    (element, texts) => {
+      const origin = element.getBoundingClientRect();
+      return texts.map((text, index) => {
+        const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+        while (walker.nextNode() && !walker.currentNode.data.includes(text));
+        const range = document.createRange();
+        range.setStart(walker.currentNode, walker.currentNode.data.indexOf(text) + index * text.length);
+        const { left, top, height } = range.getBoundingClientRect();
+        return { x: left - origin.left + (index ? -1 : 1), y: top + height / 2 - origin.top };
+      });
+    },
+    [from, to],
+  );
+  await page.mouse.move(box.x + start.x, box.y + start.y);
+  await page.mouse.down();
+  await page.mouse.move(box.x + end.x, box.y + end.y, { steps: 3 });
+  await page.mouse.up();
+}
