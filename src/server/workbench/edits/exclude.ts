@@ -1,4 +1,5 @@
 // A click on a wrong match narrows the pattern's filters, in a way that the user can see and take back.
+import { addingCondition, replacing, spliced, type Splice } from '../../../extract/elog/edit/splices.js';
 import type { Region } from '../../../extract/elog/matching/region.js';
 import type { Rule } from '../../../extract/elog/syntax/ast.js';
 import { marksOf, tagSelector } from '../../../learn/selectors/marks.js';
@@ -10,7 +11,6 @@ import type { EditResult } from '../protocol.js';
 import type { EditOf } from '../requests.js';
 import type { Draft } from '../wrappers/draft.js';
 import { instanceAt } from './include.js';
-import { addingCondition, replacing, spliced, type Splice } from './splices.js';
 import { noRule } from './teaching.js';
 
 /** What tells a wrong match from the right ones, and how a rule says so. */

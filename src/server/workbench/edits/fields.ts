@@ -1,4 +1,5 @@
 // A click on a value makes a field, and the first one also finds the list that it stands in.
+import { withParagraph } from '../../../extract/elog/edit/splices.js';
 import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { ELOG_VERSION } from '../../../extract/elog/syntax/directives.js';
 import { startAddressOf } from '../../../jobs/save-wrapper.js';
@@ -18,7 +19,6 @@ import type { EditResult } from '../protocol.js';
 import type { EditOf } from '../requests.js';
 import type { Draft, DraftPage } from '../wrappers/draft.js';
 import { isNextLink, markNextPage } from './links.js';
-import { withParagraph } from './splices.js';
 import { learnFromPicks, naturalParent, noRule, patternsAround } from './teaching.js';
 
 /** The name that the page gives a value, if any. */

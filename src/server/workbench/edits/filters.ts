@@ -1,10 +1,5 @@
 // What the forms change: filters, their conditions and ranges, and concepts.
-import { directivesOf, type Rule } from '../../../extract/elog/syntax/ast.js';
-import { notFound } from '../../errors.js';
-import type { EditResult } from '../protocol.js';
-import type { EditOf } from '../requests.js';
-import type { Draft } from '../wrappers/draft.js';
-import { removePattern, removingRules } from './patterns.js';
+import { removingRules } from '../../../extract/elog/edit/removal.js';
 import {
   addingCondition,
   endOfAtoms,
@@ -15,7 +10,13 @@ import {
   spliced,
   withParagraph,
   type Splice,
-} from './splices.js';
+} from '../../../extract/elog/edit/splices.js';
+import { directivesOf, type Rule } from '../../../extract/elog/syntax/ast.js';
+import { notFound } from '../../errors.js';
+import type { EditResult } from '../protocol.js';
+import type { EditOf } from '../requests.js';
+import type { Draft } from '../wrappers/draft.js';
+import { removePattern } from './patterns.js';
 
 function ruleAt({ program }: Draft, index: number): Rule {
   const rule = program.rules[index];

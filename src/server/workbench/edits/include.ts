@@ -1,4 +1,6 @@
 // A click on a miss. Rules that clicks wrote are learned anew. Rules that a person wrote stay, and get a further filter.
+import { helpersOf, removingRules, unmentioning } from '../../../extract/elog/edit/removal.js';
+import { addingCondition, blockOf, inserting, spliced, textAt } from '../../../extract/elog/edit/splices.js';
 import type { Instance } from '../../../extract/elog/instance-base.js';
 import type { Pattern } from '../../../extract/elog/program/patterns.js';
 import { DOCUMENT, type Rule } from '../../../extract/elog/syntax/ast.js';
@@ -12,8 +14,7 @@ import { pickedValueOf } from '../pages/picks.js';
 import type { EditResult } from '../protocol.js';
 import type { EditOf, Lesson, Pick } from '../requests.js';
 import { holds, type Draft } from '../wrappers/draft.js';
-import { changeSettings, helpersOf, removingRules, unmentioning } from './patterns.js';
-import { addingCondition, blockOf, inserting, spliced, textAt } from './splices.js';
+import { changeSettings } from './patterns.js';
 import { learnFromPicks, noRule } from './teaching.js';
 
 /** The instance at a pick, which may be a little wider or narrower than what was clicked. */
@@ -30,7 +31,7 @@ export const countOf = (draft: Draft, pattern: string): number =>
 
 /** A pattern's own rules and those of its helpers, and the pattern that they hang under. */
 function chainOf(draft: Draft, pattern: Pattern): { helpers: string[]; rules: Rule[]; parent: string } {
-  const helpers = helpersOf(draft, [pattern]);
+  const helpers = helpersOf(draft.patterns, [pattern]);
   const names = [pattern, ...helpers].map(({ name }) => name);
   const rules = [pattern, ...helpers].flatMap((each) => each.rules).sort((a, b) => a.start - b.start);
   const parent = rules.map((rule) => rule.parent.pattern.text).find((name) => !names.includes(name)) ?? DOCUMENT;
@@ -61,7 +62,7 @@ function relearned(
   );
   const place = inserting(blockOf(draft.text, rules[0]!).start, `${printed}\n`);
   const bare = draft.with(
-    spliced(draft.text, [place, ...removingRules(draft.text, rules), ...unmentioning(draft, helpers)]),
+    spliced(draft.text, [place, ...removingRules(draft.text, rules), ...unmentioning(draft.program, helpers)]),
   );
   const conditions = addedConditions(draft, pattern, lesson.rules).join(', ');
   const splices = conditions ? bare.pattern(pattern.name).rules.map((rule) => addingCondition(rule, conditions)) : [];

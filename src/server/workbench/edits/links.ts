@@ -1,4 +1,5 @@
 // Links that a wrapper follows: to the next page, and to a page that nests under a record.
+import { withParagraph } from '../../../extract/elog/edit/splices.js';
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import type { PageRequest } from '../../../fetch/request.js';
 import { findNextLink, routeToLink } from '../../../learn/next-page.js';
@@ -11,7 +12,6 @@ import { linkAt } from '../pages/picks.js';
 import type { EditResult } from '../protocol.js';
 import type { EditOf } from '../requests.js';
 import type { Draft, DraftPage } from '../wrappers/draft.js';
-import { withParagraph } from './splices.js';
 import { learnFromPicks, naturalParent, noRule, patternsAround } from './teaching.js';
 
 function requireLink({ page }: DraftPage, node: NodeId): NodeId {

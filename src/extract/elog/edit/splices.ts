@@ -1,5 +1,5 @@
 // Changes to a wrapper's text that leave the rest of it as its author wrote it.
-import type { Rule, Span } from '../../../extract/elog/syntax/ast.js';
+import type { Rule, Span } from '../syntax/ast.js';
 
 export interface Splice extends Span {
   readonly text: string;
