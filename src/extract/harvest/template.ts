@@ -5,6 +5,7 @@ import { markupNamesOf } from './evidence/markup-names.js';
 import type { Search } from './finders/find.js';
 import type { Candidate } from './fit.js';
 import { positioned, reweighed } from './placement.js';
+import type { Target } from './request/targets.js';
 import { Seats } from './seats.js';
 
 /** A page about one thing. */
@@ -35,6 +36,8 @@ const VARYING_NAME_BONUS = 1;
 const USUAL_PLACE_BONUS = 0.5;
 
 const bonusFactor = ({ weight }: Candidate, bonus: number): number => 1 + bonus * (1 - weight);
+const isSurelyLabelled = (field: Target, candidates: readonly Candidate[]): boolean =>
+  candidates.some(({ target, family, weight }) => target === field && family === 'label' && weight >= SURE_LABEL);
 
 export class Template {
   private readonly places = new Map<string, PlaceHistory>();
@@ -56,7 +59,7 @@ export class Template {
         const share = Math.max(0, (this.places.get(candidate.place)?.wins ?? 0) - 1) / others;
         return reweighed(candidate, bonusFactor(candidate, USUAL_PLACE_BONUS * share));
       }),
-      ...this.seats.candidatesOn(search),
+      ...this.seats.candidatesOn(search).filter(({ target }) => !isSurelyLabelled(target, weighed[index]!)),
     ]);
   }
 
@@ -113,7 +116,7 @@ export class Template {
     const proof = 1 - 0.5 ** (this.pagesSeen.size - 1);
     const ownNames = candidates.filter((each) => each.target.kind === 'name' && !this.isConstant(each));
     const hasOwnName = ownNames.some(({ weight }) => weight >= LEAST_RIVAL_NAME);
-    const hasLabelledName = ownNames.some(({ family, weight }) => family === 'label' && weight >= SURE_LABEL);
+    const hasLabelledName = hasOwnName && isSurelyLabelled(ownNames[0]!.target, ownNames);
     return candidates.map((candidate) => {
       const { family, target } = candidate;
       if (family !== 'label' && !hasLabelledName && this.isVaryingName(candidate))
