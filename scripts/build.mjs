@@ -1,7 +1,5 @@
 // Builds dist/. The source is bundled because loading hundreds of small modules would double the start-up time.
-import { execFileSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -25,13 +23,24 @@ await build({
   logLevel: 'warning',
 });
 
+/** The licences of the packages that went into a bundle, which ask to be passed on with it. */
+function licencesOf({ inputs }) {
+  const folders = Object.keys(inputs).flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+  const notices = [...new Set(folders)].sort().map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `# ${name}\n\n${file ? readFileSync(join(folder, file), 'utf8') : license}\n`;
+  });
+  return notices.join('\n');
+}
+
 // What runs in a browser carries its libraries and its font with it, so that it loads nothing from elsewhere.
 const BROWSER_ENTRIES = {
   workbench: ['main.tsx', 'index.html', 'icon.svg'],
   extension: ['popup.tsx', 'popup.html', 'manifest.json', 'icon.png'],
 };
 for (const [folder, files] of Object.entries(BROWSER_ENTRIES)) {
-  await build({
+  const { metafile } = await build({
     entryPoints: files.map((file) => join(folder, file)),
     outdir: join('dist', folder),
     bundle: true,
@@ -40,14 +49,10 @@ for (const [folder, files] of Object.entries(BROWSER_ENTRIES)) {
     format: 'esm',
     jsx: 'automatic',
     loader: { '.html': 'copy', '.json': 'copy', '.png': 'copy', '.svg': 'copy', '.woff2': 'file' },
+    metafile: true,
     logLevel: 'warning',
   });
+  writeFileSync(join('dist', folder, 'LICENSES.txt'), licencesOf(metafile));
 }
 
-if (process.argv.includes('--types')) {
-  const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-  const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types'];
-  execFileSync(process.execPath, [compiler, ...flags, '--tsBuildInfoFile', 'null', '--incremental', 'false'], {
-    stdio: 'inherit',
-  });
-}
+if (process.argv.includes('--types')) await import('./build-types.mjs');

@@ -1,0 +1,22 @@
+// Writes dist/index.d.ts with only the types that the library exposes, so that a user's compiler does not load those of
+// the database, the queue and the server.
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { rollup } from 'rollup';
+import { dts } from 'rollup-plugin-dts';
+
+const DECLARATIONS = 'dist/declarations';
+
+process.chdir(join(import.meta.dirname, '..'));
+
+const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', DECLARATIONS];
+execFileSync(process.execPath, [compiler, ...flags, '--tsBuildInfoFile', 'null', '--incremental', 'false'], {
+  stdio: 'inherit',
+});
+
+const bundle = await rollup({ input: `${DECLARATIONS}/index.d.ts`, plugins: [dts()], external: /^node:/ });
+await bundle.write({ file: 'dist/index.d.ts', banner: '/// <reference types="node" />' });
+rmSync(DECLARATIONS, { recursive: true });
