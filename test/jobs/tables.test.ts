@@ -38,7 +38,14 @@ test.each([
   ['the locale', column(['1.234', '2.500'], 'de'), { locale: 'en' }, [1.234, 2.5]],
   ['another value of the column', column(['1.234', '2,5']), {}, [1234, 2.5]],
   ['an empty cell', column(['7', '']), {}, [7, null]],
-  ['a power', column(['10<sup>3</sup>', '7']), {}, ['103', '7']],
+  ['a power', column(['10<sup>3</sup>', '7']), {}, ['10³', '7']],
+  ['a power with a sign', column(['10<sup>-3</sup>', 'm<sup>2</sup>']), {}, ['10⁻³', 'm2']],
+  ['marks of notes', column(['10<sup>3)</sup>', '7<sup>*</sup>', '8<sup>(a)</sup>']), {}, [10, 7, 8]],
+  ['signs set apart', column(['+ 1,5', '– 2,5'], 'de'), {}, [1.5, -2.5]],
+  ['signs for no figure', column(['1.234', '.', '5', 'k. A.'], 'de'), {}, [1234, null, 5, null]],
+  ['crosses that are values', column(['x', 'x', '1']), {}, ['x', 'x', '1']],
+  ['decimal commas in another column', column(['1.234<td>2,5', '2.500<td>1,75']), {}, [1234, 2500]],
+  ['the language before another column', column(['1.234<td>2,5', '2.500<td>1,75'], 'en'), {}, [1.234, 2.5]],
   ['raw', column(['1,5', '']), { raw: true }, ['1,5', '']],
 ])('values by %s', async (_, html, options, values) => {
   const { found } = await tablesOf(html, options);
@@ -49,6 +56,13 @@ test('ambiguous dates stay text, with a warning that names the column', async ()
   const { found, problems } = await tablesOf(column(['03/04/2024', '05/06/2024']));
   expect(found[0].rows[0]).toEqual(['x', '03/04/2024']);
   expect(problems).toMatchObject([{ cause: expect.stringContaining('"Value"') }]);
+});
+
+test.each([
+  [['1', '2', 'x'], '"x" is read as no value'],
+  [['1', '2', '3', 'about 4'], '"about 4" stands among numbers, so they all stay text'],
+])('%j gets a warning', async (cells, cause) => {
+  expect((await tablesOf(column(cells))).problems).toMatchObject([{ cause: `in the column "Value", ${cause}` }]);
 });
 
 test('a grid has every row, as text', async () => {

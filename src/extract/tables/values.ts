@@ -1,18 +1,18 @@
 // From a table's cells to typed values, each with its origin.
-import { cellOf } from '../../page/cell.js';
 import type { Page } from '../../page/page.js';
-import { textOf } from '../../page/text.js';
-import type { Tree } from '../../page/tree.js';
 import { originOf } from '../../records/origin.js';
 import type { ColumnType, Origin, Value } from '../../records/record.js';
 import { type Problem, quote } from '../../syntax/problem.js';
-import { type Cell, inferColumn, type LocaleHints, readColumn } from '../../values/column.js';
-import { isLeftOut } from './cell-text.js';
-import { isBanner, PADDING, type Table, type TableCell } from './table.js';
+import { type Cell, inferColumn, isBlank, type LocaleHints, readColumn } from '../../values/column.js';
+import { decimalMarkOf } from '../../values/locale.js';
+import { plainCell, readableCell } from './cell-value.js';
+import { isBanner, type Table, type TableCell } from './table.js';
 
-const PRICE = /\p{Sc}|\b[A-Z]{3}\b/u;
-/** Fits no type, and so keeps its column text. */
-const NO_VALUE: Cell = { text: '?' };
+/** What statistics print for a figure that is secret, unknown or not yet there. */
+const NO_FIGURE = /^(?:[:/·•…]|\.{1,3}|\(?[x×]\)?|\(?NA\)?|NaN|k\. ?A\.|n\. ?[dv]\.)$/i;
+const FIGURE = /^[-+−]?\p{Sc}? ?\d[\d.,' ]*[%\p{Sc}]?$/u;
+/** A column with this share of figures was probably meant to hold nothing else. */
+const MOSTLY = 0.75;
 
 export interface TypedRows {
   readonly types: ColumnType[];
@@ -22,36 +22,33 @@ export interface TypedRows {
 
 interface TypedColumn {
   readonly type: ColumnType;
-  readonly values: Value[];
+  /** Absent where the cells stay text. */
+  readonly values?: Value[];
+  readonly decimalMark?: string;
   readonly problem?: Problem;
 }
 
 /** Settles a type for each whole column. An empty cell is null. */
 export function typedRows(page: Page, { columns: names, rows }: Table, locale?: string): TypedRows {
   const now = page.fetchedAt === undefined ? undefined : new Date(page.fetchedAt);
-  const hints: LocaleHints = { locale, language: page.language, now };
   // The name of a part, set across the table, is no value of the columns that it crosses.
   const values = rows.map((row) => (isBanner(row) ? [] : row));
-  const asText = (x: number): TypedColumn => ({ type: 'text', values: rows.map((row) => row[x]?.text || null) });
-  const columns = names.map((_, x): TypedColumn => {
-    const cells = values.map((row) => readableCell(page.tree, row[x]));
-    const { type, problem } = inferColumn(
-      cells.map(({ text }) => text),
-      hints,
-    );
-    if (type === 'text' || type === 'url') return { ...asText(x), type, problem };
-    const readings = readColumn(type, cells, hints);
-    return {
-      type,
-      values: readings.map(({ value }) => value as Value),
-      problem: readings.find((reading) => reading.problem)?.problem,
-    };
-  });
-  // That name needs one column of text to stand in.
-  if (rows.some(isBanner) && columns.every(({ type }) => type !== 'text')) columns[0] = asText(0);
+  const columnsIn = (language?: string): TypedColumn[] =>
+    names.map((_, x) => {
+      const cells = values.map((row) => readableCell(page.tree, row[x]));
+      const column = typedColumn(cells, { locale, language, now });
+      // The first column names the rows, so "Total" below years is no fault.
+      return column.values || column.problem || x === 0 ? column : { ...column, problem: strayText(cells) };
+    });
+  let columns = columnsIn(page.language);
+  // Where nothing names a language, decimal commas in some columns settle `1.234` and `01.02.2024` in the others.
+  const marks = new Set(columns.map(({ decimalMark }) => decimalMark));
+  if (!locale && !page.language && marks.has(',') && !marks.has('.')) columns = columnsIn('de');
+  // The name of a part needs one column of text to stand in.
+  if (rows.some(isBanner) && columns.every(({ type }) => type !== 'text')) columns[0] = { type: 'text' };
   return {
     types: columns.map(({ type }) => type),
-    rows: rows.map((_, y) => columns.map((column) => column.values[y] ?? null)),
+    rows: rows.map((row, y) => columns.map(({ values }, x) => (values ? values[y]! : plainCell(page.tree, row[x])))),
     problems: columns.flatMap(({ problem }, x) =>
       problem
         ? { ...problem, at: { file: page.source }, cause: `in the column ${quote(names[x]!)}, ${problem.cause}` }
@@ -60,15 +57,34 @@ export function typedRows(page: Page, { columns: names, rows }: Table, locale?: 
   };
 }
 
-/** What typed reading sees of a cell: no old prices, raised cents as decimals, and dates from `datetime`. */
-function readableCell(tree: Tree, { node: cell, text }: TableCell = PADDING): Cell {
-  if (cell === undefined || tree.end[cell]! <= cell + 2) return { text };
-  for (let node = cell + 1; node < tree.end[cell]!; node++) {
-    if (isLeftOut(tree, node)) return { text };
-    // Unless they are the cents of a price, raised digits may be a power, and 10³ is neither 10 nor 103.
-    if (tree.name(node) === 'sup' && /\d/.test(textOf(tree, node)) && !PRICE.test(text)) return NO_VALUE;
-  }
-  return cellOf(tree, cell);
+function typedColumn(cells: readonly Cell[], hints: LocaleHints): TypedColumn {
+  const gaps = cells.filter(({ text }) => NO_FIGURE.test(text));
+  const hasGaps = gaps.length > 0 && gaps.length <= cells.filter(({ text }) => FIGURE.test(text)).length;
+  const filled = hasGaps ? cells.map((cell) => (NO_FIGURE.test(cell.text) ? { text: '' } : cell)) : cells;
+  const { type, locale, problem } = inferColumn(
+    filled.map(({ text }) => text),
+    hints,
+  );
+  if (type === 'text' || type === 'url') return { type, problem };
+  const readings = readColumn(type, filled, hints);
+  return {
+    type,
+    values: readings.map(({ value }) => value as Value),
+    decimalMark: locale && (type === 'number' || type === 'money') ? decimalMarkOf(locale) : undefined,
+    problem: readings.find((reading) => reading.problem)?.problem ?? (hasGaps ? missingFigures(gaps) : undefined),
+  };
+}
+
+function missingFigures(gaps: readonly Cell[]): Problem {
+  const signs = [...new Set(gaps.map(({ text }) => quote(text)))].join(' or ');
+  return { code: 'missing-figure', cause: `${signs} is read as no value`, remedy: 'Use --raw to keep the text' };
+}
+
+function strayText(cells: readonly Cell[]): Problem | undefined {
+  const filled = cells.filter(({ text }) => !isBlank(text) && !NO_FIGURE.test(text));
+  const strays = filled.filter(({ text }) => !FIGURE.test(text));
+  if (strays.length === 0 || strays.length > filled.length * (1 - MOSTLY)) return undefined;
+  return { code: 'mixed-column', cause: `${quote(strays[0]!.text)} stands among numbers, so they all stay text` };
 }
 
 /** Where a cell stands. A place that only pads a short row has no origin. */
