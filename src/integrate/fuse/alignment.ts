@@ -1,3 +1,5 @@
+import { isTraceField } from '../../formats/read-table.js';
+import { columnsOf as describeColumns } from '../../formats/readers/column-types.js';
 import type { Ontology } from '../../records/ontology/ontology.js';
 import type { Column } from '../../records/record.js';
 import { UsageError, type Problem } from '../../syntax/problem.js';
@@ -16,10 +18,7 @@ export interface Alignment {
 export const plainName = (name: string): string => fold(name).replaceAll(' ', '') || name;
 
 export function columnsOf({ columns, records }: FusionSource): readonly Column[] {
-  const names = columns ? undefined : new Set(records.flatMap((record) => Object.keys(record)));
-  return (
-    columns ?? [...names!].filter((name) => name !== '_source' && name !== '_provenance').map((name) => ({ name }))
-  );
+  return columns ?? describeColumns(records).filter(({ name }) => !isTraceField(name));
 }
 
 /** The place of the field that the user named in `option`. */

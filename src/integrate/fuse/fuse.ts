@@ -16,6 +16,7 @@ import {
   type Rejection,
   type TracedRecord,
 } from './trace.js';
+import { unnest } from './unnest.js';
 
 export type { FusionOptions, FusionSource };
 
@@ -30,12 +31,13 @@ export interface Fusion {
 
 /** `validate` has the last word on each fused record: it returns what is wrong with one, which rejects it. */
 export function fuseRecords(
-  sources: readonly FusionSource[],
+  given: readonly FusionSource[],
   options: FusionOptions = {},
   validate?: (record: Fields) => string | undefined,
 ): Fusion {
   const problems: Problem[] = [];
   const warn = (problem: Problem): void => void problems.push(problem);
+  const sources = unnest(given, options);
   const alignment = align(sources, options, warn);
   const { fields } = alignment;
   const identity = identityOf(sources, alignment, options, warn);

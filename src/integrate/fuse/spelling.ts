@@ -25,16 +25,34 @@ const ABBREVIATIONS = new Map(
 const GRADE_SIGN = /(?<=\p{L}[+#]?)[+#](?!\p{L}|\d)/gu;
 /** Digits in groups, as in a telephone number, where the grouping means nothing. */
 const GROUPED_DIGITS = /^\+?(?:[ ()/-]{0,2}\d){7,}$/;
+/** Calling codes have one, two or three digits, and none begins another (ITU-T E.164). */
+const COUNTRY_CODE = /^(?:[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3})/;
+const WEB_PREFIX = /^(?:https?:\/\/)?(?:www\.)?/i;
 
 /** Folded text that keeps the signs of `A+`, `C++` and `C#`. */
 export function keySpellingOf(text: string): string {
   return fold(text.replace(GRADE_SIGN, (sign) => `x${sign.charCodeAt(0)}`)) || text;
 }
 
+/** Folded text with each word in its usual short form. */
+export function abbreviated(folded: string): string {
+  return folded.replace(/\p{L}+/gu, (word) => ABBREVIATIONS.get(word) ?? word.replace(/strasse$/, 'str'));
+}
+
 /** Abbreviated, and with no spaces except between digits, where `6-9` is not `69`. */
 export function spellingOf(text: string): string {
-  if (GROUPED_DIGITS.test(text)) return text.replace(/\D/g, '');
-  return keySpellingOf(text.replaceAll('&', ' and '))
-    .replace(/\p{L}+/gu, (word) => ABBREVIATIONS.get(word) ?? word.replace(/stra(?:ss|ß)e$/, 'str'))
-    .replace(/(?<!\d) | (?!\d)/g, '');
+  if (GROUPED_DIGITS.test(text)) return text.replace('(0)', '').replace(/\D/g, '');
+  return abbreviated(keySpellingOf(text.replace(WEB_PREFIX, '').replaceAll('&', ' and '))).replace(
+    /(?<!\d) | (?!\d)/g,
+    '',
+  );
+}
+
+/** Other spellings of the same: a telephone number as dialled at home, and umlauts written out. */
+export function otherSpellingsOf(text: string): string[] {
+  if (!GROUPED_DIGITS.test(text)) return /[äöü]/i.test(text) ? [spellingOf(text.replace(/[äöü]/gi, '$&e'))] : [];
+  if (!text.startsWith('+')) return [];
+  const digits = spellingOf(text);
+  const national = digits.slice(COUNTRY_CODE.exec(digits)![0].length);
+  return [national, `0${national}`, `00${digits}`];
 }

@@ -89,6 +89,13 @@ describe('settling', () => {
     ['Hauptstraße 5', 'Hauptstr. 5', true],
     ['Smith & Sons Ltd', 'Smith and Sons Limited', true],
     ['(555) 010-1234', '5550101234', true],
+    ['+44 113 555 0104', '(0113) 555-0104', true],
+    ['+49 (0)221 555010', '0049 221 555010', true],
+    ['+1 212 555 0104', '212-555-0104', true],
+    ['https://www.example.org/', 'example.org', true],
+    ['Köln', 'KOELN', true],
+    ['+44 113 555 0104', '+33 113 555 0104', false],
+    ['Noel', 'Nol', false],
     ['6-9', '69', false],
     ['6-9', '6-8', false],
     ['2 m', '6 ft', false],
@@ -99,6 +106,29 @@ describe('settling', () => {
     ['A+', 'A', false],
   ])('%j and %j agree: %s', (one, other, expected) => {
     expect(agree(meaningOf(one, {}), meaningOf(other, {}))).toBe(expected);
+  });
+});
+
+describe('nested fields', () => {
+  const nested = [{ id: 1, place: { city: 'Leeds', zip: 'LS1' } }];
+
+  test.each([
+    ['stay whole', [{ id: 1 }], {}, { place: { city: 'Leeds', zip: 'LS1' } }],
+    [
+      'meet the dotted columns of a flat file',
+      [{ id: 1, 'place.city': 'LEEDS' }],
+      {},
+      { 'place.city': 'Leeds', 'place.zip': 'LS1' },
+    ],
+    [
+      'are mapped by their parts',
+      [{ id: 1, town: 'LEEDS' }],
+      { map: { 'place.city': 'town' } },
+      { town: 'Leeds', 'place.zip': 'LS1' },
+    ],
+  ])('%s', (_why, flat, options, fields) => {
+    const { records } = fuseRecords(sourcesOf(nested, flat), { key: ['id'], ...options });
+    expect(records).toEqual([{ id: 1, ...fields, _source: ['a#1', 'b#1'] }]);
   });
 });
 

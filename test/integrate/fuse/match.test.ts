@@ -58,3 +58,11 @@ test('with a key too, different keys keep rows apart and a row with none joins b
   const { records } = fuseTwo([left, right], { key: ['sku'], match: ['name'] });
   expect(records.map(({ _source }) => _source)).toEqual([['left#1'], ['left#2', 'right#2'], ['right#1']]);
 });
+
+test('names and streets match through their abbreviations, even in a small table', () => {
+  const sources = [
+    { name: 'a', records: [{ name: 'Smith & Sons Ltd', street: '4 High Street' }] },
+    { name: 'b', records: [{ name: 'Smith and Sons Limited', street: '4 High St' }] },
+  ];
+  expect(fuseRecords(sources, { match: ['name', 'street'], threshold: 0.9 }).records).toHaveLength(1);
+});

@@ -1,5 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import { fold } from '../../../values/fold.js';
+import { abbreviated } from '../spelling.js';
 import { SparseVectors } from './sparse-vectors.js';
 
 /** A record as the matcher sees it. */
@@ -19,13 +20,12 @@ const UNSEEN_RECORDS = 20;
 const COMPOUND = /(?<![\p{L}\d])[\p{L}\d]+(?:[-/.'’][\p{L}\d]+)+/gu;
 const DIGIT = /\d/;
 
-/** The folded words of a text. A code such as `DPF-V900` is one word, as it is when written `DPFV900`. */
+/** The folded, abbreviated words of a text. A code such as `DPF-V900` is one word, as it is when written `DPFV900`. */
 export function wordsOf(text: string): string {
-  return fold(
-    decodeHTMLStrict(text.slice(0, MOST_CHARACTERS)).replace(COMPOUND, (compound) =>
-      compound.replace(DIGIT.test(compound) ? /[-/.'’]/g : /['’]/g, ''),
-    ),
+  const joined = decodeHTMLStrict(text.slice(0, MOST_CHARACTERS)).replace(COMPOUND, (compound) =>
+    compound.replace(DIGIT.test(compound) ? /[-/.'’]/g : /['’]/g, ''),
   );
+  return abbreviated(fold(joined.replaceAll(' and ', ' ')));
 }
 
 /** Numbers texts in order of first sight. */
