@@ -116,6 +116,22 @@ describe.skipIf(!hasChromium)('printed', () => {
     expect(tablesOf(page)).toEqual([rowsWith(seen)]);
   });
 
+  test.each([
+    ['no lines', ''],
+    ['lines between columns', 'table, thead { border: 1px solid } td, th { border-inline: 1px solid }'],
+  ])('with %s, rows of text whose cells are centred in their height stay whole', async (_, css) => {
+    const rows = [
+      ['Berth', 'Keeper', 'Goods'],
+      ...['North', 'South', 'East', 'West', 'Outer'].map((side, n) => [
+        n < 3 ? side : `${side} harbour basin`,
+        n < 3 ? `${side} Harbour Board` : 'Town',
+        'Timber Grain Cement',
+      ]),
+    ];
+    const page = await read(`<style>td { width: 70pt } ${css}</style>${tableHtml(rows)}`);
+    expect(tablesOf(page)).toEqual([rows]);
+  });
+
   test('a currency sign at the far side of its cell joins its figure', async () => {
     const rows = stock(3).map((row, y) => (y > 0 ? row.with(3, `$ ${row[3]}`) : row));
     const html = tableHtml(rows).replace(/\$ ([\d.]+)/g, '<div class=sum><span>$$</span><span>$1</span></div>');

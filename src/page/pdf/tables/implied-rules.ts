@@ -3,7 +3,7 @@ import { type Box, boxAround, centreOf, heightOf, middleOf } from '../geometry.j
 import { linesOf, phraseOf, wordsOf } from '../lines.js';
 import type { CutLine } from './columns.js';
 import type { Lattice } from './lattice.js';
-import { groupRows, isAnchor, isLabelled } from './rows.js';
+import { groupRows, isAnchor, isLabelledRow } from './rows.js';
 import { range, type Span } from './table.js';
 
 /** A table with at most this many bands has no rule under each row. */
@@ -46,7 +46,7 @@ function holdsSeveralRows(rows: readonly CutLine[][], mayBeHeader: boolean, hasF
   const anchored = rows.filter((row) => row.some(isAnchor)).length;
   if (anchored > 2 || (anchored === 2 && !mayBeHeader)) return true;
   // Rows of text alone show by the blank space between them, or by a label on every line.
-  const full = rows.filter(([first]) => isLabelled(first!));
+  const full = rows.filter(isLabelledRow);
   const isSpaced = rows
     .slice(1)
     .every(([first], index) => first!.top - rows[index]!.at(-1)!.bottom > heightOf(first!) * NARROWEST_BLANK_LINE);

@@ -37,6 +37,15 @@ export function isAnchor({ parts }: CutLine): boolean {
 /** Whether the line has a label and something beside it. */
 export const isLabelled = (line: CutLine): boolean => line.parts[0] !== undefined && filledCount(line) > 1;
 
+/** The same for the lines of a row. Where cells are centred in its height, the label may be on a line of its own. */
+export function isLabelledRow(lines: readonly CutLine[]): boolean {
+  const [label, ...others] = lowestParts(lines);
+  return label !== undefined && others.some(Boolean);
+}
+
+const interleaves = (line: CutLine, previous: CutLine): boolean =>
+  overlapDown(line, previous) > heightOf(line) * LEAST_INTERLEAVING;
+
 /** `rules` are the level rules that cross the whole table. */
 export function groupRows(lines: readonly CutLine[], rules: readonly Box[]): CutLine[][] {
   const ruled = runsOf(lines, (line, previous) => rulesBetween(rules, previous, line).length > 0);
@@ -64,7 +73,7 @@ function rowsInBand(groups: readonly CutLine[][], style: Style): CutLine[][] {
   const rows: CutLine[][] = [];
   groups.forEach((group, index) => {
     const row = rows.at(-1);
-    const isWholeRow = group.length > 1 && group.some(isLabelled);
+    const isWholeRow = row && group.length > 1 && isLabelledRow(group) && !interleaves(group[0]!, row.at(-1)!);
     if (row && !isWholeRow && continuesRow(group[0]!, row, style, groups[index + 1]?.[0])) row.push(...group);
     else rows.push([...group]);
   });
@@ -76,7 +85,7 @@ function continuesRow(line: CutLine, row: readonly CutLine[], style: Style, next
   const above = lowestParts(row);
   const holdsFigure = (part: Phrase | undefined): boolean => part !== undefined && isFigure(part.text);
   if (line.parts.some((part, column) => holdsFigure(part) && holdsFigure(above[column]))) return false;
-  if (overlapDown(line, previous) > heightOf(line) * LEAST_INTERLEAVING) return true;
+  if (interleaves(line, previous)) return true;
 
   const distance = middleOf(line) - middleOf(previous);
   if (distance > Math.max(heightOf(line), heightOf(previous)) * LOOSEST_WRAP) return false;
