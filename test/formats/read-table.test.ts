@@ -114,6 +114,7 @@ test.each([
   ['t.xlsx', 'a,b', /no readable workbook/],
   ['t.db', 'words '.repeat(50), /not a database/],
   ['t.json', '[\n{"a":1,}]', /t.json:2:8: this is not JSON/],
+  ['t.json', '[\n{"a": 1, "b": 2},\n{"a": NaN}]', /t.json:3:7: this is not JSON: unexpected token 'N'\./],
   ['t.jsonl', '{"a":1}\n{"a":', /t.jsonl:2: this is not JSON/],
   ['t.json', '[1]', /item 1 is not an object/],
   ['t.json', '{"a":[{}],"b":[{}]}', /several lists of records \(a, b\)/],

@@ -33,6 +33,17 @@ test('merged headers and German numbers go to xlsx, a sheet for each table', asy
   expect((await readTable(`${file}#Schiffe`)).records).toMatchObject([{ Anzahl: 412 }, { Anzahl: 38 }]);
 });
 
+test.each(['json', 'jsonl'])('a table saved as %s reads back as its rows, with their origins', async (ending) => {
+  const file = join(folderWith(), `hafen.${ending}`);
+  await wrapsmith(['tables', HARBOUR, '--pick', '2', '--provenance', '-o', file]);
+  expect((await readTable(file)).records).toMatchObject([
+    { Art: 'Fähre', Anzahl: 412, _source: HARBOUR, _provenance: { Anzahl: { text: '412' } } },
+    { Art: 'Tanker', Anzahl: 38 },
+  ]);
+  await wrapsmith(['tables', HARBOUR, '-o', file]);
+  await expect(readTable(file)).rejects.toThrow('tables with different columns');
+});
+
 test.each([
   ['the language of the page', column(['1.234', '2.500'], 'de'), {}, [1234, 2500]],
   ['the locale', column(['1.234', '2.500'], 'de'), { locale: 'en' }, [1.234, 2.5]],

@@ -1,15 +1,33 @@
 import { getField, isFields, type Fields, type Value } from '../../records/record.js';
 import { WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { placeAt } from '../../syntax/source.js';
+import { cellText } from '../flat-columns.js';
+import { uniqueNamer } from '../unique-names.js';
 import type { RawTable } from './grid.js';
 import { tableOfGrid } from './header.js';
 
 const DEEPEST_NESTING = 100;
+const QUOTED_BEFORE_FAULT = 10;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-/** Reads a list of records or of rows, an object around one such list, or a value a line. */
+/** As the `tables` command prints it. */
+type PageTable = Fields & { columns: Value[]; rows: Value[][] };
+
+interface Items {
+  readonly items: Value[];
+  readonly lines: number[];
+  /** The order of the fields, where the items' own keys do not give it. */
+  readonly names?: string[];
+}
+
+/** Reads a list of records, of rows or of tables, an object around one such list, or a value a line. */
 export function readJson(written: string, file: string, warn: (problem: Problem) => void): RawTable {
-  const { items, lines } = itemsOf(written, file);
+  const listed = itemsOf(written, file);
+  const {
+    items,
+    lines,
+    names: ordered,
+  } = listed.items.length > 0 && listed.items.every(isPageTable) ? rowsOf(listed.items, file) : listed;
   items.forEach((item, index) => {
     if (nestsTooDeep(item, 0)) throw refusal(file, `item ${index + 1} is nested more than ${DEEPEST_NESTING} deep`);
   });
@@ -18,7 +36,7 @@ export function readJson(written: string, file: string, warn: (problem: Problem)
   if (odd >= 0) throw refusal(file, `item ${odd + 1} is not an object`);
 
   const records = items as Fields[];
-  const names = new Set(keysInOrder(written, records[0]));
+  const names = new Set(ordered ?? keysInOrder(written, records[0]));
   for (const record of records) for (const name in record) names.add(name);
   return {
     names: [...names],
@@ -27,7 +45,7 @@ export function readJson(written: string, file: string, warn: (problem: Problem)
   };
 }
 
-function itemsOf(written: string, file: string): { items: Value[]; lines: number[] } {
+function itemsOf(written: string, file: string): Items {
   const [first = '', second = ''] = written.trimStart().split(/[\r\n]\s*/, 2);
   if (!first) return { items: [], lines: [] };
   if (/^[{[].*[}\]]\s*$/s.test(first) && /^[{[]/.test(second)) {
@@ -42,9 +60,43 @@ function itemsOf(written: string, file: string): { items: Value[]; lines: number
   return { items, lines: items.map((_, index) => index + 1) };
 }
 
+function isPageTable(item: Value): item is PageTable {
+  return isFields(item) && Array.isArray(item.columns) && Array.isArray(item.rows) && item.rows.every(Array.isArray);
+}
+
+/** The rows of tables with equal columns, as records that keep their sources and origins. */
+function rowsOf(tables: readonly PageTable[], file: string): Items {
+  if (new Set(tables.map(({ columns }) => JSON.stringify(columns))).size > 1) {
+    const remedy = 'Save one of them, as with `wrapsmith tables --pick 1`';
+    throw new WrapsmithError({
+      code: 'not-a-table',
+      at: { file },
+      cause: 'it holds tables with different columns',
+      remedy,
+    });
+  }
+  const unique = uniqueNamer();
+  const names = tables[0]!.columns.map((name, x) => unique(cellText(name) || `column ${x + 1}`));
+  const items = tables.flatMap(({ rows, _source, _provenance }) =>
+    rows.map((row, y): Value => {
+      const byName = (valueAt: (x: number) => Value | undefined): Fields =>
+        Object.fromEntries(
+          names
+            .map((name, x) => [name, valueAt(x)] as const)
+            .filter((entry): entry is [string, Value] => entry[1] !== undefined),
+        );
+      return {
+        ...byName((x) => row[x]),
+        ...(_source && { _source }),
+        ...(isFields(_provenance) && { _provenance: byName((x) => _provenance[`rows.${y}.${x}`]) }),
+      };
+    }),
+  );
+  return { items, lines: items.map((_, index) => index + 1), names };
+}
+
 function listIn(object: Fields, file: string): Value[] {
-  const { columns, rows } = object;
-  if (Array.isArray(columns) && Array.isArray(rows) && rows.every(Array.isArray)) return [columns, ...rows];
+  if (isPageTable(object)) return [object];
   const lists = Object.entries(object).filter(([, member]) => Array.isArray(member) && isFields(member[0]));
   if (lists.length > 1)
     throw refusal(file, `it holds several lists of records (${lists.map(([name]) => name).join(', ')})`);
@@ -60,15 +112,24 @@ function parse(text: string, file: string, line?: number): Value {
       text.replace(STRING_OR_NUMBER, (token) => (/^-?\d{16,}$/.test(token) ? `"${token}"` : token)),
     ) as Value;
   } catch (error) {
-    const [, reason, position] = /^(.*?)(?: in JSON at position (\d+).*)?$/s.exec((error as Error).message)!;
-    const place = position === undefined ? { file } : placeAt({ file, text }, Number(position));
+    const { reason, position } = faultIn(text, (error as Error).message);
+    const place = position === undefined ? { file } : placeAt({ file, text }, position);
     throw new WrapsmithError({
       code: 'bad-json',
       at: line === undefined ? place : { ...place, line },
-      cause: `this is not JSON: ${reason!.replace(/^./, (letter) => letter.toLowerCase()).replace(/ is not valid JSON$/, '')}`,
-      remedy: 'JSON allows no comments, no single quotes and no comma after the last item',
+      cause: `this is not JSON: ${reason.replace(/^./, (letter) => letter.toLowerCase())}`,
+      remedy: 'JSON allows no comments, no single quotes, no NaN and no comma after the last item',
     });
   }
+}
+
+/** V8 gives the place of a fault as a position, or else by quoting the text around it. */
+function faultIn(text: string, message: string): { reason: string; position?: number } {
+  const [, cause, token, isCut, excerpt] = /^(Unexpected token '(.)'), (\.{3})?"(.*)"/su.exec(message) ?? [];
+  if (cause)
+    return { reason: cause, position: isCut ? text.indexOf(excerpt!) + QUOTED_BEFORE_FAULT : text.indexOf(token!) };
+  const [, reason, position] = /^(.*?)(?: (?:in JSON )?at position (\d+).*)?$/s.exec(message)!;
+  return { reason: reason!, position: position === undefined ? undefined : Number(position) };
 }
 
 /** The record's keys as the file orders them. An object would put a key such as `2024` first. */
