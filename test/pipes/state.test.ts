@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readTable } from '../../src/formats/read-table.js';
-import { listHistory, listRuns } from '../../src/pipes/state/history.js';
+import { addRun, listHistory, listRuns } from '../../src/pipes/state/history.js';
 import { listParcels } from '../../src/pipes/state/outbox.js';
-import { openState } from '../../src/pipes/state/tables.js';
+import { openState, transact } from '../../src/pipes/state/tables.js';
 import { openDatabase } from '../../src/store/database.js';
 import { queryPostgres } from '../support/postgres.js';
 import { startSite } from '../support/site.js';
@@ -57,6 +57,18 @@ onBothDatabases((newDatabase) => {
     expect(await versions(state)).toEqual(['changed Lamp 2', 'seen Rug 5']);
     expect(await listRuns(state, 'test', 9)).toHaveLength(1);
     expect(await listParcels(state, {}, 9)).toMatchObject([{ delivery: 'down', state: 'pending' }]);
+  });
+
+  test('of the runs in which nothing happened, the last thousand are kept', async () => {
+    const { set, state } = await overFile();
+    await set({ Lamp: 3 });
+    const quiet = await set({ Lamp: 3 });
+    await transact(state, async (transaction) => {
+      for (let count = 0; count < 1005; count++) await addRun(transaction, quiet);
+    });
+    await set({ Lamp: 2 });
+    const outcomes = (await listRuns(state, 'test', 2000)).map(({ nodes }) => nodes[0].outcome);
+    expect(outcomes).toEqual(['changed', ...Array(1000).fill('unchanged'), 'baseline']);
   });
 
   test('any text can be a key', async () => {

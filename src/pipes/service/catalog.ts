@@ -62,7 +62,8 @@ export class Catalog {
     for (const { name, file } of this.entries.values()) {
       if (present.has(file)) continue;
       this.entries.delete(name);
-      this.stamps.clear(); // Another file may have been waiting for this name.
+      // Another file may have been waiting for this name.
+      for (const other of this.stamps.keys()) if (pipeNameOf(other) === name) this.stamps.delete(other);
       this.log.info({ pipe: name }, 'pipe removed');
     }
     for (const [file, stamp] of present) {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { readdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { FetchOptions } from '../../fetch/options.js';
 import { HostGate } from '../../fetch/politeness.js';
 import { problemOf } from '../../syntax/problem.js';
@@ -163,6 +163,7 @@ export class Service {
   private async prune(): Promise<void> {
     for (const { name, pipe } of this.catalog.list()) {
       if (pipe && !this.stopping.signal.aborted) await pruneHistory(this.state, name, Date.now() - pipe.keep);
+      await setImmediate(); // SQLite answers at once, and would keep everything else waiting.
     }
     await this.team?.tidy();
   }

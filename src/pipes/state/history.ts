@@ -43,13 +43,16 @@ export interface HistoryFilter {
 }
 
 const ROWS_AT_ONCE = 500;
+/** A pipe that runs each minute would otherwise fill the database with runs that say nothing. */
+const QUIET_RUNS_KEPT = 1000;
 /** What PostgreSQL can index, even at four bytes a character. */
 const LONGEST_KEY = 500;
 
 const storedKey = (key: string): string => key.slice(0, LONGEST_KEY).replaceAll('\0', '');
 
 export async function addRun(transaction: State, run: PipeRun): Promise<void> {
-  const row = { pipe: run.pipe, at: Date.parse(run.startedAt), run: JSON.stringify(run) };
+  const quiet = Number(run.nodes.every(({ outcome }) => outcome === 'unchanged'));
+  const row = { pipe: run.pipe, at: Date.parse(run.startedAt), quiet, run: JSON.stringify(run) };
   await transaction.insertInto('pipe_runs').values(row).execute();
 }
 
@@ -94,6 +97,12 @@ export async function listHistory(state: State, pipe: string, filter: HistoryFil
 /** Forgets what is older than `cutoff`, but for the entry that gave each living record its present values. */
 export async function pruneHistory(state: State, pipe: string, cutoff: number): Promise<void> {
   await state.deleteFrom('pipe_runs').where('pipe', '=', pipe).where('at', '<', cutoff).execute();
+  const quiet = state.selectFrom('pipe_runs').select('id').where('pipe', '=', pipe).where('quiet', '=', 1);
+  const firstDropped = quiet.orderBy('id', 'desc').limit(1).offset(QUIET_RUNS_KEPT);
+  await state
+    .deleteFrom('pipe_runs')
+    .where('id', 'in', quiet.where('id', '<=', firstDropped))
+    .execute();
   await state
     .deleteFrom('pipe_outbox')
     .where('state', 'in', ['sent', 'failed'])

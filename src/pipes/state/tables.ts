@@ -17,7 +17,8 @@ export interface Tables {
     health: string | null;
   };
   pipe_snapshots: { pipe: string; node: string; snapshot: string };
-  pipe_runs: { id: Generated<number>; pipe: string; at: number; run: string };
+  /** `quiet` is 1 for a run in which nothing changed or failed. */
+  pipe_runs: { id: Generated<number>; pipe: string; at: number; quiet: number; run: string };
   pipe_changes: {
     id: Generated<number>;
     pipe: string;
@@ -89,7 +90,7 @@ const firstVersion: Migration = async (database) => {
     pipe_revisions: [['pipe'], { pipe: text, revision: bigint, published: text }],
     pipe_nodes: [['pipe', 'node'], { ...node, schedule: text, due_at: bigint, owner: text, health: text }],
     pipe_snapshots: [['pipe', 'node'], { ...node, snapshot: text }],
-    pipe_runs: [[], { id: serial, pipe: text, at: bigint, run: text }],
+    pipe_runs: [[], { id: serial, pipe: text, at: bigint, quiet: bigint, run: text }],
     pipe_changes: [[], { id: serial, ...node, key: text, at: bigint, kind: text, change: text }],
     pipe_outbox: [
       [],

@@ -12,9 +12,9 @@ CREATE TABLE "pipe_pages" ("id" text, "crawl" text, "owner" text, "unit" text, "
 CREATE TABLE "pipe_repairs" ("id" text, "pipe" text, "node" text, "at" bigint, "state" text, "repair" text, constraint "pipe_repairs_key" primary key ("id"));
 CREATE TABLE "pipe_revisions" ("pipe" text, "revision" bigint, "published" text, constraint "pipe_revisions_key" primary key ("pipe"));
 INSERT INTO "pipe_revisions" VALUES('test',2,'{}');
-CREATE TABLE "pipe_runs" ("id" integer primary key autoincrement, "pipe" text, "at" bigint, "run" text);
-INSERT INTO "pipe_runs" VALUES(1,'test',1798270329864,'{"pipe":"test","trigger":"request","startedAt":"2026-12-26T07:32:09.864Z","seconds":0.058,"ok":true,"nodes":[{"node":"shop","outcome":"baseline","records":2,"added":0,"removed":0,"changed":0,"warnings":[]}]}');
-INSERT INTO "pipe_runs" VALUES(2,'test',1798270330942,'{"pipe":"test","trigger":"request","startedAt":"2026-12-26T07:32:10.942Z","seconds":0.066,"ok":true,"nodes":[{"node":"shop","outcome":"changed","records":2,"added":0,"removed":0,"changed":1,"warnings":[]}]}');
+CREATE TABLE "pipe_runs" ("id" integer primary key autoincrement, "pipe" text, "at" bigint, "quiet" bigint, "run" text);
+INSERT INTO "pipe_runs" VALUES(1,'test',1798270329864,0,'{"pipe":"test","trigger":"request","startedAt":"2026-12-26T07:32:09.864Z","seconds":0.058,"ok":true,"nodes":[{"node":"shop","outcome":"baseline","records":2,"added":0,"removed":0,"changed":0,"warnings":[]}]}');
+INSERT INTO "pipe_runs" VALUES(2,'test',1798270330942,0,'{"pipe":"test","trigger":"request","startedAt":"2026-12-26T07:32:10.942Z","seconds":0.066,"ok":true,"nodes":[{"node":"shop","outcome":"changed","records":2,"added":0,"removed":0,"changed":1,"warnings":[]}]}');
 CREATE TABLE "pipe_snapshots" ("pipe" text, "node" text, "snapshot" text, constraint "pipe_snapshots_key" primary key ("pipe", "node"));
 INSERT INTO "pipe_snapshots" VALUES('test','shop','{"columns":[{"name":"name"},{"name":"price","type":"number"}],"records":[{"name":"Lamp","price":9},{"name":"Vase","price":12}],"key":["name"],"ignore":[],"recipe":"cea7903f60500ac7f27b963d136dfb78","readAt":1798270331008,"digest":"fb04672a30bc266c43dc2c7b6edb27f2","unseenSince":[]}');
 CREATE TABLE "pipe_turns" ("id" text, "host" text, "owner" text, constraint "pipe_turns_key" primary key ("id"));

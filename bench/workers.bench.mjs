@@ -1,0 +1,58 @@
+// On a crawl that is bound by latency, four workers must reach 3.2 times the speed of one.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startService, startSlowSite } from './services.mjs';
+import { importSource, report, scratchFolder } from './support.mjs';
+
+const PAGES = 640;
+const LATENCY = 500;
+const CONCURRENCY = 8;
+const WRAPPER = `@hide link, details
+item(S,X) <- document(_,S), subelem(S,css("p"),X).
+link(S,X) <- item(_,S), subelem(S,.a,X).
+details(S,X) <- link(_,S), getDocument(S,X).
+name(S,X) <- details(_,S), subelem(S,css("h1"),X).
+`;
+
+const site = await startSlowSite(LATENCY, (path) => {
+  const [, count] = /^\/list\/(\d+)/.exec(path) ?? [];
+  if (!count) return `<h1>${path}</h1>`;
+  return Array.from({ length: count }, (_, item) => `<p><a href="/item/${item}">More</a>`).join('');
+});
+const { startPostgres } = await importSource('../test/support/postgres.ts');
+const postgres = await startPostgres();
+
+async function pagesPerSecond(size) {
+  const [folder, database] = [scratchFolder(), await postgres.newDatabase()];
+  writeFileSync(join(folder, 'crawl.elog'), WRAPPER);
+  const words = ['worker', folder, '--database', database, '--concurrency', String(CONCURRENCY)];
+  const workers = await Promise.all(Array.from({ length: size }, () => startService(words)));
+  async function crawl(pages) {
+    // A limit for the host, however high, makes every request take its turn through the database.
+    const source = { wrapper: 'crawl.elog', pages: `${site}/list/${pages}`, perHost: 1000, every: '52w' };
+    writeFileSync(join(folder, `of-${pages}.pipe.yaml`), JSON.stringify({ sources: { source } }));
+    for (;;) {
+      const run = workers.flatMap(({ log }) => log).find(({ msg, pipe }) => msg === 'run' && pipe === `of-${pages}`);
+      if (run?.nodes[0].records === pages) return run.seconds;
+      if (run) throw new Error(`The crawl failed: ${JSON.stringify(run)}`);
+      await sleep(100);
+    }
+  }
+  await crawl(2 * size * CONCURRENCY); // Warms every worker up.
+  const seconds = await crawl(PAGES);
+  await Promise.all(workers.map(({ stop }) => stop()));
+  report(
+    `${size} × ${CONCURRENCY} requests, ${PAGES} pages of ${LATENCY} ms`,
+    `${(PAGES / seconds).toFixed(1)} pages/s`,
+  );
+  return PAGES / seconds;
+}
+
+try {
+  const one = await pagesPerSecond(1);
+  report('four workers', `${((await pagesPerSecond(4)) / one).toFixed(2)} times one`, 'at least 3.2');
+  report('eight workers', `${((await pagesPerSecond(8)) / one).toFixed(2)} times one`);
+} finally {
+  await postgres.stop();
+}
