@@ -2,6 +2,13 @@ import type { FastifyContextConfig, FastifyInstance, FastifyReply, FastifyReques
 import { z } from 'zod';
 import { UsageError } from '../syntax/problem.js';
 
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** Replaces the checks of Origin and token for this route. It throws an `HttpError` to refuse. */
+    guard?: (request: FastifyRequest, reply: FastifyReply) => void | Promise<void>;
+  }
+}
+
 export interface Call<Query, Body> {
   /** The `:name` parts of the path. */
   readonly params: Readonly<Record<string, string>>;

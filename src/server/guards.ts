@@ -2,16 +2,9 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { quote, UsageError } from '../syntax/problem.js';
 import { HttpError } from './errors.js';
-
-declare module 'fastify' {
-  interface FastifyContextConfig {
-    /** Replaces the checks of Origin and token for this route. It throws an `HttpError` to refuse. */
-    guard?: (request: FastifyRequest, reply: FastifyReply) => void | Promise<void>;
-  }
-}
 
 export interface GuardOptions {
   /** The address that the server listens on. */

@@ -45,7 +45,13 @@ async function startScene() {
       const count = receiver.attempts.length;
       await until(() => expect(receiver.attempts.length).toBeGreaterThan(count));
     },
+    /** On a busy machine, processes could otherwise die so young that they only ever repeat one message. */
+    async nextChange() {
+      const count = messages().length;
+      await until(() => expect(messages().length).toBeGreaterThan(count));
+    },
     async expectNothingLost() {
+      await until(() => expect(Object.values(numbers)).not.toContain(0));
       phase = 'settled';
       await until(() => {
         for (const name of PIPES) expect(chainOf(name).at(-1)?.record.price).toBe(numbers[name]);
@@ -72,7 +78,7 @@ test(`a server that is killed ${KILLS} times loses no change`, { timeout: PATIEN
   let server = scene.start('serve', '--port', '0');
   await scene.begin(server);
   for (const [round, pause] of pauses(400).entries()) {
-    await (round % 5 === 0 ? scene.nextMessage() : sleep(pause));
+    await (round % 5 === 0 ? scene.nextChange() : sleep(pause));
     await server.stop('SIGKILL');
     server = scene.start('serve', '--port', '0');
     // Some die as they start.
@@ -97,7 +103,7 @@ describe.skipIf(!hasPostgres)('three workers lose no change', { timeout: PATIENC
     for (const [round, pause] of pauses(300).entries()) {
       const victim = round % workers.length;
       await isUp(workers[victim]);
-      await (round % 2 === 0 ? scene.nextMessage() : sleep(pause));
+      await (round % 4 === 0 ? scene.nextChange() : sleep(pause));
       await workers[victim].stop('SIGKILL');
       workers[victim] = start();
     }
