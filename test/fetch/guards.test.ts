@@ -36,8 +36,9 @@ test.each([
 
 describe('from a public site', () => {
   const targets = ['intranet.example', 'mixed.example', '10.0.0.5', '167772165', '[::ffff:10.0.0.5]'];
-  test.each(targets)('neither a link nor a redirect reaches %s', async (host) => {
-    for (const front of [listPage(['a'], `http://${host}/on`), redirect(`http://${host}/on`)]) {
+  test.each(targets)('no link, redirect or refresh reaches %s', async (host) => {
+    const url = `http://${host}/on`;
+    for (const front of [listPage(['a'], url), redirect(url), `<meta http-equiv=refresh content="0;url=${url}">`]) {
       const { failed, network, site } = await crawlFrom(front, { hosts: ['*'] });
       expect([failed, urlsOf(site), new Set(network.connected)]).toEqual([
         ['private-address'],

@@ -18,6 +18,7 @@ describe('bodies', () => {
     ['gzip', packed('gzip', gzipSync(PAGE))],
     ['brotli', packed('br', brotliCompressSync(PAGE))],
     ['deflate', packed('deflate', deflateSync(PAGE))],
+    ['headers of 100 kB', { headers: { 'content-security-policy': 'a'.repeat(100_000) }, body: PAGE }],
     ['deflate with no header', packed('deflate', deflateRawSync(PAGE))],
     ['two encodings', packed('gzip, br', brotliCompressSync(gzipSync(PAGE)))],
   ])('%s', async (_name, reply) => {
@@ -109,6 +110,23 @@ describe('requests', () => {
       '/deep/more': ({ headers }) => listPage([headers.cookie]),
     });
     expect((await crawl(LIST, site.url())).names).toEqual(['a', 'seen=1']);
+  });
+
+  const refresh = (content) => `<META HTTP-EQUIV=Refresh content="${content}">`;
+  const STUB = listPage(['stub']);
+  test.each([
+    ['at once', refresh('0;URL=/there') + STUB, 'a'],
+    ['after a moment, in quotes', refresh(" 3, url = 'there?x=1&amp;y=2' ") + STUB, 'a'],
+    ['in a header', { headers: { refresh: '0; /there' }, body: STUB }, 'a'],
+    ['after a minute', refresh('60;url=/there') + STUB, 'stub'],
+    ['of the same page', refresh('1;url=/#top') + STUB, 'stub'],
+    ['with no address', refresh('1') + STUB, 'stub'],
+    ['to a file', refresh('0;url=file:///missing.html') + STUB, 'stub'],
+    ['for readers without scripts', `<noscript>${refresh('0;url=/there')}</noscript>${STUB}`, 'stub'],
+    ['in a comment', `<!-- ${refresh('0;url=/there')} -->${STUB}`, 'stub'],
+    ['on a whole page', refresh('0;url=/there') + STUB + '<p>Words'.repeat(1000), 'stub'],
+  ])('a refresh %s', async (_name, reply, name) => {
+    expect(await fetchFrom(reply)).toMatchObject({ names: [name], failed: [] });
   });
 
   test.each([

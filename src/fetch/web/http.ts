@@ -14,6 +14,7 @@ import { Slots } from '../slots.js';
 import type { SetCookie } from '../target.js';
 import { backOff, mayPass, networkError, pauseAfter } from './failures.js';
 import type { Jar } from './jars.js';
+import { refreshTarget } from './refresh.js';
 import type { Scope } from './scope.js';
 import { exchange, guardedDispatcher, headerOf, type Message, type Reply } from './transport.js';
 
@@ -82,7 +83,7 @@ export class Http {
         () => route.exchange?.(hop, isPrivate) ?? this.exchange(hop, isPrivate, route.jar),
       );
       cookies.push(...cookiesSetBy(reply, url));
-      const location = REDIRECTS.has(reply.status) ? headerOf(reply, 'location') : undefined;
+      const location = locationOf(reply, url, route);
       if (location === undefined) return { url, isPrivate, cookies, ...reply };
       message = redirected(message, reply.status, location);
       isFromPublic = !isPrivate;
@@ -159,6 +160,12 @@ export class Http {
 
 function cookiesSetBy({ headers }: Reply, { origin, pathname }: URL): SetCookie[] {
   return [headers['set-cookie'] ?? []].flat().map((line) => ({ url: origin + pathname, line }));
+}
+
+function locationOf(reply: Reply, url: URL, route: Route): string | undefined {
+  if (REDIRECTS.has(reply.status)) return headerOf(reply, 'location');
+  // A browser follows a refresh by itself.
+  return route.exchange ? undefined : refreshTarget(reply, url);
 }
 
 function redirected(message: Message, status: number, location: string): Message {

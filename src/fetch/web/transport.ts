@@ -27,6 +27,8 @@ export interface Reply {
 }
 
 const CONNECT_TIMEOUT_MS = 15_000;
+/** As much as Chromium takes. Cookies and security policies outgrow the 16 kB of Node.js. */
+const MAX_HEADER_BYTES = 256 * 1024;
 const UNPACKED_CHUNK_BYTES = 128 * 1024;
 
 /** A dispatcher that connects only where `access` allows. A proxy resolves names itself, so check those first. */
@@ -49,7 +51,7 @@ export function guardedDispatcher(options: Pick<FetchOptions, 'access' | 'networ
       })
       .catch(fail);
   };
-  const settings = { connect, headersTimeout: 0, bodyTimeout: 0 };
+  const settings = { connect, headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES };
   if (!proxyOf(options)) return new Agent(settings);
   const chosen = proxy && { httpProxy: proxy, httpsProxy: proxy, noProxy: '' };
   return new EnvHttpProxyAgent({ ...settings, ...chosen, proxyTunnel: false });
