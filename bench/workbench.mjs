@@ -16,7 +16,17 @@ export async function openWorkbench(folder, browserOptions = {}) {
   return {
     page,
     frame: page.locator('iframe:visible').contentFrame(),
-    show: (file) => page.goto(`${server.url}#/open/${encodeURIComponent(file)}`),
+    /** Opens a file of the folder, and waits until it is on the screen. */
+    async show(file) {
+      await page.goto(`${server.url}#/open/${encodeURIComponent(file)}`);
+      await page.waitForURL(/#\/(?:builder|data)/);
+      await page.locator('[aria-busy=false] > iframe, [role=grid]').waitFor();
+    },
+    /** Clicks a point of the shown page, whatever lies over it. */
+    async clickAt({ x, y }) {
+      const frame = await page.locator('iframe:visible').boundingBox();
+      await page.mouse.click(frame.x + x, frame.y + y);
+    },
     /** Names the field that a click has made. */
     async name(text) {
       await page.getByLabel('Name of the field').fill(text);

@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { hasChromium } from '../support/browser.js';
 import { root, wrapsmith } from '../support/cli.js';
-import { checkScreen, dragOver, eventually, withBrowser } from './support.js';
+import { checkScreen, dragOver, eventually, IN_CHROMIUM, withBrowser } from './support.js';
 
 const OFFERS = `<!doctype html><title>Offers</title><ul>
   <li class="offer"><h3>Lamp</h3><p class="price">$20</p><p class="facts">Size 10 cm, red</p>
@@ -11,7 +10,7 @@ const OFFERS = `<!doctype html><title>Offers</title><ul>
   <li class="offer"><h3>Win a trip</h3><p class="price">$0</p><p class="facts">Size 1 cm, gold</p><small>Sponsored</small>
   <li class="offer"><h3>Rug</h3><div><em>$35</em></div><p class="facts">Size 200 cm, red</p></ul>`;
 
-describe.skipIf(!hasChromium)('the builder', () => {
+describe('the builder', IN_CHROMIUM, () => {
   const open = withBrowser();
 
   test('twelve clicks give a list with its next pages and detail pages, as CSV and as a file', async () => {
@@ -74,7 +73,7 @@ describe.skipIf(!hasChromium)('the builder', () => {
     await button('Exclude this item').click();
     await eventually(() => column(0)).toEqual(['Lamp', 'Desk', 'Rug']);
 
-    await dragOver(page, frame.getByText('Size 120 cm'), '120');
+    await dragOver(page, '120');
     await name('size');
     await eventually(() => column(3)).toEqual(['10', '120', '200']);
 
@@ -87,7 +86,7 @@ describe.skipIf(!hasChromium)('the builder', () => {
 
     await button('Concepts').click();
     await page.getByRole('dialog').getByLabel('Name').fill('isLight');
-    await page.getByLabel('Words').fill('lamp\ntorch');
+    await page.getByLabel('Words, one a line').fill('lamp\ntorch');
     await checkScreen(page, 'concepts');
     await button('Define').click();
     await page.getByRole('treeitem', { name: 'name' }).click();

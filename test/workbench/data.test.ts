@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { hasChromium } from '../support/browser.js';
-import { checkScreen, eventually, withBrowser } from './support.js';
+import { checkScreen, eventually, IN_CHROMIUM, withBrowser } from './support.js';
 
 const PRICES = `<!doctype html><h2>Prices</h2><table><tr><th>Name<th>Price
   <tr><td>Brass lamp<td>20<tr><td>Oak desk<td>90<tr><td>Wool rug<td>35</table>`;
 
-describe.skipIf(!hasChromium)('the data screen', () => {
+describe('the data screen', IN_CHROMIUM, () => {
   const open = withBrowser();
 
   test('a table is traced to its page, queried, fused and exported', async () => {

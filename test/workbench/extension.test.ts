@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { findChromium } from '../../src/fetch/chromium.js';
-import { hasChromium } from '../support/browser.js';
 import { folderWith, root } from '../support/cli.js';
 import { startSite } from '../support/site.js';
-import { checkScreen, dragOver, eventually, startServer, watchFaults } from './support.js';
+import { checkScreen, dragOver, eventually, IN_CHROMIUM, startServer, watchFaults } from './support.js';
 
 const ORDERS = `<!doctype html><title>Orders</title><h1>Your orders</h1><table><tr><th>Item<th>Total
   <tr><td>Lamp<td>20<tr><td>Desk<td>90<tr><td>Rug<td>35</table>`;
@@ -17,13 +16,14 @@ const PAPERS = `<!doctype html><title>Papers</title><ul id="papers"></ul><script
 async function extensionId(context) {
   const page = await context.newPage();
   await page.goto('chrome://extensions');
-  const [{ id }] = await page.evaluate(() => globalThis.chrome.developerPrivate.getExtensionsInfo());
+  const extensions = await page.evaluate(() => globalThis.chrome.developerPrivate.getExtensionsInfo());
   await page.close();
-  return id;
+  return extensions.find(({ name }) => name === 'Wrapsmith').id;
 }
 
-test.skipIf(!hasChromium)(
+test(
   'the extension makes tables of selections, gathers them, and sends a page to the builder',
+  IN_CHROMIUM,
   async () => {
     const site = await startSite({
       '/login': { headers: { 'set-cookie': 'user=1' }, body: 'Welcome' },
@@ -59,7 +59,7 @@ test.skipIf(!hasChromium)(
     await checkScreen(tab, 'pairing');
     await tab.goto(site.url('/login'));
     await tab.goto(site.url('/orders'));
-    await dragOver(tab, tab.locator('table'), 'Desk', '35');
+    await dragOver(tab, 'Desk', '35');
     await clickIcon();
     await popup.getByLabel('Pairing code').fill(code);
     await button('Pair').click();
@@ -77,7 +77,7 @@ test.skipIf(!hasChromium)(
 
     await tab.bringToFront();
     await tab.goto(site.url('/papers'));
-    await dragOver(tab, tab.locator('ul'), '1', 'On trees');
+    await dragOver(tab, '1', 'On trees');
     await clickIcon();
     await button('Add to clipboard').click();
     await popup.getByText('2 pieces').waitFor();

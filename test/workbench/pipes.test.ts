@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { hasChromium } from '../support/browser.js';
 import { startSite } from '../support/site.js';
-import { checkScreen, eventually, withBrowser } from './support.js';
+import { checkScreen, eventually, IN_CHROMIUM, withBrowser } from './support.js';
 
 const PRODUCTS = { 'Brass lamp': 20, 'Oak desk': 90, 'Wool rug': 35, 'Glass carafe': 22, 'Linen cushion': 31 };
 const listOf = (products, item) =>
@@ -12,7 +11,7 @@ const oldDesign = ([name, price]) => `<div class="product"><h3>${name}</h3><p cl
 const newDesign = ([name, price]) =>
   `<article class="tile"><h2 class="title">${name}</h2><span class="cost">$${price}.00</span></article>`;
 
-describe.skipIf(!hasChromium)('the pipes screen', () => {
+describe('the pipes screen', IN_CHROMIUM, () => {
   const open = withBrowser();
 
   /** Takes the offered list of a shop, and makes a pipe of it with the mouse. */
@@ -60,7 +59,7 @@ describe.skipIf(!hasChromium)('the pipes screen', () => {
     await checkScreen(page, 'graph');
     await button('Save').click();
     await eventually(() => readFileSync(join(folder, 'records.pipe.yaml'), 'utf8')).toMatch(
-      /alerts:\n.*\n +from: filter\n[^]*filter: price < 30/,
+      /alerts:\n.*\n +from: filter\n[^]*filter: "price < 30"/,
     );
     await button('Run now').click();
     await page.getByText('filter · 2 records').waitFor();

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { hasChromium } from '../support/browser.js';
 import { startSite } from '../support/site.js';
-import { eventually, withBrowser } from './support.js';
+import { eventually, IN_CHROMIUM, withBrowser } from './support.js';
 
 const PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="30" height="30"><script>fetch("/ran")</script></svg>';
 const RUN = `fetch('/ran'); top.document.title = 'ran'`;
@@ -19,7 +18,7 @@ const ACTIVE_PAGE = `<!doctype html>
   <noscript><meta http-equiv="refresh" content="0; url=/ran"></noscript><x:meta http-equiv="refresh" content="0; url=/ran"></x:meta>
   <svg onload="${RUN}"><script>${RUN}</script><a xlink:href="/ran"><set attributeName="href" to="/ran"/><text y="20">Drawn</text></a></svg>`;
 
-describe.skipIf(!hasChromium)('a shown page', () => {
+describe('a shown page', IN_CHROMIUM, () => {
   const open = withBrowser();
 
   test('keeps its styles and images, and does nothing', async () => {
@@ -29,18 +28,11 @@ describe.skipIf(!hasChromium)('a shown page', () => {
       '/more/more.css': { headers: { 'content-type': 'text/css' }, body: 'h1 { color: rgb(1, 2, 3) }' },
       '/picture.svg': { headers: { 'content-type': 'image/svg+xml' }, body: PICTURE },
     });
-    const { page, frame, button, origin } = await open({}, site.url());
+    const { page, frame, button, origin, readShown } = await open({}, site.url());
     const fromFrame = [];
     page.on('request', (request) => request.frame() !== page.mainFrame() && fromFrame.push(request.url()));
-    await eventually(() => frame.locator('h1').evaluate((heading) => getComputedStyle(heading).color)).toBe(
-      'rgb(1, 2, 3)',
-    );
-    await eventually(() =>
-      frame
-        .locator('img')
-        .first()
-        .evaluate((image) => image.naturalWidth),
-    ).toBe(30);
+    await eventually(() => readShown('h1', (heading) => getComputedStyle(heading).color)).toBe('rgb(1, 2, 3)');
+    await eventually(() => readShown('img', (image) => image.naturalWidth)).toBe(30);
     for (const text of ['Heading', 'Link', 'Script link', 'Send', 'Drawn']) {
       await frame.getByText(text, { exact: true }).click();
       await button('Cancel').click();

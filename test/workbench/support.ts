@@ -5,9 +5,14 @@ import { join } from 'node:path';
 import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchChromium } from '../../src/fetch/chromium.js';
+import { hasChromium } from '../support/browser.js';
 import { bin, folderWith } from '../support/cli.js';
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 40_000;
+
+/** The options of a test or suite that needs Chromium. */
+export const IN_CHROMIUM = { skip: !hasChromium, timeout: 300_000 };
+if (!hasChromium) console.warn('Chromium was not found, so the tests of the workbench in a browser are skipped.');
 
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS, interval: 100 });
 
@@ -31,7 +36,8 @@ export function withBrowser() {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce' });
     const page = await context.newPage();
     const faults = watchFaults(page, server.origin);
-    onTestFinished(async () => {
+    onTestFinished(async ({ task }) => {
+      if (task.result.state === 'fail') await keepPicture(page, `failed-${task.name.replace(/\W+/g, '-')}`);
       await context.close();
       await server.stop();
       expect(faults).toEqual([]);
@@ -65,6 +71,11 @@ function handlesOf(page) {
     button,
     frame,
     rows,
+    /** Reads an element of the shown page from outside, since the frame would log a script in it as blocked. */
+    async readShown(selector, read) {
+      const find = (css) => document.querySelector('iframe')?.contentDocument.querySelector(css);
+      return (await page.waitForFunction(find, selector)).evaluate(read);
+    },
     column: async (index) => (await rows()).map((cells) => cells[index]),
     tab: (name) => page.getByRole('tab', { name }).click(),
     /** Names the field that a click has made. */
@@ -80,14 +91,18 @@ function handlesOf(page) {
   };
 }
 
-/** Fails on a serious finding of axe in either theme. With SCREENSHOTS set to a folder, pictures are saved there. */
+/** With SCREENSHOTS set to a folder, pictures are saved there. */
+async function keepPicture(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+}
+
+/** Fails on a serious finding of axe in either theme. */
 export async function checkScreen(page, name) {
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
-    if (process.env.SCREENSHOTS)
-      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${colorScheme}.png`) });
+    await keepPicture(page, `${name}-${colorScheme}`);
     const options = {
       iframes: false,
       resultTypes: ['violations'],
@@ -102,25 +117,30 @@ export async function checkScreen(page, name) {
   await page.emulateMedia({ colorScheme: 'light' });
 }
 
-/** Drags the mouse from the start of one text to the end of another, both inside `locator`. */
-export async function dragOver(page, locator, from, to = from) {
-  const box = await locator.boundingBox();
-  const [start, end] = await locator.evaluate(
-    (element, texts) => {
-      const origin = element.getBoundingClientRect();
-      return texts.map((text, index) => {
-        const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-        while (walker.nextNode() && !walker.currentNode.data.includes(text));
-        const range = document.createRange();
-        range.setStart(walker.currentNode, walker.currentNode.data.indexOf(text) + index * text.length);
-        const { left, top, height } = range.getBoundingClientRect();
-        return { x: left - origin.left + (index ? -1 : 1), y: top + height / 2 - origin.top };
-      });
-    },
-    [from, to],
-  );
-  await page.mouse.move(box.x + start.x, box.y + start.y);
-  await page.mouse.down();
-  await page.mouse.move(box.x + end.x, box.y + end.y, { steps: 3 });
-  await page.mouse.up();
+/** Runs in the tab. Gives the points just inside the start of one text and the end of another. */
+function pointsAround(texts) {
+  const frame = document.querySelector('iframe');
+  const shown = frame?.contentDocument ?? document;
+  const origin = frame?.getBoundingClientRect() ?? { left: 0, top: 0 };
+  return texts.map((text, index) => {
+    const walker = shown.createTreeWalker(shown.body, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode() && !walker.currentNode.data.includes(text));
+    const range = shown.createRange();
+    range.setStart(walker.currentNode, walker.currentNode.data.indexOf(text) + index * text.length);
+    const { left, top, height } = range.getBoundingClientRect();
+    return { x: origin.left + left + (index ? -1 : 1), y: origin.top + top + height / 2 };
+  });
+}
+
+/** Drags the mouse over a text, or from one to another, in a tab or in the page that it shows. */
+export async function dragOver(page, from, to = from) {
+  const [start, end] = await page.evaluate(pointsAround, [from, to]);
+  // Playwright's own drag waits for a timer in each frame, and none runs in a shown page.
+  const devTools = await page.context().newCDPSession(page);
+  const send = (type, point) =>
+    devTools.send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount: 1 });
+  await send('mousePressed', start);
+  await send('mouseMoved', start);
+  await send('mouseMoved', end);
+  await send('mouseReleased', end);
 }

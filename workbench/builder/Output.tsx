@@ -7,7 +7,7 @@ import { report } from '../shell/Notices.js';
 import { Tabs } from '../ui/controls.js';
 import { Awaiting, Empty } from '../ui/states.js';
 import { useAnswer } from '../ui/useAnswer.js';
-import { colourOfColumn } from './colours.js';
+import { colourOfColumn, patternOfColumn } from './colours.js';
 import { indentXml } from './indent-xml.js';
 import { finishPick } from './picking.js';
 import { reveal } from './session.js';
@@ -19,6 +19,7 @@ type View = 'Table' | keyof typeof TEXT_VIEWS | 'Warnings';
 export function Output(): ReactNode {
   const preview = useBuilder((state) => state.preview);
   const isW4f = useBuilder(({ file }) => languageOf(file) === 'w4f');
+  const selected = useBuilder((state) => state.selected);
   const [view, setView] = useState<View>('Table');
   const { table, leadsFurther } = preview;
   const views: View[] = ['Table', ...(isW4f ? (['Nested lists'] as const) : []), 'XML', 'DTD', 'Warnings'];
@@ -47,8 +48,15 @@ export function Output(): ReactNode {
       void finishPick()
         .then(() => reveal(row, column))
         .catch(report);
+    const column = table.columns.findLast(({ name }) => patternOfColumn(preview, name) === selected);
     return (
-      <Grid label="Records" table={table} colourOf={(column) => colourOfColumn(preview, column)} onCell={onCell} />
+      <Grid
+        label="Records"
+        table={table}
+        reveal={column?.name}
+        colourOf={(column) => colourOfColumn(preview, column)}
+        onCell={onCell}
+      />
     );
   };
   return (

@@ -10,13 +10,13 @@ export function colourIndexOf({ outline, table }: Preview, name: string): number
 
 export const colourOf = (preview: Preview, name: string): string => COLOURS[colourIndexOf(preview, name)]!;
 
-export function colourOfColumn(preview: Preview, column: string): string {
+export function patternOfColumn({ outline }: Preview, column: string): string {
   const labels = column.split('.');
-  return colourOf(
-    preview,
-    preview.outline?.patterns.findLast(({ label }) => labels.includes(label))?.name ?? labels[0]!,
-  );
+  return outline?.patterns.findLast(({ label }) => labels.includes(label))?.name ?? labels[0]!;
 }
+
+export const colourOfColumn = (preview: Preview, column: string): string =>
+  colourOf(preview, patternOfColumn(preview, column));
 
 /** Helpers show only while they are selected, and the selected pattern lies on top. */
 export function layersOf(preview: Preview, page: string, selected: string | undefined): Layer[] {

@@ -1,7 +1,8 @@
 // Opening pages and wrappers, saving, and coming back after a reload.
-import { ask, type CellPlace, type FolderListing, type PageInfo } from '../shell/api.js';
+import { ask, type CellPlace, type FolderListing, type PageInfo, type PatternOutline } from '../shell/api.js';
 import { inform, report } from '../shell/Notices.js';
 import { freeName, stemOf } from '../ui/wording.js';
+import { patternOfColumn } from './colours.js';
 import { BLANK, DOCUMENT, draftOf, inTurn, refresh, showPage, useBuilder, type BuilderState } from './store.js';
 
 const STORED = 'wrapsmith-builder-1';
@@ -76,13 +77,13 @@ export function save(overwrite = false): Promise<void> {
 
 /** Shows where a cell of the live table came from. A linked page is opened for it. */
 export async function reveal(row: number, column: string): Promise<void> {
-  const { table, outline } = getState().preview;
+  const { preview } = getState();
+  const { table, outline } = preview;
   const query = new URLSearchParams({ row: String(row), column });
   const { page, node } = await ask<CellPlace>('GET', `workbench/tables/${table!.id}/place?${query}`);
   if (!page || node === undefined) return;
-  const named = (name?: string): NonNullable<typeof outline>['patterns'][number] | undefined =>
-    outline?.patterns.find((each) => each.name === name);
-  const field = outline?.patterns.findLast(({ label }) => column.split('.').includes(label));
+  const named = (name?: string): PatternOutline | undefined => outline?.patterns.find((each) => each.name === name);
+  const field = named(patternOfColumn(preview, column));
   const way = new Set([field]);
   for (const pattern of way) if (pattern && pattern.role !== 'page') way.add(named(pattern.parent));
   const isNew = !getState().pages.some(({ id }) => id === page.id);

@@ -1,8 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
-import { useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { Dataset } from '../shell/api.js';
-import { orderOf, widthsOf, type Sorting } from './arrange.js';
+import { nextSorting, orderOf, widthsOf, type Sorting } from './arrange.js';
 import './grid.css';
 
 interface GridProps {
@@ -10,6 +10,8 @@ interface GridProps {
   readonly table: Pick<Dataset, 'columns' | 'rows'>;
   /** Shows only the rows that hold this text. */
   readonly search?: string;
+  /** A column to bring into view. */
+  readonly reveal?: string;
   colourOf?(column: string): string | undefined;
   /** `row` counts in the table, however it is sorted here. */
   onCell?(row: number, column: string): void;
@@ -30,7 +32,7 @@ const MOVES: Readonly<Record<string, readonly [down: number, right: number]>> = 
 const within = (value: number, count: number): number => Math.max(0, Math.min(count - 1, value));
 
 /** A table of any length. Only the rows in view are in the document. */
-export function Grid({ label, table, search = '', colourOf, onCell }: GridProps): ReactNode {
+export function Grid({ label, table, search = '', reveal, colourOf, onCell }: GridProps): ReactNode {
   const { columns, rows } = table;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -46,6 +48,15 @@ export function Grid({ label, table, search = '', colourOf, onCell }: GridProps)
     scrollPaddingEnd: ROW_HEIGHT,
   });
 
+  const showColumn = (column: number): void =>
+    scroller
+      .current!.querySelectorAll('[role=columnheader]')
+      [column + 1]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  const revealed = columns.findIndex(({ name }) => name === reveal);
+  useEffect(() => {
+    if (revealed >= 0) showColumn(revealed);
+  }, [revealed]);
+
   const choose = (place: number, column: number): void => {
     setActive([place, column]);
     onCell?.(order[place]!, columns[column]!.name);
@@ -57,17 +68,11 @@ export function Grid({ label, table, search = '', colourOf, onCell }: GridProps)
     if (!move) return;
     event.preventDefault();
     const place = active ? within(active[0] + move[0], order.length) : 0;
-    setActive([place, active ? within(active[1] + move[1], columns.length) : 0]);
+    const column = active ? within(active[1] + move[1], columns.length) : 0;
+    setActive([place, column]);
+    showColumn(column);
     virtual.scrollToIndex(place);
   };
-  const sortBy = (column: number): void =>
-    setSorting(
-      sorting?.column !== column
-        ? { column, way: 'ascending' }
-        : sorting.way === 'ascending'
-          ? { column, way: 'descending' }
-          : undefined,
-    );
   const shown = virtual.getVirtualItems();
 
   return (
@@ -88,7 +93,7 @@ export function Grid({ label, table, search = '', colourOf, onCell }: GridProps)
         </div>
         {columns.map(({ name, type }, column) => (
           <div key={name} role="columnheader" aria-sort={sorting?.column === column ? sorting.way : undefined}>
-            <button className="row" title={`Sort by ${name}`} onClick={() => sortBy(column)}>
+            <button className="row" title={`Sort by ${name}`} onClick={() => setSorting(nextSorting(sorting, column))}>
               {colourOf?.(name) && <span className="swatch" style={{ color: colourOf(name) }} />}
               <span className="clipped">{name}</span>
               {type && type !== 'text' && <small>{type}</small>}
@@ -122,6 +127,13 @@ export function Grid({ label, table, search = '', colourOf, onCell }: GridProps)
           </div>
         ))}
       </div>
+      {order.length === 0 && search && (
+        <div role="row">
+          <p role="gridcell" className="padded muted">
+            No record holds “{search}”.
+          </p>
+        </div>
+      )}
     </div>
   );
 }

@@ -16,6 +16,12 @@ function compare(a: NonNullable<Cell>, b: NonNullable<Cell>): number {
   return typeof a === 'number' && typeof b === 'number' ? a - b : collator.compare(String(a), String(b));
 }
 
+/** Clicks on a header sort upwards, then downwards, and then not at all. */
+export function nextSorting(sorting: Sorting | undefined, column: number): Sorting | undefined {
+  if (sorting?.column !== column) return { column, way: 'ascending' };
+  return sorting.way === 'ascending' ? { column, way: 'descending' } : undefined;
+}
+
 /** The numbers of the rows to show. Empty cells come last either way. */
 export function orderOf(rows: Dataset['rows'], search: string, sorting: Sorting | undefined): number[] {
   const wanted = search.trim().toLowerCase();

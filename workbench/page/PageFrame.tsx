@@ -82,7 +82,9 @@ export function PageFrame({ page, layers, isPlain = false, focus, labelOf, onPic
       role="application"
       tabIndex={0}
       aria-label={`${page.title}. The arrow keys move through the page${onPick ? ', and Enter picks' : ''}`}
+      aria-busy={!shown}
       onKeyDown={onKeyDown}
+      onBlur={() => setHovered(undefined)}
       onPointerLeave={() => setHovered(undefined)}
     >
       <iframe

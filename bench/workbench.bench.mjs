@@ -1,0 +1,82 @@
+// In Chromium: from a click on a large page to its highlights, and the frames while a long table scrolls.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { shopPage } from './pages.mjs';
+import { median, report, scratchFolder } from './support.mjs';
+import { openWorkbench } from './workbench.mjs';
+
+const PRODUCTS = 1330;
+const ROWS = 100_000;
+const ROUNDS = 5;
+const FIELDS = ['.name a', '.price', '.stock'];
+
+const folder = scratchFolder();
+const { page, frame, show, name, close } = await openWorkbench(folder);
+page.on('dialog', (discarding) => discarding.accept());
+
+/** Runs in the workbench. Times the next click, until the frame is drawn in which the last such value is marked. */
+function timeNextClick(selector) {
+  const shown = document.querySelector('iframe').contentDocument;
+  const last = [...shown.querySelectorAll(`.product ${selector}`)].at(-1);
+  window.clickTime = new Promise((resolve) => {
+    let start;
+    const look = () => {
+      if (last.closest('[data-wrapsmith*=value]')) setTimeout(() => resolve(performance.now() - start));
+      else requestAnimationFrame(look);
+    };
+    const begin = () => {
+      start = performance.now();
+      look();
+    };
+    shown.addEventListener('pointerup', begin, { once: true, capture: true });
+  });
+}
+
+const times = FIELDS.map(() => []);
+let megabytes;
+for (let round = 0; round < ROUNDS; round++) {
+  const html = shopPage(round, PRODUCTS);
+  megabytes = Buffer.byteLength(html) / 1e6;
+  writeFileSync(join(folder, `page-${round}.html`), html);
+  await show(`page-${round}.html`);
+  await page.getByText('Found on this page').waitFor();
+  for (const [index, selector] of FIELDS.entries()) {
+    await page.evaluate(timeNextClick, selector);
+    await frame
+      .locator(`.product ${selector}`)
+      .first()
+      .click({ position: { x: 8, y: 8 } });
+    times[index].push(await page.evaluate(() => window.clickTime));
+    await name(`field${index}`);
+  }
+}
+const shown = (some) => `median ${median(some).toFixed(0)} ms, slowest ${Math.max(...some).toFixed(0)} ms`;
+report(
+  `first click on a ${megabytes.toFixed(1)} MB page, which finds its list of ${PRODUCTS}`,
+  shown(times[0]),
+  '200 ms',
+);
+report('further clicks', shown(times.slice(1).flat()), '200 ms');
+
+/** Runs in the workbench. Scrolls by `step` pixels in each frame, and gives the times between the frames. */
+async function scroll(grid, step) {
+  const stamps = [];
+  for (let frame = 0; frame < 200; frame++) {
+    grid.scrollTop += step;
+    stamps.push(await new Promise(requestAnimationFrame));
+  }
+  return stamps.slice(1).map((stamp, index) => stamp - stamps[index]);
+}
+
+const rows = Array.from(
+  { length: ROWS },
+  (_, row) => `Item ${row},${(row % 997) + 0.5},In stock,https://shop.example/${row}`,
+);
+writeFileSync(join(folder, 'long.csv'), `name,price,stock,url\n${rows.join('\n')}`);
+await show('long.csv');
+for (const [way, step] of Object.entries({ 'by the wheel': 60, 'by the scroll bar': 14_000 })) {
+  const frames = await page.getByRole('grid').evaluate(scroll, step);
+  const perSecond = (1000 * frames.length) / frames.reduce((sum, time) => sum + time);
+  report(`${ROWS.toLocaleString('en')} rows, scrolled ${way}`, `${perSecond.toFixed(0)} frames a second`, '60');
+}
+await close();
