@@ -24,6 +24,7 @@ test.each([
   ['Phone 14 Pro', 'Phone 15 Pro', false],
   ['Space Voyage II', 'Space Voyage III', false],
   ['Acme X200 Camera', 'Acme X300 Camera', false],
+  ['Acme Nova S24 256GB', 'Nova S24 Ultra 256GB', false],
   ['John Smith', 'Mary Smith', false],
   ['Vitamin C', 'Vitamin D', false],
 ])('%s and %s are one thing: %s', (one, other, expected) => {

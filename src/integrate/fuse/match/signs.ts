@@ -1,4 +1,4 @@
-import { differByTypo, seriesOf } from './names.js';
+import { differByTypo, editionOf, seriesOf } from './names.js';
 import type { Item, Profiles } from './profiles.js';
 
 /** What each sign of a pair weighs, in log odds, before anything is learned from the tables at hand. */
@@ -13,6 +13,8 @@ const PRIOR = {
   typo: 5,
   /** The names are the same but for their numbers. */
   series: -10,
+  /** Only one has a word such as `Pro` or `Jr`. */
+  edition: -5,
 };
 const FIELD_PRIOR = {
   similarity: 0,
@@ -55,6 +57,7 @@ export class Signs {
   /** For each item, all its words run together, so that a code is found however it is spaced. */
   private readonly squeezed: readonly string[];
   private readonly series: readonly string[];
+  private readonly editions: readonly string[];
 
   constructor(profiles: Profiles) {
     const { items, fields } = (this.profiles = profiles);
@@ -66,6 +69,7 @@ export class Signs {
     this.codes = texts.map((ofItem) => ofItem.map((text) => text.match(CODE)));
     this.squeezed = texts.map((ofItem) => ofItem.join('').replaceAll(' ', ''));
     this.series = texts.map(([name = '']) => seriesOf(name));
+    this.editions = texts.map(([name = '']) => editionOf(name));
   }
 
   /** The lead is left at 0, since it depends on the other candidates. */
@@ -98,7 +102,8 @@ export class Signs {
     const similarity = (1 - WHOLE_SHARE) * byField + WHOLE_SHARE * wholes.compare(first, second).cosine;
     const isSeries = this.areOfOneSeries(first, second);
     const hasTypo = !isSeries && differByTypo(this.nameOf(first), this.nameOf(second));
-    return [1, similarity, 0, Number(sharesCode), Number(hasTypo), Number(isSeries), ...fieldSigns];
+    const isEdition = this.editions[first] !== this.editions[second];
+    return [1, similarity, 0, Number(sharesCode), Number(hasTypo), Number(isSeries), Number(isEdition), ...fieldSigns];
   }
 
   private nameOf(item: number): string {
