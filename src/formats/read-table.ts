@@ -58,6 +58,15 @@ export async function readTable(path: string, options: ReadTableOptions = {}): P
 }
 
 export async function readColumns(path: string, options: ReadTableOptions = {}): Promise<ColumnarTable> {
+  // The address is not repeated, since it may hold a password.
+  if (/^[a-z]+:\/\//i.test(path)) {
+    const remedy = 'Save it first, or take the tables from a page with `wrapsmith tables`';
+    throw new WrapsmithError({
+      code: 'not-a-table',
+      cause: 'a table is read from a file, not from an address',
+      remedy,
+    });
+  }
   const [, file = path, sheet = options.sheet] = (existsSync(path) ? null : /^(.+?\.\w+)#(.+)$/.exec(path)) ?? [];
   const warn = (problem: Problem): void => options.reporter?.warn(problem);
   const { names, values: written, lines, ...spelling } = await readRaw(file, { ...options, sheet }, warn);

@@ -162,3 +162,7 @@ test('cells are split as csv-parse splits them', () => {
   };
   fc.assert(fc.property(file, agrees), { seed: 1, numRuns: 500 });
 });
+
+test('an address is refused without showing its password', async () => {
+  await expect(readTable('postgres://me:secret@127.0.0.1/db')).rejects.toThrow(/^a table is read from a file/);
+});
