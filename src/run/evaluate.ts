@@ -5,10 +5,15 @@ import { pagesOf, type ReadOptions } from '../fetch/loader.js';
 import { digestOf, type Download } from '../fetch/target.js';
 import { withTimeLimit } from '../page/limits.js';
 import type { Page } from '../page/page.js';
+import { Tag } from '../page/tags.js';
 import { textOf } from '../page/text.js';
+import type { Problem } from '../syntax/problem.js';
 
 /** The pattern of the pages that a crawl starts from, and of their further pages. */
 export const ROOT = 'document';
+
+/** Room for a title and "Loading...". */
+const MOST_TEXT_OF_A_SHELL = 100;
 
 /** Plain data. */
 export interface EvaluateSettings extends ReadOptions, Omit<ExtractOptions, 'params'> {
@@ -39,13 +44,30 @@ export async function evaluateTask(extractor: Extractor, settings: EvaluateSetti
   return withTimeLimit(secondsFor(extractor, pages, limits), source, () => {
     const extractions = pages.map((page) => {
       const extraction = extractor.evaluate(page, { raw, provenance, locale, xml, pattern, params });
-      return { ...extraction, problems: [...page.problems, ...extraction.problems] };
+      return {
+        ...extraction,
+        problems: [...page.problems, ...extraction.problems, ...shellWarnings(page, extraction)],
+      };
     });
     if (!task.isCompared) return { extractions };
     // Results made for XML hold no records, so those pages are read again for them.
     const plain = xml ? pages.map((page) => extractor.evaluate(page, { raw, locale, pattern, params })) : extractions;
     return { extractions, ...summaryOf(extractor, plain, pages) };
   });
+}
+
+/** Among pages that gave records, one that waits for its scripts would otherwise be lost without a word. */
+function shellWarnings({ tree, source }: Page, { outcomes }: Extraction): Problem[] {
+  if (tree.kind !== 'html' || outcomes.some(({ matches }) => matches > 0)) return [];
+  if (!tree.tag.includes(Tag.Script) || textOf(tree, 0).length > MOST_TEXT_OF_A_SHELL) return [];
+  return [
+    {
+      code: 'built-by-scripts',
+      at: { file: source },
+      cause: 'no rule matched on this page, which has scripts and hardly any text',
+      remedy: 'If they fill it, use --browser, with a "wait" step if they are slow',
+    },
+  ];
 }
 
 function summaryOf(

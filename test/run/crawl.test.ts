@@ -77,6 +77,17 @@ describe('pagination', () => {
 });
 
 describe('list to detail', () => {
+  test('a detail page that waits for its scripts gets a warning', async () => {
+    const site = await startSite({
+      '/': `<script></script>${listPage(['a', 'b'])}`,
+      '/items/a': '<h1>A</h1><script></script>',
+      '/items/b': '<div id=app>Loading...</div><script src=app.js></script>',
+    });
+    const { problems } = await crawl(LIST_WITH_DETAILS, site.url());
+    const warnings = problems.filter(({ code }) => code === 'built-by-scripts');
+    expect(warnings.map(({ at }) => at.file)).toEqual([site.url('/items/b')]);
+  });
+
   const shop = () =>
     startSite(async ({ path }) => {
       if (path === '/') return listPage(['a', 'b', 'a'], '/2');
