@@ -3,7 +3,7 @@ import type { Example } from '../learn/example.js';
 import { finishWrapper } from '../learn/finish.js';
 import { learnPlan, noExamples } from '../learn/learn.js';
 import { printPlan } from '../learn/plan/print.js';
-import { misfitsOf } from '../learn/verify.js';
+import { misfitsOf, twinsOf } from '../learn/verify.js';
 import type { Page } from '../page/page.js';
 import type { Column, DataRecord } from '../records/record.js';
 import type { Problem } from '../syntax/problem.js';
@@ -74,7 +74,7 @@ export async function learn(
   const plan = withinLearningTime(pages, options, () => learnPlan({ examples, also, locale, canFollow }));
   const start = examples.length === 1 ? startAddressOf(pages[0]!, output) : undefined;
   const wrapper = finishWrapper(printPlan({ ...plan, start, browser }), pages, output);
-  misfitsOf(wrapper, examples).forEach(reporter.warn);
+  [...misfitsOf(wrapper, examples), ...twinsOf(plan)].forEach(reporter.warn);
   const { extractor, text } = wrapper;
   const records = pages.flatMap((page) => {
     const found = extractor.ownRecords(extractor.evaluate(page, {}), reporter.warn);

@@ -6,6 +6,7 @@ import { answersOf, type Answer, type AnswerRecord } from './answers.js';
 import type { Example } from './example.js';
 import { hasTypedValue, readsAs, type Wanted } from './fields/wanted.js';
 import type { FinishedWrapper } from './finish.js';
+import type { FieldPlan, Plan } from './plan/plan.js';
 import type { View } from './view.js';
 
 const MOST_LISTED = 3;
@@ -53,5 +54,16 @@ export function misfitsOf({ extractor }: FinishedWrapper, examples: readonly Exa
       const remedy = 'Check that example, or add one more like it';
       return fewest.map((cause) => ({ code: 'example-not-met', at: { file: view.page.source }, cause, remedy }));
     });
+  });
+}
+
+/** A problem for each field that got the rule of an earlier one, because the examples give both the same value. */
+export function twinsOf({ fields }: Plan): Problem[] {
+  const ruleOf = ({ type, routes }: FieldPlan): string => JSON.stringify([type, routes.map(({ stages }) => stages)]);
+  return fields.flatMap((field) => {
+    const first = fields.find((other) => ruleOf(other) === ruleOf(field))!;
+    if (first === field) return [];
+    const cause = `${quote(first.name)} and ${quote(field.name)} are read from the same place`;
+    return { code: 'same-rule', cause, remedy: 'Add an example in which they differ' };
   });
 }

@@ -132,6 +132,19 @@ test('examples that contradict each other are reported', async () => {
   expect(await warningsOf(examples)).toEqual([expect.stringContaining('misses "Brass" and gives "Lamp"')]);
 });
 
+test('two fields that the examples cannot tell apart are reported, until one does', async () => {
+  const books = [
+    { author: 'Ann Lee', editor: 'Ann Lee' },
+    { author: 'Bo Chan', editor: 'Cy Dunn' },
+  ];
+  const html = each(books, ({ author, editor }) => `<p class="item"><i>${author}</i> <b class="who">${editor}</b></p>`);
+  const page = join(folderWith({ 'a.html': html }), 'a.html');
+  expect(await warningsOf([{ page, records: [books[0]] }])).toEqual([
+    '"author" and "editor" are read from the same place',
+  ]);
+  expect(await warningsOf([{ page, records: books }])).toEqual([]);
+});
+
 test('a further page on which nothing is found is reported', async () => {
   const folder = folderWith({ 'a.html': PAGE, 'b.html': '<p>Please log in</p>' });
   const examples = [{ page: join(folder, 'a.html'), records: [{ name: 'Wool rug' }] }];

@@ -70,6 +70,13 @@ test('any two records of any of these layouts give all the others', () => {
   );
 });
 
+test('two examples from one column of a grid give the cards of all its columns', () => {
+  const cell = ({ name, price }) => `<td><div class="tile"><a><b>${name}</b><i>${price}</i></a></div></td>`;
+  const html = `<table><tr>${each(FIRST.slice(0, 2), cell)}<tr>${each(FIRST.slice(2), cell)}</table>`;
+  const all = FIRST.map(({ name }) => ({ name }));
+  expect(learnFrom([[html, [all[1], all[3]]]]).run(html)).toEqual(all);
+});
+
 test('a search term that the page stresses is no label', () => {
   const results = (term) =>
     each(

@@ -88,12 +88,19 @@ function homesIn(records: readonly Region[], examples: readonly (readonly Placem
 
 const countOf = (homes: Located['homes']): number => homes.filter(Boolean).length;
 
+/** Whether an element holds one thing, however deeply wrapped. A card in a grid holds several. */
+function isPlainCell(view: View, element: NodeId): boolean {
+  let children = view.elementChildren(element);
+  while (children.length === 1) children = view.elementChildren(children[0]!);
+  return children.length === 0;
+}
+
 /** Whether examples stand at one place in different parents, as the cells of a column do. */
 function isColumn({ homes }: Located): boolean {
   const found = homes.filter((home) => home !== undefined);
   const parents = found.map(({ view, first }) => view.tree.parent[first]!);
   const places = found.map(({ view, first }, index) => view.elementChildren(parents[index]!).indexOf(first));
-  const isSimple = found.every(({ view, first }) => view.elementChildren(first).length <= 1);
+  const isSimple = found.every(({ view, first }) => isPlainCell(view, first));
   return found.length > 1 && isSimple && new Set(parents).size === found.length && new Set(places).size === 1;
 }
 
