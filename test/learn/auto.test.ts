@@ -95,3 +95,9 @@ test('other lists are offered after the main one', () => {
 test('a page with nothing repeated has no list', () => {
   expect(findLists(pageOf('<h1>Lamp</h1><p>Made of brass.</p>'))).toEqual([]);
 });
+
+test('a badge before some of the names is not taken for the title', () => {
+  const tile = ([name, price], at) =>
+    `<div>${at % 2 ? '' : '<mark>New</mark>'}<span>${name}</span><b>${price}</b></div>`;
+  expect(recordsOf(inSite(each(GOODS, tile))).map(({ title }) => title)).toEqual(GOODS.map(([name]) => name));
+});

@@ -21,6 +21,8 @@ type NameReader = (record: Region, node: NodeId) => string | undefined;
 const LONGEST_NAME = 30;
 const LENGTH_OF_PROSE = 70;
 const WRAPPER_LEVELS = 3;
+/** A text that fewer records have is a badge or a note, even if it comes first. */
+const TITLE_SHARE = 0.8;
 
 function snakeCase(text: string): string {
   const words = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
@@ -146,9 +148,10 @@ export function namedFields(records: readonly Region[], columns: readonly Unname
     inner.slot.spots.some(({ node }) => view.holds(outer.slot.spots[0]!.node, node));
   const texts = columns.filter(({ slot }) => !slot.isAddress);
   const links = columns.filter(({ slot }) => slot.isAddress && view.tree.tag[slot.spots[0]!.node] !== Tag.Img);
-  const untitled = texts.some(({ field }) => /^(?:title|name|headline)$/.test(field.name))
-    ? []
-    : texts.filter(({ field }) => !field.name && !field.type && !field.many);
+  const mayBeTitle = ({ field, slot }: Unnamed): boolean =>
+    !field.name && !field.type && !field.many && recordCountOf(slot.spots) >= TITLE_SHARE * records.length;
+  const hasTitle = texts.some(({ field }) => /^(?:title|name|headline)$/.test(field.name));
+  const untitled = hasTitle ? [] : texts.filter(mayBeTitle);
   const title = untitled.find((text) => links.some((link) => holds(link, text))) ?? untitled[0];
   const wishes = new Map(
     texts.map((text) => [text, text === title ? 'title' : text.field.name || guessedName(records, text)]),

@@ -19,8 +19,8 @@ export class PatternNames {
   claim(wish: string): string {
     const words = wish.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ['field'];
     const stem = words
+      .map((word) => word.replace(/^\p{Lu}+/u, (capitals) => capitals.toLowerCase()))
       .join('_')
-      .replace(/^\p{Lu}+/u, (capitals) => capitals.toLowerCase())
       .replace(/^(?!\p{L})/u, 'field_');
     let name = stem;
     for (let count = 2; this.taken.has(name); count++) name = `${stem}_${count}`;
