@@ -33,6 +33,7 @@ const LOOKALIKE = 0.45;
 const NAMING_ANCESTORS = 4;
 const IN_ADDRESS_WEIGHT = 0.5;
 const SHORTEST_CODE = 4;
+const SHAPED_LIST = { members: 4, share: 0.6, weight: 0.2 };
 
 function siteNamesOf({ tree, url }: Page): string[] {
   const declared = metadataOf(tree).metaTags.find(({ name }) => name === 'og:site_name')?.content;
@@ -97,6 +98,20 @@ function confirmedByAddress(search: Search, candidates: readonly Candidate[]): C
     }));
 }
 
+/** A list is confirmed where most of its members have words and the field's usual shape. */
+function confirmedByShape(candidates: readonly Candidate[]): Candidate[] {
+  return candidates.flatMap((list) => {
+    const { parts = [], target, span } = list;
+    if (!span || parts.length < SHAPED_LIST.members) return [];
+    const shaped = parts.filter(
+      ({ text }) => /\p{L}{3}/u.test(text) && target.patterns.some(({ regex }) => regex.test(text)),
+    );
+    return shaped.length >= parts.length * SHAPED_LIST.share
+      ? { ...list, rule: 'shape', family: 'shape' as const, weight: Math.min(SHAPED_LIST.weight, list.weight) }
+      : [];
+  });
+}
+
 /** A price's sign tells its currency. */
 function currenciesOfPrices({ request, amountsIn }: Search, candidates: readonly Candidate[]): Candidate[] {
   const target = request.targets.find(({ kind }) => kind === 'currency');
@@ -141,7 +156,12 @@ export function gather(page: Page, request: HarvestRequest, locale?: string): Ga
   );
   return {
     search,
-    candidates: [...candidates, ...confirmedByAddress(search, candidates), ...currenciesOfPrices(search, candidates)],
+    candidates: [
+      ...candidates,
+      ...confirmedByAddress(search, candidates),
+      ...confirmedByShape(candidates),
+      ...currenciesOfPrices(search, candidates),
+    ],
     labels: ownLabels,
     entities: subjects.entities,
   };

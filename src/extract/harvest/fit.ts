@@ -39,6 +39,7 @@ const LOOKALIKE = 0.3;
 const OFF_PATTERN = 0.3;
 const NO_INSTANCE = 0.8;
 const NEAR_WORDS = 24;
+const YEAR_LENGTH = 4;
 /** What pages put where they have no value. */
 const PLACEHOLDER = /^(?:n a|na|none|null|undefined|unknown|not (?:available|specified|applicable)|tb[ad]|true|false)$/;
 const CODE = /^(?=\S*\d)(?:[\d./-]{5,}$|(?=\S*\p{Lu})[\p{Lu}\d./-]{3,}(?: \S+)?$)/u;
@@ -104,7 +105,7 @@ function fitTyped(find: Find, text: string, { hints, page }: Search): Fit | unde
     return isPartial && find.family === 'label' ? { text, fit: 0.6 } : undefined;
   }
   const { start, end, value } = found;
-  const isBareYear = kind === 'date' && end - start === 4;
+  const isBareYear = kind === 'date' && end - start === YEAR_LENGTH;
   if (isBareYear && find.family === 'shape') return undefined;
   return { text: text.slice(start, end), fit: amidWords(find, text, start, end), key: keyOfTyped(kind, value) };
 }
@@ -135,9 +136,16 @@ function fitLink(find: Find, text: string, { page, outline }: Search): Fit | und
   );
 }
 
-function fitNames(find: Find, text: string): Fit | undefined {
-  // What follows a name in brackets or after a bar is a role, an edition or a date.
-  const names = isStated(find) ? text : trimMarks(text.replace(/ ?\([^)]*\)?/g, '').split(/ [|•·/–—-] |;/)[0]!);
+/** A byline goes on after its names: with a role or an edition in brackets, a bar, a handle or a date. */
+function namesIn(byline: string, { hints }: Search): string {
+  const text = byline.replace(/ ?\([^)]*\)?/g, '').split(/ [|•·/–—-] |;| @|, \p{L}+:/u)[0]!;
+  const date = /\d/.test(text) ? findValues('date', text, hints)[0] : undefined;
+  const isDated = date !== undefined && date.end - date.start > YEAR_LENGTH;
+  return trimMarks(isDated ? text.slice(0, date.start).replace(/ on $/, '') : text);
+}
+
+function fitNames(find: Find, text: string, search: Search): Fit | undefined {
+  const names = isStated(find) ? text : namesIn(text, search);
   if (!/\p{L}{2}/u.test(names) || /^https?:/.test(names)) return undefined;
   const words = names.split(' ');
   const isSentence = words.filter((word) => /^\p{Ll}/u.test(word)).length > words.length / 2;

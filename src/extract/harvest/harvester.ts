@@ -75,8 +75,8 @@ export class Harvester {
     }
     return pages.map(({ gathering, items, own, template }) => {
       const all = (items ?? [weighed.get(own)!]).map((candidates) => this.findingOf(candidates));
-      const filled = new Set(all.flatMap(({ accepted }) => [...accepted.keys()]));
-      const verdict = classify(gathering, filled, this.options.relevance ?? DEFAULT_RELEVANCE);
+      const choices = all.flatMap(({ accepted }) => [...accepted.values()]);
+      const verdict = classify(gathering, choices, this.options.relevance ?? DEFAULT_RELEVANCE);
       const { page, hints } = gathering.search;
       const findings = verdict.isRelevant ? all.filter(({ accepted }) => accepted.size > 0) : [];
       return { ...verdict, page, hints, template, isList: items !== undefined, findings };

@@ -90,6 +90,9 @@ test.each([
     'Ann Example',
   ],
   ['a preposition', 'author', '<title>Tides by Ann Example | Shop</title><h1>Tides</h1>', 'Ann Example'],
+  ['a byline with a date', 'author', '<h1>Tides</h1><p>Author: Ann Example on June 6, 2024 5:16 pm', 'Ann Example'],
+  ['a byline with a handle', 'author', '<h1>Tides</h1><p>Author: Ann Example @ann', 'Ann Example'],
+  ['a year in a name', 'publisher', '<h1>Tides</h1><p>Publisher: Studio 2000', 'Studio 2000'],
   ['no possessive', 'publisher', "<h1>Tides</h1><b>Publisher's Description</b><p>Publisher: Quay Press", 'Quay Press'],
   ['a date with no year', 'posted:date', '<h1>Tides</h1><p>Posted: Nov 17', 'Nov 17'],
   ['cents with no mark', 'price', '<h1>Tides</h1><p>$22<span>99</span>', '$22.99'],
@@ -168,6 +171,35 @@ test.each([
 ])('a list of %s gives a record for each item', async (_what, html) => {
   const { records } = await harvested(`<title>Shelves</title><h1>Shelves</h1>${html}`, { fields: 'name,price:number' });
   expect(records).toEqual(ITEMS);
+});
+
+const PARTS = [
+  ['2', 'eggs'],
+  ['100 g', 'flour'],
+  ['1 cup', 'milk'],
+];
+const listed = `<h3>Ingredients</h3><ul>${repeat(PARTS, (part) => `<li>${part.join(' ')}`)}</ul>`;
+const links = repeat(['Crêpes', 'Waffles'], (name) => `<li><a href="/${name}">${name}</a>`);
+
+test.each([
+  ['list items', listed],
+  ['typed bullets', `<p>Ingredients:${repeat(PARTS, (part) => `<p>• ${part.join(' ')}`)}<p>Whisk them well.`],
+  [
+    'rows of blocks',
+    `<div class="ingredients">${repeat(PARTS, ([amount, name]) => `<div class="row"><p>${amount}<p>${name}</div>`)}</div>`,
+  ],
+  ['a card that follows related links', `<h2>Similar recipes</h2><ul>${links}</ul><div>${listed}</div>`],
+])('the members of a field are read from %s', async (_what, html) => {
+  const { records } = await harvested(`<h1>Pancakes</h1><p>Serves: 4</p>${html}`, { domain: 'recipe' });
+  expect(records).toMatchObject([{ ingredients: ['2 eggs', '100 g flour', '1 cup milk'] }]);
+});
+
+test('a byline and a number in the address make no product of an article', async () => {
+  const article = '<h1>Lamps grow dearer</h1><p>By Ann Example<p>Brass is scarce this year.';
+  const options = { domain: 'product', baseUrl: 'https://news.example/story/2533174' };
+  expect(await harvested(article, options)).toMatchObject({ records: [], warnings: [{ code: 'irrelevant-page' }] });
+  expect((await harvested(`${article}<p>Price: $45`, options)).records).toMatchObject([{ sku: '2533174' }]);
+  expect((await harvested(`<meta property="og:type" content="product">${article}`, options)).records).toHaveLength(1);
 });
 
 test('an irrelevant page is set aside with its reason, and the others are read', async () => {

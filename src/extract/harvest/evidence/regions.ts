@@ -35,6 +35,9 @@ const REGIONS_BY_NAME: [region: Region, names: RegExp, linkShare: number][] = [
 const RELATED_HEADING =
   /\b(?:related|similar|recommend\w+|you (?:may|might)|also (?:like|bought|viewed|consider)\w*|bought together|recently viewed|more (?:from|by|like)|others? (?:also|customers|items|products)|nearby|sponsored|best ?sellers|ahnliche|kauften auch|empfehlungen|similaires|aimerez|relacionad[oa]s|similares|correlati|simili|gerelateerde|podobne)\b|похожие|関連|おすすめ|相关|相關|관련/;
 const LONGEST_HEADING = 90;
+const LISTS = new TagSet('ul ol');
+/** A block with this many pieces and so few links shows no other items. */
+const OWN_BLOCK = { pieces: 10, linkShare: 0.15 };
 /** A wrapper of most of the page may be named after anything that it holds. */
 const LARGEST_SHARE = 0.6;
 
@@ -55,6 +58,22 @@ export function sectionOf(outline: Outline, opener: NodeId, heading = opener): S
   return { from: own.from, to: outline.spanOf(holder).to };
 }
 
+/** The other items that a heading announces. In an article, the page's own content often resumes with no new heading. */
+function relatedSection(outline: Outline, heading: NodeId, linksIn: (span: Span) => number): Span {
+  const { tree } = outline;
+  const { from, to } = sectionOf(outline, heading);
+  for (let next = tree.nextSibling[heading]!; next !== NONE; next = tree.nextSibling[next]!) {
+    const block = outline.spanOf(next);
+    if (block.from >= to) break;
+    const size = block.to - block.from;
+    const followsLinks = linksIn({ from, to: block.from }) > 0;
+    if (followsLinks && size >= OWN_BLOCK.pieces && linksIn(block) < size * OWN_BLOCK.linkShare)
+      return { from, to: block.from };
+    if (LISTS.has(tree.tag[next]!) && linksIn(block) > 1) return { from, to: block.to };
+  }
+  return { from, to };
+}
+
 export interface RegionMark extends Span {
   readonly region: Region;
 }
@@ -70,6 +89,7 @@ export function regionMarksOf(outline: Outline): RegionMark[] {
   const linksBefore = new Int32Array(pieces.length + 1);
   for (let index = 0; index < pieces.length; index++)
     linksBefore[index + 1] = linksBefore[index]! + (pieces[index]!.link === NONE ? 0 : 1);
+  const linksIn = ({ from, to }: Span): number => linksBefore[to]! - linksBefore[from]!;
   for (const node of outline.holders) {
     const tag = tree.hasHtmlNames ? tree.tag[node]! : NONE;
     const byName = named(node);
@@ -78,13 +98,13 @@ export function regionMarksOf(outline: Outline): RegionMark[] {
       : (byName?.[0] ?? (tag === Tag.Aside ? Region.Margin : undefined));
     if (!region) continue;
     const { from, to } = outline.spanOf(node);
-    const lacksLinks = region === byName?.[0] && linksBefore[to]! - linksBefore[from]! < (to - from) * byName[2];
+    const lacksLinks = region === byName?.[0] && linksIn({ from, to }) < (to - from) * byName[2];
     marks.push({ from, to, region: lacksLinks ? Region.Margin : region });
   }
   for (const { heading, text, words, link } of pieces) {
     const mayAnnounce = heading !== NONE && link === NONE && text.length <= LONGEST_HEADING;
     if (mayAnnounce && RELATED_HEADING.test(words))
-      marks.push({ ...sectionOf(outline, heading), region: Region.Related });
+      marks.push({ ...relatedSection(outline, heading, linksIn), region: Region.Related });
   }
   return marks.sort((a, b) => a.region - b.region || a.from - b.from);
 }

@@ -1,9 +1,11 @@
 import { NONE } from '../../../page/tree.js';
-import { labelsOf, valueAfter, type Label } from '../evidence/labels.js';
+import { labelsOf, valueAfter, type Label, type LabelledValue } from '../evidence/labels.js';
+import type { Span } from '../evidence/outline.js';
 import { sectionOf } from '../evidence/regions.js';
 import type { Naming } from '../request/request.js';
 import { findOf, sightingAt, type Find, type Search } from './find.js';
-import { listItemsIn, readLines } from './lines.js';
+import { readLines } from './lines.js';
+import { bulletedLinesFrom, listItemsIn, membersIn } from './members.js';
 
 /** A label that names a field. */
 export interface FieldLabel extends Naming {
@@ -52,13 +54,19 @@ function listUnder(search: Search, { label, target, phrase, strength }: FieldLab
   let section = sectionOf(outline, heading);
   // A heading often shares a bar with a few controls, and the list follows that.
   const bar = outline.nodeOf(section);
-  if (section.to - from <= MOST_CONTROLS && listItemsIn(search, section).length === 0)
+  if (section.to - from <= MOST_CONTROLS && listItemsIn(outline, section).length === 0)
     section = sectionOf(outline, bar, heading);
-  const list = readLines(search, target, listItemsIn(search, { from, to: section.to }));
+  const list = readLines(search, target, listItemsIn(outline, { from, to: section.to }));
   return (
     list &&
     findOf(list, { target, rule: 'section', family: 'label', synonym: phrase, weight: WEIGHT_BY_FORM.alone * strength })
   );
+}
+
+function membersBelow({ outline }: Search, { span, lines }: LabelledValue): Span[] {
+  if (!lines) return [];
+  const members = membersIn(outline, { from: span.from, to: lines.at(-1)!.to });
+  return members.length > 1 ? members : bulletedLinesFrom(outline, outline.pieces[span.from]!.line);
 }
 
 /** The value that a label introduces, wherever the page puts it. */
@@ -68,8 +76,7 @@ export function labelledFind(search: Search, fieldLabel: FieldLabel): Find | und
   const value = list ? undefined : valueAfter(search.outline, label);
   if (!value || (label.form === 'lead' && value.text.length > LONGEST_LEAD_LINE)) return list;
   if (label.form === 'alone' && !fieldLabel.isWhole && !value.isPaired) return undefined;
-  const items =
-    target.field.many && value.lines ? listItemsIn(search, { from: value.span.from, to: value.lines.at(-1)!.to }) : [];
+  const items = target.field.many ? membersBelow(search, value) : [];
   const lines = items.length > 1 ? items : value.lines;
   const sighting = lines ? readLines(search, target, lines) : sightingAt(search, value.span, value.text);
   const isUnderHeading =

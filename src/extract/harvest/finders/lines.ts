@@ -1,12 +1,10 @@
 // How much of a stretch of several lines is a field's value.
-import { Tag } from '../../../page/tags.js';
-import { NONE } from '../../../page/tree.js';
 import { trimMarks } from '../evidence/labels.js';
 import type { Span } from '../evidence/outline.js';
 import type { Target } from '../request/targets.js';
 import { joined, sightingAt, type Find, type Search, type Sighting } from './find.js';
 
-const MOST_LINES = { names: 12, lines: 4, prose: 60, list: 200 };
+export const MOST_LINES = { names: 12, lines: 4, prose: 60, list: 200 };
 const LONGEST_NAME = 50;
 
 export function linesIn({ outline }: Search, { from, to }: Span, most = MOST_LINES.list): Span[] {
@@ -15,21 +13,6 @@ export function linesIn({ outline }: Search, { from, to }: Span, most = MOST_LIN
     lines.push({ from: start, to: Math.min(to, outline.lines[outline.pieces[start]!.line]!.to) });
   }
   return lines;
-}
-
-/** The items of the lists in a stretch, less their headings. */
-export function listItemsIn({ outline }: Search, { from, to }: Span): Span[] {
-  const { tree, pieces } = outline;
-  const items: Span[] = [];
-  for (let index = from; index < to && items.length < MOST_LINES.list; index++) {
-    let node = pieces[index]!.node;
-    while (node > 0 && tree.tag[node] !== Tag.Li && outline.spanOf(node).from >= from) node = tree.parent[node]!;
-    const item = outline.spanOf(node);
-    if (tree.tag[node] !== Tag.Li || item.from < index || item.to > to || pieces[index]!.heading !== NONE) continue;
-    items.push(item);
-    index = item.to - 1;
-  }
-  return items;
 }
 
 /** A list takes all the lines, an address or a description joins them, and most values end with the first. */

@@ -4,7 +4,8 @@ import { byMarkupNames } from '../evidence/markup-names.js';
 import { Region } from '../evidence/regions.js';
 import type { Naming } from '../request/request.js';
 import { findOf, joined, type Find, type Search } from './find.js';
-import { linesIn, listItemsIn, readLines } from './lines.js';
+import { linesIn, readLines } from './lines.js';
+import { membersIn } from './members.js';
 
 export type MarkupNamings = (node: NodeId) => readonly Naming[];
 
@@ -31,7 +32,7 @@ function findAt(search: Search, node: NodeId, { target, phrase, strength }: Nami
   const span = outline.spanOf(node);
   if (span.to === span.from || search.regions[span.from]! > Region.Margin) return undefined;
   const isLong = field.many || kind === 'prose';
-  const items = field.many ? listItemsIn(search, span) : [];
+  const items = field.many ? membersIn(outline, span) : [];
   const lines = items.length > 1 ? items : linesIn(search, span, isLong ? undefined : MOST_LINES + 1);
   if (!isLong && lines.length > MOST_LINES) return undefined;
   const isLabel = (line: typeof span): boolean => outline.pieces[line.from]!.heading !== NONE && lines.length > 1;
