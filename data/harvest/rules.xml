@@ -112,11 +112,17 @@
     <unlike>date, from, description, notes, price, marketing</unlike>
   </property>
 
-  <property name="hiringOrganization" kind="names">
+  <property name="hiringOrganization" kind="names" alone="0.4">
     <aliases>company name, employer name, org</aliases>
     <labels>recruiter, advertiser, posted by, hiring company, agency, client</labels>
     <prepositions>at, with, bei, chez</prepositions>
     <unlike>about, overview, profile, description, size, type, website, search, by</unlike>
+    <pattern>^\p{Lu}[\p{L}&amp;.'-]*(?: [\p{Lu}&amp;][\p{L}&amp;.'-]*){0,4},? (?:Ltd|Limited|Inc|LLC|LLP|plc|Corp|Corporation|GmbH|AG|S\.A|B\.V)\.?$</pattern>
+  </property>
+
+  <property name="baseSalary" alone="0.45">
+    <pattern>(?i)(?:\p{Sc} ?\d[\d,.]*k?|\d ?\p{Sc}) ?(?:/ ?|per |an? |pro |par |al )(?:annum|year|yr|month|week|day|hour|hr|jahr|monat|stunde|an|mois|año|mes)\b</pattern>
+    <pattern fit="0.9">.</pattern>
   </property>
 
   <property name="jobLocation" alone="0.4">

@@ -11,6 +11,7 @@ import { surveyOf } from './evidence/survey.js';
 import { entityFinds, metaFinds, stateFinds, subjectEntities } from './finders/embedded.js';
 import type { Find, Search } from './finders/find.js';
 import { fieldLabelsOf, labelledFind, type FieldLabel } from './finders/labelled.js';
+import { linkedFinds } from './finders/linked.js';
 import { markupFinds, markupNamingsOf, type MarkupNamings } from './finders/markup.js';
 import { prepositionFinds } from './finders/prepositions.js';
 import { ownAddresses, prominentFinds } from './finders/prominent.js';
@@ -145,6 +146,7 @@ export function gather(page: Page, request: HarvestRequest, locale?: string): Ga
     ...metaFinds(search),
     ...stateFinds(search),
     ...markupFinds(search, namings),
+    ...linkedFinds(search),
     ...prominentFinds(search),
     ...prepositionFinds(search),
     ...instanceFinds(search),

@@ -142,3 +142,10 @@ test.each(Object.keys(DOMAINS))('the domain %s reads JSON-LD', async (domain) =>
   const [, data, record] = DOMAINS[domain];
   expect(await harvested(`<html>${jsonLd(data)}`, { domain })).toMatchObject({ records: [record], warnings: [] });
 });
+
+test("a job's company and pay are known by their shape", async () => {
+  const html = '<h1>Night baker</h1><ul><li>Corner Bakery Ltd<li>£25,000 - £28,000 per annum<li>Full-time</ul>';
+  expect((await harvested(html, { domain: 'job' })).records).toMatchObject([
+    { company: 'Corner Bakery Ltd', salary: '£25,000 - £28,000 per annum' },
+  ]);
+});

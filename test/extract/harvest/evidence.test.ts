@@ -16,6 +16,8 @@ test.each([
   ['a pair of blocks', '<div><div>Colour</div><div>deep red</div></div><p>More', 'label'],
   ['lines of plain text', '<pre>Size:    M\nColour:  deep red\nFit:     slim</pre>', 'paragraph'],
   ['a class name', '<span class="productColour">deep red</span>', 'markup-name'],
+  ["a link's folder", '<a href="/colours/17">deep red</a> <a href="/colours/all">All of them</a>', 'link-address'],
+  ["a link's query", '<a href="/colours/">Samples</a> <a href="/find?colour=17">deep red</a>', 'link-address'],
   ['JSON-LD', jsonLd({ '@type': 'Thing', name: 'Brass lamp', colour: 'deep red' }), 'json-ld'],
   [
     'microdata',

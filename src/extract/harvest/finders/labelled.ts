@@ -41,7 +41,8 @@ export function fieldLabelsOf({ outline, request }: Search): FieldLabel[] {
 
 /** In "Company Overview" the first word is no label, as it is in "by Ann Lee" or "Weight 3 kg". */
 function isCompound({ phrase, target, label }: FieldLabel): boolean {
-  const isWorded = ['name', 'names', 'text', 'prose'].includes(target.kind) && target.patterns.length === 0;
+  const isWorded =
+    target.kind === 'names' || (['name', 'text', 'prose'].includes(target.kind) && target.patterns.length === 0);
   return isWorded && phrase.length > 3 && !phrase.includes(' ') && !/^\W*\d|^ ?[-–—=]/.test(label.rest);
 }
 
