@@ -199,6 +199,37 @@ describe('a broken source', () => {
   });
 });
 
+describe('pages of one record each', () => {
+  const product = (name, price) =>
+    `<html lang=en><h1>${name}</h1><p class=price>€${price}</p><button>Add to basket</button>`;
+  const listing = (name, price) => shopPage([[name, price]]);
+  const pagesOf = (url) => ['', 'b', 'c'].map((path) => new URL(path, url).href);
+  const byWrapper = (url) => shopWith()(pagesOf(url));
+  const byHarvest = (url) => ({ harvest: pagesOf(url), domain: 'product' });
+
+  test.each([
+    ['a wrapper, and a 404', byWrapper, listing, { status: 404 }],
+    ['harvest, and a 500', byHarvest, product, { status: 500 }],
+    ['harvest, and a consent page', byHarvest, product, '<h1>We value your privacy</h1><button>Agree</button>'],
+  ])('with %s, the other pages go on', async (_what, source, page, broken) => {
+    const { show } = await watching({ '/': page('Lamp', 10), '/b': page('Vase', 20), '/c': page('Rug', 30) }, source);
+    expect(await show({ '/': broken })).toEqual(['failing']);
+    expect(await show({ '/': broken, '/b': page('Vase', 19) })).toEqual(['~ Vase: price 20 → 19']);
+    expect(await show(page('Lamp', 9))).toEqual(['recovered', '~ Lamp: price 10 → 9']);
+  });
+
+  test('two shops that swap their prices for one product have both changed', async () => {
+    const pages = (first, second) => ({
+      '/': product('Lamp', first),
+      '/b': product('Lamp', second),
+      '/c': product('Rug', 5),
+    });
+    const watcher = await watching(pages(10, 12), byHarvest);
+    await watcher.show(pages(12, 10));
+    expect(watcher.result.changes.map(({ old, record }) => record.price - old.price)).toEqual([2, -2]);
+  });
+});
+
 describe('lines of text', () => {
   const asText = (url) => ({ text: url });
   const page = ({ hours = '9 to 5', advert = 'Socks', age = 3, stamp = '10:15', style = 'a' }) =>
@@ -217,6 +248,12 @@ describe('lines of text', () => {
     const { show } = await watching(layout('p', 'same'), asText);
     expect(await show(layout('div', 'same'))).toEqual([]);
     expect(await show(layout('section', 'other'))).toEqual(['redesigned']);
+  });
+
+  test('of several pages are refused, and not read from the first alone', async () => {
+    const files = { 'a.html': page({}), 'b.html': page({}) };
+    const { failures } = await pipeWith({ sources: { notes: { text: '*.html' } } }, files).run();
+    expect(failures).toMatchObject([{ code: 'many-pages' }]);
   });
 
   test('fail where the selector no longer selects', async () => {

@@ -63,7 +63,8 @@ test('the flight alert tells each traveller of their own flight alone', async ()
   edit('/departures.html', /(XB 230.*)On time/, '$1Delayed');
   await run();
   const body = '~ XB 230: status On time → Delayed';
-  expect(mails).toMatchObject([{ to: ['second@example.org'], subject: 'News of flight XB 230', body }]);
+  const linked = expect.stringMatching(new RegExp(`^${body}\\n\\nhttp://\\S+$`));
+  expect(mails).toMatchObject([{ to: ['second@example.org'], subject: 'News of flight XB 230', body: linked }]);
   expect(hooks.map((hook) => Object.fromEntries(new URLSearchParams(hook.body)))).toEqual([
     { To: '+15555550102', Body: 'XB 230 to Vienna: Delayed, gate C2' },
   ]);

@@ -61,3 +61,33 @@ test('50 products in three shops cause one mail when a price falls, and none oth
   await call('pipe', 'run', 'prices.pipe.yaml');
   expect(mails).toMatchObject([{ to: ['me@example.org'], body: 'Slate clock at north: 145.90 EUR, was 155.90 EUR' }]);
 });
+
+test('so do 50 addresses of products in one line, even while one of the pages is gone', async () => {
+  const layouts = [
+    (name, price) => `<html lang=en><h1>${name}</h1><p class=price>€${price}.90</p><button>Add to basket</button>`,
+    (name, price) => `<html lang=de><h1>${name}</h1><p class=preis>${price},50 €</p><button>In den Warenkorb</button>`,
+    (name, price) => `<html lang=en><h1>${name}</h1><dl><dt>Price<dd>€${price}.00<dt>Brand<dd>Acme<dt>SKU<dd>A-1</dl>`,
+  ];
+  const prices = Array.from({ length: 50 }, (_, n) => 20 + n);
+  // The shops sell the same products, so a name tells none apart.
+  const pageOf =
+    (layout) =>
+    ({ query: { n } }) =>
+      prices[n] && layout(`Lamp ${Math.floor(n / 3)}`, prices[n]);
+  const shops = await Promise.all(layouts.map((layout) => startSite(pageOf(layout))));
+  const addresses = prices.map((_, n) => shops[n % 3].url(`/product?n=${n}`));
+  const { url, mails } = await startMailServer();
+  const cwd = folderWith({ 'products.txt': addresses.join('\r\n') });
+  const words = ['watch', '@products.txt', '--when', 'price fell', '--notify', 'me@example.org', '--once'];
+  const look = () => wrapsmith(words, { cwd, env: { PIPE_SMTP: url } });
+
+  expect((await look()).stderr).toContain('The baseline of page has 50 records');
+  [prices[7], prices[9]] = [undefined, 99];
+  await look();
+  prices[4] = 15;
+  await look();
+  expect(mails).toMatchObject([
+    { subject: '@products.txt: page is failing', body: expect.stringContaining(addresses[7]) },
+    { body: `~ Lamp 1 / ${addresses[4]}: price 24.5 → 15.5` },
+  ]);
+});

@@ -8,7 +8,7 @@ import { terminal } from '../terminal.js';
 
 export function define(command: Command): void {
   command
-    .argument('<url>', 'the page to watch')
+    .argument('<url>', 'the page to watch, or @FILE for a list of pages')
     .option('--select <css>', 'watch only this part of the page')
     .option('--every <interval>', 'how often to look, such as 15m or 1d (default: 1h)')
     .option('--notify <target>', 'a webhook, a mail address (through $PIPE_SMTP) or a file ending in .atom', repeated)
@@ -20,7 +20,8 @@ export function define(command: Command): void {
     .addOption(databaseOption())
     .addHelpText(
       'after',
-      '\nExample:\n  wrapsmith watch https://example.org/jobs --every 1h --notify https://ntfy.sh/my-jobs',
+      '\nExamples:\n  wrapsmith watch https://example.org/jobs --every 1h --notify https://ntfy.sh/my-jobs\n' +
+        '  wrapsmith watch @products.txt --when "price fell" --notify me@example.org',
     )
     .action(action);
 }

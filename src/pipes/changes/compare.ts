@@ -68,8 +68,9 @@ export function matchRecords(before: DatedDataset, after: DatedDataset): Matchin
     JSON.stringify(paths.map((path) => fieldAt(record, path)));
 
   // Most records are as they were, and need no search for noise.
-  const untouched = groupBy(before.records, (record) => textOf(record, names));
-  const twins = after.records.map((record) => untouched.get(textOf(record, names))?.pop());
+  const telling = after.key.includes('_source') ? [...names, '_source'] : names;
+  const untouched = groupBy(before.records, (record) => textOf(record, telling));
+  const twins = after.records.map((record) => untouched.get(textOf(record, telling))?.pop());
   const earlier = [...untouched.values()].flat().map((record) => entryOf(record, before.readAt));
   const later = after.records.map((record, index) => (twins[index] ? undefined : entryOf(record, after.readAt)));
 

@@ -52,18 +52,29 @@ export function checkFields(paths: Iterable<string>, columns: readonly Column[],
   }
 }
 
-/** A key for records that declare none: an identifier, an address or the first text, if it tells them all apart. */
+export function isOnePerPage(records: readonly DataRecord[]): boolean {
+  return records.length > 1 && new Set(records.map(({ _source }) => _source)).size === records.length;
+}
+
+/**
+ * A key for records that declare none: an identifier, an address or the first text, if it tells them all apart.
+ * Else their pages may, as with one product in several shops.
+ */
 export function guessKey({ columns, records, ignore }: Omit<Dataset, 'key'>): string[] {
   if (records.length < 2) return [];
   const usable = columns.filter(({ name }) => !ignore.includes(name));
+  const title = usable
+    .filter(({ name, type = 'text' }) => type === 'text' && typeof records[0]![name] === 'string')
+    .slice(0, 1);
   const candidates = [
     ...usable.filter(({ name }) => IDENTIFYING_NAME.test(name)),
     ...usable.filter(({ type }) => type === 'url').slice(0, 1),
-    ...usable.filter(({ name, type = 'text' }) => type === 'text' && typeof records[0]![name] === 'string').slice(0, 1),
+    ...title,
   ];
   const found = candidates.find(({ name }) => {
     const values = records.map((record) => showValue(getField(record, name)));
     return !values.includes('') && new Set(values).size === values.length;
   });
-  return found ? [found.name] : [];
+  if (found) return [found.name];
+  return isOnePerPage(records) ? [...title.map(({ name }) => name), '_source'] : [];
 }

@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import { createTransport } from 'nodemailer';
 import { assertAllowedHost, isPrivateAddress } from '../../fetch/network.js';
 import { WrapsmithError } from '../../syntax/problem.js';
+import { isAddress } from '../changes/describe.js';
 import { listOf, type DeliveryDefinition } from '../definition/format.js';
 import { renderTemplate } from '../definition/template.js';
 import type { Attempt } from './send.js';
@@ -9,6 +10,14 @@ import type { View } from './wording.js';
 
 const DEFAULT_PORTS: Readonly<Record<string, number>> = { 'smtp:': 587, 'smtps:': 465 };
 const PATIENCE = 30_000;
+const MOST_LINKS = 20;
+
+/** The text, and below it the pages on which the changes can be seen. */
+function withLinks({ text, changes }: View): string {
+  const addresses = changes.flatMap(({ record }) => (isAddress(record._source) ? record._source : []));
+  const links = [...new Set(addresses)].filter((address) => !text.includes(address)).slice(0, MOST_LINKS);
+  return links.length > 0 ? `${text}\n\n${links.join('\n')}` : text;
+}
 
 export async function sendMail(
   definition: DeliveryDefinition<'mail'>,
@@ -45,13 +54,14 @@ export async function sendMail(
     socketTimeout: PATIENCE,
   });
   const to = listOf(definition.mail).map(fill);
+  const plain = definition.line ? view.text : withLinks(view);
   const { rejected } = await transport.sendMail({
     from: definition.sender
       ? fill(definition.sender)
       : { name: 'Wrapsmith', address: user.includes('@') ? user : to[0]! },
     to,
     subject: view.subject,
-    text: definition.body && view.event === 'changes' ? fill(definition.body) : view.text,
+    text: definition.body && view.event === 'changes' ? fill(definition.body) : plain,
     // Mail programs show a repeated Message-ID once.
     messageId: `<${view.id}@wrapsmith>`,
     date: new Date(view.at),

@@ -1,10 +1,11 @@
 // A page with no records is watched as lines of text.
+import { openPages, type PageOptions } from '../../jobs/pages.js';
 import { compileCss } from '../../page/css.js';
 import { walk } from '../../page/markup.js';
 import type { Page } from '../../page/page.js';
 import { collapse, isBlock, isHidden } from '../../page/text.js';
 import type { NodeId, Tree } from '../../page/tree.js';
-import { quote, WrapsmithError } from '../../syntax/problem.js';
+import { quote, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import type { SourceDefinition } from '../definition/format.js';
 
 export interface Lines {
@@ -24,6 +25,29 @@ function isAdvertElement(tree: Tree, node: NodeId): boolean {
 }
 
 type Choice = Pick<SourceDefinition<'text'>, 'select' | 'exclude' | 'exact' | 'allowEmpty'>;
+
+/** The page that `input` names. Of a list or a folder, all but one would go unwatched. */
+export async function onlyPage(input: string, options: PageOptions): Promise<Page> {
+  const fail = (problem: Problem): never => {
+    throw new WrapsmithError(problem);
+  };
+  const pages: Page[] = [];
+  for await (const page of openPages([input], {
+    ...options,
+    concurrency: 1,
+    reporter: { ...options.reporter, fail },
+  })) {
+    if (pages.push(page) === 1) continue;
+    const cause = 'lines of text are watched on one page, and this names several';
+    fail({
+      code: 'many-pages',
+      at: { file: input },
+      cause,
+      remedy: 'Watch each on its own, or watch a field of all, as in --when "price fell"',
+    });
+  }
+  return pages[0] ?? fail({ code: 'no-pages', at: { file: input }, cause: 'this gave no page' });
+}
 
 export function linesOfPage({ tree, source }: Page, choice: Choice): Lines {
   const found = linesOf(tree, choice);

@@ -1,8 +1,8 @@
 // Decides what a reading of a source means: news, no news, or a sign that the source is broken.
 import { getField, type DataRecord } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
-import { changesBetween, matchRecords, type Matching } from '../changes/compare.js';
-import { checkFields, digestOf, fieldAt, guessKey, isEmpty } from '../changes/dataset.js';
+import { changesBetween, duplicateKeys, matchRecords, type Matching } from '../changes/compare.js';
+import { checkFields, digestOf, fieldAt, guessKey, isEmpty, isOnePerPage } from '../changes/dataset.js';
 import { listOf } from '../definition/format.js';
 import type { PipeSource } from '../definition/pipe.js';
 import { withDigest, type Snapshot } from '../state/snapshots.js';
@@ -76,7 +76,11 @@ function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: R
   const ignore = [...listOf(definition.ignore), ...(definition.exact ? [] : (table.ignore ?? []))];
   const recipe = digestOf([reading.recipe, definition.key, table.key]);
   const earlier = recipe === stored?.recipe ? stored : undefined;
-  const key = settleKey([listOf(definition.key), table.key], earlier, columns, () =>
+  // A schema's key, such as a product's name, holds within one site.
+  const isAmbiguous =
+    isOnePerPage(records) && duplicateKeys({ columns, records, ignore, key: table.key ?? [] }).length > 0;
+  const ownKey = isAmbiguous ? [...table.key!, '_source'] : table.key;
+  const key = settleKey([listOf(definition.key), ownKey], earlier, columns, () =>
     guessKey({ columns, records, ignore }),
   );
   const { readAt, isCut, layout } = reading;

@@ -1,14 +1,15 @@
 // Reads each kind of source. Nothing here throws: a failure is part of the reading.
 import { isDeepStrictEqual } from 'node:util';
 import { isWebAddress } from '../../fetch/target.js';
-import { loadPage, type PageOptions } from '../../jobs/pages.js';
+import type { PageOptions } from '../../jobs/pages.js';
 import { collect } from '../../records/record.js';
 import { problemOf, type Problem } from '../../syntax/problem.js';
 import { listOf, type SourceDefinition } from '../definition/format.js';
 import type { PipeSource } from '../definition/pipe.js';
 import { withGrantRemedy } from '../grants.js';
 import type { Snapshot } from '../state/snapshots.js';
-import { linesOfPage } from './lines.js';
+import { linesOfPage, onlyPage } from './lines.js';
+import { emptiedPages, withLastGood } from './partial.js';
 import type { Reading } from './source-step.js';
 import { untraced } from './step.js';
 import { localPath, sharedFetchOptions, type Surroundings } from './surroundings.js';
@@ -34,13 +35,10 @@ export async function readSource(
   stored: Snapshot | undefined,
   surroundings: Surroundings,
 ): Promise<Reading> {
-  const warnings: Problem[] = [];
+  const heard: Problem[] = [];
   const failures: Problem[] = [];
   const reporter = {
-    warn(problem: Problem): void {
-      // The pipe has asked for its page limit.
-      if (warnings.length < MOST_WARNINGS && problem.code !== 'page-limit') warnings.push(problem);
-    },
+    warn: (problem: Problem) => void heard.push(problem),
     fail: (problem: Problem) => void failures.push(problem),
   };
   const pagesOf: Errand['pagesOf'] = (written) =>
@@ -48,14 +46,20 @@ export async function readSource(
       if (isWebAddress(page.replace(/^@/, ''))) return page;
       return page.startsWith('@') ? `@${localPath(surroundings, page.slice(1))}` : localPath(surroundings, page);
     });
+  let found: Found = {};
   try {
     const options = { ...fetchOptionsOf(source.definition, surroundings), reporter };
-    const found = await read({ source, stored, surroundings, options, pagesOf });
-    if (failures.length === 0) return { ...found, warnings, readAt: Date.now() };
+    found = await read({ source, stored, surroundings, options, pagesOf });
   } catch (error) {
     failures.push(problemOf(error));
   }
-  return { problem: { at: source.at, ...firstOf(failures) }, warnings, readAt: Date.now() };
+  if (!source.definition.allowEmpty) failures.push(...emptiedPages(heard, stored));
+  // The pipe has asked for its page limit.
+  const warnings = heard.filter((each) => each.code !== 'page-limit' && !failures.includes(each));
+  const reading = { ...found, warnings: warnings.slice(0, MOST_WARNINGS), readAt: Date.now() };
+  if (failures.length === 0) return reading;
+  const table = found.table && withLastGood(found.table, stored);
+  return { ...reading, table, problem: { at: source.at, ...firstOf(failures) } };
 }
 
 export function firstOf([first, ...others]: readonly Problem[]): Problem {
@@ -122,7 +126,7 @@ async function readTables({ tables: pages, pick }: SourceDefinition<'tables'>, e
 
 async function readText(definition: SourceDefinition<'text'>, { options, pagesOf }: Errand): Promise<Found> {
   const { text, select, exclude, exact } = definition;
-  const page = await loadPage(pagesOf(text)[0]!, options);
+  const page = await onlyPage(pagesOf(text)[0]!, options);
   for (const problem of page.problems) options.reporter?.warn?.(problem);
   const { lines, layout } = linesOfPage(page, definition);
   const table = { columns: [{ name: 'line' }], key: ['line'], records: lines.map((line) => ({ line })) };

@@ -43,6 +43,7 @@ export function settleKey(
   columns: readonly Column[],
   guess: () => readonly string[],
 ): readonly string[] {
-  const kept = stored?.key.every((field) => columns.some(({ name }) => name === field)) ? stored.key : [];
+  const fields = ['_source', ...columns.map(({ name }) => name)];
+  const kept = stored?.key.every((field) => fields.includes(field)) ? stored.key : [];
   return [...declared, kept].find((key) => key?.length) ?? guess();
 }

@@ -76,6 +76,9 @@ async function readPart(
     const isEmptyPart = records.length === 0 && !definition.allowEmpty && Object.keys(params).length > 0;
     if (isEmptyPart) failures.push({ code: 'no-records', cause: `no records were found for ${showValue(params)}` });
     const { columns, key, progress } = stream;
+    // Such records are whole, so the source as a whole decides whether they can be used without the failed pages.
+    const areWhole = Object.keys(params).length === 0 && !wrapper.extractor.follows.nested;
+    if (areWhole) for (const problem of failures.splice(0)) outer?.fail?.(problem);
     if (failures.length === 0) return { columns, key, records, isCut: progress.cutShort === 'page-limit' };
   } catch (error) {
     failures.push(problemOf(error));

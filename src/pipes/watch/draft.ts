@@ -1,12 +1,13 @@
 // Looks at a page, and decides whether to watch its records or its lines of text.
 import { compileElog } from '../../extract/elog/compile.js';
+import type { PageOptions } from '../../jobs/pages.js';
 import { canFollow } from '../../jobs/save-wrapper.js';
 import { planOfList } from '../../learn/auto/auto.js';
 import { findLists } from '../../learn/auto/lists.js';
 import { printPlan } from '../../learn/plan/print.js';
 import type { Page } from '../../page/page.js';
-import type { Column } from '../../records/record.js';
-import { showValue } from '../changes/dataset.js';
+import { collect, type Column } from '../../records/record.js';
+import { fieldAt, isEmpty, showValue } from '../changes/dataset.js';
 
 /** What lies outside the records goes unwatched, so they must hold this share of the words. */
 const LEAST_COVERED = { ofPage: 0.5, ofSelection: 0.8 };
@@ -36,6 +37,23 @@ export function wrapperCovering(
     if (shared >= needed * watched.length && shared >= LEAST_INSIDE * read.length) {
       return { elog, columns: extractor.columns };
     }
+  }
+  return undefined;
+}
+
+/** The first ready domain in which `harvest` finds these fields on the page, as on the page of one product. */
+export async function domainWith(
+  fields: readonly string[],
+  page: string,
+  options: PageOptions,
+): Promise<string | undefined> {
+  const { streamHarvest } = await import('../../jobs/harvest.js');
+  const { DOMAINS } = await import('../../jobs/harvest-request.js');
+  for (const domain of DOMAINS) {
+    const { columns, records } = await streamHarvest([page], { ...options, domain, reporter: { warn() {} } });
+    if (!fields.every((field) => columns.some(({ name }) => name === field))) continue;
+    const found = await collect(records);
+    if (found.some((record) => fields.some((field) => !isEmpty(fieldAt(record, field))))) return domain;
   }
   return undefined;
 }

@@ -13,12 +13,12 @@ import { compileCondition } from '../definition/condition.js';
 import { listOf, PIPE_VERSION, type DeliveryDefinition, type SourceDefinition } from '../definition/format.js';
 import { pipeNameOf } from '../definition/pipe.js';
 import { parseInterval } from '../definition/schedule.js';
-import { linesOfPage } from '../flow/lines.js';
+import { linesOfPage, onlyPage } from '../flow/lines.js';
 import type { RunResult } from '../flow/run-sources.js';
 import { pipe, reportRun, type PipeOptions } from '../once.js';
 import type { Log } from '../service/log.js';
 import { Service } from '../service/service.js';
-import { wrapperCovering } from './draft.js';
+import { domainWith, wrapperCovering } from './draft.js';
 import { deliveryTo } from './targets.js';
 
 export interface WatchOptions extends Pick<PipeOptions, 'database' | 'reporter'> {
@@ -111,11 +111,19 @@ async function sourceFor(
 ): Promise<SourceDefinition> {
   const { select, when, browser } = options;
   const page = await loadPage(input, { browser, reporter });
-  const address = isWebAddress(input) ? input : relative(dirname(file), input);
+  const address = addressFrom(dirname(file), input);
   const { lines } = linesOfPage(page, { select });
   const draft = options.text ? undefined : wrapperCovering(page, lines, select !== undefined);
-  if (when) checkFields(compileCondition(when).fields, draft?.columns ?? [{ name: 'line' }], { file: input });
+  const needed = when ? compileCondition(when).fields : [];
+  const mayHarvest = !draft && !options.text && !select && needed.some((field) => field !== 'line');
+  const domain = mayHarvest && (await domainWith(needed, page.source, { browser }));
+  if (domain) {
+    reporter.inform(`Watching the ${domain} on each page.`);
+    return { harvest: address, domain };
+  }
+  checkFields(needed, draft?.columns ?? [{ name: 'line' }], { file: input });
   if (!draft) {
+    if (page.source !== input) await onlyPage(input, { browser, reporter });
     reporter.inform('Watching lines of text.');
     return { text: address, select };
   }
@@ -126,6 +134,12 @@ async function sourceFor(
   const fields = extractor.columns.map(({ name }) => name).join(', ');
   reporter.inform(`Watching records with the fields ${fields}. For all of the page's text instead, add --text.`);
   return { wrapper, pages: address, maxPages: extractor.follows.roots ? MOST_PAGES : undefined };
+}
+
+/** The page, or the list after an `@`, as a pipe in `folder` names it. */
+function addressFrom(folder: string, input: string): string {
+  const place = input.replace(/^@/, '');
+  return isWebAddress(place) ? input : input.replace(place, () => relative(folder, place));
 }
 
 function alreadyThere(file: string): UsageError {
