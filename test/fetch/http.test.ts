@@ -148,12 +148,17 @@ describe('requests', () => {
       '127.0.0.1\tFALSE\t/other\tFALSE\t0\telsewhere\t4',
       '.example.org\tTRUE\t/\tFALSE\t0\tforeign\t5',
     ];
-    const folder = folderWith({ 'good.txt': lines.join('\r\n'), 'bad.txt': '# cookies\nid=secret' });
+    const folder = folderWith({
+      'good.txt': lines.join('\r\n'),
+      'bad.txt': '# cookies\nid=secret',
+      'empty.txt': lines[0],
+    });
     const { site } = await fetchFrom(PAGE, { cookies: join(folder, 'good.txt') });
     expect(site.requests[0].headers.cookie).toBe('plain=1; hidden=2');
     await expect(fetchFrom(PAGE, { cookies: join(folder, 'bad.txt') })).rejects.toThrow(
       /bad.txt:2: this is not a line/,
     );
+    await expect(fetchFrom(PAGE, { cookies: join(folder, 'empty.txt') })).rejects.toThrow('holds no cookies');
   });
 
   test('a proxy, from the flag or from the environment', async () => {

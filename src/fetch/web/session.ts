@@ -40,6 +40,10 @@ export async function readSession({ session, cookies, access }: FetchOptions): P
   };
   const saved = session === undefined ? { cookies: [], origins: [] } : parseSession(await read(session), session);
   const listed = cookies === undefined ? [] : parseNetscapeCookies(await read(cookies), cookies);
+  if (cookies !== undefined && listed.length === 0) {
+    const remedy = 'Export them again while you are logged in';
+    throw new UsageError({ code: 'bad-cookies', at: { file: cookies }, cause: 'the file holds no cookies', remedy });
+  }
   return { ...saved, cookies: [...saved.cookies, ...listed] };
 }
 
