@@ -1,0 +1,26 @@
+// A user's program. It is compiled against the installed package, and then run.
+import { compile, run, save, serve, UsageError, type Problem } from 'wrapsmith';
+
+const wrapper = compile<{ price: number }>(`
+  @field price number one
+  price(S,X) <- document(_,S), subelem(S,css(".price"),X).`);
+const prices: number[] = wrapper.extract('<p class=price>12.5</p>').map(({ price }) => price);
+
+const examples = 'node_modules/wrapsmith/examples';
+const saved: number = await save(await run(`${examples}/shop.elog`, `${examples}/shop/page-1.html`), 'shop.xlsx');
+
+let fault: Problem | undefined;
+try {
+  compile('price(S,X) <-');
+} catch (error) {
+  if (error instanceof UsageError) fault = error.problem;
+}
+
+console.log(JSON.stringify({ prices, saved, faultyLine: fault?.at?.line }));
+
+export async function misuse(): Promise<void> {
+  // @ts-expect-error A record has only the fields of its shape.
+  console.log(wrapper.extract('')[0]?.cost);
+  // @ts-expect-error The options of a call that is loaded lazily are checked too.
+  await serve('.', { port: 'any' });
+}
