@@ -11,7 +11,8 @@ const MOST_KEYS = 500;
 export function lazyByKey<T>(build: (key: string) => T): (key: string) => T {
   const built = new Map<string, T>();
   return (key) => {
-    if (built.has(key)) return built.get(key)!;
+    const known = built.get(key);
+    if (known !== undefined || built.has(key)) return known as T;
     if (built.size >= MOST_KEYS) built.clear();
     const value = build(key);
     built.set(key, value);

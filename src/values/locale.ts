@@ -39,20 +39,23 @@ export function isLocale(tag: string): boolean {
   return parseTag(tag) !== undefined;
 }
 
-function localeOf({ locale, language }: LocaleHints): Intl.Locale | undefined {
-  return (locale ? parseTag(locale) : undefined) ?? (language ? parseTag(language) : undefined);
+// The getters of `Intl.Locale` are slow, and these are asked for each value.
+const partsOf = lazyByKey((tag) => {
+  const locale = parseTag(tag);
+  return locale && { language: locale.language, region: locale.maximize().region };
+});
+
+function localeOf({ locale, language }: LocaleHints): ReturnType<typeof partsOf> {
+  return (locale ? partsOf(locale) : undefined) ?? (language ? partsOf(language) : undefined);
 }
 
 export function languageOf(hints: LocaleHints): string | undefined {
   return localeOf(hints)?.language;
 }
 
-const likelyRegion = lazyByKey((tag) => new Intl.Locale(tag).maximize().region);
-
 /** The locale's country, or the likeliest one for its language. */
 export function regionOf(hints: LocaleHints): string | undefined {
-  const locale = localeOf(hints);
-  return locale && likelyRegion(locale.baseName);
+  return localeOf(hints)?.region;
 }
 
 export const decimalMarkOf = lazyByKey((tag): DecimalMark | undefined => {

@@ -31,9 +31,13 @@ export function mapMatch<T extends TypedValue, U extends TypedValue>(
   match: Match<T>,
   convert: (value: T) => U,
 ): Match<U> {
-  const { value, readings } = match;
+  const { start, end, value, readings, proves, loose, unreadable } = match;
   return {
-    ...match,
+    start,
+    end,
+    proves,
+    loose,
+    unreadable,
     value: value === undefined ? undefined : convert(value),
     readings: readings && Object.fromEntries(Object.entries(readings).map(([key, reading]) => [key, convert(reading)])),
   };

@@ -1,6 +1,6 @@
 import { fold } from '../fold.js';
 import { lazy, lazyByKey } from '../lazy.js';
-import { languageOf, MAJOR_LANGUAGES, type LocaleHints } from '../locale.js';
+import { decimalMarkOf, languageOf, MAJOR_LANGUAGES, type LocaleHints } from '../locale.js';
 import { matchAt, valueUnder, type Match } from '../match.js';
 import { scanAmounts } from '../numbers/number.js';
 import { PLURAL_SAMPLES } from './relative.js';
@@ -43,6 +43,10 @@ const UNIT_NAME =
 const JOINER = /^,? ?(?:(?:and|und|et|y|e|en|и|i|och|og|&) )?$/;
 const BARE_MINUTES = / ?[0-5]\d(?![\d.,])/y;
 
+const LARGEST_COUNT = 1e12;
+
+const isCount = (count: number | undefined): count is number => count !== undefined && count <= LARGEST_COUNT;
+
 function unitAt(
   text: string,
   position: number,
@@ -82,7 +86,7 @@ function isoDuration({ year = 0, month = 0, week = 0, day = 0, hour = 0, minute 
 function scanIso(text: string): Match<string>[] {
   return [...text.matchAll(ISO)].flatMap((found) => {
     const counts = UNITS.map((unit, index) => [unit, Number(found[index + 1] ?? 0)] as const);
-    if (counts.some(([, count]) => Number.isNaN(count))) return [];
+    if (!counts.every(([, count]) => isCount(count))) return [];
     return [{ start: found.index, end: found.index + found[0].length, value: isoDuration(Object.fromEntries(counts)) }];
   });
 }
@@ -105,14 +109,15 @@ function scanClocks(text: string, language: string | undefined): Match<string>[]
 function scanNamedUnits(text: string, hints: LocaleHints): Match<string>[] {
   const language = languageOf(hints);
   const runs: { start: number; end: number; counts: Counts; last: Unit; loose: boolean }[] = [];
+  const decimalMark = decimalMarkOf(hints.locale ?? hints.language ?? '') ?? '.';
   const amounts = scanAmounts(text, hints, false);
   for (const [index, amount] of amounts.entries()) {
     const run = runs.at(-1);
     // The M of `1H 30M` is no million.
     const isLetterM = text[amount.end - 1] === 'M';
-    const count = isLetterM ? Number(text.slice(amount.start, amount.end - 1)) : valueUnder(amount, '.');
+    const count = isLetterM ? Number(text.slice(amount.start, amount.end - 1)) : valueUnder(amount, decimalMark);
     const named = unitAt(text, isLetterM ? amount.end - 1 : amount.end, language);
-    if (count === undefined || Number.isNaN(count)) continue;
+    if (!isCount(count)) continue;
     if (!named) {
       if (
         run?.last === 'hour' &&
@@ -132,7 +137,7 @@ function scanNamedUnits(text: string, hints: LocaleHints): Match<string>[] {
     } else {
       // The first number of `20-25 min` has the second one's unit.
       const from = amounts[index - 1];
-      if (from?.value !== undefined && /^ ?(?:-|~|to|bis|à) ?$/.test(text.slice(from.end, amount.start))) {
+      if (from && isCount(from.value) && /^ ?(?:-|~|to|bis|à) ?$/.test(text.slice(from.end, amount.start))) {
         runs.push({
           start: from.start,
           end: from.end,

@@ -19,6 +19,10 @@ function fractionValue(sign: string): number {
   return Number(numerator) / Number(denominator);
 }
 
+function tooLarge(start: number, end: number): Match<number> {
+  return { start, end, loose: true, unreadable: 'is too large for a number' };
+}
+
 function withEnding(match: Match<number>, text: string): Match<number> {
   const noCents = matchAt(NO_CENTS, text, match.end);
   if (noCents) {
@@ -31,8 +35,7 @@ function withEnding(match: Match<number>, text: string): Match<number> {
   if (exponent) {
     const places = Number(exponent[2]) * (exponent[1] === '' || exponent[1] === '+' ? 1 : -1);
     const end = match.end + exponent[0].length;
-    if (!Number.isFinite(shiftDecimal(match.value ?? 0, places)))
-      return { start: match.start, end, loose: true, unreadable: 'is too large for a number' };
+    if (!Number.isFinite(shiftDecimal(match.value ?? 0, places))) return tooLarge(match.start, end);
     // Without a sign or a decimal mark, `12E3` is more often a code.
     return {
       ...mapMatch(match, (value) => shiftDecimal(value, places)),
@@ -61,7 +64,7 @@ export function scanAmounts(text: string, hints: LocaleHints, isMoney: boolean):
     if (!numeral) continue;
     let match: Match<number> = { start, end: start + found[0].length, ...numeral };
     if (match.end < text.length) match = withMagnitude(withEnding(match, text), text, languageOf(hints), isMoney);
-    matches.push(match);
+    matches.push(match.value === Infinity ? tooLarge(start, match.end) : match);
     NUMERALS.lastIndex = match.end;
   }
   return matches;
