@@ -13,12 +13,14 @@ const LOG_USAGE = `data:text/javascript,import{isMainThread}from"node:worker_thr
 export async function startService(words) {
   const flags = ['--allow-private', '127.0.0.1'];
   const child = spawn(process.execPath, ['--import', LOG_USAGE, bin, ...words, ...flags]);
-  process.on('exit', () => child.kill());
+  const kill = () => child.kill();
+  process.on('exit', kill);
   const log = [];
   const lines = createInterface(child.stderr).on('line', (line) => log.push(JSON.parse(line)));
   await once(lines, 'line');
   async function stop() {
-    child.kill();
+    process.off('exit', kill);
+    kill();
     await once(lines, 'close');
     return log.at(-1);
   }

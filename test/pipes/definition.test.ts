@@ -23,6 +23,14 @@ describe('a pipe file', () => {
     expect(subscribers.get('first')).toEqual({ name: 'first', phone: '+15555550101', code: '0042', limit: 30 });
   });
 
+  test.each([
+    ['no-break spaces', SAMPLE.replace(/^ +/gm, (indent) => '\u00a0'.repeat(indent.length))],
+    ['carriage returns', SAMPLE.replaceAll('\n', '\r')],
+  ])('is the same with %s', (_what, text) => {
+    const definitionsOf = ({ sources }) => sources.map(({ definition }) => definition);
+    expect(definitionsOf(parse(text))).toEqual(definitionsOf(parse(SAMPLE)));
+  });
+
   test('is the same with a byte order mark and CRLF', () => {
     expect(parse(`\uFEFF${SAMPLE.replaceAll('\n', '\r\n')}`).definition).toEqual(parse(SAMPLE).definition);
   });

@@ -22,6 +22,12 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 };
 const QUOTING = 'Indent with spaces, and put quotes around a value that starts with { or * or holds ": " or " #"';
 
+/** Text that is copied from a web page is indented with no-break spaces. Every place stays where it was. */
+function withPlainSpacing(text: string): string {
+  const plain = (spaces: string): string => ' '.repeat(spaces.length);
+  return text.replace(/\r(?!\n)/g, '\n').replace(/(?<=^|:)[ \u00a0]+/gm, plain);
+}
+
 /** A pipe file's YAML, checked against the format. It knows where each setting stands. */
 export class PipeDocument {
   readonly definition: PipeDefinition;
@@ -30,7 +36,7 @@ export class PipeDocument {
 
   constructor(source: Source) {
     this.source = source;
-    this.yaml = parseDocument(source.text, { prettyErrors: false, merge: true, stringKeys: true });
+    this.yaml = parseDocument(withPlainSpacing(source.text), { prettyErrors: false, merge: true, stringKeys: true });
     const [fault] = this.yaml.errors;
     if (fault) throw errorAt(source, fault.pos[0], 'bad-yaml', `this is not valid YAML: ${fault.message}`, QUOTING);
     const written = this.plainData();
