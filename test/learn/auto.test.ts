@@ -98,6 +98,6 @@ test('a page with nothing repeated has no list', () => {
 
 test('a badge before some of the names is not taken for the title', () => {
   const tile = ([name, price], at) =>
-    `<div>${at % 2 ? '' : '<mark>New</mark>'}<span>${name}</span><b>${price}</b></div>`;
+    `<div>${at % 2 ? '' : '<span class="text-xs">New</span>'}<span class="text-lg">${name}</span><p>${price}</p></div>`;
   expect(recordsOf(inSite(each(GOODS, tile))).map(({ title }) => title)).toEqual(GOODS.map(([name]) => name));
 });
