@@ -60,7 +60,8 @@ async function action(files: string[], flags: Flags): Promise<void> {
   // A job that is repeated reads and writes one trace, which its first run does not have yet.
   const isFirstRun = flags.since !== undefined && flags.since === flags.trace && !existsSync(flags.since);
   const since = isFirstRun ? undefined : flags.since;
-  const fusion = await fuse(files, { ...flags, since, ...(await strategiesOf(flags)), reporter: terminal });
+  const { strategy, strategies } = await strategiesOf(flags);
+  const fusion = await fuse(files, { ...flags, since, strategy, strategies, reporter: terminal });
   const { schema, records, trace } = fusion;
   if (flags.why) {
     const disputes = disputesOf(trace);

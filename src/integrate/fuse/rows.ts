@@ -1,6 +1,6 @@
 import { isEmptyValue } from '../../records/clean/accept.js';
 import type { Cleaned } from '../../records/clean/clean.js';
-import { getField, type DataRecord, type Value } from '../../records/record.js';
+import { getField, type DataRecord, type Origin, type Value } from '../../records/record.js';
 import { lexicalForm } from '../../records/schema/xml.js';
 import { UsageError, type Problem } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
@@ -25,6 +25,11 @@ export interface Row {
 const DEFAULT_TRUST = 0.5;
 
 const pageOf = ({ _source }: DataRecord): string | undefined => (typeof _source === 'string' ? _source : undefined);
+
+/** The two columns of money share one origin. */
+function originIn({ _provenance }: DataRecord, column: string): Origin | undefined {
+  return _provenance?.[column] ?? _provenance?.[column.replace(/\.(?:amount|currency)$/, '')];
+}
 
 /** A path goes by its last parts, with or without its ending; an address by its host or its start. */
 function isCalled(place: string, name: string): boolean {
@@ -136,7 +141,7 @@ export function rowsOf(
         trust: level,
         time: times[row],
         steps: wasTyped ? [{ step: 'convert', result: value }] : steps,
-        origin: record._provenance?.[chosen[row]!],
+        origin: originIn(record, chosen[row]!),
       };
     });
     return {

@@ -22,7 +22,7 @@ export function unnest(sources: readonly FusionSource[], options: FusionOptions)
     };
     return {
       ...source,
-      columns: columns.flatMap((column) =>
+      columns: columns.flatMap((column): Column | Column[] =>
         isOpened(column)
           ? flatColumns([column]).map(({ name, type, many }) => ({ name, type, ...(many && { many }) }))
           : column,

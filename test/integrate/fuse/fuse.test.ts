@@ -130,6 +130,16 @@ describe('nested fields', () => {
     const { records } = fuseRecords(sourcesOf(nested, flat), { key: ['id'], ...options });
     expect(records).toEqual([{ id: 1, ...fields, _source: ['a#1', 'b#1'] }]);
   });
+
+  test('the amount of a price keeps the origin of the price', () => {
+    const origin = { page: 'shop.html', text: '$5' };
+    const priced = [{ id: 1, price: { amount: 5, currency: 'USD' }, _provenance: { price: origin } }];
+    const { records } = fuseRecords(sourcesOf(priced, [{ id: 1, 'price.amount': 6 }]), {
+      key: ['id'],
+      provenance: true,
+    });
+    expect(records[0]._provenance['price.amount']).toEqual(origin);
+  });
 });
 
 describe('with a schema', () => {
