@@ -80,6 +80,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.getByRole('treeitem', { name: 'item' }).click();
     await button('Condition').click();
     await page.getByLabel('What to look for').fill('red');
+    await page.getByText('in place of 3').waitFor();
     await checkScreen(page, 'condition');
     await button('Add').click();
     await eventually(() => column(0)).toEqual(['Lamp', 'Rug']);

@@ -59,7 +59,7 @@ describe('the pipes screen', IN_CHROMIUM, () => {
     await checkScreen(page, 'graph');
     await button('Save').click();
     await eventually(() => readFileSync(join(folder, 'records.pipe.yaml'), 'utf8')).toMatch(
-      /alerts:\n.*\n +from: filter\n[^]*filter: "price < 30"/,
+      /filter: "price < 30"[^]*alerts:\n.*\n +from: filter/,
     );
     await button('Run now').click();
     await page.getByText('filter · 2 records').waitFor();

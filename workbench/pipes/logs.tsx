@@ -136,6 +136,13 @@ export function Changes({ pipe }: { pipe: PipeDetails }): ReactNode {
   );
 }
 
+const EVENTS = {
+  records: 'The current records were published.',
+  failing: 'It keeps failing.',
+  recovered: 'It works again.',
+  redesigned: 'The site has changed.',
+};
+
 export function Alerts({ pipe }: { pipe: PipeDetails }): ReactNode {
   const cellsOf = ({
     id,
@@ -151,7 +158,7 @@ export function Alerts({ pipe }: { pipe: PipeDetails }): ReactNode {
     <>
       {event !== 'changes' && (
         <div>
-          {node}: {problem ? sentenceOf(problem) : event}
+          {node}: {problem ? sentenceOf(problem) : EVENTS[event]}
         </div>
       )}
       {changes.slice(0, MOST_CHANGES_SHOWN).map(({ key, kind, ...change }, index) => (

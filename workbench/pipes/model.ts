@@ -1,5 +1,5 @@
 // A pipe's YAML as a graph, and changes to it that keep its comments and layout.
-import { isMap, isScalar, parseDocument, type Document } from 'yaml';
+import { isMap, isScalar, parseDocument, type Document, type YAMLMap } from 'yaml';
 import type { Overview } from '../../src/pipes/service/overview.js';
 import { freeName } from '../ui/wording.js';
 
@@ -109,6 +109,14 @@ export const withSetting = (text: string, path: readonly string[], value: unknow
 export const withInputs = (text: string, part: Part, inputs: readonly string[]): string =>
   changed(text, (document) => setInputs(document, part, inputs));
 
+/** Stages stand before the deliveries, in the order in which records flow. */
+function addSection(document: Document, section: Section): void {
+  document.delete(section);
+  const { items } = document.contents as YAMLMap;
+  const deliveries = items.findIndex(({ key }) => isScalar(key) && key.value === 'deliver');
+  items.splice(deliveries < 0 ? items.length : deliveries, 0, document.createPair(section, {}));
+}
+
 /** The new part reads `input`, or else the end of the pipe. */
 export function withPart(
   text: string,
@@ -124,7 +132,7 @@ export function withPart(
   const added = changed(text, (document) => {
     for (const part of parts)
       if (part.section === 'deliver' && part.inputs.length > 0) setInputs(document, part, part.inputs);
-    if (!isMap(document.get(section))) document.set(section, document.createNode({}));
+    if (!isMap(document.get(section))) addSection(document, section);
     document.setIn([section, name], document.createNode({ [kind]: '' }));
     const part = { section, name, inputKey, schema } as Part;
     if (section !== 'sources')

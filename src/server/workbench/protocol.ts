@@ -129,6 +129,13 @@ export interface EditResult {
   readonly page?: PageInfo;
 }
 
+/** How many matches a pattern has before and after an edit, and the text of the first few after it. */
+export interface Effect {
+  readonly before: number;
+  readonly after: number;
+  readonly samples: readonly string[];
+}
+
 export interface CellPlace {
   readonly origin?: Origin;
   readonly page?: PageInfo;

@@ -13,17 +13,14 @@ const NOTATIONS: Readonly<Record<Notation, string>> = {
   elog: 'Elog',
 };
 
-function SlotField({
-  slot,
-  filling,
-  names,
-  onChange,
-}: {
-  slot: Slot;
-  filling: Filling;
-  names: Names;
+interface SlotFieldProps {
+  readonly slot: Slot;
+  readonly filling: Filling;
+  readonly names: Names;
   onChange(filling: Filling): void;
-}): ReactNode {
+}
+
+function SlotField({ slot, filling, names, onChange }: SlotFieldProps): ReactNode {
   const { label, notations, placeholder, absent } = slot;
   const choices = choicesOf(slot, names);
   const setValue = (value: string): void => onChange({ ...filling, value });
@@ -61,7 +58,7 @@ export function useAtomFields(
   forms: readonly AtomForm[],
   variables: readonly [string, string],
   atom?: Atom,
-): { text: string; fields: ReactNode } {
+): { text: string; isFilled: boolean; fields: ReactNode } {
   const { patterns = [], concepts = [] } = useBuilder(({ preview }) => preview.outline) ?? {};
   const names = { patterns: patterns.map(({ name }) => name), concepts: concepts.map(({ name }) => name) };
   const [filled, setFilled] = useState(() =>
@@ -70,33 +67,32 @@ export function useAtomFields(
   const { form, negated, fillings } = filled;
   const all = [...forms, FREE_FORM];
   const text = writeAtom(filled, variables);
-  const choose = (title: string): void =>
-    setFilled(
-      blankForm(
-        all.find((each) => each.title === title)!,
-        names,
-        variables,
-        filled,
-      ),
-    );
+  const choose = (title: string): void => {
+    const chosen = all.find((each) => each.title === title)!;
+    setFilled(blankForm(chosen, names, variables, filled));
+  };
   // What most users fill in comes first.
   const slots = slotsOf(form).sort((a, b) => b.notations.length - a.notations.length);
+  const rare = slots.filter(({ isRare }) => isRare);
+  const fieldsOf = (some: readonly Slot[]): ReactNode => (
+    <div className="fields">
+      {some.map((slot) => (
+        <SlotField
+          key={slot.label}
+          slot={slot}
+          filling={fillings.get(slot)!}
+          names={names}
+          onChange={(filling) => setFilled({ ...filled, fillings: new Map(fillings).set(slot, filling) })}
+        />
+      ))}
+    </div>
+  );
   const fields = (
     <>
       <Field label={label}>
         <Select value={form.title} choices={all.map(({ title }) => title)} onChange={choose} />
       </Field>
-      <div className="fields">
-        {slots.map((slot) => (
-          <SlotField
-            key={slot.label}
-            slot={slot}
-            filling={fillings.get(slot)!}
-            names={names}
-            onChange={(filling) => setFilled({ ...filled, fillings: new Map(fillings).set(slot, filling) })}
-          />
-        ))}
-      </div>
+      {fieldsOf(slots.filter(({ isRare }) => !isRare))}
       {form.canNegate && (
         <Check
           label="Keep those for which this does not hold"
@@ -104,8 +100,15 @@ export function useAtomFields(
           onChange={(negated) => setFilled({ ...filled, negated })}
         />
       )}
+      {rare.length > 0 && (
+        <details>
+          <summary className="muted">Variables</summary>
+          {fieldsOf(rare)}
+        </details>
+      )}
       <code className="written">{text || ' '}</code>
     </>
   );
-  return { text, fields };
+  const isFilled = slots.every((slot) => slot.absent ?? fillings.get(slot)!.value);
+  return { text, isFilled, fields };
 }

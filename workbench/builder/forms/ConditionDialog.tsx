@@ -1,30 +1,31 @@
 import type { ReactNode } from 'react';
-import type { Filter } from '../../shell/api.js';
+import type { Edit, Filter } from '../../shell/api.js';
 import { Dialog } from '../../ui/Dialog.js';
 import { edit } from '../store.js';
 import { useAtomFields } from './AtomFields.js';
 import { CONDITIONS } from './atoms.js';
+import { EffectNote } from './EffectNote.js';
 
-export function ConditionDialog({
-  filter,
-  index,
-  onClose,
-}: {
-  filter: Filter;
-  index?: number;
+interface ConditionDialogProps {
+  readonly filter: Filter;
+  /** The condition to change. Without it, one is added. */
+  readonly index?: number;
   onClose(): void;
-}): ReactNode {
+}
+
+export function ConditionDialog({ filter, index, onClose }: ConditionDialogProps): ReactNode {
   const old = filter.conditions[index ?? -1];
-  const { text, fields } = useAtomFields('Keep a match if it', CONDITIONS, filter.variables, old);
-  const submit = (): Promise<unknown> => edit({ kind: 'set-condition', rule: filter.rule, index, condition: text });
+  const { text, isFilled, fields } = useAtomFields('Keep a match if it', CONDITIONS, filter.variables, old);
+  const change: Edit = { kind: 'set-condition', rule: filter.rule, index, condition: text };
   return (
     <Dialog
       title={old ? 'Change the condition' : 'Add a condition'}
       action={old ? 'Change' : 'Add'}
-      onSubmit={submit}
+      onSubmit={() => edit(change)}
       onClose={onClose}
     >
       {fields}
+      <EffectNote edit={isFilled ? change : undefined} />
     </Dialog>
   );
 }

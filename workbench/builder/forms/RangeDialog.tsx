@@ -1,14 +1,15 @@
 import { useState, type ReactNode } from 'react';
-import type { Filter } from '../../shell/api.js';
+import type { Edit, Filter } from '../../shell/api.js';
 import { Field } from '../../ui/controls.js';
 import { Dialog } from '../../ui/Dialog.js';
 import { edit } from '../store.js';
+import { EffectNote } from './EffectNote.js';
 
 export function RangeDialog({ filter: { rule, range }, onClose }: { filter: Filter; onClose(): void }): ReactNode {
   const [ends, setEnds] = useState((range ?? [1, 1]).map(String));
-  const submit = (): Promise<unknown> => edit({ kind: 'set-range', rule, range: [Number(ends[0]), Number(ends[1])] });
+  const change: Edit = { kind: 'set-range', rule, range: [Number(ends[0]), Number(ends[1])] };
   return (
-    <Dialog title="Keep a range of the matches" action="Keep" onSubmit={submit} onClose={onClose}>
+    <Dialog title="Keep a range of the matches" action="Keep" onSubmit={() => edit(change)} onClose={onClose}>
       <div className="fields">
         {['From', 'To'].map((label, end) => (
           <Field key={label} label={label}>
@@ -22,6 +23,7 @@ export function RangeDialog({ filter: { rule, range }, onClose }: { filter: Filt
         ))}
       </div>
       <p className="muted">Matches count from 1 within each parent, and -1 is the last.</p>
+      <EffectNote edit={ends.every(Boolean) ? change : undefined} />
     </Dialog>
   );
 }

@@ -27,11 +27,11 @@ const path = (label: string, rest: Partial<Slot> = {}): Slot => ({
 });
 
 const CONTEXT: Slot = { label: 'What to look for', notations: ['text', 'regex', 'css', 'xpath', 'elog'] };
-const SUBJECT = plain('Of the variable', { initial: 'X' });
+const SUBJECT = plain('Of the variable', { initial: 'X', isRare: true });
 const LEAST = plain('At least this many letters away', { absent: '0', placeholder: '0' });
 const MOST = plain('At most this many letters away', { absent: 'inf', placeholder: 'any' });
-const FOUND = plain('Name what is found', { absent: '_', placeholder: 'such as Y' });
-const DISTANCE = plain('Name its distance', { absent: '_', placeholder: 'such as D' });
+const FOUND = plain('Name what is found', { absent: '_', placeholder: 'such as Y', isRare: true });
+const DISTANCE = plain('Name its distance', { absent: '_', placeholder: 'such as D', isRare: true });
 
 export const EXTRACTIONS: readonly AtomForm[] = [
   { title: 'Elements', name: 'subelem', arguments: ['S', path('Which elements', { placeholder: '.price' }), 'X'] },

@@ -18,6 +18,8 @@ export interface Slot {
   /** It is one of the wrapper's concepts or patterns, or of these words. */
   readonly among?: 'concepts' | 'patterns' | readonly string[];
   readonly initial?: string;
+  /** It is only needed to tie several conditions together. */
+  readonly isRare?: boolean;
 }
 
 const STRING = /^"((?:[^"\\]|\\.)*)"$/s;

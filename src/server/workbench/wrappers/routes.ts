@@ -2,17 +2,27 @@ import { z } from 'zod';
 import type { WrapperSource } from '../../../extract/compile.js';
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { openWrapper } from '../../../jobs/wrapper.js';
-import { problemOf, WrapsmithError } from '../../../syntax/problem.js';
+import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import type { Api } from '../../api.js';
 import { HttpError } from '../../errors.js';
 import { Runs } from '../data/runs.js';
 import type { Desk } from '../desk.js';
 import { applyEdit } from '../edits/apply.js';
-import type { Preview } from '../protocol.js';
+import { effectOf } from '../edits/effect.js';
 import { draft, edit, type DraftRequest } from '../requests.js';
 import { Draft, type DraftPage } from './draft.js';
 import { readWrapperFile, saveWrapperFile } from './files.js';
 import { OUTPUT_VIEWS, outputOf, previewOf } from './preview.js';
+
+/** What is being typed is faulty most of the time, so its fault is an answer like any other. */
+async function orError<Answer>(work: () => Promise<Answer>): Promise<Answer | { error: Problem }> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof WrapsmithError && !(error instanceof HttpError)) return { error: problemOf(error) };
+    throw error;
+  }
+}
 
 export function addDraftRoutes(api: Api, desk: Desk): void {
   const { folder } = desk;
@@ -25,20 +35,23 @@ export function addDraftRoutes(api: Api, desk: Desk): void {
     const namesFiles = /^\s*@concept\s+\S+\s+from\b/m.test(text);
     return namesFiles ? (await openWrapper(source, folder.fetching)).source : source;
   };
+  const draftOf = async (body: DraftRequest): Promise<Draft> => new Draft(await sourceOf(body), pagesOf(body));
 
   api.add({
     method: 'POST',
     path: '/api/workbench/preview',
     body: draft.extend({ fetch: z.boolean().default(false) }),
-    async handle({ body }): Promise<Preview> {
-      try {
-        return await previewOf(desk, await sourceOf(body), pagesOf(body), body.fetch);
-      } catch (error) {
-        // A wrapper that is being typed is faulty most of the time.
-        if (error instanceof WrapsmithError && !(error instanceof HttpError)) return { error: problemOf(error) };
-        throw error;
-      }
-    },
+    handle: ({ body }) => orError(async () => previewOf(desk, await sourceOf(body), pagesOf(body), body.fetch)),
+  });
+  api.add({
+    method: 'POST',
+    path: '/api/workbench/effect',
+    body: draft.extend({ edit }),
+    handle: ({ body }) =>
+      orError(async () => {
+        const before = await draftOf(body);
+        return effectOf(before, await applyEdit(before, body.edit, desk.pages));
+      }),
   });
   api.add({
     method: 'POST',
@@ -50,7 +63,7 @@ export function addDraftRoutes(api: Api, desk: Desk): void {
     method: 'POST',
     path: '/api/workbench/edit',
     body: draft.extend({ edit }),
-    handle: async ({ body }) => applyEdit(new Draft(await sourceOf(body), pagesOf(body)), body.edit, desk.pages),
+    handle: async ({ body }) => applyEdit(await draftOf(body), body.edit, desk.pages),
   });
   api.add({
     method: 'GET',
