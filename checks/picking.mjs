@@ -25,12 +25,12 @@ page.on('dialog', (discarding) => discarding.accept());
 function pointOfValue({ values, index }) {
   const { body } = document.querySelector('iframe').contentDocument;
   const signsOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const holdsAll = (element) => values.every((value) => signsOf(element.textContent).includes(signsOf(value)));
   const visible = [...body.querySelectorAll('*')].filter((element) => element.checkVisibility());
+  const texts = visible.map((element) => signsOf(element.innerText ?? ''));
+  const places = values.map(signsOf).map((signs) => visible.filter((_, at) => texts[at] === signs));
+  const holdsAll = (element) => places.every((found) => found.some((place) => element.contains(place)));
   const record = visible.find((element) => holdsAll(element) && ![...element.children].some(holdsAll));
-  const value = visible.find(
-    (element) => record?.contains(element) && signsOf(element.textContent) === signsOf(values[index]),
-  );
+  const value = places[index].find((place) => record?.contains(place));
   if (!value) return undefined;
   // A person clicks the longest stretch of a value's text.
   const walker = body.ownerDocument.createTreeWalker(value, NodeFilter.SHOW_TEXT);

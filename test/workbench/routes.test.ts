@@ -113,6 +113,34 @@ test('a condition outlives the learned rule that it was added to', async () => {
   expect(await tableOf(widened.text)).toContain('Lamp,20 Desk,90 Trip, Rug,35');
 });
 
+describe('a click outside the list that the first click suggested', () => {
+  const article = (title, ...authors) =>
+    `<article><h3>${title}</h3><ul>${authors.map((author) => `<li>${author}`).join('')}</ul></article>`;
+  const PAPERS = `<h1>Papers</h1>${article('Trees', 'Ann', 'Bo', 'Cy') + article('Rules', 'Di', 'Ed') + article('Paths', 'Flo', 'Gus')}`;
+  const FILM = `<h1>The long road</h1><ul><li>Drama<li>Western<li>Musical</ul><p class="year">1962</p><p class="by">Ann Lee</p>`;
+
+  test.each([
+    ['widens the list', PAPERS, ['Ann', 'Trees'], 'Ann,Trees Di,Rules Flo,Paths'],
+    ['joins each record', PAPERS, ['Trees', 'Papers'], 'Trees,Papers Rules,Papers Paths,Papers'],
+    ['with another, gives up the list', FILM, ['Drama', '1962', 'Ann Lee'], 'Drama,1962,Ann Lee'],
+  ])('%s', async (_, html, clicks, rows) => {
+    writeFileSync(join(folder, 'other.html'), html);
+    const { id } = await ask('POST', 'workbench/pages', { address: 'other.html' });
+    const shown = await ask('GET', `workbench/pages/${id}/nodes`);
+    const draft = { file: 'other.elog', pages: [{ id, pattern: 'document' }] };
+    let [text, trail] = ['', undefined];
+    for (const click of clicks) {
+      const pick = { page: id, node: shown.find((node) => node[2] === click)[1] };
+      ({ text, trail } = await ask('POST', 'workbench/edit', {
+        ...draft,
+        text,
+        edit: { kind: 'add-field', pick, trail },
+      }));
+    }
+    expect((await ask('POST', 'workbench/preview', { ...draft, text })).table.rows.join(' ')).toBe(rows);
+  });
+});
+
 test('saving replaces no text that has not been seen', async () => {
   const save = (text, rest) => ask('PUT', 'workbench/wrapper', { ...draftOf(text), ...rest });
   const { text: seen } = await save(WRAPPER);

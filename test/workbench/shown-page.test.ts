@@ -4,7 +4,8 @@ import { eventually, IN_CHROMIUM, withBrowser } from './support.js';
 
 const PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="30" height="30"><script>fetch("/ran")</script></svg>';
 const RUN = `fetch('/ran'); top.document.title = 'ran'`;
-const ACTIVE_PAGE = `<!doctype html>
+// A short page that refreshes is a redirect, which fetching follows before anything is shown.
+const ACTIVE_PAGE = `<!doctype html><!--${' '.repeat(5000)}-->
   <meta http-equiv="refresh" content="0; url=/ran"><base target="_top">
   <link rel="stylesheet" href="/style.css"><link rel="prefetch" href="/ran"><link rel="preload" as="script" href="/ran">
   <script>${RUN}</script><script src="/ran"></script>
@@ -44,6 +45,17 @@ describe('a shown page', IN_CHROMIUM, () => {
     expect(page.frames().map((each) => each.url())).toEqual([`${origin}/#/builder`, expect.stringMatching(/\/frame$/)]);
     expect(await page.title()).toBe('Builder · Wrapsmith');
     expect(await frame.locator('script, meta, iframe, object, embed, [onclick]').count()).toBe(0);
+  });
+
+  test('a stressed word means its whole text, which stays as it is under the pointer', async () => {
+    const html = `<style>h1:hover { display: none }</style><h1>The <i>Odyssey</i> retold</h1><p>Price: <b>low</b></p>`;
+    const { frame, button, name, rows } = await open({ 'page.html': html }, 'page.html');
+    await frame.getByText('low').click();
+    await name('price');
+    await frame.getByText('Odyssey', { exact: true }).click();
+    await eventually(rows).toEqual([['low', 'The Odyssey retold']]);
+    await button('Narrower').click();
+    await eventually(rows).toEqual([['low', 'Odyssey']]);
   });
 
   test("a click means the engine's node, where a browser would parse another tree", async () => {

@@ -72,7 +72,7 @@ function NewField({ picking, facts }: PickProps): ReactNode {
   const node = shown.node(pick.node)!;
   const moveTo = (other: Node | undefined): (() => void) | undefined =>
     other && (() => amend({ pick: { page: pick.page, node: shown.idOf(other)! }, parent: undefined }));
-  const [widen, narrow] = [moveTo(widerThan(shown, node)), moveTo(narrowerThan(node))];
+  const [widen, narrow] = [moveTo(widerThan(shown, node)), moveTo(narrowerThan(node, picking.innermost))];
   const takes = facts ? takeChoices(facts) : [];
   const mayBeList =
     madeList || (parent === DOCUMENT && !preview.outline?.patterns.some(({ role }) => role === 'record'));

@@ -28,12 +28,12 @@ function patternAt({ shown, node, range }: Pointed, page: string): string | unde
 }
 
 async function addField(picking: Picking, edit: EditOf<'add-field'>): Promise<void> {
-  const { shown, made } = picking;
+  const { shown, innermost, made } = picking;
   const before = made?.before ?? versionOf(getState());
   try {
     const { pattern, placement } = await applyEdit(edit, made?.before);
     const { typedName } = getState().picking ?? {};
-    setState({ picking: { shown, pick: edit.pick, pattern, typedName, made: { edit, before, placement } } });
+    setState({ picking: { shown, innermost, pick: edit.pick, pattern, typedName, made: { edit, before, placement } } });
   } catch (error) {
     setState({ picking: { ...picking, problem: problemIn(error) } });
   }
@@ -52,7 +52,7 @@ export const finishPick = (): Promise<void> => inTurn(finish);
 
 export function pickAt(page: string, pointed: Pointed): Promise<void> {
   return inTurn(async () => {
-    const { shown, node, range } = pointed;
+    const { shown, node, range, innermost } = pointed;
     const pick: Pick = { page, node, range };
     const last = getState().picking;
     // The second click of a double click narrows the first to a word.
@@ -62,8 +62,8 @@ export function pickAt(page: string, pointed: Pointed): Promise<void> {
     setState({ current: page, revealed: undefined });
     const isElog = languageOf(getState().file) === 'elog';
     const pattern = isElog ? patternAt(pointed, page) : undefined;
-    if (isElog && !pattern) return addField({ shown, pick }, { kind: 'add-field', pick });
-    return setState({ picking: { shown, pick, pattern }, selected: pattern });
+    if (isElog && !pattern) return addField({ shown, innermost, pick }, { kind: 'add-field', pick });
+    return setState({ picking: { shown, innermost, pick, pattern }, selected: pattern });
   });
 }
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { ask, type Dataset, type RunState } from '../shell/api.js';
+import { ask, Refusal, type Dataset, type Preview, type RunState } from '../shell/api.js';
 import { finishPick } from './picking.js';
 import { draftOf, useBuilder } from './store.js';
 
@@ -10,8 +10,11 @@ export const useRun = create<{ run?: RunState }>(() => ({}));
 /** The records of all pages. A page from the user's own browser may not be had again, so its records are those shown. */
 export async function runWrapper(): Promise<Dataset> {
   await finishPick();
-  const { pages, preview } = useBuilder.getState();
-  if (pages.some(({ isCaptured }) => isCaptured)) return ask('POST', `workbench/tables/${preview.table!.id}/keep`);
+  if (useBuilder.getState().pages.some(({ isCaptured }) => isCaptured)) {
+    const { table, error } = await ask<Preview>('POST', 'workbench/preview', { ...draftOf(), fetch: true });
+    if (error) throw new Refusal(error);
+    return ask('POST', `workbench/tables/${table!.id}/keep`);
+  }
   try {
     let run = await ask<RunState>('POST', 'workbench/runs', draftOf());
     while (!run.dataset) {

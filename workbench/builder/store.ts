@@ -14,6 +14,7 @@ import type {
   Pick,
   Preview,
   Problem,
+  Trail,
 } from '../shell/api.js';
 
 export interface OpenPage extends PageInfo {
@@ -25,12 +26,15 @@ export interface OpenPage extends PageInfo {
 export interface Version {
   readonly text: string;
   readonly lessons: Readonly<Record<string, Lesson | undefined>>;
+  readonly trail?: Trail;
 }
 
 /** The last click, while it can still be named or meant otherwise. */
 export interface Picking {
   readonly shown: ShownPage;
   readonly pick: Pick;
+  /** The innermost node under the click, towards which the pick narrows. */
+  readonly innermost?: Node;
   /** The pattern that the click made or hit. */
   readonly pattern?: string;
   /** Present where the click made it: what was asked for, and the version before. */
@@ -90,7 +94,7 @@ export function draftOf(
 
 let latestPreview = 0;
 
-/** The highlights come first. Linked pages are fetched for the table afterwards. */
+/** Linked pages are fetched for the table afterwards. */
 export async function refresh(fetch = false): Promise<void> {
   const number = ++latestPreview;
   const draft = draftOf();
@@ -110,27 +114,32 @@ export function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   return done;
 }
 
-export const versionOf = ({ text, lessons }: Version): Version => ({ text, lessons });
+export const versionOf = ({ text, lessons, trail }: Version): Version => ({ text, lessons, trail });
 
 /** Asks the server for an edit. With `before`, the edit takes the place of the last step. Call it in turn. */
 export async function applyEdit(edit: Edit, before?: Version): Promise<EditResult> {
   const base = before ?? versionOf(getState());
-  const result = await ask<EditResult>('POST', 'workbench/edit', { ...draftOf(), text: base.text, edit });
-  const { text, pattern, lesson, page } = result;
-  const { past, pages, selected } = getState();
+  const sent = edit.kind === 'add-field' ? { ...edit, trail: base.trail } : edit;
+  const result = await ask<EditResult>('POST', 'workbench/edit', { ...draftOf(), text: base.text, edit: sent });
+  const { text, pattern, lesson, trail, marked, page } = result;
+  const { past, pages, preview, selected } = getState();
   const renamed = edit.kind === 'rename' ? edit.pattern : undefined;
   const taught = lesson ?? (renamed && base.lessons[renamed]);
   setState({
     text,
+    trail,
     lessons: pattern && taught ? { ...base.lessons, [pattern]: taught } : base.lessons,
     past: before || text === base.text ? past : [...past, base],
     future: [],
     pages: renamed ? pages.map((open) => (open.pattern === renamed ? { ...open, pattern: pattern! } : open)) : pages,
     selected: pattern === DOCUMENT ? selected : pattern,
+    ...(marked && { preview: { ...preview, ...marked, text }, error: undefined }),
     ...(!before && { picking: undefined }),
   });
   if (page) showPage({ ...page, pattern: pattern! });
-  await refresh();
+  // The table is asked for once the highlights are drawn. An answer that is under way is of the old text.
+  latestPreview++;
+  requestAnimationFrame(() => setTimeout(refresh));
   return result;
 }
 
@@ -149,7 +158,7 @@ export function type(text: string): void {
   const state = getState();
   const past = Date.now() - lastTyped < ONE_STEP_MS ? state.past : [...state.past, versionOf(state)];
   lastTyped = Date.now();
-  setState({ text, past, future: [], picking: undefined });
+  setState({ text, trail: undefined, past, future: [], picking: undefined });
   clearTimeout(typingTimer);
   typingTimer = setTimeout(refresh, TYPING_PAUSE_MS);
 }

@@ -4,7 +4,7 @@ import { Awaiting } from '../ui/states.js';
 import { useAnswer } from '../ui/useAnswer.js';
 import { NodeBox } from './NodeBox.js';
 import { Painter, type Layer } from './painter.js';
-import { nameOf, nodeAfterKey, nodeAtPoint, selectedPart } from './pointing.js';
+import { nameOf, nodeAfterKey, nodeAtPoint, selectedPart, wholeValueOf } from './pointing.js';
 import { elementAt, ShownPage } from './shown-page.js';
 import './page.css';
 
@@ -12,6 +12,8 @@ export interface Pointed {
   readonly shown: ShownPage;
   readonly node: NodeId;
   readonly range?: TextRange;
+  /** The node right under the pointer, which may be a part of `node`. */
+  readonly innermost?: Node;
 }
 
 interface PageFrameProps {
@@ -41,14 +43,16 @@ export function PageFrame({ page, layers, isPlain = false, focus, labelOf, onPic
   const build = (document: Document): void => {
     const shown = new ShownPage(document, nodes!);
     for (const type of STOPPED_EVENTS) document.addEventListener(type, (event) => event.preventDefault(), true);
-    document.addEventListener('pointermove', ({ x, y, buttons }) =>
-      setHovered(buttons ? undefined : nodeAtPoint(shown, x, y)),
-    );
+    document.addEventListener('pointermove', ({ x, y, buttons }) => {
+      const innermost = buttons ? undefined : nodeAtPoint(shown, x, y);
+      setHovered(innermost && wholeValueOf(innermost));
+    });
     document.addEventListener('pointerleave', () => setHovered(undefined));
     document.addEventListener('pointerup', ({ x, y, button }) => {
-      const { node = nodeAtPoint(shown, x, y), range } = selectedPart(shown) ?? {};
+      const innermost = nodeAtPoint(shown, x, y);
+      const { node = innermost && wholeValueOf(innermost), range } = selectedPart(shown) ?? {};
       document.getSelection()?.removeAllRanges();
-      if (node && button === 0) latestOnPick.current?.({ shown, node: shown.idOf(node)!, range });
+      if (node && button === 0) latestOnPick.current?.({ shown, node: shown.idOf(node)!, range, innermost });
     });
     // The workbench's shortcuts hold here too.
     document.addEventListener(

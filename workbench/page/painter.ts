@@ -15,10 +15,16 @@ export interface Layer {
 
 const ATTRIBUTE = 'data-wrapsmith';
 
+/** A link around a heading has no box of its own to draw, so the heading stands in. */
+function boxesOf(look: number | string): string {
+  const marked = `[${ATTRIBUTE}^='${look}']`;
+  return `${marked}, :where(:is(a, span)${marked} > :is(div, p, h1, h2, h3, h4, h5, h6))`;
+}
+
 const colourRules = COLOURS.map(
   (colour, index) => `
-    [${ATTRIBUTE}^='${index}'] { outline: 1.5px solid ${colour} !important; outline-offset: -1px !important; }
-    [${ATTRIBUTE}^='${index} value'] {
+    ${boxesOf(index)} { outline: 1.5px solid ${colour} !important; outline-offset: -1px !important; }
+    ${boxesOf(`${index} value`)} {
       outline-offset: 1px !important;
       box-shadow: inset 0 0 0 100vmax ${colour}26, 0 0 0 1px ${colour}26 !important;
     }

@@ -3,15 +3,29 @@ import type { TextRange } from '../shell/api.js';
 import { elementAt, isText, type ShownPage } from './shown-page.js';
 
 const STRESS = /^(?:b|i|em|strong|u|mark|sup|sub|wbr|abbr|a|span|font)$/;
+const EMPHASIS = /^(?:b|i|em|strong|u|mark|sup|sub|abbr)$/;
+const SEARCH_HIT = /highlight|(?:^|[^a-z])(?:hit|match|keyword)/i;
 
 const hasWords = (node: Node): boolean => /\S/.test(node.textContent ?? '');
+const isLabel = (node: Node): boolean => /:\s*$/.test(node.textContent!);
 
 /** Text is a value of its own where a line break, a block or a label parts it from the rest of its element. */
 function standsAlone(text: Text): boolean {
   const isBoundary = (sibling: Element): boolean =>
-    sibling.localName === 'br' ||
-    (hasWords(sibling) && (!STRESS.test(sibling.localName) || /:\s*$/.test(sibling.textContent!)));
+    sibling.localName === 'br' || (hasWords(sibling) && (!STRESS.test(sibling.localName) || isLabel(sibling)));
   return [...text.parentElement!.children].some(isBoundary);
+}
+
+/** A stressed word or a search hit means the text that it stands in. A label, what follows one and a figure do not. */
+export function wholeValueOf(node: Node): Node {
+  const { localName = '', parentElement: parent, previousSibling: before } = node as Partial<Element>;
+  const isStress = EMPHASIS.test(localName) || (localName === 'span' && SEARCH_HIT.test((node as Element).className));
+  if (!isStress || !parent || isLabel(node) || (before && isLabel(before)) || !/\p{L}{2}/u.test(node.textContent!))
+    return node;
+  const isInText = [...parent.childNodes].some(
+    (sibling) => isText(sibling) && hasWords(sibling) && !standsAlone(sibling),
+  );
+  return isInText ? parent : node;
 }
 
 /** It looks through what covers the text at a point, such as a link stretched over a whole card. */
@@ -44,15 +58,17 @@ export function selectedPart(page: ShownPage): { node: Node; range: TextRange } 
   return { node, range: [page.idOf(start)!, startOffset, page.idOf(end)!, endOffset] };
 }
 
-/** The parent that shows more than this node does. */
+/** The parent, unless that is the whole page. */
 export function widerThan(page: ShownPage, node: Node): Node | undefined {
   const parent = node.parentElement;
   return parent && parent !== page.document.body && page.idOf(parent) !== undefined ? parent : undefined;
 }
 
-export function narrowerThan(node: Node): Node | undefined {
+/** The child that holds `towards`, or else the first. */
+export function narrowerThan(node: Node, towards: Node | null = null): Node | undefined {
   const children = [...node.childNodes].filter((child) => hasWords(child) || child.nodeName === 'IMG');
-  return children.length === 1 && isText(children[0]!) ? undefined : children[0];
+  if (children.length === 1 && isText(children[0]!)) return undefined;
+  return children.find((child) => child.contains(towards)) ?? children[0];
 }
 
 /** Up and down go from value to value, left to the parent and right to the first child. */

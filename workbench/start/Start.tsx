@@ -12,8 +12,9 @@ import { useAction, type Action } from '../ui/useAction.js';
 import { useAnswer } from '../ui/useAnswer.js';
 import './start.css';
 
-export function Start({ failure }: { route: readonly string[]; failure?: Problem }): ReactNode {
-  const [address, setAddress] = useState('');
+/** The route may hold an address that could not be opened, and `failure` then says why. */
+export function Start({ route, failure }: { route: readonly string[]; failure?: Problem }): ReactNode {
+  const [address, setAddress] = useState(route[0] ?? '');
   const [browser, setBrowser] = useState(false);
   const [isOver, setOver] = useState(false);
   const { isBusy, problem = isBusy ? undefined : failure, run } = useAction();
@@ -125,5 +126,5 @@ export function Opening({ way, route }: { way: 'open' | 'take'; route: readonly 
       way === 'open' ? openAddress(address, { known }) : Promise.all(named.map((id) => keepTable('clipboard', { id })));
     opening.catch((error) => setFailure(problemIn(error)));
   }, [way, named]);
-  return failure ? <Start route={[]} failure={failure} /> : <Loading>Opening</Loading>;
+  return failure ? <Start route={way === 'open' ? named : []} failure={failure} /> : <Loading>Opening</Loading>;
 }

@@ -4,7 +4,7 @@ import type { DoubtfulPair, Ground } from '../../integrate/fuse/trace.js';
 import type { NodeId, TreeKind } from '../../page/tree.js';
 import type { ColumnType, Origin } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
-import type { Lesson } from './requests.js';
+import type { Lesson, Trail } from './requests.js';
 
 export type { NodeId, Problem };
 
@@ -123,6 +123,9 @@ export interface EditResult {
   /** The pattern that was made or changed. */
   readonly pattern?: string;
   readonly lesson?: Lesson;
+  readonly trail?: Trail;
+  /** The new highlights, which are not to wait for the table. */
+  readonly marked?: Pick<Preview, 'outline' | 'marks'>;
   /** For a new field: where it hangs, where else it could, and whether a list was made for it. */
   readonly placement?: { readonly parent: string; readonly parents: readonly string[]; readonly madeList: boolean };
   /** The page that a followed link leads to. It is read as `pattern`. */

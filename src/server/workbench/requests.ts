@@ -41,15 +41,20 @@ const editOf = <Kind extends string, Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodObject<{ kind: z.ZodLiteral<Kind> } & Shape> => z.object({ kind: z.literal(kind), ...shape });
 
+const click = editOf('add-field', {
+  pick,
+  name: oneLine.optional(),
+  parent: text.optional(),
+  many: z.boolean().optional(),
+  isList: z.boolean().optional(),
+});
+
+/** The clicks that alone have made a wrapper, and its text before them. */
+const trail = z.object({ text, clicks: z.array(click) });
+
 export const edit = z.discriminatedUnion('kind', [
   editOf('take-list', { page: text, index }),
-  editOf('add-field', {
-    pick,
-    name: oneLine.optional(),
-    parent: text.optional(),
-    many: z.boolean().optional(),
-    isList: z.boolean().optional(),
-  }),
+  click.extend({ trail: trail.optional() }),
   editOf('include', { pattern: text, pick, lesson: lesson.optional() }),
   editOf('exclude', { pattern: text, pick, lesson: lesson.optional() }),
   editOf('next-page', { pick }),
@@ -70,6 +75,7 @@ export const draft = z.object({ file: text, text, pages: z.array(z.object({ id: 
 
 export type Pick = z.infer<typeof pick>;
 export type Lesson = z.infer<typeof lesson>;
+export type Trail = z.infer<typeof trail>;
 export type Settings = z.infer<typeof settings>;
 export type Edit = z.infer<typeof edit>;
 export type EditOf<Kind extends Edit['kind']> = Extract<Edit, { kind: Kind }>;

@@ -4,10 +4,10 @@ import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { ELOG_VERSION } from '../../../extract/elog/syntax/directives.js';
 import { startAddressOf } from '../../../jobs/save-wrapper.js';
 import { givenName } from '../../../learn/auto/names.js';
-import type { PickedValue } from '../../../learn/example.js';
+import type { ExampleRecord, PickedValue } from '../../../learn/example.js';
 import { learnPlan } from '../../../learn/learn.js';
 import type { FieldPlan, Plan } from '../../../learn/plan/plan.js';
-import { printField, printPlan, printRoutes } from '../../../learn/plan/print.js';
+import { printField, printPlan, printRoutes, type PatternNames } from '../../../learn/plan/print.js';
 import { regionAt, viewOf } from '../../../learn/view.js';
 import type { Page } from '../../../page/page.js';
 import { Tag } from '../../../page/tags.js';
@@ -29,18 +29,12 @@ function nameOnPage(page: Page, { node, address, attribute }: PickedValue): stri
 
 const nameOfType = ({ type = 'text' }: FieldPlan): string => (type === 'money' ? 'price' : type);
 
-/** The list that a value stands in. Unless the user has said that there is one, the learner decides. */
-function listAround(
-  draft: Draft,
-  open: DraftPage,
-  name: string,
-  value: PickedValue,
-  isList?: boolean,
-): Plan | undefined {
+/** The list with an item that holds these values. Unless the user has said that there is one, the learner decides. */
+export function listAround(draft: Draft, open: DraftPage, values: ExampleRecord, isList?: boolean): Plan | undefined {
   const also = draft.pages.filter((other) => other !== open && other.pattern === open.pattern).map(({ page }) => page);
   try {
     const plan = learnPlan({
-      examples: [{ page: open.page, records: [{ [name]: value }], isList }],
+      examples: [{ page: open.page, records: [values], isList }],
       also,
       nextPage: false,
     });
@@ -51,10 +45,25 @@ function listAround(
   }
 }
 
+const begunText = ({ text }: Draft): string => (text.trim() ? text : `@version ${ELOG_VERSION}\n`);
+
+/** Only the first rule names the page to start from. */
+function startOf({ program, source }: Draft, { page }: DraftPage): string | undefined {
+  return program.rules.length === 0 ? startAddressOf(page, source.file) : undefined;
+}
+
+/** Adds the pattern whose instances are the items of a list. */
+export function withList(draft: Draft, open: DraftPage, { records }: Plan, names: PatternNames): EditResult {
+  const pattern = names.claim('item');
+  const rules = printRoutes(pattern, DOCUMENT, records, names, { start: startOf(draft, open) });
+  return { text: withParagraph(begunText(draft), [`@record ${pattern}`, ...rules]), pattern };
+}
+
 /** Where no directive names the records, a field beside them would make each page one record. */
-function withRecordsStated({ program, records: [record] }: Draft, text: string): string {
-  if (!record || directivesOf(program, 'record').length > 0) return text;
-  return withParagraph(text, [`@record ${record.name}`]);
+function withRecordsStated(draft: Draft): string {
+  const [record] = draft.records;
+  if (!record || directivesOf(draft.program, 'record').length > 0) return begunText(draft);
+  return withParagraph(draft.text, [`@record ${record.name}`]);
 }
 
 export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
@@ -70,7 +79,7 @@ export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
   const wish = edit.name?.trim() || nameOnPage(open.page, value);
   const isFirst = draft.program.rules.length === 0;
   const mayBeList = parent === DOCUMENT && !many && draft.records.length === 0 && (edit.isList ?? isFirst);
-  const list = mayBeList ? listAround(draft, open, wish ?? 'value', value, edit.isList) : undefined;
+  const list = mayBeList ? listAround(draft, open, { [wish ?? 'value']: value }, edit.isList) : undefined;
   const field = list?.fields[0] ?? learnFromPicks(draft, parent, [pick], { name: wish ?? '', many });
   if (!field) throw noRule();
 
@@ -78,15 +87,10 @@ export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
   const pattern = names.claim(wish ?? nameOfType(field));
   const isLabelFree = !draft.patterns.all.some(({ label }) => label === wish);
   const named = { ...field, name: edit.name && wish && isLabelFree ? wish : pattern };
-  const start = isFirst ? startAddressOf(open.page, draft.source.file) : undefined;
-  let text = draft.text.trim() ? draft.text : `@version ${ELOG_VERSION}\n`;
-  let holder = parent;
-  if (list) {
-    holder = names.claim('item');
-    text = withParagraph(text, [`@record ${holder}`, ...printRoutes(holder, DOCUMENT, list.records, names, { start })]);
-  }
-  if (parent === DOCUMENT) text = withRecordsStated(draft, text);
-  const lines = printField(named, pattern, holder, names, list ? undefined : start);
+  const { text, pattern: holder = parent }: EditResult = list
+    ? withList(draft, open, list, names)
+    : { text: parent === DOCUMENT ? withRecordsStated(draft) : draft.text };
+  const lines = printField(named, pattern, holder, names, list ? undefined : startOf(draft, open));
   return {
     text: withParagraph(text, lines),
     pattern,

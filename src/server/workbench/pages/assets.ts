@@ -20,6 +20,7 @@ const TYPES_BY_ENDING: Readonly<Record<string, string>> = {
 };
 const SHOWABLE_TYPE = /^(?:text\/css|(?:image|font)\/[\w.+-]+)/i;
 const CSS_ADDRESS = /url\(\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s"'()]*))\s*\)|(@import\s*)["']([^"'\n]*)["']/gi;
+const HOVER = /(?<!\\):hover\b/gi;
 /** A browser asks for all of a page's parts at once, and does not try again. */
 const LIKE_A_BROWSER = { rate: 100, perHost: 6, retries: 0, timeout: 10, ignoreRobots: true, politeness: undefined };
 const LIMITS = { maxPageBytes: 10_000_000 };
@@ -30,8 +31,9 @@ export function assetLink(pageId: string, address: string): string {
   return `/shown/${pageId}/asset?${new URLSearchParams({ url: address })}`;
 }
 
-export function withAssetLinks(css: string, pageId: string, base: string | undefined): string {
-  return css.replace(CSS_ADDRESS, (written, ...groups: (string | undefined)[]) => {
+/** Styles that load their assets through the server, and do not change under the pointer what is to be picked. */
+export function shownStyles(css: string, pageId: string, base: string | undefined): string {
+  return css.replace(HOVER, ':not(*)').replace(CSS_ADDRESS, (written, ...groups: (string | undefined)[]) => {
     const [doubleQuoted, singleQuoted, bare, importing = '', imported] = groups;
     const address = doubleQuoted ?? singleQuoted ?? bare ?? imported!;
     if (/^(?:data:|#|$)/.test(address)) return written;
@@ -58,7 +60,7 @@ export class Assets {
     if (type !== STYLE_SHEET) return { type, bytes };
     return {
       type: `${type}; charset=utf-8`,
-      bytes: Buffer.from(withAssetLinks(bytes.toString(), id, content.url ?? url)),
+      bytes: Buffer.from(shownStyles(bytes.toString(), id, content.url ?? url)),
     };
   }
 }

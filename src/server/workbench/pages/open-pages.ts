@@ -14,7 +14,7 @@ import {
   type Referrer,
   type Target,
 } from '../../../fetch/target.js';
-import { BROWSER_REMEDY, isBuiltByScripts } from '../../../learn/not-found.js';
+import { isBuiltByScripts } from '../../../learn/not-found.js';
 import { viewOf } from '../../../learn/view.js';
 import { parsePage, type Page } from '../../../page/page.js';
 import { Tag } from '../../../page/tags.js';
@@ -32,10 +32,17 @@ export interface OpenPage {
   /** Absent for a saved page. */
   readonly referrer?: Referrer;
   readonly isCaptured?: boolean;
+  /** Whether it came from the web with no browser to run its scripts. */
+  readonly lacksScripts?: boolean;
 }
 
 const MOST_PAGES = 100;
 const SECONDS_TO_ANSWER = 30;
+const BUILT_BY_SCRIPTS: Problem = {
+  code: 'built-by-scripts',
+  cause: 'this page seems to be built by scripts',
+  remedy: 'If values are missing, open it again from the start screen and let its scripts run',
+};
 
 const identityOf = ({ request }: Target): string => digestOf(requestIdentity(request));
 
@@ -96,12 +103,13 @@ export class OpenPages {
     return this.add({ page, target, referrer: { url, start: origin, site: host, isPrivate: false }, isCaptured: true });
   }
 
-  infoOf({ id, page, isCaptured = false }: OpenPage): PageInfo {
+  infoOf(open: OpenPage): PageInfo {
+    const { id, page, isCaptured = false } = open;
     const { tree, source } = page;
     const address = isWebAddress(source) ? source : this.folder.nameOf(source);
     const title = tree.hasHtmlNames ? tree.tag.indexOf(Tag.Title) : -1;
     const shownTitle = (title > 0 && textOf(tree, title)) || basename(address);
-    return { id, address, title: shownTitle, kind: tree.kind, isCaptured, problems: problemsOf(page) };
+    return { id, address, title: shownTitle, kind: tree.kind, isCaptured, problems: problemsOf(open) };
   }
 
   private async load(target: Target, browser: boolean): Promise<OpenPage> {
@@ -110,7 +118,8 @@ export class OpenPages {
     try {
       const download = await loader.load(target);
       const [page] = await pagesOf(download, target.source, options);
-      return this.add({ page: page!, target, referrer: download.referrer });
+      const { referrer } = download;
+      return this.add({ page: page!, target, referrer, lacksScripts: referrer !== undefined && !browser });
     } catch (error) {
       throw new WrapsmithError(problemOf(error, target.source));
     } finally {
@@ -125,7 +134,7 @@ export class OpenPages {
   }
 }
 
-function problemsOf(page: Page): Problem[] {
-  if (page.tree.kind !== 'html' || !isBuiltByScripts(viewOf(page))) return page.problems;
-  return [...page.problems, { code: 'built-by-scripts', cause: 'the page has little text', remedy: BROWSER_REMEDY }];
+function problemsOf({ page, lacksScripts }: OpenPage): Problem[] {
+  const isShell = lacksScripts && page.tree.kind === 'html' && isBuiltByScripts(viewOf(page));
+  return isShell ? [...page.problems, BUILT_BY_SCRIPTS] : page.problems;
 }

@@ -4,7 +4,7 @@ import type { Page } from '../../../page/page.js';
 import { Tag } from '../../../page/tags.js';
 import type { Attribute, NodeId } from '../../../page/tree.js';
 import type { ShownNode } from '../protocol.js';
-import { assetLink, withAssetLinks } from './assets.js';
+import { assetLink, shownStyles } from './assets.js';
 
 const LEFT_OUT = new Set(
   `script noscript template meta base title iframe frame frameset object embed applet source track param portal
@@ -21,7 +21,7 @@ function attributesOf(page: Page, node: NodeId, pageId: string): Attribute[] {
   const kept = tree
     .attributes(node)
     .filter(([name]) => !ACTIVE_ATTRIBUTE.test(name))
-    .map(([name, value]): Attribute => [name, name === 'style' ? withAssetLinks(value, pageId, page.baseUrl) : value]);
+    .map(([name, value]): Attribute => [name, name === 'style' ? shownStyles(value, pageId, page.baseUrl) : value]);
   const symbol = read('href') ?? read('xlink:href');
   if (read('background')) kept.push(['background', linkTo(read('background'))]);
   if (tree.name(node) === 'use' && symbol?.startsWith('#')) kept.push(['href', symbol]);
@@ -46,7 +46,7 @@ export function shownNodesOf(page: Page, pageId: string): ShownNode[] {
     const parent = tree.parent[node]!;
     if (tree.isText(node)) {
       const isStyle = tree.hasHtmlNames && tree.tag[parent] === Tag.Style;
-      nodes.push([node, parent, isStyle ? withAssetLinks(tree.data(node), pageId, page.baseUrl) : tree.data(node)]);
+      nodes.push([node, parent, isStyle ? shownStyles(tree.data(node), pageId, page.baseUrl) : tree.data(node)]);
     } else if (!tree.hasHtmlNames) {
       const attributes = tree.attributes(node).map(([name, value]) => ` ${name}="${value}"`);
       nodes.push([node, parent, 'div', [['data-name', tree.name(node) + attributes.join('')]]]);

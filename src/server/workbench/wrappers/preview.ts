@@ -28,6 +28,10 @@ function marksOf(draft: Draft): Preview['marks'] {
   return Object.fromEntries(draft.pages.map((open) => [open.id, onPage(open)]));
 }
 
+export function markedBy(draft: Draft): Pick<Preview, 'outline' | 'marks'> {
+  return { outline: outlineOf(draft), marks: withTimeLimit(LIVE_SECONDS, draft.source.file, () => marksOf(draft)) };
+}
+
 /** The other languages have no patterns, so their fields are marked where their values came from. */
 function marksOfValues(pages: readonly DraftPage[], records: readonly DataRecord[]): Preview['marks'] {
   const onPage = ({ page }: DraftPage): Record<string, Mark[]> => {
@@ -48,10 +52,9 @@ export async function previewOf(
   fetches: boolean,
 ): Promise<Preview> {
   const draft = languageOf(source.file) === 'elog' ? new Draft(source, pages) : undefined;
-  const outline = draft && outlineOf(draft);
+  const { outline, marks } = draft ? markedBy(draft) : {};
   const extractor = draft ? draft.extractor : extractorOf(source);
   if (!extractor) return { outline, marks: {} };
-  const marks = draft && withTimeLimit(LIVE_SECONDS, source.file, () => marksOf(draft));
   const trial = new Trial(extractor, desk.pages, { fetches });
   const records = await trial.records(pages);
   const { columns, key, follows } = extractor;

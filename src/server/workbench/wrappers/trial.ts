@@ -47,7 +47,7 @@ export class Trial {
 
   private evaluate(open: OpenPage, pattern: string, above: readonly OpenPage[]): Extraction {
     const { page } = open;
-    const options = { pattern, provenance: true, xml: this.settings.xml };
+    const options = { pattern, provenance: !this.settings.xml, xml: this.settings.xml };
     const extraction = withTimeLimit(LIVE_SECONDS, page.source, () => this.extractor.evaluate(page, options));
     this.pageOf.set(extraction, open);
     this.above.set(extraction, [...above, open]);
