@@ -82,6 +82,7 @@ function isSameKind(a: Region, b: Region): boolean {
 
 export class Trial {
   private readonly finds = new Map<Region, Map<Candidate, Region[]>>();
+  private readonly met = new Map<Lesson, Map<string, Wanted[]>>();
 
   constructor(
     readonly lessons: readonly Lesson[],
@@ -122,7 +123,7 @@ export class Trial {
     let wrongCount = isHopeless ? taken.length : 0;
     let blemishes = this.many ? 0 : this.ambiguityOf(matches);
     for (const found of isHopeless ? [] : taken) {
-      const fitting = wanted.filter((value) => isWanted(found, value, this.asAddress));
+      const fitting = this.valuesMet(lesson, found);
       const fresh = fitting.find((value) => waiting.has(value));
       if (fresh) {
         waiting.delete(fresh);
@@ -139,6 +140,14 @@ export class Trial {
       missed: [...waiting].map((value) => ({ lesson, wanted: value })),
       wrongCount,
     };
+  }
+
+  /** The lesson's values that a find reads as. Thousands of routes find the same few things. */
+  private valuesMet(lesson: Lesson, found: Region): Wanted[] {
+    const known = remember(this.met, lesson, () => new Map<string, Wanted[]>());
+    return remember(known, `${found.first} ${found.last} ${found.text}`, () =>
+      lesson.wanted.filter((value) => isWanted(found, value, this.asAddress)),
+    );
   }
 
   private ambiguityOf(matches: readonly Region[]): number {

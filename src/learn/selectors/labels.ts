@@ -127,7 +127,7 @@ export function openingClue(view: View, box: NodeId, node: NodeId, field: FieldT
 export function betweenClue(view: View, box: NodeId, node: NodeId): Clue | undefined {
   const labels: NodeId[] = [];
   for (let inner = box; inner < view.tree.end[box]!; inner++) {
-    if (view.tree.isText(inner) && /\p{L}.*:$/u.test(view.text(inner))) labels.push(inner);
+    if (view.tree.isText(inner) && /^\P{L}*\p{L}.*:$/u.test(view.text(inner))) labels.push(inner);
   }
   const [since, until] = [labels.findLast((label) => label < node), labels.find((label) => label > node)];
   if (since === undefined || labels.length < 2) return undefined;
