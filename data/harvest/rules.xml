@@ -177,7 +177,8 @@
     <aliases>adr, street address, addr</aliases>
     <unlike>email, e mail, web, ip, your, billing, shipping</unlike>
     <pattern>^\d{1,5}[A-Za-z]?(?:-\d+)? (?:[\p{L}\d.'-]+ ){0,4}(?:St|Street|Ave|Avenue|Rd|Road|Blvd|Boulevard|Dr|Drive|Ln|Lane|Way|Hwy|Highway|Pkwy|Parkway|Pl|Place|Plaza|Sq|Square|Ct|Court|Pike|Broadway|Terrace|Trail|Circle)\b|^\d{1,4},? (?:rue|avenue|boulevard|place) |^\p{Lu}[\p{L} -]{2,30}(?:straße|strasse|str\.|weg|platz|straat|gatan) \d|^(?:Calle|Avenida|Via|Rua|Piazza) [\p{L} ]{3,30},? \d</pattern>
-    <pattern fit="0.85">\d.*\p{L}{3}|\p{L}{3}.*\d</pattern>
+    <pattern>^\d{1,5} [^,]{3,40},(?: [^,]{1,20},)? \p{Lu}[\p{L} .]{2,25},? \p{Lu}{2},? \d{5}\b</pattern>
+    <pattern fit="0.85">\b(?:Street|Avenue|Road|Boulevard|Lane|Plaza|Square)\b|\d.*\p{L}{3}|\p{L}{3}.*\d</pattern>
   </property>
 
   <property name="location" kind="lines">

@@ -8,12 +8,13 @@ import { metadataOf, type Entity } from './evidence/entities.js';
 import { valueAfter } from './evidence/labels.js';
 import { markupNamesOf } from './evidence/markup-names.js';
 import { surveyOf } from './evidence/survey.js';
+import { attributeFinds } from './finders/attributes.js';
 import { entityFinds, metaFinds, stateFinds, subjectEntities } from './finders/embedded.js';
 import type { Find, Search } from './finders/find.js';
 import { fieldLabelsOf, labelledFind, type FieldLabel } from './finders/labelled.js';
 import { linkedFinds } from './finders/linked.js';
 import { markupFinds, markupNamingsOf, type MarkupNamings } from './finders/markup.js';
-import { prepositionFinds } from './finders/prepositions.js';
+import { prepositionFinds, titlePartFinds } from './finders/prepositions.js';
 import { ownAddresses, prominentFinds } from './finders/prominent.js';
 import { instanceFinds, shapeFinds } from './finders/recognised.js';
 import { retrievedFinds } from './finders/retrieved.js';
@@ -145,10 +146,12 @@ export function gather(page: Page, request: HarvestRequest, locale?: string): Ga
     ...entityFinds(search, subjects),
     ...metaFinds(search),
     ...stateFinds(search),
+    ...attributeFinds(search),
     ...markupFinds(search, namings),
     ...linkedFinds(search),
     ...prominentFinds(search),
     ...prepositionFinds(search),
+    ...titlePartFinds(search),
     ...instanceFinds(search),
     ...shapeFinds(search),
   ];

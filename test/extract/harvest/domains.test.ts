@@ -149,3 +149,11 @@ test("a job's company and pay are known by their shape", async () => {
     { company: 'Corner Bakery Ltd', salary: '£25,000 - £28,000 per annum' },
   ]);
 });
+
+test("a job's company is the part of the title that the page repeats", async () => {
+  const html = `<title>Night baker - Elm, TX - Corner Bakery | Jobs</title>
+    <h1>Night baker</h1><p>Elm, TX<p>Corner Bakery<p>Apply now`;
+  expect((await harvested(html, { domain: 'job' })).records).toMatchObject([
+    { company: 'Corner Bakery', location: 'Elm, TX' },
+  ]);
+});

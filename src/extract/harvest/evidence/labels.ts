@@ -144,7 +144,8 @@ function valueBelow(outline: Outline, label: Label, from: number): LabelledValue
   const tag = tree.tag[holder]!;
   // A row of headers names the cells below it, and a label whose own cell is empty has no value.
   if (tag === Tag.Th || tag === Tag.Dt || (tag === Tag.Tr && tree.children(holder).length > 1)) return undefined;
-  if (tag === Tag.Td && label.form !== 'colon' && tree.children(tree.parent[holder]!).length > WIDEST_LABELLED_ROW)
+  const isSetApart = label.form === 'colon' || (own.isBold && !first.isBold);
+  if (tag === Tag.Td && !isSetApart && tree.children(tree.parent[holder]!).length > WIDEST_LABELLED_ROW)
     return undefined;
   const to = endOfValue(outline, from, own, false);
   if (to === from) return undefined;

@@ -17,6 +17,7 @@ export interface Headline {
 }
 
 const HEADING_STRENGTHS = [0.55, 0.25, 0.15, 0.1, 0.1, 0.1];
+const TOPMOST_H2 = 0.38;
 const ECHO_STRENGTH = 0.5;
 const NAMED_STRENGTH = { generic: 0.15, specific: 0.4 };
 /** Each further heading of a rank is less likely to be the main one. */
@@ -91,7 +92,9 @@ export function headlinesOf(
   const titleNode = titleNodeOf(tree);
   const written = titleNode === undefined ? '' : textOf(tree, titleNode).slice(0, LONGEST_HEADLINE);
   const [title, parts] = [fold(written), titleParts(written).map(fold)];
-  const strengths = [...HEADING_STRENGTHS];
+  const ranks = [...HEADING_STRENGTHS];
+  if (!tree.tag.includes(Tag.H1)) ranks[1] = TOPMOST_H2;
+  const strengths = [...ranks];
   for (const [index, { heading, words, line, isBold }] of pieces.entries()) {
     const own = { from: index, to: index + 1 };
     const echo = ECHO_STRENGTH * echoOf(words, title, parts);
@@ -103,7 +106,7 @@ export function headlinesOf(
     const wholeEcho =
       span.to > own.to && span.to - span.from <= MOST_PIECES ? echoOf(fold(outline.textOf(span)), title, parts) : 0;
     const looseEcho = echo > 0 || wholeEcho > 0 ? 0 : sharedWords(words, title);
-    const strength = echo + wholeEcho + looseEcho > 0 ? HEADING_STRENGTHS[rank]! : strengths[rank]!;
+    const strength = echo + wholeEcho + looseEcho > 0 ? ranks[rank]! : strengths[rank]!;
     // A heading often trails off into a year, an edition or a badge, which the title leaves out.
     add('heading', echo > ECHO_STRENGTH / 2 && wholeEcho === 0 ? own : span, strength);
     if (wholeEcho + looseEcho > 0) add('title-echo', span, ECHO_STRENGTH * (wholeEcho + looseEcho));

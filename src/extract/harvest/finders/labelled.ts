@@ -18,6 +18,7 @@ const MERELY_BELOW = { colon: 0.9, alone: 0.6, lead: 0.5, trail: 0 };
 const IN_LINK = { colon: 0.9, alone: 0.4, lead: 0.5, trail: 0.5 };
 const MOST_WORDS = { colon: 6, alone: 4, lead: 4, trail: 2 };
 const MOST_CONTROLS = 8;
+const LABELLED_LINK = 0.5;
 const COMPOUND = 0.4;
 const LONGEST_LEAD_LINE = 120;
 
@@ -64,6 +65,17 @@ function listUnder(search: Search, { label, target, phrase, strength }: FieldLab
   );
 }
 
+/** A link to another site whose own words are the label, as in "Visit website". */
+function labelledLink({ outline, page }: Search, { label, target, phrase }: FieldLabel): Find | undefined {
+  const { link } = outline.pieces[label.piece]!;
+  if (target.kind !== 'link' || link === NONE || label.form !== 'alone') return undefined;
+  const text = page.tree.attribute(link, 'href')!.trim();
+  const site = /^https?:\/\/[^/]+/.exec(text)?.[0];
+  if (!site || page.url?.startsWith(site)) return undefined;
+  const sighting = { text, node: link, span: outline.spanOf(link), isMachine: true };
+  return findOf(sighting, { target, rule: 'label', family: 'label', synonym: phrase, weight: LABELLED_LINK });
+}
+
 function membersBelow({ outline }: Search, { span, lines }: LabelledValue): Span[] {
   if (!lines) return [];
   const members = membersIn(outline, { from: span.from, to: lines.at(-1)!.to });
@@ -73,7 +85,7 @@ function membersBelow({ outline }: Search, { span, lines }: LabelledValue): Span
 /** The value that a label introduces, wherever the page puts it. */
 export function labelledFind(search: Search, fieldLabel: FieldLabel): Find | undefined {
   const { label, target, phrase, strength } = fieldLabel;
-  const list = listUnder(search, fieldLabel);
+  const list = listUnder(search, fieldLabel) ?? labelledLink(search, fieldLabel);
   const value = list ? undefined : valueAfter(search.outline, label);
   if (!value || (label.form === 'lead' && value.text.length > LONGEST_LEAD_LINE)) return list;
   if (label.form === 'alone' && !fieldLabel.isWhole && !value.isPaired) return undefined;

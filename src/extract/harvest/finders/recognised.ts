@@ -6,7 +6,7 @@ import { fold } from '../../../values/fold.js';
 import { titleNodeOf } from '../evidence/prominence.js';
 import { Region } from '../evidence/regions.js';
 import type { Target } from '../request/targets.js';
-import { findOf, sightingAt, type Find, type Search } from './find.js';
+import { findOf, sightingAt, type Find, type Search, type Sighting } from './find.js';
 
 const INSTANCE_WEIGHT = { whole: 0.5, inSubject: 0.55, inTitle: 0.4, inPhrase: 0.33 };
 /** Longer texts are prose, which mentions all sorts of things. */
@@ -49,19 +49,29 @@ function mayHold({ kind, patterns }: Target, text: string): boolean {
   return patterns.some(({ regex, fit }) => fit === 1 && regex.test(text));
 }
 
+/** A street may show that it is one only by the town on the line below. */
+function withNextLine(search: Search, target: Target, line: number, first: string): Sighting | undefined {
+  const { outline } = search;
+  const next = outline.lines[line + 1];
+  if (target.kind !== 'lines' || !next || next.to - next.from > MOST_PIECES || !/\d/.test(first)) return undefined;
+  const span = { from: outline.lines[line]!.from, to: next.to };
+  const text = outline.textOf(span, ', ');
+  return text.length <= LONGEST_LINE && mayHold(target, text) ? sightingAt(search, span, text) : undefined;
+}
+
 export function shapeFinds(search: Search): Find[] {
   const { outline, request, regions } = search;
   const targets = request.targets.filter(({ alone }) => alone > 0);
   const finds: Find[] = [];
-  for (const line of targets.length > 0 ? outline.lines : []) {
+  for (const [index, line] of targets.length > 0 ? outline.lines.entries() : []) {
     if (regions[line.from]! > Region.Margin || line.to - line.from > MOST_PIECES) continue;
     const text = outline.textOf(line);
     if (text.length > LONGEST_LINE) continue;
     for (const target of targets) {
-      if (mayHold(target, text))
-        finds.push(
-          findOf(sightingAt(search, line, text), { target, rule: 'shape', family: 'shape', weight: target.alone }),
-        );
+      const sighting = mayHold(target, text)
+        ? sightingAt(search, line, text)
+        : withNextLine(search, target, index, text);
+      if (sighting) finds.push(findOf(sighting, { target, rule: 'shape', family: 'shape', weight: target.alone }));
     }
   }
   return finds;
