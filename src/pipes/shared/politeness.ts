@@ -2,11 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { HostGate, type Pace, type Politeness } from '../../fetch/politeness.js';
-import { isUnclaimed, type Presence } from '../state/presence.js';
-import { transact, type State } from '../state/tables.js';
+import type { Presence } from '../state/presence.js';
+import type { State } from '../state/tables.js';
+import { NOW, takeTurn } from '../state/turns.js';
 
-/** The database's clock, on which all machines agree. */
-const NOW = sql<number>`(extract(epoch from clock_timestamp()) * 1000)::bigint`;
 const FULL_HOST_WAIT = 25;
 const ONE_AT_A_TIME = { delayMs: 0, perHost: 1 };
 
@@ -27,9 +26,11 @@ export class SharedPoliteness implements Politeness {
     const passOn = await this.askers.turn(host, ONE_AT_A_TIME, signal);
     try {
       for (;;) {
-        const wait = await this.presence.insist(() => this.tryTurn(id, host, pace));
+        const wait = await this.presence.insist(() =>
+          takeTurn(this.state, { id, host, owner: this.presence.id }, pace),
+        );
         if (wait === 0) break;
-        await sleep(wait, undefined, { signal });
+        await sleep(wait ?? FULL_HOST_WAIT, undefined, { signal });
       }
     } finally {
       passOn();
@@ -43,35 +44,5 @@ export class SharedPoliteness implements Politeness {
     const freeAt = sql<number>`greatest(free_at, ${NOW} + ${Math.ceil(milliseconds)})`;
     const update = this.state.updateTable('pipe_hosts').set({ free_at: freeAt }).where('host', '=', host);
     await this.presence.insist(() => update.execute());
-  }
-
-  /** Takes a turn and gives 0, or gives the milliseconds after which to try again. */
-  private tryTurn(id: string, host: string, { delayMs, perHost }: Pace): Promise<number> {
-    return transact(this.state, async (transaction) => {
-      const { free_at: freeAt, now } = await transaction
-        .insertInto('pipe_hosts')
-        .values({ host, free_at: 0 })
-        .onConflict((conflict) => conflict.column('host').doUpdateSet({ host })) // Locks the row.
-        .returning(['free_at', NOW.as('now')])
-        .executeTakeFirstOrThrow();
-      if (freeAt > now) return freeAt - now;
-      const others = await transaction
-        .selectFrom('pipe_turns')
-        .select('id')
-        .where('host', '=', host)
-        .where('id', '!=', id)
-        .where((turn) => turn.not(isUnclaimed(turn)))
-        .execute();
-      if (others.length >= perHost) return FULL_HOST_WAIT;
-      const turn = { id, host, owner: this.presence.id };
-      await transaction
-        .insertInto('pipe_turns')
-        .values(turn)
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-      const paced = transaction.updateTable('pipe_hosts').set({ free_at: sql`${NOW} + ${Math.ceil(delayMs)}` });
-      if (delayMs > 0) await paced.where('host', '=', host).execute();
-      return 0;
-    });
   }
 }

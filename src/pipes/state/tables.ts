@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { CreateTableBuilder, Generated } from 'kysely';
 import { inTransaction, migrate, openDatabase, type Database, type Migration } from '../../store/database.js';
+import { createTurnFunction } from './turns.js';
 
 export interface Tables {
   /** The living processes. A claim, which is an `owner` column, holds only while its owner is listed here. */
@@ -121,6 +122,7 @@ const firstVersion: Migration = async (database) => {
       .columns(columns)
       .execute();
   }
+  if (database.dialect === 'postgres') await createTurnFunction(database);
 };
 
 export function stateFileIn(folder: string): string {
