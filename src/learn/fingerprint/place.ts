@@ -5,7 +5,15 @@ import type { NodeId } from '../../page/tree.js';
 import { marksOf } from '../selectors/marks.js';
 import { perView, rootOf, spread, type Region, type View } from '../view.js';
 import type { Find, Finding } from './parts.js';
-import { captionOf, columnHeaderOf, headingRankOf, labelBefore, textNodeAfter, textsBefore } from './surroundings.js';
+import {
+  captionOf,
+  columnHeaderOf,
+  headingRankOf,
+  headingsLike,
+  labelBefore,
+  textNodeAfter,
+  textsBefore,
+} from './surroundings.js';
 import { commonest, mean, median, rounded } from './values.js';
 
 export interface PlaceProfile {
@@ -26,6 +34,8 @@ export interface PlaceProfile {
   readonly link: number;
   /** From 0 for the page's content up to 3 for related items, as the harvester tells them apart. */
   readonly region: number;
+  /** Whether another heading of the page says the same, or nearly the same. */
+  readonly echo?: 'same' | 'reworded';
   readonly isUnseen?: boolean;
   readonly attribute?: string;
   /** For a part of a node's text: what stands on either side of it. */
@@ -40,7 +50,7 @@ const LONGEST_CUT = 25;
 
 export const surveyOn = perView((view, _: void) => surveyOf(view.tree));
 
-const stepOf = perView((view, node: NodeId): string => {
+export const stepOf = perView((view, node: NodeId): string => {
   const marks = view.tree.isElement(node) ? marksOf(view, node).slice(0, MOST_MARKS) : [];
   return [view.tree.name(node), ...marks.map(({ name }) => name.replace(/\s+/g, '-'))].join(' ');
 });
@@ -68,7 +78,7 @@ function chainOf({ view, first }: Find, holder: Region): NodeId[] {
   return chain;
 }
 
-function headlineOf({ view, first }: Find): number {
+export function headlineOf({ view, first }: Find): number {
   const { outline, headlines } = surveyOn(view);
   const { from, to } = outline.spanOf(first);
   const own = headlines.filter(({ span }) => span.from === from && to > from);
@@ -105,6 +115,11 @@ function cutOf({ view, first, value, attribute, isEmbedded, isRun }: Find): stri
 function headingOf({ view, first }: Find): string {
   const heading = textsBefore(view, first).find((text) => headingRankOf(view, text) < Infinity);
   return captionOf(view, heading);
+}
+
+function echoOf({ view, first }: Find): PlaceProfile['echo'] {
+  const echoes = headingsLike(view, first);
+  return echoes.length === 0 ? undefined : echoes.some(({ isSame }) => isSame) ? 'same' : 'reworded';
 }
 
 /** What most of the texts agree on. */
@@ -152,6 +167,7 @@ export function placeProfileOf(findings: readonly Finding[]): PlaceProfile | und
     ),
     link: rounded(mean(some.map((find) => Number(isLink(find))))),
     region: median(some.map(regionOf)),
+    echo: read[0]!.holder.first === 0 && read[0]!.first === read[0]!.last ? echoOf(read[0]!.first) : undefined,
     isUnseen: some.every(({ view, first }) => view.isUnseen(first)) || undefined,
     attribute: agreed(read.map(({ first }) => first.attribute ?? '')),
     cut: cut === undefined ? undefined : (JSON.parse(cut) as [string, string]),

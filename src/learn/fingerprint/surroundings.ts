@@ -2,10 +2,13 @@
 import { withoutEdges } from '../../page/label.js';
 import { HEADINGS } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
+import { dice } from '../../values/similarity.js';
+import { selectIn } from '../plan/apply.js';
 import { LABEL_DOUBT, labelDoubt } from '../selectors/labels.js';
-import { perView, type Region, type View } from '../view.js';
+import { lettersOf, perView, regionAt, type Region, type View } from '../view.js';
 
 const LONGEST_LABEL = 45;
+const LEAST_REWORDING_LIKENESS = 0.6;
 const MOST_TEXTS_BACK = 30;
 const MOST_LEVELS_TO_A_HEADING = 3;
 
@@ -38,6 +41,20 @@ export const headingRankOf = perView((view, text: NodeId): number => {
   const around = view.ancestors(text).slice(0, MOST_LEVELS_TO_A_HEADING);
   const heading = around.find((node) => tree.hasHtmlNames && HEADINGS.has(tree.tag[node]!));
   return heading === undefined ? Infinity : Number(tree.name(heading)[1]);
+});
+
+const headingsOn = perView((view, _: void): NodeId[] =>
+  selectIn(regionAt(view, 0), 'h1, h2, h3, h4, h5, h6').filter((node) => !view.isUnseen(node)),
+);
+
+/** The other headings that say what this heading says, or nearly so. */
+export const headingsLike = perView((view, node: NodeId): { node: NodeId; isSame: boolean }[] => {
+  if (view.length(node) === 0 || headingRankOf(view, view.textNodeAt(view.start(node))) === Infinity) return [];
+  const letters = lettersOf(view.text(node));
+  return headingsOn(view)
+    .filter((other) => !view.holds(other, node) && !view.holds(node, other))
+    .filter((other) => dice(view.text(other).toLowerCase(), view.text(node).toLowerCase()) >= LEAST_REWORDING_LIKENESS)
+    .map((other) => ({ node: other, isSame: lettersOf(view.text(other)) === letters }));
 });
 
 /** The words just before a node, if their markup sets them like a label. */

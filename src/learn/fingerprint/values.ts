@@ -36,6 +36,8 @@ export const mean = (figures: readonly number[]): number => sum(figures) / (figu
 export const median = (figures: readonly number[]): number =>
   figures.toSorted((a, b) => a - b)[figures.length >> 1] ?? 0;
 
+export const valueCountOf = ({ of, fill, count }: ValueProfile): number => Math.round(of * fill * count);
+
 /** The distinct items that occur at least `least` times, the commonest first. */
 export function commonest<Item>(items: readonly Item[], least = 1): Item[] {
   const counts = new Map<Item, number>();

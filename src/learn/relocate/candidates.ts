@@ -4,7 +4,7 @@ import { TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { findValues } from '../../values/find.js';
 import type { Print } from '../fingerprint/fingerprint.js';
-import type { Find, Finding } from '../fingerprint/parts.js';
+import type { Find, Finding, Part } from '../fingerprint/parts.js';
 import { classesOf } from '../selectors/marks.js';
 import { regionAt, remember, rootOf, type Region, type View } from '../view.js';
 
@@ -14,6 +14,18 @@ export interface Sought {
   readonly print: Print;
   readonly many: boolean;
   readonly isAddress: boolean;
+}
+
+/** A field with no declared count has many values if it had this many on average. */
+const LEAST_COUNT_OF_MANY = 1.1;
+
+export function soughtOf({ pattern: { label, options }, isAddress }: Part, print: Print): Sought {
+  return {
+    name: label,
+    print,
+    isAddress,
+    many: options.count !== 'one' && (options.count === 'many' || print.count >= LEAST_COUNT_OF_MANY),
+  };
 }
 
 /** A finding for each holder. */
@@ -106,7 +118,7 @@ class Paths {
   }
 }
 
-function kindOf(view: View, node: NodeId): string {
+export function kindOf(view: View, node: NodeId): string {
   return view.tree.name(node) + (view.tree.isElement(node) ? (classesOf(view, node)[0] ?? '') : '');
 }
 

@@ -22,14 +22,15 @@ export function shapeLikeness(then: ValueProfile, now: ValueProfile): number {
 }
 
 /** The number of doublings between the two lengths. */
-export function lengthGap(then: ValueProfile, now: ValueProfile): number {
+export function lengthGap(then: ValueProfile, now: { readonly length: number }): number {
   return Math.abs(Math.log2((now.length + LENGTH_SLACK) / (then.length + LENGTH_SLACK)));
 }
 
-/** The share of the values' words that the old ones had too. */
+/** From 0 to 1: how many of the values' words the old ones had too, and how many values have such a word. */
 export function wordLikeness({ words, samples }: ValueProfile, values: readonly string[]): number {
   const known = new Set([...words, ...samples.flatMap(wordsOf)]);
-  return mean(values.flatMap(wordsOf).map((word) => Number(known.has(word))));
+  const hits = values.map((value) => wordsOf(value).map((word) => Number(known.has(word))));
+  return (mean(hits.flat()) + mean(hits.map((each) => Math.max(0, ...each)))) / 2;
 }
 
 /** From 0 to 1: how far the old samples are among the values, as they were or slightly edited. */

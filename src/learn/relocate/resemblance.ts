@@ -5,7 +5,7 @@ import type { Find } from '../fingerprint/parts.js';
 import type { PlaceProfile } from '../fingerprint/place.js';
 import { printOf } from '../fingerprint/record.js';
 import { captionOf, headingRankOf, textsBefore } from '../fingerprint/surroundings.js';
-import { mean, sum } from '../fingerprint/values.js';
+import { mean, sum, valueCountOf } from '../fingerprint/values.js';
 import { wordsOfName } from '../selectors/marks.js';
 import { lettersOf, spread } from '../view.js';
 import type { Candidate, Sought } from './candidates.js';
@@ -19,7 +19,7 @@ export const WEIGHTS = {
   words: 2.5,
   lengthGap: -1.2,
   digitGap: -3,
-  countGap: -0.6,
+  countGap: -0.45,
   fillGap: -2,
   sameness: -3,
   label: 3,
@@ -33,7 +33,7 @@ export const WEIGHTS = {
   distance: -1.5,
   headline: 5,
   linkGap: -1.5,
-  apart: -2,
+  apart: -1.6,
   unseen: -1.5,
   otherWay: -1,
 };
@@ -52,6 +52,12 @@ const MOST_VALUES_COMPARED = 40;
 const HALVING_DISTANCE = 8;
 const STEPS_WITH_TELLING_MARKS = 4;
 const FEWEST_FOR_VARIETY = 3;
+/** The length of one or two values says this much about the next one's. */
+const ONE_LENGTH_SAYS = 0.6;
+/** Tabs put all their headings before their lists, so even a heading of another section says a little. */
+const OTHER_SECTION = 0.3;
+const CLEAR_HEADLINE = 0.5;
+const APARTNESS = { [Region.Content]: 0, [Region.Margin]: 0.2, [Region.Furniture]: 1, [Region.Related]: 1 };
 
 export const sameWords = (a?: string, b?: string): boolean =>
   Boolean(a && b) && lettersOf(a!).replace(/\d+|s$/g, '') === lettersOf(b!).replace(/\d+|s$/g, '') && /\p{L}/u.test(a!);
@@ -69,7 +75,8 @@ function introductionOf({ view, first }: Find, then: PlaceProfile, fieldWords: r
     const isKnown =
       sameWords(caption, then.label) || sameWords(caption, then.heading) || namesField(caption, fieldWords);
     // A heading of the same rank or higher starts another section.
-    if (isKnown) return highestPassed <= rank && rank < Infinity ? 0 : 1 / (1 + distance / HALVING_DISTANCE);
+    if (isKnown)
+      return (highestPassed <= rank && rank < Infinity ? OTHER_SECTION : 1) / (1 + distance / HALVING_DISTANCE);
     highestPassed = Math.min(highestPassed, rank);
   }
   return 0;
@@ -111,13 +118,13 @@ function markLikeness(then: Map<string, number>, now: Map<string, number>): numb
 
 function valueClues({ print, many }: Sought, now: Print, values: readonly string[]) {
   const isTyped = print.type !== 'text';
-  const canVary = Math.min(print.of * print.fill * print.count, values.length) >= FEWEST_FOR_VARIETY;
+  const canVary = Math.min(valueCountOf(print), values.length) >= FEWEST_FOR_VARIETY;
   return {
     oldValues: oldValuesAmong(print, values),
     shape: shapeLikeness(print, now),
     type: isTyped ? (now.type === print.type ? 1 : -1) : 0,
     words: wordLikeness(print, values),
-    lengthGap: lengthGap(print, now),
+    lengthGap: lengthGap(print, now) * (valueCountOf(print) < FEWEST_FOR_VARIETY ? ONE_LENGTH_SAYS : 1),
     digitGap: Math.abs(print.digits - now.digits),
     countGap: many ? Math.abs(Math.log2(now.count / print.count)) : 0,
     fillGap: Math.max(0, print.fill - now.fill),
@@ -127,7 +134,8 @@ function valueClues({ print, many }: Sought, now: Print, values: readonly string
 
 function placeClues({ name, many }: Sought, then: PlaceProfile, now: PlaceProfile, firsts: readonly Find[]) {
   const fieldWords = wordsOfName(name);
-  const oldLabels = [then.label, then.header, then.cut?.[0]];
+  // What stands before a headline is no label of it.
+  const oldLabels = [then.headline < CLEAR_HEADLINE ? then.label : undefined, then.header, then.cut?.[0]];
   const labels = [now.label, now.header, now.cut?.[0]];
   const hasLabel = oldLabels.some((old) => [...labels, now.before].some((label) => sameWords(old, label)));
   const [oldMarks, marks] = [markWordsOf(then), markWordsOf(now)];
@@ -138,14 +146,14 @@ function placeClues({ name, many }: Sought, then: PlaceProfile, now: PlaceProfil
     otherLabel: Number(!many && !hasLabel && !isNamedByLabel && oldLabels.some(Boolean) && labels.some(Boolean)),
     introduction: many ? mean(firsts.map((find) => introductionOf(find, then, fieldWords))) : 0,
     neighbours: mean([sameWords(then.before, now.before), sameWords(then.after, now.after)].map(Number)),
-    fieldName: Math.max(Number(isNamedByLabel && !many), ...namedBy),
+    fieldName: then.headline >= CLEAR_HEADLINE ? 0 : Math.max(Number(isNamedByLabel && !many), ...namedBy),
     marks: markLikeness(oldMarks, marks),
     tags: tagLikeness(then, now),
     position: Number(then.position === now.position && tagsOf(then).length === tagsOf(now).length),
     distance: Math.abs(then.at - now.at),
     headline: Math.min(1, 2 * then.headline) * now.headline - Math.max(0, now.headline - 2 * then.headline) / 2,
     linkGap: Math.abs(then.link - now.link),
-    apart: Math.max(0, Math.min(now.region, Region.Furniture) - then.region) / Region.Furniture,
+    apart: now.region > then.region ? APARTNESS[now.region as Region] : 0,
     unseen: Number(Boolean(now.isUnseen && !then.isUnseen)),
     otherWay: Number(then.attribute !== now.attribute) + Number(Boolean(then.cut) !== Boolean(now.cut)),
   };

@@ -1,0 +1,164 @@
+// Gathers what single pages show into a verdict on each field. It keeps no page.
+import type { ElogExtractor } from '../../extract/elog/compile.js';
+import type { Problem } from '../../syntax/problem.js';
+import { fingerprintOf, type Fingerprint } from '../fingerprint/fingerprint.js';
+import { partsOf, type Part } from '../fingerprint/parts.js';
+import { valueCountOf, valueProfileOf } from '../fingerprint/values.js';
+import type { Fault, Status } from './diagnosis.js';
+import { examine, sceneOf, type Specimen } from './examine.js';
+import { OBSTACLES, type Obstacle } from './obstacles.js';
+import { chanceOfFill, changeOfKind, sampleOf } from './symptoms.js';
+
+/** `data` means that the layout is as it was, and what it holds is not. */
+export type Cause = 'layout' | 'data' | Obstacle;
+
+export interface FieldHealth {
+  readonly name: string;
+  readonly status: Status;
+  readonly cause?: Cause;
+  readonly evidence: readonly string[];
+}
+
+export interface Health {
+  /** That of the worst field. */
+  readonly status: Status;
+  readonly cause?: Cause;
+  readonly fields: readonly FieldHealth[];
+  /** The pages that were shown in place of content. */
+  readonly obstacles: readonly { readonly page: string; readonly kind: Obstacle }[];
+  /** All this in a sentence, unless the wrapper is healthy. */
+  readonly problem?: Problem;
+}
+
+interface Chart {
+  pages: number;
+  holders: number;
+  filled: number;
+  /** The values of the first holders. */
+  readonly values: string[][];
+  readonly faults: (Pick<Fault, 'status' | 'evidence' | 'isAbsence'> & { readonly page: string })[];
+}
+
+const NO_FINGERPRINT: Fingerprint = { layouts: new Map(), prints: new Map() };
+const MOST_HOLDERS_KEPT = 500;
+const MOST_EVIDENCE = 3;
+/** Searching a page costs far more than reading it, and this many pages with faults settle the verdict. */
+const MOST_FAULTY_PAGES = 6;
+/** A fall in the fill rate is reported if it is this unlikely, and this large. */
+const FILL = { chance: 0.002, drop: 0.5 } as const;
+const FEWEST_FOR_A_TREND = 5;
+const RANKS: readonly Status[] = ['healthy', 'degraded', 'broken'];
+
+const percent = (share: number): string => `${Math.round(share * 100)}%`;
+
+export class Checkup {
+  private readonly fingerprint: Fingerprint;
+  private readonly parts: readonly Part[];
+  private readonly charts = new Map<string, Chart>();
+  private readonly obstacles: Health['obstacles'][number][] = [];
+  private readonly faultyPages = new Map<string, number>();
+  private pages = 0;
+
+  constructor(private readonly extractor: ElogExtractor) {
+    this.fingerprint = fingerprintOf(extractor) ?? NO_FINGERPRINT;
+    this.parts = partsOf(extractor);
+    for (const { pattern } of this.parts)
+      this.charts.set(pattern.name, { pages: 0, holders: 0, filled: 0, values: [], faults: [] });
+  }
+
+  /** A page that was picked because it looks odd says nothing about rates, so it is not `isTypical`. */
+  add(specimen: Specimen, isTypical = true): void {
+    const { page, pattern } = specimen;
+    const faultyPages = this.faultyPages.get(pattern) ?? 0;
+    if (faultyPages >= MOST_FAULTY_PAGES) return;
+    const { findings, faults, obstacle } = examine(sceneOf(this.extractor, this.fingerprint, specimen));
+    this.pages++;
+    if (obstacle) return void this.obstacles.push({ page: page.source, kind: obstacle });
+    if (faults.size > 0) this.faultyPages.set(pattern, faultyPages + 1);
+    for (const [part, found] of findings) {
+      const chart = this.charts.get(part.pattern.name)!;
+      const { status, evidence, isAbsence } = faults.get(part) ?? {};
+      if (status && evidence) chart.faults.push({ status, evidence, isAbsence, page: page.source });
+      chart.pages++;
+      if (!isTypical) continue;
+      const values = found.map(({ finds }) => finds.map(({ value }) => value));
+      chart.holders += values.length;
+      chart.filled += values.filter(({ length }) => length > 0).length;
+      chart.values.push(...values.slice(0, MOST_HOLDERS_KEPT - chart.values.length));
+    }
+  }
+
+  report(): Health {
+    const { obstacles } = this;
+    const isBarred = obstacles.length > 0 && obstacles.length === this.pages;
+    const verdicts = new Map<Part, FieldHealth>();
+    for (const part of this.parts) {
+      const name = part.pattern.label;
+      const barred = { name, status: 'broken', cause: obstacles[0]?.kind, evidence: ['no page has content'] } as const;
+      verdicts.set(part, isBarred ? barred : { name, ...this.verdictOn(part, verdicts) });
+    }
+    const fields = [...verdicts.values()];
+    const [worst] = fields.toSorted((a, b) => RANKS.indexOf(b.status) - RANKS.indexOf(a.status));
+    const isSick = worst !== undefined && worst.status !== 'healthy';
+    if (!isSick && obstacles.length === 0) return { status: 'healthy', fields, obstacles };
+    const { status, cause } = isSick ? worst : ({ status: 'degraded', cause: obstacles[0]!.kind } as const);
+    const health = { status, cause, fields, obstacles };
+    return { ...health, problem: problemOf(health, this.extractor.program.source.file) };
+  }
+
+  private verdictOn(part: Part, verdicts: ReadonlyMap<Part, FieldHealth>): Omit<FieldHealth, 'name'> {
+    const chart = this.charts.get(part.pattern.name)!;
+    const faults = chart.faults.filter(({ isAbsence }) => !isAbsence || chart.filled === 0);
+    if (faults.length > 0) {
+      const isBroken = 2 * faults.filter(({ status }) => status === 'broken').length >= chart.pages;
+      const evidence = faults.slice(0, MOST_EVIDENCE).map((fault) => `${fault.page}: ${fault.evidence}`);
+      return { status: isBroken ? 'broken' : 'degraded', cause: 'layout', evidence };
+    }
+    const source = part.holder === part.page ? part.page.rules[0]?.parent.pattern.text : part.holder.name;
+    const above = [...verdicts].find(([{ pattern }]) => pattern.name === source && part.kind !== 'next')?.[1];
+    if (above?.status === 'broken') return { ...above, evidence: [`it depends on ${above.name}`] };
+    if (chart.holders === 0) return { status: 'healthy', evidence: ['no page shows its place, so it was not checked'] };
+    return this.verdictOnData(part, chart);
+  }
+
+  private verdictOnData(part: Part, { holders, filled, values }: Chart): Omit<FieldHealth, 'name'> {
+    const then = this.fingerprint.prints.get(part.pattern.name);
+    const now = valueProfileOf(values);
+    const unit = `${part.holder === part.page ? 'page' : 'record'}${holders === 1 ? '' : 's'}`;
+    const found = `found in ${filled} of ${holders} ${unit}`;
+    if (part.kind === 'next') return { status: 'healthy', evidence: [found] };
+    if (!then) return { status: filled > 0 ? 'healthy' : 'broken', evidence: [found] };
+    const fill = filled / holders;
+    const isEmptyList = part.kind === 'group' && filled === 0 && then.fill > 0;
+    if (isEmptyList || (then.fill - fill >= FILL.drop && chanceOfFill(then, filled, holders) < FILL.chance)) {
+      const evidence = [`${found}, and before in ${percent(then.fill)}; the layout is as it was`];
+      return { status: 'degraded', cause: 'data', evidence };
+    }
+    if (filled === 0) return { status: 'healthy', evidence: [`${found}; the layout is as it was`] };
+    if (part.kind === 'group')
+      return { status: 'healthy', evidence: [`${now.count} records a page, and ${then.count} before`] };
+    const change = changeOfKind(then, now);
+    if (change && Math.min(valueCountOf(then), valueCountOf(now)) >= FEWEST_FOR_A_TREND)
+      return { status: 'degraded', cause: 'data', evidence: [`${change}; their place is as it was`] };
+    const isNew = now.samples.find((sample) => !then.samples.includes(sample));
+    const sample = isNew ? `new values such as ${sampleOf({ ...now, samples: [isNew] })}` : 'the values as before';
+    return { status: 'healthy', evidence: [`${found}, ${sample}`] };
+  }
+}
+
+export function obstacleProblem({ page, kind }: Health['obstacles'][number]): Problem {
+  const { name, remedy } = OBSTACLES[kind];
+  return { code: 'blocked-page', at: { file: page }, cause: `this is ${name}, and not the site's content`, remedy };
+}
+
+function problemOf({ status, cause, fields, obstacles }: Health, file: string): Problem {
+  if (obstacles[0] && cause === obstacles[0].kind) return obstacleProblem(obstacles[0]);
+  const sick = fields.filter((field) => field.status !== 'healthy');
+  const reason = { layout: ' by a change of layout', data: ' by a change in the data' }[cause as string] ?? '';
+  const remedy =
+    cause === 'data'
+      ? 'If the values are right, accept them with wrapsmith check --record'
+      : `Mend it with wrapsmith repair ${file} PAGE...`;
+  const names = sick.map(({ name }) => name).join(', ');
+  return { code: 'unhealthy', at: { file }, cause: `the wrapper is ${status}${reason}: ${names}`, remedy };
+}

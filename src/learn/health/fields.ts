@@ -1,0 +1,96 @@
+// Examines the fields of one holder. Where one looks suspicious, it is sought afresh, as a second opinion.
+import { quote } from '../../syntax/problem.js';
+import type { Part } from '../fingerprint/parts.js';
+import { soughtOf, type Candidate, type Sought } from '../relocate/candidates.js';
+import { agree, EVEN_SCORE, locateFields, SURE, type Located } from '../relocate/locate.js';
+import { weigh, type Weighed } from '../relocate/resemblance.js';
+import { spread } from '../view.js';
+import { findsOf, partsIn, type Fault, type Scene } from './diagnosis.js';
+import { changeOfKind, changeOfLabel, hasMoved } from './symptoms.js';
+
+interface Patient {
+  readonly part: Part;
+  readonly sought: Sought;
+  readonly candidate: Candidate;
+  /** Absent if it finds nothing. */
+  readonly current?: Weighed;
+}
+
+export const MOST_HOLDERS_READ = 16;
+/** How much better another place must fit than the one that the rule reads. */
+const LEAD = { sameLayout: 3, redesigned: 0.5 } as const;
+/** On a page that is built as before, a field is more likely absent than moved. */
+const SURE_ON_SAME_LAYOUT = 0.95;
+const WIDEST_FILL_GAP = 0.2;
+const WIDEST_COUNT_GAP = 1;
+
+function isSuspicious({ sought: { print }, current }: Patient, { isRedesigned }: Scene): boolean {
+  if (!current || isRedesigned) return true;
+  const { now, clues } = current;
+  const isThin = clues.fillGap > WIDEST_FILL_GAP || clues.countGap > WIDEST_COUNT_GAP;
+  return isThin || hasMoved(print.place!, now.place!) || changeOfKind(print, now) !== undefined;
+}
+
+function isBetter(best: Located, { sought, candidate, current }: Patient, { isRedesigned }: Scene): boolean {
+  if (best.confidence < (isRedesigned ? SURE : SURE_ON_SAME_LAYOUT) || agree(best.candidate, candidate)) return false;
+  // Both wordings were the same when the rule was made, so nothing said that it read the right one.
+  if (best.isRewording && isRedesigned && sought.print.place!.echo === 'same') return true;
+  return !current || best.score - current.score >= (isRedesigned ? LEAD.redesigned : LEAD.sameLayout);
+}
+
+/** The first holder in which the two places give other values. */
+function contrast(candidate: Candidate, other: Candidate): string {
+  const textsOf = (findings: Candidate, at: number): string[] => findings[at]!.finds.map(({ value }) => value);
+  const at = candidate.findIndex((_, index) => textsOf(candidate, index).join() !== textsOf(other, index).join());
+  const [found, seen] = [textsOf(candidate, Math.max(0, at)), textsOf(other, Math.max(0, at))];
+  const shown = (texts: string[], others: string[]): string => {
+    const text = texts.find((each) => !others.includes(each)) ?? texts[0];
+    if (text === undefined) return 'nothing';
+    return texts.length > 1 ? `${texts.length} values such as ${quote(text, 40)}` : quote(text, 40);
+  };
+  return `the rule finds ${shown(found, seen)} where the page has ${shown(seen, found)}`;
+}
+
+function faultOf(patient: Patient, field: Located | undefined, scene: Scene): Fault | undefined {
+  const { sought, candidate, current } = patient;
+  if (field && isBetter(field, patient, scene)) {
+    const isPartlyRight = current && !current.now.samples.every((sample) => !field.now.samples.includes(sample));
+    return { status: isPartlyRight ? 'degraded' : 'broken', evidence: contrast(candidate, field.candidate), field };
+  }
+  if (!current) {
+    const evidence = 'the rule finds nothing, and the layout has changed';
+    return scene.isRedesigned ? { status: 'broken', evidence, isAbsence: true, field } : undefined;
+  }
+  const { print } = sought;
+  const [kind, label] = [changeOfKind(print, current.now), changeOfLabel(print.place!, current.now.place!)];
+  const isUnconfirmed = scene.isRedesigned && !(field && field.confidence >= SURE && agree(field.candidate, candidate));
+  if (kind && (label || isUnconfirmed))
+    return { status: 'broken', evidence: [kind, label].filter(Boolean).join('; '), field };
+  if (isUnconfirmed && current.score < EVEN_SCORE) {
+    const evidence =
+      label ?? `the layout has changed, and ${quote(current.now.samples[0]!, 40)} is unlike the old values`;
+    return { status: 'broken', evidence, field };
+  }
+  return undefined;
+}
+
+export function faultsOfFields(scene: Scene, holder: Part['holder']): [Part, Fault][] {
+  const patients = partsIn(scene, holder)
+    .filter(([part]) => part.kind === 'field')
+    .map(([part, print]): Patient => {
+      const sought = soughtOf(part, print);
+      const candidate = spread(scene.findings.get(part)!, MOST_HOLDERS_READ);
+      return { part, sought, candidate, current: findsOf(candidate).length > 0 ? weigh(sought, candidate) : undefined };
+    });
+  const holders = patients[0]?.candidate.map((finding) => finding.holder) ?? [];
+  const suspects = holders.length > 0 ? patients.filter((patient) => isSuspicious(patient, scene)) : [];
+  const located = locateFields(
+    holders,
+    suspects.map(({ sought }) => sought),
+    patients.filter((patient) => !suspects.includes(patient)),
+  );
+  return suspects.flatMap((patient): [Part, Fault][] => {
+    const fault = faultOf(patient, located.get(patient.sought), scene);
+    return fault ? [[patient.part, fault]] : [];
+  });
+}

@@ -1,0 +1,53 @@
+// Finds the records of a list again: they are the list in which the old fields fit best.
+import { possibleLists } from '../auto/lists.js';
+import type { Print } from '../fingerprint/fingerprint.js';
+import { mean, sum } from '../fingerprint/values.js';
+import { selectIn } from '../plan/apply.js';
+import type { List } from '../records/locate.js';
+import { regionAt, regionHolds, spread, type Region, type View } from '../view.js';
+import type { Sought } from './candidates.js';
+import { confidenceOf, locateFields } from './locate.js';
+
+export interface LocatedList extends List {
+  readonly score: number;
+  readonly confidence: number;
+}
+
+const MOST_LISTS_TRIED = 14;
+const MOST_RECORDS_READ = 8;
+/** What it costs to have twice or half as many records as before, and to have none of the best list's merit. */
+const COST = { countGap: 0.5, meritGap: 1.5 } as const;
+
+/** How well the fields fit into these records, on the scale of one field's score. */
+export function fitOf(records: readonly Region[], print: Print, fields: readonly Sought[]): number {
+  const located = locateFields(spread(records, MOST_RECORDS_READ), fields);
+  const weights = fields.map((field) => field.print.fill);
+  const fit = sum(fields.map((field, index) => weights[index]! * Math.max(0, located.get(field)?.score ?? 0)));
+  return fit / (sum(weights) || 1) - COST.countGap * Math.abs(Math.log2(records.length / print.count));
+}
+
+/** The share of each list's records that lie in or around a record of the other, on average. */
+export function sharedRecords(a: readonly Region[], b: readonly Region[]): number {
+  const touch = (one: Region, other: Region): boolean => regionHolds(one, other.first) || regionHolds(other, one.first);
+  const shareOf = (mine: readonly Region[], theirs: readonly Region[]): number =>
+    mean(mine.map((record) => Number(theirs.some((other) => touch(record, other)))));
+  return (shareOf(a, b) + shareOf(b, a)) / 2;
+}
+
+function listsFor(view: View, { count }: Print): (List & { meritGap: number })[] {
+  if (count === 1) {
+    const page = selectIn(regionAt(view, 0), ':root').map((node) => regionAt(view, node));
+    return page.map((model) => ({ model, records: [model], meritGap: 0 }));
+  }
+  const lists = possibleLists(view).slice(0, MOST_LISTS_TRIED);
+  return lists.map((list) => ({ ...list, meritGap: 1 - list.merit / (lists[0]!.merit || 1) }));
+}
+
+export function locateRecords(view: View, print: Print, fields: readonly Sought[]): LocatedList | undefined {
+  const [best, ...others] = listsFor(view, print)
+    .map((list) => ({ ...list, score: fitOf(list.records, print, fields) - COST.meritGap * list.meritGap }))
+    .sort((a, b) => b.score - a.score);
+  if (!best) return undefined;
+  const rival = others.find(({ records }) => sharedRecords(best.records, records) === 0);
+  return { ...best, confidence: confidenceOf(best.score, best.score - (rival?.score ?? -Infinity)) };
+}

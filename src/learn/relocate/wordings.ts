@@ -1,0 +1,18 @@
+// A page may name its subject twice in slightly other words: in its headline, and again above the details.
+import type { NodeId } from '../../page/tree.js';
+import type { Find } from '../fingerprint/parts.js';
+import { headingsLike } from '../fingerprint/surroundings.js';
+import type { Region } from '../view.js';
+
+/** The wording that stands in the smallest block with the record's other values, if that is not the find itself. */
+export function wordingBeside(find: Find, others: readonly Region[]): Find | undefined {
+  const { view } = find;
+  if (others.length === 0) return undefined;
+  const block = view.commonAncestor(others.map(({ first }) => first));
+  const blockOf = (node: NodeId): NodeId => view.commonAncestor([block, node]);
+  const nearer = headingsLike(view, find.first).filter(({ node }) => blockOf(node) > blockOf(find.first));
+  // The headings within those values' own block name sections of it.
+  const node = nearer.find((heading) => !view.holds(block, heading.node))?.node;
+  if (node === undefined || nearer.some(({ isSame }) => isSame)) return undefined;
+  return { view, first: node, last: node, value: view.text(node) };
+}
