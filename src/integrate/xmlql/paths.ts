@@ -14,10 +14,10 @@ const OPTIONAL_ROOT = 'W4F_DOC';
 /** Where `path` leads from any of `starts`: each position once, in document order. `base` is what all have bound. */
 export function follow(tree: Tree, path: Path, starts: readonly Position[], base: Binding): Position[] {
   const keyOf = ({ node, binding }: Position): string | number => {
-    let key: string | number = node;
+    let names = '';
     for (let entry = binding; entry && entry !== base; entry = entry.rest)
-      key += ` ${entry.name}=${textOfValue(entry.value)}`;
-    return key;
+      names += ` ${entry.name}=${textOfValue(entry.value)}`;
+    return names === '' ? node : `${node}${names}`;
   };
 
   /** The positions `from`, and all that `step` leads to from them, again and again. */
