@@ -1,4 +1,4 @@
-// Harvesting a page may cost at most five times its parse.
+// Harvesting a page may cost at most five times its parse. A list does the work of a record for each item, and costs more.
 import { shopPage } from './pages.mjs';
 import { importSource, median, report } from './support.mjs';
 

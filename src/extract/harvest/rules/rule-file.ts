@@ -1,4 +1,5 @@
 // A rule file: the mediator paper's retrieval rules (section 3), and descriptions of schema.org properties.
+import { decodePage } from '../../../page/page.js';
 import { textOf } from '../../../page/text.js';
 import type { NodeId, Tree } from '../../../page/tree.js';
 import { placeOnLine } from '../../../syntax/line-place.js';
@@ -230,9 +231,10 @@ class RuleReader {
 
 export async function parseRules(source: Source): Promise<RuleSet> {
   const { parseXml } = await import('../../../page/xml.js');
+  const options = { source: source.file };
   let tree: Tree;
   try {
-    tree = parseXml({ kind: 'xml', text: source.text, problems: [] }, { source: source.file });
+    tree = parseXml(decodePage(source.text, options), options);
   } catch (error) {
     const { at, cause } = problemOf(error, source.file);
     throw new UsageError({
