@@ -68,7 +68,7 @@ export async function auto(input: string, options: AutoOptions = {}): Promise<Au
     save,
   );
   return {
-    columns: extractor.columns,
+    columns: raw ? extractor.columns.map(({ name, many }) => ({ name, many })) : extractor.columns,
     records: extractor.ownRecords(extractor.evaluate(page, { raw, provenance, locale }), reporter.warn),
     elog: text,
     lists: lists.map(({ count, sample }) => ({ count, sample })),
