@@ -62,6 +62,13 @@ export interface RecordStream {
   readonly records: Iterable<DataRecord> | AsyncIterable<DataRecord>;
 }
 
+/** The columns of the same records as raw text, in which money is one value and not two. */
+export function untyped(columns: readonly Column[]): Column[] {
+  return columns.map(({ type, children, ...column }) =>
+    children ? { ...column, children: untyped(children) } : column,
+  );
+}
+
 /** Sets a field whose name comes from a page or a user, and so may be `__proto__`. */
 export function setField<T>(fields: Record<string, T>, name: string, value: T): void {
   if (name !== '__proto__') fields[name] = value;

@@ -5,7 +5,7 @@ import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
 import type { Loader } from '../fetch/loader.js';
 import { FETCH_DEFAULTS } from '../fetch/options.js';
 import { mapAhead } from '../fetch/slots.js';
-import type { Column, DataRecord } from '../records/record.js';
+import { untyped, type Column, type DataRecord } from '../records/record.js';
 import { problemOf, UsageError, type Reporter } from '../syntax/problem.js';
 import { placeAt } from '../syntax/source.js';
 import { Crawl, type Root } from './crawl.js';
@@ -43,7 +43,8 @@ export class Run {
     private readonly reporter: Reporter,
   ) {
     const { columns, key } = wrapper.extractor;
-    this.columns = [...inputs.columns, ...(options.files === undefined ? columns : withPathColumns(columns))];
+    const own = options.files === undefined ? columns : withPathColumns(columns);
+    this.columns = [...inputs.columns, ...(options.raw ? untyped(own) : own)];
     this.key = key.length > 0 ? [...inputs.columns.map(({ name }) => name), ...key] : [];
     this.tally = new Tally(options, reporter);
   }

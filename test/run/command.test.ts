@@ -106,6 +106,14 @@ test('a rule that matches on no page gets a warning, and no records is a failure
   expect(stderr).toMatch(/warning: list.elog:3.*\n(.*\n)*error: no records were found/);
 });
 
+test('--raw gives money one column', async () => {
+  const files = { 'list.elog': `@field name money one\n${LIST}`, 'a.html': '<li>$49.90' };
+  const { stdout } = await wrapsmith(['run', 'list.elog', 'a.html', '--raw', '--format', 'csv'], {
+    cwd: folderWith(files),
+  });
+  expect(stdout.split(/\r?\n/)).toEqual(['name,_source', '$49.90,a.html', '']);
+});
+
 test('| head ends quietly', () => {
   const cwd = folderWith({ 'list.elog': LIST, 'a.html': '<li>row'.repeat(50_000) });
   const script = `set -o pipefail; "${process.execPath}" "${bin}" run list.elog a.html --format jsonl | head -1`;
