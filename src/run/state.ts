@@ -20,7 +20,7 @@ export async function openState<Tables>(
   await mkdir(dirname(path), { recursive: true, mode: OWNER_ONLY });
   const database = await openDatabase<Tables>(path);
   try {
-    await migrate(database, component, migrations);
+    await migrate(database as unknown as Database, component, migrations);
     return database;
   } catch (error) {
     await database.destroy();

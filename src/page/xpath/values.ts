@@ -10,9 +10,9 @@ export type Value = string | number | boolean | Item[];
 
 /** What is wrong with an expression. `compileXPath` adds the text and the place. */
 export class XPathFault extends Error {
-  readonly remedy: string;
+  readonly remedy: string | undefined;
 
-  constructor(cause: string, remedy: string) {
+  constructor(cause: string, remedy?: string) {
     super(cause);
     this.remedy = remedy;
   }
