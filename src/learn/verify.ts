@@ -20,9 +20,11 @@ function compare(view: View, { wanted, isComplete }: Answer, value: Value): { mi
     readsAs(text, one) ||
     text === resolveAddress(view.page, one.text) ||
     (one.typed !== undefined && hasTypedValue(view, { text }, one.typed));
+  const isSurplus = (text: string, at: number): boolean =>
+    texts.slice(0, at).filter((earlier) => earlier === text).length >= wanted.filter((one) => isSame(text, one)).length;
   return {
     missing: wanted.filter((one) => !texts.some((text) => isSame(text, one))).map(({ text }) => text),
-    extra: isComplete ? texts.filter((text) => !wanted.some((one) => isSame(text, one))) : [],
+    extra: isComplete ? texts.filter(isSurplus) : [],
   };
 }
 

@@ -119,6 +119,22 @@ describe('one example carries over to another page', () => {
       ['<ul class="parts"><li>Dough:<li>Flour<li>Water</ul>', { parts: ['Flour', 'Water'] }],
     ],
     [
+      'a list without its check boxes',
+      ['<ul class="parts"><li>▢ 1 egg<li>▢ Salt</ul>', { parts: ['1 egg', 'Salt'] }],
+      ['<ul class="parts"><li>▢ Flour<li>▢ Water</ul>', { parts: ['Flour', 'Water'] }],
+    ],
+    [
+      'a list whose values are wrapped to different depths',
+      [
+        '<p class="parts"><span><span>Egg</span></span><br><u><span>Salt</span></u><br><span><span><span>Oil</span></span></span> Mix well',
+        { parts: ['Egg', 'Salt', 'Oil'] },
+      ],
+      [
+        '<p class="parts"><span><span><span>Flour</span></span></span><br><span>Water</span> Knead',
+        { parts: ['Flour', 'Water'] },
+      ],
+    ],
+    [
       'a list of one value',
       ['<ul class="authors"><li>Ann Lee</ul><ul><li>Home</ul>', { authors: ['Ann Lee'] }],
       ['<ul class="authors"><li>Bo Yu<li>Cy Oz</ul><ul><li>Home</ul>', { authors: ['Bo Yu', 'Cy Oz'] }],

@@ -30,7 +30,7 @@ const MOST_UNLABELLED = 24;
 const MOST_TYPED_VALUES = 100;
 /** A route with less doubt than this is not worth trying to beat by a search of the source. */
 const CONVINCING_DOUBT = 1.5 + READING.part;
-const SEPARATORS = /^[\s:|,;·•»›>\p{Pd}]*/u;
+const SEPARATORS = /^[\s:|,;·•◦▪▢□☐✓✔»›>\p{Pd}]*/u;
 
 function traitsOf({ name, many, lessons, unlabelled = [], data = new Set() }: FieldTask): FieldTraits {
   const regions = [...lessons.map(({ region }) => region), ...spread(unlabelled, MOST_UNLABELLED)];
@@ -69,7 +69,7 @@ function search(trial: Trial, field: FieldTraits): Choice {
     const usable = sightings.filter(({ kind }) => kind !== (trial.asAddress ? 'whole' : 'address'));
     const proposed = spread(usable, MOST_SIGHTINGS).flatMap((one) => candidatesFor(region, one, field));
     const choice = chooseWith([...proposed, ...narrowed(trial, proposed)]);
-    const mended = choice.wrongCount > 0 ? narrowed(trial, choice.routes) : [];
+    const mended = choice.wrongCount > 0 || field.many ? narrowed(trial, choice.routes) : [];
     return mended.length > 0 ? chooseWith(mended) : choice;
   };
   const tried = new Set<Wanted>();

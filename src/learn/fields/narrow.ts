@@ -50,9 +50,10 @@ function exclusionsOf(stray: Region): Exclusion[] {
 function narrowedForms(trial: Trial, candidate: Candidate): Candidate[] {
   const at = candidate.stages.findLastIndex(({ kind }) => kind === 'select');
   const stage = candidate.stages[at];
-  if (stage?.kind !== 'select' || !stage.css || stage.text || stage.position) return [];
+  if (stage?.kind !== 'select' || !stage.css || stage.position) return [];
   return spread(trial.straysOf(candidate), MOST_STRAYS)
     .flatMap(exclusionsOf)
+    .filter(({ css }) => css !== undefined || !stage.text)
     .map(({ css, text, brittleness, basis }) => ({
       ...candidate,
       stages: candidate.stages.with(at, css ? { ...stage, css: `${stage.css}:not(${css})` } : { ...stage, text }),

@@ -70,6 +70,12 @@ function isExcluded(found: Region, { excluded = [] }: Lesson): boolean {
   return excluded.some((node) => regionHolds(found, node) || found.view.holds(node, found.first));
 }
 
+/** Whether a find is the next one over again, as with a `span` in a `span`. */
+function onlyWraps(outer: Region, inner: Region | undefined): boolean {
+  if (!inner || outer.text !== undefined) return false;
+  return regionHolds(outer, inner.first) && textIn(outer) === textIn(inner);
+}
+
 function isSameKind(a: Region, b: Region): boolean {
   const [classes, others] = [classesOf(a.view, elementOf(a)), classesOf(b.view, elementOf(b))];
   if (classes.length + others.length > 0) return classes.some((name) => others.includes(name));
@@ -176,7 +182,10 @@ export class Trial {
     const wrong = this.lessons.flatMap((lesson) => {
       const taken = this.matches([route], lesson.region).slice(0, this.many ? MOST_FINDS_SIFTED : 1);
       const isUnwanted = (found: Region): boolean => !lesson.wanted.some((one) => isWanted(found, one, this.asAddress));
-      return taken.filter((found) => (lesson.isComplete || isExcluded(found, lesson)) && isUnwanted(found));
+      return taken.filter(
+        (found, at) =>
+          ((lesson.isComplete || isExcluded(found, lesson)) && isUnwanted(found)) || onlyWraps(found, taken[at + 1]),
+      );
     });
     return [...wrong, ...this.intrudersOf([route])];
   }
