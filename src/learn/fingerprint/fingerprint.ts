@@ -31,7 +31,7 @@ function isPlace(place: Value): boolean {
   if (!isFields(place)) return false;
   const { label = '', header = '', heading = '', before = '', after = '', attribute = '', cut = ['', ''] } = place;
   return (
-    areNumbers(place.at, place.headline, place.link, place.region) &&
+    areNumbers(place.at, place.headline, place.link, place.alone, place.region) &&
     areTexts(place.position, label, header, heading, before, after, attribute) &&
     areLists(place.path, cut)
   );

@@ -10,6 +10,7 @@ import {
   columnHeaderOf,
   headingRankOf,
   headingsLike,
+  isRepeated,
   labelBefore,
   textNodeAfter,
   textsBefore,
@@ -32,9 +33,11 @@ export interface PlaceProfile {
   readonly at: number;
   readonly headline: number;
   readonly link: number;
+  /** The share of its values that have their lines to themselves. */
+  readonly alone: number;
   /** From 0 for the page's content up to 3 for related items, as the harvester tells them apart. */
   readonly region: number;
-  /** Whether another heading of the page says the same, or nearly the same. */
+  /** For a headline: whether the page says the same elsewhere, or nearly the same. */
   readonly echo?: 'same' | 'reworded';
   readonly isUnseen?: boolean;
   readonly attribute?: string;
@@ -117,9 +120,17 @@ function headingOf({ view, first }: Find): string {
   return captionOf(view, heading);
 }
 
-function echoOf({ view, first }: Find): PlaceProfile['echo'] {
-  const echoes = headingsLike(view, first);
-  return echoes.length === 0 ? undefined : echoes.some(({ isSame }) => isSame) ? 'same' : 'reworded';
+function echoOf(find: Find): PlaceProfile['echo'] {
+  const { view, first } = find;
+  if (view.length(first) === 0 || headlineOf(find) === 0) return undefined;
+  return isRepeated(view, first) ? 'same' : headingsLike(view, first).length > 0 ? 'reworded' : undefined;
+}
+
+function fillsItsLines({ view, first }: Find): boolean {
+  const { outline } = surveyOn(view);
+  const { from, to } = outline.spanOf(first);
+  const lineAt = (piece: number): number | undefined => outline.pieces[piece]?.line;
+  return lineAt(from - 1) !== lineAt(from) && lineAt(to - 1) !== lineAt(to);
 }
 
 /** What most of the texts agree on. */
@@ -166,6 +177,7 @@ export function placeProfileOf(findings: readonly Finding[]): PlaceProfile | und
       mean(read.map(({ holder, first, last }) => (holder.first === 0 && first === last ? headlineOf(first) : 0))),
     ),
     link: rounded(mean(some.map((find) => Number(isLink(find))))),
+    alone: rounded(mean(some.map((find) => Number(fillsItsLines(find))))),
     region: median(some.map(regionOf)),
     echo: read[0]!.holder.first === 0 && read[0]!.first === read[0]!.last ? echoOf(read[0]!.first) : undefined,
     isUnseen: some.every(({ view, first }) => view.isUnseen(first)) || undefined,

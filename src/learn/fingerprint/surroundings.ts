@@ -5,10 +5,11 @@ import type { NodeId } from '../../page/tree.js';
 import { dice } from '../../values/similarity.js';
 import { selectIn } from '../plan/apply.js';
 import { LABEL_DOUBT, labelDoubt } from '../selectors/labels.js';
-import { lettersOf, perView, regionAt, type Region, type View } from '../view.js';
+import { perView, regionAt, type Region, type View } from '../view.js';
 
 const LONGEST_LABEL = 45;
 const LEAST_REWORDING_LIKENESS = 0.6;
+const SHORTEST_REWORDED = 10;
 const MOST_TEXTS_BACK = 30;
 const MOST_LEVELS_TO_A_HEADING = 3;
 
@@ -48,14 +49,24 @@ const headingsOn = perView((view, _: void): NodeId[] =>
 );
 
 /** The other headings that say what this heading says, or nearly so. */
-export const headingsLike = perView((view, node: NodeId): { node: NodeId; isSame: boolean }[] => {
-  if (view.length(node) === 0 || headingRankOf(view, view.textNodeAt(view.start(node))) === Infinity) return [];
-  const letters = lettersOf(view.text(node));
+export const headingsLike = perView((view, node: NodeId): { node: NodeId; likeness: number }[] => {
+  if (view.length(node) < SHORTEST_REWORDED || headingRankOf(view, view.textNodeAt(view.start(node))) === Infinity)
+    return [];
   return headingsOn(view)
     .filter((other) => !view.holds(other, node) && !view.holds(node, other))
-    .filter((other) => dice(view.text(other).toLowerCase(), view.text(node).toLowerCase()) >= LEAST_REWORDING_LIKENESS)
-    .map((other) => ({ node: other, isSame: lettersOf(view.text(other)) === letters }));
+    .map((other) => ({ node: other, likeness: dice(view.text(other), view.text(node)) }))
+    .filter(({ likeness }) => likeness >= LEAST_REWORDING_LIKENESS);
 });
+
+/** Whether another text of the page says just the same as this node. */
+export function isRepeated(view: View, node: NodeId): boolean {
+  const letters = view.letters.slice(view.start(node), view.end(node));
+  for (let at = view.letters.indexOf(letters); at >= 0; at = view.letters.indexOf(letters, at + 1)) {
+    const text = view.textNodeAt(at);
+    if (at !== view.start(node) && view.length(text) === letters.length && !view.isUnseen(text)) return true;
+  }
+  return false;
+}
 
 /** The words just before a node, if their markup sets them like a label. */
 export const labelBefore = perView((view, node: NodeId): string => {

@@ -59,6 +59,8 @@ export function examine(scene: Scene): Examined {
   const obstacle = isInTrouble ? obstacleOn(scene.view) : undefined;
   if (obstacle || parts.length === 0) return { ...scene, obstacle, faults: new Map() };
   const faults = new Map(faultsUnder(scene, parts[0]!.page));
+  // One part that has moved shows a redesign, however much of the old markup is left.
+  if (faults.size > 0 && !scene.isRedesigned) return examine({ ...scene, isRedesigned: true });
   for (const part of parts.filter(({ kind }) => kind === 'next')) {
     const fault = faultOfNextLink(scene, part);
     if (fault) faults.set(part, fault);

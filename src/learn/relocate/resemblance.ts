@@ -33,6 +33,7 @@ export const WEIGHTS = {
   distance: -1.5,
   headline: 5,
   linkGap: -1.5,
+  fragment: -1,
   apart: -1.6,
   unseen: -1.5,
   otherWay: -1,
@@ -57,6 +58,8 @@ const ONE_LENGTH_SAYS = 0.6;
 /** Tabs put all their headings before their lists, so even a heading of another section says a little. */
 const OTHER_SECTION = 0.3;
 const CLEAR_HEADLINE = 0.5;
+/** What it says about a field that it stood out at all. */
+const FAINT_HEADLINE = 0.2;
 const APARTNESS = { [Region.Content]: 0, [Region.Margin]: 0.2, [Region.Furniture]: 1, [Region.Related]: 1 };
 
 export const sameWords = (a?: string, b?: string): boolean =>
@@ -151,7 +154,8 @@ function placeClues({ name, many }: Sought, then: PlaceProfile, now: PlaceProfil
     tags: tagLikeness(then, now),
     position: Number(then.position === now.position && tagsOf(then).length === tagsOf(now).length),
     distance: Math.abs(then.at - now.at),
-    headline: Math.min(1, 2 * then.headline) * now.headline - Math.max(0, now.headline - 2 * then.headline) / 2,
+    headline: now.headline * (then.headline > 0 ? Math.min(1, FAINT_HEADLINE + 2 * then.headline) : -0.5),
+    fragment: Math.max(0, then.alone - now.alone),
     linkGap: Math.abs(then.link - now.link),
     apart: now.region > then.region ? APARTNESS[now.region as Region] : 0,
     unseen: Number(Boolean(now.isUnseen && !then.isUnseen)),

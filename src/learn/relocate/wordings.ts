@@ -10,9 +10,11 @@ export function wordingBeside(find: Find, others: readonly Region[]): Find | und
   if (others.length === 0) return undefined;
   const block = view.commonAncestor(others.map(({ first }) => first));
   const blockOf = (node: NodeId): NodeId => view.commonAncestor([block, node]);
-  const nearer = headingsLike(view, find.first).filter(({ node }) => blockOf(node) > blockOf(find.first));
-  // The headings within those values' own block name sections of it.
-  const node = nearer.find((heading) => !view.holds(block, heading.node))?.node;
-  if (node === undefined || nearer.some(({ isSame }) => isSame)) return undefined;
+  const nearer = headingsLike(view, find.first)
+    .filter(({ node }) => blockOf(node) > blockOf(find.first))
+    .sort((a, b) => blockOf(b.node) - blockOf(a.node) || b.likeness - a.likeness);
+  // The headings within those values' own block, and after it, name sections.
+  const node = nearer.find((heading) => heading.node < block)?.node;
+  if (node === undefined || nearer.some(({ likeness }) => likeness === 1)) return undefined;
   return { view, first: node, last: node, value: view.text(node) };
 }
