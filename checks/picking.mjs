@@ -34,9 +34,9 @@ function pointOfValue({ values, index }) {
   if (!value) return undefined;
   // A person clicks the longest stretch of a value's text.
   const walker = body.ownerDocument.createTreeWalker(value, NodeFilter.SHOW_TEXT);
-  const texts = [];
-  while (walker.nextNode()) texts.push(walker.currentNode);
-  const [longest] = texts.sort((a, b) => b.data.trim().length - a.data.trim().length);
+  const stretches = [];
+  while (walker.nextNode()) if (visible.includes(walker.currentNode.parentElement)) stretches.push(walker.currentNode);
+  const [longest] = stretches.sort((a, b) => b.data.trim().length - a.data.trim().length);
   longest.parentElement.scrollIntoView({ block: 'center' });
   const range = body.ownerDocument.createRange();
   range.selectNode(longest);

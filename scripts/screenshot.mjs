@@ -8,7 +8,6 @@ await page.getByText('Try the example shop').click();
 for (const [text, field] of [
   ['Brass desk lamp', 'name'],
   ['4.6 stars', 'rating'],
-  ['Only 3 left', 'stock'],
 ]) {
   await frame.getByText(text).click();
   await name(field);

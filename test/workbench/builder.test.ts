@@ -9,6 +9,10 @@ const OFFERS = `<!doctype html><title>Offers</title><ul>
   <li class="offer"><h3>Desk</h3><p class="price">$90</p><p class="facts">Size 120 cm, oak</p>
   <li class="offer"><h3>Win a trip</h3><p class="price">$0</p><p class="facts">Size 1 cm, gold</p><small>Sponsored</small>
   <li class="offer"><h3>Rug</h3><div><em>$35</em></div><p class="facts">Size 200 cm, red</p></ul>`;
+const player = (name, shirt) =>
+  `<li class="player"><span class="who">${name}</span> <span class="shirt">${shirt}</span>`;
+const TEAMS = `<section class="team"><h2>Red</h2><ul>${player('Ann', 7)}${player('Bo', 9)}</ul></section>
+  <section class="team"><h2>Blue</h2><ul>${player('Cy', 3)}</ul></section>`;
 
 describe('the builder', IN_CHROMIUM, () => {
   const open = withBrowser();
@@ -104,6 +108,37 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.getByText('<size>200</size>').waitFor();
   });
 
+  test('a dropped page gets nested patterns and types, and its saved wrapper opens with it', async () => {
+    const { page, folder, frame, button, name, column } = await open();
+    await page.locator('.start').evaluate((screen, html) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([html], 'teams.html'));
+      screen.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+    }, TEAMS);
+    await frame.getByText('Red').click();
+    await name('team');
+    await frame.getByText('Ann').click();
+    await button('Wider').click();
+    await page.getByLabel('Many').click();
+    await page.getByText('3 matches').waitFor();
+    await name('player');
+    await frame.getByText('7').click();
+    await name('shirt');
+    await page.getByLabel('Type').selectOption('text');
+    await page.getByPlaceholder('shirt').fill('Shirt');
+    await page.keyboard.press('Enter');
+    await page.getByTitle('Sort by player.Shirt').waitFor();
+    await button('Save').click();
+    await page.getByText('wrapsmith run teams.elog').waitFor();
+    const { stdout } = await wrapsmith(['run', 'teams.elog'], { cwd: folder });
+    expect(JSON.parse(stdout)[0]).toMatchObject({ team: 'Red', player: [{ Shirt: '7' }, { Shirt: '9' }] });
+
+    await button('Close teams.html').click();
+    await page.getByRole('link', { name: 'Start' }).click();
+    await page.getByRole('button', { name: 'teams.elog Wrapper' }).click();
+    await eventually(() => column(0)).toEqual(['Red', 'Blue']);
+  });
+
   test('the keyboard picks, and the editor stays in step with the page', async () => {
     const { page, frame, name, column } = await open({ 'offers.html': OFFERS }, 'offers.html');
     await frame.getByText('Lamp').waitFor();
@@ -149,12 +184,22 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.getByText('<!ELEMENT Product').waitFor();
   });
 
-  test('a page that cannot be opened is explained on the start screen', async () => {
+  test('a page that cannot be opened is explained, and so are empty screens', async () => {
     const { page, button, faults } = await open({ 'empty.html': '' });
     await page.getByLabel('Address of a page').fill('empty.html');
     await button('Open').click();
     expect(await page.getByRole('alert').textContent()).toContain('The page is empty');
     await checkScreen(page, 'failure');
+    for (const [screen, emptiness] of [
+      ['Builder', 'No page is open'],
+      ['Data', 'No tables yet'],
+      ['Pipes', 'No pipes yet'],
+    ]) {
+      await page.getByRole('link', { name: screen, exact: true }).click();
+      await page.getByText(emptiness).waitFor();
+    }
+    await button('Switch the theme').click();
+    expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(23, 24, 28)');
     expect(faults.splice(0)).toEqual([expect.stringContaining('422')]);
   });
 });

@@ -40,8 +40,13 @@ export function Inspector({ pattern }: { pattern: PatternOutline }): ReactNode {
             onCommit={(wish) => edit({ kind: 'rename', pattern: name, name: wish }).catch(report)}
           />
         </Field>
-        <Field label="Label in the output">
-          <Setting value={label === name ? '' : label} placeholder={name} onCommit={(value) => set({ label: value })} />
+        <Field label="Label">
+          <Setting
+            title="Its name in the output"
+            value={label === name ? '' : label}
+            placeholder={name}
+            onCommit={(value) => set({ label: value })}
+          />
         </Field>
         {role === 'field' && (
           <>

@@ -8,6 +8,8 @@ import { useAnswer } from '../ui/useAnswer.js';
 import { counted, stemOf } from '../ui/wording.js';
 import { edit, useBuilder } from './store.js';
 
+const MOST_COLUMNS = 8;
+
 const highlight = (offered?: readonly Mark[]): void => useBuilder.setState({ offered });
 
 async function take(page: string, { kind, index, caption }: Offer): Promise<void> {
@@ -50,11 +52,14 @@ export function Offers({ page, isFirst }: { page: string; isFirst: boolean }): R
           </strong>
           {offer.caption && <span className="muted clipped">{offer.caption}</span>}
           <span className="offer-columns">
-            {offer.columns.slice(0, 8).map((name, index) => (
-              <span key={index} className="badge clipped">
-                {name}
-              </span>
-            ))}
+            {offer.columns
+              .filter(Boolean)
+              .slice(0, MOST_COLUMNS)
+              .map((name, index) => (
+                <span key={index} className="badge clipped">
+                  {name}
+                </span>
+              ))}
           </span>
         </button>
       ))}

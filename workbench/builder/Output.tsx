@@ -16,34 +16,32 @@ import { draftOf, languageOf, useBuilder } from './store.js';
 const TEXT_VIEWS = { 'Nested lists': 'lists', XML: 'xml', DTD: 'dtd' } as const;
 type View = 'Table' | keyof typeof TEXT_VIEWS | 'Warnings';
 
+const NO_RECORDS = (
+  <Empty icon={Table2} title="No records yet">
+    They appear here as you pick values in a page.
+  </Empty>
+);
+const NO_MATCHES = (
+  <Empty icon={Table2} title="Nothing matches">
+    The warnings say which rule found nothing.
+  </Empty>
+);
+const NO_WARNINGS = <Empty icon={CircleCheck} title="Nothing to warn of" />;
+
 export function Output(): ReactNode {
   const preview = useBuilder((state) => state.preview);
   const isW4f = useBuilder(({ file }) => languageOf(file) === 'w4f');
   const selected = useBuilder((state) => state.selected);
+  const hasPages = useBuilder(({ pages }) => pages.length > 0);
   const [view, setView] = useState<View>('Table');
   const { table, leadsFurther } = preview;
   const views: View[] = ['Table', ...(isW4f ? (['Nested lists'] as const) : []), 'XML', 'DTD', 'Warnings'];
 
   const content = (): ReactNode => {
-    if (!table)
-      return (
-        <Empty icon={Table2} title="No records yet">
-          They appear here as you pick values.
-        </Empty>
-      );
-    if (view === 'Warnings')
-      return table.problems.length > 0 ? (
-        <Problems problems={table.problems} />
-      ) : (
-        <Empty icon={CircleCheck} title="Nothing to warn of" />
-      );
+    if (!table || (!hasPages && view !== 'DTD')) return NO_RECORDS;
+    if (view === 'Warnings') return table.problems.length > 0 ? <Problems problems={table.problems} /> : NO_WARNINGS;
     if (view !== 'Table') return <OutputText key={view} view={view} />;
-    if (table.size === 0)
-      return (
-        <Empty icon={Table2} title="Nothing matches">
-          The warnings say which rule found nothing.
-        </Empty>
-      );
+    if (table.size === 0) return NO_MATCHES;
     const onCell = (row: number, column: string): void =>
       void finishPick()
         .then(() => reveal(row, column))
@@ -70,7 +68,7 @@ export function Output(): ReactNode {
           onChange={setView}
         />
         <span className="spacer" />
-        {table && (leadsFurther || table.rows.length < table.size) && (
+        {table && hasPages && (leadsFurther || table.rows.length < table.size) && (
           <span className="muted clipped">A preview. Export gives all.</span>
         )}
       </div>

@@ -89,6 +89,7 @@ function MarkedPage({ page, isPlain }: { page: OpenPage; isPlain: boolean }): Re
     [preview, id, selected, offered, current],
   );
   const focus = [picking?.pick, revealed].find((place) => place?.page === id)?.node;
+  const offer = id === current ? offered?.[0]?.[0] : undefined;
   const labelOf =
     languageOf(file) === 'w4f' ? (node: NodeId): ReactNode => <HelPath page={id} node={node} /> : undefined;
   return (
@@ -96,7 +97,7 @@ function MarkedPage({ page, isPlain }: { page: OpenPage; isPlain: boolean }): Re
       page={page}
       layers={layers}
       isPlain={isPlain}
-      focus={focus}
+      focus={offer ?? focus}
       labelOf={labelOf}
       onPick={(pointed) => pickAt(id, pointed)}
     />

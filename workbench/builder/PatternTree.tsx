@@ -58,7 +58,7 @@ export function PatternTree({ patterns }: { patterns: readonly PatternOutline[] 
             <small className="muted spacer clipped">
               {role !== 'auxiliary' && [options.type, options.count === 'many' && 'many'].filter(Boolean).join(', ')}
             </small>
-            {role !== 'page' && (
+            {role !== 'page' && pages.length > 0 && (
               <span className={`badge ${countOf(name) === 0 ? 'warning' : ''}`}>{countOf(name)}</span>
             )}
           </button>

@@ -40,7 +40,8 @@ const BASE_RULES = `
   [${ATTRIBUTE}$='strong'] { outline-width: 2.5px !important; }`;
 /** For pages with no styles of their own, and those whose styles are switched off. */
 const PLAIN_RULES = `
-  * { position: static !important; }
+  * { position: static !important; float: none !important; }
+  [style]:not(img, svg) { height: auto !important; }
   body { margin: 16px; font: 14px/1.5 system-ui, sans-serif; }
   img, svg { max-width: 160px; max-height: 120px; }
   table { border-collapse: collapse; }

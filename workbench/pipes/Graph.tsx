@@ -16,7 +16,6 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { useTheme } from '../shell/theme.js';
 import { counted } from '../ui/wording.js';
 import type { Part, PipeDetails } from './model.js';
 import { TONES } from './wording.js';
@@ -109,7 +108,6 @@ function PartBox({ data: { part, status, records, isSelected } }: NodeProps<Part
 const NODE_TYPES = { part: PartBox };
 
 export function Graph({ parts, pipe, selected, onSelect, onConnect }: GraphProps): ReactNode {
-  const theme = useTheme();
   const places = useMemo(() => placesOf(parts), [parts]);
   const nodes = parts.map((part): PartNode => {
     const { status, records } = (part.section !== 'deliver' && pipe.nodes.find(({ node }) => node === part.name)) || {};
@@ -126,7 +124,6 @@ export function Graph({ parts, pipe, selected, onSelect, onConnect }: GraphProps
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
-      colorMode={theme}
       fitView
       fitViewOptions={FITTING}
       nodesDraggable={false}

@@ -19,7 +19,7 @@ import type { EditResult } from '../protocol.js';
 import type { EditOf } from '../requests.js';
 import type { Draft, DraftPage } from '../wrappers/draft.js';
 import { isNextLink, markNextPage } from './links.js';
-import { learnFromPicks, naturalParent, noRule, patternsAround } from './teaching.js';
+import { learnFromPicks, naturalParent, noRule, patternsAround, repeatedAround } from './teaching.js';
 
 /** The name that the page gives a value, if any. */
 function nameOnPage(page: Page, { node, address, attribute }: PickedValue): string | undefined {
@@ -71,7 +71,7 @@ export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
   const open = draft.pageOf(pick);
   const value = pickedValueOf(open.page, pick);
   const parents = patternsAround(draft, open, value.node);
-  const parent = edit.parent ?? naturalParent(draft, parents);
+  const parent = edit.parent ?? repeatedAround(draft, open, parents, value.node) ?? naturalParent(draft, parents);
   if (pick.take === undefined && edit.name === undefined && parent === DOCUMENT && isNextLink(draft, open, pick.node)) {
     return markNextPage(draft, { pick });
   }

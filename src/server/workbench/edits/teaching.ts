@@ -5,6 +5,7 @@ import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import type { PickedValue } from '../../../learn/example.js';
 import type { FieldPlan } from '../../../learn/plan/plan.js';
 import { learnFieldUnder, type Parent } from '../../../learn/relearn.js';
+import { textOf } from '../../../page/text.js';
 import { WrapsmithError } from '../../../syntax/problem.js';
 import { pickedValueOf } from '../pages/picks.js';
 import type { Pick } from '../requests.js';
@@ -37,6 +38,19 @@ export function naturalParent(draft: Draft, around: readonly string[]): string {
     return draft.records.includes(pattern) || (!pattern.hidden && visibleChildrenOf([pattern]).length > 0);
   };
   return around.find(groups) ?? around.at(-1)!;
+}
+
+/** The field with many values, if any, that a node is a part of. A new field then makes each value a record of its own. */
+export function repeatedAround(
+  draft: Draft,
+  open: DraftPage,
+  [innermost]: readonly string[],
+  node: number,
+): string | undefined {
+  const { name, options } = draft.pattern(innermost!);
+  if (options.count !== 'many') return undefined;
+  const holder = draft.instancesOf(name, open).findLast((instance) => holds(instance, node));
+  return holder?.region.text === textOf(open.page.tree, node) ? undefined : name;
 }
 
 function parentsOn(draft: Draft, open: DraftPage, parent: string): (Parent & { holds(node: number): boolean })[] {

@@ -33,5 +33,6 @@ export function offersOf(page: Page): Offer[] {
     columns,
     marks: node === undefined ? [] : [[node, node]],
   }));
-  return [...lists, ...tables];
+  // A table is a surer find than any list but the best.
+  return [...lists.slice(0, 1), ...tables, ...lists.slice(1)];
 }
