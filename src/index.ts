@@ -15,11 +15,14 @@ function lazily<Loaded extends Job>(load: () => Promise<Loaded>): Loaded {
 
 export const agent = lazily(async () => (await import('./jobs/agent.js')).agent);
 export const auto = lazily(async () => (await import('./jobs/auto.js')).auto);
+export const check = lazily(async () => (await import('./jobs/check.js')).check);
 export const explain = lazily(async () => (await import('./jobs/explain.js')).explain);
 export const fuse = lazily(async () => (await import('./jobs/fuse.js')).fuse);
 export const harvest = lazily(async () => (await import('./jobs/harvest.js')).harvest);
 export const learn = lazily(async () => (await import('./jobs/learn.js')).learn);
+export const login = lazily(async () => (await import('./jobs/login.js')).login);
 export const query = lazily(async () => (await import('./jobs/query.js')).query);
+export const repair = lazily(async () => (await import('./jobs/repair.js')).repair);
 export const run = lazily(async () => (await import('./jobs/run.js')).run);
 export const save = lazily(async () => (await import('./jobs/save.js')).save);
 export const schema = lazily(async () => (await import('./jobs/schema.js')).schema);
@@ -29,4 +32,5 @@ export const test = lazily(async () => (await import('./jobs/test.js')).test);
 export const pipe = lazily(async () => (await import('./pipes/once.js')).pipe);
 export const watch = lazily(async () => (await import('./pipes/watch/watch.js')).watch);
 export const worker = lazily(async () => (await import('./pipes/worker.js')).worker);
+export const open = lazily(async () => (await import('./server/open.js')).open);
 export const serve = lazily(async () => (await import('./server/serve.js')).serve);

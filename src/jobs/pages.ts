@@ -19,13 +19,37 @@ export async function* openPages(inputs: readonly string[], options: PageOptions
   for await (const { page } of loadedPages(inputs, options)) yield page;
 }
 
+export interface LoadedPage {
+  readonly page: Page;
+  readonly start: Start;
+  readonly referrer?: Referrer;
+  readonly loader: Loader;
+}
+
+type Starts = (context: InputContext) => AsyncIterable<Start>;
+
 /** As `openPages`, with what it takes to follow a page's links. The loader is open until the last page is done. */
-export async function* loadedPages(
-  inputs: readonly string[],
-  options: PageOptions,
-): AsyncGenerator<{ page: Page; start: Start; referrer?: Referrer; loader: Loader }> {
+export async function* loadedPages(inputs: readonly string[], options: PageOptions): AsyncGenerator<LoadedPage> {
   const tally = new Tally(options, reporterOf(options));
   const loader = new Loader({ ...options, signal: tally.signal });
+  async function* starts(context: InputContext): AsyncGenerator<Start> {
+    for (const input of inputs) yield* startsOf(input, context);
+  }
+  try {
+    yield* pagesFrom(starts, loader, tally, options);
+  } finally {
+    await loader.close();
+    await tally.close();
+  }
+}
+
+/** For a caller with a loader of its own. */
+export async function* pagesFrom(
+  starts: Starts,
+  loader: Loader,
+  tally: Tally,
+  options: PageOptions,
+): AsyncGenerator<LoadedPage> {
   const context: InputContext = {
     loader,
     access: options.access,
@@ -34,30 +58,25 @@ export async function* loadedPages(
   };
   const width = ({ series }: Start): number =>
     series?.isOpen ? 1 : (options.concurrency ?? FETCH_DEFAULTS.concurrency);
-  const loads = mapAhead(limited(inputs, context, options, tally), width, async (start) => {
+  const loads = mapAhead(limited(starts(context), options, tally), width, async (start) => {
     const download = loader.load(start);
     await download.catch(() => undefined);
     return { start, download };
   });
   const textsSeen = new Set<string>();
-  try {
-    for await (const { start, download } of loads) {
-      if (tally.signal.aborted) return;
-      tally.queued = Math.max(0, tally.queued - 1);
-      const pages = await read(start, download, options, tally);
-      if (start.series?.isOpen) {
-        const text = digestOf([pages.map(({ tree }) => textOf(tree, 0))]);
-        if (!start.continues) textsSeen.clear();
-        start.series.hasEnded = pages.length === 0 || textsSeen.has(text);
-        textsSeen.add(text);
-        if (start.series.hasEnded) continue;
-      }
-      tally.pages += pages.length;
-      for (const page of pages) yield { page, start, referrer: (await download).referrer, loader };
+  for await (const { start, download } of loads) {
+    if (tally.signal.aborted) return;
+    tally.queued = Math.max(0, tally.queued - 1);
+    const pages = await read(start, download, options, tally);
+    if (start.series?.isOpen) {
+      const text = digestOf([pages.map(({ tree }) => textOf(tree, 0))]);
+      if (!start.continues) textsSeen.clear();
+      start.series.hasEnded = pages.length === 0 || textsSeen.has(text);
+      textsSeen.add(text);
+      if (start.series.hasEnded) continue;
     }
-  } finally {
-    await loader.close();
-    await tally.close();
+    tally.pages += pages.length;
+    for (const page of pages) yield { page, start, referrer: (await download).referrer, loader };
   }
 }
 
@@ -79,18 +98,11 @@ export async function loadPage(input: string, options: PageOptions = {}): Promis
   return fail({ code: 'no-pages', at: { file: input }, cause: 'this gave no page' });
 }
 
-async function* limited(
-  inputs: readonly string[],
-  context: InputContext,
-  { maxPages }: PageOptions,
-  tally: Tally,
-): AsyncGenerator<Start> {
+async function* limited(starts: AsyncIterable<Start>, { maxPages }: PageOptions, tally: Tally): AsyncGenerator<Start> {
   let left = maxPages ?? DEFAULT_MAX_PAGES;
-  for (const input of inputs) {
-    for await (const start of startsOf(input, context)) {
-      if ((maxPages !== undefined || isWebAddress(start.request.url)) && left-- === 0) return tally.reachPageLimit();
-      yield start;
-    }
+  for await (const start of starts) {
+    if ((maxPages !== undefined || isWebAddress(start.request.url)) && left-- === 0) return tally.reachPageLimit();
+    yield start;
   }
 }
 

@@ -1,4 +1,5 @@
 import type { CompiledWrapper } from '../extract/compile.js';
+import type { Health } from '../learn/health/checkup.js';
 import type { DataRecord, RecordStream } from '../records/record.js';
 import { Run, type RunSettings } from '../run/run.js';
 import type { Progress } from '../run/tally.js';
@@ -12,6 +13,8 @@ export interface RunStream extends RecordStream {
   readonly records: AsyncIterable<DataRecord>;
   /** Stays up to date. The run was complete if, at its end, nothing `failed` and it is not `cutShort`. */
   readonly progress: Progress;
+  /** Whether the pages fit the wrapper's fingerprint, if it has one. It is known once the records are read. */
+  readonly health: Health | undefined;
 }
 
 /** Runs a wrapper over pages and their links. With no pages, it starts at the wrapper's own address. */
@@ -25,7 +28,16 @@ export async function run(
     yield* opened.records();
     await opened.commit();
   }
-  return { columns: opened.columns, key: opened.key, progress: opened.progress, records: records() };
+  const { columns, key, progress } = opened;
+  return {
+    columns,
+    key,
+    progress,
+    records: records(),
+    get health() {
+      return opened.health;
+    },
+  };
 }
 
 /** For a caller that wants the wrapper's own XML, or that commits only once the results are safely written. */

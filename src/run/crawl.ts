@@ -3,6 +3,7 @@
 import { addOutcomes, type Extraction, type Follow, type RuleOutcome } from '../extract/extractor.js';
 import { endsRange, type Start } from '../fetch/inputs.js';
 import { isWebAddress, type Referrer } from '../fetch/target.js';
+import type { PageReport } from '../learn/health/page-report.js';
 import type { Problem } from '../syntax/problem.js';
 import { ROOT } from './evaluate.js';
 import { Frontier } from './frontier.js';
@@ -34,6 +35,8 @@ const STARTS_READ_AHEAD = 1000;
 export class Crawl {
   /** How each rule fared over all pages. */
   outcomes: readonly RuleOutcome[] = [];
+  /** The pages that were spot-checked. */
+  readonly reports: PageReport[] = [];
   /** How often a nested page was asked for and had failed. */
   holesLeft = 0;
   /** Set when a page was refused because the crawl is stopped or at its limit. */
@@ -178,12 +181,13 @@ export class Crawl {
     return undefined;
   }
 
-  private count(step: Step, { visit: { extractions, problem } }: Arrival): void {
+  private count(step: Step, { visit: { extractions, problem, reports = [] } }: Arrival): void {
     if (problem?.code === 'off-site' && !this.isFirstPassOver(step)) return;
     if (problem)
       return this.tally.fail(problem, (this.root!.target.request.body ? step.trail.start : this.root!.target).source);
     if (extractions.length === 0) return this.tally.skip('hook');
     this.tally.pages++;
+    this.reports.push(...reports);
     for (const { problems, outcomes } of extractions) {
       for (const each of problems) this.tally.warn(each);
       this.outcomes = addOutcomes(this.outcomes, outcomes);

@@ -1,20 +1,12 @@
 // The records of one root, less those that an earlier run gave.
 import type { Extraction, Extractor } from '../extract/extractor.js';
 import { getField, type DataRecord, type Fields } from '../records/record.js';
-import type { Problem, Reporter } from '../syntax/problem.js';
+import type { Problem } from '../syntax/problem.js';
 import type { Crawl, Root } from './crawl.js';
 import type { Holder } from './files.js';
 import type { KnownKeys } from './known-keys.js';
 import type { Inputs } from './params.js';
 import type { Tally } from './tally.js';
-
-/** Watches a run, as a check of its health does. */
-export interface Observer {
-  /** Hears of each root page, with its records as the wrapper gave them. */
-  page(root: Extraction, records: readonly DataRecord[]): void;
-  /** Is called after the last page. */
-  end?(reporter: Reporter): void;
-}
 
 export interface Found extends Holder {
   readonly record: DataRecord;
@@ -28,11 +20,10 @@ export interface Finding {
   readonly inputs: Inputs;
   readonly tally: Tally;
   readonly known?: KnownKeys;
-  readonly observer?: Observer;
 }
 
 export async function* foundOn(root: Root, finding: Finding): AsyncGenerator<Found> {
-  const { extractor, crawl, inputs, tally, known, observer } = finding;
+  const { extractor, crawl, inputs, tally, known } = finding;
   const { extractions, start } = root;
   const input = inputs.columns.length > 0 ? inputs.fieldsOf(start) : undefined;
   const warn = (problem: Problem): void => void (crawl.isCut || tally.warn(problem));
@@ -41,11 +32,9 @@ export async function* foundOn(root: Root, finding: Finding): AsyncGenerator<Fou
   let hasNews = false;
   for (const extraction of extractions) {
     if (known && (await skipsAsKnown(extraction, input, known, finding))) continue;
-    const observed: DataRecord[] = [];
     for await (const record of extractor.records(extraction, crawl.follow, warn)) {
       // A record that lacks a page only because the crawl ended would pass for a whole one.
       if (crawl.isCut) return;
-      if (observer) observed.push(record);
       // One whose detail page failed is not remembered, so that it comes again, whole.
       const isWhole = crawl.holesLeft === holesBefore;
       holesBefore = crawl.holesLeft;
@@ -62,7 +51,6 @@ export async function* foundOn(root: Root, finding: Finding): AsyncGenerator<Fou
         referrer: crawl.referrer,
       };
     }
-    observer?.page(extraction, observed);
   }
   if (known && !known.hasGaps && !hasNews && tally.known > knownBefore) root.endHere();
 }

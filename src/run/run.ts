@@ -5,14 +5,16 @@ import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
 import type { Loader } from '../fetch/loader.js';
 import { FETCH_DEFAULTS } from '../fetch/options.js';
 import { mapAhead } from '../fetch/slots.js';
+import type { Health } from '../learn/health/checkup.js';
 import { untyped, type Column, type DataRecord } from '../records/record.js';
 import { problemOf, UsageError, type Reporter } from '../syntax/problem.js';
 import { placeAt } from '../syntax/source.js';
 import { Crawl, type Root } from './crawl.js';
 import { Files, hasFiles, withPathColumns } from './files.js';
-import { foundOn, type Found, type Observer } from './found.js';
+import { foundOn, type Found } from './found.js';
 import { Memory, type MemoryOptions } from './memory.js';
 import { Inputs, type ParamOptions } from './params.js';
+import { announce, openCheckup } from './spot-checks.js';
 import { Tally, type Progress, type TallyOptions } from './tally.js';
 import { Visitor, type Visiting, type VisitOptions } from './visitor.js';
 
@@ -21,7 +23,8 @@ export interface RunSettings extends VisitOptions, TallyOptions, ParamOptions, M
   readonly maxDepth?: number;
   /** A folder in which to save what the fields of type `file` point to. */
   readonly files?: string;
-  readonly observer?: Observer;
+  /** Fails, and does not just warn, if the pages no longer fit the wrapper's fingerprint. */
+  readonly strict?: boolean;
   /** Does the units of work in place of this process. `concurrency` says how many it can take on at once. */
   readonly visit?: Visiting;
 }
@@ -33,6 +36,8 @@ const STEPS_PER_THREAD = 24;
 export class Run {
   readonly columns: readonly Column[];
   readonly key: readonly string[];
+  /** What the spot checks showed. It is set after the last page, if the wrapper has a fingerprint. */
+  health?: Health;
   private readonly tally: Tally;
 
   private constructor(
@@ -88,7 +93,6 @@ export class Run {
         inputs,
         tally,
         known: memory.known,
-        observer: options.observer,
       };
       const found = this.fromEach(roots, (root) => foundOn(root, finding));
       return this.delivered(options.files === undefined ? found : this.withFiles(found, options.files, loader));
@@ -119,6 +123,7 @@ export class Run {
     const { loader, threads } = visitor;
     try {
       await memory.open();
+      const checkup = await openCheckup(wrapper.extractor, reporter);
       const visit = options.visit ?? visitor.visit;
       const crawl = new Crawl(memory.journal?.around(visit, loader) ?? visit, tally, {
         ...options,
@@ -137,7 +142,11 @@ export class Run {
       // On part of the pages, a rule may be idle with good reason.
       const isWhole = tally.pages > 0 && !crawl.isCut && tally.known === 0;
       if (isWhole) for (const problem of wrapper.extractor.silentRules(crawl.outcomes)) reporter.warn(problem);
-      options.observer?.end?.(reporter);
+      if (checkup && crawl.reports.length > 0) {
+        for (const report of crawl.reports) checkup.add(report);
+        this.health = checkup.report();
+        announce(this.health, reporter, options.strict);
+      }
     } finally {
       await visitor.close();
       await memory.close();

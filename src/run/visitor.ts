@@ -5,8 +5,10 @@ import { Loader, type ReadOptions } from '../fetch/loader.js';
 import type { FetchOptions } from '../fetch/options.js';
 import { concealedLink } from '../fetch/secrets.js';
 import type { Referrer, SetCookie, Target } from '../fetch/target.js';
+import type { PageReport } from '../learn/health/page-report.js';
 import { problemOf, UsageError, type Problem } from '../syntax/problem.js';
 import type { EvaluateSettings, Evaluation } from './evaluate.js';
+import { SpotChecks } from './spot-checks.js';
 import { Threads } from './threads.js';
 
 export interface Unit {
@@ -20,6 +22,8 @@ export interface Visit extends Evaluation {
   readonly referrer?: Referrer;
   /** Only in a crawl that can be resumed, which then needs them again. */
   readonly cookies?: readonly SetCookie[];
+  /** Present if the page was spot-checked. */
+  readonly reports?: readonly PageReport[];
   /** Why the page gave nothing. */
   readonly problem?: Problem;
 }
@@ -45,6 +49,7 @@ export function settingsOf(options: VisitOptions): EvaluateSettings {
 export class Visitor {
   readonly loader: Loader;
   readonly threads: Threads;
+  private readonly spotChecks: SpotChecks;
 
   constructor(
     wrapper: CompiledWrapper,
@@ -56,18 +61,21 @@ export class Visitor {
     const headers = common.length > 0 ? { ...Object.fromEntries(common), ...options.headers } : options.headers;
     this.loader = new Loader({ ...options, headers }, browser);
     this.threads = new Threads(wrapper, settingsOf(options), options.jobs);
+    this.spotChecks = new SpotChecks(wrapper.extractor, settingsOf(options));
   }
 
   readonly visit: Visiting = async ({ target, pattern, isCompared }) => {
     const { source, params } = target;
     try {
       const { cookies, ...download } = await this.loader.load(target);
-      const evaluation = await this.threads.evaluate({ download, source, pattern, params, isCompared });
+      const task = { download, source, pattern, params, isCompared };
+      const evaluation = await this.threads.evaluate(task);
+      const reports = await this.spotChecks.reportsOn(task, evaluation);
       const extractions = evaluation.extractions.map((extraction) => this.withoutSecrets(extraction, target));
       const { resume, session, cookies: cookieFile } = this.options;
       // A file of cookies may be renewed between two runs, and must then outrank what the first was sent.
       const keepsCookies = resume && !session && !cookieFile && cookies?.length;
-      return { ...evaluation, extractions, referrer: download.referrer, ...(keepsCookies && { cookies }) };
+      return { ...evaluation, extractions, reports, referrer: download.referrer, ...(keepsCookies && { cookies }) };
     } catch (error) {
       if (error instanceof UsageError) throw error;
       return { extractions: [], problem: problemOf(error, source) };
@@ -78,7 +86,7 @@ export class Visitor {
     await Promise.all([this.loader.close(), this.threads.close()]);
   }
 
-  private withoutSecrets(extraction: Extraction, { request: sent }: Target): Extraction {
+  withoutSecrets(extraction: Extraction, { request: sent }: Target): Extraction {
     if (!sent.usesEnvironment) return extraction;
     const { access } = this.options;
     const links = extraction.links.map((link) => ({ ...link, request: concealedLink(link.request, sent, access) }));

@@ -12,7 +12,11 @@ import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.j
 import { terminal } from '../terminal.js';
 
 interface Flags
-  extends OutputFlags, ValueFlags, PageFlags, Pick<RunOptions, 'jobs' | 'maxDepth' | 'files' | keyof MemoryOptions> {
+  extends
+    OutputFlags,
+    ValueFlags,
+    PageFlags,
+    Pick<RunOptions, 'jobs' | 'maxDepth' | 'files' | 'strict' | keyof MemoryOptions> {
   readonly param?: Record<string, string>;
   readonly params?: string;
 }
@@ -28,7 +32,8 @@ Examples:
 export function define(command: Command): void {
   command
     .argument('<wrapper>', 'an .elog, .w4f or .mdl file')
-    .argument('[page...]', "the pages to start from (default: the wrapper's own address)");
+    .argument('[page...]', "the pages to start from (default: the wrapper's own address)")
+    .option('--strict', "fail, and replace no file, if the pages no longer fit the wrapper's fingerprint");
   addValueOptions(addOutputOptions(command));
   const crawling = [
     new Option('--param <name=value>', "a value for one of the wrapper's parameters").argParser(pairs),
@@ -45,10 +50,10 @@ export function define(command: Command): void {
 }
 
 async function act(wrapper: string, pages: string[], flags: Flags): Promise<void> {
-  const { raw, provenance, locale, jobs, maxDepth, files, resume, newOnly, state } = flags;
+  const { raw, provenance, locale, jobs, maxDepth, files, resume, newOnly, state, strict } = flags;
   const run = await openRun(wrapper, pages, {
     ...pageOptionsOf(flags),
-    ...{ raw, provenance, locale, jobs, maxDepth, files, resume, newOnly, state },
+    ...{ raw, provenance, locale, jobs, maxDepth, files, resume, newOnly, state, strict },
     params: flags.param,
     paramSets: flags.params,
     xml: formatOf(flags) === 'xml',

@@ -20,6 +20,8 @@ export interface Fingerprint {
   readonly prints: ReadonlyMap<string, Print>;
 }
 
+export const NO_FINGERPRINT: Fingerprint = { layouts: new Map(), prints: new Map() };
+
 const NOTE = '% What the pages looked like, for wrapsmith check and repair. Refresh it with wrapsmith check --record.';
 
 const areNumbers = (...values: (Value | undefined)[]): boolean => values.every((value) => typeof value === 'number');

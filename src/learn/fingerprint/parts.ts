@@ -37,8 +37,15 @@ export interface Finding {
 
 const isPage = ({ rules }: Pattern): boolean => rules.length > 0 && rules.every(fetches);
 
-/** Holders come before what they hold. */
-export function partsOf({ patterns, shape }: ElogExtractor): Part[] {
+const knownParts = new WeakMap<ElogExtractor, Part[]>();
+
+/** Holders come before what they hold. One wrapper always gives the same objects, so they can serve as keys. */
+export function partsOf(extractor: ElogExtractor): readonly Part[] {
+  if (!knownParts.has(extractor)) knownParts.set(extractor, listParts(extractor));
+  return knownParts.get(extractor)!;
+}
+
+function listParts({ patterns, shape }: ElogExtractor): Part[] {
   const { document } = patterns;
   const links = patterns.all.flatMap(({ rules }) =>
     rules.filter(({ extraction }) => extraction?.kind === 'getDocument' && extraction.request?.url === undefined),

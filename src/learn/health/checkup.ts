@@ -1,12 +1,12 @@
 // Gathers what single pages show into a verdict on each field. It keeps no page.
 import type { ElogExtractor } from '../../extract/elog/compile.js';
 import type { Problem } from '../../syntax/problem.js';
-import { fingerprintOf, type Fingerprint } from '../fingerprint/fingerprint.js';
+import { fingerprintOf, NO_FINGERPRINT, type Fingerprint } from '../fingerprint/fingerprint.js';
 import { partsOf, type Part } from '../fingerprint/parts.js';
 import { valueCountOf, valueProfileOf } from '../fingerprint/values.js';
-import type { Fault, Status } from './diagnosis.js';
-import { examine, sceneOf, type Specimen } from './examine.js';
+import type { Status } from './diagnosis.js';
 import { OBSTACLES, type Obstacle } from './obstacles.js';
+import type { PageReport, PartReport } from './page-report.js';
 import { chanceOfFill, changeOfKind, sampleOf } from './symptoms.js';
 
 /** `data` means that the layout is as it was, and what it holds is not. */
@@ -35,15 +35,12 @@ interface Chart {
   holders: number;
   filled: number;
   /** The values of the first holders. */
-  readonly values: string[][];
-  readonly faults: (Pick<Fault, 'status' | 'evidence' | 'isAbsence'> & { readonly page: string })[];
+  readonly values: (readonly string[])[];
+  readonly faults: (NonNullable<PartReport['fault']> & { readonly page: string })[];
 }
 
-const NO_FINGERPRINT: Fingerprint = { layouts: new Map(), prints: new Map() };
 const MOST_HOLDERS_KEPT = 500;
 const MOST_EVIDENCE = 3;
-/** Searching a page costs far more than reading it, and this many pages with faults settle the verdict. */
-const MOST_FAULTY_PAGES = 6;
 /** A fall in the fill rate is reported if it is this unlikely, and this large. */
 const FILL = { chance: 0.002, drop: 0.5 } as const;
 const FEWEST_FOR_A_TREND = 5;
@@ -52,36 +49,28 @@ const RANKS: readonly Status[] = ['healthy', 'degraded', 'broken'];
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 export class Checkup {
-  private readonly fingerprint: Fingerprint;
   private readonly parts: readonly Part[];
   private readonly charts = new Map<string, Chart>();
   private readonly obstacles: Health['obstacles'][number][] = [];
-  private readonly faultyPages = new Map<string, number>();
   private pages = 0;
 
-  constructor(private readonly extractor: ElogExtractor) {
-    this.fingerprint = fingerprintOf(extractor) ?? NO_FINGERPRINT;
+  constructor(
+    private readonly extractor: ElogExtractor,
+    private readonly fingerprint: Fingerprint = fingerprintOf(extractor) ?? NO_FINGERPRINT,
+  ) {
     this.parts = partsOf(extractor);
     for (const { pattern } of this.parts)
       this.charts.set(pattern.name, { pages: 0, holders: 0, filled: 0, values: [], faults: [] });
   }
 
-  /** A page that was picked because it looks odd says nothing about rates, so it is not `isTypical`. */
-  add(specimen: Specimen, isTypical = true): void {
-    const { page, pattern } = specimen;
-    const faultyPages = this.faultyPages.get(pattern) ?? 0;
-    if (faultyPages >= MOST_FAULTY_PAGES) return;
-    const { findings, faults, obstacle } = examine(sceneOf(this.extractor, this.fingerprint, specimen));
+  add({ page, obstacle, parts, isOdd }: PageReport): void {
     this.pages++;
-    if (obstacle) return void this.obstacles.push({ page: page.source, kind: obstacle });
-    if (faults.size > 0) this.faultyPages.set(pattern, faultyPages + 1);
-    for (const [part, found] of findings) {
-      const chart = this.charts.get(part.pattern.name)!;
-      const { status, evidence, isAbsence } = faults.get(part) ?? {};
-      if (status && evidence) chart.faults.push({ status, evidence, isAbsence, page: page.source });
+    if (obstacle) this.obstacles.push({ page, kind: obstacle });
+    for (const { pattern, values, fault } of parts) {
+      const chart = this.charts.get(pattern)!;
+      if (fault) chart.faults.push({ ...fault, page });
       chart.pages++;
-      if (!isTypical) continue;
-      const values = found.map(({ finds }) => finds.map(({ value }) => value));
+      if (isOdd) continue;
       chart.holders += values.length;
       chart.filled += values.filter(({ length }) => length > 0).length;
       chart.values.push(...values.slice(0, MOST_HOLDERS_KEPT - chart.values.length));

@@ -1,0 +1,116 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { CompiledWrapper } from '../extract/compile.js';
+import { compileElog, type ElogExtractor } from '../extract/elog/compile.js';
+import { writeFileAtomically } from '../formats/atomic-file.js';
+import { fingerprintOf, withFingerprint, type Fingerprint } from '../learn/fingerprint/fingerprint.js';
+import { partsOf } from '../learn/fingerprint/parts.js';
+import { recordFingerprint, type Specimens } from '../learn/fingerprint/record.js';
+import { repairOn, type Mended } from '../learn/repair/repair.js';
+import type { DataRecord } from '../records/record.js';
+import { UsageError } from '../syntax/problem.js';
+import { suggest } from '../syntax/suggest.js';
+import { reporterOf } from './reporter.js';
+import { checkWrapperPath } from './save-wrapper.js';
+import { Collector, elogWrapperOf, held, specimensOf, type ElogWrapper, type SpecimenOptions } from './specimens.js';
+
+export interface RepairOptions extends SpecimenOptions {
+  /** The file to save the result in. Without it, nothing is written. */
+  readonly output?: string;
+  /** For fields that cannot be found unaided: a value that the new pages show. */
+  readonly examples?: Readonly<Record<string, string>>;
+}
+
+export interface Repair {
+  readonly outcome: 'unchanged' | 'repaired';
+  readonly elog: string;
+  /** The changed rules, as a unified diff. The fingerprint is left out. */
+  readonly diff: string;
+  /** From 0 to 1: that of the least sure field. */
+  readonly confidence: number;
+  readonly fields: readonly Mended[];
+  /** The first records of the first page, without the fields of linked pages. */
+  readonly samples: readonly DataRecord[];
+}
+
+const MOST_SAMPLES = 5;
+
+function fingerprintFor({ source, extractor }: ElogWrapper): Fingerprint {
+  const fingerprint = fingerprintOf(extractor);
+  if (fingerprint) return fingerprint;
+  throw new UsageError({
+    code: 'no-fingerprint',
+    at: { file: source.file },
+    cause: 'the wrapper has no fingerprint, so nothing says what its fields looked like',
+    remedy: 'Add one with wrapsmith check --record on a page from before the change, or learn the wrapper again',
+  });
+}
+
+function examplesFor(extractor: ElogExtractor, given: RepairOptions['examples'] = {}): Map<string, string> {
+  const names = partsOf(extractor).flatMap(({ kind, pattern }) => (kind === 'field' ? pattern.label : []));
+  const unknown = Object.keys(given).find((name) => !names.includes(name));
+  if (unknown === undefined) return new Map(Object.entries(given));
+  const cause = `the wrapper has no field "${unknown}"`;
+  throw new UsageError({ code: 'unknown-field', cause, remedy: suggest(unknown, names) });
+}
+
+/** Mends a wrapper on pages in a new layout. In doubt it throws an error with the code `repair-declined`. */
+export async function repair(
+  given: string | CompiledWrapper,
+  pages: string | readonly string[] = [],
+  options: RepairOptions = {},
+): Promise<Repair> {
+  const { output } = options;
+  checkWrapperPath(output);
+  const wrapper = await elogWrapperOf(given, options);
+  const { file, text, ontologyWords } = wrapper.source;
+  const task = {
+    fingerprint: fingerprintFor(wrapper),
+    examples: examplesFor(wrapper.extractor, options.examples),
+    ontologyWords,
+  };
+  const before = text.replaceAll('\r\n', '\n');
+  let extractor = compileElog({ file, text: before }, ontologyWords);
+  const [fields, seen]: [Mended[], Specimens[]] = [[], []];
+  const collector = new Collector(wrapper, options);
+  try {
+    const kinds = [await held(collector.given(pages))];
+    for (const kind of kinds) {
+      const result = repairOn(extractor, specimensOf(kind), task);
+      extractor = result.extractor;
+      fields.push(...result.mended);
+      seen.push(result.specimens);
+      kinds.push(...(await collector.linkedFrom(kind, extractor)));
+    }
+  } finally {
+    await collector.close();
+  }
+  const unseen = [...task.fingerprint.layouts.keys()].filter((kind) => !seen.some(({ pattern }) => pattern === kind));
+  for (const kind of unseen) {
+    const cause = `no linked page could be read for "${kind}", so its fields were not checked`;
+    reporterOf(options).warn({ code: 'not-checked', at: { file }, cause });
+  }
+
+  const isChanged = fields.length > 0;
+  const after = withFingerprint(extractor, recordFingerprint(extractor, seen, task.fingerprint));
+  const elog = !isChanged ? text : text === before ? after : after.replaceAll('\n', '\r\n');
+  if (output !== undefined) await writeFileAtomically(output, elog);
+  const [
+    {
+      pages: [page],
+      params,
+    },
+  ] = seen as [Specimens];
+  return {
+    outcome: isChanged ? 'repaired' : 'unchanged',
+    elog,
+    diff: isChanged ? diffOf(file, before, extractor.program.source.text) : '',
+    confidence: Math.min(1, ...fields.map(({ confidence }) => confidence)),
+    fields,
+    samples: extractor.ownRecords(extractor.evaluate(page!, { params }), () => undefined).slice(0, MOST_SAMPLES),
+  };
+}
+
+function diffOf(file: string, before: string, after: string): string {
+  const settings = { context: 1, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(file, `${file} (repaired)`, before, after, undefined, undefined, settings);
+}
