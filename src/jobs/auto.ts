@@ -5,7 +5,7 @@ import { printPlan } from '../learn/plan/print.js';
 import { viewOf } from '../learn/view.js';
 import type { ExtractOptions } from '../extract/extractor.js';
 import type { Page } from '../page/page.js';
-import type { Column, DataRecord } from '../records/record.js';
+import { untyped, type Column, type DataRecord } from '../records/record.js';
 import { UsageError, WrapsmithError } from '../syntax/problem.js';
 import { loadPage, type PageOptions } from './pages.js';
 import { reporterOf } from './reporter.js';
@@ -68,7 +68,7 @@ export async function auto(input: string, options: AutoOptions = {}): Promise<Au
     save,
   );
   return {
-    columns: raw ? extractor.columns.map(({ name, many }) => ({ name, many })) : extractor.columns,
+    columns: raw ? untyped(extractor.columns) : extractor.columns,
     records: extractor.ownRecords(extractor.evaluate(page, { raw, provenance, locale }), reporter.warn),
     elog: text,
     lists: lists.map(({ count, sample }) => ({ count, sample })),

@@ -87,6 +87,13 @@ test('a search term that the page stresses is no label', () => {
   expect(learnFrom([[results('router'), examples]]).run(results('parser'))[2].about).toBe('By gamma');
 });
 
+test('nor is one in a linked title, when only the text below it is asked for', () => {
+  const hit = (term, owner) =>
+    `<li class="hit"><h3><a href="/${owner}">${owner}/<em>${term}</em></a></h3><p>By ${owner}</p>`;
+  const results = (term) => each(['alpha', 'beta', 'gamma'], (owner) => hit(term, owner));
+  expect(learnFrom([[results('router'), [{ about: 'By alpha' }]]]).elog).not.toContain('router');
+});
+
 test("a link's text does not depend on where it leads", () => {
   const list = (folder) =>
     `<ul>${each(FIRST, ({ name }, at) => `<li class="item"><a href="${folder}${at}">${name}</a>`)}</ul>`;

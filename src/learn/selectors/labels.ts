@@ -55,8 +55,11 @@ export function labelDoubt(view: View, text: NodeId, node: NodeId): number {
   let hasColon = /[:：]\s*$/.test(tree.data(text));
   for (let next = text + 1; next <= node; next++) hasColon ||= /^\s*[:：]/.test(tree.data(next));
   if (hasColon || has(LABEL_TAGS)) return LABEL_DOUBT.declared;
-  if (has(HEADINGS, short) && !short.some((wrapper) => tree.tag[wrapper] === Tag.H1)) return LABEL_DOUBT.stressed;
-  if (wrappers.some((wrapper) => tree.tag[wrapper] === Tag.A)) return LABEL_DOUBT.plain + EXTRA_DOUBT.inLink;
+  const isInLink = wrappers.some((wrapper) => tree.tag[wrapper] === Tag.A);
+  // A part of a linked heading is a part of a title, such as the term that was searched for.
+  if (has(HEADINGS, isInLink ? own : short) && !short.some((wrapper) => tree.tag[wrapper] === Tag.H1))
+    return LABEL_DOUBT.stressed;
+  if (isInLink) return LABEL_DOUBT.plain + EXTRA_DOUBT.inLink;
   const isStressed =
     has(STRESSING_TAGS) ||
     own.some((wrapper) => LABEL_CLASS.test(tree.attribute(wrapper, 'class') ?? '')) ||
