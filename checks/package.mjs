@@ -144,11 +144,12 @@ async function check(name, source) {
 }
 
 const project = await snapshot();
-const outcomes = await Promise.allSettled([
-  check('tarball', pack(project)),
-  check('git', `git+${pathToFileURL(project)}`),
-]);
-for (const { reason } of outcomes.filter(({ status }) => status === 'rejected')) {
-  console.error(reason);
-  process.exitCode = 1;
-}
+const sources = { tarball: pack(project), git: `git+${pathToFileURL(project)}` };
+await Promise.all(
+  Object.entries(sources).map(([name, source]) =>
+    check(name, source).catch((error) => {
+      console.error(`Installed from ${name}:`, error);
+      process.exitCode = 1;
+    }),
+  ),
+);
