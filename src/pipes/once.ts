@@ -53,9 +53,10 @@ export async function withPipe<Result>(
 }
 
 export function reportRun({ nodes }: RunResult, reporter: Reporter): void {
-  for (const { node, outcome, records, problem, warnings } of nodes) {
+  for (const { node, outcome, records, problem, backup, warnings } of nodes) {
     for (const warning of warnings) reporter.warn(warning);
     if (problem) reporter.fail({ ...problem, cause: `${node} is failing: ${problem.cause}` });
+    if (backup) reporter.inform(`Repaired the wrapper of ${node}. The old version is ${backup}.`);
     if (outcome !== 'baseline') continue;
     reporter.inform(`The baseline of ${node} has ${records} ${records === 1 ? 'record' : 'records'}.`);
   }

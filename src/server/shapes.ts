@@ -52,6 +52,7 @@ export const run = z.object({
       outcome: z.enum(['baseline', 'unchanged', 'changed', 'failed']),
       ...{ records: number, added: number, removed: number, changed: number },
       problem: problem.optional(),
+      backup: text.optional(),
       warnings: z.array(problem),
     }),
   ),
@@ -71,7 +72,8 @@ export const outgoing = z.object({
   delivery: text,
   subscriber: text,
   message: z.object({
-    event: z.enum(['changes', 'records', 'failing', 'recovered', 'redesigned']),
+    event: z.enum(['changes', 'records', 'failing', 'recovered', 'repaired', 'redesigned']),
+    backup: text.optional(),
     node: text,
     changes: z.array(change),
     problem: problem.optional(),

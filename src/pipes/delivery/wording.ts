@@ -28,15 +28,18 @@ export function headline({ event, node, changes }: Message): string {
   if (event === 'records') return `the records of ${node}`;
   if (event === 'failing') return `${node} is failing`;
   if (event === 'recovered') return `${node} works again`;
+  if (event === 'repaired') return `${node} was repaired`;
   return event === 'redesigned' ? `${node} has a new layout` : summarise(countChanges(changes));
 }
 
-function preamble({ event, node, problem }: Message): string[] {
+function preamble({ event, node, problem, backup }: Message): string[] {
   if (event === 'failing') {
     const cause = problem && formatProblem({ ...problem, at: problem.at && { ...problem.at, column: undefined } });
     return [`${node} is failing, and keeps its last good data.`, ...(cause ? [cause] : [])];
   }
   if (event === 'recovered') return [`${node} works again.`];
+  if (event === 'repaired')
+    return [`${node} has a new layout, and its wrapper was repaired. The old one is ${backup}.`];
   return event === 'redesigned' ? [`${node} has a new layout, which is now the baseline. These lines differ:`] : [];
 }
 

@@ -90,7 +90,7 @@ function publicationOf({ definition }: PipeDelivery, snapshot: Snapshot | undefi
 
 function planNode(
   { name: node, at, alertAfter }: { name: string; at: Place; alertAfter: number },
-  { before, after, problem, redesign, warnings = [] }: Step,
+  { before, after, problem, redesign, backup, warnings = [] }: Step,
   stored: Snapshot | undefined,
   earlierHealth: Health | undefined,
   now: number,
@@ -104,14 +104,16 @@ function planNode(
   const alerted = failures >= alertAfter || (wasAlerted && failures > 0);
 
   const messages: Message[] = [];
-  if (alerted !== wasAlerted) messages.push({ event: alerted ? 'failing' : 'recovered', node, problem, changes: [] });
+  if (backup) messages.push({ event: 'repaired', node, backup, changes: [] });
+  else if (alerted !== wasAlerted)
+    messages.push({ event: alerted ? 'failing' : 'recovered', node, problem, changes: [] });
   if (redesign?.length) messages.push({ event: 'redesigned', node, changes: redesign });
   if (changes.length > 0) messages.push({ event: 'changes', node, changes });
 
   const outcome = problem ? 'failed' : changes.length > 0 ? 'changed' : stored ? 'unchanged' : 'baseline';
   const allWarnings = isNew ? [...warnings, ...duplicateWarning(after, at)] : warnings;
   return {
-    run: { node, outcome, records, ...countChanges(changes), problem, warnings: allWarnings },
+    run: { node, outcome, records, ...countChanges(changes), problem, backup, warnings: allWarnings },
     health: { failures, alerted, problem, ranAt, goodAt: problem ? earlierHealth?.goodAt : ranAt, records },
     snapshot: isNew ? after : undefined,
     sightings: [...(before && before !== stored ? firstSights(stored, before) : []), ...changes],

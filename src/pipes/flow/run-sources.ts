@@ -8,8 +8,8 @@ import type { PipeRun } from '../state/history.js';
 import type { Outgoing } from '../state/outbox.js';
 import { loadPipeState } from '../state/snapshots.js';
 import { commitRun } from './commit.js';
+import { readAndMend } from './mending.js';
 import { planRun, type Plan } from './plan.js';
-import { readSource } from './sources.js';
 import { surroundingsOf, type Runtime } from './surroundings.js';
 
 export interface RunRequest {
@@ -98,7 +98,7 @@ async function runClaimed(
       pipe.sources
         .filter(({ name }) => claims.some(({ node }) => node === name))
         .map(async (source) => {
-          const reading = await readSource(source, state.snapshots.get(source.name), surroundings);
+          const reading = await readAndMend(source, state, surroundings, { trigger, accept });
           return [source.name, reading] as const;
         }),
     ),

@@ -6,6 +6,7 @@ import { checkFields, digestOf, fieldAt, guessKey, isEmpty, isOnePerPage } from 
 import { listOf } from '../definition/format.js';
 import type { PipeSource } from '../definition/pipe.js';
 import { withDigest, type Snapshot } from '../state/snapshots.js';
+import type { Doubt } from './doubt.js';
 import { withinView } from './window.js';
 import { settleKey, type Step, type Table } from './step.js';
 
@@ -14,8 +15,9 @@ export interface Reading {
   readonly table?: Table;
   /** With a table, part of the source failed, and the table holds that part's last good records. */
   readonly problem?: Problem;
-  /** Why the wrapper's own health check distrusts the table. */
-  readonly doubt?: Problem;
+  readonly doubt?: Doubt;
+  /** Where the wrapper was repaired for this reading: the file that keeps its old text. */
+  readonly backup?: string;
   readonly warnings: readonly Problem[];
   /** What was read. When it changes, records that come or go with it are no news. */
   readonly recipe?: unknown;
@@ -47,25 +49,33 @@ export function sourceStep(
   reading: Reading,
   options: SourceStepOptions,
 ): Step {
-  const { table, problem, warnings } = reading;
-  const failed = (cause?: Problem): Step => ({ before: stored, after: stored, problem: cause, warnings });
-  if (!table) return failed(problem);
+  const { table, problem, warnings, doubt, backup } = reading;
+  const failed = (cause?: Problem): Step => {
+    const others = warnings.filter(({ code }) => code !== doubt?.problem.code);
+    return { before: stored, after: stored, problem: cause, warnings: others };
+  };
+  if (!table) return failed(doubt?.problem ?? problem);
   const read = snapshotOf(source, stored, reading, table);
   const isNewRecipe = read.recipe !== stored?.recipe;
   const matching = stored && matchRecords(stored, read);
+  // What is slightly amiss from the first reading on is how these pages are.
+  const isExcused = doubt?.id === stored?.excusedDoubt || (isNewRecipe && doubt?.isMild);
   const fault =
-    reading.doubt ?? faultOf(source, read) ?? (isNewRecipe ? undefined : lossOf(source, stored!, read, matching!));
+    (isExcused ? undefined : doubt?.problem) ??
+    faultOf(source, read) ??
+    (isNewRecipe ? undefined : lossOf(source, stored!, read, matching!));
   if (fault && !options.accept) return failed({ at: source.at, ...fault });
-  if (fault || !matching) return { before: read, after: read, problem, warnings };
+  const notes = { problem, warnings, backup };
+  if (fault || !matching) return { before: read, after: read, ...notes };
   if (!isNewRecipe && isRedesigned(stored, read)) {
-    return { before: read, after: read, problem, warnings, redesign: changesBetween(stored, read) };
+    return { before: read, after: read, ...notes, redesign: changesBetween(stored, read) };
   }
 
   if (isNewRecipe) {
     const records = matching.pairs.map(({ record, old }) => ({ ...record, ...old }));
-    return { before: withDigest({ ...read, readAt: stored.readAt, records }), after: read, problem, warnings };
+    return { before: withDigest({ ...read, readAt: stored.readAt, records }), after: read, ...notes };
   }
-  return { ...withinView(source, stored, read, matching, options.forgetBefore), problem, warnings };
+  return { ...withinView(source, stored, read, matching, options.forgetBefore), ...notes };
 }
 
 function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: Reading, table: Table): Snapshot {
@@ -84,7 +94,9 @@ function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: R
     guessKey({ columns, records, ignore }),
   );
   const { readAt, isCut, layout } = reading;
-  return withDigest({ columns, records, key, ignore, exact: definition.exact, recipe, readAt, isCut, layout });
+  const excusedDoubt = reading.doubt?.id ?? stored?.excusedDoubt;
+  const { exact } = definition;
+  return withDigest({ columns, records, key, ignore, exact, recipe, readAt, isCut, layout, excusedDoubt });
 }
 
 function shareFilled(records: readonly DataRecord[], field: string): number {

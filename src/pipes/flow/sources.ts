@@ -1,5 +1,6 @@
 // Reads each kind of source. Nothing here throws: a failure is part of the reading.
 import { isDeepStrictEqual } from 'node:util';
+import type { CompiledWrapper } from '../../extract/compile.js';
 import { isWebAddress } from '../../fetch/target.js';
 import type { PageOptions } from '../../jobs/pages.js';
 import { collect } from '../../records/record.js';
@@ -22,6 +23,8 @@ export interface Errand {
   readonly source: PipeSource;
   readonly stored?: Snapshot;
   readonly surroundings: Surroundings;
+  /** A repaired wrapper to try in place of the source's own. */
+  readonly candidate?: CompiledWrapper;
   /** The source's fetch settings, with a reporter that notes warnings and failed pages. */
   readonly options: PageOptions & { locale?: string };
   /** The source's pages, with files named from the pipe's folder. */
@@ -34,6 +37,7 @@ export async function readSource(
   source: PipeSource,
   stored: Snapshot | undefined,
   surroundings: Surroundings,
+  candidate?: CompiledWrapper,
 ): Promise<Reading> {
   const heard: Problem[] = [];
   const failures: Problem[] = [];
@@ -49,7 +53,7 @@ export async function readSource(
   let found: Found = {};
   try {
     const options = { ...fetchOptionsOf(source.definition, surroundings), reporter };
-    found = await read({ source, stored, surroundings, options, pagesOf });
+    found = await read({ source, stored, surroundings, candidate, options, pagesOf });
   } catch (error) {
     failures.push(problemOf(error));
   }

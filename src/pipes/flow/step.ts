@@ -24,6 +24,8 @@ export interface Step {
   readonly before?: Snapshot;
   readonly problem?: Problem;
   readonly warnings?: readonly Problem[];
+  /** Where the wrapper has just been repaired: the file that keeps its old text. */
+  readonly backup?: string;
   /** Differences that came with a redesign, and are told as such. */
   readonly redesign?: readonly Change[];
 }

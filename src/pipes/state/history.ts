@@ -13,6 +13,8 @@ export interface NodeRun {
   readonly removed: number;
   readonly changed: number;
   readonly problem?: Problem;
+  /** Where the run repaired the wrapper: the file that keeps its old text. */
+  readonly backup?: string;
   readonly warnings: readonly Problem[];
 }
 
@@ -51,7 +53,7 @@ const LONGEST_KEY = 500;
 const storedKey = (key: string): string => key.slice(0, LONGEST_KEY).replaceAll('\0', '');
 
 export async function addRun(transaction: State, run: PipeRun): Promise<void> {
-  const quiet = Number(run.nodes.every(({ outcome }) => outcome === 'unchanged'));
+  const quiet = Number(run.nodes.every(({ outcome, backup }) => outcome === 'unchanged' && !backup));
   const row = { pipe: run.pipe, at: Date.parse(run.startedAt), quiet, run: JSON.stringify(run) };
   await transaction.insertInto('pipe_runs').values(row).execute();
 }

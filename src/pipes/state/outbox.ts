@@ -6,11 +6,13 @@ import { isUnclaimed } from './presence.js';
 import type { State, Tables } from './tables.js';
 
 export interface Message {
-  /** `records` asks for the current records to be published. The last three tell of a node's health. */
-  readonly event: 'changes' | 'records' | 'failing' | 'recovered' | 'redesigned';
+  /** `records` asks for the current records to be published. The last four tell of a node's health. */
+  readonly event: 'changes' | 'records' | 'failing' | 'recovered' | 'repaired' | 'redesigned';
   readonly node: string;
   readonly changes: readonly Change[];
   readonly problem?: Problem;
+  /** After a repair: the file that keeps the old wrapper. */
+  readonly backup?: string;
 }
 
 /** One delivery's messages to one subscriber, or to `''`, form a lane, and arrive in order. */

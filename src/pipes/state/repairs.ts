@@ -2,7 +2,7 @@ import type { Fields } from '../../records/record.js';
 import type { State, Tables } from './tables.js';
 
 export interface Repair {
-  /** The same for the same change to the same wrapper, so that it is proposed once. */
+  /** The same for the same text of a source's wrapper, so that a repair of it is proposed once. */
   readonly id: string;
   readonly pipe: string;
   readonly node: string;
@@ -40,8 +40,8 @@ export async function listRepairs(
   return rows.map(({ repair }) => JSON.parse(repair) as Repair);
 }
 
-/** For a source that works again, or has a newer proposal. */
+/** Forgets what was proposed or rejected, for a source that works again or has a newer proposal. */
 export async function withdrawRepairs(state: State, pipe: string, node: string): Promise<void> {
-  const open = state.deleteFrom('pipe_repairs').where((row) => row.and({ pipe, node, state: 'proposed' }));
-  await open.execute();
+  const open = state.deleteFrom('pipe_repairs').where((row) => row.and({ pipe, node }));
+  await open.where('state', '!=', 'applied').execute();
 }

@@ -15,6 +15,8 @@ export interface Snapshot extends DatedDataset {
   readonly layout?: readonly string[];
   /** Whether the page limit cut the reading short. */
   readonly isCut?: boolean;
+  /** A finding of the wrapper's health check that no longer counts as a failure. */
+  readonly excusedDoubt?: string;
   /** Since when each of the last records has been out of sight, beyond a page limit or window. */
   readonly unseenSince?: readonly number[];
 }
@@ -40,8 +42,9 @@ export interface PipeState {
 }
 
 export function withDigest(snapshot: Omit<Snapshot, 'digest'>): Snapshot {
-  const { records, columns, key, ignore, exact, recipe, layout, isCut, unseenSince = [] } = snapshot;
-  return { ...snapshot, digest: digestOf([records, columns, key, ignore, exact, recipe, layout, isCut, unseenSince]) };
+  const { records, columns, key, ignore, exact, recipe, layout, isCut, unseenSince = [], excusedDoubt } = snapshot;
+  const content = [records, columns, key, ignore, exact, recipe, layout, isCut, unseenSince, excusedDoubt];
+  return { ...snapshot, digest: digestOf(content) };
 }
 
 export async function loadPipeState(state: State, pipe: string): Promise<PipeState> {

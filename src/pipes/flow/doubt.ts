@@ -1,0 +1,41 @@
+import type { CompiledWrapper } from '../../extract/compile.js';
+import type { Repair } from '../../jobs/repair.js';
+import type { SpecimenOptions } from '../../jobs/specimens.js';
+import type { Health } from '../../learn/health/checkup.js';
+import type { Problem } from '../../syntax/problem.js';
+import type { Source } from '../../syntax/source.js';
+import { digestOf } from '../changes/dataset.js';
+
+/** Why a wrapper's own health check distrusts what it has read. */
+export interface Doubt {
+  /** The same for the same finding about the same wrapper, so that it can be accepted for good. */
+  readonly id: string;
+  readonly problem: Problem;
+  /** Only some of the pages or values are affected. */
+  readonly isMild: boolean;
+  readonly wrapper: Source;
+  /** Absent where something else stands in place of the site's content. It writes nothing. */
+  readonly repair?: () => Promise<Repair>;
+}
+
+/** Other data in the old layout is no reason for doubt: it is what a pipe watches for. */
+export function doubtOf(
+  health: Health | undefined,
+  wrapper: CompiledWrapper,
+  pages: readonly string[],
+  options: SpecimenOptions,
+): Doubt | undefined {
+  if (!health?.problem || health.cause === 'data') return undefined;
+  const { problem, status, cause } = health;
+  const repair = async (): Promise<Repair> => {
+    const job = await import('../../jobs/repair.js');
+    return job.repair(wrapper, pages, { ...options, reporter: { warn() {}, fail() {} } });
+  };
+  return {
+    id: digestOf([wrapper.source.text, problem.cause]),
+    problem,
+    isMild: status === 'degraded' && cause === 'layout',
+    wrapper: wrapper.source,
+    repair: cause === 'layout' ? repair : undefined,
+  };
+}
