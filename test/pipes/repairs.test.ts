@@ -71,12 +71,11 @@ onBothDatabases((newDatabase) => {
 });
 
 test.each([
-  ['most values would change', { repair: 'apply' }, newPage(PRICES.map((price) => price * 2)), 'A repair is ready'],
   [
     'a field is gone',
     { repair: 'apply' },
     newPage(PRICES).replace(/<p class=cost>.*?<\/p>/g, ''),
-    'No repair was made',
+    'needs a new example',
   ],
   [
     'a consent page stands in the way',
@@ -90,6 +89,13 @@ test.each([
   expect(await show(page)).toEqual([expect.stringContaining(advice)]);
   expect(read('shop.elog')).toBe(WRAPPER);
   expect(await show(oldPage(PRICES))).toEqual(['shop works again.']);
+});
+
+test('a repair that would change most records is only proposed', async () => {
+  const { show, read } = await watching({ repair: 'apply' });
+  await show(oldPage(PRICES.map((price) => price + 1)));
+  expect(await show(newPage(PRICES))).toEqual([expect.stringContaining('A repair is ready')]);
+  expect(read('shop.elog')).toBe(WRAPPER);
 });
 
 test('a dry run repairs nothing', async () => {
@@ -106,11 +112,11 @@ test('an edit of the wrapper is never overwritten by an older proposal', async (
 });
 
 test("a finding of the wrapper's check can be accepted for good", async () => {
-  const { show } = await watching();
-  const withoutPrices = oldPage(PRICES).replaceAll('class=price', 'class=cost');
-  expect(await show(withoutPrices)).toEqual([expect.stringContaining('by a change of layout')]);
-  expect(await show(withoutPrices, { accept: true })).toEqual(['shop works again.']);
-  expect(await show(withoutPrices)).toEqual([]);
+  const { show } = await watching({ allowEmpty: true });
+  const redesigned = newPage(PRICES);
+  expect(await show(redesigned)).toEqual([expect.stringContaining('by a change of layout')]);
+  expect(await show(redesigned, { accept: true })).toEqual(['shop works again.']);
+  expect(await show(redesigned)).toEqual([]);
 });
 
 test('over HTTP, a proposal is accepted, or rejected and then not made again', async () => {

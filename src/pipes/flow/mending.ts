@@ -64,7 +64,7 @@ export async function readAndMend(
     const { code, cause, remedy } = problemOf(error);
     // Another source with the same wrapper has just repaired it.
     if (code === 'stale-repair') return readSource(source, stored, surroundings);
-    return advising(`No repair was made: ${cause}${remedy ? `. ${remedy}` : ''}`);
+    return advising([`"wrapsmith repair" was tried, but ${cause}`, remedy].filter(Boolean).join('. '));
   }
 }
 
