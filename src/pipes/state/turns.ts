@@ -1,5 +1,5 @@
 // Turns at a host, which all workers on one PostgreSQL database share.
-import { sql } from 'kysely';
+import { sql, type QueryExecutorProvider } from 'kysely';
 import type { Pace } from '../../fetch/politeness.js';
 import type { Database } from '../../store/database.js';
 
@@ -30,8 +30,8 @@ export async function createTurnFunction(database: Database): Promise<void> {
 }
 
 /** Takes a turn and gives 0, or gives the milliseconds until one is free, or null if the host has its fill of requests. */
-export async function takeTurn<Tables>(
-  database: Database<Tables>,
+export async function takeTurn(
+  database: QueryExecutorProvider,
   { id, host, owner }: { id: string; host: string; owner: string },
   { delayMs, perHost }: Pace,
 ): Promise<number | null> {
