@@ -100,9 +100,9 @@ onBothDatabases((newDatabase) => {
 
   test("runs of two sources that overlap lose neither's change", async () => {
     const prices = { '/a': 1, '/b': 2 };
-    let gate;
+    const gate = {};
     const site = await startSite(async ({ path }) => {
-      if (path === '/a') await gate?.promise;
+      if (path === '/a') await gate.promise;
       return shopPage([[path, prices[path]]]);
     });
     const source = (name) => ({ wrapper: 'shop.elog', pages: site.url(`/${name}`) });
@@ -110,7 +110,6 @@ onBothDatabases((newDatabase) => {
     const { run } = pipeWith(definition, {}, { database: await newDatabase() });
     await run();
     Object.assign(prices, { '/a': 11, '/b': 12 });
-    gate = {};
     gate.promise = new Promise((resolve) => (gate.open = resolve));
     const slow = run({ sources: ['a'] });
     await until(() => expect(site.requests).toHaveLength(3));
