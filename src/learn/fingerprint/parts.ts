@@ -8,7 +8,7 @@ import { fetches, type Pattern } from '../../extract/elog/program/patterns.js';
 import { addressIn } from '../../extract/elog/rules/requests.js';
 import type { ExtractOptions } from '../../extract/extractor.js';
 import type { Page } from '../../page/page.js';
-import { viewOf, type Region } from '../view.js';
+import { remember, viewOf, type Region } from '../view.js';
 
 export interface Part {
   readonly pattern: Pattern;
@@ -107,9 +107,11 @@ export function findingsOn(
   params?: ExtractOptions['params'],
 ): Map<Part, Finding[]> {
   const { base } = extractor.instancesOn(page, { pattern: parts[0]?.page.name, params });
+  // The parts of one holder share its region.
+  const regions = new Map<Instance, Region>();
   const findingsOf = (part: Part): Finding[] =>
     base.relations[part.holder.id]!.instances.toSorted((a, b) => compareRegions(a.region, b.region)).map((holder) => ({
-      holder: regionOf(holder.region),
+      holder: remember(regions, holder, () => regionOf(holder.region)),
       finds: factsUnder(holder, part.pattern)
         .map(({ instance }) => findOf(instance.region, part))
         .filter(({ value }) => value !== '' || part.kind === 'group'),

@@ -7,7 +7,7 @@ import { valueCountOf, valueProfileOf } from '../fingerprint/values.js';
 import type { Status } from './diagnosis.js';
 import { OBSTACLES, type Obstacle } from './obstacles.js';
 import type { PageReport, PartReport } from './page-report.js';
-import { chanceOfFill, changeOfKind, sampleOf } from './symptoms.js';
+import { chanceOfFill, changeOfKind, sampleOf, UNLIKELY } from './symptoms.js';
 
 /** `data` means that the layout is as it was, and what it holds is not. */
 export type Cause = 'layout' | 'data' | Obstacle;
@@ -41,8 +41,7 @@ interface Chart {
 
 const MOST_HOLDERS_KEPT = 500;
 const MOST_EVIDENCE = 3;
-/** A fall in the fill rate is reported if it is this unlikely, and this large. */
-const FILL = { chance: 0.002, drop: 0.5 } as const;
+const LEAST_FILL_DROP = 0.5;
 const FEWEST_FOR_A_TREND = 5;
 const RANKS: readonly Status[] = ['healthy', 'degraded', 'broken'];
 
@@ -105,7 +104,8 @@ export class Checkup {
     }
     const source = part.holder === part.page ? part.page.rules[0]?.parent.pattern.text : part.holder.name;
     const above = [...verdicts].find(([{ pattern }]) => pattern.name === source && part.kind !== 'next')?.[1];
-    if (above?.status === 'broken') return { ...above, evidence: [`it depends on ${above.name}`] };
+    if (above?.status === 'broken')
+      return { status: 'broken', cause: above.cause, evidence: [`it depends on ${above.name}`] };
     if (chart.holders === 0) return { status: 'healthy', evidence: ['no page shows its place, so it was not checked'] };
     return this.verdictOnData(part, chart);
   }
@@ -119,7 +119,7 @@ export class Checkup {
     if (!then) return { status: filled > 0 ? 'healthy' : 'broken', evidence: [found] };
     const fill = filled / holders;
     const isEmptyList = part.kind === 'group' && filled === 0 && then.fill > 0;
-    if (isEmptyList || (then.fill - fill >= FILL.drop && chanceOfFill(then, filled, holders) < FILL.chance)) {
+    if (isEmptyList || (then.fill - fill >= LEAST_FILL_DROP && chanceOfFill(then, filled, holders) < UNLIKELY)) {
       const evidence = [`${found}, and before in ${percent(then.fill)}; the layout is as it was`];
       return { status: 'degraded', cause: 'data', evidence };
     }

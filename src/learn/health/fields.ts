@@ -6,7 +6,7 @@ import { agree, EVEN_SCORE, locateFields, SURE, type Located } from '../relocate
 import { weigh, type Weighed } from '../relocate/resemblance.js';
 import { spread } from '../view.js';
 import { findsOf, partsIn, type Fault, type Scene } from './diagnosis.js';
-import { changeOfKind, changeOfLabel, hasMoved } from './symptoms.js';
+import { chanceOfFill, changeOfKind, changeOfLabel, hasMoved, sampleOf, UNLIKELY } from './symptoms.js';
 
 interface Patient {
   readonly part: Part;
@@ -32,7 +32,9 @@ function isSuspicious({ sought: { print }, current }: Patient, { isRedesigned }:
 }
 
 function isBetter(best: Located, { sought, candidate, current }: Patient, { isRedesigned }: Scene): boolean {
-  if (best.confidence < (isRedesigned ? SURE : SURE_ON_SAME_LAYOUT) || agree(best.candidate, candidate)) return false;
+  const isLost = !current && chanceOfFill(sought.print, 0, candidate.length) < UNLIKELY;
+  if (best.confidence < (isRedesigned || isLost ? SURE : SURE_ON_SAME_LAYOUT) || agree(best.candidate, candidate))
+    return false;
   // Both wordings were the same when the rule was made, so nothing said that it read the right one.
   if (best.isRewording && isRedesigned && sought.print.place!.echo === 'same') return true;
   return !current || best.score - current.score >= (isRedesigned ? LEAD.redesigned : LEAD.sameLayout);
@@ -62,13 +64,20 @@ function faultOf(patient: Patient, field: Located | undefined, scene: Scene): Fa
     return scene.isRedesigned ? { status: 'broken', evidence, isAbsence: true, field } : undefined;
   }
   const { print } = sought;
+  // A search that ends where the suspect rule does is no help in mending it.
+  const elsewhere = field && agree(field.candidate, candidate) ? undefined : field;
   const [kind, label] = [changeOfKind(print, current.now), changeOfLabel(print.place!, current.now.place!)];
   const isUnconfirmed = scene.isRedesigned && !(field && field.confidence >= SURE && agree(field.candidate, candidate));
   if (kind && (label || isUnconfirmed))
-    return { status: 'broken', evidence: [kind, label].filter(Boolean).join('; '), field };
+    return { status: 'broken', evidence: [kind, label].filter(Boolean).join('; '), field: elsewhere };
+  if (current.clues.linkGap === 1 && current.clues.lengthGap > 1 && current.clues.sameSteps + current.clues.marks < 2)
+    return {
+      status: 'broken',
+      evidence: `the rule now reads another element, with ${sampleOf(current.now)}`,
+      field: elsewhere,
+    };
   if (isUnconfirmed && current.score < EVEN_SCORE) {
-    const evidence =
-      label ?? `the layout has changed, and ${quote(current.now.samples[0]!, 40)} is unlike the old values`;
+    const evidence = label ?? `the layout has changed, and ${sampleOf(current.now)} is unlike the old values`;
     return { status: 'broken', evidence, field };
   }
   return undefined;

@@ -33,6 +33,11 @@ function straysIn(scene: Scene, group: Part, records: readonly Region[]): Region
   return records.filter((record, index) => counts[index]! < most && !fullest.some((model) => resembles(model, record)));
 }
 
+function holdNothing(scene: Scene, group: Part): boolean {
+  const fields = partsIn(scene, group.pattern);
+  return fields.length > 0 && fields.every(([part]) => findsOf(scene.findings.get(part)!).length === 0);
+}
+
 const isSameList = (list: LocatedList, records: readonly Region[]): boolean =>
   list.records.length === records.length && sharedRecords(list.records, records) === 1;
 
@@ -43,7 +48,9 @@ export function faultOfRecords(scene: Scene, group: Part, print: Print, hasSickF
   const records = findsOf(findings);
   const strays = straysIn(scene, group, records);
   const hasMoved = placeProfileOf(findings)?.path.join() !== print.place!.path.join();
-  const isSuspicious = isRedesigned || hasSickFields || hasMoved || strays.length > 0 || records.length < print.count;
+  const areHollow = records.length > 1 && holdNothing(scene, group);
+  const isSuspicious =
+    isRedesigned || areHollow || hasSickFields || hasMoved || strays.length > 0 || records.length < print.count;
   if (!isSuspicious || findings.length === 0) return undefined;
 
   const fields = partsIn(scene, group.pattern).flatMap(([part, old]) =>
@@ -58,6 +65,7 @@ export function faultOfRecords(scene: Scene, group: Part, print: Print, hasSickF
     const evidence = `${count}, and the layout has changed`;
     return isRedesigned ? { status: 'broken', evidence, isAbsence: true, list } : undefined;
   }
+  if (areHollow && !hasSickFields) return { status: 'broken', evidence: `${count}, but none of their fields`, list };
   if (isSure && isSameList(list, records)) {
     // The rule may now find a piece of each record, or something around it.
     const isCutWrong = hasSickFields && list.score - fitOf(records, print, fields) >= LEAD;

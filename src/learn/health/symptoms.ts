@@ -7,6 +7,8 @@ import { sameWords } from '../relocate/resemblance.js';
 
 const WIDEST = { digitGap: 0.5, lengthGap: 2, varietyDrop: 0.6 } as const;
 const FEWEST_FOR_VARIETY = 4;
+/** A fall in the fill rate with less chance than this is no accident. */
+export const UNLIKELY = 0.002;
 
 export const sampleOf = ({ samples }: ValueProfile): string => quote(samples[0] ?? '', 40);
 

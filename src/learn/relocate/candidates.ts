@@ -5,6 +5,7 @@ import type { NodeId } from '../../page/tree.js';
 import { findValues } from '../../values/find.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import type { Find, Finding, Part } from '../fingerprint/parts.js';
+import { shapeOf } from '../fingerprint/values.js';
 import { classesOf } from '../selectors/marks.js';
 import { regionAt, remember, rootOf, type Region, type View } from '../view.js';
 
@@ -36,6 +37,7 @@ const LINKS_AND_IMAGES = new TagSet('a img');
 /** A value may be this many times as long as the old ones, and some letters more. */
 const LONGEST = { times: 5, more: 30 } as const;
 const MOST_LEVELS_IN_A_LIST = 6;
+const LEAST_DIGITS_OF_AN_OUTLINE = 0.5;
 const TYPES_IN_TEXT = ['number', 'money', 'date', 'duration'] as const;
 
 /** The part of a text that stands between the same words as before, after the old label, or is of the old type. */
@@ -53,8 +55,12 @@ function partOf(text: string, { place, type, samples }: Print): string | undefin
   return found ? text.slice(found.start, found.end) : samples.find((sample) => text.includes(sample));
 }
 
+function hasOldOutline(text: string, { shapes, digits }: Print): boolean {
+  return digits >= LEAST_DIGITS_OF_AN_OUTLINE && shapes.includes(shapeOf(text));
+}
+
 /** The ways in which a node can give a value, each under a name of its own. */
-function readingsOf(view: View, node: NodeId, { print, isAddress }: Sought): [way: string, find: Find][] {
+function readingsOf(view: View, node: NodeId, { print, isAddress, many }: Sought): [way: string, find: Find][] {
   const { tree } = view;
   const find = (value: string, attribute?: string): Find => ({ ...regionAt(view, node), value, attribute });
   if (isAddress) {
@@ -73,6 +79,8 @@ function readingsOf(view: View, node: NodeId, { print, isAddress }: Sought): [wa
   return [
     ...readings,
     ['whole', find(text)],
+    // Values of one outline, such as phone numbers, may stand in a list among others.
+    ...(many && hasOldOutline(text, print) ? [['shaped', find(text)] as [string, Find]] : []),
     ...(part && part !== text ? [['part', find(part)] as [string, Find]] : []),
   ];
 }

@@ -21,6 +21,7 @@ export const EVEN_SCORE = 4;
 export const SURE = 0.6;
 /** A rival that is only a wider or narrower cut of the same place counts this many times less. */
 const VARIANT_LENIENCE = 2;
+const FEWEST_IN_A_LIST = 3;
 const WHOLE_LIST_BONUS = 2;
 const LEVELS_BUILT_ALIKE = 1;
 /** Candidates whose values agree this far give the same result. */
@@ -81,8 +82,8 @@ function widened(top: Weighed, ranked: readonly Weighed[]): Weighed {
   return widest ? { ...widest, score: top.score } : top;
 }
 
-function bestOf(ranked: readonly Weighed[]): Located {
-  const best = widened(ranked[0]!, ranked);
+function bestOf({ print }: Sought, ranked: readonly Weighed[]): Located {
+  const best = print.count >= FEWEST_IN_A_LIST ? widened(ranked[0]!, ranked) : ranked[0]!;
   let margin = Infinity;
   for (const other of ranked) {
     if (agree(best.candidate, other.candidate) || completes(best.candidate, other.candidate)) continue;
@@ -144,7 +145,7 @@ export function locateFields(
   const located = new Map<Sought, Located>();
   for (;;) {
     const [surest] = [...waiting]
-      .flatMap(([sought, ranked]) => (ranked.length > 0 ? { sought, best: bestOf(ranked) } : []))
+      .flatMap(([sought, ranked]) => (ranked.length > 0 ? { sought, best: bestOf(sought, ranked) } : []))
       .sort((a, b) => b.best.confidence - a.best.confidence);
     if (!surest) return withNearestWordings(located, known);
     const { sought, best } = surest;

@@ -2,10 +2,10 @@
 import { Region } from '../../extract/harvest/evidence/regions.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import type { Find } from '../fingerprint/parts.js';
-import type { PlaceProfile } from '../fingerprint/place.js';
+import { stepOf, type PlaceProfile } from '../fingerprint/place.js';
 import { printOf } from '../fingerprint/record.js';
 import { captionOf, headingRankOf, textsBefore } from '../fingerprint/surroundings.js';
-import { mean, sum, valueCountOf } from '../fingerprint/values.js';
+import { commonest, mean, sum, valueCountOf } from '../fingerprint/values.js';
 import { wordsOfName } from '../selectors/marks.js';
 import { lettersOf, spread } from '../view.js';
 import type { Candidate, Sought } from './candidates.js';
@@ -22,6 +22,7 @@ export const WEIGHTS = {
   countGap: -0.45,
   fillGap: -2,
   sameness: -3,
+  mixture: -3,
   label: 3,
   otherLabel: -2,
   introduction: 2.5,
@@ -30,6 +31,8 @@ export const WEIGHTS = {
   marks: 2,
   tags: 1.5,
   position: 1,
+  sameSteps: 1.2,
+  inRecord: 1.2,
   distance: -1.5,
   headline: 5,
   linkGap: -1.5,
@@ -135,24 +138,34 @@ function valueClues({ print, many }: Sought, now: Print, values: readonly string
   };
 }
 
-function placeClues({ name, many }: Sought, then: PlaceProfile, now: PlaceProfile, firsts: readonly Find[]) {
+function placeClues(
+  { name, many }: Sought,
+  then: PlaceProfile,
+  now: PlaceProfile,
+  firsts: readonly Find[],
+  isInRecord: boolean,
+) {
   const fieldWords = wordsOfName(name);
   // What stands before a headline is no label of it.
   const oldLabels = [then.headline < CLEAR_HEADLINE ? then.label : undefined, then.header, then.cut?.[0]];
   const labels = [now.label, now.header, now.cut?.[0]];
   const hasLabel = oldLabels.some((old) => [...labels, now.before].some((label) => sameWords(old, label)));
+  const isOldLabelElsewhere = oldLabels.some((old) => old && firsts[0]!.view.letters.includes(lettersOf(old)));
   const [oldMarks, marks] = [markWordsOf(then), markWordsOf(now)];
   const namedBy = [...marks].filter(([word]) => namesField(word, fieldWords)).map(([, weight]) => Math.sqrt(weight));
   const isNamedByLabel = labels.some((label) => namesField(label, fieldWords));
   return {
     label: Number(hasLabel && !many),
-    otherLabel: Number(!many && !hasLabel && !isNamedByLabel && oldLabels.some(Boolean) && labels.some(Boolean)),
+    otherLabel: Number(!many && !hasLabel && !isNamedByLabel && isOldLabelElsewhere && labels.some(Boolean)),
     introduction: many ? mean(firsts.map((find) => introductionOf(find, then, fieldWords))) : 0,
     neighbours: mean([sameWords(then.before, now.before), sameWords(then.after, now.after)].map(Number)),
     fieldName: then.headline >= CLEAR_HEADLINE ? 0 : Math.max(Number(isNamedByLabel && !many), ...namedBy),
     marks: markLikeness(oldMarks, marks),
     tags: tagLikeness(then, now),
     position: Number(then.position === now.position && tagsOf(then).length === tagsOf(now).length),
+    sameSteps: Number(then.position === now.position && tagsOf(then).join() === tagsOf(now).join()),
+    // A record has far fewer places than a page, so each is likelier from the start.
+    inRecord: Number(isInRecord),
     distance: Math.abs(then.at - now.at),
     headline: now.headline * (then.headline > 0 ? Math.min(1, FAINT_HEADLINE + 2 * then.headline) : -0.5),
     fragment: Math.max(0, then.alone - now.alone),
@@ -163,6 +176,13 @@ function placeClues({ name, many }: Sought, then: PlaceProfile, now: PlaceProfil
   };
 }
 
+/** The share of the finds that are not built like most. */
+function mixtureOf(candidate: Candidate): number {
+  const steps = candidate.flatMap(({ finds }) => finds.map(({ view, first }) => stepOf(view, first)));
+  const [usual] = commonest(steps);
+  return mean(steps.map((step) => Number(step !== usual)));
+}
+
 /** The candidate must have a find, and the fingerprint a place. */
 export function weigh(sought: Sought, candidate: Candidate): Weighed {
   const now = printOf(candidate);
@@ -171,7 +191,11 @@ export function weigh(sought: Sought, candidate: Candidate): Weighed {
     candidate.flatMap(({ finds }) => finds.slice(0, 1)),
     FEWEST_FOR_VARIETY,
   );
-  const clues = { ...valueClues(sought, now, values), ...placeClues(sought, sought.print.place!, now.place!, firsts) };
+  const clues = {
+    ...valueClues(sought, now, values),
+    mixture: sought.many ? mixtureOf(candidate) : 0,
+    ...placeClues(sought, sought.print.place!, now.place!, firsts, candidate[0]!.holder.first > 0),
+  };
   const score = sum(Object.entries(WEIGHTS).map(([clue, weight]) => weight * clues[clue as keyof Clues]));
   return { candidate, now, clues, score };
 }

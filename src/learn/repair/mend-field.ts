@@ -71,9 +71,17 @@ export function mendField(part: Part, pages: readonly Examined[], example?: stri
         2,
       ),
     );
+  // Where each of several rules gave one value, the fingerprint knows only the first one's place.
+  const isGathered = sought.many && part.pattern.rules.length > 1 && sought.print.count <= part.pattern.rules.length;
+  const withSurvivors = ({ holder, finds }: Finding): Finding => {
+    const old = pages
+      .flatMap(({ findings }) => findings.get(part)!)
+      .find((finding) => finding.holder === holder)!.finds;
+    return { holder, finds: isGathered && old.length < part.pattern.rules.length ? [...finds, ...old] : finds };
+  };
   const lessons =
     example === undefined
-      ? [...sure.flatMap(typicalOf), ...stillRight].map((finding) => lessonOf(finding, sought))
+      ? [...sure.flatMap(typicalOf).map(withSurvivors), ...stillRight].map((finding) => lessonOf(finding, sought))
       : lessonsFromExample(holders, example, sought);
   const unlabelled = holders.filter((holder) => !lessons.some(({ region }) => region === holder));
   const field = learnField({ name: sought.name, many: sought.many, lessons, unlabelled, data: dataOf(pages) });
