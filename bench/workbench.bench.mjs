@@ -9,26 +9,32 @@ const PRODUCTS = 1330;
 const ROWS = 100_000;
 const ROUNDS = 5;
 const FIELDS = ['.name a', '.price', '.stock'];
+const ON_TEXT = { position: { x: 8, y: 8 } };
+/** A person takes at least this long to aim. */
+const PAUSE_MS = 1000;
 
 const folder = scratchFolder();
 const { page, frame, show, name, close } = await openWorkbench(folder);
 page.on('dialog', (discarding) => discarding.accept());
 
-/** Runs in the workbench. Times the next click, until the frame is drawn in which the last such value is marked. */
+/** Runs in the workbench. Times the next click until the values in view are drawn as marked, and until all are. */
 function timeNextClick(selector) {
   const shown = document.querySelector('iframe').contentDocument;
-  const last = [...shown.querySelectorAll(`.product ${selector}`)].at(-1);
-  window.clickTime = new Promise((resolve) => {
-    let start;
-    const look = () => {
-      if (last.closest('[data-wrapsmith*=value]')) setTimeout(() => resolve(performance.now() - start));
-      else requestAnimationFrame(look);
+  const values = [...shown.querySelectorAll(`.product ${selector}`)];
+  const lastInView = values.findLast((value) => value.getBoundingClientRect().top < shown.defaultView.innerHeight);
+  const drawn = async (value) => {
+    do await new Promise(requestAnimationFrame);
+    while (!value.closest('[data-wrapsmith*=value]'));
+    await new Promise((resolve) => setTimeout(resolve));
+    return performance.now();
+  };
+  window.clickTimes = new Promise((resolve) => {
+    const time = async () => {
+      const start = performance.now();
+      const ends = await Promise.all([lastInView, values.at(-1)].map(drawn));
+      resolve(ends.map((end) => end - start));
     };
-    const begin = () => {
-      start = performance.now();
-      look();
-    };
-    shown.addEventListener('pointerup', begin, { once: true, capture: true });
+    shown.addEventListener('pointerup', time, { once: true, capture: true });
   });
 }
 
@@ -41,21 +47,19 @@ for (let round = 0; round < ROUNDS; round++) {
   await show(`page-${round}.html`);
   await page.getByText('Found on this page').waitFor();
   for (const [index, selector] of FIELDS.entries()) {
+    const value = frame.locator(`.product ${selector}`).first();
+    await value.hover(ON_TEXT);
+    await page.waitForTimeout(PAUSE_MS);
     await page.evaluate(timeNextClick, selector);
-    await frame
-      .locator(`.product ${selector}`)
-      .first()
-      .click({ position: { x: 8, y: 8 } });
-    times[index].push(await page.evaluate(() => window.clickTime));
+    await value.click(ON_TEXT);
+    times[index].push(await page.evaluate(() => window.clickTimes));
     await name(`field${index}`);
   }
 }
-const shown = (some) => `median ${median(some).toFixed(0)} ms, slowest ${Math.max(...some).toFixed(0)} ms`;
-report(
-  `first click on a ${megabytes.toFixed(1)} MB page, which finds its list of ${PRODUCTS}`,
-  shown(times[0]),
-  '200 ms',
-);
+const spread = (some) => `${median(some).toFixed(0)} ms (slowest ${Math.max(...some).toFixed(0)})`;
+const shown = (pairs) =>
+  `in view ${spread(pairs.map(([inView]) => inView))}, all ${spread(pairs.map(([, all]) => all))}`;
+report(`first click, which finds ${PRODUCTS} items in ${megabytes.toFixed(1)} MB`, shown(times[0]), '200 ms');
 report('further clicks', shown(times.slice(1).flat()), '200 ms');
 
 /** Runs in the workbench. Scrolls by `step` pixels in each frame, and gives the times between the frames. */

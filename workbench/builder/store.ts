@@ -16,6 +16,7 @@ import type {
   Problem,
   Trail,
 } from '../shell/api.js';
+import { afterFrame } from '../ui/after-frame.js';
 
 export interface OpenPage extends PageInfo {
   /** What it is read as: `document`, or the pattern of a linked page. */
@@ -139,7 +140,7 @@ export async function applyEdit(edit: Edit, before?: Version): Promise<EditResul
   if (page) showPage({ ...page, pattern: pattern! });
   // The table is asked for once the highlights are drawn. An answer that is under way is of the old text.
   latestPreview++;
-  requestAnimationFrame(() => setTimeout(refresh));
+  afterFrame(refresh);
   return result;
 }
 

@@ -44,7 +44,7 @@ export function Grid({ label, table, search = '', reveal, colourOf, onCell }: Gr
     count: order.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
+    overscan: 4,
     scrollPaddingEnd: ROW_HEIGHT,
   });
 

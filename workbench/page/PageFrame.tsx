@@ -35,6 +35,7 @@ export function PageFrame({ page, layers, isPlain = false, focus, labelOf, onPic
   const { answer: nodes, problem } = useAnswer<ShownNode[]>(`workbench/pages/${page.id}/nodes`);
   const [built, setBuilt] = useState<{ shown: ShownPage; painter: Painter }>();
   const [hovered, setHovered] = useState<Node>();
+  const lastClicked = useRef<NodeId>(undefined);
   const latestOnPick = useRef(onPick);
   latestOnPick.current = onPick;
   const { shown, painter } = built ?? {};
@@ -52,7 +53,9 @@ export function PageFrame({ page, layers, isPlain = false, focus, labelOf, onPic
       const innermost = nodeAtPoint(shown, x, y);
       const { node = innermost && wholeValueOf(innermost), range } = selectedPart(shown) ?? {};
       document.getSelection()?.removeAllRanges();
-      if (node && button === 0) latestOnPick.current?.({ shown, node: shown.idOf(node)!, range, innermost });
+      if (!node || button !== 0) return;
+      lastClicked.current = shown.idOf(node)!;
+      latestOnPick.current?.({ shown, node: lastClicked.current, range, innermost });
     });
     // The workbench's shortcuts hold here too.
     document.addEventListener(
@@ -72,7 +75,7 @@ export function PageFrame({ page, layers, isPlain = false, focus, labelOf, onPic
   };
 
   useEffect(() => painter?.setPlain(isPlain || page.kind !== 'html'), [painter, isPlain, page.kind]);
-  useEffect(() => painter?.paint(layers), [painter, layers]);
+  useEffect(() => painter?.paint(layers, lastClicked.current), [painter, layers]);
   useEffect(() => {
     if (!shown || !focused) return;
     const { top, bottom } = shown.boxOf(focused);

@@ -1,5 +1,6 @@
 // Highlights. They are attributes and text highlights, so they scroll with the page and move nothing in it.
-import type { Mark } from '../shell/api.js';
+import type { Mark, NodeId } from '../shell/api.js';
+import { afterFrame } from '../ui/after-frame.js';
 import { isText, type ShownPage } from './shown-page.js';
 
 export const COLOURS = ['#6d5ef5', '#0e9f8e', '#e8710a', '#db3f8d', '#2186eb', '#5f9e12', '#b44ce0', '#c79a00'];
@@ -14,6 +15,7 @@ export interface Layer {
 }
 
 const ATTRIBUTE = 'data-wrapsmith';
+const NEAR_NODES = 1500;
 
 /** A link around a heading has no box of its own to draw, so the heading stands in. */
 function boxesOf(look: number | string): string {
@@ -50,8 +52,9 @@ const PLAIN_RULES = `
   div[data-name]::before { margin-right: 1ch; color: #1259c4; content: attr(data-name); }`;
 
 export class Painter {
-  private painted = new Map<Element, string>();
+  private readonly painted = new Map<Element, string>();
   private readonly sheet: CSSStyleSheet;
+  private callOff?: () => void;
 
   constructor(private readonly page: ShownPage) {
     this.sheet = new page.window.CSSStyleSheet();
@@ -64,7 +67,7 @@ export class Painter {
   }
 
   /** A later layer covers an earlier one. */
-  paint(layers: readonly Layer[]): void {
+  paint(layers: readonly Layer[], near?: NodeId): void {
     const { page } = this;
     const wanted = new Map<Element, string>();
     const texts = COLOURS.map(() => new page.window.Highlight());
@@ -77,10 +80,28 @@ export class Painter {
         }
       }
     }
-    for (const element of this.painted.keys()) if (!wanted.has(element)) element.removeAttribute(ATTRIBUTE);
-    for (const [element, look] of wanted) if (this.painted.get(element) !== look) element.setAttribute(ATTRIBUTE, look);
-    this.painted = wanted;
     texts.forEach((highlight, colour) => page.window.CSS.highlights.set(`wrapsmith-${colour}`, highlight));
+
+    // Restyling thousands of elements takes longer than finding them, so those near the click come first.
+    const changed = [...new Set([...this.painted.keys(), ...wanted.keys()])].filter(
+      (element) => this.painted.get(element) !== wanted.get(element),
+    );
+    const isNear = (element: Element): boolean =>
+      near === undefined || Math.abs(page.idOf(element)! - near) < NEAR_NODES;
+    const restyle = (element: Element): void => this.restyle(element, wanted.get(element));
+    this.callOff?.();
+    changed.filter(isNear).forEach(restyle);
+    this.callOff = afterFrame(() => changed.filter((element) => !isNear(element)).forEach(restyle));
+  }
+
+  private restyle(element: Element, look: string | undefined): void {
+    if (look === undefined) {
+      element.removeAttribute(ATTRIBUTE);
+      this.painted.delete(element);
+    } else {
+      element.setAttribute(ATTRIBUTE, look);
+      this.painted.set(element, look);
+    }
   }
 
   private *nodesOf([first, last]: Mark): Generator<Node> {

@@ -9,16 +9,14 @@ import { useAction } from '../ui/useAction.js';
 import type { PipeDetails } from './model.js';
 import { Badge, shown, When } from './wording.js';
 
-/** How each source and stage fares, and the repairs that wait for a decision. */
-export function Health({
-  pipe,
-  repairs,
-  onSettled,
-}: {
-  pipe: PipeDetails;
-  repairs: readonly Repair[];
+interface HealthProps {
+  readonly pipe: PipeDetails;
+  readonly repairs: readonly Repair[];
   onSettled(): void;
-}): ReactNode {
+}
+
+/** How each source and stage fares, and the repairs that wait for a decision. */
+export function Health({ pipe, repairs, onSettled }: HealthProps): ReactNode {
   return (
     <div className="scroll padded stack health" tabIndex={0} role="group" aria-label="Health">
       {repairs
@@ -59,6 +57,19 @@ export function Health({
   );
 }
 
+/** A unified diff, without its file names and line numbers. */
+function Diff({ text }: { text: string }): ReactNode {
+  const lines = text.trimEnd().split('\n');
+  return (
+    <pre className="diff">
+      {lines.slice(lines.findIndex((line) => line.startsWith('@@')) + 1).map((line, index) => {
+        const Line = line.startsWith('+') ? 'ins' : line.startsWith('-') ? 'del' : 'span';
+        return <Line key={index}>{line.startsWith('@@') ? '…' : line}</Line>;
+      })}
+    </pre>
+  );
+}
+
 function Proposal({ repair, onSettled }: { repair: Repair; onSettled(): void }): ReactNode {
   const { id, wrapper, diff, confidence, samples } = repair;
   const { isBusy, problem, run } = useAction();
@@ -84,15 +95,7 @@ function Proposal({ repair, onSettled }: { repair: Repair; onSettled(): void }):
         </Button>
       </div>
       {problem && <ProblemNote problem={problem} />}
-      <pre className="diff">
-        {diff
-          .trimEnd()
-          .split('\n')
-          .map((line, index) => {
-            const Line = /^\+(?!\+\+)/.test(line) ? 'ins' : /^-(?!--)/.test(line) ? 'del' : 'span';
-            return <Line key={index}>{line}</Line>;
-          })}
-      </pre>
+      <Diff text={diff} />
       <table className="log">
         <caption className="heading">What the repaired wrapper reads</caption>
         <thead>
