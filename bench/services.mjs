@@ -9,6 +9,9 @@ import { bin } from './support.mjs';
 const LOG_USAGE = `data:text/javascript,import{isMainThread}from"node:worker_threads";
   if(isMainThread)process.on("exit",()=>console.error(JSON.stringify({msg:"usage",...process.resourceUsage()})))`;
 
+// Each running service has a listener that ends it with this process.
+process.setMaxListeners(0);
+
 /** Starts `serve` or `worker`, and resolves when it is up. `log` grows, and `stop` gives its resource usage. */
 export async function startService(words) {
   const flags = ['--allow-private', '127.0.0.1'];
