@@ -147,7 +147,7 @@ function problemOf({ status, cause, fields, obstacles }: Health, file: string): 
   const remedy =
     cause === 'data'
       ? 'If the values are right, accept them with wrapsmith check --record'
-      : `Mend it with wrapsmith repair ${file} PAGE...`;
+      : `Mend it with wrapsmith repair`;
   const names = sick.map(({ name }) => name).join(', ');
   return { code: 'unhealthy', at: { file }, cause: `the wrapper is ${status}${reason}: ${names}`, remedy };
 }

@@ -35,8 +35,9 @@ function isBetter(best: Located, { sought, candidate, current }: Patient, { isRe
   const isLost = !current && chanceOfFill(sought.print, 0, candidate.length) < UNLIKELY;
   if (best.confidence < (isRedesigned || isLost ? SURE : SURE_ON_SAME_LAYOUT) || agree(best.candidate, candidate))
     return false;
-  // Both wordings were the same when the rule was made, so nothing said that it read the right one.
-  if (best.isRewording && isRedesigned && sought.print.place!.echo === 'same') return true;
+  // Where both wordings were the same when the rule was made, nothing said that it read the right one.
+  const isOpen = sought.print.place!.echo === 'same' || best.clues.oldValues > (current?.clues.oldValues ?? 0);
+  if (best.isRewording && isRedesigned && isOpen) return true;
   return !current || best.score - current.score >= (isRedesigned ? LEAD.redesigned : LEAD.sameLayout);
 }
 

@@ -115,14 +115,16 @@ class Paths {
   /** For each ancestor, what the node shares with its like below that ancestor: by tags and classes, and by tags. */
   sharedBy(view: View, node: NodeId, root: NodeId): string[] {
     const keys: string[] = [];
+    // Of an element's classes, only a later one may tell it from its neighbours.
+    const classes = view.tree.isElement(node) ? classesOf(view, node).join('') : '';
     let [kinds, tags] = [0, 0];
     for (let step = node, level = 0; step > root && level < MOST_LEVELS_IN_A_LIST; level++) {
       kinds = this.numberOf(`${kindOf(view, step)}>${kinds}`);
       tags = this.numberOf(`${view.tree.name(step)}/${tags}`);
       step = view.tree.parent[step]!;
-      keys.push(`${this.exactOf(step)} ${kinds}`, `${this.exactOf(step)} ${tags}`);
+      keys.push(...[kinds, `${kinds}${classes}`, tags].map((build) => `${this.exactOf(step)} ${build}`));
     }
-    return keys;
+    return [...new Set(keys)];
   }
 }
 

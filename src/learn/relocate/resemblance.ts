@@ -2,10 +2,10 @@
 import { Region } from '../../extract/harvest/evidence/regions.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import type { Find } from '../fingerprint/parts.js';
-import { stepOf, type PlaceProfile } from '../fingerprint/place.js';
+import type { PlaceProfile } from '../fingerprint/place.js';
 import { printOf } from '../fingerprint/record.js';
 import { captionOf, headingRankOf, textsBefore } from '../fingerprint/surroundings.js';
-import { commonest, mean, sum, valueCountOf } from '../fingerprint/values.js';
+import { mean, sum, valueCountOf } from '../fingerprint/values.js';
 import { wordsOfName } from '../selectors/marks.js';
 import { lettersOf, spread } from '../view.js';
 import type { Candidate, Sought } from './candidates.js';
@@ -22,7 +22,6 @@ export const WEIGHTS = {
   countGap: -0.45,
   fillGap: -2,
   sameness: -3,
-  mixture: -3,
   label: 3,
   otherLabel: -2,
   introduction: 2.5,
@@ -176,13 +175,6 @@ function placeClues(
   };
 }
 
-/** The share of the finds that are not built like most. */
-function mixtureOf(candidate: Candidate): number {
-  const steps = candidate.flatMap(({ finds }) => finds.map(({ view, first }) => stepOf(view, first)));
-  const [usual] = commonest(steps);
-  return mean(steps.map((step) => Number(step !== usual)));
-}
-
 /** The candidate must have a find, and the fingerprint a place. */
 export function weigh(sought: Sought, candidate: Candidate): Weighed {
   const now = printOf(candidate);
@@ -193,7 +185,6 @@ export function weigh(sought: Sought, candidate: Candidate): Weighed {
   );
   const clues = {
     ...valueClues(sought, now, values),
-    mixture: sought.many ? mixtureOf(candidate) : 0,
     ...placeClues(sought, sought.print.place!, now.place!, firsts, candidate[0]!.holder.first > 0),
   };
   const score = sum(Object.entries(WEIGHTS).map(([clue, weight]) => weight * clues[clue as keyof Clues]));

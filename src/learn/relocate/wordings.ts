@@ -14,7 +14,8 @@ export function wordingBeside(find: Find, others: readonly Region[]): Find | und
     .filter(({ node }) => blockOf(node) > blockOf(find.first))
     .sort((a, b) => blockOf(b.node) - blockOf(a.node) || b.likeness - a.likeness);
   // The headings within those values' own block, and after it, name sections.
-  const node = nearer.find((heading) => heading.node < block)?.node;
-  if (node === undefined || nearer.some(({ likeness }) => likeness === 1)) return undefined;
+  const nearest = nearer.find((heading) => heading.node < block);
+  if (!nearest || nearest.likeness === 1) return undefined;
+  const { node } = nearest;
   return { view, first: node, last: node, value: view.text(node) };
 }
