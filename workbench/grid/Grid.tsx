@@ -48,10 +48,10 @@ export function Grid({ label, table, search = '', reveal, colourOf, onCell }: Gr
     scrollPaddingEnd: ROW_HEIGHT,
   });
 
-  const showColumn = (column: number): void =>
-    scroller
-      .current!.querySelectorAll('[role=columnheader]')
-      [column + 1]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  const showColumn = (column: number): void => {
+    const headers = scroller.current!.querySelectorAll('[role=columnheader]');
+    headers[column + 1]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  };
   const revealed = columns.findIndex(({ name }) => name === reveal);
   useEffect(() => {
     if (revealed >= 0) showColumn(revealed);

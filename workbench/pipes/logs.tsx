@@ -140,6 +140,7 @@ const EVENTS = {
   records: 'The current records were published.',
   failing: 'It keeps failing.',
   recovered: 'It works again.',
+  repaired: 'Its wrapper was repaired.',
   redesigned: 'The site has changed.',
 };
 
