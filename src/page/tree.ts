@@ -37,6 +37,8 @@ export class Tree {
   readonly previousSibling: Int32Array;
   /** The descendants of `node` are `node + 1` up to `end[node] - 1`. */
   readonly end: Int32Array;
+  /** What `perTree` has worked out, by the function that did. */
+  readonly derived = new WeakMap<object, unknown>();
   private readonly names: TagNames;
   private readonly content: NodeContent;
 
@@ -154,12 +156,14 @@ export class Tree {
   }
 }
 
-/** Wraps `compute` so that it runs once for each tree, and its result lives no longer than the tree. */
+/**
+ * Wraps `compute` so that it runs once for each tree. The tree holds the result: as the key of a lasting `WeakMap`,
+ * every tree would outlive V8's quick collections, and wait with its page for a full one.
+ */
 export function perTree<T>(compute: (tree: Tree) => T): (tree: Tree) => T {
-  const results = new WeakMap<Tree, T>();
   return (tree) => {
-    let result = results.get(tree);
-    if (result === undefined) results.set(tree, (result = compute(tree)));
+    let result = tree.derived.get(compute) as T | undefined;
+    if (result === undefined) tree.derived.set(compute, (result = compute(tree)));
     return result;
   };
 }
