@@ -40,11 +40,14 @@ export class Tokenizer {
   /** The tag's attributes are the rows from this one to the last. */
   firstAttribute = 0;
   private readonly bytes: Buffer;
+  /** A typed array's own length is a 64-bit number, which is slower to compare. */
+  private readonly length: number;
   private nextNull: number;
 
   constructor(source: HtmlSource) {
     this.source = source;
     this.bytes = source.bytes;
+    this.length = source.bytes.length;
     this.nextNull = indexOrEnd(source, '\0', 0);
   }
 
@@ -72,7 +75,7 @@ export class Tokenizer {
 
   readRest(): void {
     this.start = this.end;
-    this.end = this.bytes.length;
+    this.end = this.length;
   }
 
   skipLineBreak(): void {
@@ -85,8 +88,8 @@ export class Tokenizer {
   }
 
   private read(start: number, allowsCdata: boolean): Token {
-    const { bytes } = this;
-    if (start >= bytes.length) return Token.EndOfPage;
+    const { bytes, length } = this;
+    if (start >= length) return Token.EndOfPage;
     if (bytes[start] !== Byte.Less || !this.startsMarkup(start)) return this.readText(start);
     const second = bytes[start + 1]!;
     if (isLetter(second)) return this.readTag(start + 1, Token.StartTag);
@@ -96,27 +99,27 @@ export class Tokenizer {
 
   /** Whether the `<` at this place is more than text. */
   private startsMarkup(at: number): boolean {
-    const { bytes } = this;
-    if (at + 1 >= bytes.length) return false;
+    const { bytes, length } = this;
+    if (at + 1 >= length) return false;
     const second = bytes[at + 1]!;
-    if (second === Byte.Slash) return at + 2 < bytes.length;
+    if (second === Byte.Slash) return at + 2 < length;
     return isLetter(second) || second === Byte.Bang || second === Byte.Question;
   }
 
   private readText(start: number): Token {
     if (this.nextNull < start) this.nextNull = indexOrEnd(this.source, '\0', start);
-    if (this.nextNull < this.bytes.length) return this.readTextAmidNulls(start);
+    if (this.nextNull < this.length) return this.readTextAmidNulls(start);
     let end = this.find(Byte.Less, '<', start + 1);
-    while (end < this.bytes.length && !this.startsMarkup(end)) end = this.find(Byte.Less, '<', end + 1);
+    while (end < this.length && !this.startsMarkup(end)) end = this.find(Byte.Less, '<', end + 1);
     this.end = end;
     return Token.Text;
   }
 
   private readTextAmidNulls(start: number): Token {
-    const { bytes } = this;
+    const { bytes, length } = this;
     const isNull = bytes[start] === Byte.Null;
     let end = start + 1;
-    while (end < bytes.length && (bytes[end] === Byte.Null) === isNull) {
+    while (end < length && (bytes[end] === Byte.Null) === isNull) {
       if (bytes[end] === Byte.Less && this.startsMarkup(end)) break;
       end++;
     }
@@ -125,17 +128,17 @@ export class Tokenizer {
   }
 
   private find(byte: Byte, character: string, from: number): number {
-    const { bytes } = this;
-    const near = Math.min(from + SHORT_RUN, bytes.length);
+    const { bytes, length } = this;
+    const near = Math.min(from + SHORT_RUN, length);
     for (let at = from; at < near; at++) if (bytes[at] === byte) return at;
     return indexOrEnd(this.source, character, near);
   }
 
   private readTag(nameStart: number, token: Token): Token {
-    const { bytes } = this;
+    const { bytes, length } = this;
     let state: number = Trie.Root;
     let at = nameStart;
-    for (; at < bytes.length; at++) {
+    for (; at < length; at++) {
       const symbol = SYMBOLS[bytes[at]!]!;
       if (symbol === Trie.EndOfName) break;
       state = TRANSITIONS[state + symbol]!;
@@ -143,7 +146,7 @@ export class Tokenizer {
     this.tag = TRANSITIONS[state + Trie.EndOfName]! || this.names.add(this.source.name(nameStart, at));
     this.firstAttribute = this.attributeRows.length;
     this.isSelfClosing = false;
-    while (at < bytes.length) {
+    while (at < length) {
       const byte = bytes[at]!;
       if (byte === Byte.Greater) {
         this.end = at + 1;
@@ -153,24 +156,24 @@ export class Tokenizer {
       at = this.isSelfClosing || isSpace(byte) ? at + 1 : this.readAttribute(at);
     }
     // A tag that is cut off is dropped.
-    this.start = this.end = bytes.length;
+    this.start = this.end = length;
     return Token.EndOfPage;
   }
 
   /** Adds an attribute's row, and gives the place after it. */
   private readAttribute(nameStart: number): number {
-    const { bytes } = this;
+    const { bytes, length } = this;
     let nameEnd = nameStart + 1;
-    for (; nameEnd < bytes.length; nameEnd++) {
+    for (; nameEnd < length; nameEnd++) {
       const byte = bytes[nameEnd]!;
       if (byte <= Byte.Greater && (byte === Byte.Equals || endsTagName(byte))) break;
     }
     let end = this.skipSpaces(nameEnd);
     let valueStart = end;
     let valueEnd = end;
-    if (end < bytes.length && bytes[end] === Byte.Equals) {
+    if (end < length && bytes[end] === Byte.Equals) {
       valueStart = this.skipSpaces(end + 1);
-      const quote = valueStart < bytes.length ? bytes[valueStart]! : Byte.Null;
+      const quote = valueStart < length ? bytes[valueStart]! : Byte.Null;
       if (quote === Byte.Quote || quote === Byte.Apostrophe) {
         valueEnd = this.find(quote, quote === Byte.Quote ? '"' : "'", ++valueStart);
         end = valueEnd + 1;
@@ -188,16 +191,16 @@ export class Tokenizer {
   }
 
   private skipSpaces(start: number): number {
-    const { bytes } = this;
+    const { bytes, length } = this;
     let at = start;
-    while (at < bytes.length && isSpace(bytes[at]!)) at++;
+    while (at < length && isSpace(bytes[at]!)) at++;
     return at;
   }
 
   private unquotedValueEnd(start: number): number {
-    const { bytes } = this;
+    const { bytes, length } = this;
     let at = start;
-    while (at < bytes.length && bytes[at] !== Byte.Greater && !isSpace(bytes[at]!)) at++;
+    while (at < length && bytes[at] !== Byte.Greater && !isSpace(bytes[at]!)) at++;
     return at;
   }
 
