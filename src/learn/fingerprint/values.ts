@@ -48,6 +48,9 @@ export function commonest<Item>(items: readonly Item[], least = 1): Item[] {
     .map(([item]) => item);
 }
 
+/** A saved page's link without the folders that it lies in on this machine. */
+export const portable = (value: string): string => value.replace(/^file:.*\//, '');
+
 export function shapeOf(value: string): string {
   return value
     .slice(0, LONGEST_SAMPLE)
@@ -69,7 +72,7 @@ export function wordsOf(value: string): string[] {
 /** Takes the values of each record or page. */
 export function valueProfileOf(holders: readonly (readonly string[])[]): ValueProfile {
   const filled = holders.filter((values) => values.length > 0);
-  const values = spread(filled.flat(), MOST_VALUES_READ);
+  const values = spread(filled.flat(), MOST_VALUES_READ).map(portable);
   const starts = values.map((value) => value.slice(0, LONGEST_SAMPLE));
   const letters = lettersOf(starts.join(''));
   const digits = letters.replace(/\D/g, '').length / (letters.length || 1);

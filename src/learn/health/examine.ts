@@ -62,7 +62,7 @@ export function examine(scene: Scene): Examined {
   // One part that has moved shows a redesign, however much of the old markup is left.
   if (faults.size > 0 && !scene.isRedesigned) return examine({ ...scene, isRedesigned: true });
   for (const part of parts.filter(({ kind }) => kind === 'next')) {
-    const fault = faultOfNextLink(scene, part);
+    const fault = faultOfNextLink(scene, part, faults);
     if (fault) faults.set(part, fault);
   }
   return { ...scene, faults };

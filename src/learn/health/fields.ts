@@ -18,7 +18,8 @@ interface Patient {
 
 export const MOST_HOLDERS_READ = 16;
 /** How much better another place must fit than the one that the rule reads. */
-const LEAD = { sameLayout: 3, redesigned: 0.5 } as const;
+const LEAD = { sameLayout: 3, convincing: 2, redesigned: 0.5 } as const;
+const CONVINCING_SCORE = EVEN_SCORE + 2;
 /** On a page that is built as before, a field is more likely absent than moved. */
 const SURE_ON_SAME_LAYOUT = 0.95;
 const WIDEST_FILL_GAP = 0.2;
@@ -38,7 +39,13 @@ function isBetter(best: Located, { sought, candidate, current }: Patient, { isRe
   // Where both wordings were the same when the rule was made, nothing said that it read the right one.
   const isOpen = sought.print.place!.echo === 'same' || best.clues.oldValues > (current?.clues.oldValues ?? 0);
   if (best.isRewording && isRedesigned && isOpen) return true;
-  return !current || best.score - current.score >= (isRedesigned ? LEAD.redesigned : LEAD.sameLayout);
+  if (!current) return true;
+  const lead = !isRedesigned
+    ? LEAD.sameLayout
+    : sought.many || current.score < CONVINCING_SCORE
+      ? LEAD.redesigned
+      : LEAD.convincing;
+  return best.score - current.score >= lead;
 }
 
 /** The first holder in which the two places give other values. */

@@ -3,6 +3,7 @@ import { quote } from '../../syntax/problem.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import type { Part } from '../fingerprint/parts.js';
 import { placeProfileOf } from '../fingerprint/place.js';
+import { portable } from '../fingerprint/values.js';
 import { findNextLink } from '../next-page.js';
 import { textIn } from '../plan/apply.js';
 import { resembles } from '../records/peers.js';
@@ -82,12 +83,17 @@ export function faultOfRecords(scene: Scene, group: Part, print: Print, hasSickF
   return { status: 'broken', evidence: `${count}, but they are unlike the old ones`, list };
 }
 
-export function faultOfNextLink(scene: Scene, next: Part): Fault | undefined {
-  const records = partsIn(scene, next.page).flatMap(([part]) =>
-    part.kind === 'group' ? findsOf(scene.findings.get(part)!) : [],
+export function faultOfNextLink(scene: Scene, next: Part, faults: ReadonlyMap<Part, Fault>): Fault | undefined {
+  const records = partsIn(scene, next.page).flatMap(([part]): readonly Region[] =>
+    part.kind === 'group' ? (faults.get(part)?.list?.records ?? findsOf(scene.findings.get(part)!)) : [],
   );
   if (records.length === 0 || findsOf(scene.findings.get(next)!).length > 0) return undefined;
   const link = findNextLink(scene.view, records);
-  const address = link?.address.replace(/^.*\//, '');
-  return link && { status: 'broken', evidence: `the rule misses the link to the next page, ${quote(address!)}`, link };
+  return (
+    link && {
+      status: 'broken',
+      evidence: `the rule misses the link to the next page, ${quote(portable(link.address))}`,
+      link,
+    }
+  );
 }

@@ -5,7 +5,7 @@ import type { Find } from '../fingerprint/parts.js';
 import type { PlaceProfile } from '../fingerprint/place.js';
 import { printOf } from '../fingerprint/record.js';
 import { captionOf, headingRankOf, textsBefore } from '../fingerprint/surroundings.js';
-import { mean, sum, valueCountOf } from '../fingerprint/values.js';
+import { mean, portable, sum, valueCountOf } from '../fingerprint/values.js';
 import { wordsOfName } from '../selectors/marks.js';
 import { lettersOf, spread } from '../view.js';
 import type { Candidate, Sought } from './candidates.js';
@@ -16,6 +16,7 @@ export const WEIGHTS = {
   oldValues: 4,
   shape: 1.5,
   type: 1,
+  rareType: 1.5,
   words: 2.5,
   lengthGap: -1.2,
   digitGap: -3,
@@ -31,7 +32,8 @@ export const WEIGHTS = {
   tags: 1.5,
   position: 1,
   sameSteps: 1.2,
-  inRecord: 1.2,
+  inRecord: 1.5,
+  recordLink: 1.2,
   distance: -1.5,
   headline: 5,
   linkGap: -1.5,
@@ -128,6 +130,7 @@ function valueClues({ print, many }: Sought, now: Print, values: readonly string
     oldValues: oldValuesAmong(print, values),
     shape: shapeLikeness(print, now),
     type: isTyped ? (now.type === print.type ? 1 : -1) : 0,
+    rareType: Number(isTyped && now.type === print.type && now.type !== 'number'),
     words: wordLikeness(print, values),
     lengthGap: lengthGap(print, now) * (valueCountOf(print) < FEWEST_FOR_VARIETY ? ONE_LENGTH_SAYS : 1),
     digitGap: Math.abs(print.digits - now.digits),
@@ -165,9 +168,10 @@ function placeClues(
     sameSteps: Number(then.position === now.position && tagsOf(then).join() === tagsOf(now).join()),
     // A record has far fewer places than a page, so each is likelier from the start.
     inRecord: Number(isInRecord),
+    recordLink: isInRecord ? Math.min(then.link, now.link) : 0,
     distance: Math.abs(then.at - now.at),
     headline: now.headline * (then.headline > 0 ? Math.min(1, FAINT_HEADLINE + 2 * then.headline) : -0.5),
-    fragment: Math.max(0, then.alone - now.alone),
+    fragment: many ? Math.max(0, then.alone - now.alone) : 0,
     linkGap: Math.abs(then.link - now.link),
     apart: now.region > then.region ? APARTNESS[now.region as Region] : 0,
     unseen: Number(Boolean(now.isUnseen && !then.isUnseen)),
@@ -178,7 +182,9 @@ function placeClues(
 /** The candidate must have a find, and the fingerprint a place. */
 export function weigh(sought: Sought, candidate: Candidate): Weighed {
   const now = printOf(candidate);
-  const values = candidate.flatMap(({ finds }) => finds.map(({ value }) => value)).slice(0, MOST_VALUES_COMPARED);
+  const values = candidate
+    .flatMap(({ finds }) => finds.map(({ value }) => portable(value)))
+    .slice(0, MOST_VALUES_COMPARED);
   const firsts = spread(
     candidate.flatMap(({ finds }) => finds.slice(0, 1)),
     FEWEST_FOR_VARIETY,

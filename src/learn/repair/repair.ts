@@ -5,7 +5,7 @@ import { quote, WrapsmithError } from '../../syntax/problem.js';
 import type { Fingerprint } from '../fingerprint/fingerprint.js';
 import type { Part } from '../fingerprint/parts.js';
 import { findingsAcross, type Specimens } from '../fingerprint/record.js';
-import { rounded } from '../fingerprint/values.js';
+import { portable, rounded } from '../fingerprint/values.js';
 import { obstacleProblem } from '../health/checkup.js';
 import { findsOf } from '../health/diagnosis.js';
 import { examine, sceneOf, type Examined } from '../health/examine.js';
@@ -101,7 +101,7 @@ export function repairOn(
         const next = compileElog({ file, text }, ontologyWords);
         const findings = [...findingsAcross(next, specimens)].find(([each]) => each.pattern.name === name)?.[1] ?? [];
         if (!isMetBy(findings)) throw new Doubt('the rule that was learned does not give its values back');
-        const values = spread(findsOf(findings), MOST_VALUES_SHOWN).map(({ value }) => value);
+        const values = spread(findsOf(findings), MOST_VALUES_SHOWN).map(({ value }) => portable(value));
         mended.set(name, { name: label, confidence: rounded(confidence), values });
         extractor = next;
       } catch (error) {

@@ -1,0 +1,14 @@
+// npm start: learns a wrapper for the example shop from two of its products, and runs it over the whole shop.
+import { execFileSync } from 'node:child_process';
+
+const WRAPPER = 'shop.elog';
+const EXAMPLES = ['name=Brass desk lamp', 'price=$49.90', 'name=Oak bookshelf', 'price=$189.00'];
+
+function wrapsmith(...words) {
+  const shown = words.map((word) => word.replace(/=(.*)/, "='$1'"));
+  console.error(`\n$ wrapsmith ${shown.join(' ')}`);
+  execFileSync(process.execPath, ['bin/wrapsmith.js', ...words], { stdio: 'inherit' });
+}
+
+wrapsmith('learn', 'examples/shop/page-1.html', ...EXAMPLES, '-o', WRAPPER);
+wrapsmith('run', WRAPPER);
