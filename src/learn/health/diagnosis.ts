@@ -4,7 +4,7 @@ import type { Finding, Part } from '../fingerprint/parts.js';
 import type { NextLink } from '../next-page.js';
 import type { Located } from '../relocate/locate.js';
 import type { LocatedList } from '../relocate/records.js';
-import type { View } from '../view.js';
+import type { Region, View } from '../view.js';
 
 export type Status = 'healthy' | 'degraded' | 'broken';
 
@@ -25,6 +25,8 @@ export interface Fault {
   readonly isAbsence?: boolean;
   readonly field?: Located;
   readonly list?: LocatedList;
+  /** What the rule takes for records and should not. */
+  readonly strays?: readonly Region[];
   readonly link?: NextLink;
 }
 

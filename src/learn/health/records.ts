@@ -9,7 +9,7 @@ import { textIn } from '../plan/apply.js';
 import { resembles } from '../records/peers.js';
 import { soughtOf } from '../relocate/candidates.js';
 import { EVEN_SCORE, SURE } from '../relocate/locate.js';
-import { fitOf, locateRecords, sharedRecords, type LocatedList } from '../relocate/records.js';
+import { fitOf, isHeaderRow, locateRecords, sharedRecords, type LocatedList } from '../relocate/records.js';
 import { spread, type Region } from '../view.js';
 import { findsOf, partsIn, type Fault, type Scene } from './diagnosis.js';
 
@@ -47,16 +47,16 @@ export function faultOfRecords(scene: Scene, group: Part, print: Print, hasSickF
   const { view, isRedesigned } = scene;
   const findings = scene.findings.get(group)!;
   const records = findsOf(findings);
-  const strays = straysIn(scene, group, records);
+  const fields = partsIn(scene, group.pattern).flatMap(([part, old]) =>
+    part.kind === 'field' ? soughtOf(part, old) : [],
+  );
+  const strays = [...records.filter((record) => isHeaderRow(record, fields)), ...straysIn(scene, group, records)];
   const hasMoved = placeProfileOf(findings)?.path.join() !== print.place!.path.join();
   const areHollow = records.length > 1 && holdNothing(scene, group);
   const isSuspicious =
     isRedesigned || areHollow || hasSickFields || hasMoved || strays.length > 0 || records.length < print.count;
   if (!isSuspicious || findings.length === 0) return undefined;
 
-  const fields = partsIn(scene, group.pattern).flatMap(([part, old]) =>
-    part.kind === 'field' ? soughtOf(part, old) : [],
-  );
   const list = group.holder === group.page && fields.length > 0 ? locateRecords(view, print, fields) : undefined;
   const isSure = list !== undefined && list.confidence >= (isRedesigned || hasMoved ? SURE : SURE_ON_SAME_LAYOUT);
   const count = `the rule finds ${records.length || 'no'} ${records.length === 1 ? 'record' : 'records'}`;
@@ -74,7 +74,7 @@ export function faultOfRecords(scene: Scene, group: Part, print: Print, hasSickF
   }
   if (strays.length > 0) {
     const evidence = `${count}, and ${strays.length} of them unlike the rest, such as ${quote(textIn(strays[0]!), 40)}`;
-    return { status: 'degraded', evidence, list };
+    return { status: 'degraded', evidence, list, strays };
   }
   const fit = fields.length > 0 ? fitOf(records, print, fields) : Infinity;
   if (isSure && list.score - fit >= LEAD)

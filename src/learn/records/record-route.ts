@@ -24,6 +24,7 @@ const LOSS = {
   refinement: 0.6,
   latePart: 0.4,
   nesting: 0.5,
+  position: 3,
 } as const;
 const RECORD_WORDS = ['item', 'result', 'product', 'card', 'entry', 'post', 'article', 'story', 'record', 'list'];
 const PATHS_REFINED = 6;
@@ -54,6 +55,8 @@ function refinementsOf(path: Path, model: Region, goals: readonly Goal[]): Path[
       return [
         ...marksOf(goal.view, stray).map(({ css }) => `:not(${css})`),
         ...inner.map(({ css }) => `:not(:has(${css}))`),
+        // A row of headers may differ from the others only in coming first.
+        ...(goal.view.elementChildren(goal.view.tree.parent[stray]!)[0] === stray ? [':not(:first-child)'] : []),
       ];
     });
   });
@@ -71,7 +74,9 @@ function refinementsOf(path: Path, model: Region, goals: readonly Goal[]): Path[
     brittleness: path.brittleness + LOSS.refinement + extra,
   });
   return [
-    ...[...new Set(strayMarks)].map((suffix) => refined(suffix, LOSS.refinement)),
+    ...[...new Set(strayMarks)].map((suffix) =>
+      refined(suffix, suffix.includes(':first') ? LOSS.position : LOSS.refinement),
+    ),
     ...[...inside].map(([css, doubt]) => refined(`:has(${css})`, doubt)),
   ];
 }

@@ -4,7 +4,7 @@ import type { Print } from '../fingerprint/fingerprint.js';
 import { mean, sum } from '../fingerprint/values.js';
 import { selectIn } from '../plan/apply.js';
 import type { List } from '../records/locate.js';
-import { regionAt, regionHolds, spread, type Region, type View } from '../view.js';
+import { lettersOf, regionAt, regionHolds, spread, type Region, type View } from '../view.js';
 import type { Sought } from './candidates.js';
 import { confidenceOf, locateFields } from './locate.js';
 
@@ -34,17 +34,33 @@ export function sharedRecords(a: readonly Region[], b: readonly Region[]): numbe
   return (shareOf(a, b) + shareOf(b, a)) / 2;
 }
 
-function listsFor(view: View, { count }: Print): (List & { meritGap: number })[] {
+/** Whether a record is the row of the old column headers, which may now be built like the other rows. */
+export function isHeaderRow({ view, first, last }: Region, fields: readonly Sought[]): boolean {
+  const letters = view.letters.slice(view.start(first), view.end(last));
+  const headers = fields.flatMap(({ print }) => print.place!.header ?? []);
+  return headers.length > 1 && headers.every((header) => letters.includes(lettersOf(header)));
+}
+
+function withoutHeaderRows(list: List, fields: readonly Sought[]): List {
+  const records = list.records.filter((record) => !isHeaderRow(record, fields));
+  if (records.length === 0 || records.length === list.records.length) return list;
+  return { ...list, records, model: isHeaderRow(list.model, fields) ? records[0]! : list.model };
+}
+
+function listsFor(view: View, { count }: Print, fields: readonly Sought[]): (List & { meritGap: number })[] {
   if (count === 1) {
     const page = selectIn(regionAt(view, 0), ':root').map((node) => regionAt(view, node));
     return page.map((model) => ({ model, records: [model], meritGap: 0 }));
   }
   const lists = possibleLists(view).slice(0, MOST_LISTS_TRIED);
-  return lists.map((list) => ({ ...list, meritGap: 1 - list.merit / (lists[0]!.merit || 1) }));
+  return lists.map((list) => ({
+    ...withoutHeaderRows(list, fields),
+    meritGap: 1 - list.merit / (lists[0]!.merit || 1),
+  }));
 }
 
 export function locateRecords(view: View, print: Print, fields: readonly Sought[]): LocatedList | undefined {
-  const [best, ...others] = listsFor(view, print)
+  const [best, ...others] = listsFor(view, print, fields)
     .map((list) => ({ ...list, score: fitOf(list.records, print, fields) - COST.meritGap * list.meritGap }))
     .sort((a, b) => b.score - a.score);
   if (!best) return undefined;

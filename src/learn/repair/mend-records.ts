@@ -8,7 +8,7 @@ import { recordsOn } from '../records/learn-list.js';
 import { recordRoute, type Goal } from '../records/record-route.js';
 import { SURE } from '../relocate/locate.js';
 import { sharedRecords, type LocatedList } from '../relocate/records.js';
-import { rootOf } from '../view.js';
+import { rootOf, type Region } from '../view.js';
 import { Doubt, type Mending } from './mending.js';
 
 const LEAST_AGREEMENT = 0.9;
@@ -28,6 +28,7 @@ export function mendRecords(group: Part, pages: readonly Examined[]): Mending {
     const records = faults.has(group) ? [] : findsOf(findings.get(group)!);
     return records[0] && !records[0].isRun ? [{ model: records[0], records, score: 0, confidence: 1 }] : [];
   });
+  const strays = pages.flatMap(({ faults }) => faults.get(group)?.strays ?? []);
   const all = [...lists, ...stillRight];
   const routes: Route[] = [];
   for (const list of all) {
@@ -43,7 +44,9 @@ export function mendRecords(group: Part, pages: readonly Examined[]): Mending {
     isMetBy: (findings) =>
       lists.every(({ model, records }) => {
         const found = findsOf(findings).filter(({ view }) => view === model.view);
-        return sharedRecords(found, records) >= LEAST_AGREEMENT;
+        const isStray = ({ first }: Region): boolean =>
+          strays.some((stray) => stray.view === model.view && stray.first === first);
+        return sharedRecords(found, records) >= LEAST_AGREEMENT && !found.some(isStray);
       }),
   };
 }

@@ -3,7 +3,7 @@ import { compileElog, type ElogExtractor } from '../../extract/elog/compile.js';
 import type { OntologyWords } from '../../extract/elog/program/concepts.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import type { Fingerprint } from '../fingerprint/fingerprint.js';
-import type { Part } from '../fingerprint/parts.js';
+import { partsOf, type Part } from '../fingerprint/parts.js';
 import { findingsAcross, type Specimens } from '../fingerprint/record.js';
 import { portable, rounded } from '../fingerprint/values.js';
 import { obstacleProblem } from '../health/checkup.js';
@@ -68,6 +68,20 @@ function examineAll(extractor: ElogExtractor, specimens: Specimens, fingerprint:
   return open;
 }
 
+/** An example stands in for the old values, and so also helps to find the records. */
+function withExamples(
+  fingerprint: Fingerprint,
+  parts: readonly Part[],
+  examples: ReadonlyMap<string, string>,
+): Fingerprint {
+  const prints = new Map(fingerprint.prints);
+  for (const { pattern } of parts) {
+    const [print, example] = [prints.get(pattern.name), examples.get(pattern.label)];
+    if (print && example !== undefined) prints.set(pattern.name, { ...print, samples: [example] });
+  }
+  return { ...fingerprint, prints };
+}
+
 function mend(part: Part, pages: readonly Examined[], example?: string): Mending {
   if (part.kind === 'field') return mendField(part, pages, example);
   return part.kind === 'group' ? mendRecords(part, pages) : mendNextLink(part, pages);
@@ -77,16 +91,20 @@ function mend(part: Part, pages: readonly Examined[], example?: string): Mending
 export function repairOn(
   original: ElogExtractor,
   given: Specimens,
-  { fingerprint, examples = new Map(), ontologyWords }: RepairTask,
+  { examples = new Map(), ontologyWords, ...task }: RepairTask,
 ): { extractor: ElogExtractor; mended: Mended[]; specimens: Specimens } {
   const { file } = original.program.source;
+  const fingerprint = withExamples(task.fingerprint, partsOf(original), examples);
   const mended = new Map<string, Mended>();
   let [extractor, specimens] = [original, given];
   for (;;) {
     const pages = examineAll(extractor, specimens, fingerprint);
     specimens = { ...specimens, pages: pages.map(({ view }) => view.page) };
     const open = [...pages[0]!.findings.keys()].filter(({ pattern }) => !mended.has(pattern.name));
-    const sick = open.filter((part) => needsMending(part, pages) || examples.has(part.pattern.label));
+    const sick = open.filter(
+      (part) =>
+        needsMending(part, pages) || (examples.has(part.pattern.label) && fingerprint.prints.has(part.pattern.name)),
+    );
     const holders = new Set(sick.map(({ pattern }) => pattern));
     const ready = sick.filter(({ holder, kind }) => !holders.has(holder) && (kind !== 'next' || sick.length === 1));
     if (ready.length === 0) return { extractor, mended: [...mended.values()], specimens };
