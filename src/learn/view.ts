@@ -156,8 +156,10 @@ export function remember<Key, Answer>(known: Map<Key, Answer>, key: Key, compute
   return known.get(key)!;
 }
 
-/** Wraps `compute` so that it runs once for each key on each page. */
-export function perView<Key, Answer>(compute: (view: View, key: Key) => Answer): (view: View, key: Key) => Answer {
+/** Wraps `compute` so that it runs once on each page, or once for each key there if it takes one. */
+export function perView<Answer, Key = void>(
+  compute: (view: View, key: Key) => Answer,
+): (view: View, key: Key) => Answer {
   const answers = new WeakMap<View, Map<Key, Answer>>();
   return (view, key) => {
     if (!answers.has(view)) answers.set(view, new Map());

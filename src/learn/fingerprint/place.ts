@@ -51,7 +51,7 @@ const MOST_MARKS = 2;
 const STEPS_WITH_A_POSITION = 3;
 const LONGEST_CUT = 25;
 
-export const surveyOn = perView((view, _: void) => surveyOf(view.tree));
+export const surveyOn = perView((view) => surveyOf(view.tree));
 
 export const stepOf = perView((view, node: NodeId): string => {
   const marks = view.tree.isElement(node) ? marksOf(view, node).slice(0, MOST_MARKS) : [];

@@ -44,7 +44,7 @@ export const headingRankOf = perView((view, text: NodeId): number => {
   return heading === undefined ? Infinity : Number(tree.name(heading)[1]);
 });
 
-const headingsOn = perView((view, _: void): NodeId[] =>
+const headingsOn = perView((view): NodeId[] =>
   selectIn(regionAt(view, 0), 'h1, h2, h3, h4, h5, h6').filter((node) => !view.isUnseen(node)),
 );
 

@@ -44,6 +44,17 @@ export const WEIGHTS = {
 };
 
 export type Clues = Record<keyof typeof WEIGHTS, number>;
+type ValueClue =
+  | 'oldValues'
+  | 'shape'
+  | 'type'
+  | 'rareType'
+  | 'words'
+  | 'lengthGap'
+  | 'digitGap'
+  | 'countGap'
+  | 'fillGap'
+  | 'sameness';
 
 export interface Weighed {
   readonly candidate: Candidate;
@@ -123,7 +134,7 @@ function markLikeness(then: Map<string, number>, now: Map<string, number>): numb
   return shared && (2 * shared) / (sum([...then.values()]) + sum([...now.values()]));
 }
 
-function valueClues({ print, many }: Sought, now: Print, values: readonly string[]) {
+function valueClues({ print, many }: Sought, now: Print, values: readonly string[]): Pick<Clues, ValueClue> {
   const isTyped = print.type !== 'text';
   const canVary = Math.min(valueCountOf(print), values.length) >= FEWEST_FOR_VARIETY;
   return {
@@ -146,7 +157,7 @@ function placeClues(
   now: PlaceProfile,
   firsts: readonly Find[],
   isInRecord: boolean,
-) {
+): Omit<Clues, ValueClue> {
   const fieldWords = wordsOfName(name);
   // What stands before a headline is no label of it.
   const oldLabels = [then.headline < CLEAR_HEADLINE ? then.label : undefined, then.header, then.cut?.[0]];
