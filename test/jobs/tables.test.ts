@@ -53,6 +53,10 @@ test.each([
   ['a power with a sign', column(['10<sup>-3</sup>', 'm<sup>2</sup>']), {}, ['10⁻³', 'm2']],
   ['marks of notes', column(['10<sup>3)</sup>', '7<sup>*</sup>', '8<sup>(a)</sup>']), {}, [10, 7, 8]],
   ['signs set apart', column(['+ 1,5', '– 2,5'], 'de'), {}, [1.5, -2.5]],
+  ['no change', column(['+ 1,5', '± 0,0'], 'de'), {}, [1.5, 0]],
+  ['a margin of error', column(['1,5', '± 0,2'], 'de'), {}, ['1,5', '± 0,2']],
+  ['flags', column(['1.234', '2.500 p', '7', '8 (r)'], 'de'), {}, [1234, 2500, 7, 8]],
+  ['letters that are units', column(['5 p', '20 p', '1']), {}, ['5 p', '20 p', '1']],
   ['signs for no figure', column(['1.234', '.', '5', 'k. A.'], 'de'), {}, [1234, null, 5, null]],
   ['crosses that are values', column(['x', 'x', '1']), {}, ['x', 'x', '1']],
   ['decimal commas in another column', column(['1.234<td>2,5', '2.500<td>1,75']), {}, [1234, 2500]],
@@ -71,9 +75,21 @@ test('ambiguous dates stay text, with a warning that names the column', async ()
 
 test.each([
   [['1', '2', 'x'], '"x" is read as no value'],
+  [['1', '2 p'], '"2 p" is read without its flag'],
+  [['1,5', '(2,5)'], '"(2,5)" is read as a negative number'],
   [['1', '2', '3', 'about 4'], '"about 4" stands among numbers, so they all stay text'],
 ])('%j gets a warning', async (cells, cause) => {
   expect((await tablesOf(column(cells))).problems).toMatchObject([{ cause: `in the column "Value", ${cause}` }]);
+});
+
+test.each([
+  ['de', 'Verände-<br>rung', 'Veränderung'],
+  ['de', 'Ein-<br>und Ausfuhr', 'Ein- und Ausfuhr'],
+  ['de', 'Bevölkerung<sup>1) 2)</sup>', 'Bevölkerung'],
+  ['en', 'Year-<br>end', 'Year-end'],
+])('in %s, the header %s is %s', async (language, header, name) => {
+  const { found } = await tablesOf(column(['1'], language).replace('Value', header));
+  expect(found[0].columns[1]).toBe(name);
 });
 
 test('a grid has every row, as text', async () => {

@@ -8,6 +8,8 @@ const HIDING_CLASS =
 const SHOWING_CLASS = /(?:^|\s)(?:d-(?:sm|md|lg|x+l)-|(?:sm|md|lg|2?xl):)(?:table|block|inline|flex|grid)/;
 const MARK_CLASS = /(?:^|\s)(?:reference|footnote-ref|noteref|noprint)(?:\s|$)/;
 const LONGEST_MARK = 16;
+/** Raised text with a lone closing bracket is neither a power nor part of a name. */
+const NUMBERED_MARK = /^(?:(?:\d{1,2}|[a-z])\),? ?)+$/;
 
 export function isHiddenByPage(tree: Tree, node: NodeId): boolean {
   const classes = tree.attribute(node, 'class');
@@ -23,7 +25,7 @@ export function cellText(tree: Tree, cell: NodeId): string {
   return textOf(tree, cell, (node) => node !== cell && isLeftOut(tree, node));
 }
 
-/** A superscript link to a note, whichever of the two elements is outside. */
+/** A raised `1)`, or a superscript link to a note, whichever of the two elements is outside. */
 function isFootnoteMark(tree: Tree, node: NodeId): boolean {
   const name = tree.name(node);
   if (name === 'a') {
@@ -32,7 +34,7 @@ function isFootnoteMark(tree: Tree, node: NodeId): boolean {
     return only !== undefined && second === undefined && tree.name(only) === 'sup' && linksWithinPage(tree, node);
   }
   if (name !== 'sup') return false;
-  if (MARK_CLASS.test(tree.attribute(node, 'class') ?? '')) return true;
+  if (MARK_CLASS.test(tree.attribute(node, 'class') ?? '') || NUMBERED_MARK.test(textOf(tree, node))) return true;
   for (let inner = node + 1; inner < (tree.end[node] ?? 0); inner++) {
     if (!tree.isElement(inner) || tree.name(inner) !== 'a') continue;
     const text = textOf(tree, node);

@@ -9,13 +9,13 @@ import { PADDING, type TableCell } from './table.js';
 const PRICE = /\p{Sc}|\b[A-Z]{3}\b/u;
 /** Raised text that can only refer to a note. A bare digit or letter may be a power. */
 const NOTE_MARK = /^(?:[([]?(?:\d{1,2}|[a-z])[)\]]|[*†‡]+)$/;
-const SPACED_SIGN = /^([-+−–]) (?=\d)/;
+const SPACED_SIGN = /^(?:([-+−–]) |± ?(?=0(?:[.,]0+)? ?%?$))(?=\d)/;
 const RAISED_SIGNS = { plain: '0123456789-−', raised: '⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻' };
 
 /** No old prices or marks of notes, raised cents as decimals, and dates from `datetime`. */
 export function readableCell(tree: Tree, cell: TableCell = PADDING): Cell {
   const readable = unmarkedCell(tree, cell);
-  // Statistics set their signs apart, as in `+ 1,2`.
+  // Statistics set their signs apart, as in `+ 1,2`, and write no change as `± 0`.
   return SPACED_SIGN.test(readable.text) ? { text: readable.text.replace(SPACED_SIGN, '$1') } : readable;
 }
 

@@ -35,6 +35,14 @@ export interface ReadingOptions {
   readonly locale?: string;
 }
 
+/** A hyphen at the end of a header's line, unless a part is left out there, as in `pre- and post-tax`. */
+const BROKEN_WORD = /(?<=\p{L})- (?=\p{Ll})(?!(?:and|or|to|und|oder|bzw|sowie|bis|u|en|of|och|og|eller|ja)(?!\p{L}))/gu;
+
+/** In German, a true hyphen has a capital after it. Elsewhere one cannot tell, so the hyphen stays. */
+function unbroken(name: string, language = ''): string {
+  return name.replace(BROKEN_WORD, /^de\b/i.test(language) ? '' : '-');
+}
+
 export function pageTableOf(
   page: Page,
   table: Table,
@@ -47,7 +55,7 @@ export function pageTableOf(
   const result = {
     _source: page.source,
     caption: table.caption ?? null,
-    columns: [...table.columns],
+    columns: table.columns.map((name) => unbroken(name, options.locale ?? page.language)),
     ...(typed && { types: typed.types }),
     rows: typed?.rows ?? cells.map((row) => row.map(({ text }) => text)),
     ...(table.notes?.length && !options.grid ? { notes: [...table.notes] } : {}),

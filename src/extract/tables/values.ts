@@ -11,6 +11,9 @@ import { isBanner, type Table, type TableCell } from './table.js';
 /** What statistics print for a figure that is secret, unknown or not yet there. */
 const NO_FIGURE = /^(?:[:/·•…]|\.{1,3}|\(?[x×]\)?|\(?NA\)?|NaN|k\. ?A\.|n\. ?[dv]\.)$/i;
 const FIGURE = /^[-+−]?\p{Sc}? ?\d[\d.,' ]*[%\p{Sc}]?$/u;
+/** The flags of statistics for a provisional, revised or estimated figure. */
+const FLAG = /(?<=\d) (?:[pre]|\([pre]\))$/;
+const BRACKETED = /^\(.*\)$/;
 /** A column with this share of figures was probably meant to hold nothing else. */
 const MOSTLY = 0.75;
 
@@ -25,7 +28,7 @@ interface TypedColumn {
   /** Absent where the cells stay text. */
   readonly values?: Value[];
   readonly decimalMark?: string;
-  readonly problem?: Problem;
+  readonly problems: Problem[];
 }
 
 /** Settles a type for each whole column. An empty cell is null. */
@@ -38,53 +41,74 @@ export function typedRows(page: Page, { columns: names, rows }: Table, locale?: 
       const cells = values.map((row) => readableCell(page.tree, row[x]));
       const column = typedColumn(cells, { locale, language, now });
       // The first column names the rows, so "Total" below years is no fault.
-      return column.values || column.problem || x === 0 ? column : { ...column, problem: strayText(cells) };
+      return column.values || column.problems.length > 0 || x === 0
+        ? column
+        : { ...column, problems: strayText(cells) };
     });
   let columns = columnsIn(page.language);
   // Where nothing names a language, decimal commas in some columns settle `1.234` and `01.02.2024` in the others.
   const marks = new Set(columns.map(({ decimalMark }) => decimalMark));
   if (!locale && !page.language && marks.has(',') && !marks.has('.')) columns = columnsIn('de');
   // The name of a part needs one column of text to stand in.
-  if (rows.some(isBanner) && columns.every(({ type }) => type !== 'text')) columns[0] = { type: 'text' };
+  if (rows.some(isBanner) && columns.every(({ type }) => type !== 'text')) columns[0] = { type: 'text', problems: [] };
   return {
     types: columns.map(({ type }) => type),
     rows: rows.map((row, y) => columns.map(({ values }, x) => (values ? values[y]! : plainCell(page.tree, row[x])))),
-    problems: columns.flatMap(({ problem }, x) =>
-      problem
-        ? { ...problem, at: { file: page.source }, cause: `in the column ${quote(names[x]!)}, ${problem.cause}` }
-        : [],
+    problems: columns.flatMap(({ problems }, x) =>
+      problems.map((problem) => ({
+        ...problem,
+        at: { file: page.source },
+        cause: `in the column ${quote(names[x]!)}, ${problem.cause}`,
+      })),
     ),
   };
 }
 
 function typedColumn(cells: readonly Cell[], hints: LocaleHints): TypedColumn {
-  const gaps = cells.filter(({ text }) => NO_FIGURE.test(text));
-  const hasGaps = gaps.length > 0 && gaps.length <= cells.filter(({ text }) => FIGURE.test(text)).length;
-  const filled = hasGaps ? cells.map((cell) => (NO_FIGURE.test(cell.text) ? { text: '' } : cell)) : cells;
+  const figureCount = cells.filter(({ text }) => FIGURE.test(text)).length;
+  // Signs and flags are such only among figures. Where they prevail, they are values and units.
+  const amongFigures = (pattern: RegExp): Cell[] => {
+    const found = cells.filter(({ text }) => pattern.test(text));
+    return found.length <= figureCount ? found : [];
+  };
+  const [gaps, flagged] = [amongFigures(NO_FIGURE), amongFigures(FLAG)];
+  const figures = cells.map((cell) => {
+    if (gaps.length > 0 && NO_FIGURE.test(cell.text)) return { text: '' };
+    return flagged.length > 0 && FLAG.test(cell.text) ? { text: cell.text.replace(FLAG, '') } : cell;
+  });
   const { type, locale, problem } = inferColumn(
-    filled.map(({ text }) => text),
+    figures.map(({ text }) => text),
     hints,
   );
-  if (type === 'text' || type === 'url') return { type, problem };
-  const readings = readColumn(type, filled, hints);
+  if (type === 'text' || type === 'url') return { type, problems: problem ? [problem] : [] };
+  const readings = readColumn(type, figures, hints);
+  const decimalMark = locale && (type === 'number' || type === 'money') ? decimalMarkOf(locale) : undefined;
+  // Where commas are decimal, brackets mark an uncertain figure more often than a loss.
+  const bracketed = decimalMark === ',' ? cells.filter(({ text }) => BRACKETED.test(text) && /\d/.test(text)) : [];
   return {
     type,
     values: readings.map(({ value }) => value as Value),
-    decimalMark: locale && (type === 'number' || type === 'money') ? decimalMarkOf(locale) : undefined,
-    problem: readings.find((reading) => reading.problem)?.problem ?? (hasGaps ? missingFigures(gaps) : undefined),
+    decimalMark,
+    problems: [
+      ...readings.flatMap((reading) => reading.problem ?? []).slice(0, 1),
+      ...readAs('missing-figure', gaps, 'as no value'),
+      ...readAs('flagged-figure', flagged.slice(0, 1), 'without its flag'),
+      ...readAs('bracketed-figure', bracketed.slice(0, 1), 'as a negative number'),
+    ],
   };
 }
 
-function missingFigures(gaps: readonly Cell[]): Problem {
-  const signs = [...new Set(gaps.map(({ text }) => quote(text)))].join(' or ');
-  return { code: 'missing-figure', cause: `${signs} is read as no value`, remedy: 'Use --raw to keep the text' };
+function readAs(code: string, cells: readonly Cell[], how: string): Problem[] {
+  if (cells.length === 0) return [];
+  const texts = [...new Set(cells.map(({ text }) => quote(text)))].join(' or ');
+  return [{ code, cause: `${texts} is read ${how}`, remedy: 'Use --raw to keep the text' }];
 }
 
-function strayText(cells: readonly Cell[]): Problem | undefined {
+function strayText(cells: readonly Cell[]): Problem[] {
   const filled = cells.filter(({ text }) => !isBlank(text) && !NO_FIGURE.test(text));
   const strays = filled.filter(({ text }) => !FIGURE.test(text));
-  if (strays.length === 0 || strays.length > filled.length * (1 - MOSTLY)) return undefined;
-  return { code: 'mixed-column', cause: `${quote(strays[0]!.text)} stands among numbers, so they all stay text` };
+  if (strays.length === 0 || strays.length > filled.length * (1 - MOSTLY)) return [];
+  return [{ code: 'mixed-column', cause: `${quote(strays[0]!.text)} stands among numbers, so they all stay text` }];
 }
 
 /** Where a cell stands. A place that only pads a short row has no origin. */
