@@ -27,3 +27,8 @@ export function pairs(text: string, earlier: Readonly<Record<string, string>> = 
   if (at < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.');
   return { ...earlier, [text.slice(0, at)]: text.slice(at + 1) };
 }
+
+/** For a repeatable flag of the form NAME,NAME. */
+export function nameList(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((name) => name.trim())];
+}

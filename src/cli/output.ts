@@ -5,7 +5,9 @@ import { FORMATS, formatOf, outputOf, type Target } from '../formats/target.js';
 import { writeRecords, writeTables, writeText, type NamedStream } from '../formats/write.js';
 import type { RecordStream } from '../records/record.js';
 import { withoutPassword } from '../store/database.js';
+import { counted } from '../syntax/counted.js';
 import { isLocale } from '../values/locale.js';
+import { nameList } from './flags.js';
 import { terminal } from './terminal.js';
 
 export { formatOf };
@@ -23,9 +25,7 @@ export function addOutputOptions(command: Command): Command {
     .option('-o, --output <file>', 'write to a file, whose ending picks the format, or to postgres://...')
     .addOption(new Option('--format <format>', 'by default a table on a terminal, else JSON').choices(FORMATS))
     .option('--table <name>', 'the database table or sheet to write (default: records)')
-    .option('--upsert <fields>', 'update database rows that agree in these fields, such as shop,sku', (text) =>
-      text.split(',').map((field) => field.trim()),
-    );
+    .option('--upsert <fields>', 'update database rows that agree in these fields, such as shop,sku', nameList);
 }
 
 export function addValueOptions(command: Command): Command {
@@ -76,7 +76,7 @@ async function concluding(flags: OutputFlags, write: () => Promise<number>): Pro
       cause: `no records were found${place ? `, so ${place} was not written` : ''}`,
     });
   } else if (place && process.stderr.isTTY) {
-    terminal.inform(`Wrote ${count.toLocaleString('en')} ${count === 1 ? 'record' : 'records'} to ${place}.`);
+    terminal.inform(`Wrote ${counted(count, 'record')} to ${place}.`);
   }
   return count;
 }

@@ -98,7 +98,7 @@ export function webAddress(text: string): string {
   throw new InvalidArgumentError('Give a whole address, starting with http:// or https://.');
 }
 
-export function positiveNumber(text: string): number {
+function positiveNumber(text: string): number {
   const value = Number(text.replace(',', '.'));
   if (value > 0 && value <= 1e6) return value;
   throw new InvalidArgumentError('Give a number above 0 and up to a million, such as 0.5 or 10.');

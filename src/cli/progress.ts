@@ -1,5 +1,6 @@
 // The status line, the closing summary and Ctrl-C, for any command that reads pages.
 import type { Monitor, Progress } from '../run/tally.js';
+import { counted } from '../syntax/counted.js';
 import { terminal } from './terminal.js';
 
 const REFRESH_MS = 200;
@@ -63,8 +64,4 @@ function summary({ pages, failed, records, known, skipped }: Progress, seconds: 
     leftOut.length > 0 && `Left out ${leftOut.join(', ')}.`,
   ];
   return sentences.filter(Boolean).join(' ');
-}
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

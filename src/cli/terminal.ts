@@ -1,3 +1,4 @@
+import { counted } from '../syntax/counted.js';
 import { formatProblem, type Problem, type Reporter } from '../syntax/problem.js';
 
 const MOST_WARNINGS_OF_A_KIND = 10;
@@ -36,7 +37,7 @@ class Terminal implements Reporter {
     this.showStatus('');
     for (const [code, count] of this.warningCounts) {
       const more = count - MOST_WARNINGS_OF_A_KIND;
-      if (more > 0) this.inform(`… and ${more} more ${more === 1 ? 'warning' : 'warnings'} of the kind ${code}`);
+      if (more > 0) this.inform(`… and ${counted(more, 'more warning')} of the kind ${code}`);
     }
   }
 

@@ -22,12 +22,12 @@ export function languageOf(file: string): Language {
   return (/\.(w4f|mdl)$/i.exec(file)?.[1]!.toLowerCase() as Language | undefined) ?? 'elog';
 }
 
-export function extractorOf(source: WrapperSource): Extractor {
+function extractorOf(source: WrapperSource): Extractor {
   const language = languageOf(source.file);
   if (language === 'elog') return compileElog(source, source.ontologyWords);
   return language === 'w4f' ? new W4fExtractor(source) : new MonadicExtractor(source);
 }
 
-export async function compileWrapper(source: WrapperSource): Promise<CompiledWrapper> {
+export function compileWrapper(source: WrapperSource): CompiledWrapper {
   return { source, extractor: extractorOf(source) };
 }

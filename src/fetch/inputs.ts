@@ -53,14 +53,14 @@ async function* expand(request: PageRequest, context: InputContext): AsyncGenera
   const path = pathOf(text) ?? text;
   assertAllowedFile(path, context.access);
   const status = statSync(path, { throwIfNoEntry: false });
-  if (status?.isDirectory()) return yield* counted(filesIn(path), 'the folder holds no pages', context);
+  if (status?.isDirectory()) return yield* fileStarts(filesIn(path), 'the folder holds no pages', context);
   if (status) return yield { ...fileTarget(path), source: text };
   if (RANGE.test(text)) return yield* rangeOf(text, fileTarget, context);
   if (/[*?[{]/.test(text) && !BARE_ADDRESS.test(text)) {
     const { glob } = await import('tinyglobby');
     const options = { expandDirectories: false, absolute: isAbsolute(text), followSymbolicLinks: !context.access };
     const found = (await glob(text, options)).filter((file) => isAllowedFile(file, context.access));
-    return yield* counted(found, 'no file matches this pattern', context);
+    return yield* fileStarts(found, 'no file matches this pattern', context);
   }
   if (BARE_ADDRESS.test(text)) return yield* expand({ ...request, url: `https://${text}` }, context);
   yield fileTarget(path);
@@ -77,7 +77,7 @@ function filesIn(folder: string): string[] {
 }
 
 /** Gives files in the order that people count: page-2 before page-10. */
-function* counted(paths: readonly string[], causeIfNone: string, context: InputContext): Generator<Start> {
+function* fileStarts(paths: readonly string[], causeIfNone: string, context: InputContext): Generator<Start> {
   if (paths.length === 0) {
     const remedy = 'Check the spelling. A folder gives its .html, .xml, .json, .txt and .pdf files';
     throw new WrapsmithError({ code: 'no-pages', cause: causeIfNone, remedy });

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { setField, type Column, type DataRecord, type Value } from '../records/record.js';
+import { isTraceField, setField, type Column, type DataRecord, type Value } from '../records/record.js';
 import { WrapsmithError, type Problem, type Reporter } from '../syntax/problem.js';
 import { columnOf, provenLocales, typeColumn } from './readers/column-types.js';
 import { readDelimited } from './readers/delimited.js';
@@ -41,10 +41,6 @@ export interface ColumnarTable {
 const OTHER_KINDS = /\.(?:xls|xlsb|ods|numbers|parquet|xml|html?|pdf|zip|gz)$/i;
 /** Text that was copied from Markdown with its code fence. */
 const FENCED = /^```\w*(\r?\n.*\n)```\s*$/s;
-
-export function isTraceField(name: string): boolean {
-  return name === '_source' || name === '_provenance';
-}
 
 /** Reads CSV, TSV, xlsx, JSON, JSON Lines or SQLite, by the file's ending. */
 export async function readTable(path: string, options: ReadTableOptions = {}): Promise<Table> {

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
 import { decodeBuffer } from 'encoding-sniffer';
 import { problemOf, WrapsmithError } from '../syntax/problem.js';
 
@@ -19,4 +20,9 @@ export async function readTextFile(path: string, encoding?: string): Promise<str
     });
   }
   return text;
+}
+
+/** Where a path leads that is written in `file`. */
+export function pathBeside(file: string, path: string): string {
+  return isAbsolute(path) ? path : join(dirname(file), path);
 }

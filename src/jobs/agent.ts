@@ -1,4 +1,3 @@
-import { dirname, isAbsolute, join } from 'node:path';
 import { compileAgent } from '../extract/agent/agent.js';
 import { parseKnowledgeBase, type KnowledgeBase } from '../extract/agent/knowledge-base.js';
 import { planFor, planText } from '../extract/agent/planner.js';
@@ -7,6 +6,7 @@ import type { PageReader, Stop } from '../extract/agent/situation.js';
 import type { ExtractOptions } from '../extract/extractor.js';
 import { pagesOf, type Loader } from '../fetch/loader.js';
 import type { Referrer } from '../fetch/target.js';
+import { pathBeside } from '../formats/text-file.js';
 import type { Page } from '../page/page.js';
 import type { Column, DataRecord } from '../records/record.js';
 import { recordValidator } from '../records/schema/validate.js';
@@ -46,7 +46,7 @@ export async function agent(
     const remedy = 'Name a DTD, as in: output "shares.dtd"';
     throw new UsageError({ code: 'no-output', at: { file }, cause: 'the knowledge base names no output', remedy });
   }
-  const schema = await readSchema(beside(file, base.output.value));
+  const schema = await readSchema(pathBeside(file, base.output.value));
   const [validate, wrappers] = [await recordValidator(schema), await wrappersOf(base)];
   const run = compileAgent(base, { schema, validate, wrappers, primitives: options.primitives });
 
@@ -93,14 +93,12 @@ function stopAt(page: Page, step: Step, referrer: Referrer | undefined, loader: 
   return { page, follow };
 }
 
-const beside = (file: string, path: string): string => (isAbsolute(path) ? path : join(dirname(file), path));
-
 async function wrappersOf({ bindings, source }: KnowledgeBase): Promise<Map<string, PageReader>> {
   const wrappers = new Map<string, PageReader>();
   for (const { procedure, parameters } of bindings.values()) {
     if (procedure.value !== 'wrapper' || parameters.length !== 1) continue;
     const name = String(parameters[0]!.value);
-    const { extractor } = await readWrapper(beside(source.file, name));
+    const { extractor } = await readWrapper(pathBeside(source.file, name));
     wrappers.set(name, (page, { raw, provenance, locale, warn }) => {
       const extraction = extractor.evaluate(page, { raw, provenance, locale });
       extraction.problems.forEach(warn);

@@ -1,10 +1,10 @@
 // Reads a file of examples: JSON, or a table with a row for each record.
-import { dirname, isAbsolute, join } from 'node:path';
 import { isWebAddress } from '../fetch/target.js';
-import { isTraceField, readTable, type ReadTableOptions, type Table } from '../formats/read-table.js';
-import { readTextFile } from '../formats/text-file.js';
-import { getField, isFields, type Fields, type Value } from '../records/record.js';
+import { readTable, type ReadTableOptions, type Table } from '../formats/read-table.js';
+import { pathBeside, readTextFile } from '../formats/text-file.js';
+import { getField, isFields, isTraceField, type Fields, type Value } from '../records/record.js';
 import { quote, UsageError, type Place } from '../syntax/problem.js';
+import { addToGroup } from '../values/groups.js';
 
 /** Text as the page shows it, an address, a list of all the field's values, or null where it is absent. */
 export type ExampleFields = Readonly<Record<string, string | number | readonly (string | number)[] | null>>;
@@ -89,7 +89,7 @@ export async function readExamples(
     if (typeof page !== 'string' || !page.trim()) {
       throw badExamples(at, 'an example names no page', 'Give each a "page": an address, or a path from this file');
     }
-    return isWebAddress(page.trim()) || isAbsolute(page.trim()) ? page.trim() : join(dirname(file), page.trim());
+    return isWebAddress(page.trim()) ? page.trim() : pathBeside(file, page.trim());
   };
 
   if (isNested) {
@@ -106,7 +106,7 @@ export async function readExamples(
   for (const [index, row] of rows.entries()) {
     const at = { file, line: lines[index] };
     const page = pageOf(row, at);
-    byPage.set(page, [...(byPage.get(page) ?? []), fieldsOf(recordOfRow(row, fieldNames), at)]);
+    addToGroup(byPage, page, fieldsOf(recordOfRow(row, fieldNames), at));
   }
   return [...byPage].map(([page, records]) => (records.length > 1 ? { page, records } : { page, values: records[0]! }));
 }

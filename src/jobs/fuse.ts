@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
-import { isTraceField, readColumns } from '../formats/read-table.js';
+import { readColumns } from '../formats/read-table.js';
 import { readTextFile } from '../formats/text-file.js';
 import { fuseRecords, type Fusion, type FusionOptions, type FusionSource } from '../integrate/fuse/fuse.js';
 import { parseTrace, type FusionTrace } from '../integrate/fuse/trace.js';
-import { setField, type DataRecord, type Value } from '../records/record.js';
+import { isTraceField, setField, type DataRecord, type Value } from '../records/record.js';
 import type { Schema } from '../records/schema/schema.js';
 import { recordValidator } from '../records/schema/validate.js';
 import { UsageError, type Reporter } from '../syntax/problem.js';

@@ -1,5 +1,5 @@
 // A wrapper as a program embeds it.
-import { extractorOf, type CompiledWrapper } from '../extract/compile.js';
+import { compileWrapper, type CompiledWrapper } from '../extract/compile.js';
 import type { ExtractOptions, Extractor } from '../extract/extractor.js';
 import { W4fExtractor } from '../extract/hel/compile.js';
 import type { Nsl } from '../extract/hel/nsl.js';
@@ -93,7 +93,7 @@ export class Wrapper<Shape = DataRecord> {
 /** Compiles a wrapper's text. `file` names it in messages, and its ending picks the language. */
 export function compile<Shape = DataRecord>(text: string, { file }: { file?: string } = {}): Wrapper<Shape> {
   const source = { file: file ?? (/^\s*EXTRACTION_RULES\b/m.test(text) ? 'wrapper.w4f' : 'wrapper.elog'), text };
-  return new Wrapper({ source, extractor: extractorOf(source) });
+  return new Wrapper(compileWrapper(source));
 }
 
 export async function loadWrapper<Shape = DataRecord>(path: string): Promise<Wrapper<Shape>> {

@@ -2,11 +2,11 @@
 import { assertAllowedFile } from '../fetch/local.js';
 import { isWebAddress } from '../fetch/target.js';
 import { openTable, type OpenTable } from '../formats/batches.js';
-import { isTraceField, readColumns, readTable, type ReadTableOptions } from '../formats/read-table.js';
+import { readColumns, readTable, type ReadTableOptions } from '../formats/read-table.js';
 import { columnsOf } from '../formats/readers/column-types.js';
 import type { InputTable } from '../integrate/datalog/datalog.js';
 import type { Tree } from '../page/tree.js';
-import { collect, type Column, type DataRecord, type RecordStream } from '../records/record.js';
+import { collect, isTraceField, type Column, type DataRecord, type RecordStream } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
 import { reporterOf } from './reporter.js';
 import type { RunOptions } from './run.js';
@@ -54,7 +54,7 @@ export async function documentOf(name: string, input: QueryInput, options: RunOp
 }
 
 /** The document that `--format xml` would write for these records. */
-export async function documentOfRecords(name: string, stream: RecordStream, options: RunOptions = {}): Promise<Tree> {
+async function documentOfRecords(name: string, stream: RecordStream, options: RunOptions = {}): Promise<Tree> {
   const { xmlText } = await import('../formats/writers/xml.js');
   async function* tables(): AsyncIterable<OpenTable> {
     yield await openTable({ ...stream, name }, () => undefined);

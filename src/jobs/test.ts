@@ -2,6 +2,7 @@ import { shownAddress } from '../fetch/target.js';
 import { measureAccuracy, type AccuracyReport, type Trial } from '../records/accuracy/report.js';
 import { collect, type Column, type DataRecord, type RecordStream } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
+import { groupBy } from '../values/groups.js';
 import type { AgentOptions } from './agent.js';
 import { readExpected, type Expectation } from './expected.js';
 import type { HarvestOptions } from './harvest.js';
@@ -49,12 +50,6 @@ export async function test(wrapper: string, expected: string, options: TestOptio
 function trialOf(expectations: readonly Expectation[], found: readonly DataRecord[]): Trial {
   const isComplete = !expectations.some(({ isSample }) => isSample);
   return { expected: expectations.map(({ record }) => record), found, isComplete };
-}
-
-function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) (groups.get(keyOf(item)) ?? groups.set(keyOf(item), []).get(keyOf(item))!).push(item);
-  return groups;
 }
 
 async function subjectOf(wrapper: string, options: TestOptions & { provenance: true }): Promise<Subject> {

@@ -1,11 +1,10 @@
-import { dirname, isAbsolute, join } from 'node:path';
 import { compileWrapper, languageOf, type CompiledWrapper } from '../extract/compile.js';
 import type { OntologyWords } from '../extract/elog/program/concepts.js';
 import { directivesOf } from '../extract/elog/syntax/ast.js';
 import { parseElog } from '../extract/elog/syntax/parser.js';
 import { assertAllowedFile } from '../fetch/local.js';
 import type { FetchOptions } from '../fetch/options.js';
-import { readTextFile } from '../formats/text-file.js';
+import { pathBeside, readTextFile } from '../formats/text-file.js';
 import { problemOf, UsageError } from '../syntax/problem.js';
 import { errorAt, type Source } from '../syntax/source.js';
 
@@ -37,7 +36,7 @@ async function ontologyWordsOf(source: Source, options: Confined): Promise<Ontol
     if (definition.kind !== 'ontology') continue;
     const { file, term } = definition;
     const { parseOntology } = await import('../records/ontology/ontology.js');
-    const path = isAbsolute(file.text) ? file.text : join(dirname(source.file), file.text);
+    const path = pathBeside(source.file, file.text);
     const instances = (await parseOntology(await readSource(path, options))).term(term.text)?.instances;
     if (!instances?.length) {
       const cause = `${file.text} has no class "${term.text}" with instances`;

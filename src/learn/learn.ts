@@ -2,6 +2,7 @@
 import { labelNodeOf } from '../page/label.js';
 import type { Page } from '../page/page.js';
 import type { NodeId } from '../page/tree.js';
+import { counted } from '../syntax/counted.js';
 import { quote, UsageError, WrapsmithError } from '../syntax/problem.js';
 import { allWanted, answersOf, type AnswerSheet } from './answers.js';
 import { isMany, type Example } from './example.js';
@@ -184,7 +185,7 @@ export function learnPlan(request: LearnRequest): Plan {
   const count = examples.flatMap((example) => example.records).length;
   const shape = records.length > 0 ? 'A record for each item of a list' : 'One record a page';
   return {
-    title: `${shape}, learned from ${count} ${count === 1 ? 'example' : 'examples'}.`,
+    title: `${shape}, learned from ${counted(count, 'example')}.`,
     records,
     fields,
     details: details.map((detail) => learnDetails({ locale, ...detail }, fields)),

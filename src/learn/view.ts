@@ -5,6 +5,7 @@ import type { Page } from '../page/page.js';
 import { TagSet } from '../page/tags.js';
 import { isHidden, textOf } from '../page/text.js';
 import { NONE, type NodeId, type Tree } from '../page/tree.js';
+import { remember } from '../values/lazy.js';
 
 const CODE = new TagSet('script style noscript template iframe noembed noframes');
 const NOT_PLAIN = /[^ -~\s]/;
@@ -149,11 +150,6 @@ export class View {
     }
     return children;
   }
-}
-
-export function remember<Key, Answer>(known: Map<Key, Answer>, key: Key, compute: () => Answer): Answer {
-  if (!known.has(key)) known.set(key, compute());
-  return known.get(key)!;
 }
 
 /** Wraps `compute` so that it runs once on each page, or once for each key there if it takes one. */

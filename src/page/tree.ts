@@ -22,7 +22,9 @@ export interface NodeContent {
   declaredNamespace?(node: NodeId, prefix: string): string | undefined;
 }
 
-const TRANSPARENT = new TagSet('html head body tbody thead tfoot');
+/** The elements that the parser adds where a page leaves them out, so that paths pass through them. */
+export const TRANSPARENT_NAMES = ['html', 'head', 'body', 'tbody', 'thead', 'tfoot'];
+const TRANSPARENT = new TagSet(TRANSPARENT_NAMES.join(' '));
 
 /** A page as typed arrays, indexed by node. It never changes, and holds no comments, doctype or processing instructions. */
 export class Tree {

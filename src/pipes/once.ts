@@ -1,6 +1,7 @@
 // A pipe outside a server, as cron, CI and the command line use it.
 import { HostGate } from '../fetch/politeness.js';
 import { reporterOf, type JobOptions } from '../jobs/reporter.js';
+import { counted } from '../syntax/counted.js';
 import type { Problem, Reporter } from '../syntax/problem.js';
 import { readPipe, type Pipe } from './definition/pipe.js';
 import { attemptDelivery } from './delivery/courier.js';
@@ -58,7 +59,7 @@ export function reportRun({ nodes }: RunResult, reporter: Reporter): void {
     if (problem) reporter.fail({ ...problem, cause: `${node} is failing: ${problem.cause}` });
     if (backup) reporter.inform(`Repaired the wrapper of ${node}. The old version is ${backup}.`);
     if (outcome !== 'baseline') continue;
-    reporter.inform(`The baseline of ${node} has ${records} ${records === 1 ? 'record' : 'records'}.`);
+    reporter.inform(`The baseline of ${node} has ${counted(records, 'record')}.`);
   }
 }
 
@@ -77,7 +78,7 @@ export async function emptyOutbox(runtime: Runtime, pipe: Pipe, reporter: Report
   }
 }
 
-export function deliveryProblem({ delivery, state, error }: Parcel): Problem {
+function deliveryProblem({ delivery, state, error }: Parcel): Problem {
   return {
     code: 'delivery-failed',
     cause: `the delivery "${delivery}" failed: ${error?.replace(/\.$/, '')}`,

@@ -35,6 +35,11 @@ export type Provenance = Record<string, Origin>;
 /** The fields in column order, then `_source`, then `_provenance` if it was asked for. */
 export type DataRecord = Fields & { _source?: string | string[]; _provenance?: Provenance };
 
+/** The fields that say where a record came from. No column may have their names. */
+export const TRACE_FIELDS: readonly string[] = ['_source', '_provenance'];
+
+export const isTraceField = (name: string): boolean => TRACE_FIELDS.includes(name);
+
 export type ColumnType =
   'text' | 'number' | 'boolean' | 'money' | 'date' | 'duration' | 'url' | 'markdown' | 'html' | 'file';
 
@@ -82,6 +87,10 @@ export function getField(fields: Fields, name: string): Value {
 
 export function isFields(value: Value | undefined): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isEmpty(value: Value | undefined): boolean {
+  return value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0);
 }
 
 export async function collect<T>(items: Iterable<T> | AsyncIterable<T>): Promise<T[]> {

@@ -5,7 +5,7 @@ import { evaluateTask, type Task } from './evaluate.js';
 import type { ThreadData, ThreadMessage } from './threads.js';
 
 const { source, settings } = workerData as ThreadData;
-const { extractor } = await compileWrapper(source);
+const { extractor } = compileWrapper(source);
 const port = parentPort!;
 const send = (message: ThreadMessage): void => port.postMessage(message);
 

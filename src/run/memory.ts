@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import type { CompiledWrapper } from '../extract/compile.js';
 import { digestOf } from '../fetch/target.js';
+import { counted } from '../syntax/counted.js';
 import { UsageError, type Reporter } from '../syntax/problem.js';
 import { Journal, removeJournal } from './journal.js';
 import { KnownKeys } from './known-keys.js';
@@ -56,7 +57,7 @@ export class Memory {
       settings,
     });
     const { size } = this.journal;
-    if (size > 0) this.reporter.inform(`Resuming after ${size.toLocaleString('en')} ${size === 1 ? 'page' : 'pages'}.`);
+    if (size > 0) this.reporter.inform(`Resuming after ${counted(size, 'page')}.`);
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import { writeFileAtomically } from '../formats/atomic-file.js';
+import { counted } from '../syntax/counted.js';
 import type { Problem, Reporter } from '../syntax/problem.js';
 
 export interface Progress {
@@ -99,7 +100,7 @@ export class Tally implements Progress {
     const limit = this.options.maxPages ?? DEFAULT_MAX_PAGES;
     this.reporter[this.options.maxPages === undefined ? 'fail' : 'warn']({
       code: 'page-limit',
-      cause: `the limit of ${limit.toLocaleString('en')} ${limit === 1 ? 'page' : 'pages'} was reached, and more remain`,
+      cause: `the limit of ${counted(limit, 'page')} was reached, and more remain`,
       remedy: 'Raise it with --max-pages',
     });
   }

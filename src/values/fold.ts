@@ -31,3 +31,6 @@ export function fold(text: string): string {
     .replace(GAPS, ' ')
     .trim();
 }
+
+/** As `fold`, without the spaces, so that "Post code" is "postcode". */
+export const squeezed = (text: string): string => fold(text).replaceAll(' ', '');

@@ -9,8 +9,12 @@ function characterPairs(text: string): Set<string> {
 export function dice(a: string, b: string): number {
   const [left, right] = [fold(a), fold(b)];
   if (left === right) return 1;
-  const [leftPairs, rightPairs] = [characterPairs(left), characterPairs(right)];
+  return setLikeness(characterPairs(left), characterPairs(right));
+}
+
+/** The Dice coefficient of two sets: 1 if they are equal, 0 if they share nothing. */
+export function setLikeness<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): number {
   let shared = 0;
-  for (const pair of leftPairs) if (rightPairs.has(pair)) shared++;
-  return shared === 0 ? 0 : (2 * shared) / (leftPairs.size + rightPairs.size);
+  for (const item of a) if (b.has(item)) shared++;
+  return shared === 0 ? 0 : (2 * shared) / (a.size + b.size);
 }

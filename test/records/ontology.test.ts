@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cleanColumn, cleanValue } from '../../src/records/clean/clean.js';
+import { cleanColumn } from '../../src/records/clean/clean.js';
 import { parseOntology } from '../../src/records/ontology/ontology.js';
 import { columnTypeOf } from '../../src/records/schema/schema.js';
 
@@ -85,11 +85,11 @@ test.each([
   ['ab-1', field('string', { patterns: ['\\w+\\-\\d\\d'] }), null],
   ['11', field('int', { maxInclusive: 10 }), null],
 ])('cleans %j', (text, wanted, value) => {
-  expect(cleanValue(text, wanted, ontology.term('país')).value).toBe(value);
+  expect(cleanColumn([{ text: text }], wanted, ontology.term('país'))[0].value).toBe(value);
 });
 
 test('cleaning records its steps, and a column shares one spelling', () => {
-  expect(cleanValue('País: USA', field('string'), ontology.term('país')).steps).toEqual([
+  expect(cleanColumn([{ text: 'País: USA' }], field('string'), ontology.term('país'))[0].steps).toEqual([
     { step: 'strip-label', result: 'USA' },
     { step: 'homogenise', result: 'United States' },
   ]);

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { parseSchema } from '../../src/records/schema/parse.js';
-import { recordValidator, validateXml } from '../../src/records/schema/validate.js';
+import { recordValidator } from '../../src/records/schema/validate.js';
 import { recordsToXml, recordToXml } from '../../src/records/schema/xml.js';
+import { violationsIn } from '../support/xml.js';
 
 const xsd = (body, attributes = '') => ({
   file: 'request.xsd',
@@ -78,7 +79,7 @@ test('records stand in <records>, each valid alone', async () => {
   const schema = await parseSchema(xsd(ATTRIBUTES));
   expect(recordToXml(schema, { título: 'a', año: '', _source: 'x' })).toBe('<car título="a"/>');
   expect([...recordsToXml(schema, [{ título: 'a' }])].join('')).toContain('<records>\n  <car título="a"/>\n</records>');
-  expect(await validateXml(schema, '<car título="a" año="soon"/>')).toMatchObject([{ cause: /gYear/ }]);
+  expect(violationsIn(schema, '<car título="a" año="soon"/>')).toMatchObject([{ cause: /gYear/ }]);
 });
 
 test.each([

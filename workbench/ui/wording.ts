@@ -1,6 +1,4 @@
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
-}
+export { counted } from '../../src/syntax/counted.js';
 
 /** `shop/Page 1.html` gives `page_1`. */
 export function stemOf(address: string): string {

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import type { RuleReport } from '../../extract/extractor.js';
 import { explain, type Explanation } from '../../jobs/explain.js';
 import type { Column } from '../../records/record.js';
+import { counted } from '../../syntax/counted.js';
 import { quote } from '../../syntax/problem.js';
 import { pairs } from '../flags.js';
 import { emitText } from '../output.js';
@@ -48,7 +49,7 @@ function paragraphOf({ line, text, matches, steps, samples }: RuleReport): strin
   );
   if (matches !== undefined) {
     const shown = samples.map((sample) => quote(sample, 40)).join(', ') + (matches > samples.length ? ', …' : '');
-    lines.push(matches === 0 ? '  no match' : `  ${matches} ${matches === 1 ? 'match' : 'matches'}: ${shown}`);
+    lines.push(matches === 0 ? '  no match' : `  ${counted(matches, 'match', 'matches')}: ${shown}`);
   }
   return [`line ${line}: ${text}`, ...lines].join('\n');
 }

@@ -8,7 +8,7 @@ import { fuse, type FuseOptions } from '../../jobs/fuse.js';
 import { collect } from '../../records/record.js';
 import { recordsToXml } from '../../records/schema/xml.js';
 import { quote, UsageError } from '../../syntax/problem.js';
-import { fraction, pairs, repeated } from '../flags.js';
+import { fraction, nameList, pairs, repeated } from '../flags.js';
 import { addOutputOptions, addValueOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
 import { terminal } from '../terminal.js';
 import { importFunctions } from '../user-module.js';
@@ -21,11 +21,6 @@ interface Flags extends OutputFlags, Omit<FuseOptions, 'strategy'> {
 
 const MOST_LISTED = 10;
 
-const fieldList = (text: string, earlier: readonly string[] = []): string[] => [
-  ...earlier,
-  ...text.split(',').map((field) => field.trim()),
-];
-
 function trustLevels(text: string, earlier: Readonly<Record<string, number>> = {}): Record<string, number> {
   const [source, level] = Object.entries(pairs(text))[0]!;
   return { ...earlier, [source]: fraction(level) };
@@ -34,8 +29,8 @@ function trustLevels(text: string, earlier: Readonly<Record<string, number>> = {
 export function define(command: Command): void {
   command
     .argument('<file...>', 'the sources: CSV, xlsx, JSON, JSON Lines or SQLite')
-    .option('--key <fields>', 'merge rows that agree in these fields, such as shop,sku', fieldList)
-    .option('--match <fields>', 'merge rows that are similar in these fields, the name first', fieldList)
+    .option('--key <fields>', 'merge rows that agree in these fields, such as shop,sku', nameList)
+    .option('--match <fields>', 'merge rows that are similar in these fields, the name first', nameList)
     .option('--threshold <number>', 'the confidence from which similar rows merge (default: 0.5)', fraction)
     .option('--schema <file>', 'an XSD or DTD that types the fields; its required ones are the key')
     .option('--ontology <file>', 'synonyms of columns and values, in Turtle or RDF/XML')

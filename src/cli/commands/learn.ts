@@ -5,6 +5,7 @@ import { writeRecords } from '../../formats/write.js';
 import { readExamples, type ExampleFields, type PageExample } from '../../jobs/examples.js';
 import { learn, type LearnedWrapper } from '../../jobs/learn.js';
 import { quote, UsageError } from '../../syntax/problem.js';
+import { addToGroup } from '../../values/groups.js';
 import { emitText, localeTag } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
@@ -68,7 +69,7 @@ function exampleOf(page: string, words: readonly string[], { list }: LearnFlags)
       const remedy = "Put quotes around a value with spaces, as in name='Brass desk lamp'";
       throw new UsageError({ code: 'bad-examples', cause: `${quote(word)} is not of the form FIELD=VALUE`, remedy });
     }
-    fields.set(name, [...(fields.get(name) ?? []), value.trim() || null]);
+    addToGroup(fields, name, value.trim() || null);
   }
   const recordOf = (pick: (values: (string | null)[]) => ExampleFields[string]): ExampleFields =>
     Object.fromEntries([...fields].map(([name, values]) => [name, pick(values)]));

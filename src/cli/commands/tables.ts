@@ -4,6 +4,7 @@ import { uniqueNamer } from '../../formats/unique-names.js';
 import type { Format, NamedStream } from '../../formats/write.js';
 import { streamTables } from '../../jobs/tables.js';
 import { collect } from '../../records/record.js';
+import { addToGroup } from '../../values/groups.js';
 import {
   addOutputOptions,
   addValueOptions,
@@ -78,8 +79,7 @@ function streamsOf(tables: readonly PageTable[], format: Format, { table: given,
     // A grid has its header among its rows.
     const columns = grid ? table.columns.map(() => '') : table.columns;
     const key = joins ? JSON.stringify(columns) : index;
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push({ ...table, columns });
+    addToGroup(groups, key, { ...table, columns });
   });
   const unique = uniqueNamer();
   return [...groups.values()].map((group, index) => ({

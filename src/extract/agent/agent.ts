@@ -9,7 +9,7 @@ import { bindActions, type Equipment } from './procedures.js';
 import { Situation, type Stop, type Surroundings } from './situation.js';
 
 /** Runs the plan from one page. It throws where the plan fails. */
-export type Agent = (start: Stop, surroundings: Surroundings) => Promise<DataRecord[]>;
+type Agent = (start: Stop, surroundings: Surroundings) => Promise<DataRecord[]>;
 
 export function compileAgent(
   base: KnowledgeBase,

@@ -28,7 +28,7 @@ function instanceOf(pattern: Pattern, region: Region): Instance {
 }
 
 /** What is known of one pattern. */
-export class Relation {
+class Relation {
   readonly facts: Fact[] = [];
   readonly instances: Instance[] = [];
   /** Who waits for a fact about a region, or, under `undefined`, for any fact. */

@@ -13,6 +13,7 @@ import {
 } from '../../records/record.js';
 import type { SchemaField } from '../../records/schema/schema.js';
 import type { Problem } from '../../syntax/problem.js';
+import { rounded } from '../../values/statistics.js';
 import type { Choice } from './choose.js';
 import type { Sighting } from './finders/find.js';
 import type { Candidate } from './fit.js';
@@ -40,8 +41,6 @@ export interface HarvestedPage extends PageFindings {
   readonly readings: readonly (readonly Reading[])[];
   readonly problems: Problem[];
 }
-
-export const rounded = (confidence: number): number => Math.round(confidence * 100) / 100;
 
 /** Of the spellings of one value, raw output takes the one that readers see, and typed output the one least in doubt. */
 function spokesmanOf({ candidates }: Choice, { kind, field }: Target, raw: boolean): Candidate {

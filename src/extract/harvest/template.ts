@@ -1,5 +1,6 @@
 // What several pages of one site tell about each other: what never changes is template, and a field keeps its place.
 import type { Page } from '../../page/page.js';
+import { setLikeness } from '../../values/similarity.js';
 import { choose } from './choose.js';
 import { markupNamesOf } from './evidence/markup-names.js';
 import type { Search } from './finders/find.js';
@@ -131,7 +132,7 @@ export class Template {
 }
 
 /** The host of a web page, or the folder of a file. */
-export function siteOf({ url = '' }: Page): string {
+function siteOf({ url = '' }: Page): string {
   return /^https?:\/\/[^/]+/.exec(url)?.[0] ?? url.replace(/[^/]*$/, '');
 }
 
@@ -143,12 +144,6 @@ function shapeOf({ tree }: Page): Set<string> {
   return shape;
 }
 
-function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  let shared = 0;
-  for (const name of a) if (b.has(name)) shared++;
-  return (2 * shared) / (a.size + b.size);
-}
-
 /** The templates met so far. One folder may hold the pages of several sites, so their markup tells them apart too. */
 export class Templates {
   private readonly bySite = new Map<string, Template[]>();
@@ -156,7 +151,7 @@ export class Templates {
   of(page: Page): Template {
     const [site, shape] = [siteOf(page), shapeOf(page)];
     const known = this.bySite.get(site) ?? [];
-    const match = known.find((template) => likeness(template.shape, shape) >= LEAST_LIKENESS);
+    const match = known.find((template) => setLikeness(template.shape, shape) >= LEAST_LIKENESS);
     if (match) return match;
     const template = new Template(shape);
     this.bySite.set(site, [...known.slice(1 - MOST_TEMPLATES_A_SITE), template]);

@@ -3,9 +3,10 @@ import { xpathOf } from '../../page/node-path.js';
 import type { Page } from '../../page/page.js';
 import type { CleaningStep } from '../../records/clean/clean.js';
 import type { Value } from '../../records/record.js';
+import { rounded } from '../../values/statistics.js';
 import type { Choice } from './choose.js';
 import type { Candidate } from './fit.js';
-import { rounded, type HarvestedPage } from './records.js';
+import type { HarvestedPage } from './records.js';
 
 export interface ValueTrace {
   readonly field: string;

@@ -1,4 +1,5 @@
 // How a nested string list fits a template: short lists are padded, and a string counts as a list of one.
+import { counted } from '../../syntax/counted.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { placeAt, type Source } from '../../syntax/source.js';
 import { nslOf, type Found, type Leaf } from './nsl.js';
@@ -27,7 +28,7 @@ export class Fitter {
     const members = Array.isArray(found) ? found : [found];
     const { length } = template.parts;
     if (members.length <= length) return template.parts.map((_, position) => members[position] ?? null);
-    throw this.misfit(template, members, `${length} item${length === 1 ? '' : 's'}`, 'Give it a part for each item');
+    throw this.misfit(template, members, counted(length, 'item'), 'Give it a part for each item');
   }
 
   private misfit({ name, start }: Template, list: Found[], wanted: string, remedy: string): WrapsmithError {

@@ -1,6 +1,6 @@
 // The objects and records that a template gives, and their types.
 import { uniqueNamer } from '../../formats/unique-names.js';
-import { setField, type Column, type Fields, type Value } from '../../records/record.js';
+import { setField, TRACE_FIELDS, type Column, type Fields, type Value } from '../../records/record.js';
 import { orNull, type ValueShape } from '../declarations/record-types.js';
 import type { Fitter } from './fit.js';
 import type { Found, Leaf } from './nsl.js';
@@ -17,7 +17,7 @@ const fieldNames = new WeakMap<Template, string[]>();
 function namesOf(template: RecordTemplate): string[] {
   if (!fieldNames.has(template)) {
     const unique = uniqueNamer();
-    for (const reserved of ['_source', '_provenance']) unique(reserved);
+    for (const reserved of TRACE_FIELDS) unique(reserved);
     fieldNames.set(
       template,
       template.parts.map(({ name }) => unique(name)),

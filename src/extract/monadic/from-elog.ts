@@ -1,4 +1,5 @@
 // Elog's monadic fragment to TMNF: patterns lose their parent argument, and paths are spelled out as rules.
+import { TRANSPARENT_NAMES } from '../../page/tree.js';
 import { errorAt } from '../../syntax/source.js';
 import {
   ANONYMOUS,
@@ -16,7 +17,6 @@ import { along } from './axes.js';
 import { Body, builtInRelation, type Relation } from './body.js';
 import { LABEL_PREFIX, Tmnf, type Predicate } from './tmnf.js';
 
-const TRANSPARENT_NAMES = ['html', 'head', 'body', 'tbody', 'thead', 'tfoot'];
 const TREE_TESTS = ['leaf', 'firstsibling', 'lastsibling'];
 const ANY_ELEMENT: ChildStep = { kind: 'element', names: [] };
 

@@ -2,12 +2,13 @@
 import { uniqueNamer } from '../../formats/unique-names.js';
 import type { Page } from '../../page/page.js';
 import {
+  setField,
+  TRACE_FIELDS,
   type Column,
   type ColumnType,
   type DataRecord,
   type Provenance,
   type RecordStream,
-  setField,
   type Value,
 } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
@@ -100,6 +101,6 @@ function recordOf({ rows, _source, _provenance }: PageTable, y: number, names: r
 /** A record's fields need names, and different ones, which a table's columns do not. */
 function fieldNames(columns: readonly string[]): string[] {
   const unique = uniqueNamer();
-  ['_source', '_provenance'].forEach(unique);
+  TRACE_FIELDS.forEach(unique);
   return columns.map((column, x) => unique(column || numberedName(x)));
 }

@@ -1,4 +1,5 @@
 import type { Value } from '../../records/record.js';
+import { countsOf } from '../../values/statistics.js';
 
 /** The cells of a sheet or a CSV file as they stand, less its empty rows. An empty cell is null. */
 export interface Grid {
@@ -17,7 +18,5 @@ export interface RawTable {
 
 /** The most frequent of some counts, the largest in a tie, and 0 if there are none. */
 export function commonest(counts: readonly number[]): number {
-  const times = new Map<number, number>();
-  for (const count of counts) times.set(count, (times.get(count) ?? 0) + 1);
-  return [...times].sort(([a, timesOfA], [b, timesOfB]) => timesOfB - timesOfA || b - a)[0]?.[0] ?? 0;
+  return [...countsOf(counts)].sort(([a, timesOfA], [b, timesOfB]) => timesOfB - timesOfA || b - a)[0]?.[0] ?? 0;
 }

@@ -3,10 +3,8 @@ import readWorkbook, { type SheetData } from 'read-excel-file/node';
 import type { Value } from '../../records/record.js';
 import { problemOf, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
+import { withoutNoise } from '../../values/numbers/digits.js';
 import type { Grid } from './grid.js';
-
-/** A spreadsheet shows 15 digits. The rest is noise from binary fractions, as in 0.30000000000000004. */
-const SHOWN_DIGITS = 15;
 
 /** Reads the sheet `wanted`, or else the first that holds a table. */
 export async function readSheet(
@@ -50,7 +48,7 @@ export async function readSheet(
 }
 
 function parseNumber(text: string): number | string {
-  return /^\d{16,}$/.test(text) ? text : Number(Number(text).toPrecision(SHOWN_DIGITS));
+  return /^\d{16,}$/.test(text) ? text : withoutNoise(Number(text));
 }
 
 function gridOf(data: SheetData<number | string>): Grid {

@@ -1,4 +1,5 @@
 import { getField, isFields, type Column, type DataRecord, type Origin, type Value } from '../../records/record.js';
+import { sum } from '../../values/statistics.js';
 import type { OpenTable } from '../batches.js';
 import { cellText } from '../flat-columns.js';
 import { displayWidth, printable, truncate } from './display-width.js';
@@ -70,7 +71,7 @@ function layOut(all: readonly Column[], sample: readonly DataRecord[], screen: S
 function shareWidth(wanted: readonly number[], room: number): number[] | undefined {
   for (let cap = Math.min(room, Math.max(NARROWEST_COLUMN, ...wanted)); cap >= NARROWEST_COLUMN; cap--) {
     const widths = wanted.map((width) => Math.min(width, cap));
-    if (widths.reduce((sum, width) => sum + width, 0) <= room) return widths;
+    if (sum(widths) <= room) return widths;
   }
   return undefined;
 }

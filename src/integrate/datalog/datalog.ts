@@ -22,7 +22,7 @@ export interface DatalogOptions extends EngineOptions {
   readonly provenance?: boolean;
 }
 
-export interface DatalogResult {
+interface DatalogResult {
   readonly goal: string;
   readonly columns: readonly Column[];
   readonly size: number;

@@ -1,4 +1,5 @@
 import type { Column, Value } from '../../records/record.js';
+import { counted } from '../../syntax/counted.js';
 import { columnWith, kindsOf, printerOf } from './column-kinds.js';
 import type { Context, Derivation, EngineOptions } from './engine/context.js';
 import { evaluateStratum } from './engine/fixpoint.js';
@@ -92,7 +93,7 @@ export class Model {
     warn?.({
       code: 'repeated-rows',
       at: { file: this.tables.get(name)!.file },
-      cause: `${repeats === 1 ? '1 row repeats' : `${repeats} rows repeat`} an earlier one, and equal rows count once`,
+      cause: `${counted(repeats, 'row repeats', 'rows repeat')} an earlier one, and equal rows count once`,
       remedy: 'If each should count, add a column that tells them apart',
     });
     return relation;

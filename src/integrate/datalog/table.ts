@@ -1,6 +1,6 @@
 import { flatColumns } from '../../formats/flat-columns.js';
 import type { ColumnarTable } from '../../formats/read-table.js';
-import { getField, type Column, type DataRecord, type Fields, type Value } from '../../records/record.js';
+import { getField, isTraceField, type Column, type DataRecord, type Fields, type Value } from '../../records/record.js';
 import { Relation } from './engine/relation.js';
 import type { Symbols } from './engine/symbols.js';
 
@@ -36,7 +36,7 @@ export function flatten(name: string, table: InputTable): FlatTable {
   const valuesOf = (field: string): readonly Value[] =>
     isColumnar ? table.values[position(field)]! : table.records.map((record) => getField(record, field));
 
-  const own = table.columns.filter((column) => column.name !== '_source' && column.name !== '_provenance');
+  const own = table.columns.filter((column) => !isTraceField(column.name));
   const columns = flatColumns(own).map(({ name, field, type, many, read }): FlatTableColumn => {
     const whole = valuesOf(field);
     if (name !== field) return { name, field, type, many, values: whole.map((value) => read({ [field]: value })) };

@@ -1,10 +1,9 @@
-import { isTraceField } from '../../formats/read-table.js';
 import { columnsOf as describeColumns } from '../../formats/readers/column-types.js';
 import type { Ontology } from '../../records/ontology/ontology.js';
-import type { Column } from '../../records/record.js';
+import { isTraceField, type Column } from '../../records/record.js';
 import { UsageError, type Problem } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
-import { fold } from '../../values/fold.js';
+import { squeezed } from '../../values/fold.js';
 import type { FusionOptions, FusionSource } from './source.js';
 
 /** Which columns of the sources feed which fields of the result. */
@@ -15,7 +14,7 @@ export interface Alignment {
 }
 
 /** `Unit Price`, `unit_price` and `unitPrice` are one name. */
-export const plainName = (name: string): string => fold(name).replaceAll(' ', '') || name;
+export const plainName = (name: string): string => squeezed(name) || name;
 
 export function columnsOf({ columns, records }: FusionSource): readonly Column[] {
   return columns ?? describeColumns(records).filter(({ name }) => !isTraceField(name));

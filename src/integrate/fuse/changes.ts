@@ -1,4 +1,5 @@
 import { fold } from '../../values/fold.js';
+import { addToGroup } from '../../values/groups.js';
 import type { Candidate, Change, Decision, TracedRecord } from './trace.js';
 
 /** How many earlier records of one name are compared with a new one. */
@@ -17,7 +18,7 @@ export function changesSince(earlier: readonly TracedRecord[], current: readonly
   const unclaimed = new Set(earlier);
   const byName = new Map<string, TracedRecord[]>();
   for (const record of earlier.toReversed()) {
-    for (const name of record.names.map(fold)) (byName.get(name) ?? byName.set(name, []).get(name)!).push(record);
+    for (const name of record.names.map(fold)) addToGroup(byName, name, record);
   }
   const namesakesOf = (name: string): TracedRecord[] => {
     const waiting = byName.get(fold(name)) ?? [];

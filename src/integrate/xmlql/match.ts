@@ -1,5 +1,6 @@
 import { collapse } from '../../page/text.js';
 import type { NodeId, Tree } from '../../page/tree.js';
+import { addToGroup } from '../../values/groups.js';
 import { compareValues, HOLDS } from '../comparators.js';
 import type { Condition, Operand, Pattern, Search } from './ast.js';
 import { NodeValue, textOfOperand, textOfValue, unify, valueOf, type Binding } from './binding.js';
@@ -73,7 +74,7 @@ export class Matcher {
       const roots = tree.children(0).filter((node) => tree.isElement(node));
       for (const match of this.match(search.pattern, tree, [0, ...roots], null)) {
         const key = keyOf(match);
-        (index.get(key) ?? index.set(key, []).get(key)!).push(match);
+        addToGroup(index, key, match);
       }
     }
     return (index.get(keyOf(outer)) ?? []).map((match) => {

@@ -22,7 +22,7 @@ export function variablesOfPattern({ path, attributes, children, elementAs, cont
   ];
 }
 
-export function needsOf(condition: Condition): Variable[] {
+function needsOf(condition: Condition): Variable[] {
   return variablesAmong(condition.kind === 'search' ? [condition.within] : [condition.left, condition.right]);
 }
 

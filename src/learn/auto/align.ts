@@ -3,8 +3,9 @@ import { Tag, TagSet } from '../../page/tags.js';
 import { isBlock, isHidden } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
 import { inferColumn } from '../../values/column.js';
+import { groupBy } from '../../values/groups.js';
 import { marksOf } from '../selectors/marks.js';
-import { remember, type Region, type View } from '../view.js';
+import type { Region, View } from '../view.js';
 
 /** A node, and the number of the record that it is in. */
 export interface Spot {
@@ -29,12 +30,6 @@ const LEAST_MARK_COUNT = 2;
 const MOST_SHARE = 0.7;
 
 export const recordCountOf = (spots: readonly Spot[]): number => new Set(spots.map(({ record }) => record)).size;
-
-function groupBy<Key>(spots: readonly Spot[], keyOf: (spot: Spot) => Key): Map<Key, Spot[]> {
-  const groups = new Map<Key, Spot[]>();
-  for (const spot of spots) remember(groups, keyOf(spot), () => []).push(spot);
-  return groups;
-}
 
 const holdsMostly = (spots: readonly Spot[], test: (spot: Spot) => boolean): boolean =>
   spots.filter(test).length >= MOST_SHARE * spots.length;

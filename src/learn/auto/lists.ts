@@ -2,11 +2,13 @@
 import type { Page } from '../../page/page.js';
 import { TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
+import { addToGroup } from '../../values/groups.js';
+import { remember } from '../../values/lazy.js';
 import { runsBelow, textIn } from '../plan/apply.js';
 import type { List } from '../records/locate.js';
 import { likeness, peersOf } from '../records/peers.js';
 import { classesOf, tagSelector } from '../selectors/marks.js';
-import { regionAt, regionHolds, remember, spread, viewOf, type Region, type View } from '../view.js';
+import { regionAt, regionHolds, spread, viewOf, type Region, type View } from '../view.js';
 import { lengthOf, meritOf } from './merit.js';
 
 export interface FoundList extends List {
@@ -51,7 +53,7 @@ function groupsByPath(view: View): Region[][] {
     const path = remember(pathIds, `${pathOf[tree.parent[node]!]} ${tree.tag[node]}`, () => pathIds.size + 1);
     pathOf[node] = path;
     if (view.length(node) === 0 || (tree.hasHtmlNames && NEVER_RECORDS.has(tree.tag[node]!))) continue;
-    remember(groups, path, () => []).push(regionAt(view, node));
+    addToGroup(groups, path, regionAt(view, node));
   }
   return [...groups.values()].filter(hasSiblings);
 }

@@ -224,7 +224,7 @@ function routesToRun(
 }
 
 /** The stage that reads the JSON of a script. */
-export function jsonStage(region: Region, script: NodeId): Stage {
+function jsonStage(region: Region, script: NodeId): Stage {
   const { view } = region;
   const css = tagSelector(view, script) + (marksOf(view, script)[0]?.css ?? '');
   return { kind: 'json', css: selectIn(region, css).includes(script) ? css : 'script' };

@@ -1,11 +1,12 @@
 // Learns one field from what its records say about it.
 import { escapeRegex } from '../../syntax/regex.js';
 import { inferColumn } from '../../values/column.js';
+import { remember } from '../../values/lazy.js';
 import { textIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
 import type { FieldTraits } from '../selectors/labels.js';
 import { wordsOfName } from '../selectors/marks.js';
-import { lettersOf, remember, spread, type Region } from '../view.js';
+import { lettersOf, spread, type Region } from '../view.js';
 import { candidatesFor, doubtOf, READING, type Candidate } from './candidates.js';
 import { chooseRoutes, fits, type Choice } from './choose.js';
 import { narrowed } from './narrow.js';

@@ -170,7 +170,7 @@ function inAttributes(region: Region, wanted: Wanted): Sighting[] {
 }
 
 /** The scripts in a region that may hold this text. Escapes hide most characters, but not a plain word. */
-export function scriptsWith(region: Region, text: string): NodeId[] {
+function scriptsWith(region: Region, text: string): NodeId[] {
   const { tree } = region.view;
   const word = text.match(/[a-z\d]+/gi)?.sort((a, b) => b.length - a.length)[0] ?? '';
   const pattern = new RegExp(word, 'i');

@@ -1,9 +1,10 @@
 // How well routes do on the examples, and how believable their finds are where no example tells.
 import { isStruck } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
+import { remember } from '../../values/lazy.js';
 import { applyStages, textIn } from '../plan/apply.js';
 import { classesOf } from '../selectors/marks.js';
-import { regionHolds, remember, type Region } from '../view.js';
+import { regionHolds, type Region } from '../view.js';
 import { doubtOf, type Candidate } from './candidates.js';
 import { asTyped, isWanted, valueIn, type Wanted } from './wanted.js';
 

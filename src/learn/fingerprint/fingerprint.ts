@@ -6,7 +6,7 @@ import { errorAt } from '../../syntax/source.js';
 import type { PlaceProfile } from './place.js';
 import type { ValueProfile } from './values.js';
 
-export const FINGERPRINT_VERSION = 1;
+const FINGERPRINT_VERSION = 1;
 
 export interface Print extends ValueProfile {
   /** Absent if the part was never found. */

@@ -8,7 +8,8 @@ import { fetches, type Pattern } from '../../extract/elog/program/patterns.js';
 import { addressIn } from '../../extract/elog/rules/requests.js';
 import type { ExtractOptions } from '../../extract/extractor.js';
 import type { Page } from '../../page/page.js';
-import { remember, viewOf, type Region } from '../view.js';
+import { remember } from '../../values/lazy.js';
+import { viewOf, type Region } from '../view.js';
 
 export interface Part {
   readonly pattern: Pattern;

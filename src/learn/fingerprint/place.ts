@@ -2,6 +2,7 @@
 import { surveyOf } from '../../extract/harvest/evidence/survey.js';
 import { Tag } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
+import { commonest, mean, median, rounded } from '../../values/statistics.js';
 import { marksOf } from '../selectors/marks.js';
 import { perView, rootOf, spread, type Region, type View } from '../view.js';
 import type { Find, Finding } from './parts.js';
@@ -15,7 +16,6 @@ import {
   textNodeAfter,
   textsBefore,
 } from './surroundings.js';
-import { commonest, mean, median, rounded } from './values.js';
 
 export interface PlaceProfile {
   /** The words that are set like its label, the header of its column, and the heading that it stands under. */
@@ -51,7 +51,7 @@ const MOST_MARKS = 2;
 const STEPS_WITH_A_POSITION = 3;
 const LONGEST_CUT = 25;
 
-export const surveyOn = perView((view) => surveyOf(view.tree));
+const surveyOn = perView((view) => surveyOf(view.tree));
 
 export const stepOf = perView((view, node: NodeId): string => {
   const marks = view.tree.isElement(node) ? marksOf(view, node).slice(0, MOST_MARKS) : [];

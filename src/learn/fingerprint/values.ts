@@ -1,5 +1,6 @@
 // What a field's values look like, apart from where they stand.
 import { inferColumn } from '../../values/column.js';
+import { commonest, mean, median, rounded } from '../../values/statistics.js';
 import { lettersOf, spread } from '../view.js';
 
 export interface ValueProfile {
@@ -30,23 +31,7 @@ export const LONGEST_SAMPLE = 80;
 /** With fewer digits than this, values are not worth trying as numbers or dates. */
 const LEAST_DIGITS_OF_A_TYPE = 0.15;
 
-export const rounded = (figure: number): number => Math.round(figure * 100) / 100;
-export const sum = (figures: readonly number[]): number => figures.reduce((total, figure) => total + figure, 0);
-export const mean = (figures: readonly number[]): number => sum(figures) / (figures.length || 1);
-export const median = (figures: readonly number[]): number =>
-  figures.toSorted((a, b) => a - b)[figures.length >> 1] ?? 0;
-
 export const valueCountOf = ({ of, fill, count }: ValueProfile): number => Math.round(of * fill * count);
-
-/** The distinct items that occur at least `least` times, the commonest first. */
-export function commonest<Item>(items: readonly Item[], least = 1): Item[] {
-  const counts = new Map<Item, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return [...counts]
-    .filter(([, count]) => count >= least)
-    .sort(([, a], [, b]) => b - a)
-    .map(([item]) => item);
-}
 
 /** A saved page's link without the folders that it lies in on this machine. */
 export const portable = (value: string): string => value.replace(/^file:.*\//, '');

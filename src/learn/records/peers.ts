@@ -1,6 +1,7 @@
 // Which elements of a page are the same kind of thing as a given one.
 import { Tag, TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
+import { setLikeness } from '../../values/similarity.js';
 import { classesOf, marksOf } from '../selectors/marks.js';
 import { perView, regionAt, type Region, type View } from '../view.js';
 
@@ -29,9 +30,7 @@ export function likeness(a: Region, b: Region): number {
   const [mine, theirs] = [a, b].map((region) =>
     region.isRun ? buildOf(region, region.first) : buildOfNode(region.view, region.first),
   ) as [Set<string>, Set<string>];
-  let shared = 0;
-  for (const part of mine) if (theirs.has(part)) shared++;
-  return mine.size + theirs.size === 0 ? 1 : (2 * shared) / (mine.size + theirs.size);
+  return mine.size + theirs.size === 0 ? 1 : setLikeness(mine, theirs);
 }
 
 /** True if two elements share half of the classes of one, and undefined if neither has any. */
@@ -70,7 +69,7 @@ function isParallel(a: Region, b: Region): boolean {
 }
 
 /** The elements of `view` with the model's tag that stand in the same place, or in a parallel one. */
-export function cousinsOf(model: Region, view: View = model.view): Region[] {
+function cousinsOf(model: Region, view: View = model.view): Region[] {
   const chain = [...model.view.ancestors(model.first).reverse(), model.first];
   let level = [regionAt(view, 0)];
   for (const node of chain) {

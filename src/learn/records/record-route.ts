@@ -1,10 +1,11 @@
 // The selector that finds a list's records and nothing else.
 import type { NodeId } from '../../page/tree.js';
+import { remember } from '../../values/lazy.js';
 import { selectIn } from '../plan/apply.js';
 import type { Route } from '../plan/plan.js';
 import { marksOf } from '../selectors/marks.js';
 import { doubtOfPath, pathsTo, stepsTo, type Path } from '../selectors/paths.js';
-import { regionAt, remember, spread, type Region, type View } from '../view.js';
+import { regionAt, spread, type Region, type View } from '../view.js';
 
 /** What a selector should find on one page. */
 export interface Goal {
@@ -96,7 +97,7 @@ function againstNesting(path: Path): Path {
 }
 
 /** The most lasting selector for the model and its like. */
-export function selectorFor(model: Region, goals: readonly Goal[]): Path {
+function selectorFor(model: Region, goals: readonly Goal[]): Path {
   const ranked: { path: Path; loss: number }[] = [];
   let least = Infinity;
   const rank = (paths: readonly Path[]): void => {

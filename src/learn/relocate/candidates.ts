@@ -3,11 +3,12 @@ import { addressOf } from '../../page/address.js';
 import { TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { findValues } from '../../values/find.js';
+import { remember } from '../../values/lazy.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import type { Find, Finding, Part } from '../fingerprint/parts.js';
 import { shapeOf } from '../fingerprint/values.js';
 import { classesOf } from '../selectors/marks.js';
-import { regionAt, remember, rootOf, type Region, type View } from '../view.js';
+import { regionAt, rootOf, type Region, type View } from '../view.js';
 
 export interface Sought {
   /** The field's name, whose words may turn up in labels and classes. */

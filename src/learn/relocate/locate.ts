@@ -1,4 +1,5 @@
 // Finds a field again, and says how sure that is.
+import { logistic } from '../../values/statistics.js';
 import type { Find, Finding } from '../fingerprint/parts.js';
 import { lettersOf, regionHolds, type Region } from '../view.js';
 import { candidatesIn, kindOf, type Candidate, type Sought } from './candidates.js';
@@ -28,7 +29,6 @@ const LEVELS_BUILT_ALIKE = 1;
 const AGREEMENT = 0.9;
 
 const findsOf = (candidate: Candidate): Find[] => candidate.flatMap(({ finds }) => finds);
-const logistic = (odds: number): number => 1 / (1 + Math.exp(-odds));
 
 /** The F1 measure of two candidates' values, holder by holder. */
 export function agreementOf(a: Candidate, b: Candidate): number {

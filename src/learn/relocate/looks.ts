@@ -1,6 +1,7 @@
 // How much some values look like those of a fingerprint.
 import { dice } from '../../values/similarity.js';
-import { LONGEST_SAMPLE, mean, wordsOf, type ValueProfile } from '../fingerprint/values.js';
+import { mean } from '../../values/statistics.js';
+import { LONGEST_SAMPLE, wordsOf, type ValueProfile } from '../fingerprint/values.js';
 import { lettersOf } from '../view.js';
 
 /** A value of this many letters does not turn up by chance. */

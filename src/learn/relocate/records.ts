@@ -1,7 +1,7 @@
 // Finds the records of a list again: they are the list in which the old fields fit best.
+import { mean, sum } from '../../values/statistics.js';
 import { possibleLists } from '../auto/lists.js';
 import type { Print } from '../fingerprint/fingerprint.js';
-import { mean, sum } from '../fingerprint/values.js';
 import { selectIn } from '../plan/apply.js';
 import type { List } from '../records/locate.js';
 import { lettersOf, regionAt, regionHolds, spread, type Region, type View } from '../view.js';

@@ -1,11 +1,12 @@
 // Weighs a candidate against a field's fingerprint. Each clue adds to a score that works like log odds.
 import { Region } from '../../extract/harvest/evidence/regions.js';
+import { mean, sum } from '../../values/statistics.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import type { Find } from '../fingerprint/parts.js';
 import type { PlaceProfile } from '../fingerprint/place.js';
 import { printOf } from '../fingerprint/record.js';
 import { captionOf, headingRankOf, textsBefore } from '../fingerprint/surroundings.js';
-import { mean, portable, sum, valueCountOf } from '../fingerprint/values.js';
+import { portable, valueCountOf } from '../fingerprint/values.js';
 import { wordsOfName } from '../selectors/marks.js';
 import { lettersOf, spread } from '../view.js';
 import type { Candidate, Sought } from './candidates.js';

@@ -1,8 +1,9 @@
 // A quick first look at all candidates, because weighing one in full is dear and a page has thousands.
+import { mean } from '../../values/statistics.js';
 import type { Find } from '../fingerprint/parts.js';
 import { headlineOf, stepOf } from '../fingerprint/place.js';
 import { captionOf, textNodeBefore } from '../fingerprint/surroundings.js';
-import { LONGEST_SAMPLE, mean } from '../fingerprint/values.js';
+import { LONGEST_SAMPLE } from '../fingerprint/values.js';
 import { wordsOfName } from '../selectors/marks.js';
 import { lettersOf, spread } from '../view.js';
 import type { Candidate, Sought } from './candidates.js';

@@ -1,11 +1,12 @@
 // Learns a field again, from the places where it was found or from an example.
+import { mean } from '../../values/statistics.js';
 import { sightingsShown } from '../fields/sightings.js';
 import type { Lesson } from '../fields/trial.js';
 import { learnField } from '../fields/learn-field.js';
 import { wantedOf } from '../fields/wanted.js';
 import type { PickedValue } from '../example.js';
 import type { Find, Finding, Part } from '../fingerprint/parts.js';
-import { mean, shapeOf } from '../fingerprint/values.js';
+import { shapeOf } from '../fingerprint/values.js';
 import { findsOf } from '../health/diagnosis.js';
 import type { Examined } from '../health/examine.js';
 import { soughtOf, type Sought } from '../relocate/candidates.js';

@@ -1,6 +1,6 @@
 // Learns the way to a list's records again, and to its next page.
+import { mean } from '../../values/statistics.js';
 import type { Part } from '../fingerprint/parts.js';
-import { mean } from '../fingerprint/values.js';
 import { findsOf } from '../health/diagnosis.js';
 import type { Examined } from '../health/examine.js';
 import type { Route } from '../plan/plan.js';

@@ -2,10 +2,11 @@
 import { compileElog, type ElogExtractor } from '../../extract/elog/compile.js';
 import type { OntologyWords } from '../../extract/elog/program/concepts.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
+import { rounded } from '../../values/statistics.js';
 import type { Fingerprint } from '../fingerprint/fingerprint.js';
 import { partsOf, type Part } from '../fingerprint/parts.js';
 import { findingsAcross, type Specimens } from '../fingerprint/record.js';
-import { portable, rounded } from '../fingerprint/values.js';
+import { portable } from '../fingerprint/values.js';
 import { obstacleProblem } from '../health/checkup.js';
 import { findsOf } from '../health/diagnosis.js';
 import { examine, sceneOf, type Examined } from '../health/examine.js';

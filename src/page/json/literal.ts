@@ -1,3 +1,4 @@
+import { withoutExponent } from '../../values/numbers/digits.js';
 import type { TreeBuilder } from '../tree-builder.js';
 import { stringValue, type ScriptScanner } from './scanner.js';
 
@@ -139,8 +140,5 @@ export class LiteralReader {
 function plainNumber(written: string): string {
   if (PLAIN_NUMBER.test(written)) return written;
   const magnitude = Number(written.replace(/^[+-]/, ''));
-  const text = Number.isFinite(magnitude)
-    ? magnitude.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 21 })
-    : undefined;
-  return text === undefined ? written : (written.startsWith('-') ? '-' : '') + text;
+  return Number.isFinite(magnitude) ? (written.startsWith('-') ? '-' : '') + withoutExponent(magnitude) : written;
 }

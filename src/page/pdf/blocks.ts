@@ -1,6 +1,7 @@
 // The lines outside tables, as headings, paragraphs, list items and pairs of a label and a value.
 import { isFigure } from '../../values/figure.js';
-import { type Box, boxAround, median, middleOf, overlapAcross, runsOf, widthOf } from './geometry.js';
+import { median } from '../../values/statistics.js';
+import { type Box, boxAround, middleOf, overlapAcross, runsOf, widthOf } from './geometry.js';
 import {
   BULLET,
   isCaption,

@@ -80,10 +80,6 @@ export function compose(outer: Matrix, inner: Matrix): Matrix {
   ];
 }
 
-export function median(numbers: readonly number[]): number {
-  return new Float64Array(numbers).sort()[numbers.length >> 1] ?? 0;
-}
-
 /** Cuts a list before each item for which `startsRun` holds. */
 export function runsOf<T>(items: readonly T[], startsRun: (item: T, previous: T, run: readonly T[]) => boolean): T[][] {
   const runs: T[][] = [];
@@ -104,8 +100,4 @@ export function overlappingRuns<T extends Box>(boxes: readonly T[], slack = 0): 
     reach = Math.max(reach, previous.right);
     return box.left >= reach + slack;
   });
-}
-
-export function shareOf<T>(items: readonly T[], test: (item: T) => unknown): number {
-  return items.length === 0 ? 0 : items.filter(test).length / items.length;
 }

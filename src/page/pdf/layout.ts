@@ -1,17 +1,8 @@
 // One page's words and shapes, as blocks in reading order.
+import { median, shareOf } from '../../values/statistics.js';
 import { blocksOf, type Pair, type TextBlock } from './blocks.js';
 import type { Word } from './content/words.js';
-import {
-  areaOf,
-  type Box,
-  encloses,
-  median,
-  middleOf,
-  overlapAcross,
-  overlapDown,
-  runsOf,
-  shareOf,
-} from './geometry.js';
+import { areaOf, type Box, encloses, middleOf, overlapAcross, overlapDown, runsOf } from './geometry.js';
 import { type Line, linesOf, wordsOf } from './lines.js';
 import { boxOfRules, edgesOf, networksOf, type Rules, rulesOf, shadedAreas, SLACK, visibleStrokes } from './rules.js';
 import type { Sheet } from './sheet.js';

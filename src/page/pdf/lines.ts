@@ -1,7 +1,8 @@
 // Words into phrases, which a wide gap parts, and phrases into lines.
 import { isFigure } from '../../values/figure.js';
+import { median, shareOf } from '../../values/statistics.js';
 import { isRightToLeft, type Word } from './content/words.js';
-import { type Box, boxAround, heightOf, median, middleOf, overlapDown, runsOf, shareOf } from './geometry.js';
+import { type Box, boxAround, heightOf, middleOf, overlapDown, runsOf } from './geometry.js';
 
 export interface Phrase extends Box {
   readonly words: readonly Word[];

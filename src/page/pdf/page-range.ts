@@ -1,3 +1,4 @@
+import { counted } from '../../syntax/counted.js';
 import { quote, UsageError, WrapsmithError } from '../../syntax/problem.js';
 
 /** The page numbers that a text such as `1,3-5,9-` names, in ascending order. Without a text, all of them. */
@@ -18,7 +19,7 @@ export function pageNumbers(text: string | undefined, pageCount: number): number
   if (numbers.length > 0 || text === undefined) return numbers;
   throw new WrapsmithError({
     code: 'no-such-page',
-    cause: `the PDF has only ${pageCount} ${pageCount === 1 ? 'page' : 'pages'}, so --pages ${text} leaves none`,
+    cause: `the PDF has only ${counted(pageCount, 'page')}, so --pages ${text} leaves none`,
     remedy: 'Count pages from the first in the file, whatever number is printed on it',
   });
 }

@@ -1,5 +1,6 @@
 // Finds running text: lines of words, one under the other, that fill their measure and read on from each other.
-import { boxAround, median, shareOf, widthOf } from './geometry.js';
+import { median, shareOf } from '../../values/statistics.js';
+import { boxAround, widthOf } from './geometry.js';
 import type { Phrase } from './lines.js';
 
 const FEWEST_WORDS = 3;

@@ -1,8 +1,9 @@
 // A page turned so that most of its text is upright, and cleared of text that is really drawing.
+import { shareOf } from '../../values/statistics.js';
 import type { Content } from './content/operators.js';
 import type { Painted, Shapes } from './content/shapes.js';
 import type { Word } from './content/words.js';
-import { type Box, boxAround, middleOf, overlapDown, runsOf, shareOf, turned } from './geometry.js';
+import { type Box, boxAround, middleOf, overlapDown, runsOf, turned } from './geometry.js';
 
 export interface Sheet extends Shapes, Pick<Content, 'bounds' | 'words'> {
   /** Counted from 1. */

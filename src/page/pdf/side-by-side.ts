@@ -1,5 +1,6 @@
 // Short blocks next to each other, such as the two addresses of an invoice, line up like a table but are none.
-import { type Box, boxAround, shareOf } from './geometry.js';
+import { shareOf } from '../../values/statistics.js';
+import { type Box, boxAround } from './geometry.js';
 import { type Line, orderOf, type Phrase } from './lines.js';
 import { columnsOf } from './tables/columns.js';
 import { isValue } from './tables/table.js';

@@ -1,3 +1,4 @@
+import { withoutExponent } from '../../values/numbers/digits.js';
 import { NONE, perTree, type NodeId, type Tree } from '../tree.js';
 import type { Comparison } from './parser.js';
 
@@ -54,15 +55,9 @@ export function inDocumentOrder(items: Item[]): Item[] {
   return items.sort((a, b) => a - b).filter((item, index) => item !== items[index - 1]);
 }
 
-/** XPath writes no exponents. */
-function numberToString(number: number): string {
-  const text = String(number);
-  return text.includes('e') ? number.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 21 }) : text;
-}
-
 export function asString(tree: Tree, value: Value): string {
   if (Array.isArray(value)) return value.length > 0 ? stringValue(tree, value[0]!) : '';
-  return typeof value === 'number' ? numberToString(value) : String(value);
+  return typeof value === 'number' ? withoutExponent(value) : String(value);
 }
 
 export function asNumber(tree: Tree, value: Value): number {

@@ -1,4 +1,5 @@
 import { getField, isFields, setField, type DataRecord, type Value } from '../../records/record.js';
+import { groupBy } from '../../values/groups.js';
 import { fieldAt, showValue, type Dataset } from './dataset.js';
 import { calmValue, isAdvert } from './noise.js';
 
@@ -142,13 +143,4 @@ function withoutIgnored(value: Value, path: string, ignore: readonly string[]): 
     if (!ignore.includes(`${path}.${name}`)) setField(kept, name, withoutIgnored(inner, `${path}.${name}`, ignore));
   }
   return kept;
-}
-
-function groupBy<T>(items: readonly T[], keyOfItem: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOfItem(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

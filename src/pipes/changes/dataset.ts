@@ -25,10 +25,6 @@ export function fieldAt(fields: Fields, path: string): Value {
   }, fields);
 }
 
-export function isEmpty(value: Value): boolean {
-  return value === null || value === '' || (Array.isArray(value) && value.length === 0);
-}
-
 /** A value as a message shows it. */
 export function showValue(value: Value): string {
   if (Array.isArray(value)) return value.map(showValue).join(', ');

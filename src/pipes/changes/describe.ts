@@ -1,6 +1,6 @@
-import { getField, type DataRecord } from '../../records/record.js';
+import { getField, isEmpty, type DataRecord } from '../../records/record.js';
 import type { Change } from './compare.js';
-import { isEmpty, showValue } from './dataset.js';
+import { showValue } from './dataset.js';
 
 const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 const LONGEST_VALUE = 200;

@@ -1,14 +1,14 @@
 // Conditions on a record or a change, such as `price fell by over 5% and stock != "sold out"`.
-import { isFields, type Fields, type Value } from '../../records/record.js';
+import { isEmpty, isFields, type Fields, type Value } from '../../records/record.js';
 import { compileRegex } from '../../syntax/regex.js';
 import { Scanner } from '../../syntax/scanner.js';
 import { readColumn } from '../../values/column.js';
 import { compareTexts } from '../../values/compare.js';
 import { fold } from '../../values/fold.js';
 import type { Change } from '../changes/compare.js';
-import { fieldAt, isEmpty, showValue } from '../changes/dataset.js';
+import { fieldAt, showValue } from '../changes/dataset.js';
 
-export interface Subject extends Partial<Change> {
+interface Subject extends Partial<Change> {
   readonly record: Fields;
   readonly subscriber?: Fields;
 }
@@ -39,7 +39,7 @@ const EXAMPLES = 'Write it like: price < 100, price fell by over 5%, status chan
 const SIGNIFICANT_DIGITS = 10;
 
 /** The number in a value: itself, an amount of money, or the first in a text. */
-export function amountOf(value: Value): number | undefined {
+function amountOf(value: Value): number | undefined {
   const inner = isFields(value) ? value.amount : value;
   const found = typeof inner === 'string' ? readColumn('number', [{ text: inner }], {})[0]?.value : inner;
   return typeof found === 'number' ? found : undefined;

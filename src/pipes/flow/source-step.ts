@@ -1,8 +1,8 @@
 // Decides what a reading of a source means: news, no news, or a sign that the source is broken.
-import { getField, type DataRecord } from '../../records/record.js';
+import { getField, isEmpty, type DataRecord } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import { changesBetween, duplicateKeys, matchRecords, type Matching } from '../changes/compare.js';
-import { checkFields, digestOf, fieldAt, guessKey, isEmpty, isOnePerPage } from '../changes/dataset.js';
+import { checkFields, digestOf, fieldAt, guessKey, isOnePerPage } from '../changes/dataset.js';
 import { listOf } from '../definition/format.js';
 import type { PipeSource } from '../definition/pipe.js';
 import { withDigest, type Snapshot } from '../state/snapshots.js';

@@ -2,9 +2,9 @@
 import { readTextFile } from '../../formats/text-file.js';
 import type { Strategy } from '../../integrate/fuse/settle.js';
 import { DEFAULT_LIMITS, withTimeLimit } from '../../page/limits.js';
-import type { Column, DataRecord, Value } from '../../records/record.js';
+import { isEmpty, type Column, type DataRecord, type Value } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
-import { checkFields, fieldAt, isEmpty } from '../changes/dataset.js';
+import { checkFields, fieldAt } from '../changes/dataset.js';
 import { compareValues, compileCondition } from '../definition/condition.js';
 import { listOf, type StageDefinition } from '../definition/format.js';
 import type { PipeStage } from '../definition/pipe.js';

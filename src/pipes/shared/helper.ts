@@ -114,7 +114,7 @@ export class CrawlHelper {
     const stored = runtime.state.selectFrom('pipe_crawls').select('crawl').where('id', '=', id);
     const row = await runtime.presence.insist(() => stored.executeTakeFirst());
     const { wrapper, options } = JSON.parse(row!.crawl) as CrawlPlan;
-    return crawlVisitor(await compileWrapper(wrapper), options, runtime, concurrency);
+    return crawlVisitor(compileWrapper(wrapper), options, runtime, concurrency);
   }
 
   private async closeAllBut(crawls: ReadonlySet<string>): Promise<void> {

@@ -6,8 +6,9 @@ import { planOfList } from '../../learn/auto/auto.js';
 import { findLists } from '../../learn/auto/lists.js';
 import { printPlan } from '../../learn/plan/print.js';
 import type { Page } from '../../page/page.js';
-import { collect, type Column } from '../../records/record.js';
-import { fieldAt, isEmpty, showValue } from '../changes/dataset.js';
+import { collect, isEmpty, type Column } from '../../records/record.js';
+import { countsOf } from '../../values/statistics.js';
+import { fieldAt, showValue } from '../changes/dataset.js';
 
 /** What lies outside the records goes unwatched, so they must hold this share of the words. */
 const LEAST_COVERED = { ofPage: 0.5, ofSelection: 0.8 };
@@ -59,8 +60,7 @@ export async function domainWith(
 }
 
 function countShared(some: readonly string[], others: readonly string[]): number {
-  const left = new Map<string, number>();
-  for (const word of some) left.set(word, (left.get(word) ?? 0) + 1);
+  const left = countsOf(some);
   return others.filter((word) => {
     const count = left.get(word) ?? 0;
     left.set(word, count - 1);

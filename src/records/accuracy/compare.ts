@@ -45,7 +45,7 @@ function spellingsOf(record: DataRecord, path: string): string[] {
   return [value, ...others].map(comparable).filter(Boolean);
 }
 
-export function longestSharedLength(one: string, other: string): number {
+function longestSharedLength(one: string, other: string): number {
   let longest = 0;
   for (let start = 0; start + longest < one.length; start++) {
     while (start + longest < one.length && other.includes(one.slice(start, start + longest + 1))) longest++;

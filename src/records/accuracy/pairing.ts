@@ -1,3 +1,4 @@
+import { addToGroup } from '../../values/groups.js';
 import type { DataRecord, Fields } from '../record.js';
 import { comparable, compareField, leavesOf, valueAt } from './compare.js';
 
@@ -51,7 +52,7 @@ function holdersOf(
     for (const path of paths) {
       const values = [valueAt(records[at]!, path), records[at]!._provenance?.[path]?.text ?? null];
       for (const key of new Set(values.map((value) => `${path}\n${comparable(value)}`))) {
-        (holders.get(key) ?? holders.set(key, []).get(key)!).push(at);
+        addToGroup(holders, key, at);
       }
     }
   }

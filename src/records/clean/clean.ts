@@ -25,12 +25,10 @@ export interface Cleaned {
 
 const LABELLED = /^([^:：]{1,60})[:：](?!\/\/)\s*(.*)$/s;
 
-/** Strips the field's label, reduces instances to their representatives, and converts to the field's type. */
-export function cleanValue(cell: Cell | string, field: SchemaField, term?: Term, hints: LocaleHints = {}): Cleaned {
-  return cleanColumn([typeof cell === 'string' ? { text: cell } : cell], field, term, hints)[0]!;
-}
-
-/** Cleans the values of one field from one source, which spells its numbers and dates one way. */
+/**
+ * Strips the field's label, reduces instances to their representatives, and converts to the field's type. The values
+ * come from one source, which spells its numbers and dates one way.
+ */
 export function cleanColumn(
   cells: readonly Cell[],
   field: SchemaField,

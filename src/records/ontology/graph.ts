@@ -1,3 +1,5 @@
+import { addToGroup } from '../../values/groups.js';
+import { remember } from '../../values/lazy.js';
 import type { Triple } from './triples.js';
 
 const PREFIXES: readonly (readonly [string, RegExp])[] = [
@@ -18,8 +20,8 @@ function shorten({ termType, value }: Triple['object']): string {
 type Index = Map<string, Map<string, string[]>>;
 
 function add(index: Index, predicate: string, from: string, to: string): void {
-  const edges = index.get(predicate) ?? index.set(predicate, new Map()).get(predicate)!;
-  (edges.get(from) ?? edges.set(from, []).get(from)!).push(to);
+  const edges = remember(index, predicate, () => new Map<string, string[]>());
+  addToGroup(edges, from, to);
 }
 
 /** Triples indexed both ways. Names in the standard vocabularies are short, as in `owl:sameAs`. */

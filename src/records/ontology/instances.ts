@@ -1,4 +1,5 @@
-import { fold } from '../../values/fold.js';
+import { fold, squeezed } from '../../values/fold.js';
+import { addToGroup } from '../../values/groups.js';
 import type { Term } from './ontology.js';
 
 interface Name {
@@ -23,8 +24,8 @@ function indexOf(term: Term): NameIndex {
     let longest = 0;
     for (const { label, variants } of term.instances) {
       for (const written of [label, ...variants]) {
-        const key = fold(written).replaceAll(' ', '');
-        names.set(key, [...(names.get(key) ?? []), { written, label }]);
+        const key = squeezed(written);
+        addToGroup(names, key, { written, label });
         longest = Math.max(longest, key.length);
       }
     }

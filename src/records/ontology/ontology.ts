@@ -1,6 +1,7 @@
 import { UsageError } from '../../syntax/problem.js';
 import type { Source } from '../../syntax/source.js';
 import { fold } from '../../values/fold.js';
+import { addToGroup } from '../../values/groups.js';
 import { Graph, reach } from './graph.js';
 import { readTriples } from './triples.js';
 
@@ -63,8 +64,7 @@ export class Ontology {
       const members = new Set(
         graph.objects(axiom, 'owl:members', 'owl:distinctMembers').flatMap((head) => graph.list(head)),
       );
-      for (const member of members)
-        this.exclusiveLists.set(member, [...(this.exclusiveLists.get(member) ?? []), members]);
+      for (const member of members) addToGroup(this.exclusiveLists, member, members);
     }
   }
 
@@ -143,7 +143,7 @@ export class Ontology {
       this.individualsByName = new Map();
       for (const individual of [...this.graph.resources].filter((resource) => this.isIndividual(resource))) {
         for (const name of distinct(this.namesOf(individual).flatMap((name) => [`=${name}`, fold(name)]))) {
-          this.individualsByName.set(name, [...(this.individualsByName.get(name) ?? []), individual]);
+          addToGroup(this.individualsByName, name, individual);
         }
       }
     }

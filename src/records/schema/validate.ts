@@ -1,12 +1,6 @@
-import type { Problem } from '../../syntax/problem.js';
 import type { Fields } from '../record.js';
 import type { Schema } from './schema.js';
 import { recordsToXml, recordToXml } from './xml.js';
-
-/** Where `xml` breaks the request; nothing if it is valid. It is the request's top element, not `<records>`. */
-export async function validateXml(schema: Schema, xml: string): Promise<Problem[]> {
-  return schema.grammar ? (await import('./validator.js')).violationsOf(schema.grammar, xml) : [];
-}
 
 /** Gives a synchronous check of one record, which returns what is wrong with it. */
 export async function recordValidator(schema: Schema): Promise<(record: Fields) => string | undefined> {

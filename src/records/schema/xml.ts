@@ -1,4 +1,5 @@
 import { escapeXml } from '../../page/markup.js';
+import { withoutExponent } from '../../values/numbers/digits.js';
 import { isEmptyValue } from '../clean/accept.js';
 import { getField, isFields, type Fields, type Value } from '../record.js';
 import type { Schema, SchemaField } from './schema.js';
@@ -52,8 +53,5 @@ function element(schema: Schema, name: string, preset: string, fields: readonly 
 export function lexicalForm(value: Value): string {
   if (Array.isArray(value)) return value.map(lexicalForm).join(', ');
   if (isFields(value)) return Object.values(value).map(lexicalForm).filter(Boolean).join(' ');
-  if (typeof value === 'number' && String(value).includes('e')) {
-    return value.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 21 });
-  }
-  return String(value ?? '');
+  return typeof value === 'number' ? withoutExponent(value) : String(value ?? '');
 }

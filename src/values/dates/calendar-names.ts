@@ -1,4 +1,4 @@
-import { fold } from '../fold.js';
+import { squeezed } from '../fold.js';
 import { lazy, lazyByKey } from '../lazy.js';
 import { KNOWN_LANGUAGES, MAJOR_LANGUAGES } from '../locale.js';
 
@@ -22,8 +22,6 @@ const OTHER_SPELLINGS: Record<string, Names> = {
     ['sep', 9],
   ],
 };
-
-const keyOf = (name: string): string => fold(name).replaceAll(' ', '');
 
 function namesOf(language: string, part: 'month' | 'weekday', options: Intl.DateTimeFormatOptions): Names {
   const format = new Intl.DateTimeFormat(language, { ...options, calendar: 'gregory', timeZone: 'UTC' });
@@ -49,7 +47,7 @@ function tableOf(names: Names): Map<string, number> {
   const table = new Map<string, number>();
   const disputed = new Set<string>();
   for (const [name, number] of names) {
-    const key = keyOf(name);
+    const key = squeezed(name);
     if ((table.get(key) ?? number) !== number) disputed.add(key);
     table.set(key, number);
   }
@@ -80,7 +78,7 @@ export const allMonthNames = (): string[] => [...englishNames(), ...longNames(),
  * so it counts only in a date that has a day too.
  */
 export function monthNamed(word: string, language: string | undefined, hasDay: boolean): number | undefined {
-  const key = keyOf(word);
+  const key = squeezed(word);
   const own = language && language !== 'en' ? ownMonths(language).get(key) : undefined;
   return (
     own ?? englishMonths().get(key) ?? foreignMonths().get(key) ?? (hasDay ? foreignShortMonths().get(key) : undefined)
@@ -92,13 +90,13 @@ const weekdays = lazyByKey(
   (language) =>
     new Set(
       (['long', 'short'] as const).flatMap((weekday) =>
-        namesOf(language, 'weekday', { weekday }).map(([name]) => keyOf(name)),
+        namesOf(language, 'weekday', { weekday }).map(([name]) => squeezed(name)),
       ),
     ),
 );
 
 export function isWeekday(word: string, language: string | undefined): boolean {
-  const key = keyOf(word);
+  const key = squeezed(word);
   return (
     ENGLISH_WEEKDAY.test(key) ||
     (language

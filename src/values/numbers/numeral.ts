@@ -1,13 +1,12 @@
 import type { DecimalMark } from '../locale.js';
 import type { Match } from '../match.js';
+import { EXACT_DIGITS } from './digits.js';
 
 /** A regex source for digits with their separators. `readNumeral` decides whether they make sense. */
 export const NUMERAL = String.raw`(?:[1-9]\d{0,2}(?: \d{3}(?!\d)){1,7}(?:[.,]\d+)?|\d+(?:[.,]\d+|'\d{3}(?!\d))*|\.\d+)`;
 
 type Numeral = Omit<Match<number>, 'start' | 'end'>;
 
-/** A double holds no more than this many digits exactly. */
-const MOST_DIGITS = 15;
 /** Groups of three, or India's groups of two before the last three. */
 const GROUPED = /^[1-9](?:\d{0,2}(?:_\d{3})+|\d?(?:_\d{2})+_\d{3})$/;
 const OTHER_MARK = { '.': ',', ',': '.' } as const;
@@ -15,7 +14,7 @@ const OTHER_MARK = { '.': ',', ',': '.' } as const;
 const isMark = (separator: string): separator is DecimalMark => separator === '.' || separator === ',';
 
 function wholeNumber(digits: string, proves?: DecimalMark): Numeral {
-  if (digits.length > MOST_DIGITS) return { loose: true, unreadable: 'has more digits than a number can hold' };
+  if (digits.length > EXACT_DIGITS) return { loose: true, unreadable: 'has more digits than a number can hold' };
   return { value: Number(digits), proves, loose: digits.length > 1 && digits[0] === '0' };
 }
 

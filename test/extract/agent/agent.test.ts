@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { agent } from '../../../src/jobs/agent.js';
 import { readSchema } from '../../../src/jobs/request.js';
-import { validateXml } from '../../../src/records/schema/validate.js';
 import { folderWith, root } from '../../support/cli.js';
 import { startSite } from '../../support/site.js';
+import { violationsIn } from '../../support/xml.js';
 
 const stocks = (name) => join(root, 'examples/stocks', name);
 const DTD = '<!ELEMENT L (R+)><!ELEMENT R (NAME, PRICE?)><!ELEMENT NAME (#PCDATA)><!ELEMENT PRICE (#PCDATA)>';
@@ -55,7 +55,7 @@ test.each([
   const { pairs, records, toXml } = await runAgent(stocks('stocks.kb'), stocks(page));
   expect(pairs).toEqual(expected);
   expect(records.at(-1).DATE).toEqual({ DAY, MONTH: 'april', YEAR: 1999 });
-  expect(await validateXml(await readSchema(stocks('shares.dtd')), toXml())).toEqual([]);
+  expect(violationsIn(await readSchema(stocks('shares.dtd')), toXml())).toEqual([]);
 });
 
 test('a row without its price is dropped with a warning', async () => {

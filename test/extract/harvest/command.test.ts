@@ -3,8 +3,8 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readSchema } from '../../../src/jobs/request.js';
-import { validateXml } from '../../../src/records/schema/validate.js';
 import { folderWith, jsonLines, root, wrapsmith } from '../../support/cli.js';
+import { violationsIn } from '../../support/xml.js';
 import { turtle } from './support.js';
 
 const films = (name) => join(root, 'examples/films', name);
@@ -18,7 +18,7 @@ test("the paper's film request goes through harvest and fuse", async () => {
   const trust = `${films('pages/filmoteca.html')}=0.9`;
   const { stdout } = await wrapsmith(['fuse', found, ...FILM_REQUEST, '--trust', trust, '--format', 'xml']);
   const schema = await readSchema(films('pelicula.xsd'));
-  for (const film of stdout.match(/<pelicula .*>/g)) expect(await validateXml(schema, film)).toEqual([]);
+  for (const film of stdout.match(/<pelicula .*>/g)) expect(violationsIn(schema, film)).toEqual([]);
   expect(stdout.match(/<pelicula .*>/g)).toEqual([
     '<pelicula título="Metrópolis" país="Alemania" año="1927" género="Ciencia ficción" directores="Fritz Lang"/>',
     '<pelicula título="Nosferatu" país="Alemania" año="1922" género="Terror" directores="F. W. Murnau"/>',
@@ -38,7 +38,7 @@ test('XML holds only valid records, and the trace is saved beside it', async () 
   const words = ['harvest', '--schema', 's.dtd', 'a.html', 'b.html', '--format', 'xml', '--trace', 't.json'];
   const { stdout, stderr } = await wrapsmith(words, { cwd });
   expect(stdout.match(/<car .*>/g)).toEqual(['<car plate="A&lt;1&gt;" fuel="diesel"/>']);
-  expect(await validateXml(await readSchema(join(cwd, 's.dtd')), stdout.match(/<car .*>/)[0])).toEqual([]);
+  expect(violationsIn(await readSchema(join(cwd, 's.dtd')), stdout.match(/<car .*>/)[0])).toEqual([]);
   expect(stderr).toMatch(/b\.html.*lacks the required plate/s);
   expect(JSON.parse(readFileSync(join(cwd, 't.json'), 'utf8'))).toMatchObject({
     version: 1,

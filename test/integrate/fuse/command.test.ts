@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSchema } from '../../../src/jobs/request.js';
-import { validateXml } from '../../../src/records/schema/validate.js';
 import { folderWith, jsonLines, root, wrapsmith } from '../../support/cli.js';
+import { violationsIn } from '../../support/xml.js';
 
 const DIRECTORIES = ['city.csv', 'guide.csv', 'maps.json', 'reviews.csv', '--map', 'restaurant=name'];
 
@@ -53,7 +53,7 @@ test('XML is valid against the schema, and rejections are reported', async () =>
   });
   const { stdout, stderr } = await fuse(['a.csv', '--schema', 'cars.dtd', '--format', 'xml'], cwd);
   expect(stdout).toMatch(/<car model="A&lt;1&gt;" fuel="diesel"\/>\s+<car model="B"\/>/);
-  expect(await validateXml(await readSchema(join(cwd, 'cars.dtd')), stdout)).toEqual([]);
+  expect(violationsIn(await readSchema(join(cwd, 'cars.dtd')), stdout)).toEqual([]);
   expect(stderr).toContain('a.csv#2: rejected, because the required field "model" is empty');
 });
 

@@ -1,5 +1,5 @@
 // From the items of one record to its fields.
-import { setField, type DataRecord, type Fields, type Origin, type Value } from '../../../records/record.js';
+import { isEmpty, setField, type DataRecord, type Fields, type Origin, type Value } from '../../../records/record.js';
 import type { Problem } from '../../../syntax/problem.js';
 import type { Field } from '../program/shape.js';
 import type { WholeItem } from './holes.js';
@@ -17,10 +17,6 @@ interface Building {
 interface Traced {
   readonly value: Value;
   readonly origins?: readonly (readonly [path: string, origin: Origin])[];
-}
-
-export function isEmpty(value: Value | undefined): boolean {
-  return value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0);
 }
 
 function under(step: string | number, { origins = [] }: Traced): [string, Origin][] {

@@ -7,6 +7,7 @@ import type { Page } from '../../../page/page.js';
 import { originOf } from '../../../records/origin.js';
 import { isFields, type Origin, type Value } from '../../../records/record.js';
 import { readColumn, type Cell, type ValueType } from '../../../values/column.js';
+import { withoutNoise } from '../../../values/numbers/digits.js';
 import type { ExtractOptions } from '../../extractor.js';
 import { hostOf, placeOnPage } from '../instance-base.js';
 import type { Region } from '../matching/region.js';
@@ -16,8 +17,6 @@ import type { FieldOptions } from '../syntax/ast.js';
 import type { Unread } from './items.js';
 
 const MACHINE_ATTRIBUTES = ['@content', '@datetime'];
-/** Enough to give back a double, and few enough to drop the noise of multiplying by 0.01. */
-const SIGNIFICANT_DIGITS = 15;
 
 function isValueType(type: FieldOptions['type']): type is ValueType {
   return type === 'number' || type === 'money' || type === 'date' || type === 'duration';
@@ -31,7 +30,7 @@ function replaced(text: string, { replacements }: FieldOptions): string {
 
 function scaled(value: Value, factor: number | undefined): Value {
   if (factor === undefined) return value;
-  if (typeof value === 'number') return Number((value * factor).toPrecision(SIGNIFICANT_DIGITS));
+  if (typeof value === 'number') return withoutNoise(value * factor);
   return isFields(value) ? { ...value, amount: scaled(value.amount ?? null, factor) } : value;
 }
 

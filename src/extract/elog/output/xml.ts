@@ -1,11 +1,10 @@
 // The XML designer's view: an element for each visible instance.
 import { escapeXml, xmlName } from '../../../page/markup.js';
-import { isFields } from '../../../records/record.js';
+import { isEmpty, isFields } from '../../../records/record.js';
 import { looseModel, type XmlModel } from '../../declarations/xml-model.js';
 import type { Extraction } from '../../extractor.js';
 import { visibleChildrenOf, type Pattern, type Patterns } from '../program/patterns.js';
 import type { Shape } from '../program/shape.js';
-import { isEmpty } from './fields.js';
 import { contentOf, fillHoles, type Walk, type WholeItem } from './holes.js';
 import { defaultOf } from './values.js';
 

@@ -1,9 +1,10 @@
 // What a program must get right beyond its syntax, apart from its variables, which the planner checks.
+import { TRACE_FIELDS } from '../../../records/record.js';
 import { errorAt } from '../../../syntax/source.js';
 import { ANONYMOUS, directivesOf, DOCUMENT, type Program, type Rule, type Span } from '../syntax/ast.js';
 import { fetches, reachable, type Patterns } from './patterns.js';
 
-const RESERVED_LABELS = ['_source', '_provenance', '_text'];
+const RESERVED_LABELS = [...TRACE_FIELDS, '_text'];
 
 export function checkProgram(program: Program, patterns: Patterns): void {
   const refuse = ({ start }: Pick<Span, 'start'>, code: string, cause: string, remedy: string): never => {

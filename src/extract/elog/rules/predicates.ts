@@ -1,5 +1,6 @@
 // Conditions of the form name(X) or name(X, Y): tree tests, concepts and pattern references.
 import { NONE, type NodeId, type Tree } from '../../../page/tree.js';
+import { counted } from '../../../syntax/counted.js';
 import { errorAt } from '../../../syntax/source.js';
 import { suggest } from '../../../syntax/suggest.js';
 import type { Fact } from '../instance-base.js';
@@ -84,7 +85,7 @@ export function predicateGoal(context: RuleContext, condition: PredicateConditio
       program.source,
       name.start,
       'wrong-arity',
-      `"${name.text}" does not take ${variables.length} argument${variables.length === 1 ? '' : 's'}`,
+      `"${name.text}" does not take ${counted(variables.length, 'argument')}`,
       `Write ${form}`,
     );
   }

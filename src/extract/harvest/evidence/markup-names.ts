@@ -14,7 +14,7 @@ export function wordsOfName(name: string): string {
 }
 
 /** What the markup calls each element. Pages repeat their classes, so each spelling is split only once. */
-export class MarkupNames {
+class MarkupNames {
   /** Each distinct way in which an element was named so far: the words of its classes and its id. */
   readonly distinct: (readonly string[])[] = [[]];
   private readonly places: Int32Array;

@@ -1,5 +1,6 @@
 // Finds by what the markup calls an element, as in <span class="sale-price">.
 import { NONE, type NodeId } from '../../../page/tree.js';
+import { addToGroup } from '../../../values/groups.js';
 import { byMarkupNames } from '../evidence/markup-names.js';
 import { Region } from '../evidence/regions.js';
 import type { Naming } from '../request/request.js';
@@ -65,8 +66,7 @@ export function markupFinds(search: Search, namings: MarkupNamings): Find[] {
       finds.push(find);
       const kin = `${target.name} ${tree.tag[node]} ${tree.attribute(node, 'class')}`;
       if (!target.field.many || find.parts) continue;
-      if (!members.has(kin)) members.set(kin, []);
-      members.get(kin)!.push(find);
+      addToGroup(members, kin, find);
     }
   }
   const lists = [...members.values()].filter(({ length }) => length > 1);

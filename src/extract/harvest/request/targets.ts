@@ -1,7 +1,7 @@
 // The paper's "domain enricher": each field of the request, with all that is known of how pages show it.
 import type { Ontology, Term } from '../../../records/ontology/ontology.js';
 import type { Schema, SchemaField } from '../../../records/schema/schema.js';
-import { fold } from '../../../values/fold.js';
+import { fold, squeezed } from '../../../values/fold.js';
 import { wordsOfName } from '../evidence/markup-names.js';
 import type { Property } from '../rules/rule-file.js';
 
@@ -25,7 +25,6 @@ export interface Target extends Omit<Property, 'name' | 'kind'> {
 
 const DATE_ALONE = 0.3;
 const distinct = (words: readonly string[]): string[] => [...new Set(words)].filter(Boolean);
-const squeezed = (name: string): string => fold(name).replaceAll(' ', '');
 
 /** The property that the ontology names, or else the one that goes by the field's own name. */
 function propertyOf(

@@ -21,18 +21,7 @@ export interface RetrievalRule {
   readonly needsLabels: boolean;
 }
 
-export const KINDS = [
-  'name',
-  'names',
-  'money',
-  'currency',
-  'code',
-  'link',
-  'image',
-  'lines',
-  'prose',
-  'article',
-] as const;
+const KINDS = ['name', 'names', 'money', 'currency', 'code', 'link', 'image', 'lines', 'prose', 'article'] as const;
 
 export interface Pattern {
   readonly regex: RegExp;

@@ -5,6 +5,7 @@ import { readColumn, type Money, type TypedValue, type ValueType } from '../../.
 import { scanWhole } from '../../../values/find.js';
 import { fold } from '../../../values/fold.js';
 import { isLocale } from '../../../values/locale.js';
+import { EXACT_DIGITS, withoutNoise } from '../../../values/numbers/digits.js';
 import { compareData, type Datum } from './symbols.js';
 
 /** One place in a program where a function, a built-in or an aggregate is used. */
@@ -25,11 +26,10 @@ export interface DatalogFunction {
 }
 
 const DECIMAL = /^[-+]?(?:\d+\.?\d*|\.\d+)$/;
-const EXACT_DIGITS = 15;
 
-/** Drops the noise of binary fractions, so that 0.1 + 0.2 is 0.3. */
+/** Whole numbers keep all their digits. */
 export function tidyNumber(number: number): number {
-  return Number.isInteger(number) ? number : Number(number.toPrecision(EXACT_DIGITS));
+  return Number.isInteger(number) ? number : withoutNoise(number);
 }
 
 /** The datum as an operand. It is NaN if it is empty, and with a warning if it is other text. */

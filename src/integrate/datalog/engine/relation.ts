@@ -48,7 +48,7 @@ export class Relation {
 }
 
 /** A chained hash table over some columns. It takes in new rows when it is next asked, and gives the newest first. */
-export class Index {
+class Index {
   private readonly relation: Relation;
   private readonly columns: readonly number[];
   private buckets = new Int32Array(0);

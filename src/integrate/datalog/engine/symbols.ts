@@ -6,7 +6,7 @@ import { compareValues } from '../../comparators.js';
 export type Datum = string | number | Value[] | Fields;
 /** Stands for one datum, so that rows are integers. Whole numbers from 0 up are their own complement. */
 export type Id = number;
-export const EMPTY: Id = 0;
+const EMPTY: Id = 0;
 
 const [MINUS, NINE] = [45, 57];
 

@@ -1,7 +1,7 @@
 import type { Source } from '../../../syntax/source.js';
 import type { Comparator } from '../../comparators.js';
 
-export const AGGREGATES = ['count', 'sum', 'min', 'max', 'avg'] as const;
+const AGGREGATES = ['count', 'sum', 'min', 'max', 'avg'] as const;
 export type AggregateName = (typeof AGGREGATES)[number];
 
 export interface Span {

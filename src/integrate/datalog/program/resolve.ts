@@ -1,4 +1,5 @@
 import { uniqueNamer } from '../../../formats/unique-names.js';
+import { counted } from '../../../syntax/counted.js';
 import { errorAt, type Source } from '../../../syntax/source.js';
 import { closestName, suggest } from '../../../syntax/suggest.js';
 import { fold } from '../../../values/fold.js';
@@ -107,8 +108,7 @@ function findColumn(label: string, columns: readonly string[]): number {
 
 function checkWidth({ name, args, start }: Atom | Call, { columns }: Definition, source: Source): void {
   if (args.length === columns.length) return;
-  const count = `${columns.length} ${columns.length === 1 ? 'column' : 'columns'}`;
-  const cause = `"${name}" has ${count} (${columns.join(', ')}), not ${args.length}`;
+  const cause = `"${name}" has ${counted(columns.length, 'column')} (${columns.join(', ')}), not ${args.length}`;
   throw errorAt(source, start, 'wrong-arity', cause, 'Give an argument for each column, with _ for one to ignore');
 }
 

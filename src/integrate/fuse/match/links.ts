@@ -1,7 +1,9 @@
 // Matching without training data. Pairs that are each other's first choice stand in for matches, and their
 // runners-up for near misses. From these the weights of the signs are learned anew for the tables at hand.
+import { addToGroup } from '../../../values/groups.js';
+import { logistic } from '../../../values/statistics.js';
 import { candidatePairs } from './candidates.js';
-import { fitWeights, logistic, weightedSum, type Example } from './logistic.js';
+import { fitWeights, weightedSum, type Example } from './logistic.js';
 import { Profiles, type Item } from './profiles.js';
 import { LEAD, Signs, SIMILARITY } from './signs.js';
 
@@ -105,7 +107,7 @@ function judge(pairs: Pair[], weights: readonly number[], sourceCount: number): 
     else continue;
     // One source may be full of duplicates and another free of them.
     const name = pair.standing === 'duplicate' ? `duplicate in ${choosers[0]!.source}` : pair.standing;
-    (classes.get(name) ?? classes.set(name, []).get(name)!).push(pair);
+    addToGroup(classes, name, pair);
   }
   for (const members of classes.values()) {
     const expected = EXPECTED_SHARES[members[0]!.standing!];

@@ -1,3 +1,5 @@
+import { logistic } from '../../../values/statistics.js';
+
 export interface Example {
   readonly signs: readonly number[];
   readonly isMatch: boolean;
@@ -9,8 +11,6 @@ const STIFFNESS = 2;
 const STEPS = 8;
 /** Newton's method overshoots where the examples are nearly separable. */
 const LONGEST_STEP = 2;
-
-export const logistic = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 export function weightedSum(weights: readonly number[], signs: readonly number[]): number {
   let sum = 0;

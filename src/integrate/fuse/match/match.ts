@@ -1,3 +1,4 @@
+import { remember } from '../../../values/lazy.js';
 import { findLinks, type Link } from './links.js';
 import type { Item } from './profiles.js';
 
@@ -103,7 +104,7 @@ class Grouping {
     for (const item of this.groupOf.keys()) {
       const name = nameOf(item);
       if (name === undefined) continue;
-      const firsts = firstsByName.get(name) ?? firstsByName.set(name, []).get(name)!;
+      const firsts = remember(firstsByName, name, () => []);
       if (!firsts.some((first) => this.merge(first, item, true)) && firsts.length < MOST_NAMESAKES) firsts.push(item);
     }
     this.certain = [...this.groupOf];

@@ -1,5 +1,6 @@
 // Tables that show by the alignment of their text, with or without level rules.
-import { type Box, boxAround, overlapAcross, shareOf } from '../geometry.js';
+import { shareOf } from '../../../values/statistics.js';
+import { type Box, boxAround, overlapAcross } from '../geometry.js';
 import { type Line, startsInLowerCase, wordsOf } from '../lines.js';
 import { rulesAcross } from '../rules.js';
 import { cellPhrases, columnsOf, type CutLine, cutLines, widened } from './columns.js';

@@ -1,7 +1,8 @@
 // Decides which lines of a table begin a row and which carry on the row above.
 import { isFigure } from '../../../values/figure.js';
+import { median, shareOf } from '../../../values/statistics.js';
 import type { Word } from '../content/words.js';
-import { type Box, heightOf, median, middleOf, overlapDown, runsOf, shareOf } from '../geometry.js';
+import { type Box, heightOf, middleOf, overlapDown, runsOf } from '../geometry.js';
 import { type Phrase, startsInLowerCase } from '../lines.js';
 import { rulesBetween } from '../rules.js';
 import { type CutLine, filledCount } from './columns.js';

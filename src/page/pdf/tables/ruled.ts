@@ -1,7 +1,8 @@
 // Tables whose cells are drawn, with rules or with shading.
 import { isFigure } from '../../../values/figure.js';
+import { shareOf } from '../../../values/statistics.js';
 import type { Word } from '../content/words.js';
-import { type Box, boxAround, encloses, holdsCentre, shareOf, widthOf } from '../geometry.js';
+import { type Box, boxAround, encloses, holdsCentre, widthOf } from '../geometry.js';
 import { linesOf } from '../lines.js';
 import { boxOfRules, type Rules, SLACK } from '../rules.js';
 import { drawnHeaderLength } from './header-length.js';

@@ -1,6 +1,7 @@
 import { isFigure } from '../../../values/figure.js';
+import { shareOf } from '../../../values/statistics.js';
 import type { Word } from '../content/words.js';
-import { type Box, boxAround, shareOf } from '../geometry.js';
+import { type Box, boxAround } from '../geometry.js';
 import { linesOf, textOfLine } from '../lines.js';
 
 /** The rows and columns that a cell covers, each range without its end. */

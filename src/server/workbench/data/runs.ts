@@ -31,7 +31,7 @@ export class Runs {
     const problems: Problem[] = [];
     const note = (problem: Problem): void => void problems.push(problem);
     const options = { ...fetching, signal, provenance: true, jobs: 1, reporter: { warn: note, fail: note } };
-    const stream = await run(await compileWrapper(source), pages, options);
+    const stream = await run(compileWrapper(source), pages, options);
     const running: Running = { progress: stream.progress, stopping };
     const gather = async (): Promise<void> => {
       const records: DataRecord[] = [];

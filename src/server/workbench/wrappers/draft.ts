@@ -7,8 +7,8 @@ import { Patterns, type Pattern } from '../../../extract/elog/program/patterns.j
 import { DOCUMENT, type Program } from '../../../extract/elog/syntax/ast.js';
 import { parseElog } from '../../../extract/elog/syntax/parser.js';
 import { PatternNames } from '../../../learn/plan/print.js';
-import { remember } from '../../../learn/view.js';
 import type { NodeId } from '../../../page/tree.js';
+import { remember } from '../../../values/lazy.js';
 import { notFound } from '../../errors.js';
 import type { OpenPage } from '../pages/open-pages.js';
 import { checkNode } from '../pages/picks.js';

@@ -1,12 +1,12 @@
 // What a wrapper gives on the open pages, by the engine that runs it in earnest.
-import { extractorOf, languageOf, type WrapperSource } from '../../../extract/compile.js';
+import { compileWrapper, languageOf, type WrapperSource } from '../../../extract/compile.js';
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import type { Extractor } from '../../../extract/extractor.js';
 import { W4fExtractor } from '../../../extract/hel/compile.js';
 import { schemaOf } from '../../../jobs/schema.js';
-import { remember } from '../../../learn/view.js';
 import { withTimeLimit } from '../../../page/limits.js';
 import type { DataRecord } from '../../../records/record.js';
+import { remember } from '../../../values/lazy.js';
 import { LIVE_SECONDS, type Desk } from '../desk.js';
 import { markOf, nodeAt } from '../pages/places.js';
 import type { Mark, Preview } from '../protocol.js';
@@ -53,7 +53,7 @@ export async function previewOf(
 ): Promise<Preview> {
   const draft = languageOf(source.file) === 'elog' ? new Draft(source, pages) : undefined;
   const { outline, marks } = draft ? markedBy(draft) : {};
-  const extractor = draft ? draft.extractor : extractorOf(source);
+  const extractor = draft ? draft.extractor : compileWrapper(source).extractor;
   if (!extractor) return { outline, marks: {} };
   const trial = new Trial(extractor, desk.pages, { fetches });
   const records = await trial.records(pages);
@@ -79,7 +79,7 @@ export async function outputOf(
   pages: DraftPage[],
   view: (typeof OUTPUT_VIEWS)[number],
 ): Promise<string> {
-  const extractor = extractorOf(source);
+  const extractor = compileWrapper(source).extractor;
   if (view === 'dtd') return schemaOf({ source, extractor }, 'dtd');
   return view === 'lists'
     ? nestedListsOf(extractor, pages)
