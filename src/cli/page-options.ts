@@ -6,7 +6,7 @@ import type { PageOptions } from '../jobs/pages.js';
 import { DEFAULT_LIMITS } from '../page/limits.js';
 import { DEFAULT_MAX_PAGES } from '../run/tally.js';
 import { UsageError } from '../syntax/problem.js';
-import { wholeNumber } from './flags.js';
+import { nameList, pairs, wholeNumber } from './flags.js';
 import { monitor } from './progress.js';
 import { terminal } from './terminal.js';
 
@@ -68,6 +68,13 @@ const GROUPS: Readonly<Record<string, readonly Flag[]>> = {
   ],
 };
 
+/** The help of a PAGE argument that says nothing more. */
+export const PAGES_HELP = 'files, folders, globs, addresses, @list.txt or -';
+
+export function paramOption(): Option {
+  return new Option('--param <name=value>', "a value for one of a wrapper's parameters").argParser(pairs);
+}
+
 /** Adds all the flags, or `only` those of these long names. */
 export function addPageOptions(command: Command, only?: readonly string[]): Command {
   for (const [heading, group] of Object.entries(GROUPS)) {
@@ -119,5 +126,5 @@ function header(line: string, earlier: Record<string, string> = {}): Record<stri
 }
 
 function hostNames(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...text.split(',').map((name) => name.trim().replace(/^https?:\/\/|\/.*$/g, ''))];
+  return [...earlier, ...nameList(text).map((name) => name.replace(/^https?:\/\/|\/.*$/g, ''))];
 }

@@ -1,5 +1,6 @@
 import type { Kysely } from 'kysely';
 import { WrapsmithError } from '../syntax/problem.js';
+import { newerVersion } from '../syntax/version.js';
 
 /** A query builder over `Tables`. Close it with `destroy()`. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- kysely's own way to leave the tables open
@@ -67,12 +68,8 @@ export async function migrate(database: Database, component: string, migrations:
     const version = Number((await stored.executeTakeFirst())?.version ?? 0);
     if (version === migrations.length) return;
     if (version > migrations.length) {
-      throw new WrapsmithError({
-        code: 'newer-format',
-        at: { file: database.location },
-        cause: `its ${component} tables have version ${version}, and this Wrapsmith reads up to ${migrations.length}`,
-        remedy: 'Upgrade Wrapsmith',
-      });
+      const at = { file: database.location };
+      throw new WrapsmithError(newerVersion(`the state of its ${component}`, version, migrations.length, at));
     }
     for (const migration of migrations.slice(version)) await migration(transaction);
     await transaction

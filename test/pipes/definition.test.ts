@@ -40,7 +40,7 @@ describe('a pipe file', () => {
     ['title: x', '"sources" is missing'],
     ['sources: {}', 'there is no source'],
     ['sources:\n\tshop: 1', 'p.yaml:2:1: this is not valid YAML'],
-    [`version: 2\n${SOURCE}`, 'Update Wrapsmith'],
+    [`version: 2\n${SOURCE}`, 'Upgrade Wrapsmith'],
     [`${SOURCE}    evrey: 1h`, 'p.yaml:4:5: there is no setting "evrey" here. Did you mean "every"?'],
     [`${SOURCE}    every: 60`, 'p.yaml:4:5: "every" must be an interval with a unit'],
     [`${SOURCE}    every: 1h\n    cron: 0 7 * * *`, 'p.yaml:5:5: both "every" and "cron"'],

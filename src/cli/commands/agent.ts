@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { agent, agentPlan } from '../../jobs/agent.js';
 import { addOutputOptions, addValueOptions, emit, emitText, prefersXml } from '../output.js';
 import type { OutputFlags, ValueFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';
 import { importPrimitives } from '../user-module.js';
 
 interface Flags extends OutputFlags, ValueFlags, PageFlags {
@@ -13,10 +13,10 @@ interface Flags extends OutputFlags, ValueFlags, PageFlags {
 export function define(command: Command): void {
   command
     .argument('<kb>', 'a knowledge base')
-    .argument('[page...]', 'files, folders, globs, addresses, @list.txt or -')
+    .argument('[page...]', PAGES_HELP)
     .option('--plan', 'print the conditional plan instead of running it')
     .option('--primitives <file>', 'a JavaScript module with procedures of your own');
-  addPageOptions(addOutputOptions(addValueOptions(command)))
+  addPageOptions(addValueOptions(addOutputOptions(command)))
     .addHelpText('after', '\nThe output is XML unless you ask for another format.')
     .addHelpText('after', "\nExample:\n  wrapsmith agent examples/stocks/stocks.kb 'examples/stocks/*.html'")
     .action(async (file: string, pages: string[], flags: Flags) => {

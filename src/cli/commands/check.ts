@@ -2,9 +2,8 @@ import type { Command } from 'commander';
 import { check } from '../../jobs/check.js';
 import type { Health } from '../../learn/health/checkup.js';
 import type { Column } from '../../records/record.js';
-import { pairs } from '../flags.js';
 import { addOutputOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
 interface Flags extends OutputFlags, PageFlags {
@@ -30,7 +29,7 @@ export function define(command: Command): void {
     .argument('<wrapper>', 'an .elog file')
     .argument('[page...]', "the pages to check it on (default: the wrapper's own address)")
     .option('--record', 'take what it finds as right, and write the fingerprint into the wrapper')
-    .option('--param <name=value>', "a value for one of the wrapper's parameters", pairs);
+    .addOption(paramOption());
   addPageOptions(addOutputOptions(command)).addHelpText('after', EXAMPLES).action(act);
 }
 

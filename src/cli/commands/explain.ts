@@ -4,9 +4,8 @@ import { explain, type Explanation } from '../../jobs/explain.js';
 import type { Column } from '../../records/record.js';
 import { counted } from '../../syntax/counted.js';
 import { quote } from '../../syntax/problem.js';
-import { pairs } from '../flags.js';
 import { emitText } from '../output.js';
-import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
 
 interface Flags extends PageFlags {
   readonly pattern?: string;
@@ -25,7 +24,7 @@ export function define(command: Command): void {
     .argument('<wrapper>', 'an .elog, .w4f or .mdl file')
     .argument('[page]', 'the page to try each rule on')
     .option('--pattern <name>', "read the page as one that this pattern's link leads to")
-    .option('--param <name=value>', "a value for one of the wrapper's parameters", pairs)
+    .addOption(paramOption())
     .option('--tmnf', 'print only the normal form, of monadic Datalog or of Elog in its monadic fragment')
     .addOption(new Option('--format <format>', 'by default text').choices(['text', 'json']));
   addPageOptions(command)

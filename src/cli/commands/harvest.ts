@@ -1,14 +1,13 @@
 import type { Command } from 'commander';
-import { DEFAULT_CONFIDENCE, DEFAULT_RELEVANCE } from '../../extract/harvest/harvester.js';
 import type { PageTrace } from '../../extract/harvest/trace.js';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
-import { DOMAINS, type RequestOptions } from '../../jobs/harvest-request.js';
+import type { RequestOptions } from '../../jobs/harvest-request.js';
 import { streamHarvest, type HarvestStream } from '../../jobs/harvest.js';
 import { missingFields } from '../../records/clean/accept.js';
 import type { DataRecord } from '../../records/record.js';
 import { recordValidator } from '../../records/schema/validate.js';
 import { recordsToXml } from '../../records/schema/xml.js';
-import { fraction, repeated } from '../flags.js';
+import { harvestOptions } from '../harvest-options.js';
 import {
   addOutputOptions,
   addValueOptions,
@@ -18,7 +17,7 @@ import {
   type OutputFlags,
   type ValueFlags,
 } from '../output.js';
-import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
 interface Flags extends OutputFlags, ValueFlags, PageFlags, RequestOptions {
@@ -29,22 +28,12 @@ interface Flags extends OutputFlags, ValueFlags, PageFlags, RequestOptions {
 }
 
 export function define(command: Command): void {
+  for (const option of harvestOptions()) command.addOption(option);
   command
-    .argument('<page...>', 'a file, folder, glob, URL, @list.txt or -')
-    .option('--domain <name>', `a ready request: ${DOMAINS.join(', ')}`)
-    .option('--fields <list>', 'the fields to find, such as name,price:money')
-    .option('--schema <file>', 'the fields to find, as an XSD or a DTD')
-    .option('--ontology <file>', 'their synonyms and known values, in Turtle or RDF/XML')
-    .option('--rules <file>', 'further retrieval rules', repeated)
-    .option('--confidence <number>', `leave out values that are less sure (default: ${DEFAULT_CONFIDENCE})`, fraction)
-    .option(
-      '--relevance <number>',
-      `the share of the fields that a page must show (default: ${DEFAULT_RELEVANCE})`,
-      fraction,
-    )
+    .argument('<page...>', PAGES_HELP)
     .option('--trace <file>', "save each value's rule and rivals, and each rejection, as JSON")
     .option('--save <file>', 'save what was found on the site as an Elog wrapper');
-  addPageOptions(addOutputOptions(addValueOptions(command)))
+  addPageOptions(addValueOptions(addOutputOptions(command)))
     .addHelpText(
       'after',
       '\nExample:\n  wrapsmith harvest --domain product https://example.org/lamp https://example.com/p/17',

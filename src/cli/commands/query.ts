@@ -5,10 +5,10 @@ import { DEFAULT_MAX_ROWS } from '../../integrate/limits.js';
 import { explainQuery, isXmlQl, query, suggestQueries, type QueryInput, type QueryOptions } from '../../jobs/query.js';
 import { DEFAULT_STATE_FOLDER } from '../../run/state.js';
 import { UsageError } from '../../syntax/problem.js';
-import { pairs, wholeNumber } from '../flags.js';
+import { wholeNumber } from '../flags.js';
 import { addOutputOptions, addValueOptions, emit, emitText, prefersXml } from '../output.js';
 import type { OutputFlags, ValueFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
 interface Flags extends OutputFlags, ValueFlags, PageFlags, Pick<QueryOptions, 'goal' | 'maxRows' | 'state'> {
@@ -36,7 +36,7 @@ export function define(command: Command): void {
     .option('--why', 'instead of the rows, show how each was derived')
     .option('--suggest', 'given inputs and no program, print the rules that were used on tables like them')
     .option('--state <folder>', `where rules are remembered (default: ${DEFAULT_STATE_FOLDER})`)
-    .option('--param <name=value>', "a value for one of the wrappers' parameters", pairs)
+    .addOption(paramOption())
     .option('--max-rows <number>', `the rows that may be derived (default: ${DEFAULT_MAX_ROWS})`, wholeNumber(1));
   addPageOptions(addValueOptions(addOutputOptions(command)))
     .addHelpText('after', EXAMPLES)

@@ -3,7 +3,7 @@ import { repair, type Repair } from '../../jobs/repair.js';
 import { quote } from '../../syntax/problem.js';
 import { pairs } from '../flags.js';
 import { emitText } from '../output.js';
-import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
 interface Flags extends PageFlags {
@@ -25,7 +25,7 @@ export function define(command: Command): void {
     .argument('[page...]', "pages in the new layout (default: the wrapper's own address)")
     .option('-o, --output <file>', 'save the mended wrapper here; - prints it in place of the changes')
     .option('--example <field=value>', 'a value that the pages show, for a field that it cannot find', pairs)
-    .option('--param <name=value>', "a value for one of the wrapper's parameters", pairs);
+    .addOption(paramOption());
   addPageOptions(command).addHelpText('after', EXAMPLES).action(act);
 }
 

@@ -5,10 +5,10 @@ import type { DataRecord } from '../../records/record.js';
 import type { MemoryOptions } from '../../run/memory.js';
 import type { Run } from '../../run/run.js';
 import { DEFAULT_STATE_FOLDER } from '../../run/state.js';
-import { pairs, wholeNumber } from '../flags.js';
+import { wholeNumber } from '../flags.js';
 import { addOutputOptions, addValueOptions, emit, emitText, formatOf } from '../output.js';
 import type { OutputFlags, ValueFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
 interface Flags
@@ -36,7 +36,7 @@ export function define(command: Command): void {
     .option('--strict', "fail, and replace no file, if the pages no longer fit the wrapper's fingerprint");
   addValueOptions(addOutputOptions(command));
   const crawling = [
-    new Option('--param <name=value>', "a value for one of the wrapper's parameters").argParser(pairs),
+    paramOption(),
     new Option('--params <file>', 'run once for each row of a table, whose columns are parameters'),
     new Option('--files <folder>', 'save the images and documents that fields of the type file point to'),
     new Option('--resume', 'keep the progress, and go on from where the same command was stopped'),

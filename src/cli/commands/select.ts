@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { QUERY_LANGUAGES, streamSelection, type SelectOptions } from '../../jobs/select.js';
 import { addOutputOptions, emit, type OutputFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';
 
 interface Flags extends OutputFlags, PageFlags, Pick<SelectOptions, 'as' | 'html' | 'paths'> {}
 
@@ -14,7 +14,7 @@ Examples:
 export function define(command: Command): void {
   command
     .argument('<query>', 'a CSS selector, an XPath 1.0 expression or a HEL rule')
-    .argument('<page...>', 'files, folders, globs, addresses, @list.txt or -')
+    .argument('<page...>', PAGES_HELP)
     .addOption(new Option('--as <language>', "the query's language, where its look misleads").choices(QUERY_LANGUAGES))
     .option('--html', "add each node's markup")
     .option('--paths', "add each node's HEL paths, by hierarchy and by flow");

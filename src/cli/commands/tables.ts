@@ -14,7 +14,7 @@ import {
   type OutputFlags,
   type ValueFlags,
 } from '../output.js';
-import { addPageOptions, type PageFlags, pageOptionsOf } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
 interface Flags extends OutputFlags, ValueFlags, PageFlags {
@@ -31,7 +31,7 @@ Examples:
 
 export function define(command: Command): void {
   command
-    .argument('<page...>', 'files, folders, globs, addresses, @list.txt or -')
+    .argument('<page...>', PAGES_HELP)
     .option('--pick <number|text>', 'only the table of this number, or those that mention this text', numberOrText)
     .option('--within <selector>', 'turn what a CSS selector selects into a table, whatever its markup')
     .option('--grid', 'give every row, headers too, as text')

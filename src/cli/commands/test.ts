@@ -1,11 +1,19 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { test, type TestOptions } from '../../jobs/test.js';
 import { reportRows, reportText, reportXml } from '../../records/accuracy/print.js';
 import type { AccuracyReport } from '../../records/accuracy/report.js';
-import { fraction, pairs, repeated } from '../flags.js';
-import { addOutputOptions, addValueOptions, emit, emitText, formatOf } from '../output.js';
-import type { OutputFlags, ValueFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
+import { fraction } from '../flags.js';
+import { harvestOptions } from '../harvest-options.js';
+import {
+  addOutputOptions,
+  addValueOptions,
+  emit,
+  emitText,
+  formatOf,
+  type OutputFlags,
+  type ValueFlags,
+} from '../output.js';
+import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 import { importPrimitives } from '../user-module.js';
 
@@ -34,19 +42,10 @@ export function define(command: Command): void {
     .argument('<expected>', 'the right records: examples, or the saved output of a run')
     .argument('[page...]', 'the pages of a whole run (default: each page that the records name)')
     .option('--at-least <accuracy>', 'pass from this accuracy, such as 0.9', fraction)
-    .option('--param <name=value>', "a value for one of the wrapper's parameters", pairs)
+    .addOption(paramOption())
     .option('--primitives <file>', 'for a knowledge base: a JavaScript module with procedures');
   addValueOptions(addOutputOptions(command));
-  const harvesting = [
-    new Option('--domain <name>', 'a ready request, such as product'),
-    new Option('--fields <list>', 'the fields to find'),
-    new Option('--schema <file>', 'the same, as an XSD or a DTD'),
-    new Option('--ontology <file>', 'their synonyms and known values'),
-    new Option('--rules <file>', 'further retrieval rules').argParser(repeated),
-    new Option('--confidence <number>', 'leave out values that are less sure').argParser(fraction),
-    new Option('--relevance <number>', 'the share of the fields that a page must show').argParser(fraction),
-  ];
-  for (const option of harvesting) command.addOption(option.helpGroup('Testing a harvest:'));
+  for (const option of harvestOptions()) command.addOption(option.helpGroup('Testing a harvest:'));
   addPageOptions(command).addHelpText('after', EXAMPLES).action(act);
 }
 

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { UsageError } from '../../syntax/problem.js';
+import { newerVersion } from '../../syntax/version.js';
 import type { Content, SetCookie } from '../target.js';
 
 /** The end of a request, after its redirects. Addresses are concealed, and no other header is kept. */
@@ -41,13 +42,7 @@ export class PageCache {
       return undefined;
     }
     if (head.version > CACHE_VERSION) {
-      const cause = `the cache has version ${head.version}, and this Wrapsmith reads up to ${CACHE_VERSION}`;
-      throw new UsageError({
-        code: 'newer-format',
-        at: { file: this.folder },
-        cause,
-        remedy: 'Upgrade Wrapsmith, or use another folder',
-      });
+      throw new UsageError(newerVersion('the cache', head.version, CACHE_VERSION, { file: this.folder }));
     }
     const contents = head.contents.map(({ length, ...about }) => ({
       ...about,

@@ -3,6 +3,7 @@ import { Cookie, CookieJar } from 'tough-cookie';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { readTextFile } from '../../formats/text-file.js';
 import { problemOf, UsageError, WrapsmithError } from '../../syntax/problem.js';
+import { newerVersion } from '../../syntax/version.js';
 import { assertAllowedFile } from '../local.js';
 import type { FetchOptions } from '../options.js';
 
@@ -99,12 +100,8 @@ function parseSession(text: string, file: string): Session {
   } catch {
     // The parser's message would quote the file, which holds secrets.
   }
-  if ((saved.version ?? 0) > SESSION_VERSION)
-    refuse(
-      'newer-format',
-      `the session has version ${saved.version}, and this Wrapsmith reads up to ${SESSION_VERSION}`,
-      'Upgrade Wrapsmith',
-    );
+  const { version = 0 } = saved;
+  if (version > SESSION_VERSION) throw new UsageError(newerVersion('the session', version, SESSION_VERSION, { file }));
   if (!Array.isArray(saved.cookies) || !saved.cookies.every(isCookie))
     refuse(
       'bad-session',

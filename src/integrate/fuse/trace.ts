@@ -2,6 +2,7 @@ import type { CleaningStep } from '../../records/clean/clean.js';
 import type { Fields, Origin, Value } from '../../records/record.js';
 import { WrapsmithError } from '../../syntax/problem.js';
 import type { Source } from '../../syntax/source.js';
+import { newerVersion } from '../../syntax/version.js';
 
 export const TRACE_FORMAT = 'wrapsmith-fusion';
 export const TRACE_VERSION = 1;
@@ -95,11 +96,10 @@ export function* traceText(trace: FusionTrace): Generator<string> {
 }
 
 export function parseTrace({ file, text }: Source): FusionTrace {
-  const refuse = (code: string, cause: string, remedy: string): never => {
-    throw new WrapsmithError({ code, at: { file }, cause, remedy });
+  const notATrace = (): never => {
+    const cause = 'this is not a whole trace of a fusion';
+    throw new WrapsmithError({ code: 'bad-trace', at: { file }, cause, remedy: 'Name a file that --trace wrote' });
   };
-  const notATrace = (): never =>
-    refuse('bad-trace', 'this is not a whole trace of a fusion', 'Name a file that --trace wrote');
   let trace: Partial<FusionTrace> | null;
   try {
     trace = JSON.parse(text) as Partial<FusionTrace> | null;
@@ -108,11 +108,7 @@ export function parseTrace({ file, text }: Source): FusionTrace {
   }
   if (trace?.format !== TRACE_FORMAT) return notATrace();
   if (trace.version! > TRACE_VERSION) {
-    refuse(
-      'newer-format',
-      `this trace has version ${trace.version}, and only ${TRACE_VERSION} is known`,
-      'Update Wrapsmith',
-    );
+    throw new WrapsmithError(newerVersion('this trace', trace.version!, TRACE_VERSION, { file }));
   }
   const isWhole = (record: TracedRecord | null): boolean =>
     Array.isArray(record?.names) &&

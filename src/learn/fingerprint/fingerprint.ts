@@ -2,7 +2,9 @@
 import type { ElogExtractor } from '../../extract/elog/compile.js';
 import { directivesOf } from '../../extract/elog/syntax/ast.js';
 import { isFields, type Value } from '../../records/record.js';
-import { errorAt } from '../../syntax/source.js';
+import { UsageError } from '../../syntax/problem.js';
+import { errorAt, placeAt } from '../../syntax/source.js';
+import { newerVersion } from '../../syntax/version.js';
 import type { PlaceProfile } from './place.js';
 import type { ValueProfile } from './values.js';
 
@@ -57,8 +59,8 @@ export function fingerprintOf({ program }: ElogExtractor): Fingerprint | undefin
     ? directive.value
     : { version: null, layouts: null, prints: null };
   if (typeof version === 'number' && version > FINGERPRINT_VERSION) {
-    const cause = `the fingerprint has version ${version}, and this release reads up to ${FINGERPRINT_VERSION}`;
-    throw errorAt(program.source, directive.start, 'newer-version', cause, 'Upgrade Wrapsmith');
+    const at = placeAt(program.source, directive.start);
+    throw new UsageError(newerVersion('the fingerprint', version, FINGERPRINT_VERSION, at));
   }
   if (
     isFields(layouts) &&

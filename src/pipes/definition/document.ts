@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { UsageError, type Place } from '../../syntax/problem.js';
 import { errorAt, placeAt, type Source } from '../../syntax/source.js';
 import { suggest } from '../../syntax/suggest.js';
+import { newerVersion } from '../../syntax/version.js';
 import { DELIVERIES, kindOf, PIPE_VERSION, pipeFormat, SOURCES, STAGES, type PipeDefinition } from './format.js';
 
 /** The way to a setting, such as `['sources', 'shop', 'every']`. */
@@ -42,8 +43,7 @@ export class PipeDocument {
     const written = this.plainData();
     const { version } = Object(written) as { version?: unknown };
     if (typeof version === 'number' && version > PIPE_VERSION) {
-      const cause = `this pipe has version ${version}, and this Wrapsmith reads up to version ${PIPE_VERSION}`;
-      throw this.error(['version'], 'newer-version', cause, 'Update Wrapsmith');
+      throw new UsageError(newerVersion('this pipe', version, PIPE_VERSION, this.placeOf(['version'])));
     }
     const { data, error } = pipeFormat.safeParse(written, { reportInput: true });
     if (error) throw this.explain(error.issues, [], pipeFormat);

@@ -273,7 +273,7 @@ describe('changes', () => {
   test.each([
     [version1.slice(0, 200), 'not a whole trace'],
     ['[]', 'not a whole trace'],
-    [version1.replace('"version":1', '"version":2'), 'Update Wrapsmith'],
+    [version1.replace('"version":1', '"version":2'), 'Upgrade Wrapsmith'],
   ])('refuses the damaged trace %#', (text, message) => {
     expect(() => changesSince(text)).toThrow(message);
   });

@@ -1,7 +1,9 @@
+import { UsageError } from '../../../syntax/problem.js';
 import { compileRegex } from '../../../syntax/regex.js';
 import type { Scanner } from '../../../syntax/scanner.js';
 import { placeAt } from '../../../syntax/source.js';
 import { suggest } from '../../../syntax/suggest.js';
+import { newerVersion } from '../../../syntax/version.js';
 import type { ConceptDefinition, Directive, FieldOptions, Span } from './ast.js';
 import { parseInteger, parseJson, parseList, parseName, parseRequest, parseString, spanned } from './tokens.js';
 
@@ -107,8 +109,7 @@ function parseVersion(scanner: Scanner): number {
   const start = scanner.offset;
   const version = parseInteger(scanner, `Write @version ${ELOG_VERSION}`);
   if (version >= 1 && version <= ELOG_VERSION) return version;
-  const cause = `this wrapper is in version ${version} of Elog, and this release reads up to version ${ELOG_VERSION}`;
-  throw scanner.error('newer-version', cause, 'Upgrade Wrapsmith', start);
+  throw new UsageError(newerVersion('this wrapper', version, ELOG_VERSION, placeAt(scanner.source, start)));
 }
 
 function parseConcept(scanner: Scanner): ConceptDefinition {

@@ -81,7 +81,7 @@ class RuleReader {
     const root = this.tree.children(0)[0]!;
     this.checkNames(root, ['rules']);
     if ((this.tree.attribute(root, 'version') ?? '1') !== '1') {
-      this.fail(root, 'this rule file has a version other than 1', 'Update Wrapsmith');
+      this.fail(root, 'this rule file has a version other than 1', 'Upgrade Wrapsmith');
     }
     const ids = new Set<string>();
     const rules = this.children(root, 'rule').map((node) => {
