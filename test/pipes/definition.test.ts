@@ -86,6 +86,12 @@ describe('a condition', () => {
     ['price fell by over 5%', moved(100, null), false],
     ['price fell', moved(euros(100), { amount: 50, currency: 'GBP' }), false],
     ['price fell', moved('$1,200.00', '$999.00'), true],
+    ['price fell', { old: { price: 100, currency: 'EUR' }, record: { price: 50, currency: 'GBP' } }, false],
+    [
+      'price fell and price < 60',
+      { old: { price: 100, currency: 'EUR' }, record: { price: 50, currency: 'EUR' } },
+      true,
+    ],
     ['price fell', lamp, false],
     ['price rose by at least 10', moved(5, 15), true],
     ['price fell below 50', moved(50, 49), true],

@@ -87,7 +87,7 @@ test('so do 50 addresses of products in one line, even while one of the pages is
   prices[4] = 15;
   await look();
   expect(mails).toMatchObject([
-    { subject: '@products.txt: page is failing', body: expect.stringContaining(addresses[7]) },
-    { body: `~ Lamp 1 / ${addresses[4]}: price 24.5 → 15.5` },
+    { subject: 'products.txt: page is failing', body: expect.stringContaining(addresses[7]) },
+    { body: `~ Lamp 1 / ${addresses[4]}: price 24.50 EUR → 15.50 EUR` },
   ]);
 });

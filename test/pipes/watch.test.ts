@@ -59,7 +59,7 @@ test('a pipe from other settings is not overwritten', async () => {
 test.each([
   [{ every: 'often' }, 'is not an interval'],
   [{ notify: 'somebody' }, 'alerts cannot be sent to "somebody"'],
-  [{ notify: 'me@example.org' }, 'PIPE_SMTP'],
+  [{ notify: 'me@example.org' }, 'PIPE_SMTP=smtp://user:password@'],
   [{ select: '#missing' }, 'selects nothing'],
   [{ when: 'price dropped' }, 'expected a comparison'],
   [{ when: 'prise fell' }, 'Did you mean "price"?'],

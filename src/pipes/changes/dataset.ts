@@ -25,6 +25,12 @@ export function fieldAt(fields: Fields, path: string): Value {
   }, fields);
 }
 
+/** As `fieldAt`, but a bare `price` gets the `currency` beside it, which is how `harvest` gives money. */
+export function pricedFieldAt(fields: Fields, path: string): Value {
+  const [amount, currency] = [fieldAt(fields, path), getField(fields, 'currency')];
+  return path === 'price' && typeof amount === 'number' && typeof currency === 'string' ? { amount, currency } : amount;
+}
+
 /** A value as a message shows it. */
 export function showValue(value: Value): string {
   if (Array.isArray(value)) return value.map(showValue).join(', ');

@@ -1,12 +1,12 @@
 import { getField, isEmpty, type DataRecord } from '../../records/record.js';
 import type { Change } from './compare.js';
-import { showValue } from './dataset.js';
+import { pricedFieldAt, showValue } from './dataset.js';
 
 const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 const LONGEST_VALUE = 200;
 
-function shown(record: DataRecord, field: string): string {
-  const text = showValue(getField(record, field));
+function shown(record: DataRecord, field: string, read = getField): string {
+  const text = showValue(read(record, field));
   return text.length > LONGEST_VALUE && !isAddress(text) ? `${text.slice(0, LONGEST_VALUE - 1)}…` : text || '(empty)';
 }
 
@@ -22,7 +22,7 @@ export function fieldsOf(record: DataRecord): string[] {
 export function describeChange({ kind, key, record, old = {}, fields = [] }: Change): string {
   const details =
     kind === 'changed'
-      ? fields.map((field) => `${field} ${shown(old, field)} → ${shown(record, field)}`)
+      ? fields.map((field) => `${field} ${shown(old, field, pricedFieldAt)} → ${shown(record, field, pricedFieldAt)}`)
       : fieldsOf(record)
           .filter((field) => !isEmpty(getField(record, field)) && showValue(getField(record, field)) !== key)
           .map((field) => `${field} ${shown(record, field)}`);

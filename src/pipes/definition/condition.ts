@@ -6,7 +6,7 @@ import { readColumn } from '../../values/column.js';
 import { compareTexts } from '../../values/compare.js';
 import { fold } from '../../values/fold.js';
 import type { Change } from '../changes/compare.js';
-import { fieldAt, showValue } from '../changes/dataset.js';
+import { pricedFieldAt, showValue } from '../changes/dataset.js';
 
 interface Subject extends Partial<Change> {
   readonly record: Fields;
@@ -158,6 +158,6 @@ class ConditionParser extends Scanner {
     if (written === undefined) throw this.unexpected('a field, a number or a text in quotes', EXAMPLES);
     const [, owner, path = ''] = /^(?:(old|subscriber)\.)?(.*)$/s.exec(written)!;
     (owner === 'subscriber' ? this.subscriberFields : this.fields).push(path);
-    return (subject) => fieldAt(subject[(owner ?? 'record') as 'old' | 'subscriber' | 'record'] ?? {}, path);
+    return (subject) => pricedFieldAt(subject[(owner ?? 'record') as 'old' | 'subscriber' | 'record'] ?? {}, path);
   }
 }

@@ -12,7 +12,8 @@ export function deliveryTo(target: string): [name: string, definition: DeliveryD
   const { read: secret } = new Secrets();
   const [, mail] = MAIL_ADDRESS.exec(target) ?? [];
   if (mail) {
-    secret('PIPE_SMTP'); // Its absence should show now, and not with the first alert.
+    // Its absence should show now, and not with the first alert.
+    if (!process.env.PIPE_SMTP) throw noMailServer();
     return ['mail', { mail, smtp: '${PIPE_SMTP}' }];
   }
   const address = renderTemplate(target, {}, { secret });
@@ -24,4 +25,12 @@ export function deliveryTo(target: string): [name: string, definition: DeliveryD
   if (/\.(atom|xml)$/i.test(target)) return ['feed', { atom: target }];
   const remedy = 'Give a web address, a mail address, or a file ending in .atom';
   throw new UsageError({ code: 'bad-target', cause: `alerts cannot be sent to ${quote(target)}`, remedy });
+}
+
+function noMailServer(): UsageError {
+  return new UsageError({
+    code: 'missing-secret',
+    cause: 'mail needs a server, and the environment variable PIPE_SMTP names none',
+    remedy: 'Set it first, as in: export PIPE_SMTP=smtp://user:password@mail.example.org:587',
+  });
 }

@@ -98,7 +98,13 @@ async function writePipe(page: string, file: string, options: WatchOptions, repo
     deliver[name in deliver ? `${name}${index + 1}` : name] = { ...placed, when };
   }
   const source = { ...(await sourceFor(page, file, options, reporter)), browser };
-  const definition = { version: PIPE_VERSION, title: page, every, sources: { page: source }, deliver };
+  const definition = {
+    version: PIPE_VERSION,
+    title: page.replace(/^@/, ''),
+    every,
+    sources: { page: source },
+    deliver,
+  };
   await writeFileAtomically(file, heading + stringify(definition, { lineWidth: 0 }));
   reporter.inform(`Wrote ${file}.`);
 }
