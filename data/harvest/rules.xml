@@ -126,7 +126,7 @@
   </property>
 
   <property name="jobLocation" alone="0.4">
-    <aliases>locality</aliases>
+    <aliases>locality, loc</aliases>
     <prepositions>in</prepositions>
     <unlike>search, by</unlike>
     <pattern>\b\p{Lu}[\p{L}.]+(?: \p{Lu}[\p{L}.]+){0,2}, ?\p{Lu}{2}\b</pattern>

@@ -47,6 +47,15 @@ export interface PageFindings extends Verdict {
   readonly findings: readonly Finding[];
 }
 
+/** A date with nothing but its shape to go by fills only the field that it suits best. */
+function losesDateTo({ candidates, score }: Choice, other: Choice): boolean {
+  const isBareDate = candidates.every(({ target, family }) => target.kind === 'date' && family === 'shape');
+  const { node, key } = candidates[0]!;
+  return (
+    isBareDate && other.score > score && other.candidates.some((rival) => rival.node === node && rival.key === key)
+  );
+}
+
 export class Harvester {
   private readonly templates = new Templates();
 
@@ -85,8 +94,9 @@ export class Harvester {
 
   private findingOf(candidates: readonly Candidate[]): Finding {
     const choices = [...choose(candidates)];
-    const isSure = ([, { confidence }]: [Target, Choice]): boolean =>
-      confidence >= (this.options.confidence ?? DEFAULT_CONFIDENCE);
+    const isSure = ([, choice]: [Target, Choice]): boolean =>
+      choice.confidence >= (this.options.confidence ?? DEFAULT_CONFIDENCE) &&
+      !choices.some(([, other]) => losesDateTo(choice, other));
     return { accepted: new Map(choices.filter(isSure)), doubted: new Map(choices.filter((choice) => !isSure(choice))) };
   }
 }

@@ -157,3 +157,11 @@ test("a job's company is the part of the title that the page repeats", async () 
     { company: 'Corner Bakery', location: 'Elm, TX' },
   ]);
 });
+
+test('a date with no label fills one field only', async () => {
+  const job = (title, day) =>
+    `<li><p>${day} Dec 2026</p><h3><a href="/${title}">${title}</a></h3><dl><dt>Where<dd>Oslo ${day}<dt>Employer<dd>${title} Co</dl>`;
+  const jobs = ['Pilot', 'Florist', 'Dentist', 'Baker'].map((title, at) => job(title, at + 13));
+  const { records } = await harvested(`<html lang=en><h1>Jobs</h1><ul>${jobs.join('')}</ul>`, { domain: 'job' });
+  expect(records[0]).toMatchObject({ title: 'Pilot', location: 'Oslo 13', posted: '2026-12-13', closes: null });
+});
