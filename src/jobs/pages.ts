@@ -3,10 +3,11 @@ import { Loader, pagesOf, type ReadOptions } from '../fetch/loader.js';
 import { FETCH_DEFAULTS, type FetchOptions } from '../fetch/options.js';
 import { mapAhead } from '../fetch/slots.js';
 import { digestOf, isWebAddress, type Download, type Referrer } from '../fetch/target.js';
+import { isLoginForm, LOGIN_ADDRESS } from '../fetch/web/login-signs.js';
 import type { Page } from '../page/page.js';
 import { textOf } from '../page/text.js';
 import { DEFAULT_MAX_PAGES, Tally, type TallyOptions } from '../run/tally.js';
-import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';
+import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { reporterOf, type JobOptions } from './reporter.js';
 
 export interface PageOptions extends JobOptions, FetchOptions, ReadOptions, TallyOptions {}
@@ -108,11 +109,29 @@ async function* limited(starts: AsyncIterable<Start>, { maxPages }: PageOptions,
 
 async function read(start: Start, download: Promise<Download>, options: PageOptions, tally: Tally): Promise<Page[]> {
   try {
-    return await pagesOf(await download, start.source, options);
+    const arrived = await download;
+    const pages = await pagesOf(arrived, start.source, options);
+    if (wasSentToLogin(start, arrived)) pages[0]?.problems.push(loginNeeded(start));
+    return pages;
   } catch (error) {
     if (error instanceof UsageError) throw error;
     const problem = problemOf(error, start.source);
     if (!endsRange(start, problem)) tally.fail(problem);
     return [];
   }
+}
+
+function wasSentToLogin({ request }: Start, { contents: [content] }: Download): boolean {
+  const [asked, reached] = [request.url, content?.url ?? ''].map((url) => URL.parse(url)?.pathname);
+  if (!content || !isWebAddress(request.url) || reached === undefined || reached === asked) return false;
+  return LOGIN_ADDRESS.test(reached) && isLoginForm(content);
+}
+
+function loginNeeded({ source }: Start): Problem {
+  return {
+    code: 'login-needed',
+    at: { file: source },
+    cause: 'the site shows its login form in place of this page',
+    remedy: 'Log in with wrapsmith login URL, and add --session session.json',
+  };
 }

@@ -6,7 +6,7 @@ import { auto } from '../../src/jobs/auto.js';
 import { learn } from '../../src/jobs/learn.js';
 import { hasChromium } from '../support/browser.js';
 import { folderWith, jsonLines, root, wrapsmith } from '../support/cli.js';
-import { startSite } from '../support/site.js';
+import { redirect, startSite } from '../support/site.js';
 import { each } from './support.js';
 
 const listOf = (items) =>
@@ -160,4 +160,15 @@ test('auto offers the other lists, and takes one by its number', async () => {
   expect(jsonLines(main.stdout)).toHaveLength(3);
   expect(main.stderr).toContain('--list 2  2 records, such as "Open on Sunday');
   expect((await auto(join(cwd, 'a.html'), { list: 2 })).records).toHaveLength(2);
+});
+
+test.each([
+  ['/list', ['login-needed']],
+  ['/login', []],
+])('with no session, reading %s of a site that wants a login warns of %j', async (path, codes) => {
+  const form = '<form><label>Mail <input name=mail></label><label>Password <input type=password name=word></label>';
+  const site = await startSite({ '/list': redirect('/login'), '/login': form });
+  const warnings = [];
+  await auto(site.url(path), { reporter: { warn: ({ code }) => warnings.push(code) } });
+  expect(warnings).toEqual(codes);
 });
