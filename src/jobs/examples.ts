@@ -87,7 +87,9 @@ export async function readExamples(
     if (pageColumn === undefined && options.page !== undefined) return options.page;
     const page = getField(row, pageColumn ?? 'page');
     if (typeof page !== 'string' || !page.trim()) {
-      throw badExamples(at, 'an example names no page', 'Give each a "page": an address, or a path from this file');
+      const otherwise = pageColumn === undefined ? `. Or name the page first: wrapsmith learn PAGE ${file}` : '';
+      const remedy = `Give each a "page": an address, or a path from this file${otherwise}`;
+      throw badExamples(at, 'an example names no page', remedy);
     }
     return isWebAddress(page.trim()) ? page.trim() : pathBeside(file, page.trim());
   };

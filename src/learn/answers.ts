@@ -1,7 +1,7 @@
 // Examples in the form that the learner works with: each value checked against its page.
 import { isSomeValues, valuesOf, type Example, type ExampleRecord, type ExampleValue } from './example.js';
 import { sightingsInSource, sightingsShown } from './fields/sightings.js';
-import { inAnySpelling, wantedOf, type Wanted } from './fields/wanted.js';
+import { inAnySpelling, localReadingsOf, wantedOf, type Wanted } from './fields/wanted.js';
 import { notOnPage } from './not-found.js';
 import { regionAt, viewOf, type View } from './view.js';
 
@@ -31,6 +31,9 @@ function onPage(view: View, field: string, value: ExampleValue): Wanted {
     typeof value === 'string' && spellings.some(({ node }) => parts.some((part) => part.node === node));
   if (respelled && spellings.length > 0 && !isVerbatim) return respelled;
   if (parts.length > 0 || sightingsInSource(page, written).length > 0) return written;
+  // Where the page has both 3 November and 11 March, `03/11/2026` is no example of either.
+  const [reading, rival] = localReadingsOf(written).filter((one) => sightingsShown(page, one).length > 0);
+  if (reading && !rival) return reading;
   throw notOnPage(view, field, written);
 }
 

@@ -31,6 +31,11 @@ test.each([
     ['article', 'unit_cost', 'made_by'],
   ],
   [
+    'a header of plain cells',
+    `<table><tr><td>Article<td>Unit cost<td>Made by${each(GOODS, (cells) => `<tr><td>${cells.join('<td>')}`)}</table>`,
+    ['article', 'unit_cost', 'made_by'],
+  ],
+  [
     'labels',
     each(
       GOODS,
@@ -100,4 +105,12 @@ test('a badge before some of the names is not taken for the title', () => {
   const tile = ([name, price], at) =>
     `<div>${at % 2 ? '' : '<span class="text-xs">New</span>'}<span class="text-lg">${name}</span><p>${price}</p></div>`;
   expect(recordsOf(inSite(each(GOODS, tile))).map(({ title }) => title)).toEqual(GOODS.map(([name]) => name));
+});
+
+test('dates and prices that the same words lead are typed', () => {
+  const item = ([name], at) =>
+    `<li><h2>${name}</h2><p>Only $${at + 5}.50</p><small>Listed on ${at + 1} May 2026</small>`;
+  const html = inSite(`<ul>${each(GOODS, item)}</ul>`);
+  const [first] = wrapperOf(planOfList(findLists(pageOf(html))[0], {})).run(html, {});
+  expect(first).toEqual({ title: 'Brass lamp', price: { amount: 5.5, currency: 'USD' }, listed_on: '2026-05-01' });
 });

@@ -150,3 +150,33 @@ test.each([
 test.each(['<a href="/blog">Next steps for your home</a>', '<a href="#">Next</a>'])('%s is no next page', (link) => {
   expect(learnFrom([[LAYOUTS.cards(FIRST) + link, FIRST.slice(0, 2)]]).plan.nextPage).toBeUndefined();
 });
+
+test('a header of plain cells is no record', () => {
+  const tableOf = (items) =>
+    `<table><tr><td>Article<td>Cost${each(items, ({ name, price }) => `<tr><td>${name}<td>${price}`)}</table>`;
+  const { run } = learnFrom([[tableOf(FIRST), FIRST.slice(1, 3)]]);
+  expect([run(tableOf(FIRST)), run(tableOf(SECOND))]).toEqual([FIRST, SECOND]);
+});
+
+test.each([
+  ['a link', '<tr><td><a href=/rug>Rug</a><td>Sold out'],
+  ['a figure', '<tr><td><b>Rug</b><td><b>$5.00</b>'],
+])('a first row with %s is a record', (_what, row) => {
+  const html = `<table>${row}${each(FIRST, ({ name, price }) => `<tr><td>${name}<td>${price}`)}</table>`;
+  expect(learnFrom([[html, FIRST.slice(1, 3)]]).run(html)).toHaveLength(5);
+});
+
+describe('a date as a spreadsheet saves it', () => {
+  const jobs = (days) =>
+    `<html lang=en><ul>${each(days, (day, at) => `<li><b>Job ${at}</b> <i>Posted ${day} 2026</i>`)}</ul>`;
+  const learnWith = (posted, html) => learnFrom([[html, [{ name: 'Job 0', posted }]]]);
+
+  test.each(['03.11.2026', '11/3/2026', '03/11/2026'])('%s is found in the spelling of the page', (posted) => {
+    const html = jobs(['3 Nov', '9 Nov', '1 Dec']);
+    expect(learnWith(posted, html).run(html, {})[2]).toEqual({ name: 'Job 2', posted: '2026-12-01' });
+  });
+
+  test('is refused where the page has both of its readings', () => {
+    expect(() => learnWith('03/11/2026', jobs(['3 Nov', '11 Mar', '1 Dec']))).toThrow('is not on the page');
+  });
+});

@@ -1,13 +1,14 @@
 // From the slots of a list to its fields: which are worth a column, their rules and their names.
 import { TagSet } from '../../page/tags.js';
+import { inferColumn } from '../../values/column.js';
 import { learnField } from '../fields/learn-field.js';
 import type { Lesson } from '../fields/trial.js';
 import { valueIn, wantedOf } from '../fields/wanted.js';
-import { findsOf } from '../plan/apply.js';
+import { findsOf, textIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
 import { lettersOf, regionAt, spread, type Region, type View } from '../view.js';
 import { recordCountOf, slotsOf, type Slot } from './align.js';
-import { givenName, namedFields } from './names.js';
+import { givenName, namedFields, snakeCase } from './names.js';
 
 interface Column {
   readonly slot: Slot;
@@ -24,6 +25,7 @@ const MOST_ABSENCES = 4;
 const LEAST_FILLED_SHARE = 0.1;
 /** Fewer equal values than this may be chance. */
 const COUNT_OF_A_CONSTANT = 3;
+const LEAD = /^\p{L}+(?: \p{Ll}+)?:? /u;
 
 const valuesOf = (view: View, { spots, isAddress = false }: Slot): string[] =>
   spots.map(({ node }) => valueIn(regionAt(view, node), isAddress));
@@ -92,6 +94,18 @@ function placeOf(records: readonly Region[], { spots }: Slot): number {
   return shares.reduce((sum, share) => sum + share) / shares.length;
 }
 
+/** Types a column whose dates or prices all follow the same words, as in "Posted 3 May 2026". */
+function typedAfterLead(view: View, field: FieldPlan, texts: readonly string[], locale?: string): FieldPlan {
+  const lead = LEAD.exec(texts[0] ?? '')?.[0];
+  if (field.type || !lead || texts.length < COUNT_OF_A_CONSTANT || !texts.every((text) => text.startsWith(lead)))
+    return field;
+  const values = texts.map((text) => text.slice(lead.length));
+  const { type, locale: spelling } = inferColumn(values, { locale, language: view.page.language });
+  if (type !== 'date' && type !== 'money') return field;
+  const name = field.name || (type === 'date' ? snakeCase(lead) : '');
+  return { ...field, name, type, locale: spelling };
+}
+
 /** The fields of a list's records: texts in page order, then links and images. */
 export function fieldsOf(records: readonly Region[], locale?: string): FieldPlan[] {
   const { view } = records[0]!;
@@ -111,7 +125,8 @@ export function fieldsOf(records: readonly Region[], locale?: string): FieldPlan
         .map((found) => lettersOf(valueIn(found, field.type === 'url')))
         .join(' '),
     );
-    const column = { slot, field, values };
+    const texts = records.flatMap((record) => findsOf(field, record).map(textIn));
+    const column = { slot, field: typedAfterLead(view, field, texts, locale), values };
     if (!columns.some((other) => repeats(column, other))) columns.push(column);
   }
   const rank = ({ slot }: Column): number => Number(slot.isAddress ?? false) + placeOf(records, slot);

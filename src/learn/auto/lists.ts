@@ -5,6 +5,7 @@ import type { NodeId } from '../../page/tree.js';
 import { addToGroup } from '../../values/groups.js';
 import { remember } from '../../values/lazy.js';
 import { runsBelow, textIn } from '../plan/apply.js';
+import { isHeaderRow } from '../records/header-row.js';
 import type { List } from '../records/locate.js';
 import { likeness, peersOf } from '../records/peers.js';
 import { classesOf, tagSelector } from '../selectors/marks.js';
@@ -53,6 +54,7 @@ function groupsByPath(view: View): Region[][] {
     const path = remember(pathIds, `${pathOf[tree.parent[node]!]} ${tree.tag[node]}`, () => pathIds.size + 1);
     pathOf[node] = path;
     if (view.length(node) === 0 || (tree.hasHtmlNames && NEVER_RECORDS.has(tree.tag[node]!))) continue;
+    if (isHeaderRow(view, node)) continue;
     addToGroup(groups, path, regionAt(view, node));
   }
   return [...groups.values()].filter(hasSiblings);

@@ -6,6 +6,7 @@ import { isStruck } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
 import { selectIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
+import { headerRowOf } from '../records/header-row.js';
 import { DOUBT, marksOf } from '../selectors/marks.js';
 import { regionHolds, type Region, type View } from '../view.js';
 import { recordCountOf, type Slot } from './align.js';
@@ -24,7 +25,7 @@ const WRAPPER_LEVELS = 3;
 /** A text that fewer records have is a badge or a note, even if it comes first. */
 const TITLE_SHARE = 0.8;
 
-function snakeCase(text: string): string {
+export function snakeCase(text: string): string {
   const words = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   return words.join('_').toLowerCase();
 }
@@ -45,9 +46,11 @@ function headerOf(view: View, cell: NodeId): string | undefined {
       .elementChildren(tree.parent[node]!)
       .filter((sibling) => sibling < node)
       .reduce((sum, sibling) => sum + (Number(tree.attribute(sibling, 'colspan')) || 1), 0);
-  const firstHeader = table === undefined ? -1 : tree.tag.indexOf(Tag.Th, table);
-  if (firstHeader < 0 || firstHeader > row) return undefined;
-  const header = view.elementChildren(tree.parent[firstHeader]!).find((node) => columnOf(node) === columnOf(cell));
+  if (table === undefined) return undefined;
+  const firstHeader = tree.tag.indexOf(Tag.Th, table);
+  const headerRow = firstHeader >= 0 && firstHeader < row ? tree.parent[firstHeader] : headerRowOf(view, table);
+  if (headerRow === undefined) return undefined;
+  const header = view.elementChildren(headerRow).find((node) => columnOf(node) === columnOf(cell));
   return header === undefined ? undefined : view.text(header);
 }
 

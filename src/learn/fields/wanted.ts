@@ -2,7 +2,7 @@
 import { addressOf, resolveAddress } from '../../page/address.js';
 import { cellOf } from '../../page/cell.js';
 import { collapse } from '../../page/text.js';
-import { readColumn, type Cell } from '../../values/column.js';
+import { inferColumn, readColumn, type Cell } from '../../values/column.js';
 import type { ExampleValue, PickedValue } from '../example.js';
 import { textIn } from '../plan/apply.js';
 import { lettersOf, regionHolds, type Region, type View } from '../view.js';
@@ -17,6 +17,7 @@ export interface Wanted {
 
 const LONGEST_TYPED_TEXT = 60;
 const PLAIN_NUMBER = /^-?(0|[1-9]\d{0,14})([.,]\d+)?$/;
+const SPREADSHEET_LOCALES = ['en-US', 'de'];
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 function pickedText(view: View, { node, span, address, attribute }: PickedValue): string {
@@ -35,6 +36,18 @@ export function inAnySpelling(wanted: Wanted): Wanted | undefined {
   const { text } = wanted;
   if (PLAIN_NUMBER.test(text)) return { ...wanted, typed: { type: 'number', value: Number(text.replace(',', '.')) } };
   return ISO_DATE.test(text) ? { ...wanted, typed: { type: 'date', value: text } } : undefined;
+}
+
+/** What a date or number may mean that is written as some country's spreadsheets save it, such as `03.11.2026`. */
+export function localReadingsOf(wanted: Wanted): Wanted[] {
+  const readings = new Map<unknown, Wanted>();
+  for (const locale of SPREADSHEET_LOCALES) {
+    const { type } = inferColumn([wanted.text], { locale });
+    if (type !== 'date' && type !== 'number') continue;
+    const value = readColumn(type, [{ text: wanted.text }], { locale })[0]!.value as number | string;
+    readings.set(value, { ...wanted, typed: { type, value } });
+  }
+  return [...readings.values()];
 }
 
 /** Text without the differences that typing and word processors bring: case, spaces, kinds of quotes and dashes. */

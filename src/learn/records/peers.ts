@@ -4,6 +4,7 @@ import type { NodeId } from '../../page/tree.js';
 import { setLikeness } from '../../values/similarity.js';
 import { classesOf, marksOf } from '../selectors/marks.js';
 import { perView, regionAt, type Region, type View } from '../view.js';
+import { isHeaderRow } from './header-row.js';
 
 /** These come and go with the wording, as when a search marks its hits. */
 const EMPHASIS = new TagSet('b i em strong u br wbr font sup sub path');
@@ -91,6 +92,8 @@ export function peersOf(model: Region, view: View = model.view): Region[] {
   return cousinsOf(model, view).filter(
     (other) =>
       (other.view === model.view && other.first === model.first) ||
-      (resembles(model, other) && (!isPlainCell || columnOf(model) === columnOf(other))),
+      (resembles(model, other) &&
+        !isHeaderRow(other.view, other.first) &&
+        (!isPlainCell || columnOf(model) === columnOf(other))),
   );
 }
