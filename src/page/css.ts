@@ -2,7 +2,7 @@ import { isTraversal, parse, SelectorType, type Selector } from 'css-what';
 import { quote, UsageError, type Place } from '../syntax/problem.js';
 import { compileList, relativeToScope } from './css/combinators.js';
 import { SelectorFault, type Search } from './css/matcher.js';
-import { Tag } from './tags.js';
+import { COMMON_NAMES, Tag } from './tags.js';
 import { NONE, perTree, type NodeId, type Tree } from './tree.js';
 
 /** Matching recurses once for each part of a selector, so their number is bounded. */
@@ -38,30 +38,39 @@ function leadsToSiblings([first, second]: readonly Selector[]): boolean {
   return isScope && (second?.type === SelectorType.Adjacent || second?.type === SelectorType.Sibling);
 }
 
+/** Marks the common tags that an element may have and match, so that most are ruled out without a call. */
+function candidatesAmong(names: readonly (string | undefined)[]): Uint8Array {
+  const folded = names.map((name) => name?.toLowerCase());
+  const mayMatch = (name: string): boolean => folded.includes(undefined) || folded.includes(name);
+  return Uint8Array.from(COMMON_NAMES, (name, tag) => Number(tag > Tag.Text && mayMatch(name)));
+}
+
 function compileSearch(list: readonly Selector[][]): (tree: Tree, scope: NodeId) => NodeId[] {
   const bind = compileList(list);
-  const names = list.map(subjectName);
+  const candidates = candidatesAmong(list.map(subjectName));
   const searchesSiblings = list.some(leadsToSiblings);
   const searchOf = perTree((tree) => {
     const search: Search = { tree, scope: 0 };
-    // Most elements are ruled out by their tag alone, without a call.
-    const candidates = new Array<boolean>(Tag.FirstCustom).fill(names.includes(undefined) || !tree.hasHtmlNames);
-    for (const name of names) if (name !== undefined) candidates[tree.tagId(name.toLowerCase())] = true;
-    candidates[Tag.Text] = false;
-    return { search, matches: bind(search), candidates };
+    return { search, matches: bind(search) };
   });
   return (tree, scope) => {
-    const { search, matches, candidates } = searchOf(tree);
+    const { search, matches } = searchOf(tree);
     const { tag, parent } = tree;
     const end = tree.end[searchesSiblings && parent[scope] !== NONE ? parent[scope]! : scope]!;
     const found: NodeId[] = [];
     search.scope = scope;
-    for (let node = scope + 1; node < end; node++) {
-      const id = tag[node]!;
-      if ((id >= Tag.FirstCustom || candidates[id]) && matches(node)) found.push(node);
+    for (let node = nextCandidate(tag, candidates, scope, end); node < end;) {
+      if (matches(node)) found.push(node);
+      node = nextCandidate(tag, candidates, node, end);
     }
     return found;
   };
+}
+
+function nextCandidate(tags: Int32Array, candidates: Uint8Array, after: NodeId, end: NodeId): NodeId {
+  let node = after + 1;
+  while (node < end && tags[node]! < Tag.FirstCustom && candidates[tags[node]!] === 0) node++;
+  return node;
 }
 
 /**

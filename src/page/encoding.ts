@@ -3,7 +3,9 @@ import { decodeBuffer } from 'encoding-sniffer';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { quote, UsageError } from '../syntax/problem.js';
 import { keepSpecimen } from './memory.js';
+import { SNIFFED_LENGTH } from './page-kind.js';
 
+const SNIFFING_STEP = 128;
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 /** The encodings in which bytes below 128 may mean something else than in ASCII. */
 const UNLIKE_ASCII = /^(?:UTF-16|ISO-2022|replacement)/i;
@@ -29,7 +31,10 @@ export function decode(input: Uint8Array, contentType = '', userEncoding?: strin
     transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType)?.[1],
     defaultEncoding: 'utf-8',
   });
-  sniffer.write(bytes);
+  // The first step finds a byte order mark. After that, nothing outranks a header or the first `<meta>`.
+  for (let at = 0; at === 0 || (at < SNIFFED_LENGTH && sniffer.resultType > ResultType.META_TAG); at += SNIFFING_STEP) {
+    sniffer.write(bytes.subarray(at, at + SNIFFING_STEP));
+  }
   keepSpecimen('encoding', sniffer, 0);
   const { encoding } = sniffer;
   const isSound = /^utf-8$/i.test(encoding) ? isUtf8(bytes) : isAscii(bytes) && !UNLIKE_ASCII.test(encoding);

@@ -148,7 +148,7 @@ function baseUrlOf(tree: Tree, url: string | undefined): string | undefined {
 }
 
 function languageOf(tree: Tree): string | undefined {
-  const root = tree.firstChild[0]!;
+  const root = 1;
   let language = tree.attribute(root, 'lang') || tree.attribute(root, 'xml:lang');
   for (let node = root; !language && node < tree.size && tree.tag[node] !== Tag.Body; node++) {
     if (tree.tag[node] === Tag.Meta && tree.attribute(node, 'http-equiv')?.toLowerCase() === 'content-language') {

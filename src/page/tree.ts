@@ -26,6 +26,35 @@ export interface NodeContent {
 export const TRANSPARENT_NAMES = ['html', 'head', 'body', 'tbody', 'thead', 'tfoot'];
 const TRANSPARENT = new TagSet(TRANSPARENT_NAMES.join(' '));
 
+interface Links {
+  readonly firstChild: Int32Array;
+  readonly nextSibling: Int32Array;
+  readonly previousSibling: Int32Array;
+}
+
+/** Going backwards, a node's subtree is complete when it is reached. Until then its cell counts its descendants. */
+function findEnds(parent: Int32Array, end: Int32Array): Int32Array {
+  end.fill(0);
+  for (let node = parent.length - 1; node > 0; node--) {
+    const size = end[node]! + 1;
+    end[parent[node]!]! += size;
+    end[node] = node + size;
+  }
+  end[0] = parent.length;
+  return end;
+}
+
+/** Going backwards, each node is its parent's first child so far. */
+function link(parent: Int32Array, { firstChild, nextSibling, previousSibling }: Links): void {
+  for (const column of [firstChild, nextSibling, previousSibling]) column.fill(NONE);
+  for (let node = parent.length - 1; node > 0; node--) {
+    const next = firstChild[parent[node]!]!;
+    if (next !== NONE) previousSibling[next] = node;
+    nextSibling[node] = next;
+    firstChild[parent[node]!] = node;
+  }
+}
+
 /** A page as typed arrays, indexed by node. It never changes, and holds no comments, doctype or processing instructions. */
 export class Tree {
   readonly kind: TreeKind;
@@ -34,49 +63,49 @@ export class Tree {
   readonly size: number;
   readonly tag: Int32Array;
   readonly parent: Int32Array;
-  readonly firstChild: Int32Array;
-  readonly nextSibling: Int32Array;
-  readonly previousSibling: Int32Array;
   /** The descendants of `node` are `node + 1` up to `end[node] - 1`. */
   readonly end: Int32Array;
   /** What `perTree` has worked out, by the function that did. */
   readonly derived = new WeakMap<object, unknown>();
   private readonly names: TagNames;
   private readonly content: NodeContent;
+  private readonly links: Links;
+  private isLinked = false;
 
   /** `tag` and `parent` list the nodes in document order; the other links follow from them. */
   constructor(kind: TreeKind, tag: Int32Array, parent: Int32Array, names: TagNames, content: NodeContent) {
     const size = tag.length;
     // One allocation, since a typed array's buffer costs more to make than to fill.
-    const cells = integers(4 * size).fill(NONE);
+    const cells = integers(4 * size);
     const column = (index: number): Int32Array => cells.subarray(index * size, (index + 1) * size);
     this.kind = kind;
     this.hasHtmlNames = kind !== 'xml' && kind !== 'json';
     this.size = size;
     this.tag = tag;
     this.parent = parent;
-    this.firstChild = column(0);
-    this.nextSibling = column(1);
-    this.previousSibling = column(2);
-    this.end = column(3);
+    this.end = findEnds(parent, column(0));
+    this.links = { firstChild: column(1), nextSibling: column(2), previousSibling: column(3) };
     this.names = names;
     this.content = content;
-    this.link();
   }
 
-  private link(): void {
-    const { size, parent, firstChild, nextSibling, previousSibling, end } = this;
-    // Going backwards, a node's subtree is complete when it is reached, and it is its parent's first child so far.
-    for (let node = size - 1; node > 0; node--) {
-      const above = parent[node]!;
-      const next = firstChild[above]!;
-      if (end[node] === NONE) end[node] = node + 1;
-      if (next === NONE) end[above] = end[node]!;
-      else previousSibling[next] = node;
-      nextSibling[node] = next;
-      firstChild[above] = node;
-    }
-    end[0] = size;
+  get firstChild(): Int32Array {
+    return this.linked().firstChild;
+  }
+
+  get nextSibling(): Int32Array {
+    return this.linked().nextSibling;
+  }
+
+  get previousSibling(): Int32Array {
+    return this.linked().previousSibling;
+  }
+
+  /** Most wrappers only look down and up, so these links are made on first use. */
+  private linked(): Links {
+    if (!this.isLinked) link(this.parent, this.links);
+    this.isLinked = true;
+    return this.links;
   }
 
   /** The id that `tag` holds for elements of this name, or `NONE`, which no node has. */

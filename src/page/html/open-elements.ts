@@ -158,7 +158,7 @@ export class OpenElements {
 
   /** Puts other elements in the place of those from depth `first` to `last`. */
   replace(first: number, last: number, nodes: readonly NodeId[]): void {
-    const above = this.levels.slice(last + 1, this.depth + 1).map(({ node, tag }) => ({ node, tag }));
+    const above = Array.from(this.levels.slice(last + 1, this.depth + 1), ({ node, tag }) => ({ node, tag }));
     this.budget.spend(STEPS_OF_REOPENING * above.length);
     this.close(first);
     for (const node of nodes) this.push(node, this.draft.get(node, Cell.Tag));

@@ -1,12 +1,18 @@
 import { keepSpecimen } from '../memory.js';
+import { TagSet } from '../tags.js';
 import type { Tree } from '../tree.js';
-import { Construction } from './construction.js';
+import { Construction, Mode } from './construction.js';
+import { BLOCK_NAMES, startTagInBody } from './modes/body-start-tags.js';
+import { inBody } from './modes/body.js';
 import { foreignEndTag, foreignStartTag, foreignText, insertCdata, isInForeignContent } from './modes/foreign.js';
 import { completeSkeleton } from './modes/head.js';
 import { RULES } from './modes/rules.js';
-import { placeTableText } from './modes/table.js';
+import { placeTableText, TABLE_PARTS } from './modes/table.js';
 import { HtmlSource } from './source.js';
 import { Token, Tokenizer } from './tokens/tokenizer.js';
+
+/** The elements whose end tag, in the body, does nothing but close them if they are the current one. */
+const SIMPLY_CLOSED = new TagSet(`${BLOCK_NAMES} dd dt h1 h2 h3 h4 h5 h6 label li p span`);
 
 /** Reads up to the first token that matters, and keeps it if it is the doctype. Gives the token to go on with. */
 function readPrologue(page: Construction): Token {
@@ -20,21 +26,28 @@ function readPrologue(page: Construction): Token {
   }
 }
 
-/** Hands each token to the rules for foreign content or to those of the current mode. */
+/**
+ * Hands each token to the rules for foreign content or to those of the current mode. Nearly all tokens stand in the
+ * body or in a cell, and go there by a short cut.
+ */
 function construct(page: Construction): void {
   const { tokenizer, open, tableText } = page;
   for (let token = readPrologue(page); token !== Token.EndOfPage; token = tokenizer.next(isInForeignContent(page))) {
+    const isInBody = (page.mode === Mode.InBody || page.mode === Mode.InCell) && !open.isForeign;
     if (token === Token.Text) {
-      if (isInForeignContent(page)) foreignText(page, tokenizer.start, tokenizer.end);
+      if (isInBody) inBody.text(page, tokenizer.start, tokenizer.end);
+      else if (isInForeignContent(page)) foreignText(page, tokenizer.start, tokenizer.end);
       else RULES[page.mode].text(page, tokenizer.start, tokenizer.end);
       continue;
     }
     if (tableText.length > 0 && token !== Token.Nameless) placeTableText(page);
     const { tag } = tokenizer;
     if (token === Token.StartTag) {
-      if (!open.isForeign || !foreignStartTag(page, tag)) RULES[page.mode].startTag(page, tag);
+      if (isInBody && !TABLE_PARTS.has(tag)) startTagInBody(page, tag);
+      else if (!open.isForeign || !foreignStartTag(page, tag)) RULES[page.mode].startTag(page, tag);
     } else if (token === Token.EndTag) {
-      if (!open.isForeign || !foreignEndTag(page, tag)) RULES[page.mode].endTag(page, tag);
+      if (isInBody && tag === open.tag && SIMPLY_CLOSED.has(tag)) open.pop();
+      else if (!open.isForeign || !foreignEndTag(page, tag)) RULES[page.mode].endTag(page, tag);
     } else if (token === Token.Comment) {
       page.insertComment();
     } else if (token === Token.Cdata) {

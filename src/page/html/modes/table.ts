@@ -9,7 +9,7 @@ import { byTag, type TagRule } from './tag-rules.js';
 import { closeTemplate, leave, openTemplate } from './template.js';
 
 const PART_NAMES = 'caption col colgroup tbody td tfoot th thead tr';
-const PARTS = new TagSet(PART_NAMES);
+export const TABLE_PARTS = new TagSet(PART_NAMES);
 const IGNORED_END_TAGS = new TagSet(`${PART_NAMES} body html`);
 const SECTIONS = [Tag.Tbody, Tag.Tfoot, Tag.Thead];
 const CELLS = [Tag.Td, Tag.Th];
@@ -124,7 +124,7 @@ export const inTable: Rules = {
 
 export const inCaption: Rules = {
   startTag(page, tag) {
-    if (!PARTS.has(tag)) inBody.startTag(page, tag);
+    if (!TABLE_PARTS.has(tag)) inBody.startTag(page, tag);
     else if (has(page, Tag.Caption)) closeCaption(page).startTag(page, tag);
   },
   endTag(page, tag) {
@@ -173,7 +173,7 @@ export const inTableBody: Rules = {
       clearTo(page, SECTION_CONTEXT);
       page.imply(Tag.Tr);
       page.enter(Mode.InRow).startTag(page, tag);
-    } else if (!PARTS.has(tag)) {
+    } else if (!TABLE_PARTS.has(tag)) {
       inTable.startTag(page, tag);
     } else if (hasSection(page)) {
       closeSection(page).startTag(page, tag);
@@ -194,7 +194,7 @@ export const inRow: Rules = {
       page.insert(tag);
       page.formatting.addMarker();
       page.mode = Mode.InCell;
-    } else if (!PARTS.has(tag)) {
+    } else if (!TABLE_PARTS.has(tag)) {
       inTable.startTag(page, tag);
     } else if (has(page, Tag.Tr)) {
       closeRow(page).startTag(page, tag);
@@ -209,7 +209,7 @@ export const inRow: Rules = {
 
 export const inCell: Rules = {
   startTag(page, tag) {
-    if (!PARTS.has(tag)) inBody.startTag(page, tag);
+    if (!TABLE_PARTS.has(tag)) inBody.startTag(page, tag);
     else if (page.open.isInTableScope(page.open.findAny(CELLS))) closeCell(page).startTag(page, tag);
   },
   endTag(page, tag) {

@@ -14,10 +14,12 @@ export enum AttributeCell {
 /** Whether the stretch from `start` to `end` spells a name, in any case. */
 function spells(source: HtmlSource, start: number, end: number, name: string): boolean {
   const { bytes } = source;
+  if (end - start < name.length) return false;
   for (let index = 0; index < name.length; index++) {
     const code = name.charCodeAt(index);
     if (code >= Byte.FirstNonAscii) return source.name(start, end) === name;
-    if (lowerCase(bytes[start + index]!) !== lowerCase(code)) return false;
+    const byte = bytes[start + index]!;
+    if (byte !== code && lowerCase(byte) !== lowerCase(code)) return false;
   }
   return end - start === name.length;
 }

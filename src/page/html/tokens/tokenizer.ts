@@ -21,8 +21,9 @@ export enum Token {
 }
 
 const LINE_BREAK = /\r\n?|\n|&(?:#0*10(?!\d);?|#[xX]0*[aA](?![\da-fA-F]);?|NewLine;)/y;
-/** Up to this many bytes, a loop finds a byte sooner than a call of `indexOf` does. */
-const SHORT_RUN = 12;
+const ENDS_ATTRIBUTE_NAME = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number(byte === Byte.Equals || endsTagName(byte)),
+);
 
 /**
  * Splits a page into the tokens of the HTML standard (13.2.5). It notes where things stand and decodes nothing.
@@ -90,11 +91,12 @@ export class Tokenizer {
   private read(start: number, allowsCdata: boolean): Token {
     const { bytes, length } = this;
     if (start >= length) return Token.EndOfPage;
-    if (bytes[start] !== Byte.Less || !this.startsMarkup(start)) return this.readText(start);
-    const second = bytes[start + 1]!;
-    if (isLetter(second)) return this.readTag(start + 1, Token.StartTag);
-    if (second === Byte.Slash && isLetter(bytes[start + 2]!)) return this.readTag(start + 2, Token.EndTag);
-    return this.readDeclaration(start, allowsCdata);
+    if (bytes[start] !== Byte.Less || start + 1 === length) return this.readText(start);
+    const isEnd = bytes[start + 1] === Byte.Slash;
+    const nameStart = isEnd ? start + 2 : start + 1;
+    if (nameStart < length && isLetter(bytes[nameStart]!))
+      return this.readTag(nameStart, isEnd ? Token.EndTag : Token.StartTag);
+    return this.startsMarkup(start) ? this.readDeclaration(start, allowsCdata) : this.readText(start);
   }
 
   /** Whether the `<` at this place is more than text. */
@@ -109,8 +111,8 @@ export class Tokenizer {
   private readText(start: number): Token {
     if (this.nextNull < start) this.nextNull = indexOrEnd(this.source, '\0', start);
     if (this.nextNull < this.length) return this.readTextAmidNulls(start);
-    let end = this.find(Byte.Less, '<', start + 1);
-    while (end < this.length && !this.startsMarkup(end)) end = this.find(Byte.Less, '<', end + 1);
+    let end = indexOrEnd(this.source, '<', start + 1);
+    while (end < this.length && !this.startsMarkup(end)) end = indexOrEnd(this.source, '<', end + 1);
     this.end = end;
     return Token.Text;
   }
@@ -127,13 +129,6 @@ export class Tokenizer {
     return Token.Text;
   }
 
-  private find(byte: Byte, character: string, from: number): number {
-    const { bytes, length } = this;
-    const near = Math.min(from + SHORT_RUN, length);
-    for (let at = from; at < near; at++) if (bytes[at] === byte) return at;
-    return indexOrEnd(this.source, character, near);
-  }
-
   private readTag(nameStart: number, token: Token): Token {
     const { bytes, length } = this;
     let state: number = Trie.Root;
@@ -145,15 +140,16 @@ export class Tokenizer {
     }
     this.tag = TRANSITIONS[state + Trie.EndOfName]! || this.names.add(this.source.name(nameStart, at));
     this.firstAttribute = this.attributeRows.length;
-    this.isSelfClosing = false;
-    while (at < length) {
+    for (let slashEnd = 0; at < length;) {
       const byte = bytes[at]!;
       if (byte === Byte.Greater) {
+        this.isSelfClosing = slashEnd === at;
         this.end = at + 1;
         return token;
       }
-      this.isSelfClosing = byte === Byte.Slash;
-      at = this.isSelfClosing || isSpace(byte) ? at + 1 : this.readAttribute(at);
+      if (SYMBOLS[byte] !== Trie.EndOfName) at = this.readAttribute(at);
+      else if (byte === Byte.Slash) slashEnd = ++at;
+      else at++;
     }
     // A tag that is cut off is dropped.
     this.start = this.end = length;
@@ -164,10 +160,18 @@ export class Tokenizer {
   private readAttribute(nameStart: number): number {
     const { bytes, length } = this;
     let nameEnd = nameStart + 1;
-    for (; nameEnd < length; nameEnd++) {
-      const byte = bytes[nameEnd]!;
-      if (byte <= Byte.Greater && (byte === Byte.Equals || endsTagName(byte))) break;
+    while (nameEnd < length && ENDS_ATTRIBUTE_NAME[bytes[nameEnd]!] === 0) nameEnd++;
+    if (nameEnd + 1 < length && bytes[nameEnd] === Byte.Equals && bytes[nameEnd + 1] === Byte.Quote) {
+      const valueEnd = indexOrEnd(this.source, '"', nameEnd + 2);
+      this.addAttribute(nameStart, nameEnd, nameEnd + 2, valueEnd);
+      return valueEnd + 1;
     }
+    return this.readRareValue(nameStart, nameEnd);
+  }
+
+  /** Reads what follows an attribute's name, if that is not `="`. */
+  private readRareValue(nameStart: number, nameEnd: number): number {
+    const { bytes, length } = this;
     let end = this.skipSpaces(nameEnd);
     let valueStart = end;
     let valueEnd = end;
@@ -175,19 +179,23 @@ export class Tokenizer {
       valueStart = this.skipSpaces(end + 1);
       const quote = valueStart < length ? bytes[valueStart]! : Byte.Null;
       if (quote === Byte.Quote || quote === Byte.Apostrophe) {
-        valueEnd = this.find(quote, quote === Byte.Quote ? '"' : "'", ++valueStart);
+        valueEnd = indexOrEnd(this.source, quote === Byte.Quote ? '"' : "'", ++valueStart);
         end = valueEnd + 1;
       } else {
         end = valueEnd = this.unquotedValueEnd(valueStart);
       }
     }
+    this.addAttribute(nameStart, nameEnd, valueStart, valueEnd);
+    return end;
+  }
+
+  private addAttribute(nameStart: number, nameEnd: number, valueStart: number, valueEnd: number): void {
     const row = this.attributeRows.add(AttributeCell.Width);
     const { cells } = this.attributeRows;
     cells[row + AttributeCell.NameStart] = nameStart;
     cells[row + AttributeCell.NameEnd] = nameEnd;
     cells[row + AttributeCell.ValueStart] = valueStart;
     cells[row + AttributeCell.ValueEnd] = valueEnd;
-    return end;
   }
 
   private skipSpaces(start: number): number {
