@@ -14,7 +14,7 @@ import { evaluate, type RuleRun, type Stratum } from './evaluate.js';
 import { hostOf, InstanceBase } from './instance-base.js';
 import { compareRegions } from './matching/order.js';
 import { following, Need } from './output/holes.js';
-import { unfold, type Content } from './output/items.js';
+import { Unfolding, type Content } from './output/items.js';
 import { walkRecords } from './output/records.js';
 import { originIn, readValues } from './output/values.js';
 import { walkXml, xmlModelOf } from './output/xml.js';
@@ -128,7 +128,9 @@ export class ElogExtractor implements Extractor {
     const { raw = false, provenance = false } = options;
     const { base, runs } = this.instancesOn(page, options);
     const hasChoices = this.patterns.all.some(({ options: { fallback, count } }) => fallback || count === 'one');
-    const { entries, links, unread } = unfold(base, this.shape.valued, hasChoices);
+    const unfolding = new Unfolding(base, this.shape.valued, hasChoices);
+    keepSpecimen('unfolding', unfolding, page.length);
+    const { entries, links, unread } = unfolding;
     for (const [pattern, column] of unread) {
       readValues(pattern, column, page, options);
       if (!provenance) continue;

@@ -11,8 +11,8 @@ export class RuleRun implements Frame {
   readonly base: InstanceBase;
   readonly tally: number[];
   readonly memory = new Map<object, unknown>();
-  slots: Region[] = [];
-  found: Region[] = [];
+  slots: Region[];
+  readonly found: Region[] = [];
   parent: Instance;
   matches = 0;
   private factsSeen = 0;
@@ -22,7 +22,8 @@ export class RuleRun implements Frame {
   constructor(compiled: CompiledRule, base: InstanceBase, settled?: Set<Instance>) {
     this.compiled = compiled;
     this.base = base;
-    this.tally = compiled.checks.map(() => 0);
+    this.tally = Array.from(compiled.checks, () => 0);
+    this.slots = [base.top.region];
     this.parent = base.top;
     this.settled = settled;
   }
@@ -74,13 +75,14 @@ export class RuleRun implements Frame {
     if (this.found.length === 0) return;
     const { head, index } = this.compiled;
     const kept = this.compiled.keep(this);
-    this.found = [];
     this.matches += kept.length;
     if (kept.length > 0) this.settled?.add(this.parent);
     for (const region of kept) {
       if (head.id === 0) this.base.roots.push(region);
       else this.base.add(head, this.parent, region, index);
     }
+    // Emptied so, the array keeps its room for the next parent.
+    while (this.found.length > 0) this.found.pop();
   }
 }
 

@@ -8,7 +8,7 @@ import type { Pattern } from './program/patterns.js';
 export interface Instance {
   readonly pattern: Pattern;
   readonly region: Region;
-  readonly children: Fact[];
+  children: Fact[];
   /** The first fact about it, and any further ones by parent. */
   fact: Fact | undefined;
   otherFacts: Map<Instance, Fact> | undefined;
@@ -91,7 +91,7 @@ export class InstanceBase {
   ) {
     this.page = page;
     this.parameters = parameters;
-    this.relations = patterns.map(() => new Relation());
+    this.relations = Array.from(patterns, () => new Relation());
     const region = new Region('node', { id: 0, page }, 0);
     const document = patterns[0]!;
     this.top = start === document ? this.relations[0]!.instanceAt(document, region) : instanceOf(document, region);
@@ -111,7 +111,9 @@ export class InstanceBase {
     if (instance.fact) (instance.otherFacts ??= new Map()).set(parent, fact);
     else instance.fact = fact;
     facts.push(fact);
-    parent.children.push(fact);
+    // Most parents have one child, and `push` makes room for seventeen.
+    if (parent.children.length === 0) parent.children = [fact];
+    else parent.children.push(fact);
     if (listeners.size === 0) return;
     for (const listener of [...(listeners.get(region.key) ?? []), ...(listeners.get(undefined) ?? [])]) {
       this.agenda.push(() => listener(fact));

@@ -57,12 +57,12 @@ function compileChildStep(step: ChildStep, atAnyDepth: boolean, keepsSelf = fals
     if (regions.length === 1 && start.hasNodes) {
       const found: NodeId[] = [];
       scan(tree, start.innerStart, start.end, found);
-      const inside = found.map((node) => start.node(node));
+      const inside = start.nodes(found);
       return keepsSelf ? [start.copy(), ...inside] : inside;
     }
     const nodes = regions.filter(({ kind }) => kind === 'node').map(({ first }) => first);
     const found = scanInside(tree, nodes, scan, atAnyDepth);
-    return (keepsSelf ? inDocumentOrder([...nodes, ...found]) : found).map((node) => start.node(node));
+    return start.nodes(keepsSelf ? inDocumentOrder([...nodes, ...found]) : found);
   };
 }
 

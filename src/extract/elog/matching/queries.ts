@@ -25,9 +25,7 @@ export function compileCssQuery(selector: string, at: () => Place): (within: Reg
 
   return (within) => {
     const { tree } = within.scope.page;
-    return (within.kind === 'run' ? searchRun(tree, within) : search(tree, within.first)).map((node) =>
-      within.node(node),
-    );
+    return within.nodes(within.kind === 'run' ? searchRun(tree, within) : search(tree, within.first));
   };
 }
 

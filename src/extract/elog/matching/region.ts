@@ -71,6 +71,13 @@ export class Region {
     return new Region('node', this.scope, node);
   }
 
+  nodes(nodes: readonly NodeId[]): Region[] {
+    // The arrays of `map` change their kind once it is optimised, and V8 then drops the code of all that read them.
+    const regions: Region[] = [];
+    for (const node of nodes) regions.push(this.node(node));
+    return regions;
+  }
+
   /** The text that stands `skipped` non-blank characters into this region's. */
   slice(text: string, skipped: number): Region {
     const slice = new Region('text', this.scope, this.first, this.last, text);

@@ -38,6 +38,17 @@ function valueOf(field: Field, item: WholeItem, building: Building): Traced | un
   );
 }
 
+function valuesOf(field: Field, items: readonly WholeItem[], building: Building): Traced[] {
+  const { ids } = field;
+  const found: Traced[] = [];
+  for (const item of items) {
+    const belongs = ids.length === 1 ? item.pattern === ids[0] : ids.includes(item.pattern);
+    const traced = belongs ? valueOf(field, item, building) : undefined;
+    if (traced) found.push(traced);
+  }
+  return found;
+}
+
 function combine({ label, options }: Field, found: readonly Traced[], { source, provenance, warn }: Building): Traced {
   const { join, count } = options;
   if (join !== undefined && found.length > 0) {
@@ -72,13 +83,8 @@ function objectOf(
   const object: Fields = own ? { _text: own.value } : {};
   let origins = own ? under('_text', own) : [];
   for (const field of fields) {
-    const { label, options, ids } = field;
-    const found: Traced[] = [];
-    for (const item of items) {
-      const traced = ids.includes(item.pattern) ? valueOf(field, item, building) : undefined;
-      if (traced) found.push(traced);
-    }
-    let traced = combine(field, found, building);
+    const { label, options } = field;
+    let traced = combine(field, valuesOf(field, items, building), building);
     if (isEmpty(traced.value) && options.default !== undefined) {
       traced = combine(field, [{ value: defaultOf(options, building.raw)! }], building);
     }

@@ -79,8 +79,8 @@ function compareFacts({ instance: a }: Fact, { instance: b }: Fact): number {
   return compareRegions(a.region, b.region) || a.pattern.id - b.pattern.id;
 }
 
-/** The visible instances and links under an instance, each once, in document order. */
-function visibleFactsUnder(parent: Instance): Fact[] {
+/** The visible instances and links under an instance, each once, in document order, less those that enclose it. */
+function visibleFactsUnder(parent: Instance, enclosing: readonly Instance[]): Fact[] {
   const facts: Fact[] = [];
   const holders = [parent];
   let seen: Set<Instance> | undefined;
@@ -93,50 +93,52 @@ function visibleFactsUnder(parent: Instance): Fact[] {
         seen.add(instance);
       }
       if (instance.pattern.hidden && instance.region.kind !== 'link') holders.push(instance);
-      else facts.push(fact);
+      else if (!instance.otherFacts || !enclosing.includes(instance)) facts.push(fact);
     }
   }
   return facts.sort(compareFacts);
 }
 
 /** Unfolds the instance base into a tree, in which no instance nests under itself. */
-export function unfold(
-  base: InstanceBase,
-  valued: ReadonlySet<Pattern>,
-  hasChoices: boolean,
-): { entries: Entry[]; links: Link[]; unread: Map<Pattern, Unread> } {
-  const links: Link[] = [];
-  const unread = new Map<Pattern, Unread>([...valued].map((pattern) => [pattern, { items: [], regions: [] }]));
-  const enclosing: Instance[] = [];
-  let itemCount = 0;
+export class Unfolding {
+  readonly entries: Entry[];
+  readonly links: Link[] = [];
+  readonly unread = new Map<Pattern, Unread>();
+  private readonly enclosing: Instance[] = [];
+  private readonly source: string;
+  private readonly hasChoices: boolean;
+  private itemCount = 0;
 
-  function entryOf({ instance, rule }: Fact): Entry {
-    const { pattern, region } = instance;
-    if (region.request) return { link: links.push({ request: region.request, pattern: pattern.name }) - 1 };
-    if (++itemCount > MOST_ITEMS) throw tooManyItems(base.page.source);
-    const item: Item = { pattern: pattern.id, rule, value: undefined };
-    const column = unread.get(pattern);
-    column?.items.push(item);
-    column?.regions.push(region);
-    if (instance.children.length > 0) item.children = entriesUnder(instance);
-    return item;
+  constructor({ page, top, roots }: InstanceBase, valued: ReadonlySet<Pattern>, hasChoices: boolean) {
+    this.source = page.source;
+    this.hasChoices = hasChoices;
+    for (const pattern of valued) this.unread.set(pattern, { items: [], regions: [] });
+    this.entries = this.entriesUnder(top);
+    for (const { request } of roots.sort(compareRegions))
+      this.links.push({ request: request!, pattern: top.pattern.name });
   }
 
-  function entriesUnder(parent: Instance): Entry[] {
-    checkNesting(enclosing.push(parent), base.page.source);
-    let facts = visibleFactsUnder(parent).filter(
-      ({ instance }) => !instance.otherFacts || !enclosing.includes(instance),
-    );
-    if (hasChoices) facts = applyChoices(facts, ({ instance: { pattern }, rule }) => ({ pattern, rule }));
-    const entries = facts.map(entryOf);
-    enclosing.pop();
+  private entriesUnder(parent: Instance): Entry[] {
+    checkNesting(this.enclosing.push(parent), this.source);
+    let facts = visibleFactsUnder(parent, this.enclosing);
+    if (this.hasChoices) facts = applyChoices(facts, ({ instance: { pattern }, rule }) => ({ pattern, rule }));
+    const entries: Entry[] = [];
+    for (const fact of facts) entries.push(this.entryOf(fact));
+    this.enclosing.pop();
     return entries;
   }
 
-  const entries = entriesUnder(base.top);
-  for (const { request } of base.roots.sort(compareRegions))
-    links.push({ request: request!, pattern: base.top.pattern.name });
-  return { entries, links, unread };
+  private entryOf({ instance, rule }: Fact): Entry {
+    const { pattern, region } = instance;
+    if (region.request) return { link: this.links.push({ request: region.request, pattern: pattern.name }) - 1 };
+    if (++this.itemCount > MOST_ITEMS) throw tooManyItems(this.source);
+    const item: Item = { pattern: pattern.id, rule, value: undefined };
+    const column = this.unread.get(pattern);
+    column?.items.push(item);
+    column?.regions.push(region);
+    if (instance.children.length > 0) item.children = this.entriesUnder(instance);
+    return item;
+  }
 }
 
 function tooManyItems(file: string): WrapsmithError {

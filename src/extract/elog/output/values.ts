@@ -56,10 +56,10 @@ export function readValues(
   { raw, locale }: ExtractOptions,
 ): void {
   if (raw || !isValueType(options.type)) {
-    items.forEach((item, index) => {
+    for (let index = 0; index < items.length; index++) {
       const text = textIn(regions[index]!, options, raw);
-      item.value = text === undefined ? null : replaced(text, options);
-    });
+      items[index]!.value = text === undefined ? null : replaced(text, options);
+    }
     return;
   }
   if (items.length === 0) return;
