@@ -39,6 +39,10 @@ async function main(words: readonly string[]): Promise<void> {
     throw new CommanderError(0, 'commander.version', '');
   });
   const called = words[0] === 'help' ? words[1] : words[0];
+  if (/^\w.*[./]/.test(called ?? '')) {
+    const remedy = 'Put a command first, such as auto for a list, tables for tables, or run for a wrapper';
+    throw new UsageError({ code: 'no-command', cause: 'a page or a file stands where a command should', remedy });
+  }
   for (const [name, summary] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     if (name !== called) continue;

@@ -62,6 +62,8 @@ export function formatOf(target: Target): Format {
   }
   const found = format ?? formatByEnding(output);
   if (found) return found;
-  const remedy = `End it in one of ${Object.keys(FORMAT_BY_ENDING).join(' ')}, or add --format`;
+  const remedy = /\.elog$/i.test(output)
+    ? 'Here -o is for the records. auto and harvest save their wrapper with --save'
+    : `End it in one of ${Object.keys(FORMAT_BY_ENDING).join(' ')}, or add --format`;
   throw new UsageError({ code: 'unknown-format', at, cause: "this file's ending names no known format", remedy });
 }

@@ -4,11 +4,14 @@ import { directivesOf } from '../extract/elog/syntax/ast.js';
 import { parseElog } from '../extract/elog/syntax/parser.js';
 import { assertAllowedFile } from '../fetch/local.js';
 import type { FetchOptions } from '../fetch/options.js';
+import { isWebAddress, shownAddress } from '../fetch/target.js';
 import { pathBeside, readTextFile } from '../formats/text-file.js';
 import { problemOf, UsageError } from '../syntax/problem.js';
 import { errorAt, type Source } from '../syntax/source.js';
 
 type Confined = Pick<FetchOptions, 'access'>;
+
+const PAGE_ENDING = /\.(?:html?|pdf)$/i;
 
 /** Reads a program, a schema or the like. Unlike a page that cannot be read, this stops the whole job. */
 export async function readSource(path: string, { access }: Confined = {}): Promise<Source> {
@@ -27,6 +30,14 @@ export async function openWrapper(source: Source, options: Confined = {}): Promi
 }
 
 export async function readWrapper(path: string, options: Confined = {}): Promise<CompiledWrapper> {
+  if (isWebAddress(path) || PAGE_ENDING.test(path)) {
+    throw new UsageError({
+      code: 'page-for-wrapper',
+      at: { file: shownAddress(path) },
+      cause: 'a wrapper file was expected here, and this is a page',
+      remedy: 'Name the wrapper first. If you have none yet, start with wrapsmith auto or wrapsmith learn',
+    });
+  }
   return openWrapper(await readSource(path, options), options);
 }
 

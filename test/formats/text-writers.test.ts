@@ -142,6 +142,7 @@ test.each([
 
 test.each([
   [{ output: 'out.dat' }, /ending names no known format/],
+  [{ output: 'list.elog' }, /with --save/],
   [{ output: 'mysql://ann:secret@host/db' }, /^mysql:\/\/ann@host/],
   [{ format: 'xlsx' }, /Add -o records.xlsx/],
 ])('%j is refused', (target, message) => expect(() => formatOf(target)).toThrow(message));
