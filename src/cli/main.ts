@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
-import { packageFile } from '../formats/package-file.js';
+import { packageVersion } from '../formats/package-file.js';
 import { problemOf, UsageError } from '../syntax/problem.js';
 import { terminal } from './terminal.js';
 
@@ -35,7 +34,7 @@ async function main(words: readonly string[]): Promise<void> {
     .showHelpAfterError('Add --help for the usage and an example.')
     .exitOverride();
   program.option('-V, --version', 'print the version').on('option:version', () => {
-    console.log((JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string }).version);
+    console.log(packageVersion());
     throw new CommanderError(0, 'commander.version', '');
   });
   const called = words[0] === 'help' ? words[1] : words[0];

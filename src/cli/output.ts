@@ -32,10 +32,14 @@ export function addValueOptions(command: Command): Command {
   return command
     .option('--raw', 'give text as it stands, without types')
     .option('--provenance', 'add the origin of each value')
-    .option('--locale <tag>', 'how numbers and dates are spelled, such as de-DE', localeTag);
+    .addOption(localeOption());
 }
 
-export function localeTag(text: string): string {
+export function localeOption(): Option {
+  return new Option('--locale <tag>', 'how numbers and dates are spelled, such as de-DE').argParser(localeTag);
+}
+
+function localeTag(text: string): string {
   if (isLocale(text)) return text;
   throw new InvalidArgumentError('Give a language and a country, such as de-DE or en-GB.');
 }

@@ -2,12 +2,10 @@
 import { embeddedJson } from '../page/json/embedded.js';
 import { labelOf } from '../page/label.js';
 import type { Page } from '../page/page.js';
-import { TagSet } from '../page/tags.js';
-import { isHidden, textOf } from '../page/text.js';
+import { isHidden, textOf, UNSEEN } from '../page/text.js';
 import { NONE, type NodeId, type Tree } from '../page/tree.js';
 import { remember } from '../values/lazy.js';
 
-const CODE = new TagSet('script style noscript template iframe noembed noframes');
 const NOT_PLAIN = /[^ -~\s]/;
 
 /** The letters and digits of a text, without case or accents: the form in which values are compared. */
@@ -52,7 +50,7 @@ export class View {
       for (let node = root; node < tree.end[root]!; node++) {
         this.hidden[node] = root === 0 ? 0 : 1;
         if (node !== root && tree.isElement(node) && isHidden(tree, node)) {
-          if (!CODE.has(tree.tag[node]!)) roots.push(node);
+          if (!UNSEEN.has(tree.tag[node]!)) roots.push(node);
           node = tree.end[node]! - 1;
           continue;
         }

@@ -123,3 +123,5 @@ export function cleanHtml(page: Page, first: NodeId, last: NodeId = first): stri
   });
   return html.trim();
 }
+
+export const XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';

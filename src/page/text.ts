@@ -1,7 +1,7 @@
 import { Tag, TagSet } from './tags.js';
 import { NONE, type NodeId, type Tree } from './tree.js';
 
-const UNSEEN = new TagSet('script style noscript template iframe noembed noframes');
+export const UNSEEN = new TagSet('script style noscript template iframe noembed noframes');
 const BLOCKS = new TagSet(`
   address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset figcaption figure
   footer form h1 h2 h3 h4 h5 h6 head header hgroup hr html legend li listing main menu nav ol optgroup option p

@@ -14,6 +14,12 @@ export function placeAt({ file, text }: Source, offset: number): Place {
   return { file, line: lines.length, column: start.length + 1, lineText: start + (rest.exec(text)?.[0] ?? '') };
 }
 
+/** The place that another library's parser reported. Without a column, it is where the line's text starts. */
+export function placeOnLine({ file, text }: Source, line: number, column?: number): Place {
+  const lineText = text.split(/\r\n?|\n/)[line - 1] ?? '';
+  return { file, line, column: column ?? Math.max(lineText.search(/\S/), 0) + 1, lineText };
+}
+
 export function errorAt(source: Source, offset: number, code: string, cause: string, remedy: string): UsageError {
   return new UsageError({ code, at: placeAt(source, offset), cause, remedy });
 }

@@ -6,7 +6,7 @@ import { readExamples, type ExampleFields, type PageExample } from '../../jobs/e
 import { learn, type LearnedWrapper } from '../../jobs/learn.js';
 import { quote, UsageError } from '../../syntax/problem.js';
 import { addToGroup } from '../../values/groups.js';
-import { emitText, localeTag } from '../output.js';
+import { emitText, localeOption } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
@@ -34,7 +34,7 @@ export function define(command: Command): void {
     .option('--also <pages...>', 'more pages of the same kind, to test rules on')
     .option('--list', 'a page has many records (default: decided from the page)')
     .option('--no-list', 'a page has one record')
-    .option('--locale <tag>', 'how numbers and dates are spelled, such as de-DE', localeTag)
+    .addOption(localeOption())
     .addHelpText('after', EXAMPLES);
   addPageOptions(command).action(async (first: string, words: string[], flags: LearnFlags) => {
     const { also, list, locale } = flags;

@@ -1,13 +1,21 @@
 import { Option, type Command } from 'commander';
 import { writeRecords } from '../../formats/write.js';
 import { openRun, type RunOptions } from '../../jobs/run.js';
+import { XML_DECLARATION } from '../../page/markup.js';
 import type { DataRecord } from '../../records/record.js';
 import type { MemoryOptions } from '../../run/memory.js';
 import type { Run } from '../../run/run.js';
 import { DEFAULT_STATE_FOLDER } from '../../run/state.js';
 import { wholeNumber } from '../flags.js';
-import { addOutputOptions, addValueOptions, emit, emitText, formatOf } from '../output.js';
-import type { OutputFlags, ValueFlags } from '../output.js';
+import {
+  addOutputOptions,
+  addValueOptions,
+  emit,
+  emitText,
+  formatOf,
+  type OutputFlags,
+  type ValueFlags,
+} from '../output.js';
 import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
@@ -80,7 +88,6 @@ async function emitRecords(run: Run, flags: OutputFlags): Promise<void> {
 
 /** One root is the document element, and several get one around them. Empty roots alone are no result. */
 async function* xmlDocument(elements: AsyncIterable<string>): AsyncGenerator<string> {
-  const declaration = '<?xml version="1.0" encoding="UTF-8"?>\n';
   const held: string[] = [];
   let hasContent = false;
   let isOpen = false;
@@ -88,9 +95,9 @@ async function* xmlDocument(elements: AsyncIterable<string>): AsyncGenerator<str
     hasContent ||= !/^<[^\s>]+( page="[^"]*")?\/>$/.test(element);
     held.push(`${element}\n`);
     if (!hasContent || (!isOpen && held.length === 1)) continue;
-    yield (isOpen ? '' : `${declaration}<documents>\n`) + held.splice(0).join('');
+    yield (isOpen ? '' : `${XML_DECLARATION}<documents>\n`) + held.splice(0).join('');
     isOpen = true;
   }
-  if (hasContent) yield isOpen ? '</documents>\n' : declaration + held.join('');
+  if (hasContent) yield isOpen ? '</documents>\n' : XML_DECLARATION + held.join('');
   else terminal.fail({ code: 'nothing-found', cause: 'no records were found' });
 }

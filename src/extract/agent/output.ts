@@ -4,13 +4,13 @@ import { isFields, setField, type DataRecord, type Fields, type Provenance, type
 import type { Schema, SchemaField } from '../../records/schema/schema.js';
 import { lexicalForm } from '../../records/schema/xml.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
+import { ENGLISH_MONTHS } from '../../values/dates/calendar-names.js';
 import type { Found, Situation } from './situation.js';
 
 /** Gives what is wrong with a record, if anything. */
 export type Validate = (record: Fields) => string | undefined;
 
 const ISO_DAY = /^(\d{4})-(\d\d)-(\d\d)/;
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
 export function recordsOf(situation: Situation, { fields }: Schema, validate: Validate): DataRecord[] {
   const { emitted, page, surroundings } = situation;
@@ -64,7 +64,7 @@ function shaped(value: Value, field: SchemaField): Value {
 function partsOf(value: Value): Fields {
   if (isFields(value)) return value;
   const [, year, month, day] = ISO_DAY.exec(lexicalForm(value)) ?? [];
-  return year ? { day: Number(day), month: MONTHS[Number(month) - 1] ?? null, year: Number(year) } : {};
+  return year ? { day: Number(day), month: ENGLISH_MONTHS[Number(month) - 1] ?? null, year: Number(year) } : {};
 }
 
 function provenanceOf(fields: readonly SchemaField[], found: readonly (Found | undefined)[]): Provenance {

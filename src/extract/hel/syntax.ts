@@ -2,7 +2,7 @@
 import { compileRegex } from '../../syntax/regex.js';
 import type { Scanner } from '../../syntax/scanner.js';
 import { placeAt } from '../../syntax/source.js';
-import { COMPARISONS, OPERATOR, type Operator } from '../comparisons.js';
+import { COMPARATOR, textComparison, type Comparator } from '../../values/comparators.js';
 
 export interface Index {
   readonly variable?: string;
@@ -178,9 +178,10 @@ function parseTest(scanner: Scanner): Condition['holds'] {
     const regex = parseRegex(scanner);
     return (text) => regex.test(text);
   }
-  const operator = scanner.accept(OPERATOR) as Operator | undefined;
+  const operator = scanner.accept(COMPARATOR) as Comparator | undefined;
   if (!operator) throw scanner.unexpected('a comparison', 'Use one of = != < <= > >= =~');
   const wanted = scanner.acceptString() ?? scanner.acceptNumber()?.toString();
   if (wanted === undefined) throw scanner.unexpected('a string or a number', 'Put text in double quotes');
-  return (text) => COMPARISONS[operator](text, wanted);
+  const holds = textComparison(operator);
+  return (text) => holds(text, wanted);
 }

@@ -1,10 +1,9 @@
 // A request from start to end: redirects, cookies, robots.txt, pacing and retries.
 import { setMaxListeners } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import type { Dispatcher } from 'undici';
-import { packageFile } from '../../formats/package-file.js';
+import { packageVersion } from '../../formats/package-file.js';
 import { WrapsmithError } from '../../syntax/problem.js';
 import { maxBytesOf } from '../loader.js';
 import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
@@ -58,8 +57,7 @@ export class Http {
     private readonly options: FetchOptions,
     private readonly scope: Scope,
   ) {
-    const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as { version: string };
-    this.userAgent = options.userAgent ?? `Wrapsmith/${version}`;
+    this.userAgent = options.userAgent ?? `Wrapsmith/${packageVersion()}`;
     this.gate = options.politeness ?? new HostGate();
     this.robots = new Robots(this.userAgent, options.robotsCache);
     this.signal = this.closing.signal;

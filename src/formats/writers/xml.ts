@@ -1,8 +1,6 @@
-import { escapeXml, xmlName } from '../../page/markup.js';
+import { escapeXml, XML_DECLARATION, xmlName } from '../../page/markup.js';
 import { getField, isFields, type Column, type Fields, type Value } from '../../records/record.js';
 import type { OpenTable } from '../batches.js';
-
-const XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
 
 export async function* xmlText(tables: AsyncIterable<OpenTable>): AsyncIterable<string> {
   yield `${XML_DECLARATION}<records>\n`;

@@ -1,4 +1,4 @@
-import type { Comparator } from '../comparators.js';
+import type { Comparator } from '../../values/comparators.js';
 
 export interface Variable {
   readonly kind: 'variable';

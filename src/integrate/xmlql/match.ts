@@ -1,7 +1,8 @@
 import { collapse } from '../../page/text.js';
 import type { NodeId, Tree } from '../../page/tree.js';
+import { HOLDS } from '../../values/comparators.js';
 import { addToGroup } from '../../values/groups.js';
-import { compareValues, HOLDS } from '../comparators.js';
+import { compareValues } from '../order.js';
 import type { Condition, Operand, Pattern, Search } from './ast.js';
 import { NodeValue, textOfOperand, textOfValue, unify, valueOf, type Binding } from './binding.js';
 import { follow } from './paths.js';

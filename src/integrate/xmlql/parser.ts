@@ -2,7 +2,7 @@ import { decodeXML } from 'entities/decode';
 import { collapse } from '../../page/text.js';
 import { Scanner } from '../../syntax/scanner.js';
 import type { Source } from '../../syntax/source.js';
-import { COMPARATORS } from '../comparators.js';
+import { COMPARATORS } from '../../values/comparators.js';
 import type { AttributeTerm, Condition, Item, Operand, Path, Pattern, Query, Template, Text, Variable } from './ast.js';
 
 const VARIABLE = /\$[\p{L}_][\p{L}\p{M}\p{N}_]*/uy;

@@ -3,6 +3,7 @@ import { isEmpty, isFields, type Fields, type Value } from '../../records/record
 import { compileRegex } from '../../syntax/regex.js';
 import { Scanner } from '../../syntax/scanner.js';
 import { readColumn } from '../../values/column.js';
+import { HOLDS } from '../../values/comparators.js';
 import { compareTexts } from '../../values/compare.js';
 import { fold } from '../../values/fold.js';
 import type { Change } from '../changes/compare.js';
@@ -25,15 +26,7 @@ export interface Condition {
 
 const SIGN = /<=|>=|!=|==?|<|>/y;
 const FIELD = /[\p{L}_][\p{L}\p{M}\p{N}_.-]*|`[^`]+`/uy;
-const ORDERS: Readonly<Record<string, (order: number) => boolean>> = {
-  '=': (order) => order === 0,
-  '==': (order) => order === 0,
-  '!=': (order) => order !== 0,
-  '<': (order) => order < 0,
-  '<=': (order) => order <= 0,
-  '>': (order) => order > 0,
-  '>=': (order) => order >= 0,
-};
+const ORDERS: Readonly<Record<string, (order: number) => boolean>> = { ...HOLDS, '==': HOLDS['='] };
 const EXAMPLES = 'Write it like: price < 100, price fell by over 5%, status changed, or title contains "lamp"';
 /** Enough digits for any price, and few enough that 100 to 95 is exactly 5%. */
 const SIGNIFICANT_DIGITS = 10;

@@ -1,4 +1,4 @@
-import { escapeXml } from '../../page/markup.js';
+import { escapeXml, XML_DECLARATION } from '../../page/markup.js';
 import { quote } from '../../syntax/problem.js';
 import type { DataRecord, RecordStream } from '../record.js';
 import { lexicalForm } from '../schema/xml.js';
@@ -68,7 +68,7 @@ export function reportXml(report: AccuracyReport): string {
   ]);
   const { accuracy, result, unexpected } = report;
   const root = `<TestResult${attributes({ accuracy, result, unexpected: unexpected.length })}>`;
-  return ['<?xml version="1.0" encoding="UTF-8"?>', root, ...elements, '</TestResult>\n'].join('\n');
+  return XML_DECLARATION + [root, ...elements, '</TestResult>\n'].join('\n');
 }
 
 /** A row for each expected value. */

@@ -1,6 +1,5 @@
-import { placeOnLine } from '../../syntax/line-place.js';
 import { UsageError } from '../../syntax/problem.js';
-import type { Source } from '../../syntax/source.js';
+import { placeOnLine, type Source } from '../../syntax/source.js';
 
 export interface RdfNode {
   readonly termType: string;

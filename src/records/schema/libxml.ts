@@ -1,7 +1,6 @@
 import { ParseOption, XmlDocument, XmlLibError } from 'libxml2-wasm';
-import { placeOnLine } from '../../syntax/line-place.js';
 import { UsageError, type Problem } from '../../syntax/problem.js';
-import type { Source } from '../../syntax/source.js';
+import { placeOnLine, type Source } from '../../syntax/source.js';
 
 const ERROR_LEVEL = 2;
 

@@ -1,4 +1,4 @@
-import { escapeXml } from '../../page/markup.js';
+import { escapeXml, XML_DECLARATION } from '../../page/markup.js';
 import { withoutExponent } from '../../values/numbers/digits.js';
 import { isEmptyValue } from '../clean/accept.js';
 import { getField, isFields, type Fields, type Value } from '../record.js';
@@ -15,7 +15,7 @@ export function recordToXml(schema: Schema, record: Fields): string {
 /** A document in pieces: the records inside the request's own root, or else inside `<records>`. */
 export function* recordsToXml(schema: Schema, records: Iterable<Fields>): Generator<string> {
   const root = schema.root ? nameOf(schema, schema.root, true) : 'records';
-  yield `<?xml version="1.0" encoding="UTF-8"?>\n<${root}${schema.root ? declaration(schema) : ''}>\n`;
+  yield `${XML_DECLARATION}<${root}${schema.root ? declaration(schema) : ''}>\n`;
   for (const record of records) yield `  ${recordToXml(schema, record)}\n`;
   yield `</${root}>\n`;
 }

@@ -1,7 +1,6 @@
 import { XmlElement, XsdValidator } from 'libxml2-wasm';
-import { placeOnLine } from '../../syntax/line-place.js';
 import { UsageError } from '../../syntax/problem.js';
-import type { Source } from '../../syntax/source.js';
+import { placeOnLine, type Source } from '../../syntax/source.js';
 import { checked, parseDocument } from './libxml.js';
 import { columnTypeOf, MOST_FIELDS, schemaAround, type Facets, type Schema, type SchemaField } from './schema.js';
 

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { isWebAddress } from '../../fetch/target.js';
 import { openRun } from '../../jobs/run.js';
 import { readWrapper } from '../../jobs/wrapper.js';
+import { XML_DECLARATION } from '../../page/markup.js';
 import { localPath, sharedFetchOptions } from '../../pipes/flow/surroundings.js';
 import type { Service } from '../../pipes/service/service.js';
 import { collect } from '../../records/record.js';
@@ -98,7 +99,7 @@ async function extract(
   if (failure) throw new HttpError(statusOf(failure) ?? 502, failure);
   if (format === 'json') return items;
   reply.type('application/xml').header('content-security-policy', 'sandbox');
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${items.length === 1 ? items[0] : `<documents>\n${items.join('\n')}\n</documents>`}\n`;
+  return `${XML_DECLARATION}${items.length === 1 ? items[0] : `<documents>\n${items.join('\n')}\n</documents>`}\n`;
 }
 
 const tooManyPages: Problem = {

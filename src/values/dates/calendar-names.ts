@@ -7,9 +7,8 @@ type Names = [name: string, number: number][];
 
 const MONTHS = Array.from({ length: 12 }, (_, month) => Date.UTC(2001, month, 15));
 const WEEK = Array.from({ length: 7 }, (_, day) => Date.UTC(2001, 0, day + 1));
-const ENGLISH_MONTHS = 'january february march april may june july august september october november december'.split(
-  ' ',
-);
+export const ENGLISH_MONTHS =
+  'january february march april may june july august september october november december'.split(' ');
 /** Spellings that pages use and the locale data of a plain language tag lacks. */
 const OTHER_SPELLINGS: Record<string, Names> = {
   de: [

@@ -1,6 +1,6 @@
 import { labelOf } from '../../../page/label.js';
 import { compileRegex } from '../../../syntax/regex.js';
-import { COMPARISONS } from '../../comparisons.js';
+import { textComparison } from '../../../values/comparators.js';
 import { indexContexts, type FindNearest } from '../matching/distance.js';
 import { compileContext, variablesOfContext } from '../matching/element-path.js';
 import type { Region } from '../matching/region.js';
@@ -132,7 +132,7 @@ function comparisonGoal(context: RuleContext, condition: Comparison): Goal {
     const [left, right, holds] = [
       compileTerm(condition.left),
       compileTerm(condition.right),
-      COMPARISONS[condition.operator],
+      textComparison(condition.operator),
     ];
     return (frame) => holds(left(frame), right(frame));
   });

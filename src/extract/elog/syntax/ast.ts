@@ -1,7 +1,7 @@
 import type { RequestTemplate } from '../../../fetch/request.js';
 import type { ColumnType, Value } from '../../../records/record.js';
 import type { Source } from '../../../syntax/source.js';
-import type { Operator } from '../../comparisons.js';
+import type { Comparator } from '../../../values/comparators.js';
 
 /** Offsets in the program's text. */
 export interface Span {
@@ -97,7 +97,7 @@ export interface LabelCondition extends Span {
 
 export interface Comparison extends Span {
   readonly kind: 'comparison';
-  readonly operator: Operator;
+  readonly operator: Comparator;
   readonly left: Term;
   readonly right: Term;
 }

@@ -1,7 +1,7 @@
 // The atoms of a rule's body: one extraction, and conditions.
 import type { Scanner } from '../../../syntax/scanner.js';
 import { closestName } from '../../../syntax/suggest.js';
-import { OPERATOR, type Operator } from '../../comparisons.js';
+import { COMPARATOR, type Comparator } from '../../../values/comparators.js';
 import type { Comparison, Condition, ContextCondition, ExtractionAtom, Span, Term, Variable } from './ast.js';
 import { parseContext, parseElementPath } from './paths.js';
 import {
@@ -168,7 +168,7 @@ function parseDistance(scanner: Scanner, least: number): number {
 }
 
 function parseComparison(scanner: Scanner): Unplaced<Comparison> {
-  const prefix = scanner.accept(OPERATOR) as Operator | undefined;
+  const prefix = scanner.accept(COMPARATOR) as Comparator | undefined;
   if (prefix) scanner.expect('(');
   const left = parseTerm(
     scanner,
@@ -176,7 +176,7 @@ function parseComparison(scanner: Scanner): Unplaced<Comparison> {
     'Write one such as contains(X, .a) or Y > 5, or remove the comma before it',
   );
   if (prefix) scanner.expect(',');
-  const operator = prefix ?? (scanner.accept(OPERATOR) as Operator | undefined);
+  const operator = prefix ?? (scanner.accept(COMPARATOR) as Comparator | undefined);
   if (!operator) throw scanner.unexpected('a comparison', 'Use one of = != < <= > >=');
   const right = parseTerm(scanner, 'a variable, a string or a number', 'Write, for example, Y > 5 or Y = "sold"');
   if (prefix) scanner.expect(')');

@@ -2,10 +2,9 @@
 import { decodePage } from '../../../page/page.js';
 import { textOf } from '../../../page/text.js';
 import type { NodeId, Tree } from '../../../page/tree.js';
-import { placeOnLine } from '../../../syntax/line-place.js';
 import { problemOf, quote, UsageError, type Place } from '../../../syntax/problem.js';
 import { compileRegex } from '../../../syntax/regex.js';
-import type { Source } from '../../../syntax/source.js';
+import { placeOnLine, type Source } from '../../../syntax/source.js';
 import { suggest } from '../../../syntax/suggest.js';
 import { compileRulePath, GIVEN_VARIABLES, type RulePath } from './rule-path.js';
 

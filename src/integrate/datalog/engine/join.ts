@@ -1,4 +1,4 @@
-import { HOLDS } from '../../comparators.js';
+import { HOLDS } from '../../../values/comparators.js';
 import { isWildcard, type Atom, type Term } from '../program/ast.js';
 import { bindsOf, type BuiltIn, type Literal, type Rule } from '../program/rule.js';
 import { BUILT_INS } from './built-ins.js';

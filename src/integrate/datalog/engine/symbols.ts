@@ -1,6 +1,6 @@
 import { cellText } from '../../../formats/flat-columns.js';
 import type { Fields, Value } from '../../../records/record.js';
-import { compareValues } from '../../comparators.js';
+import { compareValues } from '../../order.js';
 
 /** A value as rules see it. A missing one is the empty text, and a truth value its name. */
 export type Datum = string | number | Value[] | Fields;

@@ -1,5 +1,5 @@
 import type { Source } from '../../../syntax/source.js';
-import type { Comparator } from '../../comparators.js';
+import type { Comparator } from '../../../values/comparators.js';
 
 const AGGREGATES = ['count', 'sum', 'min', 'max', 'avg'] as const;
 export type AggregateName = (typeof AGGREGATES)[number];

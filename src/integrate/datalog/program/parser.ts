@@ -1,6 +1,6 @@
 import { Scanner } from '../../../syntax/scanner.js';
 import type { Source } from '../../../syntax/source.js';
-import { COMPARATORS } from '../../comparators.js';
+import { COMPARATORS } from '../../../values/comparators.js';
 import type { Argument, Atom, Call, Clause, Comparison, Program, Term } from './ast.js';
 
 const LONGEST_BODY = 100;
