@@ -1,4 +1,5 @@
 // A wrapper as a program embeds it.
+import { fileURLToPath } from 'node:url';
 import { compileWrapper, type CompiledWrapper } from '../extract/compile.js';
 import type { ExtractOptions, Extractor } from '../extract/extractor.js';
 import { W4fExtractor } from '../extract/hel/compile.js';
@@ -7,7 +8,7 @@ import { secondsFor } from '../extract/time-limit.js';
 import { withTimeLimit } from '../page/limits.js';
 import { withPassingTrees } from '../page/memory.js';
 import { parsePage, type Page, type ParseOptions } from '../page/page.js';
-import type { Column, DataRecord } from '../records/record.js';
+import type { Column, DataRecord, Provenance } from '../records/record.js';
 import { UsageError, type Problem } from '../syntax/problem.js';
 import { reporterOf, type JobOptions } from './reporter.js';
 import type { RunOptions } from './run.js';
@@ -16,7 +17,12 @@ import { readWrapper } from './wrapper.js';
 /** Markup, its bytes, or what `loadPage` gave. */
 export type PageInput = string | Uint8Array | Page;
 
+/** A record has `_provenance` if the option `provenance` asked for it. */
+type Traced<Shape> = Shape & { _provenance?: Provenance };
+
 export interface PageExtractOptions extends ExtractOptions, ParseOptions, JobOptions {}
+
+const LONE_ADDRESS = /^(?:https?:\/\/\S+|[\w./\\-]{1,260}\.html?)$/i;
 
 /** Parses a page, does `work` on it within the time limit, and reports the problems of both. */
 function onPage<T>(
@@ -25,6 +31,13 @@ function onPage<T>(
   options: PageExtractOptions,
   work: (page: Page, problems: Problem[]) => T,
 ): T {
+  if (typeof input === 'string' && LONE_ADDRESS.test(input)) {
+    throw new UsageError({
+      code: 'needs-fetching',
+      cause: 'extract takes the markup of a page, and this is its address',
+      remedy: 'Use wrapper.run(address), or load the page first with loadPage',
+    });
+  }
   const problems: Problem[] = [];
   const result = withPassingTrees(() => {
     const page = typeof input === 'string' || input instanceof Uint8Array ? parsePage(input, options) : input;
@@ -49,7 +62,7 @@ export class Wrapper<Shape = DataRecord> {
   }
 
   /** The records of one page. It does not go on to the next page, and throws if a record needs a linked one. */
-  extract(input: PageInput, options: PageExtractOptions = {}): Shape[] {
+  extract(input: PageInput, options: PageExtractOptions = {}): Traced<Shape>[] {
     const { extractor } = this.#compiled;
     return onPage(extractor, input, options, (page, problems) => {
       const extraction = extractor.evaluate(page, options);
@@ -65,7 +78,7 @@ export class Wrapper<Shape = DataRecord> {
       for (const problem of extraction.problems) problems.push(problem);
       const records = extractor.ownRecords(extraction, (problem) => problems.push(problem));
       if (records.length === 0) problems.push(...extractor.silentRules(extraction.outcomes));
-      return records as Shape[];
+      return records as Traced<Shape>[];
     });
   }
 
@@ -84,9 +97,9 @@ export class Wrapper<Shape = DataRecord> {
   }
 
   /** Fetches pages and follows their links. With no pages, it starts at the wrapper's own address. */
-  async *run(pages?: string | readonly string[], options?: RunOptions): AsyncIterable<Shape> {
+  async *run(pages?: string | readonly string[], options?: RunOptions): AsyncIterable<Traced<Shape>> {
     const { run } = await import('./run.js');
-    yield* (await run(this.#compiled, pages, options)).records as AsyncIterable<Shape>;
+    yield* (await run(this.#compiled, pages, options)).records as AsyncIterable<Traced<Shape>>;
   }
 }
 
@@ -96,6 +109,6 @@ export function compile<Shape = DataRecord>(text: string, { file }: { file?: str
   return new Wrapper(compileWrapper(source));
 }
 
-export async function loadWrapper<Shape = DataRecord>(path: string): Promise<Wrapper<Shape>> {
-  return new Wrapper(await readWrapper(path));
+export async function loadWrapper<Shape = DataRecord>(file: string | URL): Promise<Wrapper<Shape>> {
+  return new Wrapper(await readWrapper(typeof file === 'string' ? file : fileURLToPath(file)));
 }

@@ -3,6 +3,7 @@ import type { Health } from '../learn/health/checkup.js';
 import type { DataRecord, RecordStream } from '../records/record.js';
 import { Run, type RunSettings } from '../run/run.js';
 import type { Progress } from '../run/tally.js';
+import { WrapsmithError, type Problem } from '../syntax/problem.js';
 import type { PageOptions } from './pages.js';
 import { reporterOf } from './reporter.js';
 import { readWrapper } from './wrapper.js';
@@ -23,10 +24,18 @@ export async function run(
   pages: string | readonly string[] = [],
   options: RunOptions = {},
 ): Promise<RunStream> {
-  const opened = await openRun(wrapper, pages, options);
+  const reporter = reporterOf(options);
+  let firstFailure: Problem | undefined;
+  const fail = (problem: Problem): void => {
+    firstFailure ??= problem;
+    reporter.fail(problem);
+  };
+  const opened = await openRun(wrapper, pages, { ...options, reporter: { ...reporter, fail } });
   async function* records(): AsyncGenerator<DataRecord> {
     yield* opened.records();
     await opened.commit();
+    // A caller that does not listen for failures would take a site that is down for one with no records.
+    if (firstFailure && opened.progress.pages === 0 && !options.reporter?.fail) throw new WrapsmithError(firstFailure);
   }
   const { columns, key, progress } = opened;
   return {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { compile, loadPage, loadWrapper, UsageError } from '../../src/index.js';
+import { compile, loadPage, loadWrapper, save, UsageError } from '../../src/index.js';
 import { collect } from '../../src/records/record.js';
 import { folderWith, root } from '../support/cli.js';
 import { startSite } from '../support/site.js';
@@ -50,4 +51,30 @@ test('a concept takes its words from an ontology beside the wrapper', async () =
   });
   const wrapper = await loadWrapper(join(folder, 'w.elog'));
   expect(wrapper.extract('<p>Eiche, steel and Oak</p>')[0].wood).toEqual(['Eiche', 'Oak']);
+});
+
+test('a wrapper may be named by a file URL, as a module names what lies beside it', async () => {
+  expect(await collect((await loadWrapper(pathToFileURL(shop))).run(firstPage))).toHaveLength(12);
+});
+
+test.each(['https://shop.example/lamps', 'saved/page.html'])('extract refuses %s in place of markup', (address) => {
+  expect(() => compile(PRICES).extract(address)).toThrow('Use wrapper.run(address)');
+});
+
+test('run throws where no page could be read, unless a reporter hears of it', async () => {
+  const site = await startSite({ '/': '<b>7</b>' });
+  const read = (paths, options) => collect(compile(PRICES).run(paths.map(site.url), options));
+  await expect(read(['/gone'])).rejects.toMatchObject({ problem: { code: 'not-found' } });
+  expect(await read(['/gone'], { reporter: { fail() {} } })).toEqual([]);
+  expect(await read(['/gone', '/'])).toHaveLength(1);
+});
+
+test('save takes a plain list of records', async () => {
+  const file = join(folderWith(), 'lamps.csv');
+  const lamps = [
+    { name: 'Lamp', price: null },
+    { name: 'Vase', price: { amount: 5, currency: 'EUR' }, _source: 'a.html' },
+  ];
+  expect(await save(lamps, file)).toBe(2);
+  expect(readFileSync(file, 'utf8')).toMatch(/^name,price.amount,price.currency.*\s+Lamp,,.*\s+Vase,5,EUR/);
 });
