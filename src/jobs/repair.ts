@@ -5,6 +5,8 @@ import { writeFileAtomically } from '../formats/atomic-file.js';
 import { fingerprintOf, withFingerprint, type Fingerprint } from '../learn/fingerprint/fingerprint.js';
 import { partsOf } from '../learn/fingerprint/parts.js';
 import { recordFingerprint, type Specimens } from '../learn/fingerprint/record.js';
+import { Checkup, type Health } from '../learn/health/checkup.js';
+import { reportOn } from '../learn/health/page-report.js';
 import { repairOn, type Mended } from '../learn/repair/repair.js';
 import type { DataRecord } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
@@ -91,6 +93,8 @@ export async function repair(
   }
 
   const isChanged = fields.length > 0;
+  const doubt = isChanged ? undefined : healthOn(extractor, task.fingerprint, seen).problem;
+  if (doubt) reporterOf(options).warn(doubt);
   const after = withFingerprint(extractor, recordFingerprint(extractor, seen, task.fingerprint));
   const elog = !isChanged ? text : text === before ? after : after.replaceAll('\n', '\r\n');
   if (output !== undefined) await writeFileAtomically(output, elog);
@@ -108,6 +112,14 @@ export async function repair(
     fields,
     samples: extractor.ownRecords(extractor.evaluate(page!, { params }), () => undefined).slice(0, MOST_SAMPLES),
   };
+}
+
+/** Changed data is nothing to mend, but should not pass unsaid. */
+function healthOn(extractor: ElogExtractor, fingerprint: Fingerprint, kinds: readonly Specimens[]): Health {
+  const checkup = new Checkup(extractor);
+  for (const kind of kinds)
+    for (const page of kind.pages) checkup.add(reportOn(extractor, fingerprint, { ...kind, page }));
+  return checkup.report();
 }
 
 function diffOf(file: string, before: string, after: string): string {

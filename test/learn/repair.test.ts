@@ -89,6 +89,22 @@ describe('a list with other data', () => {
     expect(await recordsOf(at('mended.elog'), at('new.html'))).toEqual(towns.map(asRecord));
   });
 
+  test('is mended where two columns of words swap, by the old values alone', async () => {
+    const bare = (order) => table(TOWNS, order).replace(/<thead>.*?<tbody>/s, '<tbody>');
+    const { at, wrapper } = await learned(bare(), LIST, { 'new.html': bare([1, 0, 2, 3]) });
+    await repair(wrapper, at('new.html'), { output: at('mended.elog') });
+    expect(await recordsOf(at('mended.elog'), at('new.html'))).toEqual(TOWNS.map(asRecord));
+  });
+
+  test('takes a page that says that nothing was found for no redesign, and repair warns of it', async () => {
+    const { at, wrapper } = await learned(cards(TOWNS), LIST, { 'new.html': framed('Towns', '<p>No town matches.') });
+    const warnings = [];
+    const { outcome } = await repair(wrapper, at('new.html'), {
+      reporter: { warn: ({ cause }) => warnings.push(cause) },
+    });
+    expect([outcome, warnings]).toEqual(['unchanged', [expect.stringContaining('a change in the data')]]);
+  });
+
   test('is healthy in the old layout, and comes back from repair byte for byte', async () => {
     const { at, wrapper } = await learned(table(TOWNS), LIST, { 'new.html': table(OTHER_TOWNS.slice(2)) });
     expect((await check(wrapper, at('new.html'))).status).toBe('healthy');

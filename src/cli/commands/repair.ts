@@ -40,7 +40,8 @@ async function act(wrapper: string, pages: string[], flags: Flags): Promise<void
     monitor: undefined,
   });
   await emitText(flags.output === '-' ? result.elog : result.diff, {});
-  if (result.outcome === 'unchanged') return terminal.inform(`${wrapper} is still right, so nothing was changed.`);
+  if (result.outcome === 'unchanged')
+    return terminal.inform(`The rules of ${wrapper} still fit the layout, so nothing was changed.`);
   terminal.inform(summaryOf(result));
   if (flags.output === undefined) terminal.inform('Nothing was saved. To keep the repair, add -o FILE.');
   else if (output !== undefined) terminal.inform(`Saved ${output}.`);

@@ -4,6 +4,8 @@ import { perTree } from '../../page/tree.js';
 
 const SIGNATURE_LENGTH = 20;
 const HASH_DIGITS = 4;
+/** Any two pages share a few kinds, such as `html body`. */
+const FEWEST_KINDS = 10;
 
 /** FNV-1a, folded to 16 bits. */
 function hashOf(text: string): number {
@@ -34,8 +36,12 @@ export function layoutOf(pages: readonly Page[]): string {
     .join('');
 }
 
-/** The share of a layout's kinds of element that a page still has. */
+/** From 0 to 1. A page that only lacks things, as an empty list does, or only adds things, has the layout still. */
 export function shareOfLayout(layout: string, { tree }: Page): number {
-  const kinds = layout.match(/.{4}/g) ?? [];
-  return kinds.length === 0 ? 1 : kinds.filter((kind) => kindsOf(tree).has(parseInt(kind, 16))).length / kinds.length;
+  const old = (layout.match(/.{4}/g) ?? []).map((kind) => parseInt(kind, 16));
+  if (old.length === 0) return 1;
+  const highest = old.length < SIGNATURE_LENGTH ? Infinity : old.at(-1)!;
+  const comparable = [...kindsOf(tree)].filter((kind) => kind <= highest);
+  const shared = comparable.filter((kind) => old.includes(kind)).length;
+  return shared / Math.min(old.length, Math.max(FEWEST_KINDS, comparable.length));
 }

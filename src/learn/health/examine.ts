@@ -21,7 +21,7 @@ export interface Specimen {
 
 export interface Examined extends Scene {
   readonly obstacle?: Obstacle;
-  /** A part below a faulty one is not judged. */
+  /** A part below a broken one is not judged. */
   readonly faults: ReadonlyMap<Part, Fault>;
 }
 
@@ -34,7 +34,7 @@ function faultsUnder(scene: Scene, holder: Part['holder']): [Part, Fault][] {
     if (own.some(([faulty]) => faulty === part)) return [];
     const inner = faultsUnder(scene, part.pattern);
     const fault = part.kind === 'group' ? faultOfRecords(scene, part, print, inner.length > 0) : undefined;
-    return fault ? [[part, fault]] : inner;
+    return fault ? [[part, fault], ...(fault.status === 'degraded' ? inner : [])] : inner;
   });
   return [...own, ...below];
 }

@@ -4,7 +4,7 @@ import type { Part } from '../fingerprint/parts.js';
 import { soughtOf, type Candidate, type Sought } from '../relocate/candidates.js';
 import { agree, EVEN_SCORE, locateFields, SURE, type Located } from '../relocate/locate.js';
 import { weigh, type Weighed } from '../relocate/resemblance.js';
-import { spread } from '../view.js';
+import { lettersOf, spread } from '../view.js';
 import { findsOf, partsIn, type Fault, type Scene } from './diagnosis.js';
 import { chanceOfFill, changeOfKind, changeOfLabel, hasMoved, sampleOf, UNLIKELY } from './symptoms.js';
 
@@ -22,11 +22,25 @@ const LEAD = { sameLayout: 3, convincing: 2, redesigned: 0.5 } as const;
 const CONVINCING_SCORE = EVEN_SCORE + 2;
 /** On a page that is built as before, a field is more likely absent than moved. */
 const SURE_ON_SAME_LAYOUT = 0.95;
+const FEWEST_OLD_VALUES = 3;
+const STRAY_OLD_VALUES = 0.1;
 const WIDEST_FILL_GAP = 0.2;
 const WIDEST_COUNT_GAP = 1;
 
-function isSuspicious({ sought: { print }, current }: Patient, { isRedesigned }: Scene): boolean {
-  if (!current || isRedesigned) return true;
+/** Whether the page still shows most of several old values, and the rule finds hardly any of them. */
+function missesOldValues({ sought: { print }, current }: Patient, { view }: Scene): boolean {
+  const shown = print.samples.filter((sample) => view.letters.includes(lettersOf(sample)));
+  return (
+    shown.length >= FEWEST_OLD_VALUES &&
+    2 * shown.length > print.samples.length &&
+    current!.clues.oldValues < STRAY_OLD_VALUES
+  );
+}
+
+function isSuspicious(patient: Patient, scene: Scene): boolean {
+  const { current } = patient;
+  const { print } = patient.sought;
+  if (!current || scene.isRedesigned || missesOldValues(patient, scene)) return true;
   const { now, clues } = current;
   const isThin = clues.fillGap > WIDEST_FILL_GAP || clues.countGap > WIDEST_COUNT_GAP;
   return isThin || hasMoved(print.place!, now.place!) || changeOfKind(print, now) !== undefined;

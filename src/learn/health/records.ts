@@ -69,7 +69,7 @@ export function faultOfRecords(scene: Scene, group: Part, print: Print, hasSickF
   if (areHollow && !hasSickFields) return { status: 'broken', evidence: `${count}, but none of their fields`, list };
   if (isSure && isSameList(list, records)) {
     // The rule may now find a piece of each record, or something around it.
-    const isCutWrong = hasSickFields && list.score - fitOf(records, print, fields) >= LEAD;
+    const isCutWrong = hasSickFields && list.fit - fitOf(records, print, fields) >= LEAD;
     return isCutWrong ? { status: 'broken', evidence: 'the records no longer hold their fields', list } : undefined;
   }
   if (strays.length > 0) {
@@ -77,7 +77,7 @@ export function faultOfRecords(scene: Scene, group: Part, print: Print, hasSickF
     return { status: 'degraded', evidence, list, strays };
   }
   const fit = fields.length > 0 ? fitOf(records, print, fields) : Infinity;
-  if (isSure && list.score - fit >= LEAD)
+  if (isSure && list.fit - fit >= LEAD)
     return { status: sharedRecords(list.records, records) > 0 ? 'degraded' : 'broken', evidence: counts, list };
   if (!isRedesigned || fit >= EVEN_SCORE) return undefined;
   return { status: 'broken', evidence: `${count}, but they are unlike the old ones`, list };

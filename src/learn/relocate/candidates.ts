@@ -16,6 +16,8 @@ export interface Sought {
   readonly print: Print;
   readonly many: boolean;
   readonly isAddress: boolean;
+  /** The type that the wrapper declares. The old text may have had words around it. */
+  readonly type?: string;
 }
 
 /** A field with no declared count has many values if it had this many on average. */
@@ -26,6 +28,7 @@ export function soughtOf({ pattern: { label, options }, isAddress }: Part, print
     name: label,
     print,
     isAddress,
+    type: options.type,
     many: options.count !== 'one' && (options.count === 'many' || print.count >= LEAST_COUNT_OF_MANY),
   };
 }
@@ -76,7 +79,8 @@ function readingsOf(view: View, node: NodeId, { print, isAddress, many }: Sought
   const isOnlyChild = tree.isText(node) && length === view.length(tree.parent[node]!);
   if (length === 0 || isOnlyChild || length > LONGEST.times * print.length + LONGEST.more) return readings;
   const text = view.text(node);
-  const part = partOf(text, print);
+  const cut = partOf(text, print);
+  const part = cut && !view.elementChildren(node).some((child) => view.text(child).includes(cut)) ? cut : undefined;
   return [
     ...readings,
     ['whole', find(text)],

@@ -4,8 +4,9 @@ import { mean } from '../../values/statistics.js';
 import { LONGEST_SAMPLE, wordsOf, type ValueProfile } from '../fingerprint/values.js';
 import { lettersOf } from '../view.js';
 
-/** A value of this many letters does not turn up by chance. */
+/** A value of this many letters does not turn up by chance, nor do this many short ones together. */
 const TELLING_LENGTH = 10;
+const TELLING_COUNT = 4;
 const LEAST_LIKENESS = 0.7;
 /** Lengths of short values vary more, so this is added to both before they are compared. */
 const LENGTH_SLACK = 6;
@@ -38,9 +39,10 @@ export function wordLikeness({ words, samples }: ValueProfile, values: readonly 
 export function oldValuesAmong({ samples }: ValueProfile, values: readonly string[]): number {
   const starts = values.map((value) => value.slice(0, LONGEST_SAMPLE));
   const letters = new Set(starts.map(lettersOf));
+  const areSeveral = samples.filter((sample) => letters.has(lettersOf(sample))).length >= TELLING_COUNT;
   const found = samples.map((sample) => {
     const own = lettersOf(sample);
-    if (letters.has(own)) return Math.min(1, own.length / TELLING_LENGTH);
+    if (letters.has(own)) return areSeveral ? 1 : Math.min(1, own.length / TELLING_LENGTH);
     if (own.length < TELLING_LENGTH) return 0;
     const similar = starts.filter(({ length }) => length < 2 * sample.length && 2 * length > sample.length);
     const likeness = Math.max(0, ...similar.map((value) => dice(value, sample)));

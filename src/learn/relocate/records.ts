@@ -9,21 +9,22 @@ import type { Sought } from './candidates.js';
 import { confidenceOf, locateFields } from './locate.js';
 
 export interface LocatedList extends List {
-  readonly score: number;
+  /** As `fitOf` gives it. */
+  readonly fit: number;
   readonly confidence: number;
 }
 
 const MOST_LISTS_TRIED = 14;
 const MOST_RECORDS_READ = 8;
-/** What it costs to have twice or half as many records as before, and to have none of the best list's merit. */
-const COST = { countGap: 0.5, meritGap: 1.5 } as const;
+/** What it is worth to have twice or half as many records as before, and to be the page's main list. */
+const WORTH = { countGap: -0.5, prominence: 1.5 } as const;
 
 /** How well the fields fit into these records, on the scale of one field's score. */
 export function fitOf(records: readonly Region[], print: Print, fields: readonly Sought[]): number {
   const located = locateFields(spread(records, MOST_RECORDS_READ), fields);
   const weights = fields.map((field) => field.print.fill);
   const fit = sum(fields.map((field, index) => weights[index]! * Math.max(0, located.get(field)?.score ?? 0)));
-  return fit / (sum(weights) || 1) - COST.countGap * Math.abs(Math.log2(records.length / print.count));
+  return fit / (sum(weights) || 1) + WORTH.countGap * Math.abs(Math.log2(records.length / print.count));
 }
 
 /** The share of each list's records that lie in or around a record of the other, on average. */
@@ -47,21 +48,24 @@ function withoutHeaderRows(list: List, fields: readonly Sought[]): List {
   return { ...list, records, model: isHeaderRow(list.model, fields) ? records[0]! : list.model };
 }
 
-function listsFor(view: View, { count }: Print, fields: readonly Sought[]): (List & { meritGap: number })[] {
+function listsFor(view: View, { count }: Print, fields: readonly Sought[]): (List & { prominence: number })[] {
   if (count === 1) {
     const page = selectIn(regionAt(view, 0), ':root').map((node) => regionAt(view, node));
-    return page.map((model) => ({ model, records: [model], meritGap: 0 }));
+    return page.map((model) => ({ model, records: [model], prominence: 1 }));
   }
   const lists = possibleLists(view).slice(0, MOST_LISTS_TRIED);
   return lists.map((list) => ({
     ...withoutHeaderRows(list, fields),
-    meritGap: 1 - list.merit / (lists[0]!.merit || 1),
+    prominence: list.merit / (lists[0]!.merit || 1),
   }));
 }
 
 export function locateRecords(view: View, print: Print, fields: readonly Sought[]): LocatedList | undefined {
   const [best, ...others] = listsFor(view, print, fields)
-    .map((list) => ({ ...list, score: fitOf(list.records, print, fields) - COST.meritGap * list.meritGap }))
+    .map((list) => {
+      const fit = fitOf(list.records, print, fields);
+      return { ...list, fit, score: fit + WORTH.prominence * list.prominence };
+    })
     .sort((a, b) => b.score - a.score);
   if (!best) return undefined;
   const rival = others.find(({ records }) => sharedRecords(best.records, records) === 0);

@@ -135,14 +135,14 @@ function markLikeness(then: Map<string, number>, now: Map<string, number>): numb
   return shared && (2 * shared) / (sum([...then.values()]) + sum([...now.values()]));
 }
 
-function valueClues({ print, many }: Sought, now: Print, values: readonly string[]): Pick<Clues, ValueClue> {
-  const isTyped = print.type !== 'text';
+function valueClues({ print, many, type }: Sought, now: Print, values: readonly string[]): Pick<Clues, ValueClue> {
+  const hasOldType = now.type !== 'text' && (now.type === print.type || now.type === type);
   const canVary = Math.min(valueCountOf(print), values.length) >= FEWEST_FOR_VARIETY;
   return {
     oldValues: oldValuesAmong(print, values),
     shape: shapeLikeness(print, now),
-    type: isTyped ? (now.type === print.type ? 1 : -1) : 0,
-    rareType: Number(isTyped && now.type === print.type && now.type !== 'number'),
+    type: hasOldType ? 1 : -Number(print.type !== 'text'),
+    rareType: Number(hasOldType && now.type !== 'number'),
     words: wordLikeness(print, values),
     lengthGap: lengthGap(print, now) * (valueCountOf(print) < FEWEST_FOR_VARIETY ? ONE_LENGTH_SAYS : 1),
     digitGap: Math.abs(print.digits - now.digits),
@@ -165,6 +165,8 @@ function placeClues(
   const labels = [now.label, now.header, now.cut?.[0]];
   const hasLabel = oldLabels.some((old) => [...labels, now.before].some((label) => sameWords(old, label)));
   const isOldLabelElsewhere = oldLabels.some((old) => old && firsts[0]!.view.letters.includes(lettersOf(old)));
+  const oldSign = then.cut?.[0].trim();
+  const hasOldSign = oldSign && now.cut?.[0].trim().endsWith(oldSign);
   const [oldMarks, marks] = [markWordsOf(then), markWordsOf(now)];
   const namedBy = [...marks].filter(([word]) => namesField(word, fieldWords)).map(([, weight]) => Math.sqrt(weight));
   const isNamedByLabel = labels.some((label) => namesField(label, fieldWords));
@@ -172,7 +174,9 @@ function placeClues(
     label: Number(hasLabel && !many),
     otherLabel: Number(!many && !hasLabel && !isNamedByLabel && isOldLabelElsewhere && labels.some(Boolean)),
     introduction: many ? mean(firsts.map((find) => introductionOf(find, then, fieldWords))) : 0,
-    neighbours: mean([sameWords(then.before, now.before), sameWords(then.after, now.after)].map(Number)),
+    neighbours: hasOldSign
+      ? 1
+      : mean([sameWords(then.before, now.before), sameWords(then.after, now.after)].map(Number)),
     fieldName: then.headline >= CLEAR_HEADLINE ? 0 : Math.max(Number(isNamedByLabel && !many), ...namedBy),
     marks: markLikeness(oldMarks, marks),
     tags: tagLikeness(then, now),

@@ -15,6 +15,7 @@ import { lettersOf, spread, type Region } from '../view.js';
 import { Doubt, type Mending } from './mending.js';
 
 const MOST_LESSONS_A_PAGE = 5;
+const WORTH_A_GUESS = 0.25;
 
 function pickOf({ view, first: node, value, attribute }: Find, { isAddress }: Sought): PickedValue {
   if (isAddress) return { node, address: true };
@@ -61,7 +62,9 @@ export function mendField(part: Part, pages: readonly Examined[], example?: stri
   const located = pages.flatMap(({ faults }) => faults.get(part)?.field ?? []);
   const sure = located.filter(({ confidence }) => confidence >= SURE);
   if (example === undefined && sure.length === 0) {
-    const [best] = located.toSorted((a, b) => b.confidence - a.confidence);
+    const [best] = located
+      .filter(({ confidence }) => confidence >= WORTH_A_GUESS)
+      .sort((a, b) => b.confidence - a.confidence);
     throw new Doubt('no place on the pages clearly holds it', best?.now.samples[0]);
   }
   const stillRight = pages

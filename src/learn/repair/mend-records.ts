@@ -26,7 +26,7 @@ export function mendRecords(group: Part, pages: readonly Examined[]): Mending {
   if (lists.length === 0) throw new Doubt('no list on the pages clearly holds the old fields');
   const stillRight = pages.flatMap(({ faults, findings }): LocatedList[] => {
     const records = faults.has(group) ? [] : findsOf(findings.get(group)!);
-    return records[0] && !records[0].isRun ? [{ model: records[0], records, score: 0, confidence: 1 }] : [];
+    return records[0] && !records[0].isRun ? [{ model: records[0], records, fit: 0, confidence: 1 }] : [];
   });
   const strays = pages.flatMap(({ faults }) => faults.get(group)?.strays ?? []);
   const all = [...lists, ...stillRight];

@@ -44,7 +44,9 @@ function declining(doubts: readonly (readonly [Part, Doubt])[], file: string): W
   );
   const flags = doubts
     .filter(([{ kind }]) => kind === 'field')
-    .map(([{ pattern }]) => `--example ${pattern.label}=VALUE`);
+    .map(([{ pattern }]) =>
+      /^\w+$/.test(pattern.label) ? `--example ${pattern.label}=VALUE` : `--example '${pattern.label}=VALUE'`,
+    );
   const guesses = doubts.flatMap(([{ pattern }, { guess }]) =>
     guess ? `${quote(guess, 40)} for ${pattern.label}` : [],
   );
