@@ -33,6 +33,7 @@ const PAGE_FILE = /\.(html?|xhtml|shtml|xml|rss|atom|json|txt|pdf)$/i;
 const RANGE = /\{(\d+)\.\.(\d*)(?:\.\.([1-9]\d*))?\}/;
 const BARE_ADDRESS =
   /^(www\.[\w.-]+(:\d+)?(\/|$)|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|net|edu|gov|io|[a-z]{2})(:\d+)?\/)/i;
+const BARE_LOCAL_ADDRESS = /^(localhost|127\.0\.0\.1):\d+(\/|$)/i;
 
 export async function* startsOf(input: string | PageRequest, context: InputContext): AsyncGenerator<Start> {
   const request = typeof input === 'string' ? { url: input } : input;
@@ -55,6 +56,7 @@ async function* expand(request: PageRequest, context: InputContext): AsyncGenera
   const status = statSync(path, { throwIfNoEntry: false });
   if (status?.isDirectory()) return yield* fileStarts(filesIn(path), 'the folder holds no pages', context);
   if (status) return yield { ...fileTarget(path), source: text };
+  if (BARE_LOCAL_ADDRESS.test(text)) return yield* expand({ ...request, url: `http://${text}` }, context);
   if (RANGE.test(text)) return yield* rangeOf(text, fileTarget, context);
   if (/[*?[{]/.test(text) && !BARE_ADDRESS.test(text)) {
     const { glob } = await import('tinyglobby');
@@ -62,7 +64,9 @@ async function* expand(request: PageRequest, context: InputContext): AsyncGenera
     const found = (await glob(text, options)).filter((file) => isAllowedFile(file, context.access));
     return yield* fileStarts(found, 'no file matches this pattern', context);
   }
-  if (BARE_ADDRESS.test(text)) return yield* expand({ ...request, url: `https://${text}` }, context);
+  // Browsers and wget name saved pages after their hosts, as in `www.example.org.html`.
+  const isFileName = !text.includes('/') && PAGE_FILE.test(text);
+  if (BARE_ADDRESS.test(text) && !isFileName) return yield* expand({ ...request, url: `https://${text}` }, context);
   yield fileTarget(path);
 }
 

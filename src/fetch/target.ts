@@ -29,6 +29,8 @@ export interface Target {
 export interface Content {
   readonly url?: string;
   readonly contentType?: string;
+  /** The name under which the site offers it for download. */
+  readonly fileName?: string;
   /** Absent for a saved page, which the thread that parses it reads from `url`. */
   readonly bytes?: Uint8Array;
 }

@@ -7,6 +7,7 @@ import type { ExtractOptions } from '../extract/extractor.js';
 import type { Page } from '../page/page.js';
 import { untyped, type Column, type DataRecord } from '../records/record.js';
 import { UsageError, WrapsmithError } from '../syntax/problem.js';
+import { lostLinksOf } from './lost-links.js';
 import { loadPage, type PageOptions } from './pages.js';
 import { reporterOf } from './reporter.js';
 import { canFollow, checkWrapperPath, saveWrapper, startAddressOf, withinLearningTime } from './save-wrapper.js';
@@ -67,9 +68,11 @@ export async function auto(input: string, options: AutoOptions = {}): Promise<Au
     [page],
     save,
   );
+  const records = extractor.ownRecords(extractor.evaluate(page, { raw, provenance, locale }), reporter.warn);
+  lostLinksOf(page, records).forEach(reporter.warn);
   return {
     columns: raw ? untyped(extractor.columns) : extractor.columns,
-    records: extractor.ownRecords(extractor.evaluate(page, { raw, provenance, locale }), reporter.warn),
+    records,
     elog: text,
     lists: lists.map(({ count, sample }) => ({ count, sample })),
   };

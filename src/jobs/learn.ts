@@ -8,6 +8,7 @@ import type { Page } from '../page/page.js';
 import type { Column, DataRecord } from '../records/record.js';
 import type { Problem } from '../syntax/problem.js';
 import { readExamples, type PageExample } from './examples.js';
+import { lostLinksOf } from './lost-links.js';
 import { loadPage, openPages, type PageOptions } from './pages.js';
 import { reporterOf } from './reporter.js';
 import { canFollow, checkWrapperPath, startAddressOf, withinLearningTime } from './save-wrapper.js';
@@ -79,6 +80,7 @@ export async function learn(
   const records = pages.flatMap((page) => {
     const found = extractor.ownRecords(extractor.evaluate(page, {}), reporter.warn);
     if (found.length === 0 && also.includes(page)) reporter.warn(nothingOn(page));
+    if (page === pages[0]) lostLinksOf(page, found).forEach(reporter.warn);
     return found;
   });
   if (output !== undefined) await writeFileAtomically(output, text);

@@ -105,7 +105,7 @@ export class Files {
     const target = { request: { url }, source: url, params: holder.start.params, isAttachment: true };
     const [content] = (await this.loader.load({ ...target, from: this.referrerFor(url, holder) })).contents;
     if (!content) return null;
-    const path = join(this.folder, safeName(url, digest, content.contentType));
+    const path = join(this.folder, safeName(url, digest, content.contentType, content.fileName));
     await writeFileAtomically(path, await bytesOf(content, this.options));
     return path;
   }
@@ -137,8 +137,8 @@ function mapValues(value: Value, change: (item: Value) => Value | Promise<Value>
 }
 
 /** Letters and digits of the file's own name, then a digest that keeps equal names apart. */
-export function safeName(url: string, digest: string, contentType = ''): string {
-  const { name, ext } = posix.parse(unescape(URL.parse(url)?.pathname ?? '').normalize());
+export function safeName(url: string, digest: string, contentType = '', offeredName?: string): string {
+  const { name, ext } = posix.parse(unescape(offeredName ?? URL.parse(url)?.pathname ?? '').normalize());
   const words = [...name.replace(/[^\p{L}\p{N}]+/gu, '-')].slice(0, LONGEST_STEM).join('');
   const type = contentType.split(';')[0]!.trim().toLowerCase();
   const byType = Object.hasOwn(ENDINGS, type) ? ENDINGS[type] : undefined;

@@ -76,6 +76,18 @@ describe('--files', () => {
     expect(safeName(`https://shop.example${path}`, '0', type)).toBe(name),
   );
 
+  test.each([
+    ['attachment; filename="accounts 2023.pdf"', /accounts-2023-\w{12}\.pdf$/],
+    ["attachment; filename*=UTF-8''%C3%9Cbersicht.pdf", /Übersicht-\w{12}\.pdf$/],
+    ['attachment; filename=../../setup.exe', /scans.setup-\w{12}\.bin$/],
+  ])('takes the name from %s', async (disposition, path) => {
+    const headers = { 'content-type': 'application/octet-stream', 'content-disposition': disposition };
+    const site = await startSite({ '/': '<a href="get.php?id=1">Get</a>', '/get.php': { headers, body: '%PDF-1.7' } });
+    const wrapper = '@field scan file one\nscan(S,X) <- document(_,S), subelem(S,?.a,X).';
+    const { records } = await crawl(wrapper, site.url(), { files: join(folderWith(), 'scans') });
+    expect(records[0].scan_path).toMatch(path);
+  });
+
   test('needs a field of the type file', async () => {
     await expect(crawl(LIST, 'a.html', { files: 'scans' })).rejects.toThrow('@field image file');
   });

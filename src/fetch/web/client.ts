@@ -19,6 +19,8 @@ import { Scope, siteOf } from './scope.js';
 import { cookiesIn, jarOf, readSession, sessionExpired, type Session } from './session.js';
 import { headerOf, type Message, type Reply } from './transport.js';
 
+const OFFERED_NAME = /\bfilename\*?=\s*(?:"([^"]+)"|(?:[\w-]+'[\w-]*')?([^;\s]+))/i;
+
 export class WebClient {
   private readonly cache?: PageCache;
   private readonly recent = new RecentAnswers();
@@ -206,6 +208,8 @@ function sendsPassword({ request }: Target): boolean {
 function answerOf(arrival: Arrival): Answer {
   const { status, isPrivate, bytes } = arrival;
   const url = arrival.url.href;
+  const [, quoted, bare] = OFFERED_NAME.exec(headerOf(arrival, 'content-disposition') ?? '') ?? [];
+  const fileName = quoted ?? bare;
   return {
     status,
     url,
@@ -213,7 +217,7 @@ function answerOf(arrival: Arrival): Answer {
     fetchedAt: new Date().toISOString(),
     etag: headerOf(arrival, 'etag'),
     lastModified: headerOf(arrival, 'last-modified'),
-    contents: arrival.contents ?? [{ url, contentType: headerOf(arrival, 'content-type'), bytes }],
+    contents: arrival.contents ?? [{ url, contentType: headerOf(arrival, 'content-type'), fileName, bytes }],
   };
 }
 
