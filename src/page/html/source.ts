@@ -1,5 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { lineFinder } from '../lines.js';
+import { ByteText } from './byte-text.js';
 import { Byte, isSpace } from './tokens/bytes.js';
 
 /** How the character references in a stretch of the source are read. */
@@ -33,16 +34,18 @@ function needsOf(bytes: Buffer, start: number, end: number): Need {
 /** A page as UTF-8. It is parsed as bytes, and only the stretches that a rule reads are decoded. */
 export class HtmlSource {
   readonly bytes: Buffer;
-  /** The same bytes as one character each, since strings are searched and sliced much faster than buffers. */
-  readonly latin1: string;
-  readonly lineAt: (offset: number) => number;
+  readonly latin1: ByteText;
+  private findLine: ((offset: number) => number) | undefined = undefined;
   /** The offset in the decoded text of every `CHECKPOINT_STEP`th byte, as far as was asked for. */
   private readonly checkpoints = [0];
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
-    this.latin1 = bytes.toString('latin1');
-    this.lineAt = lineFinder(this.latin1);
+    this.latin1 = new ByteText(bytes);
+  }
+
+  lineAt(offset: number): number {
+    return (this.findLine ??= lineFinder(this.latin1.whole))(offset);
   }
 
   decode(start: number, end: number, references: References): string {
@@ -63,8 +66,9 @@ export class HtmlSource {
     const { bytes } = this;
     for (let at = start; at < end; at++) {
       if (isSpace(bytes[at]!)) continue;
+      if (bytes[at] !== Byte.Ampersand || this.latin1.hasAt(at, '&nbsp')) return at;
       SPACE_REFERENCE.lastIndex = at;
-      if (bytes[at] !== Byte.Ampersand || !SPACE_REFERENCE.test(this.latin1)) return at;
+      if (!SPACE_REFERENCE.test(this.latin1.whole)) return at;
       at = SPACE_REFERENCE.lastIndex - 1;
     }
     return end;

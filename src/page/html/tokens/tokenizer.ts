@@ -1,10 +1,11 @@
 import { TagNames, type Tag } from '../../tags.js';
 import type { Attribute } from '../../tree.js';
+import type { ByteText } from '../byte-text.js';
 import { Rows } from '../rows.js';
 import type { HtmlSource } from '../source.js';
 import { AttributeCell, findAttribute, listAttributes } from './attributes.js';
 import { Byte, endsTagName, isLetter, isSpace } from './bytes.js';
-import { commentEnd, indexOrEnd, rawTextEnd } from './endings.js';
+import { cdataEnd, commentEnd, rawTextEnd } from './endings.js';
 import { SYMBOLS, TRANSITIONS, Trie } from './tag-trie.js';
 
 export enum Token {
@@ -41,6 +42,7 @@ export class Tokenizer {
   /** The tag's attributes are the rows from this one to the last. */
   firstAttribute = 0;
   private readonly bytes: Buffer;
+  private readonly latin1: ByteText;
   /** A typed array's own length is a 64-bit number, which is slower to compare. */
   private readonly length: number;
   private nextNull: number;
@@ -48,8 +50,9 @@ export class Tokenizer {
   constructor(source: HtmlSource) {
     this.source = source;
     this.bytes = source.bytes;
+    this.latin1 = source.latin1;
     this.length = source.bytes.length;
-    this.nextNull = indexOrEnd(source, '\0', 0);
+    this.nextNull = source.latin1.find('\0', 0);
   }
 
   /** Only SVG and MathML have CDATA sections; elsewhere one is a comment. */
@@ -80,12 +83,13 @@ export class Tokenizer {
   }
 
   skipLineBreak(): void {
+    if (this.latin1.hasAt(this.end, '<')) return;
     LINE_BREAK.lastIndex = this.end;
-    if (LINE_BREAK.test(this.source.latin1)) this.end = LINE_BREAK.lastIndex;
+    if (LINE_BREAK.test(this.latin1.whole)) this.end = LINE_BREAK.lastIndex;
   }
 
   skipNameless(): void {
-    while (this.source.latin1.startsWith('</>', this.end)) this.end += '</>'.length;
+    while (this.latin1.hasAt(this.end, '</>')) this.end += '</>'.length;
   }
 
   private read(start: number, allowsCdata: boolean): Token {
@@ -109,10 +113,10 @@ export class Tokenizer {
   }
 
   private readText(start: number): Token {
-    if (this.nextNull < start) this.nextNull = indexOrEnd(this.source, '\0', start);
+    if (this.nextNull < start) this.nextNull = this.latin1.find('\0', start);
     if (this.nextNull < this.length) return this.readTextAmidNulls(start);
-    let end = indexOrEnd(this.source, '<', start + 1);
-    while (end < this.length && !this.startsMarkup(end)) end = indexOrEnd(this.source, '<', end + 1);
+    let end = this.latin1.find('<', start + 1);
+    while (end < this.length && !this.startsMarkup(end)) end = this.latin1.find('<', end + 1);
     this.end = end;
     return Token.Text;
   }
@@ -162,7 +166,7 @@ export class Tokenizer {
     let nameEnd = nameStart + 1;
     while (nameEnd < length && ENDS_ATTRIBUTE_NAME[bytes[nameEnd]!] === 0) nameEnd++;
     if (nameEnd + 1 < length && bytes[nameEnd] === Byte.Equals && bytes[nameEnd + 1] === Byte.Quote) {
-      const valueEnd = indexOrEnd(this.source, '"', nameEnd + 2);
+      const valueEnd = this.latin1.find('"', nameEnd + 2);
       this.addAttribute(nameStart, nameEnd, nameEnd + 2, valueEnd);
       return valueEnd + 1;
     }
@@ -179,7 +183,7 @@ export class Tokenizer {
       valueStart = this.skipSpaces(end + 1);
       const quote = valueStart < length ? bytes[valueStart]! : Byte.Null;
       if (quote === Byte.Quote || quote === Byte.Apostrophe) {
-        valueEnd = indexOrEnd(this.source, quote === Byte.Quote ? '"' : "'", ++valueStart);
+        valueEnd = this.latin1.find(quote === Byte.Quote ? '"' : "'", ++valueStart);
         end = valueEnd + 1;
       } else {
         end = valueEnd = this.unquotedValueEnd(valueStart);
@@ -214,17 +218,16 @@ export class Tokenizer {
 
   /** Reads markup that is not a tag. */
   private readDeclaration(start: number, allowsCdata: boolean): Token {
-    const { source } = this;
-    const { latin1 } = source;
-    if (allowsCdata && latin1.startsWith('<![CDATA[', start)) {
-      this.end = Math.min(indexOrEnd(source, ']]>', start) + ']]>'.length, latin1.length);
+    const { source, latin1, length } = this;
+    if (allowsCdata && latin1.hasAt(start, '<![CDATA[')) {
+      this.end = Math.min(cdataEnd(source, start + '<![CDATA['.length) + 1, length);
       return Token.Cdata;
     }
-    const isComment = latin1.startsWith('<!--', start);
-    const last = isComment ? commentEnd(source, start + '<!--'.length) : indexOrEnd(source, '>', start);
-    this.end = Math.min(last + 1, latin1.length);
+    const isComment = latin1.hasAt(start, '<!--');
+    const last = isComment ? commentEnd(source, start + '<!--'.length) : latin1.find('>', start);
+    this.end = Math.min(last + 1, length);
     if (isComment) return Token.Comment;
-    if (latin1.startsWith('</>', start)) return Token.Nameless;
+    if (latin1.hasAt(start, '</>')) return Token.Nameless;
     return /^<!doctype/i.test(latin1.slice(start, this.end)) ? Token.Doctype : Token.Comment;
   }
 }
