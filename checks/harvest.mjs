@@ -1,15 +1,17 @@
 // The mediator paper's measure: harvest must find over half of the expected values on over 90% of the pages.
-//   node checks/harvest.mjs CORPORA [DOMAINS]
+//   node checks/harvest.mjs CORPORA
+// The schemas and ontologies are in CORPORA/domains.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { importSource, root } from '../bench/support.mjs';
+import { importSource } from '../bench/support.mjs';
 
-const [corpora, domains = join(root, '../shared/domains')] = process.argv.slice(2);
+const [corpora] = process.argv.slice(2);
 if (!corpora) {
-  console.error('Name the folder of unpacked corpora: node checks/harvest.mjs CORPORA [DOMAINS]');
+  console.error('Name the folder of unpacked corpora: node checks/harvest.mjs CORPORA');
   process.exit(2);
 }
 const { harvest, fold } = await importSource('jobs/harvest.ts', 'values/fold.ts');
+const domains = join(corpora, 'domains');
 const reporter = { warn() {}, inform() {}, fail: ({ cause }) => console.error(cause) };
 const squeezed = (text) => fold(text).replaceAll(' ', '');
 

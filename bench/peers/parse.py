@@ -19,7 +19,7 @@ def with_selectolax(page):
 def with_parsel(page):
     from parsel import Selector
 
-    tree = Selector(body=page, encoding="utf-8", type="html")
+    tree = Selector(text=page.decode("utf-8", "replace"), type="html")
     texts = [[" ".join("".join(node.root.itertext()).split()) for node in tree.css(query)] for query in TEXTS]
     return texts + [[node.root.get(name) for node in tree.css(query)] for query, name in ATTRIBUTES]
 
