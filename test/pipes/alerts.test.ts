@@ -208,14 +208,14 @@ describe('pages of one record each', () => {
   const byHarvest = (url) => ({ harvest: pagesOf(url), domain: 'product' });
 
   test.each([
-    ['a wrapper, and a 404', byWrapper, listing, { status: 404 }],
-    ['harvest, and a 500', byHarvest, product, { status: 500 }],
-    ['harvest, and a consent page', byHarvest, product, '<h1>We value your privacy</h1><button>Agree</button>'],
-  ])('with %s, the other pages go on', async (_what, source, page, broken) => {
+    ['a wrapper, and a 404', byWrapper, listing, '', { status: 404 }],
+    ['harvest, and a 500', byHarvest, product, ' EUR', { status: 500 }],
+    ['harvest, and a consent page', byHarvest, product, ' EUR', '<h1>We value your privacy</h1><button>Agree</button>'],
+  ])('with %s, the other pages go on', async (_what, source, page, unit, broken) => {
     const { show } = await watching({ '/': page('Lamp', 10), '/b': page('Vase', 20), '/c': page('Rug', 30) }, source);
     expect(await show({ '/': broken })).toEqual(['failing']);
-    expect(await show({ '/': broken, '/b': page('Vase', 19) })).toEqual(['~ Vase: price 20 → 19']);
-    expect(await show(page('Lamp', 9))).toEqual(['recovered', '~ Lamp: price 10 → 9']);
+    expect(await show({ '/': broken, '/b': page('Vase', 19) })).toEqual([`~ Vase: price 20${unit} → 19${unit}`]);
+    expect(await show(page('Lamp', 9))).toEqual(['recovered', `~ Lamp: price 10${unit} → 9${unit}`]);
   });
 
   test('two shops that swap their prices for one product have both changed', async () => {
