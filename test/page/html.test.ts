@@ -18,7 +18,7 @@ test("tag soup gives parse5's tree", () => {
 });
 
 test("the tree is parse5's wherever a long page's text is cut into pieces", () => {
-  const html = `<p id="a" lang='b'>c &amp; d<!--e--><pre>\n</pre><script><!--<script></script>--></script><svg><![CDATA[f]]>`;
+  const html = `<p id="a" lang='b'>c &amp; d<!--e--><pre>\n</pre><pre>&#010;g</pre><table>&#32;&Tab;</table><script><!--<script></script>--></script><svg><![CDATA[f]]>`;
   const expected = parse5Outline(html);
   for (let shift = 0; shift <= html.length; shift++) {
     expect(outline(parse(' '.repeat(2 ** 16 - shift) + html)), `shift ${shift}`).toEqual(expected);

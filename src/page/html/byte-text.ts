@@ -8,7 +8,6 @@ export class ByteText {
   private readonly bytes: Buffer;
   private readonly length: number;
   private readonly pieces: string[] = [];
-  private joined: string | undefined = undefined;
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
@@ -16,11 +15,6 @@ export class ByteText {
     for (let at = 0; at <= bytes.length; at += PIECE_LENGTH) {
       this.pieces.push(bytes.toString('latin1', at, at + PIECE_LENGTH));
     }
-  }
-
-  /** For the rare searches that take a regular expression. */
-  get whole(): string {
-    return (this.joined ??= this.pieces.length === 1 ? this.pieces[0]! : this.bytes.toString('latin1'));
   }
 
   /** The next place of a single character, or the length if there is none. */

@@ -10,7 +10,7 @@ export enum References {
   Literal,
 }
 
-const SPACE_REFERENCE = /&(?:#0*(?:9|10|12|13|32)(?!\d);?|#[xX]0*(?:[9aAcCdD]|20)(?![\da-fA-F]);?|Tab;|NewLine;)/y;
+const SPACE_REFERENCE = /^&(?:#0*(?:9|10|12|13|32)(?!\d);?|#[xX]0*(?:[9aAcCdD]|20)(?![\da-fA-F]);?|Tab;|NewLine;)/;
 const CHECKPOINT_STEP = 256;
 
 /** The work that a byte makes when it is decoded. */
@@ -45,7 +45,7 @@ export class HtmlSource {
   }
 
   lineAt(offset: number): number {
-    return (this.findLine ??= lineFinder(this.latin1.whole))(offset);
+    return (this.findLine ??= lineFinder(this.bytes.toString('latin1')))(offset);
   }
 
   decode(start: number, end: number, references: References): string {
@@ -63,13 +63,13 @@ export class HtmlSource {
 
   /** Where the white space at the start of a text ends. It may be spelt as character references. */
   skipSpace(start: number, end: number): number {
-    const { bytes } = this;
+    const { bytes, latin1 } = this;
     for (let at = start; at < end; at++) {
       if (isSpace(bytes[at]!)) continue;
-      if (bytes[at] !== Byte.Ampersand || this.latin1.hasAt(at, '&nbsp')) return at;
-      SPACE_REFERENCE.lastIndex = at;
-      if (!SPACE_REFERENCE.test(this.latin1.whole)) return at;
-      at = SPACE_REFERENCE.lastIndex - 1;
+      if (bytes[at] !== Byte.Ampersand) return at;
+      const reference = SPACE_REFERENCE.exec(latin1.slice(at, Math.min(end, latin1.find('&', at + 1))));
+      if (!reference) return at;
+      at += reference[0].length - 1;
     }
     return end;
   }

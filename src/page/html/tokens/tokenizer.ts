@@ -21,7 +21,7 @@ export enum Token {
   EndOfPage,
 }
 
-const LINE_BREAK = /\r\n?|\n|&(?:#0*10(?!\d);?|#[xX]0*[aA](?![\da-fA-F]);?|NewLine;)/y;
+const LINE_BREAK = /^(?:\r\n?|\n|&(?:#0*10(?!\d);?|#[xX]0*[aA](?![\da-fA-F]);?|NewLine;))/;
 const ENDS_ATTRIBUTE_NAME = Uint8Array.from({ length: 256 }, (_, byte) =>
   Number(byte === Byte.Equals || endsTagName(byte)),
 );
@@ -83,9 +83,8 @@ export class Tokenizer {
   }
 
   skipLineBreak(): void {
-    if (this.latin1.hasAt(this.end, '<')) return;
-    LINE_BREAK.lastIndex = this.end;
-    if (LINE_BREAK.test(this.latin1.whole)) this.end = LINE_BREAK.lastIndex;
+    const { latin1, end } = this;
+    this.end += LINE_BREAK.exec(latin1.slice(end, latin1.find('<', end)))?.[0].length ?? 0;
   }
 
   skipNameless(): void {
