@@ -4,7 +4,7 @@ import { importSource, median, report } from './support.mjs';
 
 const { parsePage, readRequest, Harvester, recordsOf } = await importSource(
   'page/page.ts',
-  'jobs/harvest-request.ts',
+  'commands/harvest-request.ts',
   'extract/harvest/harvester.ts',
   'extract/harvest/records.ts',
 );

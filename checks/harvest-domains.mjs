@@ -9,7 +9,7 @@ if (!corpora) {
   console.error('Name the folder of unpacked corpora: node checks/harvest-domains.mjs CORPORA');
   process.exit(2);
 }
-const { harvest, fold } = await importSource('jobs/harvest.ts', 'values/fold.ts');
+const { harvest, fold } = await importSource('commands/harvest.ts', 'values/fold.ts');
 const reporter = { warn() {}, inform() {}, fail: ({ cause }) => console.error(cause) };
 const setOf = (texts = []) => new Set(texts.map((text) => fold(text).replaceAll(' ', '')));
 

@@ -10,7 +10,7 @@ if (!corpora) {
   console.error('Name the folder of unpacked corpora: node checks/harvest.mjs CORPORA');
   process.exit(2);
 }
-const { harvest, fold } = await importSource('jobs/harvest.ts', 'values/fold.ts');
+const { harvest, fold } = await importSource('commands/harvest.ts', 'values/fold.ts');
 const domains = join(corpora, 'domains');
 const reporter = { warn() {}, inform() {}, fail: ({ cause }) => console.error(cause) };
 const squeezed = (text) => fold(text).replaceAll(' ', '');

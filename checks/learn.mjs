@@ -13,7 +13,7 @@ if (!corpora) {
   console.error('Name the folder of unpacked corpora: node checks/learn.mjs CORPORA');
   process.exit(2);
 }
-const { auto, learn } = await importSource('jobs/auto.ts', 'jobs/learn.ts');
+const { auto, learn } = await importSource('commands/auto.ts', 'commands/learn.ts');
 
 const recipes = JSON.parse(readFileSync(join(corpora, 'redesigns/cases.json'), 'utf8'));
 let exact = 0;

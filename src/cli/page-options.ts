@@ -2,9 +2,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FETCH_DEFAULTS } from '../fetch/options.js';
 import { isWebAddress } from '../fetch/target.js';
-import type { PageOptions } from '../jobs/pages.js';
+import type { PageOptions } from '../commands/pages.js';
 import { DEFAULT_LIMITS } from '../page/limits.js';
-import { DEFAULT_MAX_PAGES } from '../run/tally.js';
+import { DEFAULT_MAX_PAGES } from '../engine/tally.js';
 import { UsageError } from '../syntax/problem.js';
 import { nameList, pairs, wholeNumber } from './flags.js';
 import { monitor } from './progress.js';

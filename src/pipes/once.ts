@@ -1,6 +1,6 @@
 // A pipe outside a server, as cron, CI and the command line use it.
 import { HostGate } from '../fetch/politeness.js';
-import { reporterOf, type JobOptions } from '../jobs/reporter.js';
+import { reporterOf, type JobOptions } from '../commands/reporter.js';
 import { counted } from '../syntax/counted.js';
 import type { Problem, Reporter } from '../syntax/problem.js';
 import { readPipe, type Pipe } from './definition/pipe.js';

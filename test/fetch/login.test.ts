@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { login } from '../../src/jobs/login.js';
+import { login } from '../../src/commands/login.js';
 import { hasChromium } from '../support/browser.js';
 import { folderWith } from '../support/cli.js';
 import { crawl, LIST, listPage } from '../support/crawl.js';

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { check } from '../../src/jobs/check.js';
-import { learn } from '../../src/jobs/learn.js';
-import { repair } from '../../src/jobs/repair.js';
-import { run } from '../../src/jobs/run.js';
+import { check } from '../../src/commands/check.js';
+import { learn } from '../../src/commands/learn.js';
+import { repair } from '../../src/commands/repair.js';
+import { run } from '../../src/commands/run.js';
 import { collect } from '../../src/records/record.js';
 import { folderWith, root, wrapsmith } from '../support/cli.js';
 import { redesign } from '../support/redesigns.mjs';

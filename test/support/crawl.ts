@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
-import { run } from '../../src/jobs/run.js';
-import { openWrapper } from '../../src/jobs/wrapper.js';
+import { run } from '../../src/commands/run.js';
+import { openWrapper } from '../../src/commands/wrapper.js';
 import { collect } from '../../src/records/record.js';
 
 /** A record for each `li`, and the pages behind `a.next`. */

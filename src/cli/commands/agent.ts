@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { agent, agentPlan } from '../../jobs/agent.js';
+import { agent, agentPlan } from '../../commands/agent.js';
 import { addOutputOptions, addValueOptions, emit, emitText, prefersXml } from '../output.js';
 import type { OutputFlags, ValueFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { auto, type AutoResult } from '../../jobs/auto.js';
+import { auto, type AutoResult } from '../../commands/auto.js';
 import { quote } from '../../syntax/problem.js';
 import { wholeNumber } from '../flags.js';
 import { addOutputOptions, addValueOptions, emit, formatOf, type OutputFlags, type ValueFlags } from '../output.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { check } from '../../jobs/check.js';
+import { check } from '../../commands/check.js';
 import type { Health } from '../../learn/health/checkup.js';
 import type { Column } from '../../records/record.js';
 import { addOutputOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';

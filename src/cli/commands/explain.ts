@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { RuleReport } from '../../extract/extractor.js';
-import { explain, type Explanation } from '../../jobs/explain.js';
+import { explain, type Explanation } from '../../commands/explain.js';
 import type { Column } from '../../records/record.js';
 import { counted } from '../../syntax/counted.js';
 import { quote } from '../../syntax/problem.js';

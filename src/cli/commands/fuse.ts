@@ -4,7 +4,7 @@ import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { describeChange, disputesOf } from '../../integrate/fuse/explain.js';
 import { STRATEGY_NAMES, type Strategy } from '../../integrate/fuse/settle.js';
 import { traceText, type FusionTrace } from '../../integrate/fuse/trace.js';
-import { fuse, type FuseOptions } from '../../jobs/fuse.js';
+import { fuse, type FuseOptions } from '../../commands/fuse.js';
 import { collect } from '../../records/record.js';
 import { recordsToXml } from '../../records/schema/xml.js';
 import { quote, UsageError } from '../../syntax/problem.js';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { PageTrace } from '../../extract/harvest/trace.js';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
-import type { RequestOptions } from '../../jobs/harvest-request.js';
-import { streamHarvest, type HarvestStream } from '../../jobs/harvest.js';
+import type { RequestOptions } from '../../commands/harvest-request.js';
+import { streamHarvest, type HarvestStream } from '../../commands/harvest.js';
 import { missingFields } from '../../records/clean/accept.js';
 import type { DataRecord } from '../../records/record.js';
 import { recordValidator } from '../../records/schema/validate.js';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
-import { login } from '../../jobs/login.js';
+import { login } from '../../commands/login.js';
 import { pairs } from '../flags.js';
 import { addPageOptions, pageOptionsOf, webAddress, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { repair, type Repair } from '../../jobs/repair.js';
+import { repair, type Repair } from '../../commands/repair.js';
 import { quote } from '../../syntax/problem.js';
 import { pairs } from '../flags.js';
 import { emitText } from '../output.js';

@@ -1,11 +1,11 @@
 import { Option, type Command } from 'commander';
 import { writeRecords } from '../../formats/write.js';
-import { openRun, type RunOptions } from '../../jobs/run.js';
+import { openRun, type RunOptions } from '../../commands/run.js';
 import { XML_DECLARATION } from '../../page/markup.js';
 import type { DataRecord } from '../../records/record.js';
-import type { MemoryOptions } from '../../run/memory.js';
-import type { Run } from '../../run/run.js';
-import { DEFAULT_STATE_FOLDER } from '../../run/state.js';
+import type { MemoryOptions } from '../../engine/memory.js';
+import type { Run } from '../../engine/run.js';
+import { DEFAULT_STATE_FOLDER } from '../../engine/state.js';
 import { wholeNumber } from '../flags.js';
 import {
   addOutputOptions,

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { Option, type Command } from 'commander';
-import { schema, SCHEMA_LANGUAGES, type SchemaLanguage } from '../../jobs/schema.js';
+import { schema, SCHEMA_LANGUAGES, type SchemaLanguage } from '../../commands/schema.js';
 import { emitText } from '../output.js';
 
 export function define(command: Command): void {

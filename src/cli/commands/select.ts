@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { QUERY_LANGUAGES, streamSelection, type SelectOptions } from '../../jobs/select.js';
+import { QUERY_LANGUAGES, streamSelection, type SelectOptions } from '../../commands/select.js';
 import { addOutputOptions, emit, type OutputFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';
 

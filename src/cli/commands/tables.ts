@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { type PageTable, recordsOfTables } from '../../extract/tables/records.js';
 import { uniqueNamer } from '../../formats/unique-names.js';
 import type { Format, NamedStream } from '../../formats/write.js';
-import { streamTables } from '../../jobs/tables.js';
+import { streamTables } from '../../commands/tables.js';
 import { collect } from '../../records/record.js';
 import { addToGroup } from '../../values/groups.js';
 import {

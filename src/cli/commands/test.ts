@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { test, type TestOptions } from '../../jobs/test.js';
+import { test, type TestOptions } from '../../commands/test.js';
 import { reportRows, reportText, reportXml } from '../../records/accuracy/print.js';
 import type { AccuracyReport } from '../../records/accuracy/report.js';
 import { fraction } from '../flags.js';

@@ -1,6 +1,6 @@
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { writeRecords } from '../../formats/write.js';
-import { reporterOf } from '../../jobs/reporter.js';
+import { reporterOf } from '../../commands/reporter.js';
 import { isPostgresUrl } from '../../store/database.js';
 import { WrapsmithError } from '../../syntax/problem.js';
 import { isMessage, type DeliveryDefinition, type MessageDefinition } from '../definition/format.js';

@@ -1,6 +1,6 @@
 import type { CompiledWrapper } from '../../extract/compile.js';
-import type { Repair } from '../../jobs/repair.js';
-import type { SpecimenOptions } from '../../jobs/specimens.js';
+import type { Repair } from '../../commands/repair.js';
+import type { SpecimenOptions } from '../../commands/specimens.js';
 import type { Health } from '../../learn/health/checkup.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { Source } from '../../syntax/source.js';
@@ -28,7 +28,7 @@ export function doubtOf(
   if (!health?.problem || health.cause === 'data') return undefined;
   const { problem, status, cause } = health;
   const repair = async (): Promise<Repair> => {
-    const job = await import('../../jobs/repair.js');
+    const job = await import('../../commands/repair.js');
     return job.repair(wrapper, pages, { ...options, reporter: { warn() {}, fail() {} } });
   };
   return {

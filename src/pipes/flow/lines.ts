@@ -1,5 +1,5 @@
 // A page with no records is watched as lines of text.
-import { openPages, type PageOptions } from '../../jobs/pages.js';
+import { openPages, type PageOptions } from '../../commands/pages.js';
 import { compileCss } from '../../page/css.js';
 import { walk } from '../../page/markup.js';
 import type { Page } from '../../page/page.js';

@@ -1,5 +1,5 @@
 // When a wrapper no longer fits its pages, a repair is tried, and then proposed or applied.
-import { openWrapper } from '../../jobs/wrapper.js';
+import { openWrapper } from '../../commands/wrapper.js';
 import { problemOf } from '../../syntax/problem.js';
 import { changesBetween } from '../changes/compare.js';
 import { digestOf } from '../changes/dataset.js';

@@ -5,7 +5,7 @@ import { xmlText } from '../../formats/writers/xml.js';
 import { runDatalog } from '../../integrate/datalog/datalog.js';
 import { recordsOfItems } from '../../integrate/xmlql/result.js';
 import { compileXmlQl } from '../../integrate/xmlql/xmlql.js';
-import { readSource } from '../../jobs/wrapper.js';
+import { readSource } from '../../commands/wrapper.js';
 import { readPage } from '../../page/read-page.js';
 import type { Tree } from '../../page/tree.js';
 import type { Problem } from '../../syntax/problem.js';

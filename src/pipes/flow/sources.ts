@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CompiledWrapper } from '../../extract/compile.js';
 import { isWebAddress } from '../../fetch/target.js';
-import type { PageOptions } from '../../jobs/pages.js';
+import type { PageOptions } from '../../commands/pages.js';
 import { collect } from '../../records/record.js';
 import { problemOf, type Problem } from '../../syntax/problem.js';
 import { listOf, type SourceDefinition } from '../definition/format.js';
@@ -103,7 +103,7 @@ async function read(errand: Errand): Promise<Found> {
 }
 
 async function readHarvest(definition: SourceDefinition<'harvest'>, errand: Errand): Promise<Found> {
-  const { streamHarvest } = await import('../../jobs/harvest.js');
+  const { streamHarvest } = await import('../../commands/harvest.js');
   const { harvest: pages, domain } = definition;
   const [schema, ontology] = [definition.schema, definition.ontology].map(
     (file) => file && localPath(errand.surroundings, file),
@@ -117,7 +117,7 @@ async function readHarvest(definition: SourceDefinition<'harvest'>, errand: Erra
 }
 
 async function readTables({ tables: pages, pick }: SourceDefinition<'tables'>, errand: Errand): Promise<Found> {
-  const { tables } = await import('../../jobs/tables.js');
+  const { tables } = await import('../../commands/tables.js');
   const { recordsOfTables } = await import('../../extract/tables/records.js');
   const found = await tables(errand.pagesOf(pages), { ...errand.options, pick, provenance: true });
   // The largest table is the one meant, and others with its columns continue it.

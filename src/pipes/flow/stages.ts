@@ -122,7 +122,7 @@ async function prepareFusion(
   const [schema, ontology] = [named.schema, named.ontology].map((file) => file && localPath(surroundings, file));
   const strategies = Object.fromEntries(Object.entries(prefer).map(([field, name]) => [field, strategyNamed(name)]));
   const compute = async (inputs: Inputs): Promise<Table> => {
-    const { fuse } = await import('../../jobs/fuse.js');
+    const { fuse } = await import('../../commands/fuse.js');
     const sources = [...inputs].map(([name, { columns, records }]) => ({ name, columns, records, trust: trust[name] }));
     const sharedKey = schema || match ? undefined : [...inputs.values()][0]!.key;
     const identity = { key: key ? listOf(key) : sharedKey, match: listOf(match) };

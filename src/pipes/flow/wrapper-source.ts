@@ -1,6 +1,6 @@
 import type { CompiledWrapper } from '../../extract/compile.js';
-import { run } from '../../jobs/run.js';
-import { readWrapper } from '../../jobs/wrapper.js';
+import { run } from '../../commands/run.js';
+import { readWrapper } from '../../commands/wrapper.js';
 import { collect, type DataRecord } from '../../records/record.js';
 import { problemOf, type Problem } from '../../syntax/problem.js';
 import { showValue } from '../changes/dataset.js';

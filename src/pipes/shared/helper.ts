@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type PgBoss from 'pg-boss';
 import { compileWrapper, type WrapperSource } from '../../extract/compile.js';
-import type { Unit, Visit, VisitOptions } from '../../run/visitor.js';
+import type { Unit, Visit, VisitOptions } from '../../engine/visitor.js';
 import { problemOf } from '../../syntax/problem.js';
 import type { Runtime } from '../flow/surroundings.js';
 import { isUnclaimed } from '../state/presence.js';

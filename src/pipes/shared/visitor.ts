@@ -1,7 +1,7 @@
 import type { CompiledWrapper } from '../../extract/compile.js';
 import { FETCH_DEFAULTS } from '../../fetch/options.js';
 import { Slots } from '../../fetch/slots.js';
-import { Visitor, type Visiting, type VisitOptions } from '../../run/visitor.js';
+import { Visitor, type Visiting, type VisitOptions } from '../../engine/visitor.js';
 import { sharedFetchOptions, type Runtime } from '../flow/surroundings.js';
 
 /** One worker's part in one crawl. */

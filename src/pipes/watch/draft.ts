@@ -1,7 +1,7 @@
 // Looks at a page, and decides whether to watch its records or its lines of text.
 import { compileElog } from '../../extract/elog/compile.js';
-import type { PageOptions } from '../../jobs/pages.js';
-import { canFollow } from '../../jobs/save-wrapper.js';
+import type { PageOptions } from '../../commands/pages.js';
+import { canFollow } from '../../commands/save-wrapper.js';
 import { planOfList } from '../../learn/auto/auto.js';
 import { findLists } from '../../learn/auto/lists.js';
 import { printPlan } from '../../learn/plan/print.js';
@@ -48,8 +48,8 @@ export async function domainWith(
   page: string,
   options: PageOptions,
 ): Promise<string | undefined> {
-  const { streamHarvest } = await import('../../jobs/harvest.js');
-  const { DOMAINS } = await import('../../jobs/harvest-request.js');
+  const { streamHarvest } = await import('../../commands/harvest.js');
+  const { DOMAINS } = await import('../../commands/harvest-request.js');
   for (const domain of DOMAINS) {
     const { columns, records } = await streamHarvest([page], { ...options, domain, reporter: { warn() {} } });
     if (!fields.every((field) => columns.some(({ name }) => name === field))) continue;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agent } from '../../../src/jobs/agent.js';
-import { readSchema } from '../../../src/jobs/request.js';
+import { agent } from '../../../src/commands/agent.js';
+import { readSchema } from '../../../src/commands/request.js';
 import { folderWith, root } from '../../support/cli.js';
 import { startSite } from '../../support/site.js';
 import { violationsIn } from '../../support/xml.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { harvest } from '../../../src/jobs/harvest.js';
+import { harvest } from '../../../src/commands/harvest.js';
 import { folderWith } from '../../support/cli.js';
 
 const inFolder = (folder, file) => file && join(folder, file);

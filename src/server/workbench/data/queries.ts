@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { runDatalog } from '../../../integrate/datalog/datalog.js';
 import { signatureOf, suggestRules, type TableSignature } from '../../../integrate/datalog/suggestions.js';
-import { addToRuleMemory, readRuleMemory } from '../../../jobs/rule-memory.js';
+import { addToRuleMemory, readRuleMemory } from '../../../commands/rule-memory.js';
 import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import { LIVE_SECONDS, type Desk } from '../desk.js';
 import type { QueryResult } from '../protocol.js';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { findTables } from '../../../extract/tables/find.js';
 import { pageTableOf, recordsOfTables } from '../../../extract/tables/records.js';
 import { readTable } from '../../../formats/read-table.js';
-import { reporterOf } from '../../../jobs/reporter.js';
+import { reporterOf } from '../../../commands/reporter.js';
 import { collect } from '../../../records/record.js';
 import type { Problem } from '../../../syntax/problem.js';
 import type { Api } from '../../api.js';

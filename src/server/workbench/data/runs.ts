@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { compileWrapper, type WrapperSource } from '../../../extract/compile.js';
-import { run } from '../../../jobs/run.js';
+import { run } from '../../../commands/run.js';
 import type { DataRecord } from '../../../records/record.js';
-import type { Progress } from '../../../run/tally.js';
+import type { Progress } from '../../../engine/tally.js';
 import { problemOf, type Problem } from '../../../syntax/problem.js';
 import { notFound } from '../../errors.js';
 import type { Desk } from '../desk.js';

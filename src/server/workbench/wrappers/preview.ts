@@ -3,7 +3,7 @@ import { compileWrapper, languageOf, type WrapperSource } from '../../../extract
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import type { Extractor } from '../../../extract/extractor.js';
 import { W4fExtractor } from '../../../extract/hel/compile.js';
-import { schemaOf } from '../../../jobs/schema.js';
+import { schemaOf } from '../../../commands/schema.js';
 import { withTimeLimit } from '../../../page/limits.js';
 import type { DataRecord } from '../../../records/record.js';
 import { remember } from '../../../values/lazy.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { WrapperSource } from '../../../extract/compile.js';
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
-import { openWrapper } from '../../../jobs/wrapper.js';
+import { openWrapper } from '../../../commands/wrapper.js';
 import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import type { Api } from '../../api.js';
 import { HttpError } from '../../errors.js';

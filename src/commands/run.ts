@@ -1,8 +1,8 @@
 import type { CompiledWrapper } from '../extract/compile.js';
 import type { Health } from '../learn/health/checkup.js';
 import type { DataRecord, RecordStream } from '../records/record.js';
-import { Run, type RunSettings } from '../run/run.js';
-import type { Progress } from '../run/tally.js';
+import { Run, type RunSettings } from '../engine/run.js';
+import type { Progress } from '../engine/tally.js';
 import { WrapsmithError, type Problem } from '../syntax/problem.js';
 import type { PageOptions } from './pages.js';
 import { reporterOf } from './reporter.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pdfOf, reportOf, table } from '../../bench/pdfs.mjs';
 import { readTable } from '../../src/formats/read-table.js';
-import { tables } from '../../src/jobs/tables.js';
+import { tables } from '../../src/commands/tables.js';
 import { listener } from '../formats/support.js';
 import { folderWith, jsonLines, root, wrapsmith } from '../support/cli.js';
 

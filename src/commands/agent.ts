@@ -11,7 +11,7 @@ import type { Page } from '../page/page.js';
 import type { Column, DataRecord } from '../records/record.js';
 import { recordValidator } from '../records/schema/validate.js';
 import { recordsToXml } from '../records/schema/xml.js';
-import { startStep, stepsFrom, type Step } from '../run/step.js';
+import { startStep, stepsFrom, type Step } from '../engine/step.js';
 import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';
 import { loadedPages, type PageOptions } from './pages.js';
 import { reporterOf } from './reporter.js';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeRecords } from '../../src/formats/write.js';
-import { query, suggestQueries } from '../../src/jobs/query.js';
+import { query, suggestQueries } from '../../src/commands/query.js';
 import { folderWith, wrapsmith } from '../support/cli.js';
 import { startSite } from '../support/site.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { explain } from '../../src/jobs/explain.js';
+import { explain } from '../../src/commands/explain.js';
 import { folderWith, root } from '../support/cli.js';
 
 const example = (name) => join(root, 'examples', name);

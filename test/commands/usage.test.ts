@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { auto } from '../../src/jobs/auto.js';
+import { auto } from '../../src/commands/auto.js';
 import { folderWith, wrapsmith } from '../support/cli.js';
 import { crawl, LIST, listPage, networkOf } from '../support/crawl.js';
 import { startSite } from '../support/site.js';

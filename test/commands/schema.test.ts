@@ -4,7 +4,7 @@ import { DtdValidator, XmlDocument, XmlDtd, XsdValidator } from 'libxml2-wasm';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { schema } from '../../src/jobs/schema.js';
+import { schema } from '../../src/commands/schema.js';
 import { folderWith, root, wrapsmith } from '../support/cli.js';
 
 const NESTED = `

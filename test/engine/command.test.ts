@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { statusLine } from '../../src/cli/progress.js';
-import { openPages } from '../../src/jobs/pages.js';
+import { openPages } from '../../src/commands/pages.js';
 import { collect } from '../../src/records/record.js';
 import { bin, folderWith, jsonLines, wrapsmith } from '../support/cli.js';
 import { crawl, LIST, listPage } from '../support/crawl.js';

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PageCache } from '../../src/fetch/web/cache.js';
-import { safeName } from '../../src/run/files.js';
+import { safeName } from '../../src/engine/files.js';
 import { folderWith } from '../support/cli.js';
 import { crawl, LIST, LIST_WITH_DETAILS, listPage, urlsOf } from '../support/crawl.js';
 import { startSite } from '../support/site.js';

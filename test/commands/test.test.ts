@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { test as measure } from '../../src/jobs/test.js';
+import { test as measure } from '../../src/commands/test.js';
 import { compareField } from '../../src/records/accuracy/compare.js';
 import { measureAccuracy } from '../../src/records/accuracy/report.js';
 import { folderWith, root, wrapsmith } from '../support/cli.js';

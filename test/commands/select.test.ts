@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { join } from 'node:path';
-import { select } from '../../src/jobs/select.js';
+import { select } from '../../src/commands/select.js';
 import { folderWith, jsonLines, wrapsmith } from '../support/cli.js';
 
 const HTML = '<ul><li class=txt><a href="/a">One</a><li><a href="/b">Two</a><!-- note --></ul>';

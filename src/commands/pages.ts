@@ -6,7 +6,7 @@ import { digestOf, isWebAddress, type Download, type Referrer } from '../fetch/t
 import { isLoginForm, LOGIN_ADDRESS } from '../fetch/web/login-signs.js';
 import type { Page } from '../page/page.js';
 import { textOf } from '../page/text.js';
-import { DEFAULT_MAX_PAGES, Tally, type TallyOptions } from '../run/tally.js';
+import { DEFAULT_MAX_PAGES, Tally, type TallyOptions } from '../engine/tally.js';
 import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { reporterOf, type JobOptions } from './reporter.js';
 
