@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import type { Writable } from 'node:stream';
 import type { WriteStream } from 'node:tty';
+import type { Verdict } from '../records/record.js';
 import { isPostgresUrl, withoutPassword } from '../store/database.js';
 import { UsageError } from '../syntax/problem.js';
 
@@ -19,6 +20,8 @@ export interface Target {
   readonly upsert?: readonly string[];
   /** Write an empty result too, where it would otherwise leave the old one in place. */
   readonly allowEmpty?: boolean;
+  /** Of the run that gives the records. An incomplete one replaces nothing. */
+  readonly verdict?: Verdict;
   readonly stdout?: Writable;
 }
 

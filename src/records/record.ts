@@ -67,6 +67,13 @@ export interface RecordStream {
   readonly records: Iterable<DataRecord> | AsyncIterable<DataRecord>;
 }
 
+/** Whether a run read all that it was asked to. It is final once the last record has been taken. */
+export interface Verdict {
+  readonly isComplete: boolean;
+  /** Whether a page that holds some of this record's values could not be read. */
+  hasGaps(record: DataRecord): boolean;
+}
+
 /** The columns of the same records as raw text, in which money is one value and not two. */
 export function untyped(columns: readonly Column[]): Column[] {
   return columns.map(({ type, children, ...column }) =>
