@@ -4,9 +4,9 @@ import type { Money } from '../../values/column.js';
 import { findValues } from '../../values/find.js';
 import { fold } from '../../values/fold.js';
 import { lazyByKey } from '../../values/lazy.js';
-import { metadataOf, type Entity } from './evidence/entities.js';
+import { embeddedDataOf, type Entity } from '../../analysis/embedded-data.js';
 import { valueAfter } from './evidence/labels.js';
-import { markupNamesOf } from './evidence/markup-names.js';
+import { markupNamesOf } from '../../analysis/markup-names.js';
 import { surveyOf } from './evidence/survey.js';
 import { attributeFinds } from './finders/attributes.js';
 import { entityFinds, metaFinds, stateFinds, subjectEntities } from './finders/embedded.js';
@@ -38,7 +38,7 @@ const SHORTEST_CODE = 4;
 const SHAPED_LIST = { members: 4, share: 0.6, weight: 0.2 };
 
 function siteNamesOf({ tree, url }: Page): string[] {
-  const declared = metadataOf(tree).metaTags.find(({ name }) => name === 'og:site_name')?.content;
+  const declared = embeddedDataOf(tree).metaTags.find(({ name }) => name === 'og:site_name')?.content;
   const host = /^https?:\/\/(?:www\.)?([^./]+)/.exec(url ?? '')?.[1];
   return [declared, host].flatMap((name) =>
     name ? fold(name.replace(/\.[a-z.]{2,6}$/i, '')).replaceAll(' ', '') : [],

@@ -1,7 +1,7 @@
 import { fold } from '../../values/fold.js';
 import type { Gathering } from './candidates.js';
 import type { Choice } from './choose.js';
-import { metadataOf } from './evidence/entities.js';
+import { embeddedDataOf } from '../../analysis/embedded-data.js';
 import type { Search } from './finders/find.js';
 import type { Candidate } from './fit.js';
 import { holdsWords } from './request/phrases.js';
@@ -20,7 +20,7 @@ const UNIVERSAL_KINDS: readonly string[] = ['name', 'prose', 'image', 'link'];
 const SMALL_WORD = /^[a-z]{1,2}$/;
 
 function claimOf({ page, request }: Search): Claim {
-  const type = fold(metadataOf(page.tree).metaTags.find(({ name }) => name === 'og:type')?.content ?? '');
+  const type = fold(embeddedDataOf(page.tree).metaTags.find(({ name }) => name === 'og:type')?.content ?? '');
   if (request.subjects.some((subject) => holdsWords(type, subject))) return 'sought';
   return type === 'article' ? 'article' : 'none';
 }

@@ -126,7 +126,7 @@ function fitLink(find: Find, text: string, { page, outline }: Search): Fit | und
   const { family, target } = find;
   const span = find.isMachine ? undefined : find.span;
   const spelled = span && target.kind === 'link' ? fitPatterns(find, text) : undefined;
-  const link = span && family !== 'shape' ? outline.pieces[span.from]!.link : NONE;
+  const link = span && family !== 'shape' ? outline.runs[span.from]!.link : NONE;
   let fit: Fit | undefined;
   if (spelled && spelled.fit > OFF_PATTERN) fit = spelled;
   else if (link !== NONE) fit = { text: addressOf(page, link)!, fit: 0.7 };

@@ -3,7 +3,7 @@ import { addressOf } from '../../page/address.js';
 import { NONE, type NodeId } from '../../page/tree.js';
 import type { Gathering } from './candidates.js';
 import { choose } from './choose.js';
-import type { Span } from './evidence/outline.js';
+import type { Span } from '../../analysis/text-index.js';
 import { Region } from './evidence/regions.js';
 import { isTitled } from './finders/embedded.js';
 import { findOf, sightingAt, type Search } from './finders/find.js';
@@ -22,7 +22,7 @@ const SIZE_SPREAD = 2;
 const SHORT_LIST = 7;
 const SHORT_LIST_SPREAD = 1.4;
 const LEAST_DECLARING_WEIGHT = 0.45;
-/** In pieces of text. */
+/** In runs of text. */
 const LARGEST_ITEM = 80;
 const OWN_FACT_CONFIDENCE = 0.5;
 const NAME_WEIGHT = { heading: 0.65, link: 0.55, bold: 0.45, first: 0.35 };
@@ -44,7 +44,7 @@ function nameOfItem(search: Search, target: Target, span: Span, facts: readonly 
   const names: Candidate[] = [];
   const links: Candidate[] = [];
   for (let index = span.from; index < span.to && names.length < MOST_NAMES; index++) {
-    const { heading, link, isBold, words, text, isStruck } = outline.pieces[index]!;
+    const { heading, link, isBold, words, text, isStruck } = outline.runs[index]!;
     const holder = heading !== NONE ? heading : link;
     const own = { from: index, to: index + 1 };
     const isFact = facts.some((fact) => isInside(fact, own) && fact.text.length * 2 > text.length);
@@ -52,7 +52,7 @@ function nameOfItem(search: Search, target: Target, span: Span, facts: readonly 
       holder === NONE && (text.length > LONGEST_NAME || names.some(({ weight }) => weight > NAME_WEIGHT.bold));
     if (isFact || isStruck || isProse || !/\p{L}{2}/u.test(words)) continue;
     const whole = holder === NONE ? own : outline.spanOf(holder);
-    const name = { from: index, to: Math.min(whole.to, outline.lines[outline.pieces[index]!.line]!.to) };
+    const name = { from: index, to: Math.min(whole.to, outline.lines[outline.runs[index]!.line]!.to) };
     const rank = NAME_WEIGHT[heading !== NONE ? 'heading' : link !== NONE ? 'link' : isBold ? 'bold' : 'first'];
     const sighting = sightingAt(search, name);
     const weight = rank * 0.95 ** names.length * Math.min(1, 0.8 + (0.2 * sighting.text.length) / FULL_NAME_LENGTH);
@@ -113,7 +113,7 @@ function shareOut(spans: readonly Span[], candidates: readonly Candidate[]): Ite
 function labelledRuns({ outline }: Search, facts: readonly Candidate[]): Span[] {
   const labelled = facts.filter(({ family, rule }) => family === 'label' && rule === 'label');
   const starts = labelled.filter(({ target }) => target === labelled[0]!.target).map(({ span }) => span!.from);
-  return [...new Set(starts)].map((from, index, all) => ({ from, to: all[index + 1] ?? outline.pieces.length }));
+  return [...new Set(starts)].map((from, index, all) => ({ from, to: all[index + 1] ?? outline.runs.length }));
 }
 
 interface Listing {

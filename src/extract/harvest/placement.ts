@@ -1,6 +1,6 @@
 // Weighs candidates by where they stand, on a page about one thing.
 import { choose } from './choose.js';
-import { markupNamesOf } from './evidence/markup-names.js';
+import { markupNamesOf } from '../../analysis/markup-names.js';
 import { surveyAround, type Survey } from './evidence/survey.js';
 import type { Search } from './finders/find.js';
 import type { Candidate } from './fit.js';
@@ -32,7 +32,7 @@ function positionFactor({ outline, regions, subject }: Survey, { span, family, t
   const region = REGION_FACTORS[standing][regions[span.from]!]!;
   // Lists and long texts need room, and find it further down.
   if (subject === undefined || target.field.many || target.kind === 'prose') return region;
-  const below = outline.pieces[span.from]!.line - outline.pieces[subject]!.line;
+  const below = outline.runs[span.from]!.line - outline.runs[subject]!.line;
   const nearness = 1 / (1 + (below < 0 ? -below * ABOVE_SUBJECT : below) / HALFWAY_LINES);
   const far = FAR_FACTOR[standing];
   return region * (far + (1 - far) * nearness);

@@ -2,8 +2,8 @@
 // show "Thai" and "Greek", the third one's "Basque" is a cuisine too, although no ontology lists it.
 import { perTree, type Tree } from '../../page/tree.js';
 import type { Choice } from './choose.js';
-import { markupNamesOf } from './evidence/markup-names.js';
-import { outlineOf } from './evidence/outline.js';
+import { markupNamesOf } from '../../analysis/markup-names.js';
+import { textIndexOf } from '../../analysis/text-index.js';
 import { trimMarks } from './evidence/labels.js';
 import { findOf, sightingAt, type Search } from './finders/find.js';
 import { candidateOf, type Candidate } from './fit.js';
@@ -21,9 +21,9 @@ interface Seating {
   readonly values: Map<string, string[]>;
 }
 
-/** For each piece, its path of tags and classes, and how many earlier pieces have that path. A menu's entries have no seat. */
+/** For each piece, its path of tags and classes, and how many earlier runs have that path. A menu's entries have no seat. */
 const seatsOf = perTree((tree: Tree): (string | undefined)[] => {
-  const { holders, pieces } = outlineOf(tree);
+  const { holders, runs } = textIndexOf(tree);
   const names = markupNamesOf(tree);
   const paths = new Int32Array(tree.size);
   for (const node of holders) {
@@ -34,7 +34,7 @@ const seatsOf = perTree((tree: Tree): (string | undefined)[] => {
     paths[node] = hash;
   }
   const counts = new Map<number, number>();
-  const ranked = pieces.map(({ node }) => {
+  const ranked = runs.map(({ node }) => {
     const path = paths[tree.parent[node]!]!;
     const rank = (counts.get(path) ?? 0) + 1;
     counts.set(path, rank);
@@ -48,7 +48,7 @@ export class Seats {
 
   note({ outline }: Search, choices: readonly Choice[]): void {
     const fillsPiece = ({ span, text }: Candidate): boolean =>
-      span !== undefined && span.to - span.from === 1 && text.length * 2 >= outline.pieces[span.from]!.text.length;
+      span !== undefined && span.to - span.from === 1 && text.length * 2 >= outline.runs[span.from]!.text.length;
     for (const { candidates, score } of choices) {
       const { target, key } = candidates[0]!;
       // A label moves with its value when a row above is missing, and so is the better guide.
@@ -71,7 +71,7 @@ export class Seats {
         .filter(([, seen]) => new Set(seen).size > 1)
         .sort(([, a], [, b]) => b.length - a.length);
       const from = keys.length >= pages * LEAST_AGREEMENT ? seatsOf(search.page.tree).indexOf(seat) : -1;
-      const piece = search.outline.pieces[from];
+      const piece = search.outline.runs[from];
       if (!piece || piece.isStruck) return [];
       const sighting = sightingAt(search, { from, to: from + 1 }, trimMarks(piece.text));
       return (

@@ -2,7 +2,7 @@
 import type { Page } from '../../page/page.js';
 import { setLikeness } from '../../values/similarity.js';
 import { choose } from './choose.js';
-import { markupNamesOf } from './evidence/markup-names.js';
+import { markupNamesOf } from '../../analysis/markup-names.js';
 import type { Search } from './finders/find.js';
 import type { Candidate } from './fit.js';
 import { positioned, reweighed } from './placement.js';

@@ -129,7 +129,7 @@ function echoOf(find: Find): PlaceProfile['echo'] {
 function fillsItsLines({ view, first }: Find): boolean {
   const { outline } = surveyOn(view);
   const { from, to } = outline.spanOf(first);
-  const lineAt = (piece: number): number | undefined => outline.pieces[piece]?.line;
+  const lineAt = (piece: number): number | undefined => outline.runs[piece]?.line;
   return lineAt(from - 1) !== lineAt(from) && lineAt(to - 1) !== lineAt(to);
 }
 

@@ -1,7 +1,7 @@
 import { Tag, TagSet } from '../../../page/tags.js';
 import { NONE, type NodeId } from '../../../page/tree.js';
 import { fold } from '../../../values/fold.js';
-import type { Outline, Piece, Span } from './outline.js';
+import type { TextIndex, TextRun, Span } from '../../../analysis/text-index.js';
 
 /** Words that introduce a value. */
 export interface Label {
@@ -43,7 +43,7 @@ const ROLE = /^([^()]{0,50})\((\p{L}[\p{L} ]{2,20})\)[,;]?/u;
 const CELLS = new TagSet('td th dt');
 const CONTROLS = new TagSet('input select textarea');
 
-const endsInColon = ({ text }: Piece): boolean => text.endsWith(':') || text.endsWith('：');
+const endsInColon = ({ text }: TextRun): boolean => text.endsWith(':') || text.endsWith('：');
 export const trimMarks = (text: string): string => text.replace(LEADING_MARKS, '').replace(TRAILING_MARKS, '');
 
 /** Splits what stands between two colons into the first one's value and the second one's label. */
@@ -70,7 +70,7 @@ function colonLabels(piece: number, text: string, isKnown: (words: string) => bo
   return labels;
 }
 
-function leadLabel(piece: number, { text, words }: Piece, isKnown: (words: string) => boolean): Label | undefined {
+function leadLabel(piece: number, { text, words }: TextRun, isKnown: (words: string) => boolean): Label | undefined {
   let known: string | undefined;
   for (let end = words.indexOf(' '), count = 0; end > 0 && count < 3; end = words.indexOf(' ', end + 1), count++) {
     if (isKnown(words.slice(0, end))) known = words.slice(0, end);
@@ -83,9 +83,9 @@ function leadLabel(piece: number, { text, words }: Piece, isKnown: (words: strin
 }
 
 /** Everything on a page that is set like a label. `isKnown` tells the labels that are sought, for those with no colon. */
-export function labelsOf({ pieces }: Outline, isKnown: (words: string) => boolean): Label[] {
+export function labelsOf({ runs }: TextIndex, isKnown: (words: string) => boolean): Label[] {
   const labels: Label[] = [];
-  for (const [index, piece] of pieces.entries()) {
+  for (const [index, piece] of runs.entries()) {
     const { text, words } = piece;
     if (words === '') continue;
     if (COLON.test(text)) {
@@ -100,20 +100,20 @@ export function labelsOf({ pieces }: Outline, isKnown: (words: string) => boolea
     const lead = isKnown(words) ? undefined : leadLabel(index, piece, isKnown);
     if (lead) labels.push(lead);
     if (text.length > LONGEST_LABEL) continue;
-    const form = /^[:：]/.test(pieces[index + 1]?.text ?? '') ? 'colon' : 'alone';
+    const form = /^[:：]/.test(runs[index + 1]?.text ?? '') ? 'colon' : 'alone';
     labels.push({ piece: index, words, form, rest: '', isClosed: false });
   }
   return labels;
 }
 
 /** Where a value that starts at a piece ends: at the line's end, the next label or a link that leads on. */
-function endOfValue({ pieces, lines }: Outline, from: number, label: Piece, hasText: boolean): number {
-  const end = Math.min(lines[pieces[from]!.line]!.to, from + MOST_PIECES);
+function endOfValue({ runs, lines }: TextIndex, from: number, label: TextRun, hasText: boolean): number {
+  const end = Math.min(lines[runs[from]!.line]!.to, from + MOST_PIECES);
   for (let index = from; index < end; index++) {
-    const piece = pieces[index]!;
+    const piece = runs[index]!;
     const isLabel =
-      (endsInColon(piece) && piece.words !== '') || (hasText && /^[:：]/.test(pieces[index + 1]?.text ?? ''));
-    const isSetLikeLabel = hasText && label.isBold && piece.isBold && !pieces[index - 1]!.isBold;
+      (endsInColon(piece) && piece.words !== '') || (hasText && /^[:：]/.test(runs[index + 1]?.text ?? ''));
+    const isSetLikeLabel = hasText && label.isBold && piece.isBold && !runs[index - 1]!.isBold;
     if (isLabel || isSetLikeLabel || (piece.link !== NONE && ONWARD_LINK.test(piece.words))) return index;
     hasText ||= piece.words !== '' && !piece.isStruck;
   }
@@ -121,23 +121,23 @@ function endOfValue({ pieces, lines }: Outline, from: number, label: Piece, hasT
 }
 
 /** The largest element that starts with the value and leaves out the label. */
-function holderOf(outline: Outline, value: number, label: number): NodeId {
+function holderOf(outline: TextIndex, value: number, label: number): NodeId {
   const { parent } = outline.tree;
-  let node = outline.pieces[value]!.node;
+  let node = outline.runs[value]!.node;
   while (outline.spanOf(parent[node]!).from > label) node = parent[node]!;
   return node;
 }
 
-function hasControlBetween({ tree }: Outline, from: NodeId, to: NodeId): boolean {
+function hasControlBetween({ tree }: TextIndex, from: NodeId, to: NodeId): boolean {
   for (let node = from; node < to; node++) {
     if (CONTROLS.has(tree.tag[node]!) && tree.attribute(node, 'type') !== 'hidden') return true;
   }
   return false;
 }
 
-function valueBelow(outline: Outline, label: Label, from: number): LabelledValue | undefined {
-  const { tree, pieces } = outline;
-  const [own, first] = [pieces[label.piece]!, pieces[from]];
+function valueBelow(outline: TextIndex, label: Label, from: number): LabelledValue | undefined {
+  const { tree, runs } = outline;
+  const [own, first] = [runs[label.piece]!, runs[from]];
   if (!first || hasControlBetween(outline, own.node, first.node) || (first.heading !== NONE && own.heading !== NONE))
     return undefined;
   const holder = holderOf(outline, from, label.piece);
@@ -151,7 +151,7 @@ function valueBelow(outline: Outline, label: Label, from: number): LabelledValue
   if (to === from) return undefined;
 
   const whole = outline.spanOf(holder);
-  const lastLine = Math.min(pieces[whole.to - 1]!.line, first.line + MOST_LINES);
+  const lastLine = Math.min(runs[whole.to - 1]!.line, first.line + MOST_LINES);
   const lines = [{ from, to }];
   for (let line = first.line + 1; line <= lastLine && lines.at(-1)!.to === outline.lines[line]!.from; line++) {
     lines.push({ from: outline.lines[line]!.from, to: endOfValue(outline, outline.lines[line]!.from, own, false) });
@@ -165,25 +165,25 @@ function valueBelow(outline: Outline, label: Label, from: number): LabelledValue
   return filled[0] && { text: trimMarks(outline.textOf(filled[0])), span: filled[0], isPaired, lines: filled };
 }
 
-function valueBefore({ pieces }: Outline, { piece, rest }: Label): LabelledValue | undefined {
+function valueBefore({ runs }: TextIndex, { piece, rest }: Label): LabelledValue | undefined {
   const from = trimMarks(rest) ? piece : piece - 1;
-  if (pieces[from]?.line !== pieces[piece]!.line) return undefined;
-  return { text: trimMarks(rest) || trimMarks(pieces[from].text), span: { from, to: from + 1 }, isPaired: true };
+  if (runs[from]?.line !== runs[piece]!.line) return undefined;
+  return { text: trimMarks(rest) || trimMarks(runs[from].text), span: { from, to: from + 1 }, isPaired: true };
 }
 
 /** The value that a label introduces: the rest of its line, or else what comes next. */
-export function valueAfter(outline: Outline, label: Label): LabelledValue | undefined {
+export function valueAfter(outline: TextIndex, label: Label): LabelledValue | undefined {
   if (label.form === 'trail') return valueBefore(outline, label);
-  const own = outline.pieces[label.piece]!;
+  const own = outline.runs[label.piece]!;
   const next = label.piece + 1;
   const lineEnd = outline.lines[own.line]!.to;
   const rest = own.isStruck ? '' : label.rest;
   const to = label.isClosed || next === lineEnd ? next : endOfValue(outline, next, own, trimMarks(rest) !== '');
-  const text = trimMarks(rest + (to > next ? outline.pieces[next]!.gap + outline.textOf({ from: next, to }) : ''));
+  const text = trimMarks(rest + (to > next ? outline.runs[next]!.gap + outline.textOf({ from: next, to }) : ''));
   if (text !== '') {
-    if (to > next && hasControlBetween(outline, own.node, outline.pieces[next]!.node)) return undefined;
+    if (to > next && hasControlBetween(outline, own.node, outline.runs[next]!.node)) return undefined;
     let from = trimMarks(rest) ? label.piece : next;
-    while (from < to - 1 && (outline.pieces[from]!.isStruck || trimMarks(outline.pieces[from]!.text) === '')) from++;
+    while (from < to - 1 && (outline.runs[from]!.isStruck || trimMarks(outline.runs[from]!.text) === '')) from++;
     return { text, span: { from, to }, isPaired: true };
   }
   return to === lineEnd && !label.isClosed ? valueBelow(outline, label, lineEnd) : undefined;

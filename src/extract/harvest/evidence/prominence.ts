@@ -3,8 +3,8 @@ import { textOf } from '../../../page/text.js';
 import { NONE, type NodeId, type Tree } from '../../../page/tree.js';
 import { fold } from '../../../values/fold.js';
 import { indexOfWords } from '../request/phrases.js';
-import { byMarkupNames } from './markup-names.js';
-import type { Outline, Span } from './outline.js';
+import { byMarkupNames } from '../../../analysis/markup-names.js';
+import type { TextIndex, Span } from '../../../analysis/text-index.js';
 import { Region } from './regions.js';
 
 /** A text that may be the name of the page's subject. */
@@ -74,18 +74,18 @@ function sharedWords(words: string, title: string): number {
  * `subjects` are folded words for what the page describes, as in the class `job-title`.
  */
 export function headlinesOf(
-  outline: Outline,
+  outline: TextIndex,
   regions: Uint8Array,
   subjects: readonly string[],
   siteNames: readonly string[],
 ): Headline[] {
-  const { tree, pieces } = outline;
+  const { tree, runs } = outline;
   const headlines: Headline[] = [];
   const add = (kind: Headline['kind'], span: Span, strength: number): void => {
     const text = strength >= LEAST_STRENGTH && span.to - span.from <= MOST_PIECES ? outline.textOf(span) : '';
     if (text.length < 2 || text.length > LONGEST_HEADLINE || text.endsWith(':')) return;
     const place =
-      (pieces[span.from]!.link === NONE ? 1 : IN_LINK) * (regions[span.from]! > Region.Margin ? APART_FROM_CONTENT : 1);
+      (runs[span.from]!.link === NONE ? 1 : IN_LINK) * (regions[span.from]! > Region.Margin ? APART_FROM_CONTENT : 1);
     headlines.push({ kind, text, span, strength: strength * place * (isSiteName(text, siteNames) ? SITE_NAME : 1) });
   };
 
@@ -95,12 +95,12 @@ export function headlinesOf(
   const ranks = [...HEADING_STRENGTHS];
   if (!tree.tag.includes(Tag.H1)) ranks[1] = TOPMOST_H2;
   const strengths = [...ranks];
-  for (const [index, { heading, words, line, isBold }] of pieces.entries()) {
+  for (const [index, { heading, words, line, isBold }] of runs.entries()) {
     const own = { from: index, to: index + 1 };
     const echo = ECHO_STRENGTH * echoOf(words, title, parts);
     const whole = outline.lines[line]!;
     if (echo > 0) add('title-echo', own, echo * (isBold ? 1 : whole.to - whole.from === 1 ? 0.8 : 0.6));
-    if (heading === NONE || pieces[index - 1]?.heading === heading) continue;
+    if (heading === NONE || runs[index - 1]?.heading === heading) continue;
     const rank = tree.tag[heading]! - Tag.H1;
     const span = outline.spanOf(heading);
     const wholeEcho =

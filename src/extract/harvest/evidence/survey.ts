@@ -1,11 +1,11 @@
 import type { Tree } from '../../../page/tree.js';
-import { outlineOf, type Outline } from './outline.js';
+import { textIndexOf, type TextIndex } from '../../../analysis/text-index.js';
 import { headlinesOf, type Headline } from './prominence.js';
 import { regionMarksOf, regionsOf, type RegionMark } from './regions.js';
 
 /** How a page is laid out, whatever is sought in it. */
 export interface Survey {
-  readonly outline: Outline;
+  readonly outline: TextIndex;
   readonly marks: readonly RegionMark[];
   /** The `Region` of each piece. */
   readonly regions: Uint8Array;
@@ -22,7 +22,7 @@ function strongestPiece(headlines: readonly Headline[]): number | undefined {
 
 /** `subjects` are folded words for what the page describes. `siteNames` are those that it is known to go by itself. */
 export function surveyOf(tree: Tree, subjects: readonly string[] = [], siteNames: readonly string[] = []): Survey {
-  const outline = outlineOf(tree);
+  const outline = textIndexOf(tree);
   const marks = regionMarksOf(outline);
   const headlines = headlinesOf(outline, regionsOf(outline, marks), subjects, siteNames);
   const subject = strongestPiece(headlines);

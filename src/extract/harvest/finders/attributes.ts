@@ -1,7 +1,7 @@
 // Finds in what a page keeps for its own scripts and forms: data attributes around the subject, and hidden inputs.
 import { Tag } from '../../../page/tags.js';
 import type { NodeId } from '../../../page/tree.js';
-import { wordsOfName } from '../evidence/markup-names.js';
+import { wordsOfName } from '../../../analysis/markup-names.js';
 import { Region } from '../evidence/regions.js';
 import { findOf, type Find, type Search } from './find.js';
 
@@ -22,7 +22,7 @@ export function attributeFinds({ outline, regions, request, subject }: Search): 
       finds.push(findOf({ text, node, isMachine: true }, { target, rule, family: 'state', synonym, weight }));
     }
   };
-  const named = outline.pieces[subject]!.node;
+  const named = outline.runs[subject]!.node;
   for (let node = tree.parent[named]!; node > 0; node = tree.parent[node]!) {
     for (const [name, value] of tree.attributes(node))
       if (name.startsWith('data-')) read(node, name, value, 'data-attribute');

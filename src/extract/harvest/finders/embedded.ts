@@ -1,8 +1,8 @@
 // Finds in what a page tells programs: JSON-LD, microdata, RDFa, meta tags and the state of its scripts.
 import { textOf } from '../../../page/text.js';
 import { fold } from '../../../values/fold.js';
-import { metadataOf, textsOf, type Entity, type Statement } from '../evidence/entities.js';
-import { wordsOfName } from '../evidence/markup-names.js';
+import { embeddedDataOf, textsOf, type Entity, type Statement } from '../../../analysis/embedded-data.js';
+import { wordsOfName } from '../../../analysis/markup-names.js';
 import { titleNodeOf, titleParts } from '../evidence/prominence.js';
 import { stateMembers } from '../evidence/state.js';
 import { holdsWords } from '../request/phrases.js';
@@ -34,8 +34,10 @@ function statementsOf(
     names.map((name) => entity.properties.get(name.replaceAll(' ', ''))).find(Boolean);
   const own = stated(target.properties);
   if (own) return { statements: own, owner: entity };
-  for (const { value } of depth < DEEPEST_VIA ? target.via.flatMap((name) => entity.properties.get(name) ?? []) : []) {
-    const inner = typeof value === 'function' ? undefined : statementsOf(value, target, depth + 1);
+  for (const { entity: value } of depth < DEEPEST_VIA
+    ? target.via.flatMap((name) => entity.properties.get(name) ?? [])
+    : []) {
+    const inner = value && statementsOf(value, target, depth + 1);
     if (inner) return inner;
   }
   const aliased = stated(target.aliases);
@@ -51,7 +53,7 @@ function sightingOf(
   const parts = statements.flatMap((statement) => {
     const { node, isMachine } = statement;
     const span = outline.spanOf(node);
-    return textsOf(outline.tree, statement)
+    return textsOf(statement)
       .filter(Boolean)
       .map((text): Sighting => ({ text, node, isMachine, span: span.to > span.from ? span : undefined }));
   });
@@ -62,12 +64,14 @@ function sightingOf(
     return { ...joined(parts), isAlias };
   const currency =
     target.field.type === 'money' && first.isMachine ? owner.properties.get('pricecurrency')?.[0] : undefined;
-  return { ...first, text: [first.text, ...(currency ? textsOf(outline.tree, currency) : [])].join(' '), isAlias };
+  return { ...first, text: [first.text, ...(currency ? textsOf(currency) : [])].join(' '), isAlias };
 }
 
 /** The entities that may be records: those of the request's type, or else those that state several of its fields. */
 export function subjectEntities({ page, request }: Search): { entities: Entity[]; weight: number } {
-  const all = metadataOf(page.tree).entities.filter(({ owner }) => !owner || !INCIDENTAL_PROPERTY.test(owner.property));
+  const all = embeddedDataOf(page.tree).entities.filter(
+    ({ owner }) => !owner || !INCIDENTAL_PROPERTY.test(owner.property),
+  );
   const ofType = all.filter(({ types }) => types.some((type) => request.types.includes(type)));
   if (ofType.length > 0) return { entities: ofType, weight: ENTITY_WEIGHT.ofType };
   const counts = all.map((entity) =>
@@ -110,7 +114,7 @@ export function entityFinds(search: Search, { entities, weight }: ReturnType<typ
       : [];
   };
   // Pages often leave an offer or a lone property outside the entity that it belongs to.
-  const strays = metadataOf(search.page.tree).entities.filter(
+  const strays = embeddedDataOf(search.page.tree).entities.filter(
     ({ owner, types }) => !owner && (types.length === 0 || types.some((type) => type.endsWith('Offer'))),
   );
   const titled = new Set(entities.length > 1 ? entities.filter((entity) => isTitled(search, entity)) : []);
@@ -124,7 +128,7 @@ export function entityFinds(search: Search, { entities, weight }: ReturnType<typ
 }
 
 export function metaFinds({ page, request }: Search): Find[] {
-  return metadataOf(page.tree).metaTags.flatMap(({ node, name, content }) =>
+  return embeddedDataOf(page.tree).metaTags.flatMap(({ node, name, content }) =>
     request
       .namedBy(wordsOfName(name).replace(META_PREFIX, ''))
       .filter(({ isWhole, target }) => isWhole && target.kind !== 'name')
@@ -143,7 +147,7 @@ export function metaFinds({ page, request }: Search): Find[] {
 
 export function stateFinds({ page, request, outline, subject }: Search): Find[] {
   if (!request.statePattern || page.tree.kind !== 'html') return [];
-  const name = subject === undefined ? undefined : outline.pieces[subject]!.text;
+  const name = subject === undefined ? undefined : outline.runs[subject]!.text;
   return stateMembers(page.tree, request.statePattern, name).flatMap(({ node, key, value, isBesideName }) =>
     request
       .namedBy(wordsOfName(key))

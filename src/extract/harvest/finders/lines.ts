@@ -1,6 +1,6 @@
 // How much of a stretch of several lines is a field's value.
 import { trimMarks } from '../evidence/labels.js';
-import type { Span } from '../evidence/outline.js';
+import type { Span } from '../../../analysis/text-index.js';
 import type { Target } from '../request/targets.js';
 import { joined, sightingAt, type Find, type Search, type Sighting } from './find.js';
 
@@ -10,7 +10,7 @@ const LONGEST_NAME = 50;
 export function linesIn({ outline }: Search, { from, to }: Span, most = MOST_LINES.list): Span[] {
   const lines: Span[] = [];
   for (let start = from; start < to && lines.length < most; start = lines.at(-1)!.to) {
-    lines.push({ from: start, to: Math.min(to, outline.lines[outline.pieces[start]!.line]!.to) });
+    lines.push({ from: start, to: Math.min(to, outline.lines[outline.runs[start]!.line]!.to) });
   }
   return lines;
 }

@@ -1,6 +1,6 @@
 // Finds by where a link leads: near the subject's name, a link to /brands/lumo or ?genre=drama names a brand or a genre.
 import { NONE } from '../../../page/tree.js';
-import { wordsOfName } from '../evidence/markup-names.js';
+import { wordsOfName } from '../../../analysis/markup-names.js';
 import { Region } from '../evidence/regions.js';
 import { findOf, sightingAt, type Find, type Search } from './find.js';
 
@@ -14,14 +14,14 @@ const ONWARD = /^(?:all|see|view|show|more|other|browse|visit|shop|find|search|a
 export function linkedFinds(search: Search): Find[] {
   const { outline, regions, request, subject } = search;
   if (subject === undefined) return [];
-  const { line } = outline.pieces[subject]!;
+  const { line } = outline.runs[subject]!;
   const lines = outline.lines.slice(
     Math.max(0, line - LINES_AROUND_SUBJECT.above),
     line + LINES_AROUND_SUBJECT.below + 1,
   );
   const finds: Find[] = [];
   for (let index = lines[0]!.from; index < lines.at(-1)!.to; index++) {
-    const { link, text, words } = outline.pieces[index]!;
+    const { link, text, words } = outline.runs[index]!;
     if (link === NONE || index === subject || regions[index]! > Region.Margin) continue;
     if (text.length > LONGEST_TEXT || ONWARD.test(words) || outline.spanOf(link).from !== index) continue;
     // Only the last one says what the link is about: /brands/lumo/reviews/7 leads to a review.

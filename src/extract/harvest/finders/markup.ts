@@ -1,7 +1,7 @@
 // Finds by what the markup calls an element, as in <span class="sale-price">.
 import { NONE, type NodeId } from '../../../page/tree.js';
 import { addToGroup } from '../../../values/groups.js';
-import { byMarkupNames } from '../evidence/markup-names.js';
+import { byMarkupNames } from '../../../analysis/markup-names.js';
 import { Region } from '../evidence/regions.js';
 import type { Naming } from '../request/request.js';
 import { findOf, joined, type Find, type Search } from './find.js';
@@ -36,11 +36,11 @@ function findAt(search: Search, node: NodeId, { target, phrase, strength }: Nami
   const items = field.many ? membersIn(outline, span) : [];
   const lines = items.length > 1 ? items : linesIn(search, span, isLong ? undefined : MOST_LINES + 1);
   if (!isLong && lines.length > MOST_LINES) return undefined;
-  const isLabel = (line: typeof span): boolean => outline.pieces[line.from]!.heading !== NONE && lines.length > 1;
+  const isLabel = (line: typeof span): boolean => outline.runs[line.from]!.heading !== NONE && lines.length > 1;
   const sighting = readLines(
     search,
     target,
-    lines.filter((line) => !isLabel(line) && !search.request.isLabel(outline.pieces[line.to - 1]!.words)),
+    lines.filter((line) => !isLabel(line) && !search.request.isLabel(outline.runs[line.to - 1]!.words)),
   );
   const isShaped = patterns.length > 0 || kind === 'money' || kind === 'date';
   const weight = !outline.tree.hasHtmlNames ? WEIGHT.data : isShaped ? WEIGHT.shaped : WEIGHT.plain;

@@ -2,8 +2,8 @@
 import { Tag, TagSet } from '../../../page/tags.js';
 import { isBlock } from '../../../page/text.js';
 import { NONE } from '../../../page/tree.js';
-import { markupNamesOf } from '../evidence/markup-names.js';
-import type { Outline, Span } from '../evidence/outline.js';
+import { markupNamesOf } from '../../../analysis/markup-names.js';
+import type { TextIndex, Span } from '../../../analysis/text-index.js';
 import { MOST_LINES } from './lines.js';
 
 const ROWS = new TagSet('tr dd');
@@ -11,18 +11,18 @@ const BULLET = /^(?:[•·▢☐*–-] |•)/;
 const LEAST_ROWS = 3;
 const MOST_LINES_A_ROW = 3;
 const LEAST_COVERAGE = 0.6;
-/** In pieces of text. A longer stretch is no single list. */
+/** In runs of text. A longer stretch is no single list. */
 const LONGEST_LIST = 600;
 
 /** The items of the lists in a stretch, less their headings. */
-export function listItemsIn(outline: Outline, { from, to }: Span): Span[] {
-  const { tree, pieces } = outline;
+export function listItemsIn(outline: TextIndex, { from, to }: Span): Span[] {
+  const { tree, runs } = outline;
   const items: Span[] = [];
   for (let index = from; index < to && items.length < MOST_LINES.list; index++) {
-    let node = pieces[index]!.node;
+    let node = runs[index]!.node;
     while (node > 0 && tree.tag[node] !== Tag.Li && outline.spanOf(node).from >= from) node = tree.parent[node]!;
     const item = outline.spanOf(node);
-    if (tree.tag[node] !== Tag.Li || item.from < index || item.to > to || pieces[index]!.heading !== NONE) continue;
+    if (tree.tag[node] !== Tag.Li || item.from < index || item.to > to || runs[index]!.heading !== NONE) continue;
     items.push(item);
     index = item.to - 1;
   }
@@ -30,17 +30,17 @@ export function listItemsIn(outline: Outline, { from, to }: Span): Span[] {
 }
 
 /** Short blocks of one kind that make up most of a stretch, as where each row has an amount and a name. */
-function rowsIn(outline: Outline, { from, to }: Span): Span[] {
-  const { tree, pieces } = outline;
+function rowsIn(outline: TextIndex, { from, to }: Span): Span[] {
+  const { tree, runs } = outline;
   if (to - from < LEAST_ROWS || to - from > LONGEST_LIST) return [];
   const byKind = new Map<string, Span[]>();
-  let start = pieces[from]!.node;
+  let start = runs[from]!.node;
   while (start > 0 && outline.spanOf(tree.parent[start]!).from >= from) start = tree.parent[start]!;
-  for (let node = start; node < pieces[to - 1]!.node; node++) {
+  for (let node = start; node < runs[to - 1]!.node; node++) {
     const row = outline.spanOf(node);
     if (row.to === row.from || row.to > to || !isBlock(tree, node)) continue;
     const name = markupNamesOf(tree).of(node)[0] ?? '';
-    const isShort = pieces[row.to - 1]!.line - pieces[row.from]!.line < MOST_LINES_A_ROW;
+    const isShort = runs[row.to - 1]!.line - runs[row.from]!.line < MOST_LINES_A_ROW;
     if (!isShort || (name === '' && !ROWS.has(tree.tag[node]!))) continue;
     const kind = `${tree.tag[node]} ${name}`;
     const rows = byKind.get(kind) ?? [];
@@ -55,14 +55,14 @@ function rowsIn(outline: Outline, { from, to }: Span): Span[] {
 }
 
 /** The members in a stretch that is known to hold a list, whatever its markup. */
-export function membersIn(outline: Outline, span: Span): Span[] {
+export function membersIn(outline: TextIndex, span: Span): Span[] {
   const items = listItemsIn(outline, span);
   return items.length > 1 ? items : rowsIn(outline, span);
 }
 
 /** The run of lines with typed bullets that starts at a line. */
-export function bulletedLinesFrom({ lines, pieces }: Outline, first: number): Span[] {
+export function bulletedLinesFrom({ lines, runs }: TextIndex, first: number): Span[] {
   const following = lines.slice(first, first + MOST_LINES.list);
-  const end = following.findIndex(({ from }) => !BULLET.test(pieces[from]!.text));
+  const end = following.findIndex(({ from }) => !BULLET.test(runs[from]!.text));
   return end < 0 ? following : following.slice(0, end);
 }

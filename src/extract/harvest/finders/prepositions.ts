@@ -15,7 +15,7 @@ function phrasesOf(search: Search): Sighting[] {
   const { outline, subject } = search;
   const node = titleNodeOf(outline.tree);
   const parts = node === undefined ? [] : titleParts(textOf(outline.tree, node)).map((text) => ({ text, node }));
-  const first = subject === undefined ? outline.lines.length : outline.pieces[subject]!.line;
+  const first = subject === undefined ? outline.lines.length : outline.runs[subject]!.line;
   const lines = outline.lines.slice(first, first + 1 + LINES_BELOW_SUBJECT).map((line) => sightingAt(search, line));
   return [...parts, ...lines].filter(({ text }) => text.length <= LONGEST_PHRASE);
 }

@@ -4,7 +4,7 @@ import { mainContent } from '../../../page/main-content.js';
 import { Tag } from '../../../page/tags.js';
 import { textOf } from '../../../page/text.js';
 import type { NodeId } from '../../../page/tree.js';
-import { metadataOf } from '../evidence/entities.js';
+import { embeddedDataOf } from '../../../analysis/embedded-data.js';
 import { isSiteName, titleNodeOf, titleParts } from '../evidence/prominence.js';
 import { Region } from '../evidence/regions.js';
 import type { Target } from '../request/targets.js';
@@ -35,7 +35,7 @@ function nameFinds(search: Search, target: Target): Find[] {
         weight: index === 0 ? weights.first : weights.later,
       }));
   const title = titleNodeOf(page.tree);
-  const shared = metadataOf(page.tree).metaTags.find(({ name }) => /^(?:og|twitter|dc)[:.]title$/i.test(name));
+  const shared = embeddedDataOf(page.tree).metaTags.find(({ name }) => /^(?:og|twitter|dc)[:.]title$/i.test(name));
   return [
     ...headlines.map(({ kind, span, text, strength }): Find =>
       findOf(sightingAt(search, span, text), { target, rule: kind, family: FAMILIES[kind], weight: strength }),
@@ -56,7 +56,7 @@ function articleFinds({ page }: Search, target: Target): Find[] {
 /** The path and query of each web address that the page goes by. */
 export function ownAddresses({ page }: Search): string[] {
   const { tree } = page;
-  const addresses = [page.url, metadataOf(tree).metaTags.find(({ name }) => name === 'og:url')?.content];
+  const addresses = [page.url, embeddedDataOf(tree).metaTags.find(({ name }) => name === 'og:url')?.content];
   for (
     let link = tree.tag.indexOf(Tag.Link);
     link >= 0 && tree.hasHtmlNames;

@@ -30,7 +30,7 @@ export function instanceFinds(search: Search): Find[] {
         finds.push(findOf({ text: named, node, span }, { target, rule: 'instance', family: 'instance', weight: rank }));
     }
   };
-  for (const [index, { text, words, node }] of outline.pieces.entries()) {
+  for (const [index, { text, words, node }] of outline.runs.entries()) {
     if (index !== subject && (text.length > LONGEST_PHRASE || regions[index]! > Region.Margin)) continue;
     read(words, text, index === subject ? INSTANCE_WEIGHT.inSubject : INSTANCE_WEIGHT.inPhrase, {
       node,

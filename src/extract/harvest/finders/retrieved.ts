@@ -46,8 +46,8 @@ function applyRule(
   synonym: string,
   labels: readonly FieldLabel[],
 ): Find[] {
-  const { tree, pieces } = search.outline;
-  const labelAt = new Map(labels.map((each) => [pieces[each.label.piece]!.node, each]));
+  const { tree, runs } = search.outline;
+  const labelAt = new Map(labels.map((each) => [runs[each.label.piece]!.node, each]));
   const variables: Record<string, XPathValue> = { synonym, field: target.name, labels: [...labelAt.keys()] };
   // Most rules find no element, and then need few of their variables.
   for (const [name, path] of rule.variables)
@@ -57,7 +57,7 @@ function applyRule(
   for (const element of nodesOf(rule.element(tree, 0, variables))) {
     const [metacontent] = nodesOf(rule.metacontent(tree, element, variables));
     if (metacontent === undefined) continue;
-    const label = labelAt.get(pieces[search.outline.spanOf(ownerOf(metacontent)).from]?.node ?? 0);
+    const label = labelAt.get(runs[search.outline.spanOf(ownerOf(metacontent)).from]?.node ?? 0);
     const context = rule.readsFromElement ? element : metacontent;
     const sighting = contentOf(search, target, rule.content(tree, context, variables), context, label);
     if (sighting)

@@ -1,7 +1,7 @@
 import type { Ontology } from '../../../records/ontology/ontology.js';
 import type { Schema } from '../../../records/schema/schema.js';
 import { fold } from '../../../values/fold.js';
-import { wordsOfName } from '../evidence/markup-names.js';
+import { wordsOfName } from '../../../analysis/markup-names.js';
 import { statePattern } from '../evidence/state.js';
 import type { RetrievalRule, RuleSet } from '../rules/rule-file.js';
 import { holdsWords, Phrases, type PhraseMatch } from './phrases.js';

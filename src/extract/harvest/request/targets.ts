@@ -2,7 +2,7 @@
 import type { Ontology, Term } from '../../../records/ontology/ontology.js';
 import type { Schema, SchemaField } from '../../../records/schema/schema.js';
 import { fold, squeezed } from '../../../values/fold.js';
-import { wordsOfName } from '../evidence/markup-names.js';
+import { wordsOfName } from '../../../analysis/markup-names.js';
 import type { Property } from '../rules/rule-file.js';
 
 export type Kind = NonNullable<Property['kind']> | 'text' | 'number' | 'date' | 'duration' | 'boolean';

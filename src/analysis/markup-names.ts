@@ -1,6 +1,6 @@
-import { NONE, perTree, type NodeId, type Tree } from '../../../page/tree.js';
-import { fold } from '../../../values/fold.js';
-import { lazyByKey } from '../../../values/lazy.js';
+import { NONE, perTree, type NodeId, type Tree } from '../page/tree.js';
+import { fold } from '../values/fold.js';
+import { lazyByKey } from '../values/lazy.js';
 
 const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test'];
 /** Longer attributes are lists of styling classes, which say nothing of the content. */
