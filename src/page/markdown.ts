@@ -1,7 +1,7 @@
 import { NOT_CONTENT, safeAddressOf, walk } from './markup.js';
 import type { Page } from './page.js';
 import { HEADINGS, Tag } from './tags.js';
-import { collapse, isBlock, isHidden } from './text.js';
+import { collapse, isBlock, isHidden, shownData } from './text.js';
 import type { NodeId, Tree } from './tree.js';
 
 /** Stands for a break between blocks, until their container turns it into blank lines. A noncharacter. */
@@ -158,7 +158,7 @@ export function markdownOf(page: Page, first: NodeId, last: NodeId = first): str
 
   const enter = (node: NodeId): boolean => {
     const tag = tree.tag[node]!;
-    if (tag === Tag.Text) return write(escapeMarkdown(tree.data(node).replace(/\s+/g, ' ')));
+    if (tag === Tag.Text) return write(escapeMarkdown(shownData(tree, node, first + 1).replace(/\s+/g, ' ')));
     if (tree.hasHtmlNames) {
       if (node !== first && (isHidden(tree, node) || NOT_CONTENT.has(tag))) return false;
       if (tag === Tag.Br) return write(`\\${NEWLINE}`);

@@ -50,7 +50,7 @@ test.each([
   ['another value of the column', column(['1.234', '2,5']), {}, [1234, 2.5]],
   ['an empty cell', column(['7', '']), {}, [7, null]],
   ['a power', column(['10<sup>3</sup>', '7']), {}, ['10³', '7']],
-  ['a power with a sign', column(['10<sup>-3</sup>', 'm<sup>2</sup>']), {}, ['10⁻³', 'm2']],
+  ['a power with a sign', column(['10<sup>-3</sup>', 'm<sup>2</sup>']), {}, ['10⁻³', 'm²']],
   ['marks of notes', column(['10<sup>3)</sup>', '7<sup>*</sup>', '8<sup>(a)</sup>']), {}, [10, 7, 8]],
   ['signs set apart', column(['+ 1,5', '– 2,5'], 'de'), {}, [1.5, -2.5]],
   ['no change', column(['+ 1,5', '± 0,0'], 'de'), {}, [1.5, 0]],

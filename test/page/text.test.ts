@@ -21,6 +21,21 @@ test.each([
     'a<i hidden>x</i><i style="color:red; DISPLAY : none">x</i><i style="--display:none">b</i>',
     'ab',
   ],
+  ['a power stays raised', '10<sup>5</sup> and 2<sup><i>n</i>-1</sup> m<sup>−2</sup>', '10⁵ and 2ⁿ⁻¹ m⁻²'],
+  [
+    'a note does not lengthen a year',
+    'in 2019<sup><a href=#n>3</a></sup>, or 2020.<sup>12</sup>',
+    'in 2019³, or 2020.¹²',
+  ],
+  ['raised cents stay raised', '<sup>$</sup>19<sup>99</sup> or 5<sup>50 zł</sup>', '$19⁹⁹ or 5⁵⁰ zł'],
+  ['cents after their mark are plain', '$19.<sup>99</sup> or 5<sup>,50</sup>', '$19.99 or 5,50'],
+  ['a fraction keeps apart from its whole', '1<sup>1</sup>/<sub>2</sub> cups of H<sub>2</sub>O', '1¹/₂ cups of H2O'],
+  [
+    'raised words are plain',
+    '1<sup>st</sup> <sup>2nd</sup> a<sup>[1]</sup> <sup>2 for the price of 1</sup>',
+    '1st 2nd a[1] 2 for the price of 1',
+  ],
+  ['ruby readings are left out', '<ruby>港<rp>(</rp><rt>みなと</rt><rp>)</rp></ruby>の', '港の'],
   ['comments are left out', 'a<!-- x -->b', 'ab'],
   ['references are decoded', '&lt;&euro;&#x1F600;&copy', '<€😀©'],
 ])('%s', (_why, html, text) => {
@@ -31,6 +46,14 @@ test.each([
 test('a hidden element has text of its own', () => {
   const tree = treeOf('<p hidden>a<i hidden>x</i></p>');
   expect(textOf(tree, first(tree, 'p'))).toBe('a');
+});
+
+test.each([
+  ['sup', '99'],
+  ['rt', 'えん'],
+])('a %s that is selected itself has plain text', (name, text) => {
+  const tree = treeOf('19<sup>99</sup><ruby>円<rt>えん</rt></ruby>');
+  expect(textOf(tree, first(tree, name))).toBe(text);
 });
 
 test('a label is the visible words before a node', () => {

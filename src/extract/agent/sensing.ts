@@ -1,6 +1,6 @@
 // The built-in sensing procedures. Each says whether it found what it looks for.
 import { cellOf } from '../../page/cell.js';
-import { collapse, textOf } from '../../page/text.js';
+import { collapse, preformattedText, textOf } from '../../page/text.js';
 import type { NodeId, Tree } from '../../page/tree.js';
 import { addressOf } from '../../page/address.js';
 import { originOf } from '../../records/origin.js';
@@ -51,10 +51,7 @@ export function findTable(situation: Situation, fewestRows: number): boolean {
 export function findPreTable(situation: Situation, fewestRows: number): boolean {
   const { tree } = situation.page;
   const tables = visibleElements(tree, (node) => tree.name(node) === 'pre').flatMap((node) => {
-    let text = '';
-    for (let inner = node; inner < tree.end[node]!; inner++) {
-      text += tree.isText(inner) ? tree.data(inner) : tree.name(inner) === 'br' ? '\n' : '';
-    }
+    const text = preformattedText(tree, node, isHiddenByPage);
     return tablesInText(text, situation.surroundings.maxCells).map((table) => ({ ...table, node }));
   });
   return takeLongest(situation, tables, fewestRows);

@@ -1,5 +1,6 @@
 import { DEFAULT_LIMITS } from '../../page/limits.js';
 import type { Page } from '../../page/page.js';
+import { preformattedText } from '../../page/text.js';
 import { type NodeId, NONE, type Tree } from '../../page/tree.js';
 import { alignedTables } from './aligned/tables.js';
 import { cellText, isHiddenByPage } from './cell-text.js';
@@ -86,13 +87,8 @@ function captionOf(tree: Tree, table: NodeId): string | undefined {
 }
 
 function tablesInPre(tree: Tree, pre: NodeId, maxCells: number): Table[] {
-  let text = '';
-  for (let node = pre; node < (tree.end[pre] ?? 0); node++) {
-    if (tree.isText(node)) text += tree.data(node);
-    else if (!tree.isElement(node)) continue;
-    else if (CODE_CLASS.test(tree.attribute(node, 'class') ?? '')) return [];
-    else if (tree.name(node) === 'br') text += '\n';
-    else if (isHiddenByPage(tree, node)) node = (tree.end[node] ?? tree.size) - 1;
+  for (let node = pre; node < tree.end[pre]!; node++) {
+    if (CODE_CLASS.test(tree.attribute(node, 'class') ?? '')) return [];
   }
-  return alignedTables(text, maxCells);
+  return alignedTables(preformattedText(tree, pre, isHiddenByPage), maxCells);
 }

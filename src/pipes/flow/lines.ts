@@ -3,7 +3,7 @@ import { openPages, type PageOptions } from '../../commands/pages.js';
 import { compileCss } from '../../page/css.js';
 import { walk } from '../../page/markup.js';
 import type { Page } from '../../page/page.js';
-import { collapse, isBlock, isHidden } from '../../page/text.js';
+import { collapse, isBlock, isHidden, shownData } from '../../page/text.js';
 import type { NodeId, Tree } from '../../page/tree.js';
 import { quote, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import type { SourceDefinition } from '../definition/format.js';
@@ -83,7 +83,7 @@ function linesOf(tree: Tree, { select, exclude, exact }: Choice): Lines {
     const isAdvert = (node: NodeId): boolean =>
       !exact && 2 * (tree.end[node]! - node) < readUpTo - root && isAdvertElement(tree, node);
     const enter = (node: NodeId): boolean => {
-      if (tree.isText(node)) line += tree.data(node);
+      if (tree.isText(node)) line += shownData(tree, node, root + 1);
       if (node !== root && (tree.isText(node) || excluded.has(node) || isHidden(tree, node) || isAdvert(node)))
         return false;
       if (!tree.isElement(node)) return true;

@@ -38,7 +38,7 @@ test.each([
     `${AB}<tr><td>x<sup><a href="#n1">[1]</a></sup><td>1<a href="#n2"><sup>2</sup></a>`,
     ['A|B', 'x|1'],
   ],
-  ['other superscripts stay', `${AB}<tr><td>m<sup>2</sup><td>1`, ['A|B', 'm2|1']],
+  ['other superscripts stay', `${AB}<tr><td>m<sup>2</sup><td>1`, ['A|B', 'm²|1']],
   ['sort keys go', `${AB}<tr><td><span class=sortkey>0</span>x<td><i style="display:none">9</i>1`, ['A|B', 'x|1']],
   ['what wide screens show stays', `${AB}<tr><td class="d-none d-md-table-cell">x<td>1`, ['A|B', 'x|1']],
 ])('%s', (_, rows, lines) => {
