@@ -5,7 +5,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist'] },
+  { ignores: ['dist', '.training'] },
   javascript.configs.recommended,
   typescript.configs.strict,
   {
@@ -18,7 +18,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['{src,workbench,extension}/**/*.{ts,tsx}'],
+    files: ['{src,training,workbench,extension}/**/*.{ts,tsx}'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   {

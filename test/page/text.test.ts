@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { labelOf } from '../../src/page/label.js';
-import { mainContent } from '../../src/page/main-content.js';
+import { mainContent } from '../../src/analysis/boilerplate.js';
 import { markdownOf } from '../../src/page/markdown.js';
 import { cleanHtml } from '../../src/page/markup.js';
 import { parsePage } from '../../src/page/page.js';

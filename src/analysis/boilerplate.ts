@@ -1,8 +1,8 @@
-import { NOT_CONTENT, walk } from './markup.js';
-import { Tag, TagSet } from './tags.js';
-import { collapse, isBlock, isHidden } from './text.js';
-import { TreeBuilder } from './tree-builder.js';
-import type { NodeId, Tree } from './tree.js';
+import { NOT_CONTENT, walk } from '../page/markup.js';
+import { Tag, TagSet } from '../page/tags.js';
+import { collapse, isBlock, isHidden } from '../page/text.js';
+import { TreeBuilder } from '../page/tree-builder.js';
+import { perTree, type NodeId, type Tree } from '../page/tree.js';
 
 const FURNITURE_TAGS = new TagSet('nav aside footer button dialog menu label search');
 const FURNITURE_ROLE =
@@ -172,4 +172,11 @@ export function mainContent(tree: Tree, scope: NodeId): Tree | undefined {
   };
   walk(tree, container, container, enter, (node) => node > 0 && builder.close());
   return builder.finish();
+}
+
+const marksOf = perTree((tree) => findFurniture(tree, 0, survey(tree, 0)));
+
+/** Whether a node is or stands in a menu, a footer, a sidebar, an advertisement or the like. */
+export function isBoilerplate(tree: Tree, node: NodeId): boolean {
+  return marksOf(tree)[node] === 1;
 }

@@ -1,0 +1,126 @@
+/** A file of `data/models/`, as `training/` writes it. */
+export interface Weights {
+  /** The names of the features that the trees test. */
+  readonly features: readonly string[];
+  /** For a choice among more than yes and no. The trees then take turns at the classes. */
+  readonly classes?: readonly string[];
+  /**
+   * The nodes of all trees in preorder, as base64: one string costs next to nothing until it is used. A node is a
+   * 16-bit feature or `LEAF`, the 16-bit distance to its right child, and a 32-bit float, the threshold or the score.
+   */
+  readonly trees: string;
+}
+
+/** What is known of a candidate. A feature that is left out counts as 0. */
+export type Features = Readonly<Record<string, number | boolean | undefined>>;
+
+export const LEAF = -1;
+export const NODE_BYTES = 8;
+
+interface Forest {
+  readonly roots: Int32Array;
+  readonly feature: Int32Array;
+  readonly right: Int32Array;
+  readonly value: Float32Array;
+}
+
+/** `columns` gives the place in a row of each of the weights' features. */
+function decode({ trees }: Weights, columns: readonly number[]): Forest {
+  const text = atob(trees);
+  const bytes = new DataView(new ArrayBuffer(text.length));
+  for (let index = 0; index < text.length; index++) bytes.setUint8(index, text.charCodeAt(index));
+  const size = text.length / NODE_BYTES;
+  const [feature, right, value] = [new Int32Array(size), new Int32Array(size), new Float32Array(size)];
+  const roots: number[] = [];
+  for (let node = 0, awaited = 0; node < size; node++) {
+    if (awaited === 0) {
+      roots.push(node);
+      awaited = 1;
+    }
+    const tested = bytes.getInt16(node * NODE_BYTES, true);
+    feature[node] = tested === LEAF ? LEAF : columns[tested]!;
+    right[node] = node + bytes.getUint16(node * NODE_BYTES + 2, true);
+    value[node] = bytes.getFloat32(node * NODE_BYTES + 4, true);
+    awaited += tested === LEAF ? -1 : 1;
+  }
+  return { roots: Int32Array.from(roots), feature, right, value };
+}
+
+/** The sum of every `step`th tree from `first`, for the row that starts at `offset`. */
+function score(
+  { roots, feature, right, value }: Forest,
+  rows: Float32Array,
+  offset: number,
+  first = 0,
+  step = 1,
+): number {
+  let sum = 0;
+  for (let tree = first; tree < roots.length; tree += step) {
+    let node = roots[tree]!;
+    for (let column = feature[node]!; column !== LEAF; column = feature[node]!)
+      node = rows[offset + column]! <= value[node]! ? node + 1 : right[node]!;
+    sum += value[node]!;
+  }
+  return sum;
+}
+
+const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
+
+/** Boosted trees over named features. They are decoded on first use. */
+export class Model {
+  /** Its file is `data/models/NAME.json`. */
+  readonly name: string;
+  private weights: Weights;
+  private readonly forests = new Map<readonly string[], Forest>();
+
+  constructor(name: string, weights: Weights) {
+    this.name = name;
+    this.weights = weights;
+  }
+
+  /** Swaps in other weights, so that training can run the whole product on a fold's model. */
+  use(weights: Weights): void {
+    this.weights = weights;
+    this.forests.clear();
+  }
+
+  /** The probability that a candidate is right. */
+  probability(features: Features): number {
+    return sigmoid(score(this.forestFor(this.weights.features), this.rowOf(features), 0));
+  }
+
+  /** The same for many candidates at speed: `rows` holds one row after another, in the order of `names`, a constant. */
+  probabilities(names: readonly string[], rows: Float32Array): Float32Array {
+    const forest = this.forestFor(names);
+    const result = new Float32Array(rows.length / names.length);
+    for (let row = 0; row < result.length; row++) result[row] = sigmoid(score(forest, rows, row * names.length));
+    return result;
+  }
+
+  /** The probability of each class, for a model that has classes. */
+  classify(features: Features): Record<string, number> {
+    const { classes = [] } = this.weights;
+    const [forest, row] = [this.forestFor(this.weights.features), this.rowOf(features)];
+    const odds = classes.map((_, index) => Math.exp(score(forest, row, 0, index, classes.length)));
+    const total = odds.reduce((sum, one) => sum + one, 0);
+    return Object.fromEntries(classes.map((name, index) => [name, odds[index]! / total]));
+  }
+
+  private rowOf(features: Features): Float32Array {
+    const names = this.weights.features;
+    const row = new Float32Array(names.length);
+    for (let column = 0; column < names.length; column++) row[column] = Number(features[names[column]!]) || 0;
+    return row;
+  }
+
+  private forestFor(names: readonly string[]): Forest {
+    let forest = this.forests.get(names);
+    if (forest === undefined) {
+      const lacking = this.weights.features.find((name) => !names.includes(name));
+      if (lacking !== undefined) throw new Error(`The model ${this.name} needs the feature ${lacking}. Train it again`);
+      const columns = this.weights.features.map((name) => names.indexOf(name));
+      this.forests.set(names, (forest = decode(this.weights, columns)));
+    }
+    return forest;
+  }
+}
