@@ -1,5 +1,5 @@
 // From examples to a plan.
-import { labelNodeOf } from '../page/label.js';
+import { labelNodeOf } from '../analysis/labels.js';
 import type { Page } from '../page/page.js';
 import type { NodeId } from '../page/tree.js';
 import { counted } from '../syntax/counted.js';

@@ -1,6 +1,6 @@
 // A page as the learner reads it: indexed for finding values, and with every answer remembered.
 import { embeddedJson } from '../page/json/embedded.js';
-import { labelOf } from '../page/label.js';
+import { labelOf } from '../analysis/labels.js';
 import type { Page } from '../page/page.js';
 import { isHidden, textOf, UNSEEN } from '../page/text.js';
 import { NONE, type NodeId, type Tree } from '../page/tree.js';

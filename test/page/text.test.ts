@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { labelOf } from '../../src/page/label.js';
+import { labelOf } from '../../src/analysis/labels.js';
 import { mainContent } from '../../src/analysis/boilerplate.js';
 import { markdownOf } from '../../src/page/markdown.js';
 import { cleanHtml } from '../../src/page/markup.js';

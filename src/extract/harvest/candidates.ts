@@ -5,7 +5,7 @@ import { findValues } from '../../values/find.js';
 import { fold } from '../../values/fold.js';
 import { lazyByKey } from '../../values/lazy.js';
 import { embeddedDataOf, type Entity } from '../../analysis/embedded-data.js';
-import { valueAfter } from './evidence/labels.js';
+import { valueAfter } from '../../analysis/labels.js';
 import { markupNamesOf } from '../../analysis/markup-names.js';
 import { surveyOf } from './evidence/survey.js';
 import { attributeFinds } from './finders/attributes.js';

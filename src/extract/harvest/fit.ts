@@ -11,7 +11,7 @@ import { readColumn, type Money } from '../../values/column.js';
 import { findValues } from '../../values/find.js';
 import { fold } from '../../values/fold.js';
 import { currencyOf } from '../../values/numbers/currency.js';
-import { trimMarks } from './evidence/labels.js';
+import { trimMarks } from '../../analysis/labels.js';
 import type { Find, Search, Sighting } from './finders/find.js';
 import { holdsWords } from './request/phrases.js';
 import type { Kind, Target } from './request/targets.js';

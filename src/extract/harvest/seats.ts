@@ -4,7 +4,7 @@ import { perTree, type Tree } from '../../page/tree.js';
 import type { Choice } from './choose.js';
 import { markupNamesOf } from '../../analysis/markup-names.js';
 import { textIndexOf } from '../../analysis/text-index.js';
-import { trimMarks } from './evidence/labels.js';
+import { trimMarks } from '../../analysis/labels.js';
 import { findOf, sightingAt, type Search } from './finders/find.js';
 import { candidateOf, type Candidate } from './fit.js';
 import type { Target } from './request/targets.js';

@@ -1,6 +1,6 @@
 // A name for a column, from its label, its markup or its type.
 import { uniqueNamer } from '../../formats/unique-names.js';
-import { labelNodeOf } from '../../page/label.js';
+import { labelMarkupOf, labelNodeOf, openingLabelOf } from '../../analysis/labels.js';
 import { HEADINGS, Tag } from '../../page/tags.js';
 import { isStruck } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
@@ -65,11 +65,10 @@ function wrappersOf(record: Region, node: NodeId): NodeId[] {
 
 function labelBefore(record: Region, node: NodeId): string | undefined {
   const { view } = record;
-  const opening = /^(\p{L}[\p{L} ]{0,24}):\s/u.exec(view.text(node))?.[1];
+  const opening = openingLabelOf(view.text(node));
   const text = labelNodeOf(view.tree, node);
   if (opening || text === undefined || !regionHolds(record, text)) return opening;
-  const isLabel =
-    /[:：]$/.test(view.text(text)) || ['dt', 'label', 'th'].includes(view.tree.name(view.tree.parent[text]!));
+  const isLabel = labelMarkupOf(view.tree, text, node).kind === 'declared';
   return isLabel ? view.label(node) : /^by$/i.test(view.label(node)) ? 'author' : undefined;
 }
 

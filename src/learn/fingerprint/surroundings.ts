@@ -1,5 +1,5 @@
 // The words that stand around a node.
-import { withoutEdges } from '../../page/label.js';
+import { withoutEdges } from '../../analysis/labels.js';
 import { HEADINGS } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { dice } from '../../values/similarity.js';

@@ -1,6 +1,5 @@
 // The words around a value that say what it is, as conditions on a selection.
-import { labelNodeOf, withoutEdges } from '../../page/label.js';
-import { HEADINGS, Tag, TagSet } from '../../page/tags.js';
+import { isLeadingWord, labelMarkupOf, labelNodeOf, withoutEdges } from '../../analysis/labels.js';
 import type { NodeId } from '../../page/tree.js';
 import { quote } from '../../syntax/problem.js';
 import { escapeRegex } from '../../syntax/regex.js';
@@ -26,10 +25,6 @@ export interface FieldTraits {
 }
 
 const LONGEST_LABEL = 45;
-const LABEL_TAGS = new TagSet('th dt label legend caption');
-const STRESSING_TAGS = new TagSet('b strong td em');
-const LABEL_CLASS = /label|key|term|head(?:ing|er)|title|name/i;
-const LEADING_WORD = /^\p{Ll}{2,4}$|^(by|from|von|par|por)$/iu;
 export const LABEL_DOUBT = { declared: 0.8, named: 1.4, stressed: 2, repeated: 2.4, plain: 4.6 } as const;
 const EXTRA_DOUBT = { inLink: 1.5, withDigits: 1.5, byLevel: 0.25 } as const;
 const CLUE_BRITTLENESS = 0.2;
@@ -47,25 +42,11 @@ function patternOf(label: string, many: boolean): string {
 
 /** How much the markup of a text node makes it a label for `node`. */
 export function labelDoubt(view: View, text: NodeId, node: NodeId): number {
-  const { tree } = view;
-  const wrappers = view.ancestors(text, view.commonAncestor([text, node]));
-  const own = wrappers.filter((wrapper) => view.length(wrapper) === view.length(text));
-  const short = wrappers.filter((wrapper) => view.length(wrapper) <= LONGEST_LABEL);
-  const has = (tags: TagSet, among = own): boolean => among.some((wrapper) => tags.has(tree.tag[wrapper]!));
-  let hasColon = /[:：]\s*$/.test(tree.data(text));
-  for (let next = text + 1; next <= node; next++) hasColon ||= /^\s*[:：]/.test(tree.data(next));
-  if (hasColon || has(LABEL_TAGS)) return LABEL_DOUBT.declared;
-  const isInLink = wrappers.some((wrapper) => tree.tag[wrapper] === Tag.A);
-  // A part of a linked heading is a part of a title, such as the term that was searched for.
-  if (has(HEADINGS, isInLink ? own : short) && !short.some((wrapper) => tree.tag[wrapper] === Tag.H1))
-    return LABEL_DOUBT.stressed;
-  if (isInLink) return LABEL_DOUBT.plain + EXTRA_DOUBT.inLink;
-  const isStressed =
-    has(STRESSING_TAGS) ||
-    own.some((wrapper) => LABEL_CLASS.test(tree.attribute(wrapper, 'class') ?? '')) ||
-    LEADING_WORD.test(withoutEdges(tree.data(text)));
-  const levelsApart = wrappers.length - own.length;
-  return (isStressed ? LABEL_DOUBT.stressed : LABEL_DOUBT.plain) + levelsApart * 4 * EXTRA_DOUBT.byLevel;
+  const { kind, levelsApart } = labelMarkupOf(view.tree, text, node);
+  if (kind === 'declared') return LABEL_DOUBT.declared;
+  if (kind === 'heading') return LABEL_DOUBT.stressed;
+  if (kind === 'link') return LABEL_DOUBT.plain + EXTRA_DOUBT.inLink;
+  return LABEL_DOUBT[kind] + levelsApart * 4 * EXTRA_DOUBT.byLevel;
 }
 
 /** Whether a text node is part of an example's value or repeats one, as "Menu for Rosa's Diner" does. */
@@ -167,7 +148,7 @@ export function shapeClues(text: string, field: FieldTraits): Clue[] {
   });
   const clues: Clue[] = [];
   const start = /^(?:\p{L}[\p{L} ]{1,24}:|\p{Sc}|www\.|\p{L}{2,}(?= ))/u.exec(text)?.[0];
-  if (start && (!/^\p{L}+$/u.test(start) || field.isTemplate(start) || LEADING_WORD.test(start))) {
+  if (start && (!/^\p{L}+$/u.test(start) || field.isTemplate(start) || isLeadingWord(start))) {
     const vagueness = start.endsWith(':') ? LABEL_DOUBT.stressed : SHAPE_DOUBT;
     clues.push(clue(`${escapeRegex(start)}.*`, vagueness, `its start ${quote(start)}`));
   }

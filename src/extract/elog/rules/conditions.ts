@@ -1,4 +1,4 @@
-import { labelOf } from '../../../page/label.js';
+import { labelOf } from '../../../analysis/labels.js';
 import { compileRegex } from '../../../syntax/regex.js';
 import { textComparison } from '../../../values/comparators.js';
 import { indexContexts, type FindNearest } from '../matching/distance.js';

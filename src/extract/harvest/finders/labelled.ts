@@ -1,5 +1,5 @@
 import { NONE } from '../../../page/tree.js';
-import { labelsOf, valueAfter, type Label, type LabelledValue } from '../evidence/labels.js';
+import { labelsOf, valueAfter, type Label, type LabelledValue } from '../../../analysis/labels.js';
 import type { Span } from '../../../analysis/text-index.js';
 import { sectionOf } from '../evidence/regions.js';
 import type { Naming } from '../request/request.js';
@@ -35,7 +35,7 @@ export function fieldLabelsOf({ outline, request }: Search): FieldLabel[] {
       .map((naming) => ({
         ...naming,
         label,
-        strength: naming.strength * (outline.runs[label.piece]!.link === NONE ? 1 : IN_LINK[label.form]),
+        strength: naming.strength * (outline.runs[label.run]!.link === NONE ? 1 : IN_LINK[label.form]),
       })),
   );
 }
@@ -49,7 +49,7 @@ function isCompound({ phrase, target, label }: FieldLabel): boolean {
 
 /** A list under a heading, where a note on servings or a button may come first. */
 function listUnder(search: Search, { label, target, phrase, strength }: FieldLabel): Find | undefined {
-  const { heading } = search.outline.runs[label.piece]!;
+  const { heading } = search.outline.runs[label.run]!;
   if (heading === NONE || !target.field.many || label.form === 'lead') return undefined;
   const { outline } = search;
   const from = outline.spanOf(heading).to;
@@ -67,7 +67,7 @@ function listUnder(search: Search, { label, target, phrase, strength }: FieldLab
 
 /** A link to another site whose own words are the label, as in "Visit website". */
 function labelledLink({ outline, page }: Search, { label, target, phrase }: FieldLabel): Find | undefined {
-  const { link } = outline.runs[label.piece]!;
+  const { link } = outline.runs[label.run]!;
   if (target.kind !== 'link' || link === NONE || label.form !== 'alone') return undefined;
   const text = page.tree.attribute(link, 'href')!.trim();
   const site = /^https?:\/\/[^/]+/.exec(text)?.[0];
@@ -93,7 +93,7 @@ export function labelledFind(search: Search, fieldLabel: FieldLabel): Find | und
   const lines = items.length > 1 ? items : value.lines;
   const sighting = lines ? readLines(search, target, lines) : sightingAt(search, value.span, value.text);
   const isUnderHeading =
-    search.outline.runs[label.piece]!.heading !== NONE && (target.kind === 'prose' || target.field.many);
+    search.outline.runs[label.run]!.heading !== NONE && (target.kind === 'prose' || target.field.many);
   const weight =
     WEIGHT_BY_FORM[label.form] *
     strength *

@@ -1,5 +1,5 @@
 // How much of a stretch of several lines is a field's value.
-import { trimMarks } from '../evidence/labels.js';
+import { trimMarks } from '../../../analysis/labels.js';
 import type { Span } from '../../../analysis/text-index.js';
 import type { Target } from '../request/targets.js';
 import { joined, sightingAt, type Find, type Search, type Sighting } from './find.js';

@@ -28,7 +28,7 @@ function contentOf(
       continue;
     }
     const span = outline.spanOf(node);
-    if (label && span.from <= label.label.piece && label.label.piece < span.to) {
+    if (label && span.from <= label.label.run && label.label.run < span.to) {
       const rest = labelledFind(search, label);
       return rest?.span && rest.span.to <= span.to ? rest : undefined;
     }
@@ -47,7 +47,7 @@ function applyRule(
   labels: readonly FieldLabel[],
 ): Find[] {
   const { tree, runs } = search.outline;
-  const labelAt = new Map(labels.map((each) => [runs[each.label.piece]!.node, each]));
+  const labelAt = new Map(labels.map((each) => [runs[each.label.run]!.node, each]));
   const variables: Record<string, XPathValue> = { synonym, field: target.name, labels: [...labelAt.keys()] };
   // Most rules find no element, and then need few of their variables.
   for (const [name, path] of rule.variables)
