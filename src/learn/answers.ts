@@ -1,6 +1,6 @@
 // Examples in the form that the learner works with: each value checked against its page.
 import { isSomeValues, valuesOf, type Example, type ExampleRecord, type ExampleValue } from './example.js';
-import { sightingsInSource, sightingsShown } from './fields/sightings.js';
+import { occurrencesInSource, occurrencesShown } from './fields/occurrences.js';
 import { inAnySpelling, localReadingsOf, wantedOf, type Wanted } from './fields/wanted.js';
 import { notOnPage } from './not-found.js';
 import { regionAt, viewOf, type View } from './view.js';
@@ -23,16 +23,16 @@ function onPage(view: View, field: string, value: ExampleValue): Wanted {
   const page = regionAt(view, 0);
   const written = wantedOf(view, value);
   const respelled = written.picked ? undefined : inAnySpelling(written);
-  const parts = sightingsShown(page, written);
+  const parts = occurrencesShown(page, written);
   if (parts.some(({ kind }) => kind !== 'part')) return written;
-  const spellings = respelled ? sightingsShown(page, respelled) : [];
+  const spellings = respelled ? occurrencesShown(page, respelled) : [];
   // Text that stands on the page as it was typed is given back so, even where it is a number among words.
   const isVerbatim =
     typeof value === 'string' && spellings.some(({ node }) => parts.some((part) => part.node === node));
   if (respelled && spellings.length > 0 && !isVerbatim) return respelled;
-  if (parts.length > 0 || sightingsInSource(page, written).length > 0) return written;
+  if (parts.length > 0 || occurrencesInSource(page, written).length > 0) return written;
   // Where the page has both 3 November and 11 March, `03/11/2026` is no example of either.
-  const [reading, rival] = localReadingsOf(written).filter((one) => sightingsShown(page, one).length > 0);
+  const [reading, rival] = localReadingsOf(written).filter((one) => occurrencesShown(page, one).length > 0);
   if (reading && !rival) return reading;
   throw notOnPage(view, field, written);
 }

@@ -7,15 +7,15 @@ import { quote, UsageError, WrapsmithError } from '../syntax/problem.js';
 import { allWanted, answersOf, type AnswerSheet } from './answers.js';
 import { isMany, type Example } from './example.js';
 import { learnField } from './fields/learn-field.js';
-import { sightingsShown } from './fields/sightings.js';
-import type { Lesson } from './fields/trial.js';
+import { occurrencesShown } from './fields/occurrences.js';
+import type { Lesson } from './fields/evaluator.js';
 import { wantedOf } from './fields/wanted.js';
 import { findNextLink, routeToLink } from './next-page.js';
 import { findsOf, selectIn, textIn } from './plan/apply.js';
 import type { DetailPlan, FieldPlan, Plan, Route } from './plan/plan.js';
 import { homesOf, listsOn, recordsOn, routesToRecords, type PageLists } from './records/learn-list.js';
-import { LABEL_DOUBT, labelDoubt } from './selectors/labels.js';
-import { regionAt, regionHolds, viewOf, type Region, type View } from './view.js';
+import { LABEL_COST, labelCost } from './selectors/labels.js';
+import { regionAt, regionHolds, viewOf, type PageRegion, type View } from './view.js';
 
 export interface Teaching {
   readonly examples: readonly Example[];
@@ -36,7 +36,7 @@ export interface LearnRequest extends Teaching {
 /** The examples of one page, each with the region that is its record. */
 interface Placed {
   readonly sheet: AnswerSheet;
-  readonly homes: readonly Region[];
+  readonly homes: readonly PageRegion[];
 }
 
 interface Learned {
@@ -48,7 +48,7 @@ interface Learned {
 const FILLED_SHARE = 0.5;
 
 /** A lesson for each record that holds a node which the field must not be read from. */
-function rejections(name: string, placed: readonly Placed[], records: readonly Region[]): Lesson[] {
+function rejections(name: string, placed: readonly Placed[], records: readonly PageRegion[]): Lesson[] {
   return placed.flatMap(({ sheet: { view, excludedValues = {} } }) => {
     const excluded = Object.hasOwn(excludedValues, name) ? excludedValues[name]! : [];
     return records
@@ -60,7 +60,7 @@ function rejections(name: string, placed: readonly Placed[], records: readonly R
 function learnFields(
   { examples, locale }: Teaching,
   placed: readonly Placed[],
-  unlabelled: readonly Region[],
+  unlabelled: readonly PageRegion[],
 ): FieldPlan[] {
   const given = examples.flatMap(({ records }) => records.flatMap((record) => Object.entries(record)));
   const data = new Set(placed.flatMap(({ sheet }) => sheet.records.flatMap(allWanted)).map(({ letters }) => letters));
@@ -89,7 +89,7 @@ function learnPages(teaching: Teaching, sheets: readonly AnswerSheet[]): Learned
   return { records: [], fields: learnFields(teaching, placed, unlabelled) };
 }
 
-function filledFields(fields: readonly FieldPlan[], record: Region): number {
+function filledFields(fields: readonly FieldPlan[], record: PageRegion): number {
   return fields.filter((field) => findsOf(field, record).some((found) => field.type === 'url' || textIn(found))).length;
 }
 
@@ -111,14 +111,14 @@ function isAboutOneThing({ view, records }: AnswerSheet): boolean {
   const page = regionAt(view, 0);
   const values = records.flatMap(allWanted);
   const nodes = values
-    .flatMap((value) => sightingsShown(page, value))
+    .flatMap((value) => occurrencesShown(page, value))
     .flatMap(({ kind, node }) => (kind === 'whole' ? node : []));
   const headings = selectIn(page, 'h1');
   const hasOwnLabel = (node: NodeId): boolean => {
     const label = labelNodeOf(view.tree, node);
-    if (label === undefined || labelDoubt(view, label, node) > LABEL_DOUBT.declared) return false;
+    if (label === undefined || labelCost(view, label, node) > LABEL_COST.declared) return false;
     return (
-      sightingsShown(page, wantedOf(view, view.label(node))).filter((one) => view.tree.isText(one.node)).length === 1
+      occurrencesShown(page, wantedOf(view, view.label(node))).filter((one) => view.tree.isText(one.node)).length === 1
     );
   };
   return (headings.length === 1 && nodes.includes(headings[0]!)) || (values.length === 1 && nodes.some(hasOwnLabel));

@@ -7,8 +7,8 @@ import { escapeRegex } from '../syntax/regex.js';
 import { applyStages } from './plan/apply.js';
 import type { Route, Selection } from './plan/plan.js';
 import { attributeTest, tagSelector } from './selectors/marks.js';
-import { doubtOfPath, pathsTo } from './selectors/paths.js';
-import { regionAt, regionHolds, type Region, type View } from './view.js';
+import { costOfPath, pathsTo } from './selectors/paths.js';
+import { regionAt, regionHolds, type PageRegion, type View } from './view.js';
 
 export interface NextLink {
   readonly route: Route;
@@ -79,7 +79,7 @@ export function routeToLink(view: View, link: NodeId): NextLink {
   const [tag, text] = [tagSelector(view, link), view.text(link)];
   const paths = pathsTo(page, link, ['next'])
     .filter(({ css }) => !css.includes('[href'))
-    .sort((a, b) => doubtOfPath(a) - doubtOfPath(b));
+    .sort((a, b) => costOfPath(a) - costOfPath(b));
   const route = (selection: Omit<Selection, 'kind'>, basis: string): Route => ({
     stages: [{ kind: 'select', ...selection }],
     basis,
@@ -108,7 +108,7 @@ export function routeToLink(view: View, link: NodeId): NextLink {
 }
 
 /** The next-page link of the list with these records, if the page has one. */
-export function findNextLink(view: View, records: readonly Region[]): NextLink | undefined {
+export function findNextLink(view: View, records: readonly PageRegion[]): NextLink | undefined {
   let best: { link: NodeId; merit: number } | undefined;
   const end = records.at(-1)?.last ?? 0;
   for (let link = 1; link < view.tree.size; link++) {

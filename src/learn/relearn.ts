@@ -5,7 +5,7 @@ import { answerOf } from './answers.js';
 import type { ExampleRecord } from './example.js';
 import { learnField } from './fields/learn-field.js';
 import type { FieldPlan } from './plan/plan.js';
-import { viewOf, type Region } from './view.js';
+import { viewOf, type PageRegion } from './view.js';
 
 /** An instance of the parent pattern. */
 export interface Parent {
@@ -20,7 +20,7 @@ export interface Parent {
   readonly excluded?: readonly NodeId[];
 }
 
-function regionOf({ page, first, last }: Parent): Region {
+function regionOf({ page, first, last }: Parent): PageRegion {
   return { view: viewOf(page), first, last: last ?? first, isRun: last !== undefined };
 }
 

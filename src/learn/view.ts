@@ -170,7 +170,7 @@ export function viewOf(page: Page): View {
 }
 
 /** A stretch of a page: one node, a run of siblings, or a text taken from them. */
-export interface Region {
+export interface PageRegion {
   readonly view: View;
   readonly first: NodeId;
   readonly last: NodeId;
@@ -180,16 +180,16 @@ export interface Region {
   readonly text?: string;
 }
 
-export function regionAt(view: View, node: NodeId): Region {
+export function regionAt(view: View, node: NodeId): PageRegion {
   return { view, first: node, last: node };
 }
 
 /** The node whose children a region's paths start from. */
-export function rootOf({ view, first, isRun }: Region): NodeId {
+export function rootOf({ view, first, isRun }: PageRegion): NodeId {
   return isRun ? view.tree.parent[first]! : first;
 }
 
-export function regionHolds({ view, first, last }: Region, node: NodeId): boolean {
+export function regionHolds({ view, first, last }: PageRegion, node: NodeId): boolean {
   return first <= node && node < view.tree.end[last]!;
 }
 

@@ -5,7 +5,7 @@ import type { NodeId } from '../../page/tree.js';
 import { inferColumn } from '../../values/column.js';
 import { groupBy } from '../../values/groups.js';
 import { marksOf } from '../selectors/marks.js';
-import type { Region, View } from '../view.js';
+import type { PageRegion, View } from '../view.js';
 
 /** A node, and the number of the record that it is in. */
 export interface Spot {
@@ -158,10 +158,10 @@ class Aligner {
 }
 
 /** The slots of a list's records, each of which may become a column. */
-export function slotsOf(records: readonly Region[]): Slot[] {
+export function slotsOf(records: readonly PageRegion[]): Slot[] {
   const { view, isRun } = records[0]!;
   const aligner = new Aligner(view);
-  const membersOf = ({ first, last }: Region): NodeId[] =>
+  const membersOf = ({ first, last }: PageRegion): NodeId[] =>
     view.tree.children(view.tree.parent[first]!).filter((node) => first <= node && node <= last);
   if (isRun)
     aligner.alignSiblings(

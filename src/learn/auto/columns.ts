@@ -2,11 +2,11 @@
 import { TagSet } from '../../page/tags.js';
 import { inferColumn } from '../../values/column.js';
 import { learnField } from '../fields/learn-field.js';
-import type { Lesson } from '../fields/trial.js';
+import type { Lesson } from '../fields/evaluator.js';
 import { valueIn, wantedOf } from '../fields/wanted.js';
 import { findsOf, textIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
-import { lettersOf, regionAt, spread, type Region, type View } from '../view.js';
+import { lettersOf, regionAt, spread, type PageRegion, type View } from '../view.js';
 import { recordCountOf, slotsOf, type Slot } from './align.js';
 import { givenName, namedFields, snakeCase } from './names.js';
 
@@ -57,7 +57,7 @@ function areApart(view: View, slot: Slot, other: Slot): boolean {
   return !view.holds(node, twin.node) && !view.holds(twin.node, node);
 }
 
-function lessonsFor(records: readonly Region[], slot: Slot, slots: readonly Slot[]): Lesson[] {
+function lessonsFor(records: readonly PageRegion[], slot: Slot, slots: readonly Slot[]): Lesson[] {
   const { view } = records[0]!;
   const rivals = slots.filter((other) => areApart(view, slot, other)).flatMap(({ spots }) => spots);
   const lessons = records.map((region, index): Lesson => {
@@ -86,7 +86,7 @@ function repeats({ values, slot }: Column, other: Column): boolean {
 }
 
 /** Where a slot stands in its records, from 0 to 1. */
-function placeOf(records: readonly Region[], { spots }: Slot): number {
+function placeOf(records: readonly PageRegion[], { spots }: Slot): number {
   const shares = spots.map(({ record, node }) => {
     const { view, first, last } = records[record]!;
     return (node - first) / (view.tree.end[last]! - first);
@@ -107,7 +107,7 @@ function typedAfterLead(view: View, field: FieldPlan, texts: readonly string[], 
 }
 
 /** The fields of a list's records: texts in page order, then links and images. */
-export function fieldsOf(records: readonly Region[], locale?: string): FieldPlan[] {
+export function fieldsOf(records: readonly PageRegion[], locale?: string): FieldPlan[] {
   const { view } = records[0]!;
   const slots = slotsOf(records);
   const fullestFirst = slots

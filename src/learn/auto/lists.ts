@@ -9,7 +9,7 @@ import { isHeaderRow } from '../records/header-row.js';
 import type { List } from '../records/locate.js';
 import { likeness, peersOf } from '../records/peers.js';
 import { classesOf, tagSelector } from '../selectors/marks.js';
-import { regionAt, regionHolds, spread, viewOf, type Region, type View } from '../view.js';
+import { regionAt, regionHolds, spread, viewOf, type PageRegion, type View } from '../view.js';
 import { lengthOf, meritOf } from './merit.js';
 
 export interface FoundList extends List {
@@ -38,17 +38,17 @@ const mostPromising = <Item>(items: Item[], promiseOf: (item: Item) => number): 
     .slice(0, MOST_GROUPS)
     .map(({ item }) => item);
 
-const hasSiblings = (items: readonly Region[]): boolean =>
+const hasSiblings = (items: readonly PageRegion[]): boolean =>
   items.some(
     ({ view, first }, index) => index > 0 && view.tree.parent[first] === view.tree.parent[items[index - 1]!.first],
   );
 
 /** The elements with text, grouped by the tags on the way down to them. */
-function groupsByPath(view: View): Region[][] {
+function groupsByPath(view: View): PageRegion[][] {
   const { tree } = view;
   const pathIds = new Map<string, number>();
   const pathOf = new Int32Array(tree.size);
-  const groups = new Map<number, Region[]>();
+  const groups = new Map<number, PageRegion[]>();
   for (let node = 1; node < tree.size; node++) {
     if (!tree.isElement(node)) continue;
     const path = remember(pathIds, `${pathOf[tree.parent[node]!]} ${tree.tag[node]}`, () => pathIds.size + 1);
@@ -61,13 +61,13 @@ function groupsByPath(view: View): Region[][] {
 }
 
 /** The item that is most like the others. */
-function typicalOf(items: readonly Region[]): Region {
+function typicalOf(items: readonly PageRegion[]): PageRegion {
   const sample = spread(items, MOST_MODELS_COMPARED);
   const closeness = sample.map((item) => sample.reduce((sum, other) => sum + likeness(item, other), 0));
   return sample[closeness.indexOf(Math.max(...closeness))]!;
 }
 
-function listsOfElements(group: readonly Region[]): List[] {
+function listsOfElements(group: readonly PageRegion[]): List[] {
   const lists: List[] = [];
   let waiting = group;
   for (let kind = 0; kind < MOST_KINDS_IN_A_GROUP && waiting.length > 1; kind++) {
@@ -88,7 +88,7 @@ function listsOfRuns(view: View, parent: NodeId): List[] {
     .map((child) => tagSelector(view, child) + (classesOf(view, child)[0] ?? ''));
   const repeated = [...new Set(kinds)].filter((kind) => kinds.indexOf(kind) < kinds.lastIndexOf(kind));
   return repeated.slice(0, 2).flatMap((runStart, rank) => {
-    const isCompound = (run: Region): boolean => {
+    const isCompound = (run: PageRegion): boolean => {
       const members = view.tree.children(parent).filter((child) => regionHolds(run, child) && view.length(child) > 0);
       return members.length > 1 && members.length <= LONGEST_RUN;
     };

@@ -1,7 +1,7 @@
 // How likely a group of regions is to be what its page is about.
 import { HEADINGS, Tag, TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
-import { perView, spread, type Region, type View } from '../view.js';
+import { perView, spread, type PageRegion, type View } from '../view.js';
 
 const FURNITURE_TAGS = new TagSet('nav footer select menu');
 const SIDE_TAGS = new TagSet('aside header');
@@ -36,13 +36,13 @@ const settingOfElement = perView((view, node: NodeId): number => {
 });
 
 /** Above 1 in the page's main part, and far below in its menus, footers and side bars. */
-function settingOf({ view, first }: Region): number {
+function settingOf({ view, first }: PageRegion): number {
   const settings = view.ancestors(first).map((node) => settingOfElement(view, node));
   const extreme = (pick: typeof Math.min): number => settings.reduce((a, b) => pick(a, b), 1);
   return extreme(Math.min) * extreme(Math.max) * (view.isUnseen(first) ? SETTING.unseen : 1);
 }
 
-export function lengthOf({ view, first, last }: Region): number {
+export function lengthOf({ view, first, last }: PageRegion): number {
   return Math.max(view.length(first), view.end(last) - view.start(first));
 }
 
@@ -54,7 +54,7 @@ function kindOf(view: View, element: NodeId): string {
   return `${tree.name(tree.parent[element]!)} ${tree.name(element)} ${mark}`;
 }
 
-function weightOf(item: Region): number {
+function weightOf(item: PageRegion): number {
   const { view, first, last } = item;
   const { tree } = view;
   const kinds = new Set<string>();
@@ -70,7 +70,7 @@ function weightOf(item: Region): number {
 }
 
 /** The root of an item's length counts, so that cards beat the rows that hold them, and richness beats their parts. */
-export function meritOf(items: readonly Region[]): number {
+export function meritOf(items: readonly PageRegion[]): number {
   const sample = spread(items, MOST_ITEMS_READ);
   const texts = sample.map(({ view, first, last }) => view.letters.slice(view.start(first), view.end(last)));
   const variety = new Set(texts).size / sample.length;

@@ -7,8 +7,8 @@ import type { NodeId } from '../../page/tree.js';
 import { selectIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
 import { headerRowOf } from '../records/header-row.js';
-import { DOUBT, marksOf } from '../selectors/marks.js';
-import { regionHolds, type Region, type View } from '../view.js';
+import { COST, marksOf } from '../selectors/marks.js';
+import { regionHolds, type PageRegion, type View } from '../view.js';
 import { recordCountOf, type Slot } from './align.js';
 import { EMPTY_WORDS, NOUNS, QUALIFIERS } from './vocabulary.js';
 
@@ -17,7 +17,7 @@ export interface Unnamed {
   readonly field: FieldPlan;
 }
 
-type NameReader = (record: Region, node: NodeId) => string | undefined;
+type NameReader = (record: PageRegion, node: NodeId) => string | undefined;
 
 const LONGEST_NAME = 30;
 const LENGTH_OF_PROSE = 70;
@@ -55,7 +55,7 @@ function headerOf(view: View, cell: NodeId): string | undefined {
 }
 
 /** The node and the elements around it in the record that show nothing more. */
-function wrappersOf(record: Region, node: NodeId): NodeId[] {
+function wrappersOf(record: PageRegion, node: NodeId): NodeId[] {
   const { view } = record;
   const above = view
     .ancestors(node)
@@ -63,7 +63,7 @@ function wrappersOf(record: Region, node: NodeId): NodeId[] {
   return [node, ...above.slice(0, WRAPPER_LEVELS)];
 }
 
-function labelBefore(record: Region, node: NodeId): string | undefined {
+function labelBefore(record: PageRegion, node: NodeId): string | undefined {
   const { view } = record;
   const opening = openingLabelOf(view.text(node));
   const text = labelNodeOf(view.tree, node);
@@ -72,7 +72,7 @@ function labelBefore(record: Region, node: NodeId): string | undefined {
   return isLabel ? view.label(node) : /^by$/i.test(view.label(node)) ? 'author' : undefined;
 }
 
-function declaredName(record: Region, node: NodeId): string | undefined {
+function declaredName(record: PageRegion, node: NodeId): string | undefined {
   const { view } = record;
   const wrappers = wrappersOf(record, node);
   if (!view.tree.hasHtmlNames) return view.tree.name(wrappers.find((one) => view.tree.isElement(one)) ?? node);
@@ -83,7 +83,7 @@ function declaredName(record: Region, node: NodeId): string | undefined {
 }
 
 /** The words of the classes and ids on a node, the rarest first, without a block's name as in `card__price`. */
-function markWords(record: Region, node: NodeId): string[][] {
+function markWords(record: PageRegion, node: NodeId): string[][] {
   const { view } = record;
   const wordsOf = (name: string): string[] => snakeCase(name).split('_');
   const common = new Set(marksOf(view, record.first).flatMap(({ name }) => wordsOf(name)));
@@ -91,13 +91,13 @@ function markWords(record: Region, node: NodeId): string[][] {
     NOUNS.has(word) || (/^\p{L}{3,}$/u.test(word) && !EMPTY_WORDS.has(word) && !common.has(word));
   return wrappersOf(record, node)
     .flatMap((wrapper) => marksOf(view, wrapper))
-    .filter(({ doubt }) => doubt <= DOUBT.partialName)
+    .filter(({ cost }) => cost <= COST.partialName)
     .sort((a, b) => selectIn(record, a.css).length - selectIn(record, b.css).length)
     .map(({ name }) => wordsOf(name.replace(/^.*__(?=.)|^[A-Z][A-Za-z]*_(?=.+__$)/, '')).filter(isTelling));
 }
 
 /** A noun of data in a class, with the word before it if that tells which one is meant, as in `old_price`. */
-function markedNoun(record: Region, node: NodeId): string | undefined {
+function markedNoun(record: PageRegion, node: NodeId): string | undefined {
   const words = markWords(record, node).find((some) => some.some((word) => NOUNS.has(word))) ?? [];
   const at = words.findLastIndex((word) => NOUNS.has(word));
   return words
@@ -105,11 +105,15 @@ function markedNoun(record: Region, node: NodeId): string | undefined {
     .join('_');
 }
 
-function headingName(record: Region, node: NodeId): string | undefined {
+function headingName(record: PageRegion, node: NodeId): string | undefined {
   return wrappersOf(record, node).some((one) => HEADINGS.has(record.view.tree.tag[one]!)) ? 'title' : undefined;
 }
 
-function agreedName(records: readonly Region[], { spots }: Slot, readers: readonly NameReader[]): string | undefined {
+function agreedName(
+  records: readonly PageRegion[],
+  { spots }: Slot,
+  readers: readonly NameReader[],
+): string | undefined {
   const firsts = spots.filter((spot, index) => spot.record !== spots[index - 1]?.record);
   return readers
     .map((read) => snakeCase(agreed(firsts.map(({ record, node }) => read(records[record]!, node))) ?? ''))
@@ -117,14 +121,14 @@ function agreedName(records: readonly Region[], { spots }: Slot, readers: readon
 }
 
 /** What the page calls a slot's text, if it says so clearly. */
-export function givenName(records: readonly Region[], slot: Slot): string | undefined {
+export function givenName(records: readonly PageRegion[], slot: Slot): string | undefined {
   const isList = recordCountOf(slot.spots) < slot.spots.length;
   const holderNoun: NameReader = (record, node) =>
     isList ? markedNoun(record, record.view.tree.parent[node]!) : undefined;
   return agreedName(records, slot, [declaredName, labelBefore, markedNoun, holderNoun, headingName]);
 }
 
-function guessedName(records: readonly Region[], { slot, field: { type } }: Unnamed): string {
+function guessedName(records: readonly PageRegion[], { slot, field: { type } }: Unnamed): string {
   const { view } = records[0]!;
   const { node } = slot.spots[0]!;
   if (type === 'money' && [node, view.tree.parent[node]!].some((one) => isStruck(view.tree, one))) return 'old_price';
@@ -144,7 +148,7 @@ function guessedName(records: readonly Region[], { slot, field: { type } }: Unna
 }
 
 /** Gives each column a name of its own. A field's present name is the given one, or empty. */
-export function namedFields(records: readonly Region[], columns: readonly Unnamed[]): FieldPlan[] {
+export function namedFields(records: readonly PageRegion[], columns: readonly Unnamed[]): FieldPlan[] {
   const { view } = records[0]!;
   const holds = (outer: Unnamed, inner: Unnamed): boolean =>
     inner.slot.spots.some(({ node }) => view.holds(outer.slot.spots[0]!.node, node));

@@ -4,27 +4,27 @@ import type { NodeId } from '../../page/tree.js';
 import { applyStages, selectIn } from '../plan/apply.js';
 import type { Route, Selection, Stage } from '../plan/plan.js';
 import {
-  betweenClue,
-  LABEL_DOUBT,
-  labelClue,
-  openingClue,
-  shapeClues,
-  unitClue,
-  type Clue,
+  betweenFilter,
+  LABEL_COST,
+  labelFilter,
+  openingFilter,
+  shapeFilters,
+  unitFilter,
+  type Filter,
   type FieldTraits,
 } from '../selectors/labels.js';
-import { DOUBT, doubtGiven, marksOf, tagSelector } from '../selectors/marks.js';
+import { COST, costGiven, marksOf, tagSelector } from '../selectors/marks.js';
 import { pathsTo, stepsTo, type Path } from '../selectors/paths.js';
-import { regionAt, rootOf, type Region, type View } from '../view.js';
+import { regionAt, rootOf, type PageRegion, type View } from '../view.js';
 import { basisOfCut, cutsFor } from './cuts.js';
-import type { Sighting } from './sightings.js';
+import type { Occurrence } from './occurrences.js';
 
 export interface Candidate extends Route {
   readonly vagueness: number;
   readonly brittleness: number;
 }
 
-export const doubtOf = ({ vagueness, brittleness }: Candidate): number => vagueness + brittleness;
+export const costOf = ({ vagueness, brittleness }: Candidate): number => vagueness + brittleness;
 
 /** What each way of reading adds to a route's brittleness. A reader takes the visible text for the value. */
 export const READING = { part: 2.4, run: 1.5, attribute: 2.2, json: 2.2, unseen: 1, textNode: 0.5 } as const;
@@ -32,19 +32,23 @@ const BRITTLENESS = { box: 0.5, position: 2.2, laterPosition: 0.2, narrowedList:
 const ITEM_TAGS = new TagSet('li a');
 const MOST_BOX_LEVELS = 6;
 const ROOMY_SIZE = 8;
-const PATHS_PER_CLUE = 8;
+const PATHS_PER_FILTER = 8;
 const MOST_ROUTES_TO_REFINE = 14;
 
-const byDoubt = (a: Path | Candidate, b: Path | Candidate): number =>
+const byCost = (a: Path | Candidate, b: Path | Candidate): number =>
   a.vagueness + a.brittleness - b.vagueness - b.brittleness;
 
-function candidateOf(path: Path, content: boolean, clue?: Clue): Candidate {
-  const stage: Selection = { kind: 'select', css: path.css, ...(content && { content }), ...clue?.condition };
-  const basis = !clue ? path.basis : path.vagueness < DOUBT.styling ? `${clue.basis} and ${path.basis}` : clue.basis;
+function candidateOf(path: Path, content: boolean, filter?: Filter): Candidate {
+  const stage: Selection = { kind: 'select', css: path.css, ...(content && { content }), ...filter?.condition };
+  const basis = !filter
+    ? path.basis
+    : path.vagueness < COST.styling
+      ? `${filter.basis} and ${path.basis}`
+      : filter.basis;
   return {
     stages: [stage],
-    vagueness: Math.min(path.vagueness, clue?.vagueness ?? Infinity),
-    brittleness: path.brittleness + (clue?.brittleness ?? 0),
+    vagueness: Math.min(path.vagueness, filter?.vagueness ?? Infinity),
+    brittleness: path.brittleness + (filter?.brittleness ?? 0),
     basis: path.countsSiblings ? `${basis}, and its position` : basis,
   };
 }
@@ -53,23 +57,25 @@ function extended(candidate: Candidate, stages: readonly Stage[], brittleness: n
   return { ...candidate, stages: [...candidate.stages, ...stages], brittleness: candidate.brittleness + brittleness };
 }
 
-const ITSELF: Path = { css: '', vagueness: DOUBT.styling, brittleness: 0, basis: 'its place in the record' };
+const ITSELF: Path = { css: '', vagueness: COST.styling, brittleness: 0, basis: 'its place in the record' };
 
 /** A text node is reached through its parent. */
-function pathsToNode(region: Region, node: NodeId, field: FieldTraits): Path[] {
+function pathsToNode(region: PageRegion, node: NodeId, field: FieldTraits): Path[] {
   const { tree } = region.view;
   const element = tree.isText(node) ? tree.parent[node]! : node;
-  return element === rootOf(region) ? [ITSELF] : pathsTo(region, element, field.words).sort(byDoubt);
+  return element === rootOf(region) ? [ITSELF] : pathsTo(region, element, field.words).sort(byCost);
 }
 
-/** A clue does the telling, so it goes with the paths that ask least, and with those that tell most. */
-function withClue(paths: readonly Path[], content: boolean, clue: Clue): Candidate[] {
+/** A filter does the telling, so it goes with the paths that ask least, and with those that tell most. */
+function withFilter(paths: readonly Path[], content: boolean, filter: Filter): Candidate[] {
   const simplest = paths.toSorted((a, b) => a.brittleness - b.brittleness).slice(0, 3);
-  return [...new Set([...simplest, ...paths.slice(0, PATHS_PER_CLUE)])].map((path) => candidateOf(path, content, clue));
+  return [...new Set([...simplest, ...paths.slice(0, PATHS_PER_FILTER)])].map((path) =>
+    candidateOf(path, content, filter),
+  );
 }
 
 /** Routes that take the node by its place among all the matches of a simple path. */
-function byPosition(region: Region, node: NodeId, candidates: readonly Candidate[]): Candidate[] {
+function byPosition(region: PageRegion, node: NodeId, candidates: readonly Candidate[]): Candidate[] {
   return candidates.flatMap((candidate) => {
     const found = applyStages(region, candidate.stages);
     const index = found.findIndex(({ first }) => first === node);
@@ -84,7 +90,7 @@ function byPosition(region: Region, node: NodeId, candidates: readonly Candidate
 }
 
 /** Routes that first find a labelled element around the node. */
-function throughBoxes(region: Region, node: NodeId, field: FieldTraits): Candidate[] {
+function throughBoxes(region: PageRegion, node: NodeId, field: FieldTraits): Candidate[] {
   const { view } = region;
   const content = view.tree.isText(node);
   return view
@@ -92,10 +98,10 @@ function throughBoxes(region: Region, node: NodeId, field: FieldTraits): Candida
     .slice(0, MOST_BOX_LEVELS)
     .flatMap((box, level) => {
       const startsWithNode = view.start(box) === view.start(node);
-      const label = field.many || !startsWithNode ? labelClue(region, box, field) : undefined;
-      const clues = [label, openingClue(view, box, node, field)].filter((clue) => clue !== undefined);
-      const between = field.many && level <= 1 ? betweenClue(view, box, node) : undefined;
-      if (clues.length === 0 && !between) return [];
+      const label = field.many || !startsWithNode ? labelFilter(region, box, field) : undefined;
+      const filters = [label, openingFilter(view, box, node, field)].filter((filter) => filter !== undefined);
+      const between = field.many && level <= 1 ? betweenFilter(view, box, node) : undefined;
+      if (filters.length === 0 && !between) return [];
       const boxPaths = pathsToNode(region, box, field);
       const innerPaths = pathsToNode(regionAt(view, box), node, field);
       const inners = [
@@ -109,7 +115,7 @@ function throughBoxes(region: Region, node: NodeId, field: FieldTraits): Candida
         ...extended(outer, inner.stages, inner.brittleness + BRITTLENESS.box + level / 10),
         vagueness: Math.min(outer.vagueness, inner.vagueness + BRITTLENESS.box),
       });
-      const outers = clues.flatMap((clue) => withClue(boxPaths, false, clue).sort(byDoubt).slice(0, 5));
+      const outers = filters.flatMap((filter) => withFilter(boxPaths, false, filter).sort(byCost).slice(0, 5));
       const routes = outers.flatMap((outer) => inners.map((inner) => nest(outer, candidateOf(inner, content))));
       if (!between) return routes;
       const bounded = inners.map((inner) => candidateOf(inner, content, between));
@@ -134,7 +140,7 @@ function isListOfOne(view: View, node: NodeId): boolean {
 }
 
 /** The routes that end at a node, the most lasting first. */
-function routesToNode(region: Region, node: NodeId, field: FieldTraits): Candidate[] {
+function routesToNode(region: PageRegion, node: NodeId, field: FieldTraits): Candidate[] {
   const { view } = region;
   if (node === region.first && !region.isRun) {
     const isWrapper = view.elementChildren(node).some((child) => view.length(child) === view.length(node));
@@ -145,16 +151,16 @@ function routesToNode(region: Region, node: NodeId, field: FieldTraits): Candida
   const plain = paths.map((path) => candidateOf(path, content));
   // A label stands before the first of a list's values only, and a position names only one.
   const narrowing = field.many ? BRITTLENESS.narrowedList : 0;
-  const narrow = [labelClue(region, node, field), unitClue(region, node, field)]
-    .flatMap((clue) => (clue ? withClue(paths, content, clue) : []))
+  const narrow = [labelFilter(region, node, field), unitFilter(region, node, field)]
+    .flatMap((filter) => (filter ? withFilter(paths, content, filter) : []))
     .concat(byPosition(region, node, plain.slice(0, 3)))
     .map((candidate) => extended(candidate, [], narrowing));
   // A value's looks vary, so they are worth a condition only where the path alone finds more than the value.
-  const loose = paths.filter((_, index) => index < PATHS_PER_CLUE || paths[index]!.brittleness === 0);
-  const shaped = shapeClues(view.text(node), field).flatMap((clue) =>
+  const loose = paths.filter((_, index) => index < PATHS_PER_FILTER || paths[index]!.brittleness === 0);
+  const shaped = shapeFilters(view.text(node), field).flatMap((filter) =>
     loose.map((path) => {
       const isNeeded = applyStages(region, candidateOf(path, content).stages).length > 1;
-      return candidateOf(path, content, isNeeded ? clue : { ...clue, vagueness: Infinity });
+      return candidateOf(path, content, isNeeded ? filter : { ...filter, vagueness: Infinity });
     }),
   );
   const parent = view.tree.parent[node]!;
@@ -166,11 +172,11 @@ function routesToNode(region: Region, node: NodeId, field: FieldTraits): Candida
     (view.tree.tag[content ? parent : node] === Tag.Title ? BRITTLENESS.title : 0);
   return [...plain, ...narrow, ...shaped, ...throughBoxes(region, node, field)]
     .map((candidate) => extended(candidate, [], extra))
-    .sort(byDoubt);
+    .sort(byCost);
 }
 
 /** The best routes to a node, and the best of those that find it first, since the others may all be too general. */
-function routesToRefine(region: Region, node: NodeId, field: FieldTraits): Candidate[] {
+function routesToRefine(region: PageRegion, node: NodeId, field: FieldTraits): Candidate[] {
   const routes = routesToNode(region, node, field);
   const exact: Candidate[] = [];
   for (const route of routes) {
@@ -180,12 +186,16 @@ function routesToRefine(region: Region, node: NodeId, field: FieldTraits): Candi
 }
 
 function readingAttribute(route: Candidate, name: string, field: FieldTraits): Candidate {
-  const vagueness = Math.min(route.vagueness, doubtGiven(field.words, name, DOUBT.styling));
+  const vagueness = Math.min(route.vagueness, costGiven(field.words, name, COST.styling));
   return { ...extended(route, [{ kind: 'attribute', name }], READING.attribute), vagueness };
 }
 
-function routesToPart(region: Region, sighting: Extract<Sighting, { kind: 'part' }>, field: FieldTraits): Candidate[] {
-  const { node, name, before, value, after } = sighting;
+function routesToPart(
+  region: PageRegion,
+  occurrence: Extract<Occurrence, { kind: 'part' }>,
+  field: FieldTraits,
+): Candidate[] {
+  const { node, name, before, value, after } = occurrence;
   const routes = routesToRefine(region, node, field).map((route) =>
     name === undefined ? route : readingAttribute(route, name, field),
   );
@@ -194,7 +204,7 @@ function routesToPart(region: Region, sighting: Extract<Sighting, { kind: 'part'
       ...extended(route, [{ kind: 'cut', regex: cut.regex }], READING.part + cut.brittleness),
       vagueness: Math.min(
         route.vagueness,
-        cut.label ? doubtGiven(field.words, cut.label, LABEL_DOUBT.declared) : Infinity,
+        cut.label ? costGiven(field.words, cut.label, LABEL_COST.declared) : Infinity,
       ),
       basis: `${route.basis}, then ${basisOfCut(cut)}`,
     })),
@@ -202,8 +212,8 @@ function routesToPart(region: Region, sighting: Extract<Sighting, { kind: 'part'
 }
 
 function routesToRun(
-  region: Region,
-  { node, first, last }: Extract<Sighting, { kind: 'run' }>,
+  region: PageRegion,
+  { node, first, last }: Extract<Occurrence, { kind: 'run' }>,
   field: FieldTraits,
 ): Candidate[] {
   const { view } = region;
@@ -224,27 +234,29 @@ function routesToRun(
 }
 
 /** The stage that reads the JSON of a script. */
-function jsonStage(region: Region, script: NodeId): Stage {
+function jsonStage(region: PageRegion, script: NodeId): Stage {
   const { view } = region;
   const css = tagSelector(view, script) + (marksOf(view, script)[0]?.css ?? '');
   return { kind: 'json', css: selectIn(region, css).includes(script) ? css : 'script' };
 }
 
-export function candidatesFor(region: Region, sighting: Sighting, field: FieldTraits): Candidate[] {
-  switch (sighting.kind) {
+export function candidatesFor(region: PageRegion, occurrence: Occurrence, field: FieldTraits): Candidate[] {
+  switch (occurrence.kind) {
     case 'whole':
     case 'address':
-      return routesToNode(region, sighting.node, field);
+      return routesToNode(region, occurrence.node, field);
     case 'attribute':
-      return routesToRefine(region, sighting.node, field).map((route) => readingAttribute(route, sighting.name, field));
+      return routesToRefine(region, occurrence.node, field).map((route) =>
+        readingAttribute(route, occurrence.name, field),
+      );
     case 'part':
-      return routesToPart(region, sighting, field);
+      return routesToPart(region, occurrence, field);
     case 'run':
-      return routesToRun(region, sighting, field);
+      return routesToRun(region, occurrence, field);
     case 'json':
-      return candidatesFor(regionAt(sighting.view, 0), sighting.inner, field).map((inner) => ({
+      return candidatesFor(regionAt(occurrence.view, 0), occurrence.inner, field).map((inner) => ({
         ...inner,
-        stages: [jsonStage(region, sighting.node), ...inner.stages],
+        stages: [jsonStage(region, occurrence.node), ...inner.stages],
         brittleness: inner.brittleness + READING.json,
         basis: `${inner.basis} in the page's embedded JSON`,
       }));

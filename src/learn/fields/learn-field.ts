@@ -6,12 +6,12 @@ import { textIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
 import type { FieldTraits } from '../selectors/labels.js';
 import { wordsOfName } from '../selectors/marks.js';
-import { lettersOf, spread, type Region } from '../view.js';
-import { candidatesFor, doubtOf, READING, type Candidate } from './candidates.js';
+import { lettersOf, spread, type PageRegion } from '../view.js';
+import { candidatesFor, costOf, READING, type Candidate } from './candidates.js';
 import { chooseRoutes, fits, type Choice } from './choose.js';
 import { narrowed } from './narrow.js';
-import { sightingsInSource, sightingsShown, type Sighting } from './sightings.js';
-import { Trial, type Lesson } from './trial.js';
+import { occurrencesInSource, occurrencesShown, type Occurrence } from './occurrences.js';
+import { Evaluator, type Lesson } from './evaluator.js';
 import { cellIn, type Wanted } from './wanted.js';
 
 export interface FieldTask {
@@ -19,18 +19,18 @@ export interface FieldTask {
   readonly many: boolean;
   readonly lessons: readonly Lesson[];
   /** Other records or pages of the same kind, with no example. */
-  readonly unlabelled?: readonly Region[];
+  readonly unlabelled?: readonly PageRegion[];
   /** The letters of the examples' values in all fields. They are data, and so cannot be labels. */
   readonly data?: ReadonlySet<string>;
   readonly locale?: string;
 }
 
 const MOST_SEEDS = 8;
-const MOST_SIGHTINGS = 24;
+const MOST_OCCURRENCES = 24;
 const MOST_UNLABELLED = 24;
 const MOST_TYPED_VALUES = 100;
-/** A route with less doubt than this is not worth trying to beat by a search of the source. */
-const CONVINCING_DOUBT = 1.5 + READING.part;
+/** A route with less cost than this is not worth trying to beat by a search of the source. */
+const CONVINCING_COST = 1.5 + READING.part;
 const SEPARATORS = /^[\s:|,;·•◦▪▢□☐✓✔»›>\p{Pd}]*/u;
 
 function traitsOf({ name, many, lessons, unlabelled = [], data = new Set() }: FieldTask): FieldTraits {
@@ -50,53 +50,54 @@ function traitsOf({ name, many, lessons, unlabelled = [], data = new Set() }: Fi
 
 /** Whether the examples are addresses of links or images. One that the page also shows as text counts as text. */
 function wantsAddresses(lessons: readonly Lesson[]): boolean {
-  const sightings = lessons.flatMap(({ region, wanted }) =>
-    wanted.slice(0, 1).map((value) => sightingsShown(region, value)),
+  const occurrences = lessons.flatMap(({ region, wanted }) =>
+    wanted.slice(0, 1).map((value) => occurrencesShown(region, value)),
   );
-  const has = (found: Sighting[], kind: Sighting['kind']): boolean => found.some((sighting) => sighting.kind === kind);
-  return sightings.some((found) => has(found, 'address') && !has(found, 'whole'));
+  const has = (found: Occurrence[], kind: Occurrence['kind']): boolean =>
+    found.some((occurrence) => occurrence.kind === kind);
+  return occurrences.some((found) => has(found, 'address') && !has(found, 'whole'));
 }
 
-const isDirect = ({ kind }: Sighting): boolean => kind === 'whole' || kind === 'address';
+const isDirect = ({ kind }: Occurrence): boolean => kind === 'whole' || kind === 'address';
 
 /** Proposes routes from one example value after another, for as long as some value is not found. */
-function search(trial: Trial, field: FieldTraits): Choice {
+function search(evaluator: Evaluator, field: FieldTraits): Choice {
   const candidates = new Map<string, Candidate>();
   const chooseWith = (more: readonly Candidate[]): Choice => {
     for (const candidate of more) remember(candidates, JSON.stringify(candidate.stages), () => candidate);
-    return chooseRoutes(trial, [...candidates.values()]);
+    return chooseRoutes(evaluator, [...candidates.values()]);
   };
-  const propose = (region: Region, sightings: readonly Sighting[]): Choice => {
-    const usable = sightings.filter(({ kind }) => kind !== (trial.asAddress ? 'whole' : 'address'));
-    const proposed = spread(usable, MOST_SIGHTINGS).flatMap((one) => candidatesFor(region, one, field));
-    const choice = chooseWith([...proposed, ...narrowed(trial, proposed)]);
-    const mended = choice.wrongCount > 0 || field.many ? narrowed(trial, choice.routes) : [];
+  const propose = (region: PageRegion, occurrences: readonly Occurrence[]): Choice => {
+    const usable = occurrences.filter(({ kind }) => kind !== (evaluator.asAddress ? 'whole' : 'address'));
+    const proposed = spread(usable, MOST_OCCURRENCES).flatMap((one) => candidatesFor(region, one, field));
+    const choice = chooseWith([...proposed, ...narrowed(evaluator, proposed)]);
+    const mended = choice.wrongCount > 0 || field.many ? narrowed(evaluator, choice.routes) : [];
     return mended.length > 0 ? chooseWith(mended) : choice;
   };
   const tried = new Set<Wanted>();
-  let choice = chooseRoutes(trial, []);
+  let choice = chooseRoutes(evaluator, []);
   while (tried.size < MOST_SEEDS) {
     const seed = choice.missed.find(({ wanted }) => !tried.has(wanted));
     if (!seed) break;
     const { region } = seed.lesson;
     tried.add(seed.wanted);
-    const shown = sightingsShown(region, seed.wanted);
+    const shown = occurrencesShown(region, seed.wanted);
     choice = propose(region, shown.filter(isDirect));
     const isFound = !choice.missed.some(({ wanted }) => wanted === seed.wanted);
-    if (isFound && (field.many || fits(choice)) && choice.routes.every((route) => doubtOf(route) < CONVINCING_DOUBT))
+    if (isFound && (field.many || fits(choice)) && choice.routes.every((route) => costOf(route) < CONVINCING_COST))
       continue;
-    const indirect = [...shown.filter((one) => !isDirect(one)), ...sightingsInSource(region, seed.wanted)];
-    if (indirect.length > 0) choice = propose(region, spread(indirect, MOST_SIGHTINGS / 2));
+    const indirect = [...shown.filter((one) => !isDirect(one)), ...occurrencesInSource(region, seed.wanted)];
+    if (indirect.length > 0) choice = propose(region, spread(indirect, MOST_OCCURRENCES / 2));
   }
   return choice;
 }
 
 /** Matches the separators that the page has at the edges of a value and the examples leave out, as in `: Red`. */
-function trimOf(trial: Trial, routes: readonly Candidate[]): string | undefined {
+function trimOf(evaluator: Evaluator, routes: readonly Candidate[]): string | undefined {
   const reversed = (text: string): string => [...text].reverse().join('');
   const [starts, ends] = [new Set<string>(), new Set<string>()];
-  for (const { region, wanted } of trial.lessons) {
-    for (const text of trial.matches(routes, region).map(textIn)) {
+  for (const { region, wanted } of evaluator.lessons) {
+    for (const text of evaluator.matches(routes, region).map(textIn)) {
       const example = wanted.find(({ letters }) => letters && letters === lettersOf(text))?.text;
       if (example === undefined) continue;
       if (!SEPARATORS.exec(example)![0]) for (const sign of SEPARATORS.exec(text)![0].trim()) starts.add(sign);
@@ -108,11 +109,15 @@ function trimOf(trial: Trial, routes: readonly Candidate[]): string | undefined 
   return [starts.size && `^${anyOf(starts)}`, ends.size && `${anyOf(ends)}$`].filter(Boolean).join('|') || undefined;
 }
 
-function typeOf(task: FieldTask, trial: Trial, routes: readonly Candidate[]): Pick<FieldPlan, 'type' | 'locale'> {
-  if (trial.asAddress) return { type: 'url' };
+function typeOf(
+  task: FieldTask,
+  evaluator: Evaluator,
+  routes: readonly Candidate[],
+): Pick<FieldPlan, 'type' | 'locale'> {
+  if (evaluator.asAddress) return { type: 'url' };
   const regions = [...task.lessons.map(({ region }) => region), ...spread(task.unlabelled ?? [], MOST_TYPED_VALUES)];
   const texts = regions
-    .flatMap((region) => trial.matches(routes, region).slice(0, task.many ? undefined : 1))
+    .flatMap((region) => evaluator.matches(routes, region).slice(0, task.many ? undefined : 1))
     .map((found) => cellIn(found).text);
   const { type, locale } = inferColumn(texts, { locale: task.locale, language: regions[0]!.view.page.language });
   // The type url would read an element's link, which may differ from the address that it shows.
@@ -124,14 +129,14 @@ function typeOf(task: FieldTask, trial: Trial, routes: readonly Candidate[]): Pi
 /** Gives nothing where no route finds any of the values. */
 export function learnField(task: FieldTask): FieldPlan | undefined {
   const { name, many, lessons, unlabelled = [] } = task;
-  const trial = new Trial(lessons, spread(unlabelled, MOST_UNLABELLED), many, wantsAddresses(lessons));
-  const { routes } = search(trial, traitsOf(task));
+  const evaluator = new Evaluator(lessons, spread(unlabelled, MOST_UNLABELLED), many, wantsAddresses(lessons));
+  const { routes } = search(evaluator, traitsOf(task));
   if (routes.length === 0) return undefined;
   return {
     name,
     many,
     routes: routes.map(({ stages, basis }) => ({ stages, basis })),
-    ...typeOf(task, trial, routes),
-    trim: trial.asAddress ? undefined : trimOf(trial, routes),
+    ...typeOf(task, evaluator, routes),
+    trim: evaluator.asAddress ? undefined : trimOf(evaluator, routes),
   };
 }

@@ -5,7 +5,7 @@ import { collapse } from '../../page/text.js';
 import { inferColumn, readColumn, type Cell } from '../../values/column.js';
 import type { ExampleValue, PickedValue } from '../example.js';
 import { textIn } from '../plan/apply.js';
-import { lettersOf, regionHolds, type Region, type View } from '../view.js';
+import { lettersOf, regionHolds, type PageRegion, type View } from '../view.js';
 
 export interface Wanted {
   readonly text: string;
@@ -74,18 +74,18 @@ export function hasTypedValue(view: View, cell: Cell, { type, value }: NonNullab
   return readColumn(type, [cell], { language: view.page.language })[0]!.value === value;
 }
 
-export function cellIn({ view, first, last, text }: Region): Cell {
+export function cellIn({ view, first, last, text }: PageRegion): Cell {
   return text === undefined ? cellOf(view.tree, first, last) : { text };
 }
 
 /** What a field gives for a region, before types. */
-export function valueIn(found: Region, asAddress: boolean): string {
+export function valueIn(found: PageRegion, asAddress: boolean): string {
   if (!asAddress) return textIn(found);
   const { view, first, text } = found;
   return text === undefined ? (addressOf(view.page, first) ?? '') : resolveAddress(view.page, text);
 }
 
-export function isWanted(found: Region, wanted: Wanted, asAddress: boolean): boolean {
+export function isWanted(found: PageRegion, wanted: Wanted, asAddress: boolean): boolean {
   const { picked, typed } = wanted;
   if (picked && !regionHolds(found, picked.node) && !found.view.holds(picked.node, found.first)) return false;
   if (asAddress) return valueIn(found, true) === resolveAddress(found.view.page, wanted.text);

@@ -9,7 +9,7 @@ import { addressIn } from '../../extract/elog/rules/requests.js';
 import type { ExtractOptions } from '../../extract/extractor.js';
 import type { Page } from '../../page/page.js';
 import { remember } from '../../values/lazy.js';
-import { viewOf, type Region } from '../view.js';
+import { viewOf, type PageRegion } from '../view.js';
 
 export interface Part {
   readonly pattern: Pattern;
@@ -22,7 +22,7 @@ export interface Part {
   readonly isAddress: boolean;
 }
 
-export interface Find extends Region {
+export interface Find extends PageRegion {
   readonly value: string;
   /** The attribute that the value is read from. */
   readonly attribute?: string;
@@ -32,7 +32,7 @@ export interface Find extends Region {
 
 /** What a part finds in one record or page. */
 export interface Finding {
-  readonly holder: Region;
+  readonly holder: PageRegion;
   readonly finds: readonly Find[];
 }
 
@@ -76,7 +76,7 @@ function listParts({ patterns, shape }: ElogExtractor): Part[] {
   return parts;
 }
 
-function regionOf(match: Match): Region {
+function regionOf(match: Match): PageRegion {
   const { scope, first, last, kind } = hostOf(match);
   return { view: viewOf(scope.page), first, last, isRun: kind === 'run' || undefined };
 }
@@ -109,7 +109,7 @@ export function findingsOn(
 ): Map<Part, Finding[]> {
   const { base } = extractor.instancesOn(page, { pattern: parts[0]?.page.name, params });
   // The parts of one holder share its region.
-  const regions = new Map<Instance, Region>();
+  const regions = new Map<Instance, PageRegion>();
   const findingsOf = (part: Part): Finding[] =>
     base.relations[part.holder.id]!.instances.toSorted((a, b) => compareRegions(a.region, b.region)).map((holder) => ({
       holder: remember(regions, holder, () => regionOf(holder.region)),

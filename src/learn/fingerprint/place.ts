@@ -4,7 +4,7 @@ import { Tag } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { commonest, mean, median, rounded } from '../../values/statistics.js';
 import { marksOf } from '../selectors/marks.js';
-import { perView, rootOf, spread, type Region, type View } from '../view.js';
+import { perView, rootOf, spread, type PageRegion, type View } from '../view.js';
 import type { Find, Finding } from './parts.js';
 import {
   captionOf,
@@ -64,13 +64,13 @@ const positionsUnder = perView((view, parent: NodeId): Map<NodeId, number> => {
   return new Map(view.tree.children(parent).map((child) => [child, view.tree.isElement(child) ? count++ : count]));
 });
 
-function positionOf({ view, first, isRun }: Region, node: NodeId): number {
+function positionOf({ view, first, isRun }: PageRegion, node: NodeId): number {
   const positions = positionsUnder(view, view.tree.parent[node]!);
   return (positions.get(node) ?? 0) - ((isRun && positions.get(first)) || 0);
 }
 
 /** A find's node and those above it in its holder, the outermost first. */
-function chainOf({ view, first }: Find, holder: Region): NodeId[] {
+function chainOf({ view, first }: Find, holder: PageRegion): NodeId[] {
   const chain = first > rootOf(holder) ? [first] : [];
   for (
     let node = view.tree.parent[first]!;
@@ -102,7 +102,7 @@ function isLink({ view, first }: Find): boolean {
   return link !== undefined && 2 * view.length(link) > view.length(first);
 }
 
-function shareInto({ view, first, last }: Region, node: NodeId): number {
+function shareInto({ view, first, last }: PageRegion, node: NodeId): number {
   const length = view.end(last) - view.start(first);
   return Math.max(0, Math.min(1, (view.start(node) - view.start(first)) / (length || 1)));
 }
@@ -149,7 +149,7 @@ export function placeProfileOf(findings: readonly Finding[]): PlaceProfile | und
     chain: chainOf(finds[0]!, holder),
     view: holder.view,
   }));
-  const firstHolderOn = (view: View): Region => filled.find(({ holder }) => holder.view === view)!.holder;
+  const firstHolderOn = (view: View): PageRegion => filled.find(({ holder }) => holder.view === view)!.holder;
   const some = spread(
     filled.flatMap(({ finds }) => finds),
     MOST_HOLDERS_READ,

@@ -4,8 +4,8 @@ import { HEADINGS } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { dice } from '../../values/similarity.js';
 import { selectIn } from '../plan/apply.js';
-import { LABEL_DOUBT, labelDoubt } from '../selectors/labels.js';
-import { perView, regionAt, type Region, type View } from '../view.js';
+import { LABEL_COST, labelCost } from '../selectors/labels.js';
+import { perView, regionAt, type PageRegion, type View } from '../view.js';
 
 const LONGEST_LABEL = 45;
 const LEAST_REWORDING_LIKENESS = 0.6;
@@ -71,7 +71,7 @@ export function isRepeated(view: View, node: NodeId): boolean {
 /** The words just before a node, if their markup sets them like a label. */
 export const labelBefore = perView((view, node: NodeId): string => {
   const text = textNodeBefore(view, node);
-  return text !== undefined && labelDoubt(view, text, node) <= LABEL_DOUBT.stressed ? captionOf(view, text) : '';
+  return text !== undefined && labelCost(view, text, node) <= LABEL_COST.stressed ? captionOf(view, text) : '';
 });
 
 /** The element whose children are a row's cells, below any that only wrap it. */
@@ -94,7 +94,7 @@ const headerCellsOf = perView((view, firstRecord: NodeId): NodeId[] => {
   );
 });
 
-export function columnHeaderOf(node: NodeId, record: Region, firstRecord: Region): string {
+export function columnHeaderOf(node: NodeId, record: PageRegion, firstRecord: PageRegion): string {
   const { view } = record;
   if (record.first === 0 || record.isRun) return '';
   const column = cellsOf(view, record.first).findIndex((cell) => view.holds(cell, node));

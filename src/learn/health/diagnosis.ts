@@ -4,7 +4,7 @@ import type { Finding, Part } from '../fingerprint/parts.js';
 import type { NextLink } from '../next-page.js';
 import type { Located } from '../relocate/locate.js';
 import type { LocatedList } from '../relocate/records.js';
-import type { Region, View } from '../view.js';
+import type { PageRegion, View } from '../view.js';
 
 export type Status = 'healthy' | 'degraded' | 'broken';
 
@@ -26,7 +26,7 @@ export interface Fault {
   readonly field?: Located;
   readonly list?: LocatedList;
   /** What the rule takes for records and should not. */
-  readonly strays?: readonly Region[];
+  readonly strays?: readonly PageRegion[];
   readonly link?: NextLink;
 }
 

@@ -10,7 +10,7 @@ import { resembles } from '../records/peers.js';
 import { soughtOf } from '../relocate/candidates.js';
 import { EVEN_SCORE, SURE } from '../relocate/locate.js';
 import { fitOf, isHeaderRow, locateRecords, sharedRecords, type LocatedList } from '../relocate/records.js';
-import { spread, type Region } from '../view.js';
+import { spread, type PageRegion } from '../view.js';
 import { findsOf, partsIn, type Fault, type Scene } from './diagnosis.js';
 
 /** A field with this fill rate belongs in every record. */
@@ -21,7 +21,7 @@ const LEAD = 0.5;
 const SURE_ON_SAME_LAYOUT = 0.9;
 
 /** The records that lack a field which all had, and that are built unlike the complete ones, as adverts are. */
-function straysIn(scene: Scene, group: Part, records: readonly Region[]): Region[] {
+function straysIn(scene: Scene, group: Part, records: readonly PageRegion[]): PageRegion[] {
   const regular = partsIn(scene, group.pattern).filter(([, { fill }]) => fill >= ALWAYS_FILLED);
   const counts = records.map(
     (_, index) => regular.filter(([part]) => scene.findings.get(part)![index]?.finds.length).length,
@@ -39,7 +39,7 @@ function holdNothing(scene: Scene, group: Part): boolean {
   return fields.length > 0 && fields.every(([part]) => findsOf(scene.findings.get(part)!).length === 0);
 }
 
-const isSameList = (list: LocatedList, records: readonly Region[]): boolean =>
+const isSameList = (list: LocatedList, records: readonly PageRegion[]): boolean =>
   list.records.length === records.length && sharedRecords(list.records, records) === 1;
 
 /** `hasSickFields` says that the fields do not fit the records as they are found now. */
@@ -84,7 +84,7 @@ export function faultOfRecords(scene: Scene, group: Part, print: Print, hasSickF
 }
 
 export function faultOfNextLink(scene: Scene, next: Part, faults: ReadonlyMap<Part, Fault>): Fault | undefined {
-  const records = partsIn(scene, next.page).flatMap(([part]): readonly Region[] =>
+  const records = partsIn(scene, next.page).flatMap(([part]): readonly PageRegion[] =>
     part.kind === 'group' ? (faults.get(part)?.list?.records ?? findsOf(scene.findings.get(part)!)) : [],
   );
   if (records.length === 0 || findsOf(scene.findings.get(next)!).length > 0) return undefined;

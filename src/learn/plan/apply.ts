@@ -4,7 +4,7 @@ import { compileCss } from '../../page/css.js';
 import { textOfRun } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
 import { compileRegex } from '../../syntax/regex.js';
-import { lettersOf, perView, regionAt, rootOf, type Region, type View } from '../view.js';
+import { lettersOf, perView, regionAt, rootOf, type PageRegion, type View } from '../view.js';
 import type { FieldPlan, Run, Selection, Stage } from './plan.js';
 
 const regexOf = perView((_view, written: string) => compileRegex(written, { flags: 'g' }));
@@ -41,13 +41,13 @@ function between(nodes: readonly NodeId[], from: NodeId, to: NodeId): NodeId[] {
 }
 
 /** The elements in a region that a selector matches. An empty one gives the region's root. */
-export function selectIn(region: Region, css: string): NodeId[] {
+export function selectIn(region: PageRegion, css: string): NodeId[] {
   if (!css) return [rootOf(region)];
   const nodes = searchOf(region.view, css)(rootOf(region));
   return region.isRun ? between(nodes, region.first, region.view.tree.end[region.last]!) : nodes;
 }
 
-export function textIn({ view, first, last, text }: Region): string {
+export function textIn({ view, first, last, text }: PageRegion): string {
   return text ?? (first === last ? view.text(first) : textOfRun(view.tree, first, last));
 }
 
@@ -55,7 +55,7 @@ const textChildren = perView((view, node: NodeId) =>
   view.tree.children(node).filter((child) => view.tree.isText(child)),
 );
 
-function select(region: Region, stage: Selection): NodeId[] {
+function select(region: PageRegion, stage: Selection): NodeId[] {
   const { view } = region;
   const { label, text, followedBy, since, until, position } = stage;
   const standsBefore = (words: string, node: NodeId): boolean =>
@@ -81,7 +81,7 @@ function select(region: Region, stage: Selection): NodeId[] {
 }
 
 /** The runs of a node's children that start at each `first`, or the one that reaches from the first to `last`. */
-export function runsBelow(view: View, parent: NodeId, { first, last }: Pick<Run, 'first' | 'last'>): Region[] {
+export function runsBelow(view: View, parent: NodeId, { first, last }: Pick<Run, 'first' | 'last'>): PageRegion[] {
   const childrenLike = (css: string): NodeId[] => selectIn(regionAt(view, parent), `> ${css}`);
   const starts = childrenLike(first);
   if (last !== undefined) {
@@ -97,7 +97,7 @@ export function runsBelow(view: View, parent: NodeId, { first, last }: Pick<Run,
   });
 }
 
-function applyStage(region: Region, stage: Stage): Region[] {
+function applyStage(region: PageRegion, stage: Stage): PageRegion[] {
   const { view } = region;
   switch (stage.kind) {
     case 'select':
@@ -117,14 +117,14 @@ function applyStage(region: Region, stage: Stage): Region[] {
   }
 }
 
-export function applyStages(region: Region, stages: readonly Stage[]): Region[] {
+export function applyStages(region: PageRegion, stages: readonly Stage[]): PageRegion[] {
   let regions = [region];
   for (const stage of stages) regions = regions.flatMap((outer) => applyStage(outer, stage));
   return regions;
 }
 
 /** The regions that give a field's values in a record. */
-export function findsOf({ routes, many }: Pick<FieldPlan, 'routes' | 'many'>, record: Region): Region[] {
+export function findsOf({ routes, many }: Pick<FieldPlan, 'routes' | 'many'>, record: PageRegion): PageRegion[] {
   const finds = routes.flatMap(({ stages }) => applyStages(record, stages));
   return many ? finds : finds.slice(0, 1);
 }

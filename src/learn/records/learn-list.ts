@@ -4,7 +4,7 @@ import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { allWanted, type AnswerSheet } from '../answers.js';
 import { applyStages } from '../plan/apply.js';
 import type { Route } from '../plan/plan.js';
-import { regionAt, regionHolds, rootOf, type Region, type View } from '../view.js';
+import { regionAt, regionHolds, rootOf, type PageRegion, type View } from '../view.js';
 import { locateLists, type List, type Located } from './locate.js';
 import { peersOf } from './peers.js';
 import { recordRoute, type Goal } from './record-route.js';
@@ -27,7 +27,7 @@ function isAroundAnother({ model, records }: List, lists: readonly List[]): bool
 }
 
 /** The record that each example of a page stands in. */
-export function homesOf({ sheet, lists }: PageLists): Region[] {
+export function homesOf({ sheet, lists }: PageLists): PageRegion[] {
   return sheet.records.map((record, index) => {
     const list = lists.find(({ homes }) => homes[index]);
     if (list && !isAroundAnother(list, lists)) return list.homes[index]!;
@@ -41,16 +41,16 @@ export function homesOf({ sheet, lists }: PageLists): Region[] {
   });
 }
 
-export function recordsOn(view: View, routes: readonly Route[]): Region[] {
+export function recordsOn(view: View, routes: readonly Route[]): PageRegion[] {
   const records = routes.flatMap(({ stages }) => applyStages(regionAt(view, 0), stages));
   return [...new Map(records.map((record) => [record.first, record])).values()].sort((a, b) => a.first - b.first);
 }
 
 /** The elements that a selector has to find for these records: themselves, or for runs their parents. */
-const rootsOf = (records: readonly Region[]): NodeId[] => [...new Set(records.map(rootOf))];
+const rootsOf = (records: readonly PageRegion[]): NodeId[] => [...new Set(records.map(rootOf))];
 
 /** What a list's selector should find on a page that the list was not located on. */
-function goalElsewhere({ model }: List, view: View, isRecord: (region: Region) => boolean): Goal {
+function goalElsewhere({ model }: List, view: View, isRecord: (region: PageRegion) => boolean): Goal {
   const peers = peersOf(regionAt(model.view, rootOf(model)), view);
   return { view, required: [], likely: rootsOf(model.isRun ? peers : peers.filter(isRecord)), excluded: [] };
 }
@@ -59,13 +59,13 @@ function goalElsewhere({ model }: List, view: View, isRecord: (region: Region) =
 export function routesToRecords(
   pages: readonly PageLists[],
   others: readonly View[],
-  isRecord: (region: Region) => boolean = () => true,
+  isRecord: (region: PageRegion) => boolean = () => true,
 ): Route[] {
   const views = [...pages.map(({ sheet }) => sheet.view), ...others];
   const routes: Route[] = [];
   for (const { sheet, lists } of pages) {
     const { view, excludedRecords: excluded = [] } = sheet;
-    const isExcluded = (record: Region): boolean => excluded.some((node) => regionHolds(record, node));
+    const isExcluded = (record: PageRegion): boolean => excluded.some((node) => regionHolds(record, node));
     for (const list of lists) {
       const homes = list.homes.filter((home) => home !== undefined);
       const found = new Set(recordsOn(view, routes).map(({ first }) => first));

@@ -1,35 +1,35 @@
 // Finds the list that a few example records belong to.
 import type { NodeId } from '../../page/tree.js';
-import { sightingsInSource, sightingsShown, type Sighting } from '../fields/sightings.js';
+import { occurrencesInSource, occurrencesShown, type Occurrence } from '../fields/occurrences.js';
 import type { Wanted } from '../fields/wanted.js';
 import { runsBelow, selectIn } from '../plan/apply.js';
 import { classesOf, tagSelector } from '../selectors/marks.js';
 import { stepsTo } from '../selectors/paths.js';
-import { regionAt, regionHolds, rootOf, spread, type Region, type View } from '../view.js';
+import { regionAt, regionHolds, rootOf, spread, type PageRegion, type View } from '../view.js';
 import { likeness, peersOf } from './peers.js';
 
 export interface List {
   /** The record from which the others were found. */
-  readonly model: Region;
-  readonly records: readonly Region[];
+  readonly model: PageRegion;
+  readonly records: readonly PageRegion[];
   /** Where records are runs of siblings: the selector for the first member of each. */
   readonly runStart?: string;
 }
 
 export interface Located extends List {
   /** The record of each example, where it is in this list. */
-  readonly homes: readonly (Region | undefined)[];
+  readonly homes: readonly (PageRegion | undefined)[];
 }
 
 /** One node for each value of an example. */
 interface Placement {
   readonly nodes: readonly NodeId[];
-  readonly doubt: number;
+  readonly cost: number;
 }
 
 const MOST_PLACEMENTS = 40;
 const PLACEMENTS_TRIED = 5;
-const SIGHTING_DOUBTS: Record<Sighting['kind'], number> = {
+const OCCURRENCE_COSTS: Record<Occurrence['kind'], number> = {
   whole: 0,
   address: 0,
   run: 0.5,
@@ -37,7 +37,7 @@ const SIGHTING_DOUBTS: Record<Sighting['kind'], number> = {
   attribute: 2,
   json: 3,
 };
-const UNSEEN_DOUBT = 1;
+const UNSEEN_COST = 1;
 /** A level higher up is still the record if it has this share of the lower level's count. */
 const SAME_COUNT = 0.8;
 const LEAST_RUN_LIKENESS = 0.6;
@@ -47,35 +47,38 @@ const CONTAINERS_SAMPLED = 8;
 /** The ways to place an example's values close together, the best first. */
 function placementsOf(view: View, values: readonly Wanted[]): Placement[] {
   const page = regionAt(view, 0);
-  const doubtOf = ({ kind, node }: Sighting): number =>
-    SIGHTING_DOUBTS[kind] + (view.isUnseen(node) ? UNSEEN_DOUBT : 0);
-  const sightings = values.map((value) => {
-    const shown = sightingsShown(page, value);
-    return shown.some(({ kind }) => kind !== 'part') ? shown : [...shown, ...sightingsInSource(page, value)];
+  const costOf = ({ kind, node }: Occurrence): number =>
+    OCCURRENCE_COSTS[kind] + (view.isUnseen(node) ? UNSEEN_COST : 0);
+  const occurrences = values.map((value) => {
+    const shown = occurrencesShown(page, value);
+    return shown.some(({ kind }) => kind !== 'part') ? shown : [...shown, ...occurrencesInSource(page, value)];
   });
-  if (sightings.length === 0 || sightings.some((found) => found.length === 0)) return [];
-  const rarest = sightings.reduce((a, b) => (b.length < a.length ? b : a));
+  if (occurrences.length === 0 || occurrences.some((found) => found.length === 0)) return [];
+  const rarest = occurrences.reduce((a, b) => (b.length < a.length ? b : a));
   const placements = rarest.slice(0, MOST_PLACEMENTS).map((anchor) => {
-    const distanceTo = (other: Sighting): number => {
+    const distanceTo = (other: Occurrence): number => {
       const ancestor = view.commonAncestor([anchor.node, other.node]);
       const gap = Math.abs(other.node - anchor.node) * (other.node < anchor.node ? 2 : 1);
-      return Math.log2(view.tree.end[ancestor]! - ancestor + 16) + Math.log2(gap + 1) / 4 + doubtOf(other);
+      return Math.log2(view.tree.end[ancestor]! - ancestor + 16) + Math.log2(gap + 1) / 4 + costOf(other);
     };
-    const chosen = sightings.map((found) =>
+    const chosen = occurrences.map((found) =>
       found === rarest ? anchor : found.reduce((a, b) => (distanceTo(b) < distanceTo(a) ? b : a)),
     );
     const nodes = chosen.map(({ node }) =>
       view.tree.isText(node) && values.length === 1 ? view.tree.parent[node]! : node,
     );
     const width = Math.max(...nodes) - Math.min(...nodes);
-    return { nodes, doubt: Math.log2(width + 16) + chosen.reduce((sum, one) => sum + doubtOf(one), 0) };
+    return { nodes, cost: Math.log2(width + 16) + chosen.reduce((sum, one) => sum + costOf(one), 0) };
   });
-  const distinct = new Map(placements.sort((a, b) => b.doubt - a.doubt).map((one) => [one.nodes.join(), one]));
-  return [...distinct.values()].sort((a, b) => a.doubt - b.doubt);
+  const distinct = new Map(placements.sort((a, b) => b.cost - a.cost).map((one) => [one.nodes.join(), one]));
+  return [...distinct.values()].sort((a, b) => a.cost - b.cost);
 }
 
 /** Gives each example a record of its own, as far as the list has one for it. */
-function homesIn(records: readonly Region[], examples: readonly (readonly Placement[])[]): (Region | undefined)[] {
+function homesIn(
+  records: readonly PageRegion[],
+  examples: readonly (readonly Placement[])[],
+): (PageRegion | undefined)[] {
   const free = new Set(records);
   return examples.map((placements) => {
     for (const { nodes } of placements) {
@@ -136,7 +139,7 @@ function runStartsFor(view: View, node: NodeId): string[] {
 }
 
 /** Whether a run has an element like one of those that hold an example's values. */
-function hasPlacesLike(run: Region, nodes: readonly NodeId[]): boolean {
+function hasPlacesLike(run: PageRegion, nodes: readonly NodeId[]): boolean {
   const { view } = run;
   return nodes.some((node) => {
     const element = view.tree.isText(node) ? view.tree.parent[node]! : node;
@@ -161,9 +164,9 @@ function listsOfRuns(
     .reverse()
     .flatMap((start) => runStartsFor(view, start))
     .flatMap((runStart) => {
-      const holdsValues = (run: Region): boolean => nodes.every((node) => regionHolds(run, node));
+      const holdsValues = (run: PageRegion): boolean => nodes.every((node) => regionHolds(run, node));
       const model = runsBelow(view, container, { first: runStart }).find(holdsValues);
-      const repeats = ({ first }: Region): boolean => runsBelow(view, first, { first: runStart }).length > 1;
+      const repeats = ({ first }: PageRegion): boolean => runsBelow(view, first, { first: runStart }).length > 1;
       if (!model || ![regionAt(view, container), ...spread(containers, CONTAINERS_SAMPLED)].some(repeats)) return [];
       const records = containers
         .flatMap(({ first }) => runsBelow(view, first, { first: runStart }))
@@ -185,17 +188,17 @@ export function locateLists(view: View, examples: readonly (readonly Wanted[])[]
   const lists: Located[] = [];
   for (const [index, placements] of waiting.entries()) {
     let best: { list: Located; merit: number } | undefined;
-    for (const { nodes, doubt } of placements.slice(0, PLACEMENTS_TRIED)) {
+    for (const { nodes, cost } of placements.slice(0, PLACEMENTS_TRIED)) {
       const common = view.commonAncestor(nodes);
       const container = view.tree.isText(common) ? view.tree.parent[common]! : common;
       if (container === 0) continue;
-      const examplesHere = waiting.with(index, [{ nodes, doubt }]);
+      const examplesHere = waiting.with(index, [{ nodes, cost }]);
       for (const list of [
         listOfElements(view, container, examplesHere),
         ...listsOfRuns(view, container, nodes, examplesHere),
       ]) {
         const size = Math.log2(list.records.length) - (list.runStart ? RUN_HANDICAP : 0);
-        const merit = EXAMPLE_WEIGHT * countOf(list.homes) + size - doubt;
+        const merit = EXAMPLE_WEIGHT * countOf(list.homes) + size - cost;
         if (list.homes[index] && (!best || merit > best.merit)) best = { list, merit };
       }
     }

@@ -3,7 +3,7 @@ import { Tag, TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { setLikeness } from '../../values/similarity.js';
 import { classesOf, marksOf } from '../selectors/marks.js';
-import { perView, regionAt, type Region, type View } from '../view.js';
+import { perView, regionAt, type PageRegion, type View } from '../view.js';
 import { isHeaderRow } from './header-row.js';
 
 /** These come and go with the wording, as when a search marks its hits. */
@@ -11,7 +11,7 @@ const EMPHASIS = new TagSet('b i em strong u br wbr font sup sub path');
 const MOST_NODES_COMPARED = 200;
 const LIKENESS = { withSameClass: 0.3, withoutClasses: 0.45, withOtherClass: 0.7 } as const;
 
-function buildOf({ view, first, last }: Region, from: NodeId): Set<string> {
+function buildOf({ view, first, last }: PageRegion, from: NodeId): Set<string> {
   const { tree } = view;
   const parts = new Set<string>();
   for (let node = from; node < Math.min(tree.end[last]!, first + MOST_NODES_COMPARED); node++) {
@@ -27,7 +27,7 @@ function buildOf({ view, first, last }: Region, from: NodeId): Set<string> {
 const buildOfNode = perView((view, node: NodeId) => buildOf(regionAt(view, node), node + 1));
 
 /** From 0 to 1: how much of their inner structure two regions share. */
-export function likeness(a: Region, b: Region): number {
+export function likeness(a: PageRegion, b: PageRegion): number {
   const [mine, theirs] = [a, b].map((region) =>
     region.isRun ? buildOf(region, region.first) : buildOfNode(region.view, region.first),
   ) as [Set<string>, Set<string>];
@@ -35,14 +35,14 @@ export function likeness(a: Region, b: Region): number {
 }
 
 /** True if two elements share half of the classes of one, and undefined if neither has any. */
-function shareClasses(a: Region, b: Region): boolean | undefined {
+function shareClasses(a: PageRegion, b: PageRegion): boolean | undefined {
   const [mine, theirs] = [classesOf(a.view, a.first), classesOf(b.view, b.first)];
   if (mine.length + theirs.length === 0) return undefined;
   const shared = mine.filter((name) => theirs.includes(name)).length;
   return shared > 0 && 2 * shared >= Math.min(mine.length, theirs.length);
 }
 
-export function resembles(a: Region, b: Region): boolean {
+export function resembles(a: PageRegion, b: PageRegion): boolean {
   const sharing = shareClasses(a, b);
   const least =
     sharing === undefined ? LIKENESS.withoutClasses : sharing ? LIKENESS.withSameClass : LIKENESS.withOtherClass;
@@ -50,14 +50,14 @@ export function resembles(a: Region, b: Region): boolean {
   return (sharing !== false || hasInside) && likeness(a, b) >= least;
 }
 
-function columnOf({ view, first }: Region): number {
+function columnOf({ view, first }: PageRegion): number {
   return view.elementChildren(view.tree.parent[first]!).indexOf(first);
 }
 
 /** Whether two elements with one tag play the same part around a list, as the rows of a grid do. */
-function isParallel(a: Region, b: Region): boolean {
+function isParallel(a: PageRegion, b: PageRegion): boolean {
   if (a.view === b.view && a.first === b.first) return true;
-  const idOf = ({ view, first }: Region): string | undefined =>
+  const idOf = ({ view, first }: PageRegion): string | undefined =>
     marksOf(view, first).find(({ kind }) => kind === 'id')?.css;
   const [id, otherId] = [idOf(a), idOf(b)];
   if (id !== otherId && [id, otherId].some((one) => one?.startsWith('#') && !/\d/.test(one))) return false;
@@ -70,7 +70,7 @@ function isParallel(a: Region, b: Region): boolean {
 }
 
 /** The elements of `view` with the model's tag that stand in the same place, or in a parallel one. */
-function cousinsOf(model: Region, view: View = model.view): Region[] {
+function cousinsOf(model: PageRegion, view: View = model.view): PageRegion[] {
   const chain = [...model.view.ancestors(model.first).reverse(), model.first];
   let level = [regionAt(view, 0)];
   for (const node of chain) {
@@ -86,7 +86,7 @@ function cousinsOf(model: Region, view: View = model.view): Region[] {
 }
 
 /** The model's cousins that also look like it. The cells of a table are each other's peers by column only. */
-export function peersOf(model: Region, view: View = model.view): Region[] {
+export function peersOf(model: PageRegion, view: View = model.view): PageRegion[] {
   const isPlainCell =
     model.view.tree.tag[model.first] === Tag.Td && model.view.tree.end[model.first]! - model.first < 6;
   return cousinsOf(model, view).filter(

@@ -4,8 +4,8 @@ import { remember } from '../../values/lazy.js';
 import { selectIn } from '../plan/apply.js';
 import type { Route } from '../plan/plan.js';
 import { marksOf } from '../selectors/marks.js';
-import { doubtOfPath, pathsTo, stepsTo, type Path } from '../selectors/paths.js';
-import { regionAt, spread, type Region, type View } from '../view.js';
+import { costOfPath, pathsTo, stepsTo, type Path } from '../selectors/paths.js';
+import { regionAt, spread, type PageRegion, type View } from '../view.js';
 
 /** What a selector should find on one page. */
 export interface Goal {
@@ -42,11 +42,11 @@ function lossOf(path: Path, goals: readonly Goal[]): number {
     const errorShare = 1 - (2 * right) / (found.length + likely.length);
     return broken * LOSS.brokenExample + (errorShare && errorShare * LOSS.errorShare + LOSS.anyError) / goals.length;
   });
-  return losses.reduce((sum, loss) => sum + loss, doubtOfPath(path));
+  return losses.reduce((sum, loss) => sum + loss, costOfPath(path));
 }
 
 /** Narrower forms of a path: with something that the model has inside, or without a mark of the strays. */
-function refinementsOf(path: Path, model: Region, goals: readonly Goal[]): Path[] {
+function refinementsOf(path: Path, model: PageRegion, goals: readonly Goal[]): Path[] {
   const { view, first } = model;
   const strayMarks = goals.flatMap((goal) => {
     const likely = new Set(goal.likely);
@@ -78,7 +78,7 @@ function refinementsOf(path: Path, model: Region, goals: readonly Goal[]): Path[
     ...[...new Set(strayMarks)].map((suffix) =>
       refined(suffix, suffix.includes(':first') ? LOSS.position : LOSS.refinement),
     ),
-    ...[...inside].map(([css, doubt]) => refined(`:has(${css})`, doubt)),
+    ...[...inside].map(([css, cost]) => refined(`:has(${css})`, cost)),
   ];
 }
 
@@ -97,12 +97,12 @@ function againstNesting(path: Path): Path {
 }
 
 /** The most lasting selector for the model and its like. */
-function selectorFor(model: Region, goals: readonly Goal[]): Path {
+function selectorFor(model: PageRegion, goals: readonly Goal[]): Path {
   const ranked: { path: Path; loss: number }[] = [];
   let least = Infinity;
   const rank = (paths: readonly Path[]): void => {
-    for (const path of paths.toSorted((a, b) => doubtOfPath(a) - doubtOfPath(b))) {
-      if (doubtOfPath(path) >= least) break;
+    for (const path of paths.toSorted((a, b) => costOfPath(a) - costOfPath(b))) {
+      if (costOfPath(path) >= least) break;
       ranked.push({ path, loss: lossOf(path, goals) });
       least = Math.min(least, ranked.at(-1)!.loss);
     }
@@ -110,7 +110,7 @@ function selectorFor(model: Region, goals: readonly Goal[]): Path {
   };
   rank(pathsTo(regionAt(model.view, 0), model.first, RECORD_WORDS).map(againstNesting));
   // Narrowing can only mend a path that finds too much.
-  const imperfect = ranked.filter(({ path, loss }) => loss > doubtOfPath(path)).map(({ path }) => path);
+  const imperfect = ranked.filter(({ path, loss }) => loss > costOfPath(path)).map(({ path }) => path);
   const seeds = [
     ...imperfect.slice(0, PATHS_REFINED),
     ...imperfect.filter((path) => findsAll(path, goals)).slice(0, PATHS_REFINED),
@@ -120,7 +120,7 @@ function selectorFor(model: Region, goals: readonly Goal[]): Path {
 }
 
 /** The route to the records of a list. The goals of a list of runs name the elements that hold them. */
-export function recordRoute(model: Region, runStart: string | undefined, goals: readonly Goal[]): Route {
+export function recordRoute(model: PageRegion, runStart: string | undefined, goals: readonly Goal[]): Route {
   if (runStart === undefined) {
     const { css, basis } = selectorFor(model, goals);
     return { stages: [{ kind: 'select', css }], basis };

@@ -8,7 +8,7 @@ import type { Print } from '../fingerprint/fingerprint.js';
 import type { Find, Finding, Part } from '../fingerprint/parts.js';
 import { shapeOf } from '../fingerprint/values.js';
 import { classesOf } from '../selectors/marks.js';
-import { regionAt, rootOf, type Region, type View } from '../view.js';
+import { regionAt, rootOf, type PageRegion, type View } from '../view.js';
 
 export interface Sought {
   /** The field's name, whose words may turn up in labels and classes. */
@@ -138,7 +138,7 @@ export function kindOf(view: View, node: NodeId): string {
 }
 
 /** Each candidate has one find in a holder, or for a field with many values several that are built alike. */
-export function candidatesIn(holders: readonly Region[], sought: Sought): Candidate[] {
+export function candidatesIn(holders: readonly PageRegion[], sought: Sought): Candidate[] {
   const paths = new Paths();
   const groups = new Map<string, Find[][]>();
   for (const [index, holder] of holders.entries()) {

@@ -1,7 +1,7 @@
 // Finds a field again, and says how sure that is.
 import { logistic } from '../../values/statistics.js';
 import type { Find, Finding } from '../fingerprint/parts.js';
-import { lettersOf, regionHolds, type Region } from '../view.js';
+import { lettersOf, regionHolds, type PageRegion } from '../view.js';
 import { candidatesIn, kindOf, type Candidate, type Sought } from './candidates.js';
 import { weigh, type Weighed } from './resemblance.js';
 import { shortlist } from './shortlist.js';
@@ -51,7 +51,7 @@ export function overlap(a: Candidate, b: Candidate): boolean {
   return 2 * mine.filter(touches).length > mine.length;
 }
 
-function rankIn(holders: readonly Region[], sought: Sought): Weighed[] {
+function rankIn(holders: readonly PageRegion[], sought: Sought): Weighed[] {
   return shortlist(sought, candidatesIn(holders, sought))
     .map((candidate) => weigh(sought, candidate))
     .sort((a, b) => b.score - a.score);
@@ -129,7 +129,7 @@ function withNearestWordings(located: Map<Sought, Located>, known: readonly Clai
 
 /** Finds several fields of the same holders. The surest chooses first, and its place is then no rival for the others. */
 export function locateFields(
-  holders: readonly Region[],
+  holders: readonly PageRegion[],
   fields: readonly Sought[],
   known: readonly Claim[] = [],
 ): Map<Sought, Located> {

@@ -4,7 +4,7 @@ import { possibleLists } from '../auto/lists.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import { selectIn } from '../plan/apply.js';
 import type { List } from '../records/locate.js';
-import { lettersOf, regionAt, regionHolds, spread, type Region, type View } from '../view.js';
+import { lettersOf, regionAt, regionHolds, spread, type PageRegion, type View } from '../view.js';
 import type { Sought } from './candidates.js';
 import { confidenceOf, locateFields } from './locate.js';
 
@@ -20,7 +20,7 @@ const MOST_RECORDS_READ = 8;
 const WORTH = { countGap: -0.5, prominence: 1.5 } as const;
 
 /** How well the fields fit into these records, on the scale of one field's score. */
-export function fitOf(records: readonly Region[], print: Print, fields: readonly Sought[]): number {
+export function fitOf(records: readonly PageRegion[], print: Print, fields: readonly Sought[]): number {
   const located = locateFields(spread(records, MOST_RECORDS_READ), fields);
   const weights = fields.map((field) => field.print.fill);
   const fit = sum(fields.map((field, index) => weights[index]! * Math.max(0, located.get(field)?.score ?? 0)));
@@ -28,15 +28,16 @@ export function fitOf(records: readonly Region[], print: Print, fields: readonly
 }
 
 /** The share of each list's records that lie in or around a record of the other, on average. */
-export function sharedRecords(a: readonly Region[], b: readonly Region[]): number {
-  const touch = (one: Region, other: Region): boolean => regionHolds(one, other.first) || regionHolds(other, one.first);
-  const shareOf = (mine: readonly Region[], theirs: readonly Region[]): number =>
+export function sharedRecords(a: readonly PageRegion[], b: readonly PageRegion[]): number {
+  const touch = (one: PageRegion, other: PageRegion): boolean =>
+    regionHolds(one, other.first) || regionHolds(other, one.first);
+  const shareOf = (mine: readonly PageRegion[], theirs: readonly PageRegion[]): number =>
     mean(mine.map((record) => Number(theirs.some((other) => touch(record, other)))));
   return (shareOf(a, b) + shareOf(b, a)) / 2;
 }
 
 /** Whether a record is the row of the old column headers, which may now be built like the other rows. */
-export function isHeaderRow({ view, first, last }: Region, fields: readonly Sought[]): boolean {
+export function isHeaderRow({ view, first, last }: PageRegion, fields: readonly Sought[]): boolean {
   const letters = view.letters.slice(view.start(first), view.end(last));
   const headers = fields.flatMap(({ print }) => print.place!.header ?? []);
   return headers.length > 1 && headers.every((header) => letters.includes(lettersOf(header)));

@@ -2,10 +2,10 @@
 import type { NodeId } from '../../page/tree.js';
 import type { Find } from '../fingerprint/parts.js';
 import { headingsLike } from '../fingerprint/surroundings.js';
-import type { Region } from '../view.js';
+import type { PageRegion } from '../view.js';
 
 /** The wording that stands in the smallest block with the record's other values, if that is not the find itself. */
-export function wordingBeside(find: Find, others: readonly Region[]): Find | undefined {
+export function wordingBeside(find: Find, others: readonly PageRegion[]): Find | undefined {
   const { view } = find;
   if (others.length === 0) return undefined;
   const block = view.commonAncestor(others.map(({ first }) => first));

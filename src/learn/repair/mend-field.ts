@@ -1,7 +1,7 @@
 // Learns a field again, from the places where it was found or from an example.
 import { mean } from '../../values/statistics.js';
-import { sightingsShown } from '../fields/sightings.js';
-import type { Lesson } from '../fields/trial.js';
+import { occurrencesShown } from '../fields/occurrences.js';
+import type { Lesson } from '../fields/evaluator.js';
 import { learnField } from '../fields/learn-field.js';
 import { wantedOf } from '../fields/wanted.js';
 import type { PickedValue } from '../example.js';
@@ -11,7 +11,7 @@ import { findsOf } from '../health/diagnosis.js';
 import type { Examined } from '../health/examine.js';
 import { soughtOf, type Sought } from '../relocate/candidates.js';
 import { SURE, type Located } from '../relocate/locate.js';
-import { lettersOf, spread, type Region } from '../view.js';
+import { lettersOf, spread, type PageRegion } from '../view.js';
 import { Doubt, type Mending } from './mending.js';
 
 const MOST_LESSONS_A_PAGE = 5;
@@ -36,10 +36,10 @@ function typicalOf({ candidate, now }: Located): Finding[] {
   return spread(filled.some(isUsual) ? filled.filter(isUsual) : filled, MOST_LESSONS_A_PAGE);
 }
 
-function lessonsFromExample(holders: readonly Region[], example: string, { many }: Sought): Lesson[] {
+function lessonsFromExample(holders: readonly PageRegion[], example: string, { many }: Sought): Lesson[] {
   for (const region of holders) {
     const wanted = wantedOf(region.view, example);
-    if (sightingsShown(region, wanted).length > 0) return [{ region, wanted: [wanted], isComplete: !many }];
+    if (occurrencesShown(region, wanted).length > 0) return [{ region, wanted: [wanted], isComplete: !many }];
   }
   throw new Doubt('its example is on none of the pages');
 }
@@ -107,6 +107,6 @@ export function mendField(part: Part, pages: readonly Examined[], example?: stri
   };
 }
 
-function countAt(findings: readonly Finding[], { view, first }: Region): number {
+function countAt(findings: readonly Finding[], { view, first }: PageRegion): number {
   return findings.find(({ holder }) => holder.view === view && holder.first === first)?.finds.length ?? 0;
 }

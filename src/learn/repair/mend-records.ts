@@ -8,7 +8,7 @@ import { recordsOn } from '../records/learn-list.js';
 import { recordRoute, type Goal } from '../records/record-route.js';
 import { SURE } from '../relocate/locate.js';
 import { sharedRecords, type LocatedList } from '../relocate/records.js';
-import { rootOf, type Region } from '../view.js';
+import { rootOf, type PageRegion } from '../view.js';
 import { Doubt, type Mending } from './mending.js';
 
 const LEAST_AGREEMENT = 0.9;
@@ -44,7 +44,7 @@ export function mendRecords(group: Part, pages: readonly Examined[]): Mending {
     isMetBy: (findings) =>
       lists.every(({ model, records }) => {
         const found = findsOf(findings).filter(({ view }) => view === model.view);
-        const isStray = ({ first }: Region): boolean =>
+        const isStray = ({ first }: PageRegion): boolean =>
           strays.some((stray) => stray.view === model.view && stray.first === first);
         return sharedRecords(found, records) >= LEAST_AGREEMENT && !found.some(isStray);
       }),

@@ -4,17 +4,17 @@ import type { NodeId } from '../../page/tree.js';
 import { quote } from '../../syntax/problem.js';
 import { escapeRegex } from '../../syntax/regex.js';
 import type { Selection } from '../plan/plan.js';
-import { lettersOf, regionHolds, type Region, type View } from '../view.js';
-import { doubtGiven, wordsOfName } from './marks.js';
+import { lettersOf, regionHolds, type PageRegion, type View } from '../view.js';
+import { costGiven, wordsOfName } from './marks.js';
 
-export interface Clue {
+export interface Filter {
   readonly condition: Pick<Selection, 'label' | 'text' | 'followedBy' | 'since' | 'until'>;
   readonly vagueness: number;
   readonly brittleness: number;
   readonly basis: string;
 }
 
-/** What is known of the field that clues are sought for. */
+/** What is known of the field that filters are sought for. */
 export interface FieldTraits {
   readonly words: readonly string[];
   readonly many: boolean;
@@ -25,10 +25,10 @@ export interface FieldTraits {
 }
 
 const LONGEST_LABEL = 45;
-export const LABEL_DOUBT = { declared: 0.8, named: 1.4, stressed: 2, repeated: 2.4, plain: 4.6 } as const;
-const EXTRA_DOUBT = { inLink: 1.5, withDigits: 1.5, byLevel: 0.25 } as const;
-const CLUE_BRITTLENESS = 0.2;
-const SHAPE_DOUBT = 3.2;
+export const LABEL_COST = { declared: 0.8, named: 1.4, stressed: 2, repeated: 2.4, plain: 4.6 } as const;
+const EXTRA_COST = { inLink: 1.5, withDigits: 1.5, byLevel: 0.25 } as const;
+const FILTER_BRITTLENESS = 0.2;
+const SHAPE_COST = 3.2;
 /** A shorter value may turn up in a label by chance. */
 const SHORTEST_TELLING_VALUE = 5;
 /** The number in `ISBN-13` or `Address 2` is part of a name. Any other is a count or a year. */
@@ -41,12 +41,12 @@ function patternOf(label: string, many: boolean): string {
 }
 
 /** How much the markup of a text node makes it a label for `node`. */
-export function labelDoubt(view: View, text: NodeId, node: NodeId): number {
+export function labelCost(view: View, text: NodeId, node: NodeId): number {
   const { kind, levelsApart } = labelMarkupOf(view.tree, text, node);
-  if (kind === 'declared') return LABEL_DOUBT.declared;
-  if (kind === 'heading') return LABEL_DOUBT.stressed;
-  if (kind === 'link') return LABEL_DOUBT.plain + EXTRA_DOUBT.inLink;
-  return LABEL_DOUBT[kind] + levelsApart * 4 * EXTRA_DOUBT.byLevel;
+  if (kind === 'declared') return LABEL_COST.declared;
+  if (kind === 'heading') return LABEL_COST.stressed;
+  if (kind === 'link') return LABEL_COST.plain + EXTRA_COST.inLink;
+  return LABEL_COST[kind] + levelsApart * 4 * EXTRA_COST.byLevel;
 }
 
 /** Whether a text node is part of an example's value or repeats one, as "Menu for Rosa's Diner" does. */
@@ -59,30 +59,30 @@ function showsData(view: View, text: NodeId, { data }: FieldTraits): boolean {
   });
 }
 
-/** The doubt of a label, given its markup, or nothing if it is no label. */
-function weigh(label: string, markupDoubt: number, field: FieldTraits): number | undefined {
+/** The cost of a label, given its markup, or nothing if it is no label. */
+function weigh(label: string, markupCost: number, field: FieldTraits): number | undefined {
   const isTemplate = field.isTemplate(label);
   if (label.length > LONGEST_LABEL || !/\p{L}{2}|\p{Lo}/u.test(label)) return undefined;
-  if (isTemplate === false && markupDoubt > LABEL_DOUBT.declared) return undefined;
+  if (isTemplate === false && markupCost > LABEL_COST.declared) return undefined;
   const words = wordsOfName(label);
   const namesField = words.length > 0 && words.every((word) => field.words.includes(word));
-  const doubt = Math.min(
-    markupDoubt,
-    namesField ? LABEL_DOUBT.named : Infinity,
-    isTemplate && markupDoubt <= LABEL_DOUBT.plain ? LABEL_DOUBT.repeated : Infinity,
+  const cost = Math.min(
+    markupCost,
+    namesField ? LABEL_COST.named : Infinity,
+    isTemplate && markupCost <= LABEL_COST.plain ? LABEL_COST.repeated : Infinity,
   );
-  return doubtGiven(field.words, label, doubt + (/\d{3}|^\d/.test(label) ? EXTRA_DOUBT.withDigits : 0));
+  return costGiven(field.words, label, cost + (/\d{3}|^\d/.test(label) ? EXTRA_COST.withDigits : 0));
 }
 
 /** The label that stands before a node. */
-export function labelClue(region: Region, node: NodeId, field: FieldTraits): Clue | undefined {
+export function labelFilter(region: PageRegion, node: NodeId, field: FieldTraits): Filter | undefined {
   const { view } = region;
   const text = labelNodeOf(view.tree, node);
   if (text === undefined || !regionHolds(region, text) || showsData(view, text, field)) return undefined;
   const label = view.label(node);
-  const vagueness = weigh(label, labelDoubt(view, text, node), field);
+  const vagueness = weigh(label, labelCost(view, text, node), field);
   if (vagueness === undefined) return undefined;
-  const brittleness = CLUE_BRITTLENESS + Math.max(0, vagueness - LABEL_DOUBT.repeated);
+  const brittleness = FILTER_BRITTLENESS + Math.max(0, vagueness - LABEL_COST.repeated);
   return {
     condition: { label: patternOf(label, field.many) },
     vagueness,
@@ -92,23 +92,22 @@ export function labelClue(region: Region, node: NodeId, field: FieldTraits): Clu
 }
 
 /** The label with which `box` begins, where `node` comes later in it. */
-export function openingClue(view: View, box: NodeId, node: NodeId, field: FieldTraits): Clue | undefined {
+export function openingFilter(view: View, box: NodeId, node: NodeId, field: FieldTraits): Filter | undefined {
   if (view.start(box) >= view.start(node)) return undefined;
   const text = view.textNodeAt(view.start(box));
   if (showsData(view, text, field)) return undefined;
   const label = withoutEdges(view.text(text));
-  const vagueness = weigh(label, labelDoubt(view, text, node), field);
-  if (vagueness === undefined || vagueness > LABEL_DOUBT.repeated || !view.text(box).startsWith(label))
-    return undefined;
+  const vagueness = weigh(label, labelCost(view, text, node), field);
+  if (vagueness === undefined || vagueness > LABEL_COST.repeated || !view.text(box).startsWith(label)) return undefined;
   const colon = view.text(box).startsWith(':', label.length) ? ':' : '';
   const condition = { text: `${patternOf(label, field.many)}${colon}.*` };
   // The more that stands between a label and a value, the less the label is about it.
-  const brittleness = CLUE_BRITTLENESS + Math.log2(1 + (view.start(node) - view.end(text)) / (field.many ? 200 : 10));
+  const brittleness = FILTER_BRITTLENESS + Math.log2(1 + (view.start(node) - view.end(text)) / (field.many ? 200 : 10));
   return { condition, vagueness, brittleness, basis: `the opening words ${quote(label)}` };
 }
 
 /** The label before `node` and the next one in `box`, for values that share their element with other fields. */
-export function betweenClue(view: View, box: NodeId, node: NodeId): Clue | undefined {
+export function betweenFilter(view: View, box: NodeId, node: NodeId): Filter | undefined {
   const labels: NodeId[] = [];
   for (let inner = box; inner < view.tree.end[box]!; inner++) {
     if (view.tree.isText(inner) && /^\P{L}*\p{L}.*:$/u.test(view.text(inner))) labels.push(inner);
@@ -117,44 +116,44 @@ export function betweenClue(view: View, box: NodeId, node: NodeId): Clue | undef
   if (since === undefined || labels.length < 2) return undefined;
   return {
     condition: { since: view.text(since), until: until === undefined ? undefined : view.text(until) },
-    vagueness: LABEL_DOUBT.declared,
-    brittleness: 4 * CLUE_BRITTLENESS,
+    vagueness: LABEL_COST.declared,
+    brittleness: 4 * FILTER_BRITTLENESS,
     basis: `the label ${quote(view.text(since))} and the one after it`,
   };
 }
 
 /** A word that follows a number, as in `<b>12</b> reviews`. */
-export function unitClue(region: Region, node: NodeId, field: FieldTraits): Clue | undefined {
+export function unitFilter(region: PageRegion, node: NodeId, field: FieldTraits): Filter | undefined {
   const { view } = region;
   if (!/^[\d.,\s]+$/.test(view.text(node)) || view.end(node) >= view.end(view.tree.parent[node]!)) return undefined;
   const unit = /^\p{L}{2,}?(?=s?\b)/u.exec(view.text(view.textNodeAt(view.end(node))))?.[0];
-  const vagueness = unit && weigh(unit, LABEL_DOUBT.stressed, field);
+  const vagueness = unit && weigh(unit, LABEL_COST.stressed, field);
   if (!vagueness) return undefined;
   return {
     condition: { followedBy: unit },
     vagueness,
-    brittleness: CLUE_BRITTLENESS,
+    brittleness: FILTER_BRITTLENESS,
     basis: `the unit ${quote(unit)}`,
   };
 }
 
 /** What the value itself looks like: a fixed start, or a run of digits in a set form such as a phone number. */
-export function shapeClues(text: string, field: FieldTraits): Clue[] {
-  const clue = (pattern: string, vagueness: number, basis: string): Clue => ({
+export function shapeFilters(text: string, field: FieldTraits): Filter[] {
+  const filter = (pattern: string, vagueness: number, basis: string): Filter => ({
     condition: { text: pattern },
     vagueness,
-    brittleness: 3 * CLUE_BRITTLENESS,
+    brittleness: 3 * FILTER_BRITTLENESS,
     basis,
   });
-  const clues: Clue[] = [];
+  const filters: Filter[] = [];
   const start = /^(?:\p{L}[\p{L} ]{1,24}:|\p{Sc}|www\.|\p{L}{2,}(?= ))/u.exec(text)?.[0];
   if (start && (!/^\p{L}+$/u.test(start) || field.isTemplate(start) || isLeadingWord(start))) {
-    const vagueness = start.endsWith(':') ? LABEL_DOUBT.stressed : SHAPE_DOUBT;
-    clues.push(clue(`${escapeRegex(start)}.*`, vagueness, `its start ${quote(start)}`));
+    const vagueness = start.endsWith(':') ? LABEL_COST.stressed : SHAPE_COST;
+    filters.push(filter(`${escapeRegex(start)}.*`, vagueness, `its start ${quote(start)}`));
   }
   const digits = /^[\d\s\p{P}+]*\d/u.exec(text)?.[0] ?? '';
   if (lettersOf(digits).length >= 5 && /\d\D+\d/.test(digits)) {
-    clues.push(clue(`${escapeRegex(digits).replace(/\d+/g, '\\d+')}.*`, SHAPE_DOUBT - 1, 'the form of its digits'));
+    filters.push(filter(`${escapeRegex(digits).replace(/\d+/g, '\\d+')}.*`, SHAPE_COST - 1, 'the form of its digits'));
   }
-  return clues;
+  return filters;
 }

@@ -1,5 +1,5 @@
 // The marks on an element that a selector can rely on, and how well each is likely to last.
-// Doubt is the one measure by which the learner ranks everything: about 1 for a clear label, 5 for a bare tag.
+// Cost is the one measure by which the learner ranks everything: about 1 for a clear label, 5 for a bare tag.
 import { HEADINGS, Tag, TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { lettersOf, perView, type View } from '../view.js';
@@ -10,10 +10,10 @@ export interface Mark {
   /** The text that carries its meaning, such as `price`. */
   readonly name: string;
   readonly kind: 'class' | 'id' | 'attribute';
-  readonly doubt: number;
+  readonly cost: number;
 }
 
-export const DOUBT = {
+export const COST = {
   annotation: 0.7,
   mainHeading: 0.8,
   testHook: 1.1,
@@ -28,12 +28,12 @@ export const DOUBT = {
   bareTag: 5,
 } as const;
 
-const ATTRIBUTE_DOUBTS: readonly (readonly [RegExp, number])[] = [
-  [/^(itemprop|property|itemtype)$/, DOUBT.annotation],
-  [/^data-(test|qa|cy|automation|hook|label|th$|field|column|col$|stat$)/, DOUBT.testHook],
-  [/^(name|headers)$/, DOUBT.className],
-  [/^(rel|role|type)$/, DOUBT.role],
-  [/^(align|valign|width|size|color|bgcolor|colspan|target)$/, DOUBT.presentation],
+const ATTRIBUTE_COSTS: readonly (readonly [RegExp, number])[] = [
+  [/^(itemprop|property|itemtype)$/, COST.annotation],
+  [/^data-(test|qa|cy|automation|hook|label|th$|field|column|col$|stat$)/, COST.testHook],
+  [/^(name|headers)$/, COST.className],
+  [/^(rel|role|type)$/, COST.role],
+  [/^(align|valign|width|size|color|bgcolor|colspan|target)$/, COST.presentation],
 ];
 
 /** Classes that come and go with an item's state or its place in a list. */
@@ -74,34 +74,32 @@ function classMark(name: string): Mark | undefined {
       css: attributeTest('class', '*=', stableStart),
       name: stableStart,
       kind: 'class',
-      doubt: DOUBT.partialName,
+      cost: COST.partialName,
     };
   }
   if (isGenerated(name) || STATE.test(name)) return undefined;
   const css = IDENTIFIER.test(name) ? `.${name}` : attributeTest('class', '~=', name);
   const isWeak = STYLING.test(name) || /\d$/.test(name) || name.length < 3;
-  return { css, name, kind: 'class', doubt: isWeak ? DOUBT.styling : DOUBT.className };
+  return { css, name, kind: 'class', cost: isWeak ? COST.styling : COST.className };
 }
 
 function idMarks(id: string): Mark[] {
-  const mark = (css: string, name: string, doubt: number): Mark => ({ css, name, kind: 'id', doubt });
+  const mark = (css: string, name: string, cost: number): Mark => ({ css, name, kind: 'id', cost });
   const whole = IDENTIFIER.test(id) ? `#${id}` : attributeTest('id', '=', id);
-  if (!/\d/.test(id)) return isGenerated(id) ? [] : [mark(whole, id, DOUBT.id)];
+  if (!/\d/.test(id)) return isGenerated(id) ? [] : [mark(whole, id, COST.id)];
   // A numbered id, as in `price_17` or `list_ctl03_price`, is stable in its words.
   const [start, end] = [/^[a-z_-]{4,}/i.exec(id)?.[0], /[-_][a-z_-]{4,}$/i.exec(id)?.[0]];
   return [
-    ...(end && !isGenerated(end) ? [mark(attributeTest('id', '$=', end), end, DOUBT.partialName)] : []),
-    ...(start && !isGenerated(start) ? [mark(attributeTest('id', '^=', start), start, DOUBT.partialName)] : []),
-    ...(isGenerated(id) ? [] : [mark(whole, id, DOUBT.styling)]),
+    ...(end && !isGenerated(end) ? [mark(attributeTest('id', '$=', end), end, COST.partialName)] : []),
+    ...(start && !isGenerated(start) ? [mark(attributeTest('id', '^=', start), start, COST.partialName)] : []),
+    ...(isGenerated(id) ? [] : [mark(whole, id, COST.styling)]),
   ];
 }
 
 /** Links of one kind share their scheme or first folder, as in `tel:` and `/genre/`. */
 function linkMark(href: string): Mark | undefined {
   const name = /^(?:tel|mailto):/.exec(href)?.[0] ?? /^(?:(?:https?:)?\/\/[^/]+)?(\/[a-z_-]{1,20}\/)./i.exec(href)?.[1];
-  return name
-    ? { css: attributeTest('href', '*=', name), name, kind: 'attribute', doubt: DOUBT.linkTarget }
-    : undefined;
+  return name ? { css: attributeTest('href', '*=', name), name, kind: 'attribute', cost: COST.linkTarget } : undefined;
 }
 
 function marksOfAttribute(name: string, value: string): (Mark | undefined)[] {
@@ -109,9 +107,9 @@ function marksOfAttribute(name: string, value: string): (Mark | undefined)[] {
   if (name === 'href') return [linkMark(value)];
   if (!value || /\p{Cc}/u.test(value)) return [];
   if (name === 'id') return idMarks(value);
-  const doubt = ATTRIBUTE_DOUBTS.find(([names]) => names.test(name))?.[1];
-  if (doubt === undefined || isGenerated(value) || /[=&]/.test(value) || !IDENTIFIER.test(name)) return [];
-  return [{ css: attributeTest(name, '=', value), name: value, kind: 'attribute', doubt }];
+  const cost = ATTRIBUTE_COSTS.find(([names]) => names.test(name))?.[1];
+  if (cost === undefined || isGenerated(value) || /[=&]/.test(value) || !IDENTIFIER.test(name)) return [];
+  return [{ css: attributeTest(name, '=', value), name: value, kind: 'attribute', cost }];
 }
 
 const marksOfAttributeOnce = perView((_view, attribute: string) => {
@@ -127,8 +125,8 @@ export const marksOf = perView((view, node: NodeId): Mark[] => {
   return view.tree
     .attributes(node)
     .flatMap(([name, value]) => marksOfAttributeOnce(view, `${name} ${value}`))
-    .map((mark) => (isData(mark) ? { ...mark, doubt: DOUBT.bareTag } : mark))
-    .sort((a, b) => a.doubt - b.doubt);
+    .map((mark) => (isData(mark) ? { ...mark, cost: COST.bareTag } : mark))
+    .sort((a, b) => a.cost - b.cost);
 });
 
 /** The classes that are likely to last, as selectors. */
@@ -139,11 +137,11 @@ export const classesOf = perView((view, node: NodeId): string[] =>
 const TELLING_TAGS = new TagSet('title main article address caption cite time del img blockquote figcaption');
 
 /** How little an element's tag says about its content. In JSON and XML the tag is the name of the data. */
-export function tagDoubt({ tree }: View, node: NodeId): number {
+export function tagCost({ tree }: View, node: NodeId): number {
   const tag = tree.tag[node]!;
-  if (!tree.hasHtmlNames) return DOUBT.className;
-  if (HEADINGS.has(tag)) return tag === Tag.H1 ? DOUBT.mainHeading : DOUBT.heading;
-  return TELLING_TAGS.has(tag) ? DOUBT.styling : DOUBT.bareTag;
+  if (!tree.hasHtmlNames) return COST.className;
+  if (HEADINGS.has(tag)) return tag === Tag.H1 ? COST.mainHeading : COST.heading;
+  return TELLING_TAGS.has(tag) ? COST.styling : COST.bareTag;
 }
 
 export function tagSelector({ tree }: View, node: NodeId): string {
@@ -165,7 +163,7 @@ export function wordsOfName(name: string): string[] {
 /** A mark or label that repeats the field's name is more likely to mean that field. */
 const NAME_BONUS = 0.9;
 
-export function doubtGiven(fieldWords: readonly string[], name: string, doubt: number): number {
+export function costGiven(fieldWords: readonly string[], name: string, cost: number): number {
   const text = name.toLowerCase();
-  return fieldWords.some((word) => text.includes(word)) ? Math.max(0.1, doubt - NAME_BONUS) : doubt;
+  return fieldWords.some((word) => text.includes(word)) ? Math.max(0.1, cost - NAME_BONUS) : cost;
 }

@@ -1,8 +1,8 @@
 // CSS selectors that lead to an element, from the most general to the one that counts every step.
 import { NONE, type NodeId } from '../../page/tree.js';
 import { selectIn } from '../plan/apply.js';
-import { rootOf, type Region, type View } from '../view.js';
-import { DOUBT, doubtGiven, marksOf, tagDoubt, tagSelector, type Mark } from './marks.js';
+import { rootOf, type PageRegion, type View } from '../view.js';
+import { COST, costGiven, marksOf, tagCost, tagSelector, type Mark } from './marks.js';
 
 export interface Path {
   readonly css: string;
@@ -31,7 +31,7 @@ function basisOf({ kind, name, css }: Mark): string {
 
 function tagStep(view: View, node: NodeId): Path {
   const basis = `the ${view.tree.kind === 'json' ? `key "${view.tree.name(node)}"` : `tag ${view.tree.name(node)}`}`;
-  return { css: tagSelector(view, node), vagueness: tagDoubt(view, node), brittleness: 0, basis };
+  return { css: tagSelector(view, node), vagueness: tagCost(view, node), brittleness: 0, basis };
 }
 
 /** The steps that name an element by its marks, with its tag or without. */
@@ -40,8 +40,8 @@ function markSteps(view: View, node: NodeId, fieldWords: readonly string[], with
   return marksOf(view, node)
     .map((mark) => ({
       css: (withTag ? tag.css : '') + mark.css,
-      vagueness: Math.min(doubtGiven(fieldWords, mark.name, mark.doubt), withTag ? tag.vagueness : Infinity),
-      brittleness: mark.doubt * BRITTLENESS.markShare + (withTag ? BRITTLENESS.tagWithMark : 0),
+      vagueness: Math.min(costGiven(fieldWords, mark.name, mark.cost), withTag ? tag.vagueness : Infinity),
+      brittleness: mark.cost * BRITTLENESS.markShare + (withTag ? BRITTLENESS.tagWithMark : 0),
       basis: basisOf(mark),
     }))
     .sort((a, b) => a.vagueness - b.vagueness)
@@ -52,7 +52,7 @@ function markSteps(view: View, node: NodeId, fieldWords: readonly string[], with
 export function stepsTo(view: View, node: NodeId, fieldWords: readonly string[] = []): Path[] {
   const tag = tagStep(view, node);
   const [tagged, bare] = [markSteps(view, node, fieldWords, true), markSteps(view, node, fieldWords, false)];
-  const steps = [tag, ...tagged, ...bare.filter(({ vagueness }) => vagueness < DOUBT.role)];
+  const steps = [tag, ...tagged, ...bare.filter(({ vagueness }) => vagueness < COST.role)];
   for (const second of bare.slice(1)) {
     const first = tagged[0]!;
     if (!first.css.endsWith(second.css))
@@ -94,25 +94,25 @@ function joined(outer: Path, combinator: ' ' | ' > ', inner: Path, levels: numbe
   };
 }
 
-const REGION_ROOT: Path = { css: '', vagueness: DOUBT.styling, brittleness: 0, basis: 'the tags' };
+const REGION_ROOT: Path = { css: '', vagueness: COST.styling, brittleness: 0, basis: 'the tags' };
 
 /** The steps for an ancestor that sets the element apart from its like elsewhere. */
 function anchorSteps(view: View, node: NodeId, fieldWords: readonly string[]): Path[] {
   const tag = tagStep(view, node);
   const marked = markSteps(view, node, fieldWords, false)
     .slice(0, 2)
-    .map((step) => (step.vagueness < DOUBT.role ? step : { ...step, css: tag.css + step.css }));
-  return tag.vagueness < DOUBT.bareTag ? [...marked, tag] : marked;
+    .map((step) => (step.vagueness < COST.role ? step : { ...step, css: tag.css + step.css }));
+  return tag.vagueness < COST.bareTag ? [...marked, tag] : marked;
 }
 
 /** Where a link leads is data, so it is worth a test only if it sets the link apart from others in the region. */
-function isNeedless({ css }: Path, region: Region): boolean {
+function isNeedless({ css }: Path, region: PageRegion): boolean {
   const target = /\[href\*='\/[^\]]*\]/.exec(css)?.[0];
   return target !== undefined && selectIn(region, `a${target}`).length === selectIn(region, 'a').length;
 }
 
 /** Selectors that match `node` when searched from `region`. They may match other elements too. */
-export function pathsTo(region: Region, node: NodeId, fieldWords: readonly string[] = []): Path[] {
+export function pathsTo(region: PageRegion, node: NodeId, fieldWords: readonly string[] = []): Path[] {
   const { view } = region;
   const steps = stepsTo(view, node, fieldWords).filter((step) => !isNeedless(step, region));
   const bestSteps = steps.toSorted((a, b) => a.vagueness + a.brittleness - b.vagueness - b.brittleness);
@@ -149,6 +149,6 @@ export function pathsTo(region: Region, node: NodeId, fieldWords: readonly strin
   return [...new Map(paths.map((path) => [path.css, path])).values()];
 }
 
-export function doubtOfPath({ vagueness, brittleness }: Path): number {
+export function costOfPath({ vagueness, brittleness }: Path): number {
   return vagueness + brittleness;
 }

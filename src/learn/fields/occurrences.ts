@@ -3,10 +3,10 @@ import { addressOf, resolveAddress } from '../../page/address.js';
 import { Tag, TagSet } from '../../page/tags.js';
 import { isBlock } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
-import { lettersOf, perView, regionAt, regionHolds, rootOf, type Region, type View } from '../view.js';
+import { lettersOf, perView, regionAt, regionHolds, rootOf, type PageRegion, type View } from '../view.js';
 import { isWanted, readsAs, type Wanted } from './wanted.js';
 
-export type Sighting = { readonly node: NodeId } & (
+export type Occurrence = { readonly node: NodeId } & (
   | { readonly kind: 'whole' | 'address' }
   | { readonly kind: 'attribute'; readonly name: string }
   /** Part of the node's text, or of one of its attributes. */
@@ -20,10 +20,10 @@ export type Sighting = { readonly node: NodeId } & (
   /** Several children of the node. */
   | { readonly kind: 'run'; readonly first: NodeId; readonly last: NodeId }
   /** In a JSON literal in the node, which is a script. */
-  | { readonly kind: 'json'; readonly view: View; readonly inner: Sighting }
+  | { readonly kind: 'json'; readonly view: View; readonly inner: Occurrence }
 );
 
-const MOST_OCCURRENCES = 200;
+const MOST_WHOLE_VALUES = 200;
 const MOST_PARTS = 12;
 const LONGEST_ATTRIBUTE = 2000;
 const ADDRESS_TAGS = new TagSet('a img link source');
@@ -63,7 +63,7 @@ function splitAround(text: string, wanted: Wanted): { before: string; value: str
 }
 
 /** A node and the elements around it that show the same letters, innermost first. */
-function wrappersOf(region: Region, node: NodeId): NodeId[] {
+function wrappersOf(region: PageRegion, node: NodeId): NodeId[] {
   const { view } = region;
   const wrappers = [node];
   for (let above = view.tree.parent[node]!; above > 0 && regionHolds(region, above); above = view.tree.parent[above]!) {
@@ -73,7 +73,7 @@ function wrappersOf(region: Region, node: NodeId): NodeId[] {
   return wrappers;
 }
 
-function partsIn(region: Region, node: NodeId, wanted: Wanted): Sighting[] {
+function partsIn(region: PageRegion, node: NodeId, wanted: Wanted): Occurrence[] {
   return wrappersOf(region, node)
     .slice(0, 3)
     .flatMap((wrapper) => {
@@ -83,7 +83,7 @@ function partsIn(region: Region, node: NodeId, wanted: Wanted): Sighting[] {
 }
 
 /** The letters of a region, hidden parts included, lie in one stretch for each hidden element and one for the rest. */
-function occurrencesIn(region: Region, letters: string): number[] {
+function offsetsIn(region: PageRegion, letters: string): number[] {
   const { view } = region;
   const offsets: number[] = [];
   for (let at = view.letters.indexOf(letters); at >= 0; at = view.letters.indexOf(letters, at + 1)) {
@@ -94,12 +94,12 @@ function occurrencesIn(region: Region, letters: string): number[] {
   return offsets;
 }
 
-function inText(region: Region, wanted: Wanted): Sighting[] {
+function inText(region: PageRegion, wanted: Wanted): Occurrence[] {
   const { view } = region;
-  const wholes: Sighting[] = [];
-  const parts = new Map<NodeId, Sighting[]>();
+  const wholes: Occurrence[] = [];
+  const parts = new Map<NodeId, Occurrence[]>();
   let partCount = 0;
-  for (const start of occurrencesIn(region, wanted.letters)) {
+  for (const start of offsetsIn(region, wanted.letters)) {
     const end = start + wanted.letters.length;
     const [firstText, lastText] = [view.textNodeAt(start), view.textNodeAt(end - 1)];
     const node = view.commonAncestor([firstText, lastText]);
@@ -116,18 +116,18 @@ function inText(region: Region, wanted: Wanted): Sighting[] {
       parts.set(node, found);
       if (found.length > 0) partCount++;
     }
-    if (wholes.length >= MOST_OCCURRENCES) break;
+    if (wholes.length >= MOST_WHOLE_VALUES) break;
   }
   return [...wholes, ...[...parts.values()].flat()];
 }
 
-function nodesOf(region: Region): NodeId[] {
+function nodesOf(region: PageRegion): NodeId[] {
   const from = Math.max(1, region.first);
   return Array.from({ length: region.view.tree.end[region.last]! - from }, (_, index) => from + index);
 }
 
 /** For values that letters cannot find: signs alone, and numbers and dates in another spelling. */
-function inShortTexts(region: Region, wanted: Wanted): Sighting[] {
+function inShortTexts(region: PageRegion, wanted: Wanted): Occurrence[] {
   const { view } = region;
   return nodesOf(region)
     .filter((node) => view.length(node) < 40 && view.tree.isSelectable(node))
@@ -136,7 +136,7 @@ function inShortTexts(region: Region, wanted: Wanted): Sighting[] {
     .map((node) => ({ kind: 'whole', node }));
 }
 
-function inAddresses(region: Region, wanted: Wanted): Sighting[] {
+function inAddresses(region: PageRegion, wanted: Wanted): Occurrence[] {
   const { view } = region;
   if (!LOOKS_LIKE_ADDRESS.test(wanted.text)) return [];
   const address = resolveAddress(view.page, wanted.text);
@@ -152,9 +152,9 @@ const attributesOf = perView((view, node: NodeId) =>
     .map(([name, value]) => ({ name, value, letters: lettersOf(value) })),
 );
 
-function inAttributes(region: Region, wanted: Wanted): Sighting[] {
-  const wholes: Sighting[] = [];
-  const parts: Sighting[] = [];
+function inAttributes(region: PageRegion, wanted: Wanted): Occurrence[] {
+  const wholes: Occurrence[] = [];
+  const parts: Occurrence[] = [];
   for (const node of nodesOf(region)) {
     if (!region.view.tree.isElement(node)) continue;
     for (const { name, value, letters } of attributesOf(region.view, node)) {
@@ -170,24 +170,24 @@ function inAttributes(region: Region, wanted: Wanted): Sighting[] {
 }
 
 /** The scripts in a region that may hold this text. Escapes hide most characters, but not a plain word. */
-function scriptsWith(region: Region, text: string): NodeId[] {
+function scriptsWith(region: PageRegion, text: string): NodeId[] {
   const { tree } = region.view;
   const word = text.match(/[a-z\d]+/gi)?.sort((a, b) => b.length - a.length)[0] ?? '';
   const pattern = new RegExp(word, 'i');
   return nodesOf(region).filter((node) => tree.tag[node] === Tag.Script && pattern.test(tree.data(node + 1)));
 }
 
-function inScripts(region: Region, wanted: Wanted): Sighting[] {
+function inScripts(region: PageRegion, wanted: Wanted): Occurrence[] {
   return scriptsWith(region, wanted.text).flatMap((node) =>
     region.view.json(node).flatMap((view) =>
-      sightingsShown(regionAt(view, 0), wanted)
+      occurrencesShown(regionAt(view, 0), wanted)
         .filter((inner) => inner.kind === 'whole' && view.tree.isElement(inner.node))
         .map((inner) => ({ kind: 'json' as const, node, view, inner })),
     ),
   );
 }
 
-function atPicked(region: Region, wanted: Wanted): Sighting[] {
+function atPicked(region: PageRegion, wanted: Wanted): Occurrence[] {
   const { view } = region;
   const { node, span, address, attribute } = wanted.picked!;
   if (address) return [{ kind: 'address', node }];
@@ -207,14 +207,14 @@ function atPicked(region: Region, wanted: Wanted): Sighting[] {
 }
 
 /** Where the page shows a value: as text, or as the address of a link or image. */
-export function sightingsShown(region: Region, wanted: Wanted): Sighting[] {
+export function occurrencesShown(region: PageRegion, wanted: Wanted): Occurrence[] {
   if (wanted.picked) return regionHolds(region, wanted.picked.node) ? atPicked(region, wanted) : [];
   const texts = wanted.typed || !wanted.letters ? inShortTexts(region, wanted) : inText(region, wanted);
   return [...texts, ...inAddresses(region, wanted)];
 }
 
 /** Where a value stands out of sight: in attributes and in embedded JSON. */
-export function sightingsInSource(region: Region, wanted: Wanted): Sighting[] {
+export function occurrencesInSource(region: PageRegion, wanted: Wanted): Occurrence[] {
   if (wanted.picked) return [];
   return [...inAttributes(region, wanted), ...inScripts(region, wanted)].filter(
     ({ node }) => node !== rootOf(region) || !region.isRun,

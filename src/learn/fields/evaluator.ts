@@ -4,13 +4,13 @@ import type { NodeId } from '../../page/tree.js';
 import { remember } from '../../values/lazy.js';
 import { applyStages, textIn } from '../plan/apply.js';
 import { classesOf } from '../selectors/marks.js';
-import { regionHolds, type Region } from '../view.js';
-import { doubtOf, type Candidate } from './candidates.js';
+import { regionHolds, type PageRegion } from '../view.js';
+import { costOf, type Candidate } from './candidates.js';
 import { asTyped, isWanted, valueIn, type Wanted } from './wanted.js';
 
 /** What one record says about a field. */
 export interface Lesson {
-  readonly region: Region;
+  readonly region: PageRegion;
   readonly wanted: readonly Wanted[];
   /** Whether the field has no values but these. */
   readonly isComplete: boolean;
@@ -18,7 +18,7 @@ export interface Lesson {
 }
 
 export interface Verdict {
-  /** Lower is better. It is on the scale of a route's doubt. */
+  /** Lower is better. It is on the scale of a route's cost. */
   readonly loss: number;
   /** The values that were not found. */
   readonly missed: readonly { readonly lesson: Lesson; readonly wanted: Wanted }[];
@@ -57,51 +57,51 @@ function shapeDistance(a: string, b: string): number {
   );
 }
 
-const elementOf = ({ view, first }: Region): NodeId => (view.tree.isText(first) ? view.tree.parent[first]! : first);
+const elementOf = ({ view, first }: PageRegion): NodeId => (view.tree.isText(first) ? view.tree.parent[first]! : first);
 
 /** An element's tag and classes, and whether it is struck through. */
-function lookOf(found: Region): string {
+function styleOf(found: PageRegion): string {
   const { view } = found;
   const element = elementOf(found);
   const isCrossedOut = [element, view.tree.parent[element]!].some((node) => node > 0 && isStruck(view.tree, node));
   return [view.tree.name(element), isCrossedOut, ...classesOf(view, element)].join();
 }
 
-function isExcluded(found: Region, { excluded = [] }: Lesson): boolean {
+function isExcluded(found: PageRegion, { excluded = [] }: Lesson): boolean {
   return excluded.some((node) => regionHolds(found, node) || found.view.holds(node, found.first));
 }
 
 /** Whether a find is the next one over again, as with a `span` in a `span`. */
-function onlyWraps(outer: Region, inner: Region | undefined): boolean {
+function onlyWraps(outer: PageRegion, inner: PageRegion | undefined): boolean {
   if (!inner || outer.text !== undefined) return false;
   return regionHolds(outer, inner.first) && textIn(outer) === textIn(inner);
 }
 
-function isSameKind(a: Region, b: Region): boolean {
+function isSameKind(a: PageRegion, b: PageRegion): boolean {
   const [classes, others] = [classesOf(a.view, elementOf(a)), classesOf(b.view, elementOf(b))];
   if (classes.length + others.length > 0) return classes.some((name) => others.includes(name));
-  const tagsAbove = (found: Region): string =>
+  const tagsAbove = (found: PageRegion): string =>
     [elementOf(found), found.view.tree.parent[elementOf(found)]!]
       .map((node) => found.view.tree.name(Math.max(0, node)))
       .join();
   return tagsAbove(a) === tagsAbove(b);
 }
 
-export class Trial {
-  private readonly finds = new Map<Region, Map<Candidate, Region[]>>();
+export class Evaluator {
+  private readonly finds = new Map<PageRegion, Map<Candidate, PageRegion[]>>();
   private readonly met = new Map<Lesson, Map<string, Wanted[]>>();
 
   constructor(
     readonly lessons: readonly Lesson[],
-    private readonly unlabelled: readonly Region[],
+    private readonly unlabelled: readonly PageRegion[],
     readonly many: boolean,
     readonly asAddress: boolean,
   ) {}
 
   /** Everything that the routes match, of which a field with one value takes the first. */
-  matches(routes: readonly Candidate[], region: Region): Region[] {
-    const known = remember(this.finds, region, () => new Map<Candidate, Region[]>());
-    const findsOf = (route: Candidate): Region[] => remember(known, route, () => applyStages(region, route.stages));
+  matches(routes: readonly Candidate[], region: PageRegion): PageRegion[] {
+    const known = remember(this.finds, region, () => new Map<Candidate, PageRegion[]>());
+    const findsOf = (route: Candidate): PageRegion[] => remember(known, route, () => applyStages(region, route.stages));
     if (routes.length === 1) return findsOf(routes[0]!);
     if (!this.many) return routes.map(findsOf).find((found) => found.length > 0) ?? [];
     const all = routes.flatMap(findsOf).map((found) => [`${found.first} ${found.text}`, found] as const);
@@ -109,20 +109,20 @@ export class Trial {
   }
 
   /** The loss that routes have before any page is looked at. */
-  static doubtOf(routes: readonly Candidate[]): number {
-    return routes.reduce((sum, route) => sum + doubtOf(route), (routes.length - 1) * LOSS.furtherRoute);
+  static costOf(routes: readonly Candidate[]): number {
+    return routes.reduce((sum, route) => sum + costOf(route), (routes.length - 1) * LOSS.furtherRoute);
   }
 
   judge(routes: readonly Candidate[]): Verdict {
     const verdicts = this.lessons.map((lesson) => this.judgeLesson(lesson, this.matches(routes, lesson.region)));
     return {
-      loss: verdicts.reduce((sum, { loss }) => sum + loss, Trial.doubtOf(routes)),
+      loss: verdicts.reduce((sum, { loss }) => sum + loss, Evaluator.costOf(routes)),
       missed: verdicts.flatMap(({ missed }) => missed),
       wrongCount: verdicts.reduce((sum, { wrongCount }) => sum + wrongCount, 0),
     };
   }
 
-  private judgeLesson(lesson: Lesson, matches: readonly Region[]): Verdict {
+  private judgeLesson(lesson: Lesson, matches: readonly PageRegion[]): Verdict {
     const { wanted, isComplete } = lesson;
     const taken = this.many ? matches : matches.slice(0, 1);
     const isHopeless = isComplete && taken.length > HOPELESS_EXCESS * (wanted.length + 1);
@@ -150,39 +150,40 @@ export class Trial {
   }
 
   /** The lesson's values that a find reads as. Thousands of routes find the same few things. */
-  private valuesMet(lesson: Lesson, found: Region): Wanted[] {
+  private valuesMet(lesson: Lesson, found: PageRegion): Wanted[] {
     const known = remember(this.met, lesson, () => new Map<string, Wanted[]>());
     return remember(known, `${found.first} ${found.last} ${found.text}`, () =>
       lesson.wanted.filter((value) => isWanted(found, value, this.asAddress)),
     );
   }
 
-  private ambiguityOf(matches: readonly Region[]): number {
+  private ambiguityOf(matches: readonly PageRegion[]): number {
     if (matches.length < 2) return 0;
     const [first, ...others] = matches.slice(0, 4).map((found) => valueIn(found, this.asAddress));
     return others.every((text) => text === first) ? LOSS.repeatedValue : LOSS.ambiguity + Math.log10(matches.length);
   }
 
   /** Finds in records without an example that come before one which looks just like the examples, and do not. */
-  private intrudersOf(routes: readonly Candidate[]): Region[] {
+  private intrudersOf(routes: readonly Candidate[]): PageRegion[] {
     if (this.many) return [];
     const crowds = this.unlabelled.map((region) => this.matches(routes, region)).filter(({ length }) => length > 1);
     if (crowds.length === 0) return [];
-    const looks = new Set(this.modelsOf(routes).map(lookOf));
-    const isAlike = (found: Region): boolean => looks.has(lookOf(found));
+    const styles = new Set(this.modelsOf(routes).map(styleOf));
+    const isAlike = (found: PageRegion): boolean => styles.has(styleOf(found));
     return crowds.flatMap((crowd) => (!isAlike(crowd[0]!) && crowd.slice(1, 4).some(isAlike) ? crowd[0]! : []));
   }
 
-  private modelsOf(routes: readonly Candidate[]): Region[] {
+  private modelsOf(routes: readonly Candidate[]): PageRegion[] {
     const shown = this.lessons.filter(({ wanted }) => wanted.length > 0);
     return shown.flatMap(({ region }) => this.matches(routes, region).slice(0, 1));
   }
 
   /** What a route finds and should not. */
-  straysOf(route: Candidate): Region[] {
+  straysOf(route: Candidate): PageRegion[] {
     const wrong = this.lessons.flatMap((lesson) => {
       const taken = this.matches([route], lesson.region).slice(0, this.many ? MOST_FINDS_SIFTED : 1);
-      const isUnwanted = (found: Region): boolean => !lesson.wanted.some((one) => isWanted(found, one, this.asAddress));
+      const isUnwanted = (found: PageRegion): boolean =>
+        !lesson.wanted.some((one) => isWanted(found, one, this.asAddress));
       return taken.filter(
         (found, at) =>
           ((lesson.isComplete || isExcluded(found, lesson)) && isUnwanted(found)) || onlyWraps(found, taken[at + 1]),
