@@ -56,6 +56,11 @@ const LONGEST_PHRASE = 160;
 const LONGEST_HEADING = 250;
 const START_OF_PROSE = 60;
 
+/** Whether the index leaves out an element's text. */
+export function isUnread(tree: Tree, node: NodeId): boolean {
+  return (tree.hasHtmlNames && NOT_READ.has(tree.tag[node]!)) || isHidden(tree, node);
+}
+
 /** A page as a reader takes it in: its visible text in order, broken into lines. */
 export class TextIndex {
   readonly tree: Tree;
@@ -91,7 +96,7 @@ export class TextIndex {
       this.runsBefore[node] = this.runs.length;
       if (tree.isText(node)) this.addText(node, style);
       else if (end === node + 1) this.startsLine ||= isBlock(tree, node);
-      else if (NOT_READ.has(tag) || isHidden(tree, node)) {
+      else if (isUnread(tree, node)) {
         this.runsBefore.fill(this.runs.length, node, end);
         node = end;
         continue;

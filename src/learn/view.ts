@@ -1,8 +1,9 @@
 // A page as the learner reads it: indexed for finding values, and with every answer remembered.
+import { isUnread, textIndexOf, type TextIndex } from '../analysis/text-index.js';
 import { embeddedJson } from '../page/json/embedded.js';
 import { labelOf } from '../analysis/labels.js';
 import type { Page } from '../page/page.js';
-import { isHidden, textOf, UNSEEN } from '../page/text.js';
+import { textOf, UNSEEN } from '../page/text.js';
 import { NONE, type NodeId, type Tree } from '../page/tree.js';
 import { remember } from '../values/lazy.js';
 
@@ -21,7 +22,8 @@ export function lettersOf(text: string): string {
 export class View {
   readonly page: Page;
   readonly tree: Tree;
-  /** The letters of the visible text, followed by those of each hidden element. */
+  readonly index: TextIndex;
+  /** The letters of the text index, followed by those of each element that it leaves out. */
   readonly letters: string;
   /** The text nodes that have letters, in the order of `letters`. */
   private readonly texts: NodeId[] = [];
@@ -33,37 +35,57 @@ export class View {
   private readonly knownJson = new Map<NodeId, View[]>();
 
   constructor(page: Page) {
+    const { tree } = page;
     this.page = page;
-    this.tree = page.tree;
-    this.starts = new Int32Array(page.tree.size);
-    this.ends = new Int32Array(page.tree.size);
-    this.hidden = new Uint8Array(page.tree.size);
-    this.letters = this.index();
+    this.tree = tree;
+    this.index = textIndexOf(tree);
+    this.starts = new Int32Array(tree.size);
+    this.ends = new Int32Array(tree.size);
+    this.hidden = new Uint8Array(tree.size);
+    this.letters = this.withUnreadText(this.lettersOfRuns());
   }
 
-  private index(): string {
-    const { tree, starts, ends } = this;
+  private lettersOfRuns(): string {
     let letters = '';
+    const offsets = [0];
+    for (const { node, text } of this.index.runs) {
+      letters += lettersOf(text);
+      if (letters.length > offsets.at(-1)! && this.texts.at(-1) !== node) this.texts.push(node);
+      offsets.push(letters.length);
+    }
+    for (let node = 0; node < this.tree.size; node++) {
+      const { from, to } = this.index.spanOf(node);
+      this.starts[node] = offsets[from]!;
+      this.ends[node] = offsets[to]!;
+    }
+    return `${letters}\n`;
+  }
+
+  /** An example may come from a closed tab, a menu of options or the window's title. */
+  private withUnreadText(read: string): string {
+    const { tree, starts, ends } = this;
+    let letters = read;
     const roots = [0];
     for (const root of roots) {
       const visited: NodeId[] = [];
       for (let node = root; node < tree.end[root]!; node++) {
-        this.hidden[node] = root === 0 ? 0 : 1;
-        if (node !== root && tree.isElement(node) && isHidden(tree, node)) {
+        if (node !== root && tree.isElement(node) && isUnread(tree, node)) {
           if (!UNSEEN.has(tree.tag[node]!)) roots.push(node);
           node = tree.end[node]! - 1;
-          continue;
+        } else if (root > 0) {
+          starts[node] = letters.length;
+          if (tree.isText(node) && tree.isSelectable(node)) letters += lettersOf(tree.data(node));
+          ends[node] = letters.length;
+          if (ends[node]! > starts[node]!) this.texts.push(node);
+          visited.push(node);
         }
-        starts[node] = letters.length;
-        if (tree.isText(node) && tree.isSelectable(node)) letters += lettersOf(tree.data(node));
-        ends[node] = letters.length;
-        if (ends[node]! > starts[node]!) this.texts.push(node);
-        visited.push(node);
       }
+      if (root === 0) continue;
       for (const node of visited.slice(1).reverse()) {
         const parent = tree.parent[node]!;
         ends[parent] = Math.max(ends[parent]!, ends[node]!);
       }
+      for (const node of visited) this.hidden[node] = 1;
       letters += '\n';
     }
     return letters;

@@ -28,7 +28,7 @@ export const costOf = ({ vagueness, brittleness }: Candidate): number => vaguene
 
 /** What each way of reading adds to a route's brittleness. A reader takes the visible text for the value. */
 export const READING = { part: 2.4, run: 1.5, attribute: 2.2, json: 2.2, unseen: 1, textNode: 0.5 } as const;
-const BRITTLENESS = { box: 0.5, position: 2.2, laterPosition: 0.2, narrowedList: 2, title: 1, roomy: 0.7 } as const;
+const BRITTLENESS = { box: 0.5, position: 2.2, laterPosition: 0.2, narrowedList: 2, roomy: 0.7 } as const;
 const ITEM_TAGS = new TagSet('li a');
 const MOST_BOX_LEVELS = 6;
 const ROOMY_SIZE = 8;
@@ -168,8 +168,7 @@ function routesToNode(region: PageRegion, node: NodeId, field: FieldTraits): Can
     (view.isUnseen(node) ? READING.unseen : 0) +
     (field.many && isListOfOne(view, node) ? BRITTLENESS.narrowedList : 0) +
     (isRoomy(view, node) ? BRITTLENESS.roomy : 0) +
-    (content && view.length(parent) === view.length(node) ? READING.textNode : 0) +
-    (view.tree.tag[content ? parent : node] === Tag.Title ? BRITTLENESS.title : 0);
+    (content && view.length(parent) === view.length(node) ? READING.textNode : 0);
   return [...plain, ...narrow, ...shaped, ...throughBoxes(region, node, field)]
     .map((candidate) => extended(candidate, [], extra))
     .sort(byCost);

@@ -103,8 +103,9 @@ function inText(region: PageRegion, wanted: Wanted): Occurrence[] {
     const end = start + wanted.letters.length;
     const [firstText, lastText] = [view.textNodeAt(start), view.textNodeAt(end - 1)];
     const node = view.commonAncestor([firstText, lastText]);
-    if (view.start(node) === start && view.end(node) === end) {
-      const exact = wrappersOf(region, node).filter((wrapper) => readsAs(view.text(wrapper), wanted));
+    const fillsNode = view.start(node) === start && view.end(node) === end;
+    const exact = fillsNode ? wrappersOf(region, node).filter((wrapper) => readsAs(view.text(wrapper), wanted)) : [];
+    if (exact.length > 0) {
       wholes.push(...exact.map((wrapper) => ({ kind: 'whole' as const, node: wrapper })));
     } else if (partCount < MOST_PARTS && !parts.has(node)) {
       const found = partsIn(region, node, wanted);
