@@ -2,7 +2,7 @@
 import { constants } from 'node:os';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FORMATS, formatOf, outputOf, type Target } from '../formats/target.js';
-import { writeRecords, writeTables, writeText, type NamedStream } from '../formats/write.js';
+import { writeRecords, writeTables, writeText } from '../formats/write.js';
 import type { RecordStream } from '../records/record.js';
 import { withoutPassword } from '../store/database.js';
 import { counted } from '../syntax/counted.js';
@@ -56,7 +56,7 @@ export async function emit(stream: RecordStream, flags: OutputFlags): Promise<nu
 
 /** As `emit`, for several tables with columns of their own. */
 export async function emitTables(
-  tables: Iterable<NamedStream> | AsyncIterable<NamedStream>,
+  tables: Iterable<RecordStream> | AsyncIterable<RecordStream>,
   flags: OutputFlags,
 ): Promise<number> {
   return concluding(flags, () => writeTables(tables, flags, terminal));
@@ -65,9 +65,9 @@ export async function emitTables(
 /** Writes ready-made text to the file of `-o`, or else to stdout. With no text at all, the file stays as it was. */
 export async function emitText(
   pieces: string | Iterable<string> | AsyncIterable<string>,
-  flags: Pick<OutputFlags, 'output'>,
+  flags: Pick<OutputFlags, 'output' | 'verdict'>,
 ): Promise<void> {
-  await exitingOnSignals(flags, () => writeText(typeof pieces === 'string' ? [pieces] : pieces, flags));
+  await exitingOnSignals(flags, () => writeText(typeof pieces === 'string' ? [pieces] : pieces, flags, terminal));
 }
 
 async function concluding(flags: OutputFlags, write: () => Promise<number>): Promise<number> {

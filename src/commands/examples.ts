@@ -1,8 +1,8 @@
 // Reads a file of examples: JSON, or a table with a row for each record.
 import { isWebAddress } from '../fetch/target.js';
-import { readTable, type ReadTableOptions, type Table } from '../formats/read-table.js';
+import { readTable, type ReadTableOptions } from '../formats/read-table.js';
 import { pathBeside, readTextFile } from '../formats/text-file.js';
-import { getField, isFields, isTraceField, type Fields, type Value } from '../records/record.js';
+import { getField, isFields, isTraceField, type Fields, type RecordTable, type Value } from '../records/record.js';
 import { quote, UsageError, type Place } from '../syntax/problem.js';
 import { addToGroup } from '../values/groups.js';
 
@@ -54,7 +54,7 @@ function recordOfRow(row: Fields, names: readonly string[]): Fields {
 }
 
 /** The reader of tables would take `{"page": ..., "records": [...]}` for an envelope, and drop its page. */
-async function loneExampleIn(file: string): Promise<Table | undefined> {
+async function loneExampleIn(file: string): Promise<RecordTable | undefined> {
   if (!/\.json$/i.test(file)) return undefined;
   try {
     const whole = JSON.parse(await readTextFile(file)) as Value;
@@ -106,7 +106,7 @@ export async function readExamples(
   const fieldNames = names.filter((name) => name !== pageColumn);
   const byPage = new Map<string, ExampleFields[]>();
   for (const [index, row] of rows.entries()) {
-    const at = { file, line: lines[index] };
+    const at = { file, line: lines?.[index] };
     const page = pageOf(row, at);
     addToGroup(byPage, page, fieldsOf(recordOfRow(row, fieldNames), at));
   }

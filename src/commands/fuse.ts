@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
-import { readColumns } from '../formats/read-table.js';
+import { byRows, readColumns } from '../formats/read-table.js';
+import { tableOfRecords } from '../formats/readers/column-types.js';
 import { readTextFile } from '../formats/text-file.js';
 import { fuseRecords, type Fusion, type FusionOptions, type FusionSource } from '../integrate/fuse/fuse.js';
 import { parseTrace, type FusionTrace } from '../integrate/fuse/trace.js';
-import { isTraceField, setField, type DataRecord, type Value } from '../records/record.js';
 import type { Schema } from '../records/schema/schema.js';
 import { recordValidator } from '../records/schema/validate.js';
 import { UsageError, type Reporter } from '../syntax/problem.js';
@@ -22,12 +22,15 @@ export interface FuseOptions extends JobOptions, Omit<FusionOptions, 'schema' | 
   readonly encoding?: string;
 }
 
+/** A data file, or records at hand, whose columns are by default the fields that they have. */
+export type FuseInput = string | (Omit<FusionSource, 'columns'> & Partial<Pick<FusionSource, 'columns'>>);
+
 export interface FuseResult extends Omit<Fusion, 'problems'> {
   readonly schema?: Schema;
 }
 
 /** Cleans, matches and merges the records of several sources, each a data file or records at hand. */
-export async function fuse(inputs: readonly (string | FusionSource)[], options: FuseOptions = {}): Promise<FuseResult> {
+export async function fuse(inputs: readonly FuseInput[], options: FuseOptions = {}): Promise<FuseResult> {
   const reporter = reporterOf(options);
   refuseRepeats(inputs.map((input) => (typeof input === 'string' ? input : input.name)));
   const schema = options.schema === undefined ? undefined : await readSchema(options.schema);
@@ -37,8 +40,10 @@ export async function fuse(inputs: readonly (string | FusionSource)[], options: 
       ? parseTrace({ file: options.since, text: await readTextFile(options.since) })
       : options.since;
   const sources: FusionSource[] = [];
-  for (const input of inputs)
-    sources.push(typeof input === 'string' ? await readDataFile(input, options, reporter) : input);
+  for (const input of inputs) {
+    if (typeof input === 'string') sources.push(await readDataFile(input, options, reporter));
+    else sources.push({ ...input, columns: input.columns ?? tableOfRecords(input.records).columns });
+  }
 
   const validate = schema && (await recordValidator(schema));
   const { problems, ...fusion } = fuseRecords(sources, { ...options, schema, ontology, since }, validate);
@@ -65,21 +70,9 @@ async function readDataFile(
   { raw, locale, encoding }: FuseOptions,
   reporter: Reporter,
 ): Promise<FusionSource> {
-  const { columns, values, written, lines } = await readColumns(path, { raw, locale, encoding, reporter });
-  const recordsOf = (table: readonly Value[][]): DataRecord[] =>
-    lines.map((_, row) => {
-      const record: DataRecord = {};
-      columns.forEach(({ name }, at) => setField<Value>(record, name, table[at]![row]!));
-      return record;
-    });
+  const table = await readColumns(path, { raw, locale, encoding, reporter });
   // The path may name a sheet, as in `prices.xlsx#March`.
   const file = await stat(path).catch(() => stat(path.slice(0, path.lastIndexOf('#'))));
-  return {
-    name: path,
-    columns: columns.filter(({ name }) => !isTraceField(name)),
-    records: recordsOf(values),
-    written: recordsOf(written),
-    lines,
-    time: file.mtime.toISOString(),
-  };
+  const written = byRows({ ...table, values: table.written }).records;
+  return { ...byRows(table), name: path, written, time: file.mtime.toISOString() };
 }

@@ -3,10 +3,10 @@ import { assertAllowedFile } from '../fetch/local.js';
 import { isWebAddress } from '../fetch/target.js';
 import { openTable, type OpenTable } from '../formats/batches.js';
 import { readColumns, readTable, type ReadTableOptions } from '../formats/read-table.js';
-import { columnsOf } from '../formats/readers/column-types.js';
+import { tableOfRecords } from '../formats/readers/column-types.js';
 import type { InputTable } from '../integrate/datalog/datalog.js';
 import type { Tree } from '../page/tree.js';
-import { collect, isTraceField, type Column, type DataRecord, type RecordStream } from '../records/record.js';
+import { collect, type DataRecord, type RecordStream } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
 import { reporterOf } from './reporter.js';
 import type { RunOptions } from './run.js';
@@ -23,21 +23,21 @@ export type QueryInput = string | WrapperRun | DataRecord[];
 const TABLE_FILE = /\.(?:csv|tsv|xlsx|jsonl|ndjson|sqlite3?|db)(?:#.*)?$/i;
 
 export async function tableOf(name: string, input: QueryInput, options: RunOptions): Promise<InputTable> {
-  if (Array.isArray(input)) return streamOf(input);
+  if (Array.isArray(input)) return tableOfRecords(input);
   if (typeof input !== 'string') {
     const { run } = await import('./run.js');
     const { columns, records } = await run(input.wrapper, input.pages, options);
-    return { file: input.wrapper, columns, records: await collect(records) };
+    return { name: input.wrapper, columns, records: await collect(records) };
   }
   if (isWebAddress(input)) {
     const remedy = `Name a wrapper and then its pages, as in ${name}=shop.elog URL, or save a table with \`wrapsmith tables\``;
     throw new UsageError({ code: 'not-a-table', at: { file: input }, cause: 'a page is not yet a table', remedy });
   }
-  return { ...(await readColumns(input, readingOf(input, options))), file: input };
+  return readColumns(input, readingOf(input, options));
 }
 
 export async function documentOf(name: string, input: QueryInput, options: RunOptions): Promise<Tree> {
-  if (Array.isArray(input)) return documentOfRecords(name, streamOf(input), options);
+  if (Array.isArray(input)) return documentOfRecords(name, tableOfRecords(input), options);
   if (typeof input !== 'string') {
     const { openRun } = await import('./run.js');
     const roots = await collect(
@@ -65,10 +65,6 @@ async function documentOfRecords(name: string, stream: RecordStream, options: Ru
 async function treeOf(xml: string, source: string, { limits }: RunOptions): Promise<Tree> {
   const { readPage } = await import('../page/read-page.js');
   return (await readPage(Buffer.from(xml), { source, contentType: 'application/xml', limits })).tree;
-}
-
-function streamOf(records: DataRecord[]): { columns: Column[]; records: DataRecord[] } {
-  return { columns: columnsOf(records).filter(({ name }) => !isTraceField(name)), records };
 }
 
 /** How to read a table file, if it may be read at all. */

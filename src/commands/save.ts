@@ -1,7 +1,7 @@
-import { columnsOf } from '../formats/readers/column-types.js';
+import { tableOfRecords } from '../formats/readers/column-types.js';
 import type { Target } from '../formats/target.js';
 import { writeRecords } from '../formats/write.js';
-import { isTraceField, type DataRecord, type RecordStream } from '../records/record.js';
+import type { DataRecord, RecordStream } from '../records/record.js';
 import { reporterOf, type JobOptions } from './reporter.js';
 
 export interface SaveOptions extends JobOptions, Pick<Target, 'format' | 'table' | 'upsert'> {}
@@ -13,10 +13,6 @@ export async function save(
   options: SaveOptions = {},
 ): Promise<number> {
   const { format, table, upsert } = options;
-  const stream = 'records' in result ? result : streamOf(result as readonly DataRecord[]);
+  const stream = 'records' in result ? result : tableOfRecords(result as readonly DataRecord[]);
   return writeRecords(stream, { output, format, table, upsert }, reporterOf(options));
-}
-
-function streamOf(records: readonly DataRecord[]): RecordStream {
-  return { columns: columnsOf(records).filter(({ name }) => !isTraceField(name)), records };
 }

@@ -2,11 +2,6 @@ import type { Column, DataRecord, RecordStream } from '../records/record.js';
 
 const BATCH_SIZE = 1000;
 
-/** One of several tables that are written together. */
-export interface NamedStream extends RecordStream {
-  readonly name: string;
-}
-
 /** A table whose first record has been seen. Records come in batches, because awaiting each one is slow. */
 export interface OpenTable {
   readonly name: string;
@@ -18,8 +13,8 @@ export interface OpenTable {
 }
 
 /** `onBatch` hears the size of each batch that is handed out. */
-export async function openTable(stream: NamedStream, onBatch: (size: number) => void): Promise<OpenTable> {
-  const { name, columns, key = [] } = stream;
+export async function openTable(stream: RecordStream, onBatch: (size: number) => void): Promise<OpenTable> {
+  const { name = '', columns, key = [] } = stream;
   const source = batchesOf(stream.records);
   const start = await source.next();
   const first = start.value?.[0];

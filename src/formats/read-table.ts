@@ -1,5 +1,12 @@
 import { existsSync } from 'node:fs';
-import { isTraceField, setField, type Column, type DataRecord, type Value } from '../records/record.js';
+import {
+  isTraceField,
+  setField,
+  type Column,
+  type DataRecord,
+  type RecordTable,
+  type Value,
+} from '../records/record.js';
 import { WrapsmithError, type Problem, type Reporter } from '../syntax/problem.js';
 import { columnOf, provenLocales, typeColumn } from './readers/column-types.js';
 import { readDelimited } from './readers/delimited.js';
@@ -20,16 +27,9 @@ export interface ReadTableOptions {
   readonly reporter?: Pick<Reporter, 'warn'>;
 }
 
-export interface Table {
-  /** Without `_source` and `_provenance`, which the records keep if the file has them. */
-  readonly columns: Column[];
-  readonly records: DataRecord[];
-  /** For each record, its line or row in the file. */
-  readonly lines: readonly number[];
-}
-
 /** A table by columns, which costs far less than an object for each row. */
 export interface ColumnarTable {
+  readonly name: string;
   /** With `_source` and `_provenance`, if the file has them. */
   readonly columns: Column[];
   readonly values: readonly Value[][];
@@ -43,14 +43,17 @@ const OTHER_KINDS = /\.(?:xls|xlsb|ods|numbers|parquet|xml|html?|pdf|zip|gz)$/i;
 const FENCED = /^```\w*(\r?\n.*\n)```\s*$/s;
 
 /** Reads CSV, TSV, xlsx, JSON, JSON Lines or SQLite, by the file's ending. */
-export async function readTable(path: string, options: ReadTableOptions = {}): Promise<Table> {
-  const { columns, values, lines } = await readColumns(path, options);
+export async function readTable(path: string, options: ReadTableOptions = {}): Promise<RecordTable<DataRecord[]>> {
+  return byRows(await readColumns(path, options));
+}
+
+export function byRows({ name, columns, values, lines }: ColumnarTable): RecordTable<DataRecord[]> {
   const records = lines.map((_, row) => {
     const record: DataRecord = {};
-    columns.forEach(({ name }, index) => setField<Value>(record, name, values[index]![row]!));
+    columns.forEach((column, index) => setField<Value>(record, column.name, values[index]![row]!));
     return record;
   });
-  return { columns: columns.filter(({ name }) => !isTraceField(name)), records, lines };
+  return { name, columns: columns.filter((column) => !isTraceField(column.name)), records, lines };
 }
 
 export async function readColumns(path: string, options: ReadTableOptions = {}): Promise<ColumnarTable> {
@@ -78,7 +81,7 @@ export async function readColumns(path: string, options: ReadTableOptions = {}):
   const columns = typed.map(({ values, type }, index) =>
     isTraceField(names[index]!) ? { name: names[index]! } : columnOf(names[index]!, values, type),
   );
-  return { columns, values: typed.map(({ values }) => values), written, lines };
+  return { name: path, columns, values: typed.map(({ values }) => values), written, lines };
 }
 
 async function readRaw(

@@ -1,14 +1,14 @@
 import type { WriteStream } from 'node:tty';
 import type { RecordStream } from '../records/record.js';
 import type { Reporter } from '../syntax/problem.js';
-import { writeFileAtomically } from './atomic-file.js';
-import { openTable, type NamedStream, type OpenTable } from './batches.js';
+import { openTable, type OpenTable } from './batches.js';
+import { writeResultFile } from './result-file.js';
 import { streamText } from './stream-text.js';
 import { formatOf, outputOf, type Format, type Target } from './target.js';
 import { csvText } from './writers/csv.js';
 import { jsonLinesText, jsonText } from './writers/json.js';
 
-export type { Format, NamedStream, Target };
+export type { Format, Target };
 
 type Sequence<T> = Iterable<T> | AsyncIterable<T>;
 
@@ -17,13 +17,21 @@ const WIDTH_WITHOUT_TERMINAL = 120;
 
 /** Writes the records as they come, and gives their number. With none, a file or database stays as it was. */
 export async function writeRecords(stream: RecordStream, target: Target, reporter: Reporter): Promise<number> {
-  const name = formatOf(target) === 'table' ? '' : (target.table ?? DEFAULT_TABLE);
-  const { columns, key, records } = stream;
-  return writeTables([{ name, columns, key, records }], target, reporter);
+  const format = formatOf(target);
+  const name = format === 'table' ? '' : (target.table ?? DEFAULT_TABLE);
+  const table = { name, columns: stream.columns, key: target.upsert ?? stream.key, records: stream.records };
+  if (format === 'sqlite' || format === 'postgres') {
+    await (await import('./writers/database.js')).checkDatabase(target.output!, name, table);
+  }
+  return writeTables([table], target, reporter);
 }
 
 /** As `writeRecords`. Each stream gets a sheet or a database table of its name; in text they follow one another. */
-export async function writeTables(streams: Sequence<NamedStream>, target: Target, reporter: Reporter): Promise<number> {
+export async function writeTables(
+  streams: Sequence<RecordStream>,
+  target: Target,
+  reporter: Reporter,
+): Promise<number> {
   const format = formatOf(target);
   const output = outputOf(target);
   let count = 0;
@@ -38,22 +46,22 @@ export async function writeTables(streams: Sequence<NamedStream>, target: Target
   if (!tables && output !== undefined) return 0;
   if (format === 'xlsx') {
     const { workbookBytes } = await import('./writers/xlsx.js');
-    await writeFileAtomically(output!, workbookBytes(tables!, output!, reporter));
+    await writeResultFile(output!, workbookBytes(tables!, output!, reporter), target.verdict, reporter);
   } else if (format === 'sqlite' || format === 'postgres') {
     const { writeDatabase } = await import('./writers/database.js');
-    await writeDatabase(tables!, output!, reporter);
+    await writeDatabase(tables!, output!, target.verdict, reporter);
   } else {
-    await writeText(textOf(tables ?? (async function* () {})(), format, target), target);
+    await writeText(textOf(tables ?? (async function* () {})(), format, target), target, reporter);
   }
   return count;
 }
 
 /** Writes ready-made text to the target's file, or else to its `stdout`. With no text, a file stays as it was. */
-export async function writeText(pieces: Sequence<string>, target: Target): Promise<void> {
+export async function writeText(pieces: Sequence<string>, target: Target, reporter: Reporter): Promise<void> {
   const output = outputOf(target);
   if (output === undefined) return streamText(pieces, target.stdout ?? process.stdout);
   const content = await unlessEmpty(pieces);
-  if (content) await writeFileAtomically(output, content);
+  if (content) await writeResultFile(output, content, target.verdict, reporter);
 }
 
 /** The same items, or nothing if there are none. */

@@ -56,16 +56,21 @@ export interface Column {
   readonly recurs?: boolean;
 }
 
-/**
- * What jobs return and writers take. `columns` gives the order of fields, which an object cannot (it puts a key
- * such as `2024` first), and leaves out `_source` and `_provenance`.
- */
-export interface RecordStream {
+/** Records with their columns: what commands return, files hold, and queries, fusion and writers take. */
+export interface RecordTable<Records = readonly DataRecord[]> {
+  /** Where there are several tables: that of its sheet, database table or file. */
+  readonly name?: string;
+  /** The order of fields, which an object cannot give (it puts `2024` first). Without `_source` and `_provenance`. */
   readonly columns: readonly Column[];
   /** The fields that identify a record. */
   readonly key?: readonly string[];
-  readonly records: Iterable<DataRecord> | AsyncIterable<DataRecord>;
+  readonly records: Records;
+  /** Where the records were read from a file: the line or row of each. */
+  readonly lines?: readonly number[];
 }
+
+/** A table whose records may still be on their way, and can then be taken only once. */
+export type RecordStream = RecordTable<Iterable<DataRecord> | AsyncIterable<DataRecord>>;
 
 /** Whether a run read all that it was asked to. It is final once the last record has been taken. */
 export interface Verdict {

@@ -1,4 +1,14 @@
-import { existsSync, readdirSync, readFileSync, statSync, symlinkSync, chmodSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import {
+  existsSync,
+  utimesSync,
+  writeFileSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  chmodSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
@@ -6,7 +16,7 @@ import { describe, expect, test } from 'vitest';
 import { writeFileAtomically } from '../../src/formats/atomic-file.js';
 import { writeRecords, writeTables } from '../../src/formats/write.js';
 import { folderWith } from '../support/cli.js';
-import { listener, shop, streamOf } from './support.js';
+import { COMPLETE, INCOMPLETE, listener, shop, streamOf } from './support.js';
 
 const ENDINGS = ['csv', 'json', 'jsonl', 'xml', 'xlsx', 'sqlite'];
 
@@ -36,6 +46,57 @@ describe.each(ENDINGS)('a .%s file', (ending) => {
     for (const output of [first, second]) await writeRecords(shop, { output }, listener());
     expect(readFileSync(first)).toEqual(readFileSync(second));
   });
+});
+
+describe('an incomplete run', () => {
+  const write = async (output, name, verdict) => {
+    const reporter = listener();
+    await writeRecords(streamOf([{ name }]), { output, verdict }, reporter);
+    return reporter.problems.map(({ cause }) => cause).join();
+  };
+
+  test.each(['csv', 'json', 'xml', 'xlsx'])('replaces no .%s file, until a complete one comes', async (ending) => {
+    const folder = folderWith();
+    const output = join(folder, `out.${ending}`);
+    expect(await write(output, 'a', INCOMPLETE)).toContain('holds only what was read');
+    const before = readFileSync(output);
+    for (const name of ['b', 'cc']) expect(await write(output, name, INCOMPLETE)).toContain(`out.partial.${ending}`);
+    expect([readFileSync(output), readdirSync(folder)]).toEqual([
+      before,
+      [`out.${ending}`, `out.partial.${ending}`].sort(),
+    ]);
+    expect(await write(output, 'd', COMPLETE)).toBe('');
+    expect(readdirSync(folder)).toEqual([`out.${ending}`]);
+  });
+
+  test('leaves a partial file alone once it has been edited', async () => {
+    const folder = folderWith({ 'out.csv': 'old' });
+    const output = join(folder, 'out.csv');
+    await write(output, 'a', INCOMPLETE);
+    writeFileSync(join(folder, 'out.partial.csv'), 'name\nb\n');
+    expect(await write(output, 'c', INCOMPLETE)).toContain('out.partial-2.csv');
+    await write(output, 'd', COMPLETE);
+    expect(readdirSync(folder)).toEqual(['out.csv', 'out.partial.csv']);
+    expect(readFileSync(join(folder, 'out.partial.csv'), 'utf8')).toBe('name\nb\n');
+  });
+});
+
+test("a draft is for its owner alone, and only a dead process's draft is cleared", async () => {
+  const first = folderWith();
+  let own;
+  function* content() {
+    [own] = readdirSync(first);
+    expect(statSync(join(first, own)).mode & 0o777).toBe(0o600);
+    yield 'text';
+  }
+  await writeFileAtomically(join(first, 'out'), content());
+  const dead = own.replace(`.${process.pid}.`, `.${spawnSync('true').pid}.`);
+  const [foreign, abandoned] = ['00000000', '00000001'].map((machine) => dead.replace(/-\w+/, `-${machine}`));
+  const folder = folderWith({ [own]: '', [dead]: '', [foreign]: '', [abandoned]: '' });
+  utimesSync(join(folder, abandoned), 0, 0);
+  await writeFileAtomically(join(folder, 'out'), 'text');
+  expect(readdirSync(folder)).toEqual([foreign, own, 'out']);
+  expect(statSync(join(folder, 'out')).mode).toBe(statSync(join(folder, own)).mode);
 });
 
 test('an empty result is written where that is asked for', async () => {

@@ -16,6 +16,9 @@ export const streamOf = (records, more = {}) => ({
   ...more,
 });
 
+export const COMPLETE = { isComplete: true, hasGaps: () => false };
+export const INCOMPLETE = { isComplete: false, hasGaps: () => false };
+
 export async function printed(stream, format, screen = {}) {
   const stdout = Object.assign(new PassThrough(), screen);
   const all = text(stdout);

@@ -4,8 +4,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { writeRecords } from '../../src/formats/write.js';
 import { openDatabase } from '../../src/store/database.js';
 import { folderWith } from '../support/cli.js';
-import { hasPostgres, startPostgres } from '../support/postgres.js';
-import { listener, shop, streamOf } from './support.js';
+import { hasPostgres, queryPostgres, startPostgres } from '../support/postgres.js';
+import { COMPLETE, INCOMPLETE, listener, shop, streamOf } from './support.js';
 
 async function ask(location, statement) {
   const database = await openDatabase(location);
@@ -78,6 +78,49 @@ function behavesAsAWarehouse(newLocation) {
     expect(await ask(location, STOCK)).toEqual([['a', 1]]);
   });
 
+  test('with a key, an incomplete run overwrites nothing that it failed to read', async () => {
+    const location = await newLocation();
+    await write(location, stock(['a', 1], ['b', 2], ['c', 3], ['d', null], [null, 4]));
+    const stream = stock(['a', null], ['b', 5], ['c', 0], ['d', 6], ['e', 7], [null, 8]);
+    const verdict = { isComplete: false, hasGaps: ({ sku }) => sku !== 'b' };
+    for (let run = 0; run < 2; run++) expect(await write(location, stream, { verdict })).toEqual(['partial-output']);
+    expect((await ask(location, STOCK)).join(' ')).toBe('a,1 c,3 ,4 b,5 d,6 e,7');
+    expect(await ask(location, 'select cast(count as integer) from records_partial')).toEqual([[8]]);
+  });
+
+  test('without a key, an incomplete run writes a table of its own, which a complete run drops', async () => {
+    const location = await newLocation();
+    const names = (...all) => streamOf(all.map((name) => ({ name })));
+    await ask(location, 'create table records_partial (mine text)');
+    await write(location, names('a', 'b'), { verdict: INCOMPLETE });
+    for (const name of ['c', 'd']) await write(location, names(name), { verdict: INCOMPLETE });
+    expect(await ask(location, 'select * from records')).toEqual([['a'], ['b']]);
+    expect(await ask(location, 'select * from records_partial_2')).toEqual([['d']]);
+    await write(location, names('e'), { verdict: COMPLETE });
+    await expect(ask(location, 'select * from records_partial_2')).rejects.toThrow('records_partial_2');
+    expect(await ask(location, 'select mine from records_partial')).toEqual([]);
+  });
+
+  test.each([
+    ['other columns', '"note" text', "'mine'", 'has no column "name"'],
+    ['values in a further column', 'name text, note text', "'a', 'mine'", 'would lose the values of its column "note"'],
+  ])("a user's table with %s is refused before any record is read", async (_, columns, row, message) => {
+    const location = await newLocation();
+    await ask(location, `create table "records" (${columns})`);
+    await ask(location, `insert into records values (${row})`);
+    const records = { [Symbol.iterator]: () => expect.unreachable() };
+    await expect(write(location, { columns: [{ name: 'name' }], records })).rejects.toThrow(message);
+    expect(await ask(location, 'select note from records')).toEqual([['mine']]);
+  });
+
+  test("a user's table is filled where the records fit, and never made anew", async () => {
+    const location = await newLocation();
+    await ask(location, `create table records (id integer, origin text default 'web')`);
+    for (const id of [1, 2]) await write(location, streamOf([{ id }]));
+    await expect(write(location, streamOf([{ id: 'x' }]))).rejects.toThrow('the new values are text');
+    expect(await ask(location, 'select * from records')).toEqual([[2, 'web']]);
+  });
+
   test('a type is settled by all values, however late the odd one comes', async () => {
     const location = await newLocation();
     await write(location, streamOf([...Array.from({ length: 3000 }, (_, id) => ({ id })), { id: 'x' }]));
@@ -125,6 +168,26 @@ describe.skipIf(!hasPostgres)('PostgreSQL', () => {
   beforeAll(async () => void (server = await startPostgres()));
   afterAll(() => server?.stop());
   behavesAsAWarehouse(() => server.newDatabase());
+
+  test.each([
+    ['numeric(10,0)', 'number', 20, 19.99, 'would store 19.99 as 20'],
+    ['integer', 'number', 20, 19.99, 'would store 19.99 as 20'],
+    ['real', 'number', 19.99, 1234567.89, 'would store 1234567.89 as 1.2345679e+06'],
+    ['timestamp(0)', 'date', '2024-03-04T10:00:01', '2024-03-04T10:00:01.5', 'as 2024-03-04 10:00:02'],
+    ['interval day', 'duration', 'P2D', 'P1DT12H', 'as 1 day'],
+    ['varchar(3)', 'text', 'abc', 'abcd', 'too long'],
+  ])('a column of %s takes no value that it would change', async (declared, type, fitting, changed, message) => {
+    await queryPostgres(server.url, `drop table if exists records; create table records (value ${declared})`);
+    const stream = (value) => ({ columns: [{ name: 'value', type }], records: [{ value }, { value: null }] });
+    await write(server.url, stream(fitting));
+    await expect(write(server.url, stream(changed))).rejects.toThrow(message);
+  });
+
+  test('a field with the name of a system column gets an underscore', async () => {
+    const url = await server.newDatabase();
+    await write(url, streamOf([{ xmin: 'a', ymin: 'b' }]), { upsert: ['xmin'] });
+    expect(await ask(url, 'select xmin_, ymin from records')).toEqual([['a', 'b']]);
+  });
 
   test('columns are typed, in any schema', async () => {
     const url = await server.newDatabase();

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { run } from '../../src/commands/run.js';
+import { save } from '../../src/commands/save.js';
 import { openWrapper } from '../../src/commands/wrapper.js';
 import { collect } from '../../src/records/record.js';
 import { openDatabase } from '../../src/store/database.js';
@@ -67,7 +68,10 @@ test('a run into an earlier SQLite output updates its rows, and lays out a new o
   const cwd = copyOfFixtures();
   const [earlier, fresh] = ['earlier.sqlite', 'fresh.sqlite'].map((name) => join(cwd, name));
   const contentsOf = async (file) => ({
-    layout: await execute(file, 'select sql from sqlite_master order by name'),
+    layout: await execute(
+      file,
+      `select replace(sql, '/* Made by Wrapsmith */ ', '') as sql from sqlite_master order by name`,
+    ),
     rows: await execute(file, 'select * from records order by id'),
   });
   await execute(earlier, fixture('records.sql'));
@@ -77,4 +81,11 @@ test('a run into an earlier SQLite output updates its rows, and lays out a new o
     await wrapsmith(['run', 'menu.elog', 'menu.html', '-o', file], { cwd });
     expect(await contentsOf(file)).toEqual(stored);
   }
+});
+
+test('an earlier SQLite output counts as made by Wrapsmith, and is made anew for other columns', async () => {
+  const file = join(folderWith(), 'earlier.sqlite');
+  await execute(file, fixture('records.sql'));
+  await save([{ other: 'new' }], file);
+  expect(await execute(file, 'select * from records')).toEqual([{ other: 'new' }]);
 });

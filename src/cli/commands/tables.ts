@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { type PageTable, recordsOfTables } from '../../extract/tables/records.js';
 import { uniqueNamer } from '../../formats/unique-names.js';
-import type { Format, NamedStream } from '../../formats/write.js';
+import type { Format } from '../../formats/write.js';
+import type { RecordStream } from '../../records/record.js';
 import { streamTables } from '../../commands/tables.js';
 import { collect } from '../../records/record.js';
 import { addToGroup } from '../../values/groups.js';
@@ -72,7 +73,7 @@ async function* jsonText(tables: AsyncIterable<PageTable>, format: 'json' | 'jso
 }
 
 /** Tables stay apart where the format can name them. In CSV, or under one `--table`, those with equal columns join. */
-function streamsOf(tables: readonly PageTable[], format: Format, { table: given, grid }: Flags): NamedStream[] {
+function streamsOf(tables: readonly PageTable[], format: Format, { table: given, grid }: Flags): RecordStream[] {
   const joins = given !== undefined || format === 'csv' || format === 'tsv';
   const groups = new Map<string | number, PageTable[]>();
   tables.forEach((table, index) => {

@@ -1,4 +1,14 @@
-import { getField, isFields, type Column, type ColumnType, type Fields, type Value } from '../../records/record.js';
+import {
+  getField,
+  isFields,
+  isTraceField,
+  type Column,
+  type ColumnType,
+  type DataRecord,
+  type Fields,
+  type RecordTable,
+  type Value,
+} from '../../records/record.js';
 import { quote, type Problem } from '../../syntax/problem.js';
 import { inferColumn, isBlank, readColumn } from '../../values/column.js';
 
@@ -157,4 +167,8 @@ function namesIn(records: readonly Fields[]): Set<string> {
 export function columnsOf(records: readonly Fields[]): Column[] {
   const valuesOf = (name: string): Value[] => records.map((record) => getField(record, name));
   return [...namesIn(records)].map((name) => columnOf(name, valuesOf(name)));
+}
+
+export function tableOfRecords(records: readonly DataRecord[]): RecordTable {
+  return { columns: columnsOf(records).filter(({ name }) => !isTraceField(name)), records };
 }

@@ -2,57 +2,78 @@
 // for one short transaction instead of a whole crawl.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import type { Value } from '../../records/record.js';
+import type { RecordStream, Value, Verdict } from '../../records/record.js';
 import { databaseError, inTransaction, isPostgresUrl, openDatabase, type Database } from '../../store/database.js';
 import { UsageError, type Reporter } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
+import { counted } from '../../syntax/counted.js';
 import type { OpenTable } from '../batches.js';
 import { flatColumns, type FlatColumn } from '../flat-columns.js';
 import { uniqueNamer } from '../unique-names.js';
 import { Spool, type Ticket } from './spool.js';
-import { SqlTable, type SqlColumn } from './sql-table.js';
+import { describeTable, execute, hasData, PARTIAL_MARK, sqlNameOf } from './sql-catalog.js';
+import { refuseOtherTable, SqlTable, type SqlColumn } from './sql-table.js';
 import { typeOfDeclared, typeOfValue, widen, type SqlType } from './sql-types.js';
 
 interface SpooledTable {
   readonly name: string;
   readonly columns: readonly SqlColumn[];
-  readonly tickets: readonly Ticket[];
+  readonly batches: readonly { readonly ticket: Ticket; readonly hasGaps: boolean }[];
 }
 
 const ROWS_A_BATCH = 200;
 /** Both databases take more parameters than this in one statement. */
 const VALUES_A_BATCH = 30_000;
 const LONGEST_POSTGRES_NAME = 63;
+/** PostgreSQL gives every table these columns. */
+const SYSTEM_COLUMN = /^(?:tableoid|xmin|xmax|cmin|cmax|ctid)$/;
+
+/** Refuses a database that cannot be opened, or a user's table that cannot be replaced, before any record is read. */
+export async function checkDatabase(location: string, name: string, { columns, key }: RecordStream): Promise<void> {
+  if (!isPostgresUrl(location) && !existsSync(location)) return;
+  const database = await openDatabase(location);
+  try {
+    if (key?.length || columns.length === 0) return;
+    await refuseOtherTable(database, namerFor(database)(name), columnNames(flatColumns(columns), database));
+  } catch (error) {
+    throw databaseError(error, database.location);
+  } finally {
+    await database.destroy();
+  }
+}
 
 /** Writes all tables or none. The database's other tables stay. */
 export async function writeDatabase(
   tables: AsyncIterable<OpenTable>,
   location: string,
+  verdict: Verdict | undefined,
   reporter: Reporter,
 ): Promise<void> {
   const isNewFile = !isPostgresUrl(location) && !existsSync(location);
   const database = await openDatabase(location);
   try {
-    await transfer(tables, database, reporter).finally(() => database.destroy());
+    await transfer(tables, database, verdict, reporter).finally(() => database.destroy());
   } catch (error) {
     if (isNewFile) await rm(location, { force: true });
     throw error;
   }
 }
 
-async function transfer(tables: AsyncIterable<OpenTable>, database: Database, reporter: Reporter): Promise<void> {
+async function transfer(
+  tables: AsyncIterable<OpenTable>,
+  database: Database,
+  verdict: Verdict | undefined,
+  reporter: Reporter,
+): Promise<void> {
   const spool = await Spool.open();
   try {
     const spooled: SpooledTable[] = [];
     const unique = namerFor(database);
-    for await (const table of tables)
-      spooled.push({ name: unique(table.name), ...(await putAside(table, spool, database)) });
+    for await (const table of tables) {
+      spooled.push({ name: unique(table.name), ...(await putAside(table, spool, database, verdict)) });
+    }
     await inTransaction(database, async (transaction) => {
-      for (const { name, columns, tickets } of spooled) {
-        const table = await SqlTable.prepare(transaction, name, columns);
-        for (const ticket of tickets) await table.write(await spool.get(ticket));
-        for (const problem of table.problems()) reporter.warn(problem);
-      }
+      for (const table of spooled) await store(table, spool, transaction, verdict, reporter);
     }).catch((error: unknown) => {
       throw databaseError(error, database.location);
     });
@@ -61,34 +82,98 @@ async function transfer(tables: AsyncIterable<OpenTable>, database: Database, re
   }
 }
 
-async function putAside(table: OpenTable, spool: Spool, database: Database): Promise<Omit<SpooledTable, 'name'>> {
+/**
+ * An incomplete run removes no row. So those of its rows that no key ties to a stored one would pile up beside their
+ * older selves, and go to the table NAME_partial instead. That table lasts until the next run.
+ */
+async function store(
+  { name, columns, batches }: SpooledTable,
+  spool: Spool,
+  database: Database,
+  verdict: Verdict | undefined,
+  reporter: Reporter,
+): Promise<void> {
+  const hasKey = columns.some(({ isKey }) => isKey);
+  const isGuarded =
+    verdict?.isComplete === false &&
+    (hasKey || ((await describeTable(database, name)) !== undefined && (await hasData(database, name))));
+  const belongsAside = (row: readonly Value[]): boolean =>
+    isGuarded && (!hasKey || columns.some(({ isKey }, index) => isKey && row[index] === null));
+  const partialName = verdict && (await freePartialTable(database, name));
+  const table = isGuarded && !hasKey ? undefined : await SqlTable.prepare(database, name, columns);
+  let partial: SqlTable | undefined;
+  let rowsAside = 0;
+  for (const { ticket, hasGaps } of batches) {
+    const rows = await spool.get(ticket);
+    const aside = rows.filter(belongsAside);
+    await table?.write(aside.length > 0 ? rows.filter((row) => !belongsAside(row)) : rows, hasGaps);
+    if (aside.length === 0) continue;
+    const keyless = columns.map((column) => ({ ...column, isKey: false }));
+    partial ??= await SqlTable.prepare(database, partialName!, keyless, PARTIAL_MARK);
+    await partial.write(aside);
+    rowsAside += aside.length;
+  }
+  for (const problem of table?.problems() ?? []) reporter.warn(problem);
+  if (verdict?.isComplete !== false) return;
+  const aside =
+    rowsAside > 0 ? `, and the table "${partialName}" holds ${counted(rowsAside, 'record')} with no key` : '';
+  const state = table ? 'has gained only what was read' : 'stays as it was';
+  const cause = `the run is incomplete, so the table "${name}" ${state}${aside}`;
+  reporter.warn({ code: 'partial-output', at: { file: database.location }, cause });
+}
+
+/** Drops the partial table of an earlier run, and gives a name that no other table has. */
+async function freePartialTable(database: Database, table: string): Promise<string> {
+  for (let number = 1; ; number++) {
+    const ending = `_partial${number > 1 ? `_${number}` : ''}`;
+    const name = shortened(database, table, ending.length) + ending;
+    const stored = await describeTable(database, name);
+    if (stored?.isPartial) await execute(database, `drop table ${sqlNameOf(database, name)}`);
+    if (!stored || stored.isPartial) return name;
+  }
+}
+
+async function putAside(
+  table: OpenTable,
+  spool: Spool,
+  database: Database,
+  verdict: Verdict | undefined,
+): Promise<Omit<SpooledTable, 'name'>> {
   const flat = flatColumns(table.columns);
   const key = keyColumns(flat, table.key);
   const found: (SqlType | undefined)[] = flat.map(() => undefined);
   const batchSize = Math.max(1, Math.min(ROWS_A_BATCH, Math.floor(VALUES_A_BATCH / flat.length)));
-  const tickets: Ticket[] = [];
+  const batches: SpooledTable['batches'][number][] = [];
   const rows: Value[][] = [];
+  let hasGaps = false;
+  const endBatch = async (): Promise<void> => {
+    if (rows.length > 0) batches.push({ ticket: await spool.put(rows.splice(0)), hasGaps });
+  };
   for await (const batch of table.batches) {
     for (const record of batch) {
+      if ((verdict?.hasGaps(record) ?? false) !== hasGaps) {
+        await endBatch();
+        hasGaps = !hasGaps;
+      }
       const row = flat.map(({ read, type: declared }, index) => {
         const value = read(record);
         const type = value === null ? undefined : typeOfValue(value, declared);
         if (type) found[index] = widen(found[index] ?? type, type);
         return value;
       });
-      if (rows.push(row) === batchSize) tickets.push(await spool.put(rows.splice(0)));
+      if (rows.push(row) === batchSize) await endBatch();
     }
   }
-  if (rows.length > 0) tickets.push(await spool.put(rows));
+  await endBatch();
 
-  const unique = namerFor(database);
+  const names = columnNames(flat, database);
   const columns = flat.map((column, index) => ({
-    name: unique(column.name),
+    name: names[index]!,
     type: found[index] ?? typeOfDeclared(column.type, column.many),
     isEmpty: !found[index],
     isKey: key.includes(column),
   }));
-  return { columns, tickets };
+  return { columns, batches };
 }
 
 function keyColumns(flat: readonly FlatColumn[], key: readonly string[]): FlatColumn[] {
@@ -107,12 +192,19 @@ function keyColumns(flat: readonly FlatColumn[], key: readonly string[]): FlatCo
   });
 }
 
+function columnNames(flat: readonly FlatColumn[], database: Database): string[] {
+  const unique = namerFor(database);
+  return flat.map(({ name }) => unique(database.dialect === 'postgres' ? name.replace(SYSTEM_COLUMN, '$&_') : name));
+}
+
 /** PostgreSQL would cut long names silently, and SQLite ignores case. Either could make two names one. */
-function namerFor({ dialect }: Database): (name: string) => string {
-  return uniqueNamer((name, room) => {
-    const usable = name.replaceAll('\0', '') || 'column';
-    if (dialect === 'sqlite') return usable;
-    const { read } = new TextEncoder().encodeInto(usable, new Uint8Array(LONGEST_POSTGRES_NAME - room));
-    return usable.slice(0, read);
-  });
+function namerFor(database: Database): (name: string) => string {
+  return uniqueNamer((name, room) => shortened(database, name, room));
+}
+
+function shortened({ dialect }: Database, name: string, room: number): string {
+  const usable = name.replaceAll('\0', '') || 'column';
+  if (dialect === 'sqlite') return usable;
+  const { read } = new TextEncoder().encodeInto(usable, new Uint8Array(LONGEST_POSTGRES_NAME - room));
+  return usable.slice(0, read);
 }

@@ -1,10 +1,19 @@
-// The SQL here is written out, because the query builder reads a dot in a name, as in `price.amount`, as a table's.
 import { createHash } from 'node:crypto';
-import { CompiledQuery } from 'kysely';
-import type { Value } from '../../records/record.js';
+import { isTraceField, type Value } from '../../records/record.js';
 import type { Database } from '../../store/database.js';
 import { WrapsmithError, type Problem } from '../../syntax/problem.js';
-import { parameterFor, typeIn, typeOfName, widen, type SqlType } from './sql-types.js';
+import {
+  columnNamed,
+  describeTable,
+  execute,
+  hasData,
+  OWN_MARK,
+  quoted,
+  sqlNameOf,
+  type StoredColumn,
+  type StoredTable,
+} from './sql-catalog.js';
+import { parameterFor, typeIn, widen, type SqlType } from './sql-types.js';
 
 export interface SqlColumn {
   readonly name: string;
@@ -16,14 +25,36 @@ export interface SqlColumn {
 
 /** Repeated keys are only counted for a warning, which is not worth unbounded memory. */
 const MOST_KEYS_REMEMBERED = 500_000;
+/** PostgreSQL silently rounds a value to fit a column of these types. */
+const ROUNDING_TYPE = /^(?:(?:numeric|timestamp)\(|interval[ (]|real$|(?:small|big)?int(?:eger)?$)/;
 
-const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 const listed = (columns: readonly SqlColumn[]): string => columns.map(({ name }) => quoted(name)).join(', ');
+
+/** Records with no key replace all rows. That is refused where the table is a user's, and was made for other records. */
+export async function refuseOtherTable(database: Database, name: string, fields: readonly string[]): Promise<void> {
+  const stored = await describeTable(database, name);
+  if (!stored || stored.isOwn) return;
+  const refuse = (fault: string): never => {
+    throw new WrapsmithError({
+      code: 'foreign-table',
+      at: { file: database.location },
+      cause: `the table "${name}" was not made by Wrapsmith, and ${fault}`,
+      remedy: 'Choose another table with --table, update its rows with --upsert, or drop it yourself',
+    });
+  };
+  const filled = fields.map((field) => columnNamed(database, stored, field) ?? refuse(`has no column "${field}"`));
+  for (const column of stored.columns) {
+    if (filled.includes(column) || column.isAutomatic || isTraceField(column.name)) continue;
+    if (await hasData(database, name, column.name)) refuse(`would lose the values of its column "${column.name}"`);
+  }
+}
 
 /** A table being written. With a key its rows are updated or added, and without one they are all replaced. */
 export class SqlTable {
   private readonly sqlName: string;
   private readonly key: readonly SqlColumn[];
+  /** For each column, the one that was there already. */
+  private stored: readonly (StoredColumn | undefined)[] = [];
   private readonly keysSeen = new Set<string>();
   private readonly partialKeys = new Set<string>();
   private repeatedRows = 0;
@@ -32,30 +63,43 @@ export class SqlTable {
   private constructor(
     private readonly database: Database,
     private readonly name: string,
-    private columns: readonly SqlColumn[],
+    private readonly columns: readonly SqlColumn[],
   ) {
-    const inSchema = database.dialect === 'postgres' ? /^(\w+)\.(\w+)$/.exec(name) : null;
-    this.sqlName = (inSchema?.slice(1) ?? [name]).map(quoted).join('.');
+    this.sqlName = sqlNameOf(database, name);
     this.key = columns.filter(({ isKey }) => isKey);
   }
 
   /** Makes the table, or fits the one that is there. */
-  static async prepare(database: Database, name: string, columns: readonly SqlColumn[]): Promise<SqlTable> {
+  static async prepare(
+    database: Database,
+    name: string,
+    columns: readonly SqlColumn[],
+    mark = OWN_MARK,
+  ): Promise<SqlTable> {
     const typed = columns.map((column) => ({ ...column, type: typeIn(database.dialect, column.type) }));
     const table = new SqlTable(database, name, typed);
-    await (table.key.length > 0 ? table.extend() : table.clear());
+    const stored = await describeTable(database, name);
+    if (!stored) await table.create(mark);
+    else await (table.key.length > 0 ? table.extend(stored) : table.clear(stored));
+    if (table.key.length > 0) await table.indexKey();
     return table;
   }
 
-  async write(rows: readonly Value[][]): Promise<void> {
-    const all = rows.map((row) => row.map((value, index) => parameterFor(value, this.columns[index]!.type)));
+  /** A row with gaps only adds to what is stored: any of its values may be a default, or part of a list. */
+  async write(rows: readonly Value[][], hasGaps = false): Promise<void> {
+    if (rows.length === 0) return;
+    const types = this.columns.map(({ type }, index) => this.stored[index]?.type ?? type);
+    const all = rows.map((row) => row.map((value, index) => parameterFor(value, types[index]!)));
     const kept = this.key.length > 0 ? await this.lastOfEachKey(all) : all;
+    if (this.database.dialect === 'postgres') await this.refuseRounding(kept);
     const width = this.columns.length;
     const tuples = kept.map((row, at) => `(${row.map((_, index) => this.placeholder(at * width + index)).join(',')})`);
-    const updates = this.columns.map(({ name }) => `${quoted(name)} = excluded.${quoted(name)}`);
+    const updates = this.columns
+      .map(({ name }) => quoted(name))
+      .map((name) => `${name} = ${hasGaps ? `coalesce(stored.${name}, excluded.${name})` : `excluded.${name}`}`);
     const upsert = this.key.length > 0 ? ` on conflict (${listed(this.key)}) do update set ${updates.join(', ')}` : '';
     await this.run(
-      `insert into ${this.sqlName} (${listed(this.columns)}) values ${tuples.join(',')}${upsert}`,
+      `insert into ${this.sqlName} as stored (${listed(this.columns)}) values ${tuples.join(',')}${upsert}`,
       kept.flat(),
     );
   }
@@ -76,62 +120,65 @@ export class SqlTable {
     return problems;
   }
 
-  /** For each column, its type in the table that is there. */
-  private async existingTypes(): Promise<(SqlType | undefined)[]> {
-    const { dialect } = this.database;
-    const found = await (dialect === 'sqlite'
-      ? this.run('select name, type from pragma_table_info(?)', [this.name])
-      : this.run(
-          'select attname as name, format_type(atttypid, null) as type from pg_attribute where attrelid = to_regclass($1) and attnum > 0',
-          [this.sqlName],
-        ));
-    const comparable = (name: string): string => (dialect === 'sqlite' ? name.toLowerCase() : name);
-    const types = new Map(found.map(({ name, type }) => [comparable(name!), typeIn(dialect, typeOfName(type!))]));
-    return this.columns.map(({ name }) => types.get(comparable(name)));
+  private async create(mark: string): Promise<void> {
+    const definitions = this.columns.map(({ name, type }) => `${quoted(name)} ${type}`).join(', ');
+    const isSqlite = this.database.dialect === 'sqlite';
+    await this.run(`create table ${this.sqlName} (${isSqlite ? `/* ${mark} */ ` : ''}${definitions})`);
+    if (!isSqlite) await this.run(`comment on table ${this.sqlName} is '${mark}'`);
   }
 
-  private async create(): Promise<void> {
-    const definitions = this.columns.map(({ name, type }) => `${quoted(name)} ${type}`);
-    await this.run(`create table if not exists ${this.sqlName} (${definitions.join(', ')})`);
-  }
-
-  /** Only a table that does not fit is made anew, which loses its indexes and grants. */
-  private async clear(): Promise<void> {
-    const existing = await this.existingTypes();
-    if (this.columns.every((column, index) => fits(column, existing[index]))) {
-      await this.run(`delete from ${this.sqlName}`);
-      return this.adopt(existing);
+  /** Only a table of Wrapsmith's that does not fit is made anew, which loses its indexes and grants. */
+  private async clear(table: StoredTable): Promise<void> {
+    const names = this.columns.map(({ name }) => name);
+    const isFitting = this.columns.every((column) => fits(column, columnNamed(this.database, table, column.name)));
+    if (table.isOwn && !isFitting) {
+      await this.run(`drop table ${this.sqlName}`);
+      return this.create(OWN_MARK);
     }
-    await this.run(`drop table if exists ${this.sqlName}`);
-    await this.create();
+    await refuseOtherTable(this.database, this.name, names);
+    await this.extend(table);
+    await this.run(`delete from ${this.sqlName}`);
   }
 
-  private async extend(): Promise<void> {
-    await this.create();
-    const existing = await this.existingTypes();
+  private async extend(table: StoredTable): Promise<void> {
+    this.stored = this.columns.map(({ name }) => columnNamed(this.database, table, name));
     for (const [index, column] of this.columns.entries()) {
-      const type = existing[index];
-      if (!type) await this.run(`alter table ${this.sqlName} add column ${quoted(column.name)} ${column.type}`);
-      else if (type !== 'text' && !fits(column, type)) {
-        throw new WrapsmithError({
-          code: 'column-type',
-          at: { file: this.database.location },
-          cause: `the column "${column.name}" of the table "${this.name}" is ${type}, and the new values are ${column.type}`,
-          remedy: "Change the column's type, or choose another table with --table",
-        });
+      const stored = this.stored[index];
+      if (!stored) await this.run(`alter table ${this.sqlName} add column ${quoted(column.name)} ${column.type}`);
+      else if (stored.type !== 'text' && !fits(column, stored)) {
+        throw this.misfit(stored, `the new values are ${column.type}`);
       }
     }
-    this.adopt(existing);
-    const digest = createHash('sha256')
-      .update(`${this.sqlName}${listed(this.key)}`)
-      .digest('hex');
+  }
+
+  private async indexKey(): Promise<void> {
+    const key = listed(this.key);
+    const digest = createHash('sha256').update(`${this.sqlName}${key}`).digest('hex');
     await this.run(
-      `create unique index if not exists wrapsmith_key_${digest.slice(0, 12)} on ${this.sqlName} (${listed(this.key)})`,
+      `create unique index if not exists wrapsmith_key_${digest.slice(0, 12)} on ${this.sqlName} (${key})`,
     );
   }
 
-  private adopt(existing: readonly (SqlType | undefined)[]): void {
-    this.columns = this.columns.map((column, index) => ({ ...column, type: existing[index] ?? column.type }));
+  private async refuseRounding(rows: readonly Value[][]): Promise<void> {
+    for (const [index, stored] of this.stored.entries()) {
+      if (!stored || !ROUNDING_TYPE.test(stored.declared)) continue;
+      const [changed] = await execute<{ given: string; kept: string }>(
+        this.database,
+        `select given::text, given::${stored.declared}::text as kept from unnest($1::${stored.type}[]) as given
+         where given::${stored.declared}::text::${stored.type} <> given limit 1`,
+        [rows.map((row) => row[index]!)],
+      );
+      if (changed) throw this.misfit(stored, `would store ${changed.given} as ${changed.kept}`);
+    }
+  }
+
+  private misfit({ name, declared }: StoredColumn, fault: string): WrapsmithError {
+    return new WrapsmithError({
+      code: 'column-type',
+      at: { file: this.database.location },
+      cause: `the column "${name}" of the table "${this.name}" is ${declared}, and ${fault}`,
+      remedy: "Change the column's type, or choose another table with --table",
+    });
   }
 
   /** One statement may not update a row twice. */
@@ -168,13 +215,13 @@ export class SqlTable {
     return this.database.dialect === 'sqlite' ? '?' : `$${index + 1}`;
   }
 
-  private async run(statement: string, parameters: Value[] = []): Promise<Record<string, string>[]> {
-    return (await this.database.executeQuery<Record<string, string>>(CompiledQuery.raw(statement, parameters))).rows;
+  private async run(statement: string, parameters?: Value[]): Promise<void> {
+    await execute(this.database, statement, parameters);
   }
 }
 
-/** Whether the column's values keep their type in a column of the type `existing`. */
-function fits({ type, isEmpty }: SqlColumn, existing: SqlType | undefined): boolean {
-  if (existing === undefined) return false;
-  return isEmpty || existing === type || (existing !== 'text' && widen(existing, type) === existing);
+/** Whether the column's values keep their type in the stored one. */
+function fits({ type, isEmpty }: SqlColumn, stored: StoredColumn | undefined): boolean {
+  if (!stored) return false;
+  return isEmpty || stored.type === type || (stored.type !== 'text' && widen(stored.type, type) === stored.type);
 }

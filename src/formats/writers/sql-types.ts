@@ -16,7 +16,7 @@ const DECLARED: Partial<Record<ColumnType, SqlType>> = {
 /** How the types of an existing table are told from their names. The first that fits counts. */
 const TYPE_NAMES: readonly (readonly [RegExp, SqlType])[] = [
   [/^interval/i, 'interval'],
-  [/int|numeric|decimal|real|double|float/i, 'numeric'],
+  [/(?<!po)int|numeric|decimal|real|double|float/i, 'numeric'],
   [/^bool/i, 'boolean'],
   [/^json/i, 'jsonb'],
   [/with time zone/i, 'timestamptz'],

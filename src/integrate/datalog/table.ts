@@ -1,16 +1,18 @@
 import { flatColumns } from '../../formats/flat-columns.js';
 import type { ColumnarTable } from '../../formats/read-table.js';
-import { getField, isTraceField, type Column, type DataRecord, type Fields, type Value } from '../../records/record.js';
+import {
+  getField,
+  isTraceField,
+  type Column,
+  type Fields,
+  type RecordTable,
+  type Value,
+} from '../../records/record.js';
 import { Relation } from './engine/relation.js';
 import type { Symbols } from './engine/symbols.js';
 
-export interface RecordTable {
-  readonly columns: readonly Column[];
-  readonly records: readonly DataRecord[];
-}
-
-/** Records, or what `readColumns` gives. `file` names the table in provenance. */
-export type InputTable = (RecordTable | ColumnarTable) & { readonly file?: string };
+/** Its `name`, if it has one, is the file that provenance gives. */
+export type InputTable = RecordTable | ColumnarTable;
 
 /** A table as rules see it. Nested fields are dotted columns, so that it is the same from JSON as from CSV. */
 export interface FlatTable {
@@ -43,10 +45,10 @@ export function flatten(name: string, table: InputTable): FlatTable {
     return { name, field, type, many, values: whole, written: isColumnar ? table.written[position(field)] : undefined };
   });
   return {
-    file: table.file ?? name,
+    file: table.name ?? name,
     size: isColumnar ? table.lines.length : table.records.length,
     columns,
-    lines: isColumnar ? table.lines : undefined,
+    lines: table.lines,
     trace: (field, row) =>
       isColumnar ? (table.values[position(field)]?.[row] ?? null) : getField(table.records[row] as Fields, field),
   };

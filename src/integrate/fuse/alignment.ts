@@ -1,6 +1,5 @@
-import { columnsOf as describeColumns } from '../../formats/readers/column-types.js';
 import type { Ontology } from '../../records/ontology/ontology.js';
-import { isTraceField, type Column } from '../../records/record.js';
+import type { Column } from '../../records/record.js';
 import { UsageError, type Problem } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
 import { squeezed } from '../../values/fold.js';
@@ -15,10 +14,6 @@ export interface Alignment {
 
 /** `Unit Price`, `unit_price` and `unitPrice` are one name. */
 export const plainName = (name: string): string => squeezed(name) || name;
-
-export function columnsOf({ columns, records }: FusionSource): readonly Column[] {
-  return columns ?? describeColumns(records).filter(({ name }) => !isTraceField(name));
-}
 
 /** The place of the field that the user named in `option`. */
 export function fieldNamed(name: string, fields: readonly Column[], option: string): number {
@@ -49,7 +44,7 @@ export function align(
   warn: (problem: Problem) => void,
 ): Alignment {
   const { schema, ontology, map = {}, updated } = options;
-  const tables = sources.map(columnsOf);
+  const tables = sources.map(({ columns }) => columns);
   const targets = new Map(Object.entries(map).map(([column, field]) => [plainName(column), field]));
   for (const [column, field] of Object.entries(map)) {
     fieldNamed(column, tables.flat(), '--map');

@@ -1,8 +1,15 @@
 // The mediator: clean, accept, match and merge. It is pure, and takes records wherever they came from.
-import { setField, type Column, type DataRecord, type Fields, type Provenance } from '../../records/record.js';
+import {
+  setField,
+  type Column,
+  type DataRecord,
+  type Fields,
+  type Provenance,
+  type RecordTable,
+} from '../../records/record.js';
 import { keyOf } from '../../records/schema/schema.js';
 import { quote, type Problem } from '../../syntax/problem.js';
-import { align, columnsOf, fieldNamed, plainName, type Alignment } from './alignment.js';
+import { align, fieldNamed, plainName, type Alignment } from './alignment.js';
 import { changesSince } from './changes.js';
 import { groupRows, nameOf, valueIn, type Identity } from './grouping.js';
 import { checkTrust, rowsOf, type Row } from './rows.js';
@@ -20,11 +27,8 @@ import { unnest } from './unnest.js';
 
 export type { FusionOptions, FusionSource };
 
-export interface Fusion {
-  readonly columns: readonly Column[];
-  /** Present where every record has an exact key of its own. */
-  readonly key?: readonly string[];
-  readonly records: DataRecord[];
+/** It has a key where every record has an exact one of its own. */
+export interface Fusion extends RecordTable<DataRecord[]> {
   readonly trace: FusionTrace;
   readonly problems: readonly Problem[];
 }
@@ -43,7 +47,12 @@ export function fuseRecords(
   const identity = identityOf(sources, alignment, options, warn);
   const strategies = strategiesOf(fields, options);
   checkTrust(sources, options);
-  if (options.updated !== undefined) fieldNamed(options.updated, sources.flatMap(columnsOf), '--updated');
+  if (options.updated !== undefined)
+    fieldNamed(
+      options.updated,
+      sources.flatMap(({ columns }) => columns),
+      '--updated',
+    );
 
   const rejected: Rejection[] = [];
   const rows = sources

@@ -5,7 +5,7 @@ import { lexicalForm } from '../../records/schema/xml.js';
 import { UsageError, type Problem } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
 import { readColumn } from '../../values/column.js';
-import { columnsOf, plainName, type Alignment } from './alignment.js';
+import { plainName, type Alignment } from './alignment.js';
 import { cleanBySchema, cleanFreely } from './cleaning.js';
 import type { FusionOptions, FusionSource } from './source.js';
 import type { Candidate } from './trace.js';
@@ -70,7 +70,7 @@ function timesOf(
   warn: (problem: Problem, row: number) => void,
 ): (string | undefined)[] {
   const column =
-    updated === undefined ? undefined : columnsOf(source).find(({ name }) => plainName(name) === plainName(updated));
+    updated === undefined ? undefined : source.columns.find(({ name }) => plainName(name) === plainName(updated));
   if (!column) {
     return source.records.map(
       ({ _provenance }) =>

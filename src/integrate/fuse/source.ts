@@ -1,22 +1,18 @@
 import type { Ontology } from '../../records/ontology/ontology.js';
-import type { Column, DataRecord, Fields } from '../../records/record.js';
+import type { Fields, RecordTable } from '../../records/record.js';
 import type { Schema } from '../../records/schema/schema.js';
 import type { Strategy } from './settle.js';
 import type { FusionTrace } from './trace.js';
 
-export interface FusionSource {
+export interface FusionSource extends RecordTable {
   /** Its rows are called `name#1`, `name#2` and so on. */
   readonly name: string;
-  readonly records: readonly DataRecord[];
-  /** By default, the fields that the records have. */
-  readonly columns?: readonly Column[];
   /** From 0 to 1. By default 0.5. */
   readonly trust?: number;
   /** When it was written, in ISO form. For rows with no time of their own. */
   readonly time?: string;
-  /** Where the records were read from a file: the same before typing, and the line of each. */
+  /** Where the records were read from a file: the same before typing. */
   readonly written?: readonly Fields[];
-  readonly lines?: readonly number[];
 }
 
 export interface FusionOptions {

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { agree, meaningOf } from '../../../src/integrate/fuse/agreement.js';
+import { tableOfRecords } from '../../../src/formats/readers/column-types.js';
 import { fuseRecords } from '../../../src/integrate/fuse/fuse.js';
 import { parseTrace, traceText } from '../../../src/integrate/fuse/trace.js';
 import { parseOntology } from '../../../src/records/ontology/ontology.js';
 import { parseSchema } from '../../../src/records/schema/parse.js';
 
 /** Sources named a, b, c and so on. */
-const sourcesOf = (...tables) => tables.map((records, at) => ({ name: 'abcdef'[at], records }));
+const sourcesOf = (...tables) => tables.map((records, at) => ({ name: 'abcdef'[at], ...tableOfRecords(records) }));
 const claims = (...values) => sourcesOf(...values.map((value) => [{ id: 1, value }]));
 
 const schema = await parseSchema({

@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest';
 import { directories, pairScore } from '../../../bench/directories.mjs';
+import { tableOfRecords } from '../../../src/formats/readers/column-types.js';
 import { fuseRecords } from '../../../src/integrate/fuse/fuse.js';
 
 const fuseTwo = ([left, right], options) =>
   fuseRecords(
     [
-      { name: 'left', records: left },
-      { name: 'right', records: right },
+      { name: 'left', ...tableOfRecords(left) },
+      { name: 'right', ...tableOfRecords(right) },
     ],
     options,
   );
@@ -43,7 +44,9 @@ test('directories with nothing in common stay apart', () => {
 });
 
 test('one source is cleared of its own duplicates', () => {
-  const { records } = fuseRecords([{ name: 'all', records: directories(200).flat() }], { match: ['name', 'street'] });
+  const { records } = fuseRecords([{ name: 'all', ...tableOfRecords(directories(200).flat()) }], {
+    match: ['name', 'street'],
+  });
   expect(records.map(({ id }) => id).sort((a, b) => a - b)).toEqual([...Array(240).keys()]);
 });
 
@@ -62,8 +65,8 @@ test('with a key too, different keys keep rows apart and a row with none joins b
 
 test('names and streets match through their abbreviations, even in a small table', () => {
   const sources = [
-    { name: 'a', records: [{ name: 'Smith & Sons Ltd', street: '4 High Street' }] },
-    { name: 'b', records: [{ name: 'Smith and Sons Limited', street: '4 High St' }] },
+    { name: 'a', ...tableOfRecords([{ name: 'Smith & Sons Ltd', street: '4 High Street' }]) },
+    { name: 'b', ...tableOfRecords([{ name: 'Smith and Sons Limited', street: '4 High St' }]) },
   ];
   expect(fuseRecords(sources, { match: ['name', 'street'], threshold: 0.9 }).records).toHaveLength(1);
 });
