@@ -1,5 +1,5 @@
 import { HEADINGS, Tag, TagSet } from '../page/tags.js';
-import { collapse, isBlock, isHidden, isStruck } from '../page/text.js';
+import { collapse, isBlock, isHidden, isStruck, shownData } from '../page/text.js';
 import { NONE, perTree, type NodeId, type Tree } from '../page/tree.js';
 import { fold } from '../values/fold.js';
 import { markupNamesOf } from './markup-names.js';
@@ -46,11 +46,14 @@ export interface Span {
 type Style = Pick<TextRun, 'block' | 'heading' | 'link' | 'isBold' | 'isStruck'> & {
   readonly end: NodeId;
   readonly keepsLines: boolean;
+  /** Whether it stands in a `sup` or `sub`. */
+  readonly isShifted: boolean;
 };
 
 const NOT_READ = new TagSet('head select textarea svg');
 const BOLD = new TagSet('b strong th dt label h1 h2 h3 h4 h5 h6');
 const CENTS_NAME = /\b(?:cents?|decimals?|fraction)\b/;
+const CURRENCY = /\p{Sc}|(?<!\p{L})(?:[A-Z]{3}|kr|zł|lei|Lei|Kč|Ft|лв|грн|руб)(?!\p{L})/u;
 const CENTS = /^[.,]?\d\d$/;
 const LONGEST_PHRASE = 160;
 const LONGEST_HEADING = 250;
@@ -84,6 +87,7 @@ export class TextIndex {
       isBold: false,
       isStruck: false,
       keepsLines: false,
+      isShifted: false,
     };
     for (let node = 1; node < tree.size;) {
       while (node >= style.end) {
@@ -112,6 +116,7 @@ export class TextIndex {
           isBold: style.isBold || BOLD.has(tag),
           isStruck: style.isStruck || isStruck(tree, node),
           keepsLines: style.keepsLines || tag === Tag.Pre,
+          isShifted: style.isShifted || tag === Tag.Sup || tag === Tag.Sub,
         };
       }
       node++;
@@ -153,9 +158,11 @@ export class TextIndex {
     if (!text) return;
     if (this.startsLine) this.lines.push({ from: this.runs.length, to: 0 });
     const before = this.startsLine ? '' : this.runs.at(-1)!.text;
-    const gap = this.areCents(node, text, before) ? gapBeforeCents(before, text) : this.isAfterSpace ? ' ' : '';
+    const areCents = this.areCents(node, text, before);
+    const gap = areCents ? gapBeforeCents(before, text) : this.isAfterSpace ? ' ' : '';
+    const shown = style.isShifted && !style.keepsLines && !areCents ? collapse(shownData(this.tree, node)) : text;
     const line = this.lines.length - 1;
-    this.lines[line]!.to = this.runs.push(new TextRun(node, text, gap, line, style));
+    this.lines[line]!.to = this.runs.push(new TextRun(node, shown, gap, line, style));
     this.startsLine = false;
     this.isAfterSpace = data.at(-1) !== text.at(-1);
   }
@@ -164,8 +171,13 @@ export class TextIndex {
   private areCents(node: NodeId, text: string, before: string): boolean {
     if (!CENTS.test(text) || !/\d[.,]?$/.test(before)) return false;
     const { tree } = this;
+    // Without a currency near, a raised number is a power or a note.
+    const isPriced = (): boolean =>
+      /[.,]$/.test(before) ||
+      this.runs.slice(-2).some((run) => CURRENCY.test(run.text)) ||
+      [1, 2, 3].some((step) => node + step < tree.size && CURRENCY.test(tree.data(node + step).slice(0, 5)));
     const isMarked = (holder: NodeId): boolean =>
-      tree.tag[holder] === Tag.Sup ||
+      (tree.tag[holder] === Tag.Sup && isPriced()) ||
       markupNamesOf(tree)
         .of(holder)
         .some((name) => CENTS_NAME.test(name));
