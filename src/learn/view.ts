@@ -215,8 +215,4 @@ export function regionHolds({ view, first, last }: PageRegion, node: NodeId): bo
   return first <= node && node < view.tree.end[last]!;
 }
 
-/** Up to `count` items, spread evenly from the first to the last. */
-export function spread<Item>(items: readonly Item[], count: number): Item[] {
-  if (items.length <= count) return [...items];
-  return Array.from({ length: count }, (_, index) => items[Math.round((index * (items.length - 1)) / (count - 1))]!);
-}
+export { spread } from '../values/groups.js';

@@ -1,0 +1,57 @@
+// How records are built, so that they can be compared.
+import { TagSet } from '../../page/tags.js';
+import { perTree, type NodeId, type Tree } from '../../page/tree.js';
+import { remember } from '../../values/lazy.js';
+
+/** These come and go with the wording, as when a search marks its hits. */
+const EMPHASIS = new TagSet('b i em strong u br wbr font sup sub path');
+const MOST_CLASSES = 5;
+const MOST_NODES_COMPARED = 200;
+
+/** Gives each distinct text, or pair of numbers, a small number from 1. */
+export class Numbering {
+  private readonly numbers = new Map<string | number, number>();
+
+  of(key: string | number): number {
+    let number = this.numbers.get(key);
+    if (number === undefined) this.numbers.set(key, (number = this.numbers.size + 1));
+    return number;
+  }
+
+  ofPair(first: number, second: number): number {
+    return this.of(first * 2 ** 26 + second);
+  }
+}
+
+/** A number for each of an element's first classes. Long figures are left out, so `post-1207` is like `post-1310`. */
+export const classNumbersOf = perTree((tree: Tree): ((node: NodeId) => readonly number[]) => {
+  const [names, known] = [new Numbering(), new Map<string, number[]>()];
+  return (node) => {
+    const written = tree.attribute(node, 'class') ?? '';
+    return remember(known, written, () =>
+      (written.replace(/\d{3,}\b/g, '').match(/\S+/g) ?? []).slice(0, MOST_CLASSES).map((name) => names.of(name)),
+    );
+  };
+});
+
+/** The parts that a record is built of: each tag under its parent's tag, and the first class of each element. */
+export type Shape = ReadonlySet<number>;
+
+/** Gives the shape of an element's inside, or of a run of siblings. */
+export const shapesOf = perTree((tree: Tree): ((first: NodeId, last: NodeId) => Shape) => {
+  const classesOf = classNumbersOf(tree);
+  const known = new Map<number, Shape>();
+  return (first, last) =>
+    remember(known, first * tree.size + last, () => {
+      const from = first === last ? first + 1 : first;
+      const parts = new Set<number>();
+      for (let node = from; node < Math.min(tree.end[last]!, first + MOST_NODES_COMPARED); node++) {
+        if (!tree.isElement(node) || (tree.hasHtmlNames && EMPHASIS.has(tree.tag[node]!))) continue;
+        const parent = tree.parent[node]!;
+        parts.add((parent < from ? 0 : tree.tag[parent]!) * 2 ** 14 + tree.tag[node]!);
+        const [name] = classesOf(node);
+        if (name) parts.add(-name);
+      }
+      return parts;
+    });
+});
