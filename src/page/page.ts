@@ -22,6 +22,8 @@ export interface Page {
   readonly fetchedAt?: string;
   /** The size of its source, in bytes or characters. */
   readonly length?: number;
+  /** For HTML, the UTF-8 that the tree was parsed from. */
+  readonly markup?: Buffer;
   /** Warnings from reading it. */
   readonly problems: Problem[];
 }
@@ -48,6 +50,7 @@ export class DecodedPage {
   readonly length: number;
   readonly problems: Problem[] = [];
   private content: Buffer | string;
+  private encoded?: Buffer;
 
   constructor(content: Buffer | string, options: ParseOptions) {
     this.content = content;
@@ -62,7 +65,7 @@ export class DecodedPage {
   }
 
   get utf8(): Buffer {
-    return typeof this.content === 'string' ? Buffer.from(this.content) : this.content;
+    return (this.encoded ??= typeof this.content === 'string' ? Buffer.from(this.content) : this.content);
   }
 }
 
@@ -168,7 +171,8 @@ export function pageOf(tree: Tree, options: ParseOptions, problems: Problem[] = 
 /** Makes a page of decoded text, by `build` if one is given. Errors name the page. */
 export function buildPage(decoded: DecodedPage, options: ParseOptions, build = treeOf): Page {
   try {
-    return pageOf(build(decoded, options), options, decoded.problems, decoded.length);
+    const page = pageOf(build(decoded, options), options, decoded.problems, decoded.length);
+    return page.tree.kind === 'html' ? { ...page, markup: decoded.utf8 } : page;
   } catch (error) {
     if (!(error instanceof WrapsmithError) || error instanceof UsageError) throw error;
     throw new WrapsmithError(problemOf(error, sourceOf(options)));

@@ -155,7 +155,8 @@ describe('a page about one thing', () => {
   ])('tells a page of the kind %s from a redesign', async (cause, html) => {
     const { at, wrapper } = await learned(old, DETAILS, { 'new.html': html });
     expect(await check(wrapper, at('new.html'))).toMatchObject({ status: 'broken', cause });
-    await expect(repair(wrapper, at('new.html'))).rejects.toMatchObject({ problem: { code: 'blocked-page' } });
+    await expect(repair(wrapper, at('new.html'))).rejects.toMatchObject({
+ problem: { cause: expect.stringContaining('in place of this page') } });
   });
 });
 

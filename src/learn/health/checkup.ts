@@ -1,11 +1,11 @@
 // Gathers what single pages show into a verdict on each field. It keeps no page.
+import { obstacleProblem, type Obstacle } from '../../analysis/obstacle.js';
 import type { ElogExtractor } from '../../extract/elog/compile.js';
 import type { Problem } from '../../syntax/problem.js';
 import { fingerprintOf, NO_FINGERPRINT, type Fingerprint } from '../fingerprint/fingerprint.js';
 import { partsOf, type Part } from '../fingerprint/parts.js';
 import { valueCountOf, valueProfileOf } from '../fingerprint/values.js';
 import type { Status } from './diagnosis.js';
-import { OBSTACLES, type Obstacle } from './obstacles.js';
 import type { PageReport, PartReport } from './page-report.js';
 import { chanceOfFill, changeOfKind, sampleOf, UNLIKELY } from './symptoms.js';
 
@@ -135,13 +135,8 @@ export class Checkup {
   }
 }
 
-export function obstacleProblem({ page, kind }: Health['obstacles'][number]): Problem {
-  const { name, remedy } = OBSTACLES[kind];
-  return { code: 'blocked-page', at: { file: page }, cause: `this is ${name}, and not the site's content`, remedy };
-}
-
 function problemOf({ status, cause, fields, obstacles }: Health, file: string): Problem {
-  if (obstacles[0] && cause === obstacles[0].kind) return obstacleProblem(obstacles[0]);
+  if (obstacles[0] && cause === obstacles[0].kind) return obstacleProblem(obstacles[0].kind, obstacles[0].page);
   const sick = fields.filter((field) => field.status !== 'healthy');
   const reason = { layout: ' by a change of layout', data: ' by a change in the data' }[cause as string] ?? '';
   const remedy =

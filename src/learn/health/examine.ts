@@ -1,4 +1,5 @@
 // Examines a wrapper on one page.
+import { obstacleKindOn, type Obstacle } from '../../analysis/obstacle.js';
 import type { ElogExtractor } from '../../extract/elog/compile.js';
 import type { ExtractOptions } from '../../extract/extractor.js';
 import type { Page } from '../../page/page.js';
@@ -9,7 +10,6 @@ import { findingsAcross } from '../fingerprint/record.js';
 import { viewOf } from '../view.js';
 import { findsOf, partsIn, type Fault, type Scene } from './diagnosis.js';
 import { faultsOfFields } from './fields.js';
-import { obstacleOn, type Obstacle } from './obstacles.js';
 import { faultOfNextLink, faultOfRecords } from './records.js';
 
 /** A page, and the pattern that it is read as. */
@@ -56,7 +56,7 @@ export function examine(scene: Scene): Examined {
   const emptyCount = fields.filter((part) => findsOf(scene.findings.get(part)!).length === 0).length;
   const isInTrouble =
     emptyCount > 0 ? scene.isRedesigned || 2 * emptyCount >= fields.length : scene.isRedesigned && fields.length === 1;
-  const obstacle = isInTrouble ? obstacleOn(scene.view) : undefined;
+  const obstacle = isInTrouble ? obstacleKindOn(scene.view.page) : undefined;
   if (obstacle || parts.length === 0) return { ...scene, obstacle, faults: new Map() };
   const faults = new Map(faultsUnder(scene, parts[0]!.page));
   // One part that has moved shows a redesign, however much of the old markup is left.

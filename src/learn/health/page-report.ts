@@ -1,11 +1,11 @@
 // What one page shows of a wrapper's health, as plain data that can cross to another machine.
+import type { Obstacle } from '../../analysis/obstacle.js';
 import type { ElogExtractor } from '../../extract/elog/compile.js';
 import type { Fingerprint } from '../fingerprint/fingerprint.js';
 import { LONGEST_SAMPLE } from '../fingerprint/values.js';
 import { spread } from '../view.js';
 import type { Fault } from './diagnosis.js';
 import { examine, sceneOf, type Specimen } from './examine.js';
-import type { Obstacle } from './obstacles.js';
 
 export interface PartReport {
   readonly pattern: string;

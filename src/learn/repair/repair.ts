@@ -1,4 +1,5 @@
 // Mends the parts of a wrapper that stand on one kind of page, holders before what they hold.
+import { obstacleProblem } from '../../analysis/obstacle.js';
 import { compileElog, type ElogExtractor } from '../../extract/elog/compile.js';
 import type { OntologyWords } from '../../extract/elog/program/concepts.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
@@ -7,7 +8,6 @@ import type { Fingerprint } from '../fingerprint/fingerprint.js';
 import { partsOf, type Part } from '../fingerprint/parts.js';
 import { findingsAcross, type Specimens } from '../fingerprint/record.js';
 import { portable } from '../fingerprint/values.js';
-import { obstacleProblem } from '../health/checkup.js';
 import { findsOf } from '../health/diagnosis.js';
 import { examine, sceneOf, type Examined } from '../health/examine.js';
 import { spread } from '../view.js';
@@ -67,7 +67,7 @@ function examineAll(extractor: ElogExtractor, specimens: Specimens, fingerprint:
   const all = specimens.pages.map((page) => examine(sceneOf(extractor, fingerprint, { ...specimens, page })));
   const [{ obstacle, view }] = all as [Examined];
   const open = all.filter((page) => !page.obstacle);
-  if (open.length === 0) throw new WrapsmithError(obstacleProblem({ page: view.page.source, kind: obstacle! }));
+  if (open.length === 0) throw new WrapsmithError(obstacleProblem(obstacle!, view.page.source));
   return open;
 }
 

@@ -1,0 +1,44 @@
+// The parts by which a login page is known.
+import { Tag } from '../page/tags.js';
+import { textOf } from '../page/text.js';
+import type { NodeId, Tree } from '../page/tree.js';
+
+const LOGIN_PATH = /log-?[io]n|sign[-_]?in|auth(?!or)|(?<![a-z])(?:sso|sessions?)(?![a-z])/i;
+const LOGOUT = /log[-_ ]?o(?:ut|ff)|sign[-_ ]?o(?:ut|ff)|abmelden|d[eé]connex|cerrar sesi|uitloggen/i;
+
+/** Whether a web address looks like that of a login page. */
+export function isLoginAddress(address: string): boolean {
+  const url = /^https?:/i.test(address) ? URL.parse(address) : null;
+  return url !== null && LOGIN_PATH.test(url.hostname.replace(/[^.]*\.?[^.]*$/, '') + url.pathname);
+}
+
+export function isPasswordField(tree: Tree, node: NodeId): boolean {
+  return tree.tag[node] === Tag.Input && tree.attribute(node, 'type')?.toLowerCase() === 'password';
+}
+
+/** What a page holds in reserve for its scripts is not counted. */
+export function countPasswordFields(tree: Tree): number {
+  return findShown(tree, (node) => isPasswordField(tree, node)).length;
+}
+
+export function offersLogout(tree: Tree): boolean {
+  const isLogout = (node: NodeId): boolean =>
+    [Tag.A, Tag.Button, Tag.Form, Tag.Input].includes(tree.tag[node]!) &&
+    LOGOUT.test([...tree.attributes(node).flat(), textOf(tree, node)].join(' '));
+  return findShown(tree, isLogout).length > 0;
+}
+
+/**
+ * Whether a page takes its reader for a stranger, be it only by a box in its header. A page for those who are logged in
+ * offers a way out, and a form that changes a password has several fields.
+ */
+export function offersLogin(tree: Tree): boolean {
+  return countPasswordFields(tree) === 1 && !offersLogout(tree);
+}
+
+function findShown(tree: Tree, matches: (node: NodeId) => boolean): NodeId[] {
+  const found: NodeId[] = [];
+  for (let node = 1; node < tree.size; node = tree.tag[node] === Tag.Template ? tree.end[node]! : node + 1)
+    if (matches(node)) found.push(node);
+  return found;
+}
