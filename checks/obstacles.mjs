@@ -10,11 +10,17 @@ if (!corpora) {
   console.error('Name the folder of unpacked corpora: node checks/obstacles.mjs CORPORA');
   process.exit(2);
 }
-const { parsePage, obstacleOn, cutOffAt } = await importSource('page/page.ts', 'analysis/obstacle.ts', 'analysis/cut-off.ts');
+const { parsePage, obstacleOn, cutOffAt } = await importSource(
+  'page/page.ts',
+  'analysis/obstacle.ts',
+  'analysis/cut-off.ts',
+);
 
 const LEAST_CUTS_FOUND = 0.95;
 
-const names = readdirSync(corpora, { recursive: true }).filter((name) => /\.html?$/.test(name) && !name.startsWith('html5lib'));
+const names = readdirSync(corpora, { recursive: true }).filter(
+  (name) => /\.html?$/.test(name) && !name.startsWith('html5lib'),
+);
 const microseconds = { parsing: 0, checking: 0 };
 function timed(part, work) {
   const start = process.cpuUsage();

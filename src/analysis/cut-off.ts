@@ -22,7 +22,8 @@ export function cutOffAt({ tree, markup, source }: Page): Problem | undefined {
   if (!markup) return undefined;
   // Nearly every page ends here, without being decoded.
   const likelyEnd = markup.lastIndexOf('</body>');
-  if (likelyEnd >= 0 && LAST_END_TAG.test(markup.toString('latin1', likelyEnd, likelyEnd + TAIL_LENGTH))) return undefined;
+  if (likelyEnd >= 0 && LAST_END_TAG.test(markup.toString('latin1', likelyEnd, likelyEnd + TAIL_LENGTH)))
+    return undefined;
   const text = markup.toString();
   const place = LAST_END_TAG.test(text) ? undefined : placeOfBreak(tree, text);
   if (place === undefined) return undefined;
@@ -54,7 +55,8 @@ function placeOfBreak(tree: Tree, text: string): string | undefined {
   const endsInText = !/(?:>\s*|\n)$/.test(text.slice(-TAIL_LENGTH));
   if (endsInText && unclosed[0] === open[0]) return place;
   const isClosedElsewhere = (node: NodeId): boolean => text.includes(`</${tree.name(node)}>`);
-  if (!isDocument) return endsInText && isClosedElsewhere(open[0]!) && /^t[dh]$/.test(tree.name(open[0]!)) ? place : undefined;
+  if (!isDocument)
+    return endsInText && isClosedElsewhere(open[0]!) && /^t[dh]$/.test(tree.name(open[0]!)) ? place : undefined;
   if (!hasEndTags) return undefined;
   // One wrapper that was never closed is a slip.
   return endsInText || unclosed.length > 1 || LISTS.has(tree.tag[unclosed[0]!]!) ? place : undefined;
@@ -68,7 +70,8 @@ function openElements(tree: Tree, last: NodeId, text: string): NodeId[] {
   for (let node = last; node > 0; node = tree.parent[node]!) {
     if (!tree.isElement(node) || VOID_TAGS.has(tree.tag[node]!) || tree.sourceSpan(node)?.[1] !== text.length) continue;
     // The page's last tag closes the innermost element of its name, and all inside that.
-    if (!isLastTagUsed && ending.endsWith(`</${tree.name(node).toLowerCase()}>`)) [isLastTagUsed, open.length] = [true, 0];
+    if (!isLastTagUsed && ending.endsWith(`</${tree.name(node).toLowerCase()}>`))
+      [isLastTagUsed, open.length] = [true, 0];
     else open.push(node);
   }
   return open;

@@ -103,7 +103,9 @@ export const NOT_FOUND: Phrases = {
     (?:página|producto|produto) (?:no|não) encontrad[ao]|pagina (?:non trovata|niet gevonden)|sidan (?:hittades inte|kunde inte hittas)|siden (?:blev|ble) ikke funn?d?et
     nie znaleziono strony|strona nie (?:istnieje|została znaleziona)|stránka nenalezena|sayfa bulunamadı|(?:страница|товар) не найдена?|сторінку не знайдено
     页面(?:不存在|未找到)|找不到(?:页面|网页|頁面)|(?:お探しの)?ページ[がは]見つかりません(?:でした)?|페이지를 찾을 수 없습니다|الصفحة غير موجودة`),
-  vagueHeadline: whole('404|o+ps|whoops|sorry|uh.oh|error|gone|nothing (?:here|found)|hoppla|oups|fehler|erreur|ошибка'),
+  vagueHeadline: whole(
+    '404|o+ps|whoops|sorry|uh.oh|error|gone|nothing (?:here|found)|hoppla|oups|fehler|erreur|ошибка',
+  ),
   sentence: anywhere(`
     ${THING} (?:that )?you(?:'re| are| were|'ve| have)? (?:looking for|requested|asked for|trying to \\w+).{0,30}(?:not|n't|no longer|moved|removed)
     (?:can't|cannot|couldn't|could not|unable to) (?:seem to )?find (?:the|that|this) (?:requested )?page

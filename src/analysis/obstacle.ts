@@ -18,7 +18,11 @@ type Finding = Obstacle | 'not-found';
 const PROBLEMS: Readonly<Record<Finding, readonly [code: string, name: string, remedy: string]>> = {
   challenge: ['bot-check', 'a bot check', 'Slow down with --rate, try --browser, or ask the site for access'],
   login: ['login-needed', 'a login form', 'Log in with wrapsmith login URL, and add --session session.json'],
-  consent: ['consent-needed', 'a request for consent', 'Accept it once with wrapsmith login URL, and add --session session.json'],
+  consent: [
+    'consent-needed',
+    'a request for consent',
+    'Accept it once with wrapsmith login URL, and add --session session.json',
+  ],
   'not-found': ['not-found', 'a "not found" message', 'Check the address'],
   error: ['error-page', 'an error message', 'Check the address, or try again later'],
 };
@@ -37,7 +41,8 @@ const EXPLAINING_LINES = 3;
 
 const TITLE_SEPARATOR = / [-–—|·•»/]+ |\s*[|｜]\s*|:+ /;
 const PRICE = /\p{Sc} ?\d|\d ?(?:\p{Sc}|(?:eur|usd|gbp|chf|kr|zł|kč|руб)(?!\p{L}))|\d[.,]\d\d(?![\d.,])/u;
-const NO_RESULTS = /\bno (?:\w+ )?(?:results|matches|hits)\b|\b0 results|your (?:search|query)|keine (?:treffer|ergebnisse)|aucun résultat|sin resultados/;
+const NO_RESULTS =
+  /\bno (?:\w+ )?(?:results|matches|hits)\b|\b0 results|your (?:search|query)|keine (?:treffer|ergebnisse)|aucun résultat|sin resultados/;
 const ALL_PHRASES = [phrases.CHALLENGE, phrases.LOGIN, phrases.CONSENT, phrases.NOT_FOUND, phrases.ERROR];
 const findChallenges = compileCss(phrases.CHALLENGE_ELEMENTS);
 const findCaptchas = compileCss(phrases.CAPTCHA_ELEMENTS);
@@ -110,15 +115,22 @@ function noticeOn(tree: Tree): Notice | undefined {
 function headlinesAmong(lines: readonly Line[], title: string, linkCount: number): Line[] {
   const headings = lines.filter(({ level }) => level > 0);
   const [first, second] = headings.filter(({ level }) => level === 1);
-  if (!first) return [...headings.slice(0, 1), ...(linkCount <= FEW_LINKS && lines.length <= 2 ? lines.slice(0, 1) : [])];
+  if (!first)
+    return [...headings.slice(0, 1), ...(linkCount <= FEW_LINKS && lines.length <= 2 ? lines.slice(0, 1) : [])];
   const next = lines[lines.indexOf(first) + 1];
   const isLeadIn = !/\p{L}/u.test(first.text) || isHeadline(first.text, phrases.ERROR);
-  const namesSite = next?.level && (!title || title.includes(first.text)) && headings.length === 2 && lines.length <= 2 + EXPLAINING_LINES;
+  const namesSite =
+    next?.level &&
+    (!title || title.includes(first.text)) &&
+    headings.length === 2 &&
+    lines.length <= 2 + EXPLAINING_LINES;
   return [first, ...(second ? [second] : []), ...(next && (isLeadIn || namesSite) ? [next] : [])];
 }
 
 function isNamed({ titles, headlines }: Notice, pattern: RegExp): boolean {
-  return [...titles, ...headlines.map(({ text }) => text)].some((text) => text.length <= LONGEST_HEADLINE && pattern.test(text));
+  return [...titles, ...headlines.map(({ text }) => text)].some(
+    (text) => text.length <= LONGEST_HEADLINE && pattern.test(text),
+  );
 }
 
 /** The first headline and the lines that explain it. */
@@ -148,7 +160,9 @@ function says(notice: Notice, { headline, vagueHeadline, sentence }: phrases.Phr
 
 /** Whether a heading names something else than the site. */
 function hasOwnHeadline({ titles }: Notice, lines: readonly Line[]): boolean {
-  return lines.some(({ text, level }) => level > 0 && !/^[\w.-]+\.[a-z]+$/.test(text) && (titles.length < 2 || text !== titles.at(-1)));
+  return lines.some(
+    ({ text, level }) => level > 0 && !/^[\w.-]+\.[a-z]+$/.test(text) && (titles.length < 2 || text !== titles.at(-1)),
+  );
 }
 
 function isOnlyHeadline({ lines, actions }: Notice, { vagueHeadline }: phrases.Phrases): boolean {
@@ -164,7 +178,12 @@ function isChallenge(notice: Notice): boolean {
   const { tree, length } = notice;
   if (says(notice, phrases.CHALLENGE)) return true;
   if (length > SHORT || isPriced(notice)) return false;
-  if (isNamed(notice, phrases.CHALLENGE.vagueHeadline) && fieldsOf(notice).length <= 1 && findCaptchas(tree, 0).length > 0) return true;
+  if (
+    isNamed(notice, phrases.CHALLENGE.vagueHeadline) &&
+    fieldsOf(notice).length <= 1 &&
+    findCaptchas(tree, 0).length > 0
+  )
+    return true;
   if (notice.lines.length > 1 + EXPLAINING_LINES || notice.actions.length > FEW_LINKS) return false;
   return findChallenges(tree, 0).length > 0;
 }
@@ -183,8 +202,12 @@ function isLogin(notice: Notice): boolean {
   const asksName = fields.some((field) => /user|mail|login|identifier/i.test(tree.attribute(field, 'name') ?? ''));
   if (isTitled) return (passwords > 0 || (asksName && fields.length === 1)) && !offersLogout(tree);
   if (passwords !== 1) return false;
-  const other = lines.filter(({ text, isInForm }) => !(isInForm && text.length < LONGEST_HEADLINE / 3) && !phrases.LOGIN_WORDS.test(text));
-  const links = actions.filter((node) => tree.tag[node] === Tag.A && !phrases.LOGIN_WORDS.test(plain(textOf(tree, node))));
+  const other = lines.filter(
+    ({ text, isInForm }) => !(isInForm && text.length < LONGEST_HEADLINE / 3) && !phrases.LOGIN_WORDS.test(text),
+  );
+  const links = actions.filter(
+    (node) => tree.tag[node] === Tag.A && !phrases.LOGIN_WORDS.test(plain(textOf(tree, node))),
+  );
   // A heading above the form names the site. One below it begins the content.
   const isBare = other.length === 0 || (other.length === 1 && other[0] === lines[0] && other[0]!.level > 0);
   return isBare && links.length <= 1 && fields.length <= 3 && !offersLogout(tree);
@@ -196,10 +219,13 @@ function isConsent(notice: Notice): boolean {
   const isClear = isNamed(notice, headline);
   if (length > (isClear ? LONGEST_CONSENT : SHORT)) return false;
   const labelOf = (node: NodeId): string => plain(textOf(tree, node) || (tree.attribute(node, 'value') ?? ''));
-  if (!(isClear || isNamed(notice, vagueHeadline)) || !actions.some((node) => phrases.ACCEPTING.test(labelOf(node)))) return false;
+  if (!(isClear || isNamed(notice, vagueHeadline)) || !actions.some((node) => phrases.ACCEPTING.test(labelOf(node))))
+    return false;
   // A banner has the page's content beside it.
   const other = lines.filter(({ text }) => !sentence.test(text) && !isHeadline(text, phrases.CONSENT));
   if (other.some(({ text, level }) => level === 1 || (PRICE.test(text) && length <= BARE))) return false;
   const isTitled = notice.titles.some((text) => headline.test(text));
-  return isTitled || (actions.length <= FEW_LINKS && 3 * other.reduce((sum, { text }) => sum + text.length, 0) <= length);
+  return (
+    isTitled || (actions.length <= FEW_LINKS && 3 * other.reduce((sum, { text }) => sum + text.length, 0) <= length)
+  );
 }

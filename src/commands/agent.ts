@@ -82,6 +82,7 @@ function stopAt(page: Page, step: Step, referrer: Referrer | undefined, loader: 
     const next = stepsFrom(step, { extractions, referrer }, options).get(link)!;
     const download = next.barred === 'not-saved' ? undefined : await loader.load(next.target);
     const [linked] = download ? await pagesOf(download, next.target.source, options) : [];
+    if (linked) await loader.keep(download!);
     if (linked) return stopAt(linked, next, download!.referrer, loader, options);
     const remedy = 'Save that page too, or allow its host with --hosts';
     throw new WrapsmithError({

@@ -1,7 +1,7 @@
 import { endsRange, startsOf, type InputContext, type Start } from '../fetch/inputs.js';
 import { Loader, pagesOf, type ReadOptions } from '../fetch/loader.js';
 import { FETCH_DEFAULTS, type FetchOptions } from '../fetch/options.js';
-import { mapAhead } from '../fetch/slots.js';
+import { mapAhead } from '../fetch/concurrency.js';
 import { digestOf, isWebAddress, type Download, type Referrer } from '../fetch/target.js';
 import { isLoginForm, LOGIN_ADDRESS } from '../fetch/web/login-signs.js';
 import type { Page } from '../page/page.js';
@@ -69,6 +69,7 @@ export async function* pagesFrom(
     if (tally.signal.aborted) return;
     tally.queued = Math.max(0, tally.queued - 1);
     const pages = await read(start, download, options, tally);
+    if (pages.length > 0) await loader.keep(await download);
     if (start.series?.isOpen) {
       const text = digestOf([pages.map(({ tree }) => textOf(tree, 0))]);
       if (!start.continues) textsSeen.clear();

@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { readTextFile } from '../formats/text-file.js';
 import { rememberRules, type SavedRules, type TableSignature } from '../integrate/datalog/suggestions.js';
+import { findStateFolder, makeStateFolder, PRIVATE_FILE } from '../store/state-folder.js';
 import { WrapsmithError } from '../syntax/problem.js';
 import type { Source } from '../syntax/source.js';
 
 const VERSION = 1;
 
-const fileIn = (folder: string): string => join(folder, 'rules.json');
+const fileIn = (folder: string): string => join(findStateFolder(folder), 'rules.json');
 
 function isSaved(entry: Partial<SavedRules> | null): boolean {
   return [entry?.name, entry?.host, entry?.rules].every((text) => typeof text === 'string');
@@ -42,5 +43,6 @@ export async function addToRuleMemory(
   tables: readonly TableSignature[],
 ): Promise<void> {
   const saved = rememberRules(await readRuleMemory(folder), program, tables);
-  await writeFileAtomically(fileIn(folder), `${JSON.stringify({ version: VERSION, saved }, null, 2)}\n`);
+  makeStateFolder(findStateFolder(folder));
+  await writeFileAtomically(fileIn(folder), `${JSON.stringify({ version: VERSION, saved }, null, 2)}\n`, PRIVATE_FILE);
 }

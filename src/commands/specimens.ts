@@ -99,6 +99,7 @@ export class Collector {
     try {
       const download = await this.visitor.loader.load(target);
       const pages = await pagesOf(download, target.source, this.options);
+      await this.visitor.loader.keep(download);
       this.tally.pages += pages.length;
       return pages.map((page) => ({ page, pattern, params: target.params, step, referrer: download.referrer }));
     } catch (error) {

@@ -103,7 +103,9 @@ export class Files {
 
   private async download(url: string, digest: string, holder: Holder): Promise<string | null> {
     const target = { request: { url }, source: url, params: holder.start.params, isAttachment: true };
-    const [content] = (await this.loader.load({ ...target, from: this.referrerFor(url, holder) })).contents;
+    const download = await this.loader.load({ ...target, from: this.referrerFor(url, holder) });
+    await this.loader.keep(download);
+    const [content] = download.contents;
     if (!content) return null;
     const path = join(this.folder, safeName(url, digest, content.contentType, content.fileName));
     await writeFileAtomically(path, await bytesOf(content, this.options));

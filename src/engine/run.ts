@@ -4,7 +4,7 @@ import { parseBrowserSteps } from '../fetch/browser/steps.js';
 import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
 import type { Loader } from '../fetch/loader.js';
 import { FETCH_DEFAULTS } from '../fetch/options.js';
-import { mapAhead } from '../fetch/slots.js';
+import { mapAhead } from '../fetch/concurrency.js';
 import type { Health } from '../learn/health/checkup.js';
 import { untyped, type Column, type DataRecord } from '../records/record.js';
 import { problemOf, UsageError, type Reporter } from '../syntax/problem.js';

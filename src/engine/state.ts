@@ -1,15 +1,13 @@
 // The files in which runs remember things. They are SQLite, so a kill at any moment leaves them whole.
-import { mkdir } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { databaseError, migrate, openDatabase, type Database, type Migration } from '../store/database.js';
+import { DEFAULT_RUNS_FOLDER, findStateFolder, makeStateFile } from '../store/state-folder.js';
 import { problemOf, UsageError } from '../syntax/problem.js';
 
-export const DEFAULT_STATE_FOLDER = '.wrapsmith-state';
-/** Pages may come from behind a login. */
-const OWNER_ONLY = 0o700;
+export const DEFAULT_STATE_FOLDER = DEFAULT_RUNS_FOLDER;
 
 export function statePath(wrapperFile: string, kind: string, folder = DEFAULT_STATE_FOLDER): string {
-  return join(folder, `${basename(wrapperFile)}.${kind}.db`);
+  return join(findStateFolder(folder), `${basename(wrapperFile)}.${kind}.db`);
 }
 
 export async function openState<Tables>(
@@ -17,8 +15,7 @@ export async function openState<Tables>(
   component: string,
   migrations: readonly Migration[],
 ): Promise<Database<Tables>> {
-  await mkdir(dirname(path), { recursive: true, mode: OWNER_ONLY });
-  const database = await openDatabase<Tables>(path);
+  const database = await openDatabase<Tables>(makeStateFile(path));
   try {
     await migrate(database as unknown as Database, component, migrations);
     return database;

@@ -70,6 +70,7 @@ export class Visitor {
       const { cookies, ...download } = await this.loader.load(target);
       const task = { download, source, pattern, params, isCompared };
       const evaluation = await this.threads.evaluate(task);
+      await this.loader.keep(download);
       const reports = await this.spotChecks.reportsOn(task, evaluation);
       const extractions = evaluation.extractions.map((extraction) => this.withoutSecrets(extraction, target));
       const { resume, session, cookies: cookieFile } = this.options;

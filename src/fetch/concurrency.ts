@@ -1,9 +1,9 @@
 /** Bounds how many tasks are under way. Those that wait go on in the order in which they came. */
-export class Slots {
+export class Semaphore {
   taken = 0;
   private readonly waiting: { readonly limit: number; start(): void }[] = [];
 
-  /** Waits until fewer than `limit` slots are taken, and gives the function that frees this one. */
+  /** Waits until fewer than `limit` tasks are under way, and gives the function that ends this one. */
   async take(limit: number): Promise<() => void> {
     await new Promise<void>((start) => {
       this.waiting.push({ limit, start });

@@ -42,6 +42,6 @@ export async function callHook<Input, Output>(
     return verdict === false ? null : verdict === true ? undefined : verdict;
   } catch (error) {
     const cause = `the hook ${hook!.name} threw ${String(error)}`;
-    throw new WrapsmithError({ code: 'hook-failed', cause, remedy: 'Mend it in the file of --hooks' });
+    throw new WrapsmithError({ code: 'hook-failed', cause, remedy: 'Fix it in the file of --hooks' });
   }
 }

@@ -2,9 +2,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
-import type { Loader } from './loader.js';
+import type { InputContext } from './lists.js';
 import { assertAllowedFile, isAllowedFile } from './local.js';
-import type { Access } from './options.js';
 import type { PageRequest } from './request.js';
 import { fileTarget, isWebAddress, pathOf, STANDARD_INPUT, webTarget, type Target } from './target.js';
 
@@ -20,14 +19,7 @@ export interface Start extends Target {
   readonly continues?: boolean;
 }
 
-export interface InputContext {
-  readonly loader: Loader;
-  readonly access?: Access;
-  /** Hears of an input that gives no pages. The others go on. */
-  fail(problem: Problem): void;
-  /** Hears how many pages an input is about to give, where that is known. */
-  expect?(count: number): void;
-}
+export type { InputContext };
 
 const PAGE_FILE = /\.(html?|xhtml|shtml|xml|rss|atom|json|txt|pdf)$/i;
 const RANGE = /\{(\d+)\.\.(\d*)(?:\.\.([1-9]\d*))?\}/;

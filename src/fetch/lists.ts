@@ -6,14 +6,23 @@ import { decodeBuffer } from 'encoding-sniffer';
 import { readTextFile } from '../formats/text-file.js';
 import { readPage } from '../page/read-page.js';
 import { textOf } from '../page/text.js';
-import { problemOf, WrapsmithError } from '../syntax/problem.js';
+import { problemOf, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { suggest } from '../syntax/suggest.js';
-import type { InputContext, Start } from './inputs.js';
-import { bytesOf } from './loader.js';
+import { bytesOf, type Loader } from './loader.js';
 import { assertAllowedFile, readStream } from './local.js';
+import type { Access } from './options.js';
 import { fileTarget, isWebAddress, webTarget, type Target } from './target.js';
 
-type Expand = (input: string, context: InputContext) => AsyncIterable<Start>;
+export interface InputContext {
+  readonly loader: Loader;
+  readonly access?: Access;
+  /** Hears of an input that gives no pages. The others go on. */
+  fail(problem: Problem): void;
+  /** Hears how many pages an input is about to give, where that is known. */
+  expect?(count: number): void;
+}
+
+type Expand = (input: string, context: InputContext) => AsyncIterable<Target>;
 
 const TABLE_FILE = /\.(csv|tsv|xlsx|jsonl?|ndjson|sqlite3?|db)$/i;
 const SITEMAP_FILE = /\.xml(\.gz)?$/i;
@@ -21,7 +30,7 @@ const SITEMAP_FILE = /\.xml(\.gz)?$/i;
 const LARGEST_SITEMAP = 100 * 2 ** 20;
 
 /** What follows a `#` names the column of a table, and otherwise a text that each address must hold. */
-export async function* listedIn(list: string, context: InputContext, expand: Expand): AsyncGenerator<Start> {
+export async function* listedIn(list: string, context: InputContext, expand: Expand): AsyncGenerator<Target> {
   const [, place = list, part = ''] = (!existsSync(list) && /^(.*?)#(.*)$/s.exec(list)) || [];
   if (!isWebAddress(place)) assertAllowedFile(place, context.access);
   let count = 0;
@@ -79,9 +88,11 @@ async function columnOf(path: string, wanted: string): Promise<string[]> {
 /** Reads a sitemap, an index of sitemaps, a robots.txt that names some, or a plain list of addresses. */
 async function* sitemapTargets(sitemap: Target, context: InputContext, seen: Set<string>): AsyncGenerator<Target> {
   seen.add(sitemap.source);
-  const { contents, referrer } = await context.loader.load({ ...sitemap, isAttachment: true });
+  const download = await context.loader.load({ ...sitemap, isAttachment: true });
+  const { contents, referrer } = download;
   if (!contents[0]) return;
   const { pages, sitemaps } = await parseSitemap(await bytesOf(contents[0], {}), sitemap.source);
+  if (pages.length + sitemaps.length > 0) await context.loader.keep(download);
   const targetOf = (url: string): Target => ({ ...webTarget({ url }), from: referrer });
   context.expect?.(pages.length);
   yield* pages.map(targetOf);

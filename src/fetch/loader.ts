@@ -1,11 +1,10 @@
-import { DEFAULT_LIMITS } from '../page/limits.js';
 import { decodePage, type Page, type ParseOptions } from '../page/page.js';
 import { readPage } from '../page/read-page.js';
 import type { Value } from '../records/record.js';
 import { quote, WrapsmithError } from '../syntax/problem.js';
 import { callHook, loadHooks, type Hooks } from './hooks.js';
 import { assertAllowedFile, readSavedPage, readStream } from './local.js';
-import type { FetchOptions } from './options.js';
+import { maxBytesOf, type FetchOptions } from './options.js';
 import { isWebAddress, pathOf, STANDARD_INPUT } from './target.js';
 import type { Content, Download, SetCookie, Target } from './target.js';
 import type { WebClient } from './web/client.js';
@@ -21,6 +20,8 @@ export class Loader {
   private readonly hooks: Promise<Hooks>;
   private client?: Promise<WebClient>;
   private standardInput?: Promise<Uint8Array>;
+  /** What the site sent, for the contents that a hook made of it. */
+  private readonly originals = new WeakMap<Download['contents'], Download>();
 
   /** `browserSteps` are those of a wrapper's `@browser`. */
   constructor(
@@ -31,7 +32,7 @@ export class Loader {
     this.hooks.catch(() => undefined); // It is thrown where the hooks are needed.
   }
 
-  /** A target that a hook dropped has no contents. */
+  /** A target that a hook dropped has no contents. Nothing is cached until `keep` is called. */
   async load(target: Target): Promise<Download> {
     const { onPage } = await this.hooks;
     const download = await this.download(target);
@@ -45,7 +46,16 @@ export class Loader {
       const replacement = typeof changed === 'string' ? Buffer.from(`\uFEFF${changed}`) : changed;
       if (replacement !== null) contents.push({ ...content, bytes: replacement ?? bytes });
     }
+    this.originals.set(contents, download);
     return { ...download, contents };
+  }
+
+  /**
+   * Says that a download was the page itself, and not a bot check or the like. Only then is it written to the cache
+   * and given to later requests for the same page. A copy will do, if it has the same `contents`.
+   */
+  async keep(download: Download): Promise<void> {
+    await (await this.client?.catch(() => undefined))?.keep(this.originals.get(download.contents) ?? download);
   }
 
   /** Takes in the cookies that `target` set when an earlier run got it. */
@@ -101,10 +111,6 @@ export async function pagesOf(download: Download, source: string, options: ReadO
     pages.push(await readPage(await bytesOf(content, options), { ...about, encoding, limits, password, pdfPages }));
   }
   return pages;
-}
-
-export function maxBytesOf({ limits }: Pick<ReadOptions, 'limits'>): number {
-  return limits?.maxPageBytes ?? DEFAULT_LIMITS.maxPageBytes;
 }
 
 function unusableLink({ request: { url }, from }: Target): WrapsmithError {

@@ -1,15 +1,8 @@
 // Keeps connections away from private addresses. The check is made on the very addresses that are then connected to.
 import { lookup } from 'node:dns/promises';
-import { BlockList, connect, isIP, type Socket } from 'node:net';
+import { BlockList, connect, isIP } from 'node:net';
 import { WrapsmithError } from '../syntax/problem.js';
-import type { Access } from './options.js';
-
-export interface Network {
-  /** The IP addresses of a name. */
-  resolve(host: string): Promise<string[]>;
-  /** Starts connecting to any of the addresses. */
-  connect(addresses: readonly string[], port: number): Socket;
-}
+import type { Access, Network } from './options.js';
 
 export const SYSTEM_NETWORK: Network = {
   resolve: async (host) => (await lookup(host, { all: true })).map(({ address }) => address),

@@ -1,7 +1,9 @@
-import type { Limits } from '../page/limits.js';
+import type { Socket } from 'node:net';
+import { DEFAULT_LIMITS, type Limits } from '../page/limits.js';
+import { DEFAULT_CACHE_FOLDER } from '../store/state-folder.js';
 import type { Hooks } from './hooks.js';
-import type { Network } from './network.js';
 import type { Politeness } from './politeness.js';
+import type { RequestTemplate } from './request.js';
 import type { RobotsCache } from './robots.js';
 
 /** Confines a job that runs on someone else's behalf. What is not granted here is forbidden. */
@@ -13,6 +15,13 @@ export interface Access {
   /** Gives the value of `${NAME}`. */
   readonly environment?: (name: string) => string | undefined;
   readonly browser?: boolean;
+}
+
+export interface Network {
+  /** The IP addresses of a name. */
+  resolve(host: string): Promise<string[]>;
+  /** Starts connecting to any of the addresses. */
+  connect(addresses: readonly string[], port: number): Socket;
 }
 
 /** How pages are got. Times are in seconds. */
@@ -67,5 +76,27 @@ export const FETCH_DEFAULTS = {
   /** These two are for public hosts. A host on the user's own network is paced only on request. */
   perHost: 4,
   rate: 4,
-  cache: '.wrapsmith-cache',
+  cache: DEFAULT_CACHE_FOLDER,
 } as const;
+
+export function maxBytesOf({ limits }: Pick<FetchOptions, 'limits'>): number {
+  return limits?.maxPageBytes ?? DEFAULT_LIMITS.maxPageBytes;
+}
+
+/**
+ * Whether the rows of `--params` are one visitor to a site, because they share a login or a browser. `wrapper` has the
+ * wrapper's own `@request` and `@browser`. Many sites keep a visitor's last search, and answer `/results?page=2` from it.
+ *
+ * Where this holds and there are several rows, the engine must take one row at a time: it asks for no page of a row
+ * until every page of the row before has arrived. Pages of one row may still be fetched at once. On resuming, a row
+ * that lacks pages must be fetched again from its start, since the site has forgotten its search.
+ */
+export function sharesState(
+  options: FetchOptions,
+  wrapper: { readonly request?: RequestTemplate; readonly browser?: unknown } = {},
+): boolean {
+  const { session, cookies, browser, cdp } = options;
+  const headers = Object.keys({ ...wrapper.request?.headers, ...options.headers });
+  const sendsLogin = headers.some((name) => /^(cookie|authorization)$/i.test(name));
+  return sendsLogin || Boolean(session || cookies || browser || cdp || wrapper.browser);
+}

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Slots } from './slots.js';
+import { Semaphore } from './concurrency.js';
 
 export interface Pace {
   /** The least time between the starts of two requests. */
@@ -17,9 +17,9 @@ export interface Politeness {
 }
 
 interface Host {
-  readonly underWay: Slots;
+  readonly underWay: Semaphore;
   /** Lets one request at a time watch the clock, so that they start in the order in which they came. */
-  readonly next: Slots;
+  readonly next: Semaphore;
   notBefore: number;
 }
 
@@ -54,7 +54,7 @@ export class HostGate implements Politeness {
   private hostOf(name: string): Host {
     if (!this.hosts.has(name)) {
       if (this.hosts.size % HOSTS_KEPT === HOSTS_KEPT - 1) this.forgetIdleHosts();
-      this.hosts.set(name, { underWay: new Slots(), next: new Slots(), notBefore: 0 });
+      this.hosts.set(name, { underWay: new Semaphore(), next: new Semaphore(), notBefore: 0 });
     }
     return this.hosts.get(name)!;
   }

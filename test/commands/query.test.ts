@@ -93,5 +93,5 @@ test.each([
   });
   const { status, stdout, stderr } = await wrapsmith(['query', ...words, '--format', 'jsonl'], { cwd });
   expect([status, stdout + stderr]).toEqual([code, expect.stringContaining(text)]);
-  expect(existsSync(join(cwd, '.wrapsmith-state'))).toBe(false);
+  expect(existsSync(join(cwd, '.wrapsmith'))).toBe(false);
 });

@@ -58,7 +58,7 @@ test.each(FORMATS)(
     );
     expect(whole).toContain('“/items/100-18”');
     expect(resumed === whole.replaceAll('whole.', 'resumed.')).toBe(true);
-    expect(readdirSync(join(cwd, '.wrapsmith-state'))).toEqual([]);
+    expect(readdirSync(join(cwd, '.wrapsmith/runs'))).toEqual([]);
   },
   300_000,
 );

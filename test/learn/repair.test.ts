@@ -156,7 +156,8 @@ describe('a page about one thing', () => {
     const { at, wrapper } = await learned(old, DETAILS, { 'new.html': html });
     expect(await check(wrapper, at('new.html'))).toMatchObject({ status: 'broken', cause });
     await expect(repair(wrapper, at('new.html'))).rejects.toMatchObject({
- problem: { cause: expect.stringContaining('in place of this page') } });
+      problem: { cause: expect.stringContaining('in place of this page') },
+    });
   });
 });
 

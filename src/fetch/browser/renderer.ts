@@ -4,11 +4,10 @@ import type { Page } from 'playwright-core';
 
 import { pageTooLarge } from '../../page/limits.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
-import { maxBytesOf } from '../loader.js';
 import { isAllowedFile } from '../local.js';
-import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
+import { FETCH_DEFAULTS, maxBytesOf, type FetchOptions } from '../options.js';
 import { textWithSecrets } from '../secrets.js';
-import { Slots } from '../slots.js';
+import { Semaphore } from '../concurrency.js';
 import { isWebAddress, pathOf, type Referrer, type Target } from '../target.js';
 import type { Jar } from '../web/jars.js';
 import { siteOf, type Scope } from '../web/scope.js';
@@ -21,7 +20,7 @@ import { Snapshot } from './snapshot.js';
 import type { BrowserStep } from './steps.js';
 import { Traffic, type Guard } from './traffic.js';
 
-export interface Errand {
+export interface RenderRequest {
   readonly message: Message;
   readonly isPrivate: boolean;
   readonly params: Target['params'];
@@ -35,7 +34,7 @@ const GRACE_SECONDS = 12;
 
 export class Renderer {
   private readonly profiles: Profiles;
-  private readonly tabs = new Slots();
+  private readonly tabs = new Semaphore();
   private readonly pages = new Set<Page>();
   private readonly seconds: number;
 
@@ -49,22 +48,22 @@ export class Renderer {
     shared.signal.addEventListener('abort', () => void this.closeTabs());
   }
 
-  render(errand: Errand): Promise<Reply> {
+  render(request: RenderRequest): Promise<Reply> {
     return this.tabs.run(this.options.concurrency ?? FETCH_DEFAULTS.tabs, async () => {
       const { signal } = this.shared;
       signal.throwIfAborted();
-      const { context, tunnel } = await this.profiles.get(errand.isPrivate);
+      const { context, tunnel } = await this.profiles.get(request.isPrivate);
       const page = await context.newPage();
       this.pages.add(page.on('popup', (popup) => void popup.close().catch(() => undefined)));
       try {
         signal.throwIfAborted();
-        const reply = await this.withinTime((goOn) => this.read(page, errand, goOn));
+        const reply = await this.withinTime((goOn) => this.read(page, request, goOn));
         // Files are fetched without the browser, and may need a login that was made in it.
-        if (isWebAddress(page.url())) await putCookies(errand.jar.own(), await context.cookies(page.url()));
+        if (isWebAddress(page.url())) await putCookies(request.jar.own(), await context.cookies(page.url()));
         return reply;
       } catch (error) {
         const isTunnelFailure = /ERR_SOCKS/.test(String(error));
-        throw (isTunnelFailure && tunnel?.failures.get(errand.message.url.hostname)) || error;
+        throw (isTunnelFailure && tunnel?.failures.get(request.message.url.hostname)) || error;
       } finally {
         await page.close().catch(() => undefined);
         this.pages.delete(page);
@@ -101,16 +100,16 @@ export class Renderer {
     }).finally(() => clearTimeout(timer));
   }
 
-  private async read(page: Page, errand: Errand, goOn: Stage['goOn']): Promise<Reply> {
-    const trust = { isPrivate: errand.isPrivate };
-    const traffic = await Traffic.watch(page, errand.message, this.guardOf(errand, trust));
-    const reply = await Promise.race([traffic.interruption, this.play(page, errand, goOn)]);
+  private async read(page: Page, request: RenderRequest, goOn: Stage['goOn']): Promise<Reply> {
+    const trust = { isPrivate: request.isPrivate };
+    const traffic = await Traffic.watch(page, request.message, this.guardOf(request, trust));
+    const reply = await Promise.race([traffic.interruption, this.play(page, request, goOn)]);
     const maxBytes = maxBytesOf(this.options);
     if ((reply.contents ?? [reply]).some(({ bytes }) => bytes.length > maxBytes)) throw pageTooLarge(maxBytes);
     return { ...reply, ...trust };
   }
 
-  private async play(page: Page, { message: { url }, params }: Errand, goOn: Stage['goOn']): Promise<Reply> {
+  private async play(page: Page, { message: { url }, params }: RenderRequest, goOn: Stage['goOn']): Promise<Reply> {
     const steps = this.steps.filter(({ on }) => on === undefined || url.href.includes(on));
     const captured = steps.flatMap((step) => (step.kind === 'capture' ? step.address : []));
     const rowSelector = steps.flatMap((step) => (step.kind === 'keep' ? step.selector : [])).join(', ') || undefined;
@@ -133,7 +132,7 @@ export class Renderer {
     return replyOf(stage, captured);
   }
 
-  private guardOf({ message, visit }: Errand, trust: { isPrivate: boolean }): Guard {
+  private guardOf({ message, visit }: RenderRequest, trust: { isPrivate: boolean }): Guard {
     return async (url, isPage) => {
       if (!mayRead(url.href, message.url))
         throw new WrapsmithError({

@@ -1,7 +1,9 @@
 // The page cache: a file per request, named by a digest. Its first line is JSON, and the bodies follow.
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
+import { findStateFolder, makeStateFolder, PRIVATE_FILE } from '../../store/state-folder.js';
 import { UsageError } from '../../syntax/problem.js';
 import { newerVersion } from '../../syntax/version.js';
 import type { Content, SetCookie } from '../target.js';
@@ -25,11 +27,14 @@ export interface FreshAnswer extends Answer {
 type Head = Omit<Answer, 'contents'> & { version: number; contents: (Content & { length: number })[] };
 
 const CACHE_VERSION = 1;
-/** Pages may come from behind a login. */
-const OWNER_ONLY = 0o600;
 
 export class PageCache {
-  constructor(private readonly folder: string) {}
+  private readonly folder: string;
+  private isMade = false;
+
+  constructor(folder: string) {
+    this.folder = findStateFolder(folder);
+  }
 
   /** A damaged entry counts as missing. */
   async read(key: string): Promise<Answer | undefined> {
@@ -51,11 +56,15 @@ export class PageCache {
     return offset === file.length ? { ...head, contents } : undefined;
   }
 
-  async write(key: string, answer: Answer): Promise<void> {
+  async write(key: string, { cookies: _, ...answer }: FreshAnswer): Promise<void> {
     const contents = answer.contents.map(({ bytes, ...about }) => ({ ...about, length: bytes.length }));
     const head: Head = { version: CACHE_VERSION, ...answer, contents };
     const pieces = [`${JSON.stringify(head)}\n`, ...answer.contents.map(({ bytes }) => bytes)];
-    await writeFileAtomically(this.pathOf(key), pieces, OWNER_ONLY);
+    const path = this.pathOf(key);
+    if (!this.isMade) makeStateFolder(this.folder);
+    this.isMade = true;
+    makeStateFolder(dirname(path));
+    await writeFileAtomically(path, pieces, PRIVATE_FILE);
   }
 
   private pathOf(key: string): string {
@@ -66,32 +75,72 @@ export class PageCache {
 const RECENT_BYTES = 4 * 2 ** 20;
 const BYTES_PER_ENTRY = 1024;
 
-/** The latest answers, so that a page that two patterns or two sets of parameters need is fetched once. */
+/** How long after its arrival an answer may still be under examination. */
+const VERDICT_MS = 1000;
+
+interface Entry {
+  /** Set while it is under way, and once it is kept. */
+  answer?: Promise<FreshAnswer>;
+  /** Set in between. */
+  verdict?: { readonly given: Promise<void>; readonly give: () => void; readonly due: number };
+  size: number;
+}
+
+/** The latest good answers, so that a page that two patterns or two sets of parameters need is fetched once. */
 export class RecentAnswers {
-  private readonly entries = new Map<string, { answer: Promise<FreshAnswer>; size: number }>();
+  private readonly entries = new Map<string, Entry>();
   private size = 0;
 
-  get(key: string, fetch: () => Promise<FreshAnswer>): Promise<FreshAnswer> {
-    const known = this.entries.get(key);
-    if (known) return known.answer;
+  /** An answer that has arrived is given out again only after `keep`. Whoever asks meanwhile waits a moment for that. */
+  async get(key: string, fetch: () => Promise<FreshAnswer>): Promise<FreshAnswer> {
+    const { verdict } = this.entries.get(key) ?? {};
+    const wait = verdict ? verdict.due - performance.now() : 0;
+    if (wait > 0) {
+      const waiting = new AbortController();
+      await Promise.race([verdict!.given, sleep(wait, undefined, waiting)]).finally(() => waiting.abort());
+    }
+    const known = this.entries.get(key)?.answer;
+    if (known) return known;
     const entry = { answer: fetch(), size: 0 };
-    this.entries.set(key, entry);
-    entry.answer.then(
-      ({ contents }) => {
-        entry.size = contents.reduce((sum, { bytes }) => sum + bytes.length, BYTES_PER_ENTRY);
-        this.size += entry.size;
-        this.trim();
-      },
-      () => this.entries.delete(key),
-    );
-    return entry.answer;
-  }
-
-  private trim(): void {
-    for (const [key, { size }] of this.entries) {
-      if (this.size <= RECENT_BYTES) return;
-      if (size > 0) this.entries.delete(key);
-      this.size -= size;
+    this.put(key, entry);
+    try {
+      const answer = await entry.answer;
+      let give!: () => void;
+      const given = new Promise<void>((resolve) => (give = resolve));
+      const due = answer.status < 300 ? performance.now() + VERDICT_MS : 0;
+      if (isMissing(answer)) this.keep(key, answer);
+      else this.put(key, { verdict: { given, give, due }, size: BYTES_PER_ENTRY });
+      return answer;
+    } catch (error) {
+      this.remove(key);
+      throw error;
     }
   }
+
+  keep(key: string, answer: FreshAnswer): void {
+    const size = answer.contents.reduce((sum, { bytes }) => sum + bytes.length, BYTES_PER_ENTRY);
+    this.put(key, { answer: Promise.resolve(answer), size });
+  }
+
+  private put(key: string, entry: Entry): void {
+    this.remove(key);
+    this.entries.set(key, entry);
+    this.size += entry.size;
+    for (const [oldest, { size }] of this.entries) {
+      if (this.size <= RECENT_BYTES) return;
+      if (size > 0) this.remove(oldest);
+    }
+  }
+
+  private remove(key: string): void {
+    const entry = this.entries.get(key);
+    entry?.verdict?.give();
+    this.size -= entry?.size ?? 0;
+    this.entries.delete(key);
+  }
+}
+
+/** That a page is missing needs no verdict. It is remembered, since it is how a range ends. */
+export function isMissing({ status }: Answer): boolean {
+  return status === 404 || status === 410;
 }

@@ -4,13 +4,13 @@ import type { Value } from '../../records/record.js';
 import { WrapsmithError } from '../../syntax/problem.js';
 import type { Renderer } from '../browser/renderer.js';
 import { parseBrowserSteps, typedTexts, type BrowserStep } from '../browser/steps.js';
-import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
+import { FETCH_DEFAULTS, sharesState, type FetchOptions } from '../options.js';
 import type { PageRequest } from '../request.js';
 import { concealed, namesIn, variablesOf, withSecrets } from '../secrets.js';
 import { digestOf, isWebAddress, requestIdentity, shownAddress, withoutFragment } from '../target.js';
 import type { Download, SetCookie, Target } from '../target.js';
 import { fillRequest, placeholdersOf } from '../template.js';
-import { PageCache, RecentAnswers, type Answer, type FreshAnswer } from './cache.js';
+import { isMissing, PageCache, RecentAnswers, type Answer, type FreshAnswer } from './cache.js';
 import { statusError } from './failures.js';
 import { Http, type Arrival, type Route } from './http.js';
 import { Jars } from './jars.js';
@@ -24,6 +24,8 @@ const OFFERED_NAME = /\bfilename\*?=\s*(?:"([^"]+)"|(?:[\w-]+'[\w-]*')?([^;\s]+)
 export class WebClient {
   private readonly cache?: PageCache;
   private readonly recent = new RecentAnswers();
+  /** For the contents of each answer that awaits its verdict, how to keep it. */
+  private readonly keepers = new WeakMap<Download['contents'], () => Promise<void>>();
   private renderer?: Promise<Renderer>;
 
   private constructor(
@@ -64,6 +66,12 @@ export class WebClient {
     };
   }
 
+  async keep({ contents }: Download): Promise<void> {
+    const keep = this.keepers.get(contents);
+    this.keepers.delete(contents);
+    await keep?.();
+  }
+
   /** Takes in the cookies that `target` set when an earlier run got it. */
   recall(target: Target, cookies: readonly SetCookie[]): void {
     const jar = this.jars.of(target.params);
@@ -87,7 +95,7 @@ export class WebClient {
     return !isAttachment && Boolean(browser || cdp || this.steps);
   }
 
-  /** Inputs share an answer only if nothing sets them apart: no cookie, no header and no browser step. */
+  /** Inputs share an answer only if nothing sets them apart: no login, no cookie, no header and no browser step. */
   private async recentAnswer(target: Target, url: URL): Promise<FreshAnswer> {
     const { request, from, params = {} } = target;
     const { headers = {}, session, cookies } = this.options;
@@ -97,12 +105,25 @@ export class WebClient {
     const hasParams = Object.keys(params).length > 0;
     const own = hasParams ? digestOf([common, params]) : common;
     let fetching: Promise<FreshAnswer> | undefined;
-    const get = (key: string): Promise<FreshAnswer> =>
-      this.recent.get(`${key} ${from?.isPrivate ?? true}`, () => (fetching = this.answer(target, own)));
+    const fetch = async (recentKey: string): Promise<FreshAnswer> => {
+      const answer = await this.answer(target, own);
+      const cache = this.options.offline ? undefined : this.cache;
+      if (isMissing(answer)) await cache?.write(own, answer);
+      this.keepers.set(answer.contents, async () => {
+        this.recent.keep(recentKey, answer);
+        await cache?.write(own, answer);
+      });
+      return answer;
+    };
+    const get = (key: string): Promise<FreshAnswer> => {
+      const recentKey = `${key} ${from?.isPrivate ?? true}`;
+      return this.recent.get(recentKey, () => (fetching = fetch(recentKey)));
+    };
     if (
       !hasParams ||
       rendering ||
       this.cache ||
+      sharesState(this.options, { request }) ||
       this.jars.of(params).isPersonal ||
       placeholdersOf({ headers }).length > 0
     )
@@ -150,8 +171,6 @@ export class WebClient {
       kept && fresh.status === 304
         ? { ...kept, isPrivate: fresh.isPrivate, fetchedAt: fresh.fetchedAt }
         : { ...fresh, url: conceal(fresh.url), contents };
-    // That a page is missing is kept too, since it is how a range ends.
-    if (answer.status < 300 || [404, 410].includes(answer.status)) await this.cache?.write(key, answer);
     return { ...answer, cookies: arrival.cookies };
   }
 

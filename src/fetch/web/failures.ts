@@ -11,7 +11,7 @@ const LONGEST_BACK_OFF_MS = 30_000;
 /** A site that asks for a longer pause is taken to have refused. */
 const LONGEST_PAUSE_MS = 600_000;
 
-const NETWORK_PROBLEMS: readonly (readonly [sign: RegExp, problem: Problem])[] = [
+const NETWORK_PROBLEMS: readonly (readonly [pattern: RegExp, problem: Problem])[] = [
   [
     /ENOTFOUND|EAI_|NAME_NOT_RESOLVED/,
     { code: 'unknown-host', cause: 'the host was not found', remedy: 'Check its spelling and your connection' },
@@ -39,7 +39,7 @@ export function networkError(error: unknown): WrapsmithError {
   if (error instanceof WrapsmithError) return error;
   const { code = '', message = '' } = Object(error) as Partial<NodeJS.ErrnoException>;
   const detail = /net::(\w+)/.exec(message)?.[1] ?? (/^UND_|^$/.test(code) ? message.split('\n')[0]! : code);
-  const [, known] = NETWORK_PROBLEMS.find(([sign]) => sign.test(`${code} ${detail}`)) ?? [];
+  const [, known] = NETWORK_PROBLEMS.find(([pattern]) => pattern.test(`${code} ${detail}`)) ?? [];
   const problem = known ?? { code: 'connection', cause: 'the connection failed', remedy: 'Try again later' };
   return new WrapsmithError({ ...problem, cause: `${problem.cause} (${detail})` });
 }

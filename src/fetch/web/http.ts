@@ -5,11 +5,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
 import { packageVersion } from '../../formats/package-file.js';
 import { WrapsmithError } from '../../syntax/problem.js';
-import { maxBytesOf } from '../loader.js';
-import { FETCH_DEFAULTS, type FetchOptions } from '../options.js';
+import { FETCH_DEFAULTS, maxBytesOf, type FetchOptions } from '../options.js';
 import { HostGate, type Politeness } from '../politeness.js';
 import { Robots } from '../robots.js';
-import { Slots } from '../slots.js';
+import { Semaphore } from '../concurrency.js';
 import type { SetCookie } from '../target.js';
 import { backOff, mayPass, networkError, pauseAfter } from './failures.js';
 import type { Jar } from './jars.js';
@@ -50,7 +49,7 @@ export class Http {
   private readonly dispatchers = new Map<boolean, Dispatcher>();
   private readonly gate: Politeness;
   private readonly robots: Robots;
-  private readonly underWay = new Slots();
+  private readonly underWay = new Semaphore();
   private readonly answeringHosts = new Set<string>();
 
   constructor(

@@ -1,6 +1,6 @@
 import type { CompiledWrapper } from '../../extract/compile.js';
 import { FETCH_DEFAULTS } from '../../fetch/options.js';
-import { Slots } from '../../fetch/slots.js';
+import { Semaphore } from '../../fetch/concurrency.js';
 import { Visitor, type Visiting, type VisitOptions } from '../../engine/visitor.js';
 import { sharedFetchOptions, type Runtime } from '../flow/surroundings.js';
 
@@ -25,7 +25,7 @@ export function crawlVisitor(
     ...sharedFetchOptions(runtime),
     concurrency: ALL_WORKERS_AT_ONCE,
   });
-  const slots = new Slots();
+  const slots = new Semaphore();
   const room = options.browser || wrapper.extractor.browser ? Math.min(concurrency, FETCH_DEFAULTS.tabs) : concurrency;
   return { visit: (unit) => slots.run(room, () => visitor.visit(unit)), close: () => visitor.close() };
 }

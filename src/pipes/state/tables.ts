@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { CreateTableBuilder, Generated } from 'kysely';
 import { inTransaction, migrate, openDatabase, type Database, type Migration } from '../../store/database.js';
+import { findStateFolder, makeStateFile, STATE_FOLDER } from '../../store/state-folder.js';
 import { createTurnFunction } from './turns.js';
 
 export interface Tables {
@@ -126,7 +127,7 @@ const firstVersion: Migration = async (database) => {
 };
 
 export function stateFileIn(folder: string): string {
-  return join(folder, '.wrapsmith', 'state.db');
+  return makeStateFile(join(findStateFolder(join(folder, STATE_FOLDER)), 'state.db'));
 }
 
 export async function openState(pathOrUrl: string): Promise<State> {

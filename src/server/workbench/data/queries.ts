@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { runDatalog } from '../../../integrate/datalog/datalog.js';
 import { signatureOf, suggestRules, type TableSignature } from '../../../integrate/datalog/suggestions.js';
 import { addToRuleMemory, readRuleMemory } from '../../../commands/rule-memory.js';
+import { STATE_FOLDER } from '../../../store/state-folder.js';
 import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import { LIVE_SECONDS, type Desk } from '../desk.js';
 import type { QueryResult } from '../protocol.js';
@@ -22,7 +23,7 @@ export function queryResultOf({ datasets }: Desk, text: string, tables: Tables):
   }
 }
 
-const stateOf = ({ folder }: Desk): string => join(folder.path, '.wrapsmith');
+const stateOf = ({ folder }: Desk): string => join(folder.path, STATE_FOLDER);
 const signaturesOf = (tables: Tables): TableSignature[] =>
   [...tables].flatMap(([name, table]) => signatureOf(name, table) ?? []);
 

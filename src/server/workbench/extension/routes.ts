@@ -1,6 +1,6 @@
 // The browser extension's routes. It proves itself by a key that the user copies from the workbench.
 import { randomBytes } from 'node:crypto';
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
@@ -8,6 +8,7 @@ import { writeFileAtomically } from '../../../formats/atomic-file.js';
 import { packageFile } from '../../../formats/package-file.js';
 import { DEFAULT_LIMITS } from '../../../page/limits.js';
 import { parsePage } from '../../../page/page.js';
+import { makeStateFolder, PRIVATE_FILE, STATE_FOLDER } from '../../../store/state-folder.js';
 import type { Api } from '../../api.js';
 import { HttpError } from '../../errors.js';
 import { isSameSecret, tokenOf } from '../../guards.js';
@@ -15,8 +16,7 @@ import { exportOf } from '../data/export.js';
 import type { Desk } from '../desk.js';
 import { piece, recordsOfPieces, selectedPiece, tablesOfPieces } from './pieces.js';
 
-const KEY_FILE = '.wrapsmith/extension.key';
-const OWNER_ONLY = 0o600;
+const KEY_FILE = `${STATE_FOLDER}/extension.key`;
 const capture = z.object({ url: z.url({ protocol: /^https?$/ }), html: z.string() });
 const clipboard = z.object({ pieces: z.array(piece).min(1) });
 
@@ -36,8 +36,8 @@ export function addExtensionRoutes(api: Api, { folder, pages, datasets }: Desk):
     path: '/api/workbench/pairing',
     async handle() {
       if (!(await readKey())) {
-        await mkdir(dirname(keyFile), { recursive: true });
-        await writeFileAtomically(keyFile, randomBytes(18).toString('base64url'), OWNER_ONLY);
+        makeStateFolder(dirname(keyFile));
+        await writeFileAtomically(keyFile, randomBytes(18).toString('base64url'), PRIVATE_FILE);
       }
       return { folder: packageFile('dist/extension'), key: await readKey() };
     },

@@ -52,7 +52,9 @@ export class Assets {
   /** Gives nothing for what is no style, image or font. Throws where a run of a wrapper would be refused too. */
   async get({ id, referrer }: OpenPage, url: string): Promise<Asset | undefined> {
     const from = referrer ?? (isWebAddress(url) ? NOWHERE : undefined);
-    const [content] = (await this.loader.load({ request: { url }, source: url, from, isAttachment: true })).contents;
+    const download = await this.loader.load({ request: { url }, source: url, from, isAttachment: true });
+    await this.loader.keep(download);
+    const [content] = download.contents;
     const declared = SHOWABLE_TYPE.exec(content?.contentType ?? '')?.[0].toLowerCase();
     const type = declared ?? TYPES_BY_ENDING[extname(new URL(url).pathname).toLowerCase()];
     if (!content || !type) return undefined;
