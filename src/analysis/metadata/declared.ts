@@ -1,0 +1,66 @@
+// What a page tells programs about itself, as far as it bears on its title, authors and date.
+import { Tag } from '../../page/tags.js';
+import { NONE, perTree, type NodeId, type Tree } from '../../page/tree.js';
+import { embeddedDataOf, propertyTexts, type Entity, type MetaTag } from '../embedded-data.js';
+
+const WORK_TYPE = /Article|Posting|^(?:Report|Recipe|Review|Question|HowTo|CreativeWork|Thesis|PodcastEpisode)$/;
+const PAGE_TYPE = /Page$/;
+const SITE_TYPE = /Organization$|^WebSite$/;
+const LEADS_TO_SUBJECT = /^(?:@graph|mainentity|mainentityofpage)$/;
+const SITE_NAME_TAGS = /^(?:og:site_name|application-name|apple-mobile-web-app-title|publisher)$/;
+
+/** How an entity stands to the page: it is the page's own article or post, the page as such, or something else. */
+export type Role = 'work' | 'page' | 'other';
+
+export class Declared {
+  /** Their names are in lower case. */
+  readonly metaTags: readonly MetaTag[];
+  readonly entities: readonly Entity[];
+  /** The articles, posts and the like that are not part of another entity. A list may have many. */
+  readonly works: readonly Entity[];
+  readonly siteNames: readonly string[];
+  /** The address that the page gives for itself, as written. */
+  readonly address: string | undefined;
+  readonly ogType: string;
+
+  constructor(tree: Tree) {
+    const { entities, metaTags } = embeddedDataOf(tree);
+    this.entities = entities;
+    this.metaTags = metaTags.map(({ node, name, content }) => ({ node, name: name.toLowerCase(), content }));
+    this.works = entities.filter((entity) => isOutermost(entity) && hasType(entity, WORK_TYPE));
+    this.siteNames = [
+      ...this.metaTags.filter(({ name }) => SITE_NAME_TAGS.test(name)).map(({ content }) => content),
+      ...entities
+        .filter((entity) => hasType(entity, SITE_TYPE) && entity.owner?.property !== 'author')
+        .flatMap((entity) => propertyTexts(entity, 'name')),
+    ];
+    this.address = canonicalLinkOf(tree) ?? this.meta('og:url');
+    this.ogType = this.meta('og:type')?.toLowerCase() ?? '';
+  }
+
+  meta(name: string): string | undefined {
+    return this.metaTags.find((tag) => tag.name === name)?.content;
+  }
+
+  roleOf(entity: Entity): Role {
+    const [first] = this.works;
+    // Several plug-ins may each describe the one article, whereas a list or a thread marks up many.
+    const isOwn = entity === first || (this.works.length <= 4 && this.works.includes(entity));
+    if (isOwn) return 'work';
+    return entity.node === 0 || (isOutermost(entity) && hasType(entity, PAGE_TYPE)) ? 'page' : 'other';
+  }
+}
+
+const hasType = ({ types }: Entity, pattern: RegExp): boolean => types.some((type) => pattern.test(type));
+
+const isOutermost = ({ owner }: Entity): boolean => !owner || LEADS_TO_SUBJECT.test(owner.property);
+
+/** The `href` of the page's `<link rel=canonical>`. */
+export function canonicalLinkOf(tree: Tree): string | undefined {
+  for (let link: NodeId = tree.tag.indexOf(Tag.Link); link !== NONE; link = tree.tag.indexOf(Tag.Link, link + 1)) {
+    if (tree.attribute(link, 'rel')?.toLowerCase() === 'canonical') return tree.attribute(link, 'href')?.trim();
+  }
+  return undefined;
+}
+
+export const declaredOf = perTree((tree) => new Declared(tree));
