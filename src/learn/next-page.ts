@@ -1,6 +1,7 @@
-// The link from one page of a list to the next.
+// The rule for the link from one page of a list to the next.
+import { nextPagesOf } from '../analysis/paging/next-page.js';
+import { saysNext } from '../analysis/paging/wording.js';
 import { addressOf } from '../page/address.js';
-import { TagSet } from '../page/tags.js';
 import type { NodeId } from '../page/tree.js';
 import { quote } from '../syntax/problem.js';
 import { escapeRegex } from '../syntax/regex.js';
@@ -15,29 +16,9 @@ export interface NextLink {
   readonly address: string;
 }
 
-const LINKS = new TagSet('a link');
-const NEXT_WORDS =
-  'next|older|weiter|nächste|suivante?|siguiente|próxim[ao]|seguinte|successiv[ao]|avanti|volgende|nästa|neste|næste|seuraava|następna|dalej|další|далее|следующая|sonraki|次へ|次のページ|下一页|下一頁|다음';
-const PAGE_WORDS = 'page|results?|posts|entries|seite|página|pagina|strona|страница|\\d+';
-const SAYS_NEXT = new RegExp(
-  `^[^\\p{L}\\d]*(?:go to )?(?:(?:${PAGE_WORDS}) )?(?:${NEXT_WORDS})(?: (?:${PAGE_WORDS}))*[^\\p{L}\\d]*$`,
-  'iu',
-);
-const NAMED_NEXT = /(?:^|[^a-z])next(?:$|[^a-z]|page|link)|[a-z]Next/i;
-const PAGER = /pag(?:er|ing|inat|e-?n|es\b)/i;
-const ARROW = /^[›>→»]$/;
 const LABELS = ['aria-label', 'title'];
-const PAGER_LEVELS = 4;
-const CERTAINTY = { relation: 5, words: 4, name: 3, number: 2, arrow: 1 } as const;
-
-function leadsElsewhere(view: View, link: NodeId): boolean {
-  const href = view.tree.attribute(link, 'href')?.trim();
-  return Boolean(href) && !/^(?:#|javascript:|mailto:)/i.test(href!) && addressOf(view.page, link) !== view.page.url;
-}
-
-function namesOf({ tree }: View, node: NodeId): string {
-  return ['class', 'id', 'aria-label'].map((name) => tree.attribute(node, name) ?? '').join(' ');
-}
+/** How much a pager's probability is lowered for standing a whole page away from the list. */
+const DISTANCE_COST = 0.2;
 
 const relatesAsNext = ({ tree }: View, link: NodeId): boolean => /\bnext\b/i.test(tree.attribute(link, 'rel') ?? '');
 
@@ -55,21 +36,6 @@ function currentPageBefore(view: View, link: NodeId): Selection | undefined {
   const mark = isMarked ? '[aria-current]' : state ? `.${state[1]}` : isOtherTag && tagSelector(view, current);
   if (!mark) return undefined;
   return { kind: 'select', css: `${mark} + ${item === link ? 'a' : `${tagSelector(view, item)} > a`}`, text: '\\d+' };
-}
-
-/** How sure it is that a link leads to the next page, or 0. */
-function certaintyOf(view: View, link: NodeId): number {
-  const { tree } = view;
-  if (relatesAsNext(view, link)) return CERTAINTY.relation + (tree.name(link) === 'a' ? 0.5 : 0);
-  if (tree.name(link) !== 'a' || view.length(link) > 30) return 0;
-  const around = [link, ...view.ancestors(link).slice(0, PAGER_LEVELS)];
-  const isInPager = around.some((node) => PAGER.test(namesOf(view, node)));
-  const texts = [view.text(link), ...LABELS.map((name) => tree.attribute(link, name) ?? '')];
-  if (texts.some((text) => SAYS_NEXT.test(text))) return CERTAINTY.words + (isInPager ? 0.5 : 0);
-  if (!isInPager) return 0;
-  if (around.slice(0, 2).some((node) => NAMED_NEXT.test(namesOf(view, node)))) return CERTAINTY.name;
-  if (/^\d+$/.test(texts[0]!) && currentPageBefore(view, link)) return CERTAINTY.number;
-  return ARROW.test(texts[0]!) ? CERTAINTY.arrow : 0;
 }
 
 /** The most lasting route that leads where this link does, and nowhere else. */
@@ -92,7 +58,7 @@ export function routeToLink(view: View, link: NodeId): NextLink {
     ...(relatesAsNext(view, link) ? [route({ css: `${tag}[rel~=next]` }, 'the attribute rel=next')] : []),
     ...paths.filter(({ css }) => /next/i.test(css)).map(({ css, basis }) => route({ css }, basis)),
     ...labels
-      .filter(([, label]) => SAYS_NEXT.test(label) && !/\d/.test(label))
+      .filter(([, label]) => saysNext(label) && !/\d/.test(label))
       .map(([name, label]) => route({ css: tag + attributeTest(name, '=', label) }, `the label ${quote(label)}`)),
     ...(current ? [route(current, 'its place after the current page number')] : []),
     ...(text && !current ? scopes : []).map((css) =>
@@ -109,15 +75,13 @@ export function routeToLink(view: View, link: NodeId): NextLink {
 
 /** The next-page link of the list with these records, if the page has one. */
 export function findNextLink(view: View, records: readonly PageRegion[]): NextLink | undefined {
-  let best: { link: NodeId; merit: number } | undefined;
   const end = records.at(-1)?.last ?? 0;
-  for (let link = 1; link < view.tree.size; link++) {
-    if (!LINKS.has(view.tree.tag[link]!) || !leadsElsewhere(view, link)) continue;
-    const certainty = certaintyOf(view, link);
-    if (certainty === 0 || records.some((record) => regionHolds(record, link))) continue;
+  const offers = nextPagesOf(view.page).flatMap(({ links, probability }) => {
+    const outside = links.filter((link) => !records.some((record) => regionHolds(record, link)));
     // Of two lists' pagers, the nearer is this one's.
-    const merit = certainty - Math.abs(link - end) / view.tree.size / 2;
-    if (!best || merit > best.merit) best = { link, merit };
-  }
+    const distance = outside.reduce((least, link) => Math.min(least, Math.abs(link - end)), Infinity);
+    return outside.length > 0 ? [{ link: outside[0]!, score: probability - (DISTANCE_COST * distance) / view.tree.size }] : [];
+  });
+  const [best] = offers.sort((a, b) => b.score - a.score);
   return best && routeToLink(view, best.link);
 }
