@@ -80,7 +80,9 @@ export function findNextLink(view: View, records: readonly PageRegion[]): NextLi
     const outside = links.filter((link) => !records.some((record) => regionHolds(record, link)));
     // Of two lists' pagers, the nearer is this one's.
     const distance = outside.reduce((least, link) => Math.min(least, Math.abs(link - end)), Infinity);
-    return outside.length > 0 ? [{ link: outside[0]!, score: probability - (DISTANCE_COST * distance) / view.tree.size }] : [];
+    return outside.length > 0
+      ? [{ link: outside[0]!, score: probability - (DISTANCE_COST * distance) / view.tree.size }]
+      : [];
   });
   const [best] = offers.sort((a, b) => b.score - a.score);
   return best && routeToLink(view, best.link);

@@ -62,17 +62,31 @@ async function train<T extends Candidate, Result>(
     found: candidates[place]!,
     examples: candidates[place]!.map((candidate, _, all): Example => {
       const { label, weight = 1 } = labelOf(one, candidate, all);
-      return { features: candidate.features, label, weight: weight * (one.isBare ? 0.5 : 1) * (one.corpus === 'news' ? 2 : 1) };
+      return {
+        features: candidate.features,
+        label,
+        weight: weight * (one.isBare ? 0.5 : 1) * (one.corpus === 'news' ? 2 : 1),
+      };
     }),
   }));
-  const weightsFor = (some: typeof items): Weights => fit(some.flatMap(({ examples }) => examples), { parameters: PARAMETERS });
-  const results = await crossValidate(items, ({ one }) => one.site, (some) => model.use(weightsFor(some)), ({ one, found }) => test(one, found));
+  const weightsFor = (some: typeof items): Weights =>
+    fit(
+      some.flatMap(({ examples }) => examples),
+      { parameters: PARAMETERS },
+    );
+  const results = await crossValidate(
+    items,
+    ({ one }) => one.site,
+    (some) => model.use(weightsFor(some)),
+    ({ one, found }) => test(one, found),
+  );
   save(model, weightsFor(items));
   return results;
 }
 
 /** An article with no label often has an author or a date all the same, so it is weak evidence of none. */
-const weightOf = ({ id }: Case, labels: readonly string[]): number => labels.length === 0 && id.startsWith('article') ? 0.3 : 1;
+const weightOf = ({ id }: Case, labels: readonly string[]): number =>
+  labels.length === 0 && id.startsWith('article') ? 0.3 : 1;
 
 const titled = await train(
   titleModel,
@@ -80,7 +94,11 @@ const titled = await train(
   (one, { text }) => ({ label: wordScore(one.title, text) >= 0.9 }),
   (one, found) => {
     const page = pageOf(one);
-    return { title: rank(titleModel, found)[0]?.text ?? '', authors: authorCandidates(page), dates: publishedCandidates(page) };
+    return {
+      title: rank(titleModel, found)[0]?.text ?? '',
+      authors: authorCandidates(page),
+      dates: publishedCandidates(page),
+    };
   },
 );
 const authors = await train(
@@ -89,10 +107,16 @@ const authors = await train(
   (one, { name }, all) => {
     const wanted = one.authors.join(' ');
     const isWithin = (text: string): boolean => sharedWords(wanted, text) >= 0.66 * wordsIn(text).length;
-    const isFragment = all.some((other) => isWithin(other.name) && other.name.includes(name) && wordScore(wanted, other.name) > wordScore(wanted, name));
+    const isFragment = all.some(
+      (other) =>
+        isWithin(other.name) && other.name.includes(name) && wordScore(wanted, other.name) > wordScore(wanted, name),
+    );
     return { label: isWithin(name) && !isFragment, weight: weightOf(one, one.authors) };
   },
-  (_, found) => chooseAuthors(found).map(({ name }) => name).join(' '),
+  (_, found) =>
+    chooseAuthors(found)
+      .map(({ name }) => name)
+      .join(' '),
 );
 const days = await train(
   publishedModel,
@@ -103,18 +127,38 @@ const days = await train(
 
 const verdicts = cases.flatMap((one, place) =>
   [
-    { group: 'title', isLabelled: true, found: titled[place]!.title, isRight: wordScore(one.title, titled[place]!.title) >= 0.9 },
-    { group: 'authors', isLabelled: one.authors.length > 0, found: authors[place], isRight: wordScore(one.authors.join(' ').replaceAll(' and ', ' '), authors[place]!) >= 0.8 },
-    { group: 'published', isLabelled: one.published.length > 0, found: days[place], isRight: one.published.includes(days[place]!) },
+    {
+      group: 'title',
+      isLabelled: true,
+      found: titled[place]!.title,
+      isRight: wordScore(one.title, titled[place]!.title) >= 0.9,
+    },
+    {
+      group: 'authors',
+      isLabelled: one.authors.length > 0,
+      found: authors[place],
+      isRight: wordScore(one.authors.join(' ').replaceAll(' and ', ' '), authors[place]!) >= 0.8,
+    },
+    {
+      group: 'published',
+      isLabelled: one.published.length > 0,
+      found: days[place],
+      isRight: one.published.includes(days[place]!),
+    },
   ].map((verdict) => ({ ...verdict, one, score: Number(verdict.isRight) })),
 );
 for (const isBare of [false, true]) {
   for (const [corpus, task] of Object.entries(TASKS)) {
-    const scored = verdicts.filter(({ one, isLabelled }) => isLabelled && one.corpus === corpus && one.isBare === isBare);
+    const scored = verdicts.filter(
+      ({ one, isLabelled }) => isLabelled && one.corpus === corpus && one.isBare === isBare,
+    );
     printScores(isBare ? `${task}, no embedded data` : task, scored);
   }
 }
 for (const field of ['authors', 'published']) {
   const unlabelled = verdicts.filter(({ one, group, isLabelled }) => group === field && !isLabelled && !one.isBare);
-  printScores(`no ${field} where none is labelled`, unlabelled.map(({ one, found }) => ({ group: one.id.split('/')[0], score: Number(!found) })));
+  printScores(
+    `no ${field} where none is labelled`,
+    unlabelled.map(({ one, found }) => ({ group: one.id.split('/')[0], score: Number(!found) })),
+  );
 }

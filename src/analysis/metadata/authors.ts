@@ -69,7 +69,8 @@ class AuthorSearch {
     this.addShown();
     const siteNames = declaredOf(this.page.tree).siteNames.map(squeezed);
     const drafts = [...this.drafts];
-    const some = (test: (features: DraftFeatures) => unknown): number => drafts.filter(([, { features }]) => test(features)).length;
+    const some = (test: (features: DraftFeatures) => unknown): number =>
+      drafts.filter(([, { features }]) => test(features)).length;
     const ofPage = {
       ...this.surroundings.features,
       declaredNames: declaredCount,
@@ -88,8 +89,12 @@ class AuthorSearch {
         hasDigitOrSign: /[\d_@]/.test(name),
         isSiteName: siteNames.includes(key),
         holdsSiteName: siteNames.some((site) => site.length > 2 && (key.includes(site) || site.includes(key))),
-        isPartOfName: drafts.some(([other, draft]) => other !== key && other.includes(key) && draft.features.isPersonName),
-        holdsDeclaredName: drafts.some(([other, draft]) => other !== key && key.includes(other) && draft.features.sources),
+        isPartOfName: drafts.some(
+          ([other, draft]) => other !== key && other.includes(key) && draft.features.isPersonName,
+        ),
+        holdsDeclaredName: drafts.some(
+          ([other, draft]) => other !== key && key.includes(other) && draft.features.sources,
+        ),
         listSize: Math.max(...[...lists.keys()].map((list) => this.listSizes.get(list)!)),
       });
       if (shown) this.describeRun(features, shown.run);
@@ -122,7 +127,12 @@ class AuthorSearch {
       const isLabelled = /^twitter:data\d$/.test(name) && leadIn(declared.meta(name.replace('data', 'label')) ?? '');
       if (isLabelled) add('socialTag', content, node, name);
       else if (AUTHOR_TAG.test(name) && !name.startsWith('twitter:'))
-        add(name === 'author' ? 'authorTag' : name.startsWith('citation') ? 'citationTag' : 'otherTag', content, node, name);
+        add(
+          name === 'author' ? 'authorTag' : name.startsWith('citation') ? 'citationTag' : 'otherTag',
+          content,
+          node,
+          name,
+        );
     }
     let others = 0;
     for (const entity of declared.entities) {
@@ -160,7 +170,10 @@ class AuthorSearch {
       }
       const isNearTitle = distance >= -LINES_AROUND_TITLE.above && distance <= LINES_AROUND_TITLE.below;
       const isMarked = (marks.near(node) & (Mark.author | Mark.user)) !== 0;
-      const own = text.length < LONGEST_BYLINE / 2 || isNearTitle || isMarked ? this.leadOf(text, isNearTitle || isMarked) : undefined;
+      const own =
+        text.length < LONGEST_BYLINE / 2 || isNearTitle || isMarked
+          ? this.leadOf(text, isNearTitle || isMarked)
+          : undefined;
       if (own && !own.rest) {
         [lead, list] = [own, NONE];
         continue;
@@ -168,8 +181,14 @@ class AuthorSearch {
       const isProfile = link !== NONE && text.length < 50 && this.isProfileLink(link);
       const announced = own ?? handed;
       const isOffered = announced || isMarked || isProfile || declared.includes(text);
-      const names = isOffered || isNearTitle ? namesIn(own?.rest ?? text).filter((name) => isOffered || isPersonName(name) || isGroupName(name) || link !== NONE) : [];
-      const continues = list !== NONE && !own && (handed || runs[place - 1]!.line === line || this.isTwin(runs[place - 1]!, run));
+      const names =
+        isOffered || isNearTitle
+          ? namesIn(own?.rest ?? text).filter(
+              (name) => isOffered || isPersonName(name) || isGroupName(name) || link !== NONE,
+            )
+          : [];
+      const continues =
+        list !== NONE && !own && (handed || runs[place - 1]!.line === line || this.isTwin(runs[place - 1]!, run));
       list = names.length === 0 ? NONE : continues ? list : place;
       for (const name of names) {
         const draft = this.draftOf(name, node, list);
@@ -187,7 +206,9 @@ class AuthorSearch {
 
   private isProfileLink(link: NodeId): boolean {
     const { tree } = this.page;
-    return PROFILE_LINK.test(tree.attribute(link, 'href')!) || (tree.attribute(link, 'rel')?.includes('author') ?? false);
+    return (
+      PROFILE_LINK.test(tree.attribute(link, 'href')!) || (tree.attribute(link, 'rel')?.includes('author') ?? false)
+    );
   }
 
   /** Whether two runs are marked up alike, as the names of a list are. */
@@ -197,7 +218,12 @@ class AuthorSearch {
     return tree.tag[a] === tree.tag[b] && tree.attribute(a, 'class') === tree.attribute(b, 'class');
   }
 
-  private show(draft: Draft, name: string, run: number, how: { announced?: Lead; isMarked: boolean; isProfile: boolean }): void {
+  private show(
+    draft: Draft,
+    name: string,
+    run: number,
+    how: { announced?: Lead; isMarked: boolean; isProfile: boolean },
+  ): void {
     const { features } = draft;
     const { node, line } = this.surroundings.index.runs[run]!;
     const isCredited = how.announced?.credits === 'writing';
@@ -206,7 +232,8 @@ class AuthorSearch {
     if (how.isProfile) count(features, 'profileLinks');
     if (how.isMarked) count(features, 'markedShowings');
     const isSignalled = isCredited || how.isProfile || how.isMarked;
-    if (isSignalled && this.surroundings.linesFromTitle(line) > -LINES_AROUND_TITLE.above) features.signalledPlace ??= ++this.markedCount;
+    if (isSignalled && this.surroundings.linesFromTitle(line) > -LINES_AROUND_TITLE.above)
+      features.signalledPlace ??= ++this.markedCount;
     const cost = this.surroundings.costOf(line) + (isSignalled ? 0 : LINES_AROUND_TITLE.below);
     if (draft.shown && draft.shown.cost <= cost) return;
     draft.shown = { run, cost };

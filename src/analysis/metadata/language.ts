@@ -79,9 +79,17 @@ function sampleOf(tree: Tree): string {
 function declaredLanguage(page: Page): string | undefined {
   const declared = declaredOf(page.tree);
   const [work] = declared.works;
-  const tags = [page.language, declared.meta('og:locale'), work && propertyTexts(work, 'inlanguage')[0], declared.meta('dc.language')];
+  const tags = [
+    page.language,
+    declared.meta('og:locale'),
+    work && propertyTexts(work, 'inlanguage')[0],
+    declared.meta('dc.language'),
+  ];
   const tag = tags.find((each) => each && /^(?!und|zxx)[a-z]{2,3}(?:[-_][a-z\d]{2,8})*$/i.test(each));
-  return tag?.replaceAll('_', '-').replace(/^[a-z]+/i, (code) => code.toLowerCase()).replace(/-[a-z]{2}$/, (region) => region.toUpperCase());
+  return tag
+    ?.replaceAll('_', '-')
+    .replace(/^[a-z]+/i, (code) => code.toLowerCase())
+    .replace(/-[a-z]{2}$/, (region) => region.toUpperCase());
 }
 
 /** A BCP 47 tag such as `de` or `pt-BR`, or nothing if the page neither declares one nor has enough text to tell. */
@@ -98,6 +106,7 @@ export const languageOfPage = perPage((page): string | undefined => {
   for (const word of words)
     for (const language of languagesOfWord().get(word) ?? []) counts.set(language, (counts.get(language) ?? 0) + 1);
   const [best, most = 0] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
-  const isTold = most >= Math.max(LEAST.words, LEAST.share * words.length, OVERRULING_RATIO * (counts.get(code ?? '') ?? 0));
+  const isTold =
+    most >= Math.max(LEAST.words, LEAST.share * words.length, OVERRULING_RATIO * (counts.get(code ?? '') ?? 0));
   return isTold ? best : declared;
 });

@@ -81,7 +81,9 @@ class Marks {
     const { tree } = this;
     const element = tree.isText(node) ? tree.parent[node]! : node;
     const tag = tree.tag[element]!;
-    return element === 0 || tag === Tag.Body || tag === Tag.Html ? 0 : this.named(element) | (MARKS_OF_TAG.get(tag) ?? 0);
+    return element === 0 || tag === Tag.Body || tag === Tag.Html
+      ? 0
+      : this.named(element) | (MARKS_OF_TAG.get(tag) ?? 0);
   }
 
   /** Those of the node and of the small elements around it. */
@@ -105,7 +107,8 @@ class Marks {
     for (; holder > 0 && inherited[offset + holder] === UNKNOWN && counts(holder); holder = tree.parent[holder]!)
       path.push(holder);
     let marks = Math.max(0, inherited[offset + holder]!);
-    for (let step = path.length - 1; step >= 0; step--) inherited[offset + path[step]!] = marks |= this.own(path[step]!);
+    for (let step = path.length - 1; step >= 0; step--)
+      inherited[offset + path[step]!] = marks |= this.own(path[step]!);
     return marks;
   }
 }

@@ -16,7 +16,8 @@ const LEAD = new RegExp(
 /** Work on a page other than writing it. */
 const OTHER_WORK =
   /review|edit(?:ed|ing)|check|verif|approv|photo|foto|image|bild|illustrat|picture|video|power|design|develop|host|translat|sponsor|present|sort|filter|shop|browse|search|trust|inspir|protect|sold|built|made|theme|site|support|last|repl/i;
-const WRITING = /^$|writ|post|publi|word|story|author|start|ask|submit|report|creat|escri|écri|geschr|verfasst|text|art[ií]|\d/i;
+const WRITING =
+  /^$|writ|post|publi|word|story|author|start|ask|submit|report|creat|escri|écri|geschr|verfasst|text|art[ií]|\d/i;
 
 const CUT =
   /\s*(?:[|·•／]|\s[-–—/]\s|\s[(<[]|\s[-–—]$|\s(?:on|in|at|for|from|am|le|el|updated|published|posted|last updated)(?:[\s:]|$)|,?\s(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? )?\d)/u;
@@ -25,7 +26,8 @@ const PARTICLE = anyOf(`van von de del della der den di da do dos das du la le e
 const CAPITALISED = String.raw`(?:(?:d'|d’|al-|el-)?\p{Lu}[\p{L}\p{M}'’.-]*|["“]\p{L}+["”])`;
 const PERSON = new RegExp(`^${CAPITALISED}(?: (?:(?:${PARTICLE}) )*${CAPITALISED}){1,4}$`, 'u');
 const CASELESS = /^[\p{Lo}\p{M}・ ]{2,30}$/u;
-const DEGREE = /^(?:\p{Lu}[\p{Lu}.®™/-]{1,7}|Ph\.? ?D\.?|[MB]\.?Sc\.?|Psy\.?D\.?|Pharm\.?D\.?|Ed\.?D\.?|Esq\.?|Jr\.?|Sr\.?)(?: \p{Lu}{2,6})*$/u;
+const DEGREE =
+  /^(?:\p{Lu}[\p{Lu}.®™/-]{1,7}|Ph\.? ?D\.?|[MB]\.?Sc\.?|Psy\.?D\.?|Pharm\.?D\.?|Ed\.?D\.?|Esq\.?|Jr\.?|Sr\.?)(?: \p{Lu}{2,6})*$/u;
 const JOB = new RegExp(
   `(?:^|[ -])(?:${anyOf(`
     editors? writers? reporters? correspondents? journalist contributor columnist director manager founder ceo cto cmo
@@ -59,8 +61,16 @@ export interface Lead {
 export function leadIn(text: string): Lead | undefined {
   const lead = LEAD.exec(text);
   if (!lead) return undefined;
-  const before = text.slice(0, lead.index).replace(/^.*[|·•]\s*/, '').trim();
-  const credits = OTHER_WORK.test(before.slice(-20)) && !/writ/i.test(before) ? 'other' : WRITING.test(before) ? 'writing' : 'unclear';
+  const before = text
+    .slice(0, lead.index)
+    .replace(/^.*[|·•]\s*/, '')
+    .trim();
+  const credits =
+    OTHER_WORK.test(before.slice(-20)) && !/writ/i.test(before)
+      ? 'other'
+      : WRITING.test(before)
+        ? 'writing'
+        : 'unclear';
   return { rest: text.slice(lead.index + lead[0].length), credits };
 }
 
@@ -75,8 +85,13 @@ const canBeName = (text: string): boolean =>
 /** The names at the start of a text. A name of a body, such as "Food and Drug Office", stays whole. */
 export function namesIn(text: string): string[] {
   const start = text.replace(/^(?:[\s,;:|·•–—@&/-]|and\s|und\s|u\/)+/u, '');
-  const list = start.split(CUT, 1)[0]!.replace(REPORTER_SUFFIX, '').replace(/(?:[\s,;:|&]|\sand|(?<=\p{Ll}{4})\.)+$/u, '');
-  const [first = '', ...others] = list.split(JOINER).filter((part, place) => part && (place === 0 || !DEGREE.test(part)));
+  const list = start
+    .split(CUT, 1)[0]!
+    .replace(REPORTER_SUFFIX, '')
+    .replace(/(?:[\s,;:|&]|\sand|(?<=\p{Ll}{4})\.)+$/u, '');
+  const [first = '', ...others] = list
+    .split(JOINER)
+    .filter((part, place) => part && (place === 0 || !DEGREE.test(part)));
   if (others.length === 0 || !isPersonName(first)) {
     const beforeComma = list.split(/[,;]/, 1)[0]!.trim();
     return canBeName(beforeComma) ? [beforeComma] : [];
@@ -89,6 +104,7 @@ export function namesIn(text: string): string[] {
 /** The names in a value that is declared to be an author. Catalogues write "Tarrant, Imke". */
 export function declaredNames(text: string): string[] {
   const lead = leadIn(text);
-  const [, family, given] = /^([\p{L}'’-]+), (\p{Lu}[\p{Ll}-]+(?: \p{Lu}[\p{Ll}.]*)?|(?:\p{Lu}\. ?)+)$/u.exec(text) ?? [];
+  const [, family, given] =
+    /^([\p{L}'’-]+), (\p{Lu}[\p{Ll}-]+(?: \p{Lu}[\p{Ll}.]*)?|(?:\p{Lu}\. ?)+)$/u.exec(text) ?? [];
   return family ? [`${given} ${family}`] : namesIn(lead?.credits === 'writing' ? lead.rest : text);
 }

@@ -37,10 +37,17 @@ export const publishedModel = new Model('published', weights);
 
 const ISO = /^(\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8]))(T\d\d:\d\d(?::\d\d)?(?:Z|[-+]\d\d:\d\d)?)?$/;
 const DATE_TAG = /date|time$|publish|created|issued|modified/;
-const MODIFIED = /modif|updat|revis|edit|review|aktualis|geändert|mis à jour|actualiz|atualiz|aggiorn|bijgewerkt|oppdater|uppdater|güncel|обновл|更新|수정/i;
-const PUBLISHED = /publi|pub_?date|post|creat|issued|written|asked|submit|start|release|veröffentl|erstellt|pubblic|geplaatst|yayın|опублик|发布|公開|配信|입력|등록/i;
+const MODIFIED =
+  /modif|updat|revis|edit|review|aktualis|geändert|mis à jour|actualiz|atualiz|aggiorn|bijgewerkt|oppdater|uppdater|güncel|обновл|更新|수정/i;
+const PUBLISHED =
+  /publi|pub_?date|post|creat|issued|written|asked|submit|start|release|veröffentl|erstellt|pubblic|geplaatst|yayın|опублик|发布|公開|配信|입력|등록/i;
 const OTHER_EVENT = /join|regist|since|expir|until|deadline|ends?\b|effective|access|retriev|born|©|copyright/i;
-const PROPERTIES = { datepublished: 'published', datecreated: 'created', uploaddate: 'created', datemodified: 'modified' };
+const PROPERTIES = {
+  datepublished: 'published',
+  datecreated: 'created',
+  uploaddate: 'created',
+  datemodified: 'modified',
+};
 const DAY_IN_ADDRESS = /(?<!\d)((?:19|20)\d\d)[/-]?(\d\d)(?:[/-]?(\d\d))?(?!\d)/;
 const MAY_BE_DATE = /(?:19|20|25)\d\d|\d[./-]\d\d?[./-]\d\d|[年년]/;
 const LONGEST_LINE = { nearTitle: 200, elsewhere: 90 };
@@ -77,7 +84,8 @@ class DateSearch {
     const declaredAs = (name: string): [string, Draft] | undefined => drafts.find(([, { features }]) => features[name]);
     const [published, modified] = [declaredAs('published'), declaredAs('modified')];
     const shown = drafts.flatMap(([, draft]) => (draft.shown ? [draft.shown.cost] : [])).sort((a, b) => a - b);
-    const daysFrom = (date: string, other: typeof published): number => other ? (Date.parse(date) - Date.parse(other[0])) / DAY : -1e5;
+    const daysFrom = (date: string, other: typeof published): number =>
+      other ? (Date.parse(date) - Date.parse(other[0])) / DAY : -1e5;
     for (const [place, [date, draft]] of drafts.entries()) {
       Object.assign(draft.features, this.surroundings.features, {
         days: drafts.length,
@@ -105,7 +113,8 @@ class DateSearch {
   /** Reads a date that is written for programs. */
   private read(text: string): string {
     if (ISO.test(text)) return text;
-    if (/^1\d{9}(?:\d{3})?$/.test(text)) return new Date(Number(text.padEnd(13, '0'))).toISOString().replace(/\.\d+/, '');
+    if (/^1\d{9}(?:\d{3})?$/.test(text))
+      return new Date(Number(text.padEnd(13, '0'))).toISOString().replace(/\.\d+/, '');
     const matches = text.length < LONGEST_LINE.elsewhere ? scan('date', text, this.hints).slice(0, 1) : [];
     return matches[0] ? String(valueUnder(matches[0], settle('date', matches, this.hints).convention) ?? '') : '';
   }
@@ -140,12 +149,23 @@ class DateSearch {
   private addTimeElements(): void {
     const { index } = this.surroundings;
     const { tree, runs } = index;
-    for (let node = tree.tag.indexOf(Tag.Time), seen = 0; node !== NONE && seen < MOST_LINES.all; node = tree.tag.indexOf(Tag.Time, node + 1)) {
+    for (
+      let node = tree.tag.indexOf(Tag.Time), seen = 0;
+      node !== NONE && seen < MOST_LINES.all;
+      node = tree.tag.indexOf(Tag.Time, node + 1)
+    ) {
       const place = Math.min(index.spanOf(node).from, runs.length - 1);
       const line = runs[place]?.line;
-      if (line === undefined || (seen >= MOST_LINES.above && this.surroundings.linesFromTitle(line) < -LINES_AROUND_TITLE)) continue;
+      if (
+        line === undefined ||
+        (seen >= MOST_LINES.above && this.surroundings.linesFromTitle(line) < -LINES_AROUND_TITLE)
+      )
+        continue;
       seen++;
-      const draft = this.draftOf(this.read((tree.attribute(node, 'datetime') ?? tree.attribute(node, 'title') ?? '').trim()), node);
+      const draft = this.draftOf(
+        this.read((tree.attribute(node, 'datetime') ?? tree.attribute(node, 'title') ?? '').trim()),
+        node,
+      );
       if (!draft) continue;
       count(draft.features, 'timeElements');
       this.show(draft, { node, line, label: this.labelBefore(place), textBeside: 0 });
@@ -160,23 +180,49 @@ class DateSearch {
       const { line, node, text: own } = runs[place]!;
       const distance = this.surroundings.linesFromTitle(line);
       const longest = Math.abs(distance) <= LINES_AROUND_TITLE ? LONGEST_LINE.nearTitle : LONGEST_LINE.elsewhere;
-      if (own.length > longest || !MAY_BE_DATE.test(own) || (seen >= MOST_LINES.above && distance < -LINES_AROUND_TITLE)) continue;
+      if (
+        own.length > longest ||
+        !MAY_BE_DATE.test(own) ||
+        (seen >= MOST_LINES.above && distance < -LINES_AROUND_TITLE)
+      )
+        continue;
       // A day, its month and its year may each have an element.
       const from = own.length < 'd May yyyy'.length ? Math.max(0, place - 2) : place;
-      const text = from === place ? own : runs.slice(from, place + 1).map((run) => run.text.slice(-20)).join(' ');
+      const text =
+        from === place
+          ? own
+          : runs
+              .slice(from, place + 1)
+              .map((run) => run.text.slice(-20))
+              .join(' ');
       const matches = scan('date', text, this.hints).filter(({ loose, start }) => !loose || start === 0);
       if (matches.length > 0) seen++;
-      const lineLength = runs.slice(Math.max(lines[line]!.from, place - 8), Math.min(lines[line]!.to, place + 8)).reduce((sum, run) => sum + run.text.length, 0);
+      const lineLength = runs
+        .slice(Math.max(lines[line]!.from, place - 8), Math.min(lines[line]!.to, place + 8))
+        .reduce((sum, run) => sum + run.text.length, 0);
       for (const [number, match] of matches.entries()) {
         const label = text.slice(matches[number - 1]?.end ?? 0, match.start).slice(-30);
-        found.push({ match, node, line, label: /\p{L}{3}/u.test(label) ? label : this.labelBefore(from), textBeside: lineLength - (match.end - match.start) });
+        found.push({
+          match,
+          node,
+          line,
+          label: /\p{L}{3}/u.test(label) ? label : this.labelBefore(from),
+          textBeside: lineLength - (match.end - match.start),
+        });
       }
     }
-    const { convention } = settle('date', found.map(({ match }) => match), this.hints);
+    const { convention } = settle(
+      'date',
+      found.map(({ match }) => match),
+      this.hints,
+    );
     for (const showing of found) {
       const { match } = showing;
       // Where the order of day and month is open, a declared date may settle it. It is never guessed.
-      const date = Object.values(match.readings ?? {}).map(String).find((reading) => this.drafts.has(reading.slice(0, 10))) ?? valueUnder(match, convention);
+      const date =
+        Object.values(match.readings ?? {})
+          .map(String)
+          .find((reading) => this.drafts.has(reading.slice(0, 10))) ?? valueUnder(match, convention);
       const draft = this.draftOf(String(date), showing.node);
       if (!draft) continue;
       count(draft.features, 'showings');
@@ -195,7 +241,8 @@ class DateSearch {
     if (MODIFIED.test(label)) count(features, 'saysModified');
     else if (OTHER_EVENT.test(label)) count(features, 'saysOtherEvent');
     else if (PUBLISHED.test(label)) count(features, 'saysPublished');
-    if (!features.saysOtherEvent && this.surroundings.linesFromTitle(line) >= 0) features.placeAfterTitle ??= ++this.shownCount;
+    if (!features.saysOtherEvent && this.surroundings.linesFromTitle(line) >= 0)
+      features.placeAfterTitle ??= ++this.shownCount;
     const cost = this.surroundings.costOf(line);
     if (!draft.shown || cost < draft.shown.cost) draft.shown = { ...showing, cost };
   }
@@ -203,7 +250,9 @@ class DateSearch {
   private describe(features: DraftFeatures, { node, line, textBeside }: Showing, nearerDays: number): void {
     const { runs, lines } = this.surroundings.index;
     const { from, to } = lines[line]!;
-    const neighbours = runs.slice(Math.max(0, from - 3), Math.min(to, from + 8) + 3).filter(({ text }) => text.length < 80);
+    const neighbours = runs
+      .slice(Math.max(0, from - 3), Math.min(to, from + 8) + 3)
+      .filter(({ text }) => text.length < 80);
     this.surroundings.describe(features, node, line);
     Object.assign(features, {
       nearerDays,

@@ -40,7 +40,8 @@ const TITLE_TAGS: Readonly<Record<string, Source>> = {
   'dcterms.title': 'headline',
 };
 const ANCHOR_MARK = /^[¶#§🔗\u200b\ue000-\uf8ff]+$/u;
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^ \p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^ \p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
 const LONGEST_TITLE = 300;
 const MOST_PARTS = 6;
 const MOST_HEADINGS = { first: 6, lower: 3 };
@@ -128,7 +129,13 @@ class TitleSearch {
     const words = text.length > LONGEST_TITLE ? [] : wordsIn(text);
     if (words.length === 0) return undefined;
     const key = words.join('');
-    if (!this.drafts.has(key)) this.drafts.set(key, { text, node, words, features: { separators: text.split(SEPARATOR).length >> 1, hasBar: /[|｜]/.test(text) } });
+    if (!this.drafts.has(key))
+      this.drafts.set(key, {
+        text,
+        node,
+        words,
+        features: { separators: text.split(SEPARATOR).length >> 1, hasBar: /[|｜]/.test(text) },
+      });
     return this.drafts.get(key);
   }
 
@@ -136,11 +143,15 @@ class TitleSearch {
     const { tree } = this.page;
     const declared = declaredOf(tree);
     const element = titleElementOf(tree);
-    if (element !== NONE && tree.end[element]! > element + 1) this.addParts('title', collapse(tree.data(element + 1)), element);
+    if (element !== NONE && tree.end[element]! > element + 1)
+      this.addParts('title', collapse(tree.data(element + 1)), element);
     for (const { name, content, node } of declared.metaTags)
       if (Object.hasOwn(TITLE_TAGS, name)) this.addParts(TITLE_TAGS[name]!, content, node);
     const product = declared.entities.find(({ types }) => types.includes('Product') || types.includes('ProductGroup'));
-    for (const [source, entity] of [['headline', declared.works[0]], ['name', product ?? declared.works[0]]] as const) {
+    for (const [source, entity] of [
+      ['headline', declared.works[0]],
+      ['name', product ?? declared.works[0]],
+    ] as const) {
       const [text] = entity ? propertyTexts(entity, source) : [];
       if (text) this.addParts(source, text, entity!.node);
     }
@@ -186,10 +197,19 @@ class TitleSearch {
       if (span.to - span.from > LONGEST_TITLE / 10 || run.text.length > LONGEST_TITLE) continue;
       const isOffered = isFirstLevel
         ? this.h1Count <= MOST_HEADINGS.first
-        : line === 0 && tree.kind !== 'html' || heading !== NONE && this.h1Count === 0 && lowerCount < MOST_HEADINGS.lower && this.isInBody(heading) && ++lowerCount > 0;
+        : (line === 0 && tree.kind !== 'html') ||
+          (heading !== NONE &&
+            this.h1Count === 0 &&
+            lowerCount < MOST_HEADINGS.lower &&
+            this.isInBody(heading) &&
+            ++lowerCount > 0);
       if (!isOffered && heading === NONE && !lengths.includes(run.text.length)) continue;
       const text = index.textOf(span);
-      if (!isOffered && !(lengths.some((length) => Math.abs(length - text.length) < 3) && this.drafts.has(wordsIn(text).join('')))) continue;
+      if (
+        !isOffered &&
+        !(lengths.some((length) => Math.abs(length - text.length) < 3) && this.drafts.has(wordsIn(text).join('')))
+      )
+        continue;
       const draft = this.draftOf(text, run.node);
       if (!draft) continue;
       if (isFirstLevel) this.wholes.h1 ??= draft.words;
@@ -208,7 +228,8 @@ class TitleSearch {
     const { features } = draft;
     features.showings = Number(features.showings ?? 0) + 1;
     const { link } = runs[span.from]!;
-    const outranks = level > Number(features.level ?? 0) || (level === features.level && features.isLink && link === NONE);
+    const outranks =
+      level > Number(features.level ?? 0) || (level === features.level && features.isLink && link === NONE);
     if (!outranks) return;
     const node = index.nodeOf(span);
     const marks = marksOf(tree);

@@ -1,6 +1,7 @@
 // How the address of a link differs from that of its page: by a page number, by an offset, or wholly.
 
-const PAGE_KEY = /^(?:page|paged|pages?_?(?:n[or]?|num(?:ber)?|index)|.*[_-]page|currentpage|p|_?pgn?|pn|pag(?:ina)?|seite|sayfa|strona|pagen_\d)$/i;
+const PAGE_KEY =
+  /^(?:page|paged|pages?_?(?:n[or]?|num(?:ber)?|index)|.*[_-]page|currentpage|p|_?pgn?|pn|pag(?:ina)?|seite|sayfa|strona|pagen_\d)$/i;
 const OFFSET_KEY = /^(?:start|offset|from|skip|limitstart|startat|startindex|start_?row|first|st)$/i;
 const CURSOR_KEY = /^(?:after|next|cursor|before|max_id|updated-max|page_?token|continue)$/i;
 /** Parameters that follow a visitor, and say nothing of the page. */
@@ -50,5 +51,7 @@ export function isSameList(own: Paged, link: Paged): boolean {
 export function stepBetween(own: Paged, link: Paged, firstPage: number): number | undefined {
   if (link.number === undefined || !isSameList(own, link)) return undefined;
   const first = link.by === 'offset' ? 0 : firstPage;
-  return link.number - (own.path === link.path && (own.by !== 'bare' || link.by === 'bare') ? (own.number ?? first) : first);
+  return (
+    link.number - (own.path === link.path && (own.by !== 'bare' || link.by === 'bare') ? (own.number ?? first) : first)
+  );
 }

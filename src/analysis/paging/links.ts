@@ -44,8 +44,13 @@ class LinkReader {
     const href = tree.attribute(node, 'href')?.trim() ?? '';
     if (LEADS_NOWHERE.test(href)) return undefined;
     const hasWords = /[a-z]{2}/i.test(text) && !NUMBER.test(text);
-    const isOffered = isNext || PAGED_HREF.test(href) || this.speaksOfPaging(text) || MAY_BE_NAMED.test(tree.attribute(node, 'class') ?? '') ||
-      (!hasWords && (MAY_BE_NAMED.test(this.ownNames(node)) || this.labelsOf(node).some((label) => this.speaksOfPaging(label))));
+    const isOffered =
+      isNext ||
+      PAGED_HREF.test(href) ||
+      this.speaksOfPaging(text) ||
+      MAY_BE_NAMED.test(tree.attribute(node, 'class') ?? '') ||
+      (!hasWords &&
+        (MAY_BE_NAMED.test(this.ownNames(node)) || this.labelsOf(node).some((label) => this.speaksOfPaging(label))));
     return isOffered ? this.describe(node, href, text, isNext) : undefined;
   }
 
@@ -53,7 +58,9 @@ class LinkReader {
     let verdict = this.verdicts.get(text);
     if (verdict === undefined) {
       const { meanings, otherWords } = wordingOf(text);
-      verdict = meanings.includes('next') || (otherWords <= 1 && (meanings.includes('older') || meanings.includes('more'))) ||
+      verdict =
+        meanings.includes('next') ||
+        (otherWords <= 1 && (meanings.includes('older') || meanings.includes('more'))) ||
         (otherWords === 0 && (NUMBER.test(text) || Object.values(ARROWS).some((arrow) => arrow.test(text))));
       this.verdicts.set(text, verdict);
     }
@@ -70,14 +77,16 @@ class LinkReader {
   private ownNames(link: NodeId): string {
     const { tree } = this;
     let names = '';
-    for (let node = this.itemOf(link); node < tree.end[link]!; node++) if (tree.isElement(node)) names += ` ${this.namesOf(node)}`;
+    for (let node = this.itemOf(link); node < tree.end[link]!; node++)
+      if (tree.isElement(node)) names += ` ${this.namesOf(node)}`;
     return names;
   }
 
   /** The outermost element that holds only this node, such as its `li`. */
   private itemOf(node: NodeId): NodeId {
     const { tree } = this;
-    const holdsOnly = (holder: NodeId, item: NodeId): boolean => holder > 0 && tree.end[holder]! - holder <= tree.end[item]! - item + 3 && tree.children(holder).length === 1;
+    const holdsOnly = (holder: NodeId, item: NodeId): boolean =>
+      holder > 0 && tree.end[holder]! - holder <= tree.end[item]! - item + 3 && tree.children(holder).length === 1;
     let item = node;
     for (let level = 0; level < 2 && holdsOnly(tree.parent[item]!, item); level++) item = tree.parent[item]!;
     return item;
@@ -87,7 +96,8 @@ class LinkReader {
     const { tree } = this;
     const labels = LABELS.map((name) => tree.attribute(link, name));
     for (let node = link + 1; node < Math.min(tree.end[link]!, link + MOST_NODES); node++)
-      if (tree.isElement(node)) labels.push(tree.attribute(node, 'alt') ?? tree.attribute(node, 'aria-label') ?? tree.attribute(node, 'title'));
+      if (tree.isElement(node))
+        labels.push(tree.attribute(node, 'alt') ?? tree.attribute(node, 'aria-label') ?? tree.attribute(node, 'title'));
     return labels.filter((label): label is string => Boolean(label) && label!.length <= LONGEST_TEXT);
   }
 
@@ -103,10 +113,16 @@ class LinkReader {
     for (const [name, arrow] of Object.entries(ARROWS)) features[name] = arrow.test(text);
     const own = wordsOfName(this.ownNames(node));
     let around = own;
-    for (let level = 0, holder = tree.parent[node]!; level < PAGER_LEVELS && holder > 0 && tree.tag[holder] !== Tag.Body; level++, holder = tree.parent[holder]!)
+    for (
+      let level = 0, holder = tree.parent[node]!;
+      level < PAGER_LEVELS && holder > 0 && tree.tag[holder] !== Tag.Body;
+      level++, holder = tree.parent[holder]!
+    )
       around += ` , ${wordsOfName(`${this.namesOf(holder)} ${tree.attribute(holder, 'aria-label') ?? ''}`)}`;
-    for (const name of ['next', 'previous', 'last', 'right', 'more', 'current', 'disabled'] as const) features[`named ${name}`] = NAMES[name].test(own);
-    for (const name of ['pager', 'otherControl', 'neighbour'] as const) features[`in ${name}`] = NAMES[name].test(around);
+    for (const name of ['next', 'previous', 'last', 'right', 'more', 'current', 'disabled'] as const)
+      features[`named ${name}`] = NAMES[name].test(own);
+    for (const name of ['pager', 'otherControl', 'neighbour'] as const)
+      features[`in ${name}`] = NAMES[name].test(around);
     features['named disabled'] ||= tree.attribute(node, 'aria-disabled') === 'true';
     const [, number] = NUMBER.exec(text) ?? /^(?:go to )?page (\d+)$/i.exec(text) ?? [];
     this.describeNumbers(features, node, number === undefined ? undefined : Number(number));
@@ -119,8 +135,14 @@ class LinkReader {
     const { link, node, isBold } = this.index.runs[place]!;
     if (link === NONE || LEADS_NOWHERE.test(tree.attribute(link, 'href')!)) return true;
     const item = this.itemOf(link);
-    const isMarked = [link, item, tree.parent[node]!].some((each) => (tree.attribute(each, 'aria-current') ?? 'false') !== 'false');
-    return isMarked || NAMES.current.test(wordsOfName(this.ownNames(link))) || (isBold && !this.index.runs[place + 1]?.isBold);
+    const isMarked = [link, item, tree.parent[node]!].some(
+      (each) => (tree.attribute(each, 'aria-current') ?? 'false') !== 'false',
+    );
+    return (
+      isMarked ||
+      NAMES.current.test(wordsOfName(this.ownNames(link))) ||
+      (isBold && !this.index.runs[place + 1]?.isBold)
+    );
   }
 
   /** The numbers of one pager are siblings, or the items of one list. */
@@ -138,7 +160,8 @@ class LinkReader {
     let before: number | undefined;
     for (let place = Math.max(0, from - RUNS_AROUND); place < Math.min(runs.length, to + RUNS_AROUND); place++) {
       const { text } = runs[place]!;
-      const [, first, last] = text.length > 30 ? [] : (NUMBER.exec(text) ?? /(?:^|[\s[:])(\d{1,4})\]?[\s|,·[]*$/.exec(text) ?? []);
+      const [, first, last] =
+        text.length > 30 ? [] : (NUMBER.exec(text) ?? /(?:^|[\s[:])(\d{1,4})\]?[\s|,·[]*$/.exec(text) ?? []);
       if (first === undefined) continue;
       if (Number(first) - 1 === before) counting++;
       before = Number(last ?? first);
@@ -146,7 +169,9 @@ class LinkReader {
       features.followsNumber = true;
       features.followsCurrent = this.isCurrent(place) && this.standsClose(runs[place]!.node, link);
       features.runsFromNumber = from - place;
-      features.wordsAround = runs.slice(Math.max(0, place - 1), to + 1).filter((run) => /\p{L}{3}/u.test(run.text)).length;
+      features.wordsAround = runs
+        .slice(Math.max(0, place - 1), to + 1)
+        .filter((run) => /\p{L}{3}/u.test(run.text)).length;
     }
     features.isNumber = number !== undefined;
     features.countingNumbers = counting;

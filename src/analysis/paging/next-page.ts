@@ -33,7 +33,11 @@ function lastingRank({ features }: PagerLink): number {
 /** A saved page's links are relative to the address that it came from, which it may name itself. */
 function ownAddressOf(page: Page): URL {
   const isWeb = /^https?:/.test(page.url ?? '');
-  return (isWeb ? undefined : URL.parse(canonicalLinkOf(page.tree) ?? '')) ?? URL.parse(page.url ?? '') ?? new URL(NO_ADDRESS);
+  return (
+    (isWeb ? undefined : URL.parse(canonicalLinkOf(page.tree) ?? '')) ??
+    URL.parse(page.url ?? '') ??
+    new URL(NO_ADDRESS)
+  );
 }
 
 const folderOf = ({ pathname }: URL): string => pathname.replace(/[^/]*\/?$/, '');
@@ -41,13 +45,16 @@ const folderOf = ({ pathname }: URL): string => pathname.replace(/[^/]*\/?$/, ''
 /** Whether an address has a page number in it, counted from 0 or 1, or the offset of that page. */
 function holdsNumber({ pathname, search }: URL, page: number): boolean {
   const numbers = (pathname + search).match(/\d+/g)?.map(Number) ?? [];
-  return numbers.some((number) => number === page || number === page - 1 || (number > 0 && number <= 100 * page && number % (5 * (page - 1)) === 0));
+  return numbers.some(
+    (number) =>
+      number === page || number === page - 1 || (number > 0 && number <= 100 * page && number % (5 * (page - 1)) === 0),
+  );
 }
 
 interface Target {
   readonly url: URL;
   readonly paged: Paged;
-  
+
   readonly links: PagerLink[];
 }
 
@@ -69,16 +76,31 @@ export function nextPageCandidates(page: Page): NextPage[] {
   const own = ownAddressOf(page);
   const ownPaged = pagedOf(own);
   const found = targetsOf(page, own);
-  const countsFromZero = found.some(({ paged, links }) => paged.by === 'page' && links.some(({ number }) => number === paged.number! + 1));
-  const targets = found.map((target) => ({ ...target, step: stepBetween(ownPaged, target.paged, countsFromZero ? 0 : 1) }));
-  const countOf = (name: string): number => targets.filter(({ links }) => links.some(({ features }) => features[name])).length;
-  const counts = ['followsCurrent', 'says next', 'says more', 'singleArrow', 'doubleArrow', 'relatedAsNext', 'named next'].map((name) => [name, countOf(name)] as const);
+  const countsFromZero = found.some(
+    ({ paged, links }) => paged.by === 'page' && links.some(({ number }) => number === paged.number! + 1),
+  );
+  const targets = found.map((target) => ({
+    ...target,
+    step: stepBetween(ownPaged, target.paged, countsFromZero ? 0 : 1),
+  }));
+  const countOf = (name: string): number =>
+    targets.filter(({ links }) => links.some(({ features }) => features[name])).length;
+  const counts = [
+    'followsCurrent',
+    'says next',
+    'says more',
+    'singleArrow',
+    'doubleArrow',
+    'relatedAsNext',
+    'named next',
+  ].map((name) => [name, countOf(name)] as const);
   const leastStep = targets.reduce((least, { step = 0 }) => (step > 0 ? Math.min(least, step) : least), Infinity);
   const siteOf = ({ hostname }: URL): string => hostname.split('.').slice(-2).join('.');
   return targets.map(({ url, paged, step, links }) => {
     const features: Record<string, number | boolean> = {};
     for (const link of links)
-      for (const name in link.features) features[name] = Math.max(Number(features[name] ?? 0), Number(link.features[name]));
+      for (const name in link.features)
+        features[name] = Math.max(Number(features[name] ?? 0), Number(link.features[name]));
     for (const [name, count] of counts) features[`others ${name}`] = count - Number(features[name] ?? 0);
     const isSame = isSameList(ownPaged, paged);
     Object.assign(features, {

@@ -39,7 +39,9 @@ const meaningOfWord = lazy(
   () =>
     new Map(
       (Object.keys(WORDS) as Meaning[]).flatMap((meaning) =>
-        fold(WORDS[meaning]).split(' ').map((word) => [word, meaning] as const),
+        fold(WORDS[meaning])
+          .split(' ')
+          .map((word) => [word, meaning] as const),
       ),
     ),
 );
@@ -85,7 +87,8 @@ export const NAMES = {
   more: /\b(?:load|show) ?more\b|infinite/,
   pager: /pager|paging|pagina[tcgvz]|\bpage ?(?:nav|num|link|list|item)|\bpages\b|\bpagi\b|seiten/,
   otherControl: /calendar|\bdate\b|month|slide|carousel|swiper|gallery|lightbox|wizard|\btabs?\b|rating/,
-  neighbour: /\b(?:post|article|entry|story|product|item) (?:nav|pagination|next|prev)|\b(?:next|prev|previous) (?:post|article|entry|story|product)\b|adjacent/,
+  neighbour:
+    /\b(?:post|article|entry|story|product|item) (?:nav|pagination|next|prev)|\b(?:next|prev|previous) (?:post|article|entry|story|product)\b|adjacent/,
   current: /current|active|selected|\b(?:cur|on|now|this)\b/,
   disabled: /disabled/,
 };
