@@ -24,6 +24,7 @@ export function addOutputOptions(command: Command): Command {
   return command
     .option('-o, --output <file>', 'write to a file, whose ending picks the format, or to postgres://...')
     .addOption(new Option('--format <format>', 'by default a table on a terminal, else JSON').choices(FORMATS))
+    .option('--bom', 'start CSV with a byte order mark, so that Excel on Windows shows its accents')
     .option('--table <name>', 'the database table or sheet to write (default: records)')
     .option('--upsert <fields>', 'update database rows that agree in these fields, such as shop,sku', nameList);
 }

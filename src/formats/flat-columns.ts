@@ -46,3 +46,8 @@ export function cellText(value: Value): string {
   if (Array.isArray(value)) return value.map(cellText).join(LIST_SEPARATOR);
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
 }
+
+/** A column's name in a spreadsheet: `A` for 0, and `AA` for 26. */
+export function columnLetters(index: number): string {
+  return (index < 26 ? '' : columnLetters(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+}

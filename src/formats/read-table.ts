@@ -8,11 +8,12 @@ import {
   type Value,
 } from '../records/record.js';
 import { WrapsmithError, type Problem, type Reporter } from '../syntax/problem.js';
-import { columnOf, provenLocales, typeColumn } from './readers/column-types.js';
+import { columnOf } from './readers/column-types.js';
 import { readDelimited } from './readers/delimited.js';
 import type { RawTable } from './readers/grid.js';
 import { tableOfGrid } from './readers/header.js';
 import { readJson } from './readers/json.js';
+import { ColumnTyper, type TypedColumn } from './readers/typing.js';
 import { formatByEnding } from './target.js';
 import { readTextFile } from './text-file.js';
 
@@ -68,15 +69,12 @@ export async function readColumns(path: string, options: ReadTableOptions = {}):
   }
   const [, file = path, sheet = options.sheet] = (existsSync(path) ? null : /^(.+?\.\w+)#(.+)$/.exec(path)) ?? [];
   const warn = (problem: Problem): void => options.reporter?.warn(problem);
-  const { names, values: written, lines, ...spelling } = await readRaw(file, { ...options, sheet }, warn);
+  const { names, values: written, lines, separator } = await readRaw(file, { ...options, sheet }, warn);
   const warnAt = (problem: Problem, row: number): void => warn({ ...problem, at: { file, line: lines[row] } });
-  const locales = spelling.hasDecimalPoints ? [] : provenLocales(written);
-  const typed = written.map((values, index): ReturnType<typeof typeColumn> => {
-    const name = names[index]!;
-    if (name === '_provenance') return { values: values.map(provenanceOf) };
-    return options.raw
-      ? { values }
-      : typeColumn(name, values, { ...spelling, locale: options.locale ?? locales[index], warn: warnAt });
+  const typer = new ColumnTyper(names, written, { separator, locale: options.locale, warn: warnAt });
+  const typed = written.map((values, index): TypedColumn => {
+    if (names[index] === '_provenance') return { values: values.map(provenanceOf) };
+    return options.raw ? { values } : typer.type(index);
   });
   const columns = typed.map(({ values, type }, index) =>
     isTraceField(names[index]!) ? { name: names[index]! } : columnOf(names[index]!, values, type),
@@ -88,24 +86,22 @@ async function readRaw(
   file: string,
   { sheet, encoding }: ReadTableOptions,
   warn: (problem: Problem) => void,
-): Promise<RawTable & { readsNumbers: boolean; hasDecimalPoints: boolean }> {
+): Promise<RawTable & { separator?: string }> {
   const format = formatByEnding(file);
-  const typedAlready = { readsNumbers: false, hasDecimalPoints: true };
-  if (format === 'sqlite')
-    return { ...(await (await import('./readers/sqlite.js')).readSqlite(file, sheet)), ...typedAlready };
+  if (format === 'sqlite') return (await import('./readers/sqlite.js')).readSqlite(file, sheet, encoding);
   if (format === 'xlsx' || /\.xlsm$/i.test(file)) {
-    const grid = await (await import('./readers/xlsx.js')).readSheet(file, sheet, warn);
-    return { ...tableOfGrid(grid, file, warn), readsNumbers: true, hasDecimalPoints: false };
+    const { readSheet } = await import('./readers/xlsx/workbook.js');
+    return tableOfGrid(await readSheet(file, sheet, warn), file, warn);
   }
   if (OTHER_KINDS.test(file)) throw notATable(file);
 
   // Accents typed on a Mac come as separate marks, and would not equal those of other files.
   const text = (await readTextFile(file, encoding)).normalize().replace(FENCED, '$1');
   const isJson = format === 'json' || format === 'jsonl' || (format === undefined && /^\s*[[{]/.test(text));
-  if (isJson) return { ...readJson(text, file, warn), ...typedAlready };
+  if (isJson) return readJson(text, file, warn);
   if (/^\s*<(?:!doctype|html|\?xml)|^.?\0/i.test(text)) throw notATable(file);
   const grid = readDelimited(text, file);
-  return { ...tableOfGrid(grid, file, warn), readsNumbers: true, hasDecimalPoints: grid.separator === ',' };
+  return { ...tableOfGrid(grid, file, warn), separator: grid.separator };
 }
 
 /** Flat formats keep provenance as JSON text. */

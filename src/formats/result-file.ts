@@ -3,29 +3,30 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { lstat, rename, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
-import type { Verdict } from '../records/record.js';
 import type { Reporter } from '../syntax/problem.js';
 import { writeDraft, type Content } from './atomic-file.js';
 
+/** `judge` says whether the content was complete, once it is written. Where nobody knows, it gives nothing. */
 export function writeResultFile(
   path: string,
   content: Content,
-  verdict: Verdict | undefined,
+  judge: () => boolean | undefined,
   reporter: Reporter,
 ): Promise<void> {
   return writeDraft(path, content, async (draft, target) => {
     // A link's partial file lies beside the file that it leads to, since a draft cannot move to another disk.
     const partial = await partialPath(resolve(dirname(path)) === resolve(dirname(target)) ? path : target);
-    if (verdict?.isComplete === false && existsSync(target)) {
+    const isComplete = judge();
+    if (isComplete === false && existsSync(target)) {
       await stamp(draft);
       await rename(draft, partial);
-      const cause = `the run is incomplete, so this file stays as it was, and what was read is in ${partial}`;
+      const cause = `the result is incomplete, so this file stays as it was, and what was read is in ${partial}`;
       return reporter.warn({ code: 'partial-output', at: { file: path }, cause });
     }
     await rename(draft, target);
-    if (verdict?.isComplete) await rm(partial, { force: true }).catch(() => undefined);
-    else if (verdict) {
-      const cause = 'the run is incomplete, so this new file holds only what was read';
+    if (isComplete) await rm(partial, { force: true }).catch(() => undefined);
+    else if (isComplete === false) {
+      const cause = 'the result is incomplete, so this new file holds only what was read';
       reporter.warn({ code: 'partial-output', at: { file: path }, cause });
     }
   });

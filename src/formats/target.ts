@@ -18,6 +18,8 @@ export interface Target {
   readonly table?: string;
   /** The fields by which database rows are updated, instead of the stream's own key. */
   readonly upsert?: readonly string[];
+  /** Start CSV or TSV with a byte order mark, without which Excel on Windows garbles accents. */
+  readonly bom?: boolean;
   /** Write an empty result too, where it would otherwise leave the old one in place. */
   readonly allowEmpty?: boolean;
   /** Of the run that gives the records. An incomplete one replaces nothing. */
@@ -50,6 +52,13 @@ export function outputOf({ output }: Target): string | undefined {
 
 /** The format that a target asks for. Refuses one that cannot be written, so call it before any long work. */
 export function formatOf(target: Target): Format {
+  const format = askedFormat(target);
+  if (!target.bom || format === 'csv' || format === 'tsv') return format;
+  const remedy = 'Leave it out, or add -o records.csv';
+  throw new UsageError({ code: 'needs-csv', cause: `--bom is for CSV and TSV, and the format is ${format}`, remedy });
+}
+
+function askedFormat(target: Target): Format {
   const { format, stdout = process.stdout } = target;
   const output = outputOf(target);
   if (output === undefined) {

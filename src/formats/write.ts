@@ -45,13 +45,16 @@ export async function writeTables(
   const tables = await unlessEmpty(opened());
   if (!tables && output !== undefined) return 0;
   if (format === 'xlsx') {
-    const { workbookBytes } = await import('./writers/xlsx.js');
-    await writeResultFile(output!, workbookBytes(tables!, output!, reporter), target.verdict, reporter);
+    const { writeWorkbook } = await import('./writers/xlsx.js');
+    await writeWorkbook(tables!, output!, target.verdict, reporter);
   } else if (format === 'sqlite' || format === 'postgres') {
     const { writeDatabase } = await import('./writers/database.js');
     await writeDatabase(tables!, output!, target.verdict, reporter);
   } else {
-    await writeText(textOf(tables ?? (async function* () {})(), format, target), target, reporter);
+    const text = textOf(tables ?? (async function* () {})(), format, target);
+    // The table for a terminal has escape sequences of its own, and lets no others through.
+    if (format === 'table' && output === undefined) await streamText(text, target.stdout ?? process.stdout);
+    else await writeText(text, target, reporter);
   }
   return count;
 }
@@ -59,9 +62,17 @@ export async function writeTables(
 /** Writes ready-made text to the target's file, or else to its `stdout`. With no text, a file stays as it was. */
 export async function writeText(pieces: Sequence<string>, target: Target, reporter: Reporter): Promise<void> {
   const output = outputOf(target);
-  if (output === undefined) return streamText(pieces, target.stdout ?? process.stdout);
+  if (output === undefined) {
+    const stdout = (target.stdout ?? process.stdout) as WriteStream;
+    return streamText(stdout.isTTY ? withoutControls(pieces) : pieces, stdout);
+  }
   const content = await unlessEmpty(pieces);
-  if (content) await writeResultFile(output, content, target.verdict, reporter);
+  if (content) await writeResultFile(output, content, () => target.verdict?.isComplete, reporter);
+}
+
+/** A terminal would obey the control characters of a page. */
+async function* withoutControls(pieces: Sequence<string>): AsyncIterable<string> {
+  for await (const piece of pieces) yield piece.replace(/(?![\t\n]|\r\n)\p{Cc}/gu, '\uFFFD');
 }
 
 /** The same items, or nothing if there are none. */
@@ -88,6 +99,7 @@ async function* textOf(tables: AsyncIterable<OpenTable>, format: Format, target:
   let isFirst = true;
   for await (const table of tables) {
     if (!isFirst) yield '\n';
+    else if (target.bom) yield '\uFEFF';
     isFirst = false;
     if (format === 'table') yield* terminalTable(table, target);
     else yield* csvText(table, format === 'tsv' ? '\t' : ',');

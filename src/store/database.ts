@@ -22,7 +22,7 @@ export function isPostgresUrl(location: string): boolean {
 }
 
 export function withoutPassword(location: string): string {
-  return location.replace(/^(\w+:\/\/[^:/]*):.*@/s, '$1@').replace(/([?&]password=)[^&]*/i, '$1…');
+  return location.replace(/^(\w+:\/\/[^:/]*):.*@/s, '$1@').replace(/([?&](?:ssl)?password=)[^&]*/gi, '$1…');
 }
 
 /** Opens a PostgreSQL database, or a SQLite file that is made if it is missing. `:memory:` keeps no file. */
@@ -86,6 +86,8 @@ const KNOWN_FAILURES: readonly (readonly [sign: RegExp, code: string, remedy: st
   [/SQLITE_BUSY|SQLITE_LOCKED/, 'database-busy', 'Close the program that is writing to it, and try again'],
   [/SQLITE_READONLY|SQLITE_CANTOPEN|Unable to open|^42501/, 'no-permission', 'Check the place and its permissions'],
   [/^(?:ECONN|ENOTFOUND|EAI_AGAIN)|timeout/, 'no-connection', 'Check the host and port, and that the server runs'],
+  [/not support SSL/, 'no-connection', 'Turn on ssl in the server, or allow a plain connection with sslmode=prefer'],
+  [/CERT|UNABLE_TO_VERIFY/, 'no-connection', "Check the host's name, and name its authority with sslrootcert=FILE"],
   [/^28|^3D000|SASL/, 'no-connection', 'Check the user, the password (or PGPASSWORD) and the name of the database'],
 ];
 

@@ -16,7 +16,7 @@ import { describe, expect, test } from 'vitest';
 import { writeFileAtomically } from '../../src/formats/atomic-file.js';
 import { writeRecords, writeTables } from '../../src/formats/write.js';
 import { folderWith } from '../support/cli.js';
-import { COMPLETE, INCOMPLETE, listener, shop, streamOf } from './support.js';
+import { COMPLETE, INCOMPLETE, listener, printed, shop, streamOf } from './support.js';
 
 const ENDINGS = ['csv', 'json', 'jsonl', 'xml', 'xlsx', 'sqlite'];
 
@@ -99,6 +99,19 @@ test("a draft is for its owner alone, and only a dead process's draft is cleared
   expect(statSync(join(folder, 'out')).mode).toBe(statSync(join(folder, own)).mode);
 });
 
+test('CSV starts with a byte order mark where that is asked for, and JSON never', async () => {
+  const output = join(folderWith(), 'out.csv');
+  await writeRecords(streamOf([{ a: 'é' }]), { output, bom: true }, listener());
+  expect(readFileSync(output, 'utf8')).toBe('\uFEFFa\né\n');
+  await expect(writeRecords(shop, { format: 'json', bom: true }, listener())).rejects.toThrow('--bom is for CSV');
+});
+
+test.each(['csv', 'tsv', 'json', 'jsonl', 'xml'])('%s on a terminal has no control characters', async (format) => {
+  const stream = streamOf([{ text: 'a\x1b]0;title\x07\x9b2J\rb' }]);
+  expect(await printed(stream, format, { isTTY: true })).not.toMatch(/[^\P{Cc}\n]/u);
+  if (format === 'csv') expect(await printed(stream, format)).toContain(stream.records[0].text);
+});
+
 test('an empty result is written where that is asked for', async () => {
   const output = join(folderWith({ 'out.csv': 'old' }), 'out.csv');
   await writeRecords({ columns: [{ name: 'a' }], records: [] }, { output, allowEmpty: true }, listener());
@@ -129,23 +142,46 @@ describe('xlsx', () => {
   }
 
   test('has typed cells and a sheet of a valid name for each table', async () => {
-    const names = ['Shop', 'shop', `a/b: [${'long '.repeat(9)}]`];
+    const names = ['Shop', 'shop', `a/b: [${'long '.repeat(9)}]`, 'history', " 'q' "];
     const sheets = await readWorkbook((await written(names.map((name) => ({ ...shop, name })))).bytes);
-    expect(sheets.map(({ sheet }) => sheet)).toEqual(['Shop', 'shop_2', 'a b   long long long long long ']);
+    expect(sheets.map(({ sheet }) => sheet)).toEqual([
+      'Shop',
+      'shop_2',
+      'a b   long long long long long ',
+      'history_2',
+      'q',
+    ]);
     expect(sheets[0].data.slice(1)).toEqual([
       ['Kettle, "Deluxe"', 12.5, 'EUR', new Date('2024-03-04'), 'steel; new', 'A & B', 4, 'a.html'],
       ['007', null, null, null, null, null, null, 'a.html'],
     ]);
   });
 
-  test('keeps formulas and control characters as text, and cuts a cell at its limit', async () => {
-    const records = ['=1+1', 'a\x07b_x0041_', 'x'.repeat(40_000)].map((text) => ({ text }));
+  test('keeps formulas and control characters as text', async () => {
+    const records = ['=1+1', 'a\x07b_x0041_', 'x'.repeat(32_767)].map((text) => ({ text }));
     const { bytes, codes } = await written([streamOf(records, { name: 's' })]);
     const xml = strFromU8(unzipSync(bytes)['xl/worksheets/sheet1.xml']);
     expect(xml).toContain('t="inlineStr"><is><t>=1+1</t>');
     expect(xml).toContain('<t>a_x0007_b_x005F_x0041_</t>');
-    expect(xml).toContain(`<t>${'x'.repeat(32_766)}…</t>`);
-    expect(codes).toEqual(['xlsx-cell-limit']);
+    expect(codes).toEqual([]);
+  });
+
+  test('with a cell that had to be cut is an incomplete result', async () => {
+    const folder = folderWith({ 'out.xlsx': 'old' });
+    const writing = writeRecords(
+      streamOf([{ text: 'x'.repeat(40_000) }]),
+      { output: join(folder, 'out.xlsx') },
+      listener(),
+    );
+    await expect(writing).rejects.toThrow('cell A2 of "records" was cut');
+    expect(readFileSync(join(folder, 'out.xlsx'), 'utf8')).toBe('old');
+    const [{ data }] = await readWorkbook(readFileSync(join(folder, 'out.partial.xlsx')));
+    expect(data[1]).toEqual([`${'x'.repeat(32_766)}…`]);
+  });
+
+  test('lists no columns for a table that has none', async () => {
+    const { bytes } = await written([{ name: 's', columns: [], records: [{}] }]);
+    expect(strFromU8(unzipSync(bytes)['xl/worksheets/sheet1.xml'])).not.toContain('<cols');
   });
 
   test('goes on in a second sheet after 1,048,576 rows', async () => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
+import Sqlite from 'libsql';
 import { expect, test } from 'vitest';
 import { readTable } from '../../src/formats/read-table.js';
 import { readDelimited } from '../../src/formats/readers/delimited.js';
@@ -37,6 +38,9 @@ test.each([
   ['a title', 't.csv', `Stock report,,,\n\n${CSV}`, ['title-above-header']],
   ['export notes', 't.csv', `# Exported: today\nSource:,the shop\n${CSV}`, ['title-above-header']],
   ['group names', 't.csv', `Item,,,Time\n${CSV}`, ['title-above-header']],
+  ['a total', 't.csv', `${CSV}Total,,1234.5,\n`, ['total-row']],
+  ['notes below', 't.csv', `${CSV}\nPrices may change\nPage 1\n`, ['note-below-table']],
+  ['a repeated header', 't.csv', CSV.replace('010', 'code,name,price,added\n010'), ['repeated-header']],
   ['JSON', 't.json', JSON.stringify(clean, null, 2)],
   ['JSON around its list', 't.json', JSON.stringify({ count: 2, items: clean })],
   ['JSON rows', 't.json', JSON.stringify([Object.keys(clean[0]), ...clean.map(Object.values)])],
@@ -58,19 +62,10 @@ test.each([
   ['a long identifier', 'a\n12345678901234567890', [{ a: '12345678901234567890' }]],
   ['only a header', 'a,b\n', []],
   ['an open date', 'a\n03/04/2024', [{ a: '03/04/2024' }], ['ambiguous-date']],
-  ['an open number', 'a;b\n1.234;x', [{ a: 1.234, b: 'x' }], ['ambiguous-number']],
+  ['an open number', 'a;b\n1.234;x', [{ a: '1.234', b: 'x' }], ['ambiguous-number']],
   ['a number that its neighbour settles', 'a;b\n1.234;0,5', [{ a: 1234, b: 0.5 }]],
   ['truth values', 'a,b\nTRUE,false', [{ a: true, b: false }]],
   ['a stray word', 'a\n1\n2\nask', [{ a: '1' }, { a: '2' }, { a: 'ask' }], ['mixed-column']],
-  [
-    'a total',
-    'a,b\nx,1\nTotal,1',
-    [
-      { a: 'x', b: 1 },
-      { a: 'Total', b: 1 },
-    ],
-    ['total-row'],
-  ],
   [
     'a cut row',
     'a,b\nx,1\ny',
@@ -82,6 +77,76 @@ test.each([
   ],
 ])('CSV with %s', async (_, content, records, codes = []) => {
   expect(await read('t.csv', content)).toMatchObject({ records, codes });
+});
+
+const OPEN = ['ambiguous-number'];
+
+test.each([
+  ['decimal commas beside it', 'a;b\n1,799;40,50\n1,759;72,86', [1.799, 1.759]],
+  ['decimal commas in prices beside it', 'a;b\n1.799;40,50 €', [1799]],
+  ['decimal points beside it', 'a;b\n1,799;40.50', [1799]],
+  ['quoted decimal commas beside it', 'a,b\n"1,799","40,50"', [1.799]],
+  ['a proof far down', `a;b\n${'1,799;1\n'.repeat(99)}1,799;0,5`, Array(100).fill(1.799)],
+  ['a proof of its own', 'a;b\n1.799;0,5\n0.25;1', [1.799, 0.25]],
+  ['commas between cells', 'a,b\n1.799,x', [1.799]],
+  ['commas between cells, and thousands', 'a,b\n"55,000",x', [55000]],
+  ['both marks beside it', 'a;b;c\n1,799;40,50;3.14', ['1,799'], OPEN],
+  ['both marks in it', 'a;b\n1,799;x\n0,5;x\n0.5;x', ['1,799', '0,5', '0.5'], OPEN],
+  ['a list beside it', 'a,b\n1.799,"38,40"', ['1.799'], OPEN],
+  ['dates and addresses beside it', 'a;b;c\n1.799;31.01.2024;192.168.100.200', ['1.799'], OPEN],
+  ['nothing beside it', 'a\n1.799\n2', ['1.799', '2'], OPEN],
+  ['versions', 'a,b\n1.10,x\n1.1,y', ['1.10', '1.1'], OPEN],
+  ['a name for versions', 'App version,b\n1.9,x\n1.10,y', ['1.9', '1.10']],
+  ['prices', 'a,b\n1.10,x\n2.5,y\n3,z\n3.00,z', [1.1, 2.5, 3, 3]],
+])('a first column with %s', async (_, content, values, codes = []) => {
+  const table = await read('t.csv', content);
+  expect([table.records.map((record) => record[table.columns[0].name]), table.codes]).toEqual([values, codes]);
+});
+
+const [NO_HEADER, TOTAL] = [['no-header'], ['total-row']];
+
+test.each([
+  ['no header', 'Lamp,12.5\nDesk,80', 'Lamp Desk', NO_HEADER],
+  ['no header, and dates', 'Lamp,3 May 2024\nDesk,12 June 2024', 'Lamp Desk', NO_HEADER],
+  ['no header, and codes', 'A-17,Lamp\nB-203,Desk', 'A-17 B-203', NO_HEADER],
+  ['no header, and a price like a year', 'Lamp,1999,4\nDesk,80,2', 'Lamp Desk', NO_HEADER],
+  ['no header, and one row', 'Lamp,12.5', 'Lamp', NO_HEADER],
+  ['years as names', 'land,2023,2024\nPeru,5,6', 'Peru'],
+  ['days as names', 'land,2024-01-01,2024-01-02\nPeru,5,6', 'Peru'],
+  ['sizes as names', 'shoe,38,39,40\nTrail,5,0,2', 'Trail'],
+  ['positions as names', '0,1\nLamp,5', 'Lamp'],
+  ['one name that is a number', 'item,price,10\nLamp,5,4', 'Lamp'],
+  ['a total of rounded figures', 'a;b\nx;1.000,33\ny;0,33\nSumme;1.000,67', 'x y', TOTAL],
+  ['a total in other words', 'a,b\nx,1\ny,2\nTotal sales,3', 'x y', TOTAL],
+  ['a total with no label', 'a,b,c\nx,1,5\ny,2,6\n,3,11', 'x y', TOTAL],
+  ['a total at the top', 'a,b\nTotal,3\nx,1\ny,2', 'x y', TOTAL],
+  ['subtotals', 'a,b\nx,1\ny,2\nSubtotal,3\nz,4\nSubtotal,4\nGrand total,7', 'x y z', TOTAL],
+  ['a firm called Total', 'a,b\nx,9\ny,2\nTotal,4', 'x y Total'],
+  ['a film called Total Recall', 'a,b\nx,1\ny,2\nTotal Recall,9', 'x y Total Recall'],
+  ['a last row that happens to be a sum', 'a,b\nx,1\ny,2\nz,3', 'x y z'],
+  ['totals as a category', 'a,b,c\nf,2023,1\nTotal,2023,1\nf,2024,2\nTotal,2024,2', 'f Total f Total'],
+  ['a total that a page showed', 'a,b,_source\nx,1,p\nTotal,1,p', 'x Total'],
+  ['a last record with one value', 'a,b\nx,1\ny,', 'x y'],
+])('CSV with %s has the right records', async (_, content, firstCells, codes = []) => {
+  const table = await read('t.csv', content);
+  expect([table.records.map((record) => record[table.columns[0].name]).join(' '), table.codes]).toEqual([
+    firstCells,
+    codes,
+  ]);
+});
+
+test('SQLite text that is not UTF-8 is refused, or read in the encoding that is named', async () => {
+  const file = join(folderWith(), 't.db');
+  const database = new Sqlite(file);
+  database.exec(
+    `create table source (name, photo); insert into source values ('a', ''), (cast(x'636166e9' as text), x'ff00')`,
+  );
+  database.close();
+  await expect(readTable(file)).rejects.toThrow('t.db:2: the value of "name" is not UTF-8 text');
+  expect((await readTable(file, { encoding: 'windows-1252' })).records).toEqual([
+    { name: 'a', photo: '' },
+    { name: 'café', photo: 'ff00' },
+  ]);
 });
 
 test('options settle what a file leaves open', async () => {
@@ -110,6 +175,8 @@ test.each([
   ['t.csv', 'a,b\n1,"x\n2,y', /t.csv:2: a quoted cell starts here and never ends/],
   ['t.csv', Buffer.from('a\nx\né', 'latin1'), /t.csv:3: this is not UTF-8 text.*--encoding/],
   ['t.csv', '<!DOCTYPE html><p>Log in', /cannot be read as a table/],
+  ['t.csv', 'a,b\nx,1\ny,2\nTotal,4', /t.csv:4: this row .* looks like a total, but is not the sum/],
+  ['t.json', JSON.stringify(Array.from({ length: 4000 }, (_, at) => ({ [`k${at}`]: 1 }))), /nearly all those cells/],
   ['t.xls', 'x', /Save it as CSV/],
   ['t.xlsx', 'a,b', /no readable workbook/],
   ['t.db', 'words '.repeat(50), /not a database/],

@@ -1,65 +1,63 @@
-import type { Value } from '../../records/record.js';
+// From the cells of a sheet or a CSV file to a table: which row is its header, and which rows are its records.
+import { isTraceField, type Value } from '../../records/record.js';
+import { counted } from '../../syntax/counted.js';
 import { quote, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { cellText } from '../flat-columns.js';
 import { uniqueNamer } from '../unique-names.js';
-import { commonest, type Grid, type RawTable } from './grid.js';
+import { commonest, refuseSparse, type Grid, type RawTable } from './grid.js';
+import { findTotals } from './totals.js';
 
 const SAMPLE_ROWS = 100;
-const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|suma|合計|合计):?$/i;
+const FIGURE = /^[-+]?\d[\d.,]*$/;
 
 type Row = readonly Value[];
+type Warn = (problem: Problem) => void;
 
 const filled = (row: Row): number => row.filter((cell) => cell !== null).length;
 const extent = (row: Row): number => row.findLastIndex((cell) => cell !== null) + 1;
-const isFigure = (cell: Value): boolean => cell !== null && /^[-+]?\d[\d.,]*$/.test(cellText(cell));
+const isFigure = (cell: Value): boolean => cell !== null && FIGURE.test(cellText(cell));
+const rowText = (row: Row): string => quote(row.map(cellText).join(' ').trim());
 
 /** Finds the header below any titles and notes, and gives the columns under it. */
-export function tableOfGrid({ rows, lines }: Grid, file: string, warn: (problem: Problem) => void): RawTable {
+export function tableOfGrid({ rows, lines }: Grid, file: string, warn: Warn): RawTable {
   if (rows.length === 0) {
-    throw new WrapsmithError({
-      code: 'empty-table',
-      at: { file },
-      cause: 'it is empty',
-      remedy: 'Give it a header row',
-    });
+    const remedy = 'Give it a header row';
+    throw new WrapsmithError({ code: 'empty-table', at: { file }, cause: 'it is empty', remedy });
   }
   const top = headerPosition(rows.slice(0, SAMPLE_ROWS));
-  const header = rows[top]!;
-  const at = (row: number): Problem['at'] => ({ file, line: lines[row] });
+  const at = { file, line: lines[top] };
+  const hasHeader = !isRecord(rows[top]!, rows.slice(top + 1, top + SAMPLE_ROWS));
   if (top > 0) {
-    const cause = `this row is taken as the header, and what stands above it (${quote(rows[0]!.map(cellText).join(' ').trim())}) is left out`;
-    warn({ code: 'title-above-header', at: at(top), cause });
+    const cause = `this row is taken as the ${hasHeader ? 'header' : 'first'}, and what stands above it (${rowText(rows[0]!)}) is left out`;
+    warn({ code: 'title-above-header', at, cause });
   }
+  if (!hasHeader) {
+    const cause =
+      'this row holds values and no names, so it is a record, and the columns are named "column 1" and so on';
+    warn({ code: 'no-header', at, cause, remedy: 'Put a row of names above it' });
+  }
+  const header = hasHeader ? rows[top]! : rows[top]!.map(() => null);
+  const start = top + Number(hasHeader);
+  const body = recordsIn({ rows: rows.slice(start), lines: lines.slice(start) }, header, file, warn);
 
-  const values = header.map(() => new Array<Value>(rows.length - top - 1));
-  let shortRow: number | undefined;
   const namedWidth = extent(header);
-  for (let index = top + 1; index < rows.length; index++) {
-    const row = rows[index]!;
+  const cells = body.rows.reduce((count, row) => count + row.length, 0);
+  refuseSparse(body.rows.length, header.length, cells, file);
+  const values = header.map(() => new Array<Value>(body.rows.length));
+  let shortRow: number | undefined;
+  for (let index = 0; index < body.rows.length; index++) {
+    const row = body.rows[index]!;
     if (row.length > header.length && extent(row) > header.length) {
-      const cause = `this row has ${extent(row)} cells, and the header in line ${lines[top]} has ${header.length}`;
+      const cause = `this row has ${extent(row)} cells, and the ${hasHeader ? 'header' : 'row'} in line ${lines[top]} has ${header.length}`;
       const remedy = 'Put quotes around a cell that holds the separator, or name the column';
-      throw new WrapsmithError({ code: 'ragged-row', at: at(index), cause, remedy });
+      throw new WrapsmithError({ code: 'ragged-row', at: { file, line: body.lines[index] }, cause, remedy });
     }
-    if (row.length < namedWidth) shortRow ??= index;
-    for (let column = 0; column < header.length; column++) values[column]![index - top - 1] = row[column] ?? null;
+    if (row.length < namedWidth) shortRow ??= body.lines[index];
+    for (let column = 0; column < header.length; column++) values[column]![index] = row[column] ?? null;
   }
   if (shortRow !== undefined) {
-    warn({
-      code: 'short-row',
-      at: at(shortRow),
-      cause: 'this row has fewer cells than the header, so its last are empty',
-    });
-  }
-  const last = rows.at(-1)!;
-  if (last !== header && TOTAL.test(cellText(last.find((cell) => cell !== null)!)) && last.some(isFigure)) {
-    const remedy = 'Remove it if it is one';
-    warn({
-      code: 'total-row',
-      at: at(rows.length - 1),
-      cause: 'this row looks like a total, and is read as a record',
-      remedy,
-    });
+    const cause = 'this row has fewer cells than the header, so its last are empty';
+    warn({ code: 'short-row', at: { file, line: shortRow }, cause });
   }
 
   const used = [...header.keys()].filter(
@@ -71,8 +69,85 @@ export function tableOfGrid({ rows, lines }: Grid, file: string, warn: (problem:
       unique(cellText(header[column]!).replace(/\s+/g, ' ') || `column ${position + 1}`),
     ),
     values: used.map((column) => values[column]!),
-    lines: lines.slice(top + 1),
+    lines: body.lines,
   };
+}
+
+/** The rows below the header, without notes at the end, totals, and the header's repeats in files that were joined. */
+function recordsIn(body: Grid, header: Row, file: string, warn: Warn): Grid {
+  const leaveOut = (positions: readonly number[], code: string, what: string): void => {
+    const [first] = positions;
+    if (first === undefined) return;
+    const others = positions.length > 1 ? `, like ${counted(positions.length - 1, 'more row')}` : '';
+    const cause = `this row (${rowText(body.rows[first]!)}) ${what}, and is left out${others}`;
+    warn({ code, at: { file, line: body.lines[first] }, cause });
+    const dropped = new Set(positions);
+    const isKept = (_: unknown, position: number): boolean => !dropped.has(position);
+    body = { rows: body.rows.filter(isKept), lines: body.lines.filter(isKept) };
+  };
+  // Records that name their pages came from Wrapsmith or are meant for it, and show what the page showed.
+  if (header.some((name) => isTraceField(cellText(name)) || cellText(name).toLowerCase() === 'page')) return body;
+
+  const repeats: number[] = [];
+  const isHeader = (row: Row): boolean => header.every((name, column) => name === (row[column] ?? null));
+  if (filled(header) > 1) body.rows.forEach((row, position) => isHeader(row) && repeats.push(position));
+  leaveOut(repeats, 'repeated-header', 'repeats the header');
+  leaveOut(notesBelow(body), 'note-below-table', 'is a note below the table');
+  const { totals, unsure } = findTotals(body.rows);
+  if (unsure !== undefined) {
+    throw new WrapsmithError({
+      code: 'total-row',
+      at: { file, line: body.lines[unsure] },
+      cause: `this row (${rowText(body.rows[unsure]!)}) looks like a total, but is not the sum of the rows above`,
+      remedy: 'Remove it if it is a total. If it is a record, move it up',
+    });
+  }
+  leaveOut(totals, 'total-row', 'is a total');
+  return body;
+}
+
+/** Last rows with one text each, below records that all have more: after an empty row, or worded like a note. */
+function notesBelow({ rows, lines }: Grid): number[] {
+  const isLoneText = (row: Row): boolean => filled(row) === 1 && !row.some(isFigure);
+  const end = rows.findLastIndex((row) => !isLoneText(row)) + 1;
+  if (end === 0 || end === rows.length || rows.slice(0, end).some((row) => filled(row) < 2)) return [];
+  const breaks = rows[end - 1]!.map(cellText).join('').split('\n').length;
+  const isApart = lines[end]! > lines[end - 1]! + breaks;
+  const isWorded = /^[#*(]|^[\p{L} ]+: /u.test(rows[end]!.map(cellText).join(''));
+  return isApart || isWorded ? [...rows.keys()].slice(end) : [];
+}
+
+/** What a cell looks like: a figure, an address, the pattern of a date or a code (`9-9-9`, `a-9`), or just text. */
+function shapeOf(cell: Value): string {
+  const text = cellText(cell);
+  if (/^(?:19|20)\d\d$/.test(text)) return 'year';
+  if (FIGURE.test(text)) return /[.,].*[.,]\d{4}$/.test(text) ? 'date' : 'figure';
+  if (/^https?:\/\/\S+$|^[^\s@]+@[^\s@]+\.\w+$/.test(text)) return 'address';
+  return /\d/.test(text) ? text.replace(/\p{L}+/gu, 'a').replace(/\d+(?:[.,]\d+)*/g, '9') : 'text';
+}
+
+/** Whether a first row is a record: some of its cells look like the values below them, and none names such values. */
+function isRecord(first: Row, below: readonly Row[]): boolean {
+  const isRising = (row: Row = []): boolean => {
+    const numbers = row.filter(isFigure).map(Number);
+    return numbers.every((number, index) => Number.isInteger(number) && (index === 0 || number > numbers[index - 1]!));
+  };
+  // Columns may be headed by sizes, ages or their own numbers.
+  const isScale = first.filter(isFigure).length > 2 && isRising(first) && !below.every((row) => isRising(row));
+  if (isScale || (first.length > 1 && first.every((cell, column) => cellText(cell) === String(column)))) return false;
+  if (below.length === 0) return first.some((cell) => /^(?:figure|date|address|9-9-9)$/.test(shapeOf(cell)));
+
+  let isLikeValues = false;
+  for (const [column, cell] of first.entries()) {
+    const shapes = below.flatMap((row) => ((row[column] ?? null) === null ? [] : shapeOf(row[column]!)));
+    const share = (shape: string): number => shapes.filter((other) => other === shape).length / shapes.length;
+    if (cell === null || !(share('text') < 0.5)) continue;
+    const own = shapeOf(cell);
+    // A year among figures may be a heading or a price.
+    if (share(own) >= 0.5 || (own === 'figure' && share('year') >= 0.5)) isLikeValues = true;
+    else if (share(own) === 0 && own !== 'year' && (own === 'text' || share('figure') >= 0.5)) return false;
+  }
+  return isLikeValues;
 }
 
 /** The header is the first row that is as wide as the table and mostly filled, unless it only groups the next. */

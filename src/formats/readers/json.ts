@@ -3,7 +3,7 @@ import { WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { placeAt } from '../../syntax/source.js';
 import { cellText } from '../flat-columns.js';
 import { uniqueNamer } from '../unique-names.js';
-import type { RawTable } from './grid.js';
+import { refuseSparse, type RawTable } from './grid.js';
 import { tableOfGrid } from './header.js';
 
 const DEEPEST_NESTING = 100;
@@ -37,7 +37,14 @@ export function readJson(written: string, file: string, warn: (problem: Problem)
 
   const records = items as Fields[];
   const names = new Set(ordered ?? keysInOrder(written, records[0]));
-  for (const record of records) for (const name in record) names.add(name);
+  let cells = 0;
+  for (const record of records) {
+    for (const name in record) {
+      names.add(name);
+      cells++;
+    }
+  }
+  refuseSparse(records.length, names.size, cells, file);
   return {
     names: [...names],
     values: [...names].map((name) => records.map((record) => getField(record, name))),

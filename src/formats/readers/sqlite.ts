@@ -1,3 +1,4 @@
+// libsql aborts the process on text that is not UTF-8. So all text, names included, is fetched as bytes.
 import { access } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import Sqlite from 'libsql';
@@ -7,10 +8,11 @@ import { problemOf, WrapsmithError } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
 import type { RawTable } from './grid.js';
 
-const TABLES = `select name from sqlite_schema where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by name`;
+const TABLES = `select cast(name as blob) from sqlite_schema where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by name`;
+const COLUMNS = `select cast(name as blob), type like 'bool%' from pragma_table_xinfo(?) where hidden <> 1`;
 
 /** Reads the table or view `wanted`, or else the only one. */
-export async function readSqlite(file: string, wanted: string | undefined): Promise<RawTable> {
+export async function readSqlite(file: string, wanted: string | undefined, encoding = 'UTF-8'): Promise<RawTable> {
   // Opening a missing file would make it.
   await access(file).catch((error: unknown) => {
     throw new WrapsmithError(problemOf(error, file));
@@ -18,23 +20,51 @@ export async function readSqlite(file: string, wanted: string | undefined): Prom
   let connection: Sqlite.Database | undefined;
   try {
     connection = new Sqlite(resolve(file));
-    const table = chooseTable((connection.prepare(TABLES).raw().all() as string[][]).flat(), wanted, file);
-    const statement = connection
-      .prepare(`select * from "${table.replaceAll('"', '""')}"`)
-      .raw()
-      .safeIntegers();
-    const columns = statement.columns();
-    const rows = statement.all() as unknown[][];
-    return {
-      names: columns.map(({ name }) => name),
-      values: columns.map(({ type }, index) => rows.map((row) => valueOf(row[index], /^bool/i.test(type ?? '')))),
-      lines: rows.map((_, index) => index + 1),
-    };
+    return readRows(connection, wanted, encoding, file);
   } catch (error) {
     throw databaseError(error, file);
   } finally {
     connection?.close();
   }
+}
+
+function readRows(connection: Sqlite.Database, wanted: string | undefined, encoding: string, file: string): RawTable {
+  const ask = (query: string, ...parameters: string[]): unknown[][] =>
+    connection.prepare(query).raw().safeIntegers().all(parameters) as unknown[][];
+  const stored = ask('pragma encoding')[0]![0] as string;
+  const decoder = new TextDecoder(stored === 'UTF-8' ? encoding : stored, { fatal: true, ignoreBOM: true });
+  const decode = (bytes: unknown, place: string, line?: number): string => {
+    try {
+      return decoder.decode(bytes as ArrayBuffer);
+    } catch {
+      const remedy = 'Name its encoding, as in --encoding windows-1252';
+      const cause = `${place} is not ${encoding} text`;
+      throw new WrapsmithError({ code: 'bad-encoding', at: { file, line }, cause, remedy });
+    }
+  };
+
+  const tables = ask(TABLES).map(([name]) => decode(name, "a table's name"));
+  const table = chooseTable(tables, wanted, file);
+  const columns = ask(COLUMNS, table);
+  const names = columns.map(([name]) => decode(name, "a column's name"));
+  const aliases = names.map((_, index) => `c${index}`);
+  const cells = aliases.map(
+    (cell) =>
+      `case typeof(${cell}) when 'text' then cast(${cell} as blob) when 'blob' then lower(hex(${cell})) else ${cell} end`,
+  );
+  const source = `select * from main."${table.replaceAll('"', '""')}"`;
+  const rows = ask(`with source(${aliases.join()}) as (${source}) select ${cells.join()} from source`);
+  const values = columns.map(([, isBoolean], index) => {
+    const place = `the value of "${names[index]}"`;
+    return rows.map((row, at): Value => {
+      const cell = row[index];
+      if (typeof cell === 'object' && cell !== null) return decode(cell, place, at + 1);
+      if (typeof cell !== 'bigint') return cell as Value;
+      if (isBoolean) return cell !== 0n;
+      return Number.isSafeInteger(Number(cell)) ? Number(cell) : String(cell);
+    });
+  });
+  return { names, values, lines: rows.map((_, index) => index + 1) };
 }
 
 function chooseTable(names: readonly string[], wanted: string | undefined, file: string): string {
@@ -45,13 +75,4 @@ function chooseTable(names: readonly string[], wanted: string | undefined, file:
   if (names.length === 0) throw refusal('it has no tables', 'Name another file');
   if (wanted) throw refusal(`it has no table "${wanted}"`, suggest(wanted, names));
   throw refusal(`it has several tables (${names.join(', ')})`, `Choose one as in "${file}#${names[0]}"`);
-}
-
-function valueOf(stored: unknown, isBoolean: boolean): Value {
-  if (typeof stored === 'bigint') {
-    if (isBoolean) return stored !== 0n;
-    return Number.isSafeInteger(Number(stored)) ? Number(stored) : String(stored);
-  }
-  const isBlob = typeof stored === 'object' && stored !== null;
-  return isBlob ? Buffer.from(stored as ArrayBuffer).toString('hex') : (stored as Value);
 }

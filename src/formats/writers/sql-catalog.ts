@@ -41,24 +41,44 @@ export async function execute<Row>(database: Database, statement: string, parame
   return (await database.executeQuery<Row>(CompiledQuery.raw(statement, parameters))).rows;
 }
 
+/** A column, with its table's comment. In SQLite that is the statement that made the table. */
+interface CatalogRow {
+  readonly name: string;
+  readonly declared: string;
+  readonly automatic: unknown;
+  readonly constrained?: boolean;
+  readonly comment: string | null;
+}
+
+/** libsql aborts the process on text that is not UTF-8, which a user's names may be. So they are fetched as bytes. */
+async function sqliteCatalog(database: Database, table: string): Promise<CatalogRow[]> {
+  const rows = await execute<CatalogRow & { encoding: string }>(
+    database,
+    `select hex(name) as name, hex(type) as declared, encoding,
+       dflt_value is not null or hidden or (pk and type like 'integer') as automatic,
+       case cid when 0 then (select hex(sql) from sqlite_master where name = ? collate nocase) end as comment
+     from pragma_table_xinfo(?), pragma_encoding order by cid`,
+    [table, table],
+  );
+  return rows.map(({ name, declared, automatic, comment, encoding }) => {
+    const textOf = (hex: string): string => new TextDecoder(encoding).decode(Buffer.from(hex, 'hex'));
+    return { name: textOf(name), declared: textOf(declared), automatic, comment: comment && textOf(comment) };
+  });
+}
+
+function postgresCatalog(database: Database, table: string): Promise<CatalogRow[]> {
+  return execute<CatalogRow>(
+    database,
+    `select attname as name, format_type(atttypid, atttypmod) as declared, atthasdef or attidentity <> '' as automatic,
+       attnotnull as constrained, obj_description(attrelid, 'pg_class') as comment
+     from pg_attribute where attrelid = to_regclass($1) and attnum > 0 and not attisdropped order by attnum`,
+    [sqlNameOf(database, table)],
+  );
+}
+
 export async function describeTable(database: Database, table: string): Promise<StoredTable | undefined> {
-  type Row = { name: string; declared: string; automatic: unknown; constrained?: boolean; comment: string | null };
   const { dialect } = database;
-  const rows = await (dialect === 'sqlite'
-    ? execute<Row>(
-        database,
-        `select name, type as declared, dflt_value is not null or hidden or (pk and type like 'integer') as automatic,
-           (select sql from sqlite_master where name = ? collate nocase and type = 'table') as comment
-         from pragma_table_xinfo(?)`,
-        [table, table],
-      )
-    : execute<Row>(
-        database,
-        `select attname as name, format_type(atttypid, atttypmod) as declared, atthasdef or attidentity <> '' as automatic,
-           attnotnull as constrained, obj_description(attrelid, 'pg_class') as comment
-         from pg_attribute where attrelid = to_regclass($1) and attnum > 0 and not attisdropped order by attnum`,
-        [sqlNameOf(database, table)],
-      ));
+  const rows = await (dialect === 'sqlite' ? sqliteCatalog : postgresCatalog)(database, table);
   if (rows.length === 0) return undefined;
   const comment = rows[0]!.comment ?? '';
   const isPlain =

@@ -1,15 +1,15 @@
 import { escapeXml } from '../../page/markup.js';
 import type { DataRecord, Value } from '../../records/record.js';
-import { WrapsmithError, type Reporter } from '../../syntax/problem.js';
+import { WrapsmithError } from '../../syntax/problem.js';
 import type { OpenTable } from '../batches.js';
-import { cellText, flatColumns, type FlatColumn } from '../flat-columns.js';
+import { cellText, columnLetters, flatColumns, type FlatColumn } from '../flat-columns.js';
 import { FORMULA_START } from './csv.js';
 
 export const SPREADSHEET_NAMESPACE = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';
 
 const MOST_ROWS = 1_048_576;
 const MOST_COLUMNS = 16_384;
-const LONGEST_CELL = 32_767;
+export const LONGEST_CELL = 32_767;
 /** At up to three bytes a character, this keeps a sheet within the 4 GB that a zip entry can hold. */
 const LONGEST_SHEET = 1.3e9;
 const COLUMN_WIDTH = { least: 12, most: 50 };
@@ -45,7 +45,7 @@ export class SheetWriter {
   constructor(
     private readonly table: OpenTable,
     private readonly file: string,
-    private readonly reporter: Reporter,
+    private readonly onCut: (address: string) => void,
   ) {
     this.columns = flatColumns(table.columns);
     this.letters = this.columns.map((_, index) => columnLetters(index));
@@ -70,7 +70,7 @@ export class SheetWriter {
     return (
       `<worksheet xmlns="${SPREADSHEET_NAMESPACE}"><sheetViews><sheetView workbookViewId="0">` +
       '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>' +
-      `<cols>${widths.join('')}</cols><sheetData><row r="1">${heading.join('')}</row>`
+      `${widths.length > 0 ? `<cols>${widths.join('')}</cols>` : ''}<sheetData><row r="1">${heading.join('')}</row>`
     );
   }
 
@@ -100,12 +100,7 @@ export class SheetWriter {
   private textCell(text: string, index: number, style: number): string {
     const address = `${this.letters[index]}${this.rows}`;
     if (text.length > LONGEST_CELL) {
-      this.reporter.warn({
-        code: 'xlsx-cell-limit',
-        at: { file: this.file },
-        cause: `cell ${address} has ${text.length} characters, and was cut to the ${LONGEST_CELL} that a cell holds`,
-        remedy: 'Write CSV, JSON or SQLite to keep all of it',
-      });
+      this.onCut(address);
       text = `${text.slice(0, LONGEST_CELL - 1).replace(/\p{Cs}$/u, '')}…`;
     }
     const escaped = text.replace(
@@ -115,8 +110,4 @@ export class SheetWriter {
     const space = text.trim() === text ? '' : ' xml:space="preserve"';
     return `<c r="${address}"${style ? ` s="${style}"` : ''} t="inlineStr"><is><t${space}>${escapeXml(escaped)}</t></is></c>`;
   }
-}
-
-function columnLetters(index: number): string {
-  return (index < 26 ? '' : columnLetters(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 }

@@ -1,29 +1,58 @@
 // Writes a workbook (ECMA-376) row by row. Spreadsheet libraries hold all rows in memory, or stamp the time into the file.
 import { Zip, ZipDeflate } from 'fflate';
 import { escapeXml } from '../../page/markup.js';
-import type { Reporter } from '../../syntax/problem.js';
+import type { Verdict } from '../../records/record.js';
+import { counted } from '../../syntax/counted.js';
+import { WrapsmithError, type Reporter } from '../../syntax/problem.js';
 import type { OpenTable } from '../batches.js';
+import { writeResultFile } from '../result-file.js';
 import { uniqueNamer } from '../unique-names.js';
-import { SheetWriter, SPREADSHEET_NAMESPACE, STYLES } from './xlsx-sheet.js';
+import { LONGEST_CELL, SheetWriter, SPREADSHEET_NAMESPACE, STYLES } from './xlsx-sheet.js';
 
 const LONGEST_SHEET_NAME = 31;
 const DEFLATE_LENGTH = 1 << 18;
 const RELATIONSHIPS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
 
+/** A workbook with a cut cell is an incomplete result: it is written as one, and then the call fails. */
+export async function writeWorkbook(
+  tables: AsyncIterable<OpenTable>,
+  file: string,
+  verdict: Pick<Verdict, 'isComplete'> | undefined,
+  reporter: Reporter,
+): Promise<void> {
+  const cuts: string[] = [];
+  const bytes = workbookBytes(tables, file, reporter, (cell) => cuts.push(cell));
+  await writeResultFile(file, bytes, () => (cuts.length > 0 ? false : verdict?.isComplete), reporter);
+  if (cuts.length === 0) return;
+  const others = cuts.length > 1 ? `, like ${counted(cuts.length - 1, 'other cell')}` : '';
+  throw new WrapsmithError({
+    code: 'xlsx-cell-limit',
+    at: { file },
+    cause: `cell ${cuts[0]} was cut to the ${LONGEST_CELL} characters that a cell holds${others}`,
+    remedy: 'Write CSV, JSON or SQLite to keep all of it',
+  });
+}
+
 /** A table with more rows than a sheet can hold goes on in further sheets. */
-export async function* workbookBytes(
+async function* workbookBytes(
   tables: AsyncIterable<OpenTable>,
   file: string,
   reporter: Reporter,
+  onCut: (cell: string) => void,
 ): AsyncIterable<Uint8Array> {
   const archive = new Archive();
   const sheetNames: string[] = [];
   const unique = uniqueNamer((name, room) => name.slice(0, LONGEST_SHEET_NAME - room).replace(/[\p{Cs}']+$/u, ''));
+  unique('History'); // Excel keeps this name for itself.
 
   for await (const table of tables) {
-    const sheet = new SheetWriter(table, file, reporter);
+    const sheet = new SheetWriter(table, file, (address) => onCut(`${address} of "${sheetNames.at(-1)}"`));
     const startSheet = (): void => {
-      sheetNames.push(unique(table.name.replace(/[\\/?*[\]:\p{Cc}]|^'/gu, ' ').trim() || 'Sheet'));
+      sheetNames.push(
+        unique(
+          table.name.replace(/[\\/?*[\]:\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, ' ').replace(/^[\s']+|[\s']+$/g, '') || 'Sheet',
+        ),
+      );
       archive.open(`xl/worksheets/sheet${sheetNames.length}.xml`, sheet.start());
     };
     startSheet();
