@@ -1,10 +1,11 @@
+import { raised } from '../values/superscripts.js';
 import { Tag } from './tags.js';
 import { collapse, isStruck, textBetween, textOf } from './text.js';
 import type { NodeId, Tree } from './tree.js';
 
-/** Stands for a superscript's edge until the text around it is known. A noncharacter, so no page has it. */
-const RAISED = '\uFDD0';
-const RAISED_CENTS = /(\d[\d.,' ]{0,20}?)[.,]? ?\uFDD0(\d\d)\uFDD0/g;
+const CENTS_CLASS = /cents?(?![a-z])|decimal|fraction|penn(?:y|ies)|pence|minor|(?<![a-z])sup/i;
+/** An element with more nodes than this holds more than cents. */
+const LARGEST_CENTS = 4;
 /** What `content` holds when it is meant for machines: a plain number, or an ISO 8601 date or duration. */
 const MACHINE_VALUE = /^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?$|\d{4}-\d\d|P[\dT])/;
 
@@ -27,9 +28,13 @@ function wrappedMachineValue(tree: Tree, node: NodeId): string | undefined {
   return undefined;
 }
 
-/** Joins `1.299` and a raised `95` by the separator that the whole part does not group with. */
-function joinCents(_match: string, whole: string, cents: string): string {
-  return `${whole}${/\.\d{3}$/.test(whole) ? ',' : '.'}${cents}`;
+/** Whether two digits in an element of their own follow straight after a number, from `from` on. */
+function mayBeCents(tree: Tree, node: NodeId, from: NodeId): boolean {
+  if (!tree.hasHtmlNames || tree.end[node]! - node > LARGEST_CENTS) return false;
+  if (tree.end[node] === node + 1 || !/^\d\d$/.test(textOf(tree, node))) return false;
+  let before = node - 1;
+  while (before >= from && !tree.isText(before)) before--;
+  return before >= from && /\d$/.test(tree.data(before));
 }
 
 /** What typed reading sees of the siblings from `first` to `last`. */
@@ -38,15 +43,17 @@ export function cellOf(tree: Tree, first: NodeId, last: NodeId = first): { text:
   if (machineValue !== undefined) return { text: machineValue, machine: true };
 
   const from = first === last && !tree.isText(first) ? first + 1 : first;
-  const text = textBetween(tree, from, tree.end[last]!, (node) => {
+  const to = tree.end[last]!;
+  let isPrice: boolean | undefined;
+  const text = textBetween(tree, from, to, (node) => {
     if (isStruck(tree, node)) return ' ';
-    const raised = tree.hasHtmlNames && tree.tag[node] === Tag.Sup ? textOf(tree, node) : '';
-    if (/^\d\d$/.test(raised)) return RAISED + raised + RAISED;
-    // Any other raised number is a footnote mark or a power, and must not lengthen the number before it.
-    return /^\d+$/.test(raised) ? ' ' : undefined;
+    if (!mayBeCents(tree, node, from)) return undefined;
+    // A style sheet raises the cents of `<b>$19</b><i>99</i>`, which must not be read as 1999.
+    isPrice ??= /\p{Sc}/u.test(textBetween(tree, from, to));
+    const areCents = isPrice || tree.tag[node] === Tag.Small || CENTS_CLASS.test(tree.attribute(node, 'class') ?? '');
+    return areCents ? raised(textOf(tree, node)) : undefined;
   });
-  if (text === '' && tree.tag[first] === Tag.Meta) return { text: collapse(tree.attribute(first, 'content') ?? '') };
-  if (!text.includes(RAISED)) return { text };
-  const joined = text.replace(/([.,]\d\d?) ?\uFDD0\d\d\uFDD0/g, '$1').replace(RAISED_CENTS, joinCents);
-  return { text: collapse(joined.replaceAll(RAISED, ' ')) };
+  return {
+    text: text === '' && tree.tag[first] === Tag.Meta ? collapse(tree.attribute(first, 'content') ?? '') : text,
+  };
 }

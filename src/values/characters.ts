@@ -4,7 +4,8 @@ const ZEROS = [
   0x660, 0x6f0, 0x966, 0x9e6, 0xa66, 0xae6, 0xb66, 0xbe6, 0xc66, 0xce6, 0xd66, 0xe50, 0xed0, 0xf20, 0x1040, 0x17e0,
 ];
 const FULL_WIDTH_OFFSET = 0xfee0;
-const VARIANTS = /[\p{Nd}\p{Zs}\u200e\u200f\u061c\uff01-\uff5e\u2010-\u2013’ʼ٫٬٪॰￥￡￦]/gu;
+const VARIANTS =
+  /[\p{Nd}\p{Zs}\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\u061c\uff01-\uff5e\u2010-\u2013’ʼ´٫٬٪॰￥￡￦]/gu;
 const PLAIN_FORMS: Record<string, string> = {
   '\u2010': '-',
   '\u2011': '-',
@@ -12,6 +13,7 @@ const PLAIN_FORMS: Record<string, string> = {
   '\u2013': '-',
   '’': "'",
   ʼ: "'",
+  '´': "'",
   '٫': '.',
   '॰': '.',
   '٬': "'",
@@ -37,6 +39,9 @@ export function plainCharacters(text: string): string {
 
 /** A regex class: a letter of a script that puts spaces between its words. */
 export const SPACED_LETTER = String.raw`[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]`;
+
+/** A regex source for any of the words of a list, in which `_` is a space. */
+export const anyOf = (words: string): string => words.trim().split(/\s+/).join('|').replaceAll('_', ' ');
 
 /** Whether the character is a letter that has case, as those of Latin, Greek and Cyrillic words do. */
 export function isCasedLetter(character: string | undefined): boolean {

@@ -1,9 +1,15 @@
+// Reads the cells of one field as its declared type. A value is right, or it is withheld with its cause.
 import { quote, type Problem } from '../syntax/problem.js';
-import { scan, scanWhole, settle, type Settlement } from './find.js';
-import { isBlank } from './infer.js';
+import { withoutAsides } from './asides.js';
+import { plainCharacters } from './characters.js';
+import { scan, settle, settledValue, type Settlement } from './find.js';
+import { ambiguity, isBlank } from './infer.js';
+import { remember } from './lazy.js';
 import type { LocaleHints } from './locale.js';
-import { mapMatch, valueUnder, type Match, type Money, type TypedValue, type ValueType } from './match.js';
-import { isBracketed, negated } from './numbers/number.js';
+import { coversText, mapMatch, type Match, type TypedValue, type ValueType } from './match.js';
+import { mayBeCount, scanDeclaredPrices } from './numbers/declared-money.js';
+import { moneyOf, scanPrices, type Price } from './numbers/money.js';
+import { isBracketed, negated, scanNumbers } from './numbers/number.js';
 
 export { inferColumn, isBlank } from './infer.js';
 export type { LocaleHints } from './locale.js';
@@ -28,123 +34,127 @@ const NOUNS: Record<ValueType, string> = {
   duration: 'duration',
 };
 
-function matchesOf(type: ValueType, { text, machine }: Cell, hints: LocaleHints): Match[] {
-  const isExact = machine && (type === 'number' || type === 'money') && MACHINE_NUMBER.test(text);
-  const matches = isExact ? [] : scan(type, text, hints);
-  if (matches.length > 0 || (type !== 'money' && !isExact)) return matches;
-  // A price may lack its currency, but only if the cell holds nothing else: "3 left" is no price.
-  const number = isExact
-    ? { start: 0, end: text.length, value: Number(text) }
-    : scanWhole('number', text.replace(/^\((.*)\)$/, '-$1'), hints);
-  if (!number || text.endsWith('%')) return [];
-  const whole = { ...number, start: 0, end: text.length };
-  return [type === 'money' ? mapMatch(whole, (amount) => ({ amount: amount as number, currency: null })) : whole];
+const isMachineNumber = ({ text, machine }: Cell): boolean => machine === true && MACHINE_NUMBER.test(text);
+const wholeNumber = (text: string): Match<number> => ({ start: 0, end: text.length, value: Number(text) });
+
+/** A number beside a currency is spelled as money is: `Rp 148.000`, `74, 95 zł`. */
+function numbersIn(text: string, hints: LocaleHints): Match[] {
+  const numbers = scanNumbers(text, hints);
+  if (numbers.length === 0 || coversText(numbers[0]!, text)) return numbers;
+  const prices = scanPrices(text, hints, false).filter(({ sign }) => sign && !sign.isWeak && sign.text !== '¢');
+  if (prices.length === 0) return numbers;
+  let next = 0;
+  const others = numbers.filter(({ start, end }) => {
+    while (next < prices.length && prices[next]!.end <= start) next++;
+    return (prices[next]?.start ?? end) >= end;
+  });
+  const amounts = prices.map((price) => mapMatch(moneyOf(price, text, hints), ({ amount }) => amount));
+  return [...amounts, ...others].sort((a, b) => a.start - b.start);
 }
 
 /** `(1,200)` is a loss among numbers without brackets, and a count where all have them. */
-function markLosses(rows: Match[][], cells: readonly Cell[]): void {
-  const bracketed = rows.map((matches, row) => matches.length === 1 && isBracketed(matches[0]!, cells[row]!.text));
+function markLosses(rows: Match[][], texts: readonly string[]): void {
+  const bracketed = rows.map((matches, row) => matches.length === 1 && isBracketed(matches[0]!, texts[row]!));
   if (!bracketed.includes(true) || !rows.some((matches, row) => matches.length > 0 && !bracketed[row])) return;
   for (const [row, matches] of rows.entries()) if (bracketed[row]) matches[0] = negated(matches[0] as Match<number>);
 }
 
-/** Ledgers name their currency in some rows only. */
-function shareCurrency(readings: Reading[]): void {
-  const amounts = readings
-    .map(({ value }) => value)
-    .filter((value): value is Money => typeof value === 'object' && value !== null);
-  const currencies = new Set(amounts.map(({ currency }) => currency).filter((currency) => currency !== null));
-  if (currencies.size !== 1) return;
-  for (const [row, { value, problem }] of readings.entries()) {
-    if (typeof value === 'object' && value?.currency === null && !problem)
-      readings[row] = { value: { ...value, currency: [...currencies][0]! } };
-  }
+/** Ledgers name their currency in some rows only. An amount beside an unknown word may be in another. */
+function moneyRows(cells: readonly Cell[], texts: readonly string[], hints: LocaleHints): Match[][] {
+  const rows = texts.map((text, row): Price[] =>
+    isMachineNumber(cells[row]!) ? [{ ...wholeNumber(text), numeral: '' }] : scanDeclaredPrices(text, hints),
+  );
+  const codes = new Set(rows.flatMap((prices) => prices[0]?.sign?.code ?? []));
+  const shared = codes.size === 1 ? [...codes][0]! : null;
+  return rows.map((prices, row) => {
+    const text = texts[row]!;
+    const isBare = prices[0]?.numeral === '' || !/\p{L}/u.test(text);
+    // Where other rows name their currency, a word is no currency: `3 bids`.
+    const amounts = codes.size > 0 ? prices.filter((price) => !mayBeCount(price, text)) : prices;
+    return amounts.map((price) => moneyOf(price, text, hints, isBare ? shared : null));
+  });
 }
 
-function doubtAbout(
-  type: ValueType,
-  text: string,
-  matches: Match[],
-  { convention, isDisputed }: Settlement,
-): Problem | undefined {
-  const first = matches[0]!;
-  const value = valueUnder(first, convention);
-  const written = text.slice(first.start, first.end);
-  if (
-    matches.length > 1 &&
-    matches.some((other) => JSON.stringify(valueUnder(other, convention)) !== JSON.stringify(value))
-  ) {
-    return {
-      code: 'several-values',
-      cause: `${quote(text)} holds more than one ${NOUNS[type]}, and the first was taken`,
-      remedy: 'Select a smaller part of the text',
-    };
-  }
-  if (isDisputed && first.readings && !first.proves && type !== 'date') {
-    return {
-      code: 'ambiguous-number',
-      cause: `${quote(written)} stands among numbers with both decimal marks`,
-      remedy: 'Name the locale with --locale, such as en or de',
-    };
-  }
-  if (type === 'date' && convention && first.readings && !first.readings[convention] && convention !== 'ymd') {
-    return {
-      code: 'date-against-locale',
-      cause: `${quote(written)} does not have the locale's order of day and month`,
-      remedy: 'Check the locale, since the other dates were read in its order',
-    };
-  }
-  if (typeof value === 'object' && value.currency === null && /\p{L}/u.test(written)) {
-    return {
-      code: 'ambiguous-currency',
-      cause: `the currency of ${quote(written)} depends on the country`,
-      remedy: 'Name the locale with --locale, such as sv-SE',
-    };
-  }
-  return undefined;
+function matchRows(type: ValueType, cells: readonly Cell[], texts: readonly string[], hints: LocaleHints): Match[][] {
+  if (type === 'money') return moneyRows(cells, texts, hints);
+  if (type !== 'number') return texts.map((text) => scan(type, text, hints));
+  const rows = texts.map((text, row) => (isMachineNumber(cells[row]!) ? [wholeNumber(text)] : numbersIn(text, hints)));
+  markLosses(rows, texts);
+  return rows;
 }
 
-function readCell(type: ValueType, text: string, matches: Match[], settlement: Settlement): Reading {
+/** A day agrees with a time on that day, and an amount with the same amount in a named currency. */
+function agree(first: TypedValue, other: TypedValue | undefined): boolean {
+  if (typeof first === 'object') {
+    return (
+      typeof other === 'object' &&
+      first.amount === other.amount &&
+      (other.currency ?? first.currency) === first.currency
+    );
+  }
+  const isSameDay = (day: unknown, time: unknown): boolean =>
+    String(time).startsWith(`${String(day)}T`) && /^\d/.test(String(day));
+  return first === other || isSameDay(first, other) || isSameDay(other, first);
+}
+
+function readCell(type: ValueType, text: string, matches: readonly Match[], settlement: Settlement): Reading {
+  const withheld = (code: string, cause: string, remedy: string): Reading => ({
+    value: null,
+    problem: { code, cause: `${quote(text)} ${cause}`, remedy },
+  });
   const first = matches[0];
   if (!first) {
-    if (isBlank(text)) return { value: null };
+    return isBlank(text)
+      ? { value: null }
+      : withheld('not-a-value', `holds no ${NOUNS[type]}`, 'Use --raw to keep the text');
+  }
+  if (first.unreadable) {
     return {
-      value: null,
-      problem: {
-        code: 'not-a-value',
-        cause: `${quote(text)} holds no ${NOUNS[type]}`,
-        remedy: 'Use --raw to keep the text',
-      },
+      value: text,
+      problem: { code: 'unreadable-value', cause: `${quote(text)} ${first.unreadable}, so it stays text` },
     };
   }
-  const value = valueUnder(first, settlement.convention);
-  if (value !== undefined) {
-    const problem = doubtAbout(type, text, matches, settlement);
-    return problem ? { value, problem } : { value };
+  const value = settledValue(first, settlement);
+  if (value === undefined) {
+    return type === 'date'
+      ? { value: text, problem: ambiguity(type, text, settlement, 'it stays text') }
+      : { value: null, problem: ambiguity(type, text, settlement, 'it was left out') };
   }
-  const problem = first.unreadable
-    ? { code: 'unreadable-value', cause: `${quote(text)} ${first.unreadable}, so it stays text` }
-    : {
-        code: 'ambiguous-date',
-        cause: `nothing tells the day from the month in ${quote(text)}, so it stays text`,
-        remedy: 'Name the locale with --locale, such as en-GB or en-US',
-      };
-  return { value: text, problem };
+  if (matches.length > 1 && !matches.every((other) => agree(value, settledValue(other, settlement)))) {
+    const cause = `holds more than one ${NOUNS[type]}, and nothing tells which is meant`;
+    return withheld('several-values', cause, 'Select a smaller part of the text, or use --raw to keep it');
+  }
+  if (first.hasSharedSign) {
+    const cause = `the currency of ${quote(text.slice(first.start, first.end))} depends on the country`;
+    return {
+      value,
+      problem: { code: 'ambiguous-currency', cause, remedy: 'Name the locale with --locale, such as sv-SE' },
+    };
+  }
+  return { value };
 }
 
-/** Reads the first value of a type in each cell, under one spelling for the whole column. */
+/** Amounts in different currencies may be spelled in different ways, so each currency is settled by itself. */
+function currencyIn(match: Match | undefined): string | null {
+  return typeof match?.value === 'object' ? match.value.currency : null;
+}
+
+/** Reads the value of a type in each cell, under one spelling for the whole column. */
 export function readColumn(type: ValueType, cells: readonly Cell[], hints: LocaleHints = {}): Reading[] {
-  const rows = cells.map((cell) => matchesOf(type, cell, hints));
-  if (type === 'number') markLosses(rows, cells);
-  const settlement = settle(
-    type,
-    rows.flatMap((matches, row) => (cells[row]!.machine ? [] : matches.slice(0, 1))),
-    hints,
-  );
-  const readings = rows.map((matches, row) => {
+  const texts = cells.map(({ text }) => plainCharacters(text));
+  const rows = matchRows(type, cells, texts, hints).map((matches, row) => withoutAsides(type, matches, texts[row]!));
+  const firsts = rows.flatMap((matches, row) => (cells[row]!.machine ? [] : matches.slice(0, 1)));
+  const settlements = new Map<string | null, Settlement>();
+  return rows.map((matches, row) => {
     const { text, machine } = cells[row]!;
-    return readCell(type, text, matches, machine && type !== 'date' ? { isDisputed: false } : settlement);
+    const currency = currencyIn(matches[0]);
+    const settlement = remember(settlements, currency, () =>
+      settle(
+        type,
+        firsts.filter((match) => currencyIn(match) === currency),
+        hints,
+      ),
+    );
+    return readCell(type, text, matches, machine && type !== 'date' ? {} : settlement);
   });
-  if (type === 'money') shareCurrency(readings);
-  return readings;
 }

@@ -3,6 +3,7 @@ import { scanDates } from './dates/date.js';
 import { scanDurations } from './dates/duration.js';
 import { dateOrderOf, decimalMarkOf, type LocaleHints } from './locale.js';
 import { coversText, valueUnder, type Convention, type Match, type TypedValue, type ValueType } from './match.js';
+import { isLocalCurrency } from './numbers/currency.js';
 import { scanMoney } from './numbers/money.js';
 import { scanNumbers } from './numbers/number.js';
 
@@ -13,14 +14,17 @@ const SCANNERS: Record<ValueType, (text: string, hints: LocaleHints) => Match[]>
   duration: scanDurations,
 };
 
+const FEWEST_RATES = 3;
+
 export function scan(type: ValueType, text: string, hints: LocaleHints): Match[] {
   return SCANNERS[type](plainCharacters(text), hints);
 }
 
-/** The match that is all of the text, if there is one. */
+/** The match that is all of the text, if there is one and it is no range. */
 export function scanWhole(type: ValueType, text: string, hints: LocaleHints): Match | undefined {
-  const matches = scan(type, text, hints);
-  return matches.length === 1 && coversText(matches[0]!, text) ? matches[0] : undefined;
+  const plain = plainCharacters(text);
+  const matches = SCANNERS[type](plain, hints);
+  return matches.length === 1 && !matches[0]!.isRange && coversText(matches[0]!, plain) ? matches[0] : undefined;
 }
 
 export function conventionOf(type: ValueType, tag: string | undefined): Convention | undefined {
@@ -28,24 +32,45 @@ export function conventionOf(type: ValueType, tag: string | undefined): Conventi
 }
 
 export interface Settlement {
+  /** What the given locale says, or else what the values prove. */
   readonly convention?: Convention;
-  /** The values prove opposite conventions, and no locale was given to decide. */
-  readonly isDisputed: boolean;
+  /** What the page's language says. */
+  readonly usual?: Convention;
+  /** What contradicts itself: the values, or the dates and the given locale. */
+  readonly dispute?: 'values' | 'locale';
 }
 
-/** The given locale decides; else what the values prove; else the page's language. */
+/** Prices of fuel and rates of exchange: a list that is all like `1.799`, in the page's own spelling and currency. */
+function areRates(matches: readonly Match[], usual: Convention | undefined, hints: LocaleHints): boolean {
+  const isRate = ({ readings }: Match): boolean => {
+    const money = usual && readings?.[usual];
+    return typeof money === 'object' && money.amount < 10 && isLocalCurrency(money.currency ?? '', hints);
+  };
+  return matches.length >= FEWEST_RATES && matches.every(isRate);
+}
+
+/** The given locale decides; else what the values prove; else each value's currency; else the page's language. */
 export function settle(type: ValueType, matches: readonly Match[], hints: LocaleHints): Settlement {
-  if (!matches.some((match) => match.readings)) return { isDisputed: false };
-  const given = conventionOf(type, hints.locale);
-  if (given) return { convention: given, isDisputed: false };
-  const usual = conventionOf(type, hints.language);
+  if (!matches.some((match) => match.readings)) return {};
   const proven = new Set<Convention>();
   for (const { proves } of matches) if (proves) proven.add(proves);
+  const given = conventionOf(type, hints.locale);
+  if (given) {
+    const isContradicted = (given === 'dmy' && proven.has('mdy')) || (given === 'mdy' && proven.has('dmy'));
+    return isContradicted ? { dispute: 'locale' } : { convention: given };
+  }
+  const usual = conventionOf(type, hints.language);
+  if (proven.size === 0) return areRates(matches, usual, hints) ? { convention: usual } : { usual };
   // `24/04/03` seems to prove that the day comes first, but not where years usually do.
-  if (proven.size === 0 || (usual === 'ymd' && !proven.has('mdy'))) return { convention: usual, isDisputed: false };
-  return proven.size === 1
-    ? { convention: [...proven][0], isDisputed: false }
-    : { convention: type === 'date' ? undefined : usual, isDisputed: true };
+  if (usual === 'ymd' && !proven.has('mdy')) return { usual };
+  return proven.size === 1 ? { convention: [...proven][0] } : { dispute: 'values' };
+}
+
+/** A match's value in its column. There is none where it has two readings and nothing decides. */
+export function settledValue<T extends TypedValue>(match: Match<T>, settlement: Settlement): T | undefined {
+  const { convention, usual, dispute } = settlement;
+  const isOpen = dispute && !match.suggests && match.readings?.['.'] !== undefined;
+  return isOpen ? undefined : valueUnder(match, convention ?? match.suggests ?? usual);
 }
 
 export interface FoundValue {
@@ -57,10 +82,12 @@ export interface FoundValue {
 /** Every value of a type in a text. One that cannot be settled, like `03/04/2024`, is given as it is written. */
 export function findValues(type: ValueType, text: string, hints: LocaleHints = {}): FoundValue[] {
   const matches = scan(type, text, hints);
-  const { convention } = settle(type, matches, hints);
+  const settled = settle(type, matches, hints);
+  // Running text has versions and times among its numbers, so it proves less than a column does.
+  const settlement = settled.dispute && type !== 'date' ? { usual: conventionOf(type, hints.language) } : settled;
   return matches.map((match) => ({
     start: match.start,
     end: match.end,
-    value: valueUnder(match, convention) ?? text.slice(match.start, match.end),
+    value: settledValue(match, settlement) ?? text.slice(match.start, match.end),
   }));
 }

@@ -1,7 +1,7 @@
 import { quote, type Problem } from '../syntax/problem.js';
-import { conventionOf, scanWhole, settle } from './find.js';
+import { conventionOf, scanWhole, settle, settledValue, type Settlement } from './find.js';
 import { isLocale, type LocaleHints } from './locale.js';
-import { valueUnder, type Convention, type Match, type ValueType } from './match.js';
+import type { Convention, Match, ValueType } from './match.js';
 
 export interface InferredColumn {
   readonly type: ValueType | 'url' | 'text';
@@ -64,6 +64,29 @@ function localeFor(
   return type === 'money' && hints.language && isLocale(hints.language) ? hints.language : undefined;
 }
 
+/** Why a text that has two readings got neither, and what became of it. */
+export function ambiguity(type: ValueType, text: string, { dispute }: Settlement, result: string): Problem {
+  if (type !== 'date') {
+    return {
+      code: 'ambiguous-number',
+      cause: `${quote(text)} stands among numbers with both decimal marks, so ${result}`,
+      remedy: 'Name the locale with --locale, such as en or de',
+    };
+  }
+  if (dispute === 'locale') {
+    return {
+      code: 'date-against-locale',
+      cause: `${quote(text)} stands among dates that do not have the locale's order of day and month, so ${result}`,
+      remedy: 'Name the locale that the dates are written in, such as en-GB or en-US',
+    };
+  }
+  return {
+    code: 'ambiguous-date',
+    cause: `nothing tells the day from the month in ${quote(text)}, so ${result}`,
+    remedy: 'Name the locale with --locale, such as en-GB or en-US',
+  };
+}
+
 /** The type that every cell of a column spells in full. Blank cells do not count. */
 export function inferColumn(texts: readonly string[], hints: LocaleHints = {}): InferredColumn {
   const filled = texts.filter((text) => !isBlank(text)).map((text) => text.trim());
@@ -72,26 +95,15 @@ export function inferColumn(texts: readonly string[], hints: LocaleHints = {}): 
   for (const type of TYPES) {
     const matches = fitsOf(type, filled, hints);
     if (!matches) continue;
-    const { convention, isDisputed } = settle(type, matches, hints);
-    const open = matches.findIndex((match) =>
-      type === 'date' ? valueUnder(match, convention) === undefined : isDisputed && match.readings,
-    );
+    const settlement = settle(type, matches, hints);
+    const open = matches.findIndex((match) => settledValue(match, settlement) === undefined);
     if (open < 0) {
+      const convention =
+        settlement.convention ?? matches.find(({ suggests }) => suggests)?.suggests ?? settlement.usual;
       const locale = localeFor(type, matches, convention, hints);
       return locale ? { type, locale } : { type };
     }
-    const problem =
-      type === 'date'
-        ? {
-            code: 'ambiguous-date',
-            cause: `nothing tells the day from the month in ${quote(filled[open]!)}, so its column stays text`,
-            remedy: 'Name the locale with --locale, such as en-GB or en-US',
-          }
-        : {
-            code: 'ambiguous-number',
-            cause: `${quote(filled[open]!)} stands among numbers with both decimal marks, so its column stays text`,
-            remedy: 'Name the locale with --locale, such as en or de',
-          };
+    const problem = ambiguity(type, filled[open]!, settlement, 'its column stays text');
     return { type: 'text', problem };
   }
   return { type: 'text' };

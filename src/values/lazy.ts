@@ -4,7 +4,7 @@ export function lazy<T>(build: () => T): () => T {
   return () => (built ??= { value: build() }).value;
 }
 
-// Keys are language tags, which pages choose, so a long crawl must not collect them without end.
+// Keys come from pages, so a long crawl must not collect them without end.
 const MOST_KEYS = 500;
 
 /** Like `lazy`, with one value for each key. */

@@ -19,6 +19,9 @@ export const KNOWN_LANGUAGES = [
   ...'pl cs sk sl hr ro hu el bg uk sv da nb fi et lv lt ca tr id hi th'.split(' '),
 ];
 
+/** One count for each plural form that a language may have. */
+export const PLURAL_SAMPLES = [1, 2, 3, 5, 11, 21];
+
 const parseTag = lazyByKey((tag): Intl.Locale | undefined => {
   try {
     const locale = new Intl.Locale(

@@ -16,6 +16,14 @@ export interface Match<T extends TypedValue = TypedValue> {
   readonly readings?: Partial<Record<Convention, T>>;
   /** The only convention under which this spelling makes sense. */
   readonly proves?: Convention;
+  /** The convention that its currency makes likely. It outranks the page's language. */
+  readonly suggests?: Convention;
+  /** The power of ten that its magnitude stands for: 6 in `2 million`. */
+  readonly power?: number;
+  /** It spells a range, and has the value of the lower end. */
+  readonly isRange?: boolean;
+  /** Its currency sign is that of several countries, and the locale names none of them. */
+  readonly hasSharedSign?: boolean;
   /** It fits a field declared to have the type, but is no evidence of it: `007`, `4K`, `3:45`. */
   readonly loose?: boolean;
   /** Why the text has to stay as it is, to follow the quoted text in a warning. */
@@ -31,11 +39,14 @@ export function mapMatch<T extends TypedValue, U extends TypedValue>(
   match: Match<T>,
   convert: (value: T) => U,
 ): Match<U> {
-  const { start, end, value, readings, proves, loose, unreadable } = match;
+  const { start, end, value, readings, proves, suggests, power, isRange, loose, unreadable } = match;
   return {
     start,
     end,
     proves,
+    suggests,
+    power,
+    isRange,
     loose,
     unreadable,
     value: value === undefined ? undefined : convert(value),

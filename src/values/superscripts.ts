@@ -10,3 +10,8 @@ export function raised(text: string): string {
 export function lowered(text: string): string {
   return text.replace(/\d/g, (digit) => LOWERED_DIGITS[Number(digit)]!);
 }
+
+/** Spells raised and lowered digits and signs on the line again. */
+export function plainDigits(text: string): string {
+  return text.normalize('NFKC').replaceAll('−', '-');
+}

@@ -76,7 +76,7 @@ test('ambiguous dates stay text, with a warning that names the column', async ()
 test.each([
   [['1', '2', 'x'], '"x" is read as no value'],
   [['1', '2 p'], '"2 p" is read without its flag'],
-  [['1,5', '(2,5)'], '"(2,5)" is read as a negative number'],
+  [['1,5', '(2,5)'], '"(2,5)" may be a loss or an uncertain figure, so its column stays text'],
   [['1', '2', '3', 'about 4'], '"about 4" stands among numbers, so they all stay text'],
 ])('%j gets a warning', async (cells, cause) => {
   expect((await tablesOf(column(cells))).problems).toMatchObject([{ cause: `in the column "Value", ${cause}` }]);

@@ -4,7 +4,7 @@ import { inferColumn, readColumn } from '../../src/values/column.js';
 import { findValues } from '../../src/values/find.js';
 
 const TOKENS = [
-  ...'0 1 7 12 31 00 234 2024 99999999999999999 e308 ½ ٣ ３ . , : / - − + ( ) % T Z P'.split(' '),
+  ...'0 1 7 12 31 00 234 2024 99999999999999999 e308 ½ ⁹⁹ ³ ⁄ ^ × ¢ to ٣ ３ . , : / - − + ( ) % T Z P'.split(' '),
   ...'$ € kr USD Rs. K Mio. lakh 億 万 年 月 日 令和 May März pm h min days years ago vor in'.split(' '),
   ...[' ', ' ', ' ', '\u00a0', "'", '😀'],
 ];

@@ -105,11 +105,11 @@ export class ElogExtractor implements Extractor {
   /** The instance base of a page, and how each rule fared on it. */
   instancesOn(
     page: Page,
-    { pattern = DOCUMENT, params = {} }: EvaluateOptions = {},
+    { pattern = DOCUMENT, params = {}, locale }: EvaluateOptions = {},
   ): { base: InstanceBase; runs: RuleRun[] } {
     const valueOf = (name: string): string | undefined =>
       Object.hasOwn(params, name) ? params[name] : this.parameters.get(name);
-    const base = new InstanceBase(page, this.patterns.all, this.patternNamed(pattern), valueOf);
+    const base = new InstanceBase(page, this.patterns.all, this.patternNamed(pattern), valueOf, locale);
     const runs = evaluate(this.strata, base);
     keepSpecimen('elog', runs, page.length);
     return { base, runs };

@@ -72,6 +72,8 @@ class Relation {
 export class InstanceBase {
   readonly page: Page;
   readonly parameters: (name: string) => string | undefined;
+  /** The locale that the run was given. */
+  readonly locale: string | undefined;
   readonly relations: readonly Relation[];
   /** The parent of the page's own instance. On a root page that is the instance itself. */
   readonly top: Instance;
@@ -88,8 +90,10 @@ export class InstanceBase {
     patterns: readonly Pattern[],
     start: Pattern,
     parameters: (name: string) => string | undefined,
+    locale: string | undefined,
   ) {
     this.page = page;
+    this.locale = locale;
     this.parameters = parameters;
     this.relations = Array.from(patterns, () => new Relation());
     const region = new Region('node', { id: 0, page }, 0);

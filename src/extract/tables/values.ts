@@ -5,7 +5,7 @@ import type { ColumnType, Origin, Value } from '../../records/record.js';
 import { type Problem, quote } from '../../syntax/problem.js';
 import { type Cell, inferColumn, isBlank, type LocaleHints, readColumn } from '../../values/column.js';
 import { decimalMarkOf } from '../../values/locale.js';
-import { plainCell, readableCell } from './cell-value.js';
+import { readableCell } from './cell-value.js';
 import { isBanner, type Table, type TableCell } from './table.js';
 
 /** What statistics print for a figure that is secret, unknown or not yet there. */
@@ -53,7 +53,7 @@ export function typedRows(page: Page, { columns: names, rows }: Table, locale?: 
   if (rows.some(isBanner) && columns.every(({ type }) => type !== 'text')) columns[0] = { type: 'text', problems: [] };
   return {
     types: columns.map(({ type }) => type),
-    rows: rows.map((row, y) => columns.map(({ values }, x) => (values ? values[y]! : plainCell(page.tree, row[x])))),
+    rows: rows.map((row, y) => columns.map(({ values }, x) => (values ? values[y]! : row[x]?.text || null))),
     problems: columns.flatMap(({ problems }, x) =>
       problems.map((problem) => ({
         ...problem,
@@ -83,8 +83,12 @@ function typedColumn(cells: readonly Cell[], hints: LocaleHints): TypedColumn {
   if (type === 'text' || type === 'url') return { type, problems: problem ? [problem] : [] };
   const readings = readColumn(type, figures, hints);
   const decimalMark = locale && (type === 'number' || type === 'money') ? decimalMarkOf(locale) : undefined;
-  // Where commas are decimal, brackets mark an uncertain figure more often than a loss.
-  const bracketed = decimalMark === ',' ? cells.filter(({ text }) => BRACKETED.test(text) && /\d/.test(text)) : [];
+  // Where commas are decimal, brackets mark an uncertain figure as often as a loss.
+  const bracketed = decimalMark === ',' && cells.find(({ text }) => BRACKETED.test(text) && /\d/.test(text));
+  if (bracketed) {
+    const cause = `${quote(bracketed.text)} may be a loss or an uncertain figure, so its column stays text`;
+    return { type: 'text', decimalMark, problems: [{ code: 'bracketed-figure', cause }] };
+  }
   return {
     type,
     values: readings.map(({ value }) => value as Value),
@@ -93,7 +97,6 @@ function typedColumn(cells: readonly Cell[], hints: LocaleHints): TypedColumn {
       ...readings.flatMap((reading) => reading.problem ?? []).slice(0, 1),
       ...readAs('missing-figure', gaps, 'as no value'),
       ...readAs('flagged-figure', flagged.slice(0, 1), 'without its flag'),
-      ...readAs('bracketed-figure', bracketed.slice(0, 1), 'as a negative number'),
     ],
   };
 }

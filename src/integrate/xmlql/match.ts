@@ -1,8 +1,7 @@
 import { collapse } from '../../page/text.js';
 import type { NodeId, Tree } from '../../page/tree.js';
-import { HOLDS } from '../../values/comparators.js';
+import { textComparison } from '../../values/comparators.js';
 import { addToGroup } from '../../values/groups.js';
-import { compareValues } from '../order.js';
 import type { Condition, Operand, Pattern, Search } from './ast.js';
 import { NodeValue, textOfOperand, textOfValue, unify, valueOf, type Binding } from './binding.js';
 import { follow } from './paths.js';
@@ -36,7 +35,7 @@ export class Matcher {
       for (let next = conditions[index]; next?.kind === 'comparison'; next = conditions[++index]) tests.push(next);
       const passes = (binding: Binding): boolean =>
         tests.every(({ comparator, left, right }) =>
-          HOLDS[comparator](compareValues(textOfOperand(left, binding), textOfOperand(right, binding))),
+          textComparison(comparator)(textOfOperand(left, binding), textOfOperand(right, binding)),
         );
       bindings = this.extend(bindings, (binding) =>
         (condition.kind === 'search' ? this.search(condition, binding) : [binding]).filter(passes),

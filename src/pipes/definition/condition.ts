@@ -2,9 +2,8 @@
 import { isEmpty, isFields, type Fields, type Value } from '../../records/record.js';
 import { compileRegex } from '../../syntax/regex.js';
 import { Scanner } from '../../syntax/scanner.js';
-import { readColumn } from '../../values/column.js';
-import { HOLDS } from '../../values/comparators.js';
-import { compareTexts } from '../../values/compare.js';
+import { HOLDS, isOrdering } from '../../values/comparators.js';
+import { amountIn, compareTexts, orderOfTexts, spellsValue } from '../../values/compare.js';
 import { fold } from '../../values/fold.js';
 import type { Change } from '../changes/compare.js';
 import { pricedFieldAt, showValue } from '../changes/dataset.js';
@@ -31,19 +30,21 @@ const EXAMPLES = 'Write it like: price < 100, price fell by over 5%, status chan
 /** Enough digits for any price, and few enough that 100 to 95 is exactly 5%. */
 const SIGNIFICANT_DIGITS = 10;
 
-/** The number in a value: itself, an amount of money, or the first in a text. */
+/** The number in a value: itself, an amount of money, or the one that a text holds. */
 function amountOf(value: Value): number | undefined {
   const inner = isFields(value) ? value.amount : value;
-  const found = typeof inner === 'string' ? readColumn('number', [{ text: inner }], {})[0]?.value : inner;
+  const found = typeof inner === 'string' ? amountIn(inner) : inner;
   return typeof found === 'number' ? found : undefined;
 }
 
 /** Negative, zero or positive. NaN where the two have no order, as with a missing value. */
-export function compareValues(a: Value, b: Value): number {
+export function compareValues(a: Value, b: Value, compare = compareTexts): number {
   if (a === null || b === null) return NaN;
   const isAmount = (value: Value): boolean => typeof value === 'number' || (isFields(value) && 'amount' in value);
   if (isAmount(a) || isAmount(b)) return (amountOf(a) ?? NaN) - (amountOf(b) ?? NaN);
-  return compareTexts(showValue(a).toLowerCase(), showValue(b).toLowerCase());
+  // Case means nothing in words, and something in `PT1H` or `5 Ft`.
+  const caseless = (text: string): string => (spellsValue(text) ? text : text.toLowerCase());
+  return compare(caseless(showValue(a)), caseless(showValue(b)));
 }
 
 export function compileCondition(text: string): Condition {
@@ -111,7 +112,8 @@ class ConditionParser extends Scanner {
     const sign = this.accept(SIGN);
     if (!sign) throw this.unexpected('a comparison', EXAMPLES);
     const right = this.parseOperand();
-    return (subject) => ORDERS[sign]!(compareValues(left(subject), right(subject)));
+    const compare = isOrdering(sign) ? orderOfTexts : compareTexts;
+    return (subject) => ORDERS[sign]!(compareValues(left(subject), right(subject), compare));
   }
 
   /** What follows `fell` or `rose`: nothing, `by [over] N[%]`, or `below N` and `above N`. */

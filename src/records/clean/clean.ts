@@ -19,7 +19,7 @@ export interface Cleaned {
   /** Null where the text was empty or did not fit. */
   readonly value: Value;
   readonly steps: readonly CleaningStep[];
-  /** Why it did not fit, or a doubt about how it was read. */
+  /** Why it did not fit, or why a part of it is missing. */
   readonly problem?: Problem;
 }
 

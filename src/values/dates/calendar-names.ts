@@ -77,7 +77,8 @@ export const allMonthNames = (): string[] => [...englishNames(), ...longNames(),
  * so it counts only in a date that has a day too.
  */
 export function monthNamed(word: string, language: string | undefined, hasDay: boolean): number | undefined {
-  const key = squeezed(word);
+  // Hebrew joins its "in" to the month.
+  const key = squeezed(word).replace(/^ב/, '');
   const own = language && language !== 'en' ? ownMonths(language).get(key) : undefined;
   return (
     own ?? englishMonths().get(key) ?? foreignMonths().get(key) ?? (hasDay ? foreignShortMonths().get(key) : undefined)

@@ -1,6 +1,7 @@
 import { languageOf, type DateOrder, type LocaleHints } from '../locale.js';
 import { coversText, mapMatch, matchAt, type Match } from '../match.js';
 import { isWeekday, monthNamed } from './calendar-names.js';
+import { fromPersian, PERSIAN_YEARS, persianMonthNamed } from './persian.js';
 import { scanRelativeDates } from './relative.js';
 import { datePatterns } from './spellings.js';
 import { timeAt, twoDigits } from './time.js';
@@ -8,11 +9,12 @@ import { timeAt, twoDigits } from './time.js';
 type Parts = Partial<Record<string, string>>;
 type Reading = Omit<Match<string>, 'start' | 'end'>;
 
-const ISO_DAY = /^(\d{4})-(\d\d)-(\d\d)$/;
-const MAY_HOLD_DATE = /\d{4}|\d[-/.]\d\d?[-/.]\d|\d[-/ ]\S{3,12}[-/ ]'?\d\d|年/;
+/** Years from 1300 to 1499 may be those of another calendar. */
+const ISO_DAY = /^(?!1[34])(\d{4})-(\d\d)-(\d\d)$/;
+const MAY_HOLD_DATE = /\d{4}|\d ?[-/.]\d\d? ?[-/.]\d|\d[-/ ]\S{3,12}[-/ ]'?\d\d|年/;
 /** The year before the first of each era. */
 const ERAS: Record<string, number> = { 令和: 2018, 平成: 1988, 昭和: 1925, 民國: 1911, 民国: 1911 };
-const BUDDHIST_ERA = { offset: 543, from: 2400 };
+const BUDDHIST_ERA = { offset: 543, from: 2400, century: 2500 };
 /** Two-digit years below this one are in the 2000s. */
 const CENTURY_PIVOT = 50;
 const WORD_BEFORE = /(?<![\p{L}\p{M}])([\p{L}\p{M}-]{2,14})\.?,? (?:the |den |le )?$/u;
@@ -31,8 +33,8 @@ const fullYear = (digits: string): number => Number(digits) + (Number(digits) < 
 
 function yearOf({ year, shortYear, era, eraYear, name }: Parts, language: string | undefined): number {
   if (era) return ERAS[era]! + (eraYear === '元' ? 1 : Number(eraYear));
-  if (shortYear) return fullYear(shortYear);
   const isThai = language === 'th' || /[\u0e00-\u0e7f]/.test(name ?? '');
+  if (shortYear) return isThai ? BUDDHIST_ERA.century + Number(shortYear) - BUDDHIST_ERA.offset : fullYear(shortYear);
   return Number(year) - (isThai && Number(year) >= BUDDHIST_ERA.from ? BUDDHIST_ERA.offset : 0);
 }
 
@@ -57,6 +59,21 @@ function readOpenOrder(parts: Parts, year: number, written: string): Reading | u
 
 function readParts(parts: Parts, written: string, language: string | undefined): Reading | undefined {
   const year = yearOf(parts, language);
+  if (language === 'th' && parts.first && Number(parts.shortYear) < CENTURY_PIVOT) {
+    return { loose: true, unreadable: 'has a year that may be Buddhist or Gregorian' };
+  }
+  if (year >= PERSIAN_YEARS.from && year < PERSIAN_YEARS.to) {
+    const persianMonth = parts.name
+      ? persianMonthNamed(parts.name)
+      : language === 'fa'
+        ? Number(parts.month ?? parts.second)
+        : undefined;
+    if (persianMonth) {
+      const value = fromPersian(year, persianMonth, Number(parts.day ?? parts.first));
+      return value ? { value } : undefined;
+    }
+    if (language === 'ar' && !parts.name) return { loose: true, unreadable: 'is a date of the Islamic calendar' };
+  }
   if (parts.first) return readOpenOrder(parts, year, written);
   const month = parts.name ? monthNamed(parts.name, language, parts.day !== undefined) : Number(parts.month);
   const day = month === undefined ? undefined : isoDay(year, month, Number(parts.day ?? 1));

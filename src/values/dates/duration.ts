@@ -1,11 +1,13 @@
 import { fold } from '../fold.js';
 import { lazy, lazyByKey } from '../lazy.js';
-import { decimalMarkOf, languageOf, MAJOR_LANGUAGES, type LocaleHints } from '../locale.js';
+import { decimalMarkOf, languageOf, MAJOR_LANGUAGES, PLURAL_SAMPLES, type LocaleHints } from '../locale.js';
 import { matchAt, valueUnder, type Match } from '../match.js';
 import { scanAmounts } from '../numbers/number.js';
-import { PLURAL_SAMPLES } from './relative.js';
+import { areAlternatives, areJoined } from '../ranges.js';
+import { HALF_AFTER, scanCountWords, WORDS_FOR_DURATIONS } from './count-words.js';
 
 const UNITS = ['year', 'month', 'week', 'day', 'hour', 'minute', 'second'] as const;
+const SECONDS = [31_556_952, 2_629_746, 604_800, 86_400, 3600, 60, 1];
 type Unit = (typeof UNITS)[number];
 type Counts = Partial<Record<Unit, number>>;
 
@@ -40,8 +42,10 @@ const ISO =
 const CLOCK = /(?<![\d:])(\d{1,3}):([0-5]\d)(?::([0-5]\d))?(\.\d+)?(?![\d:]| ?[ap]\.?m\b)/gi;
 const UNIT_NAME =
   / ?-?(?:([年週周日天分秒]間|[ヶかカ个個]月|時間|个?小[时時]|[分秒][钟鐘]|개월|시간|[年년週周주日天일分분秒초'′"″])|([\p{L}\p{M}]+)\.?)(半)?/uy;
-const JOINER = /^,? ?(?:(?:and|und|et|y|e|en|и|i|och|og|&) )?$/;
-const BARE_MINUTES = / ?[0-5]\d(?![\d.,])/y;
+const JOINER = /^,? ?(?:(?:and|und|et|y|e|en|и|i|och|og|και|ve|&) )?$/;
+/** The minutes of `1h30` and `1 hour 30`. */
+const BARE_MINUTES = / ?[0-5]\d(?![\d%]|[.,]\d| ?\p{L})|(?<=h) ?[0-5]\d(?![\d.,])/uy;
+const WORD_BEFORE = /([\p{L}\p{M}]{3,})[.,]? (?:\p{L}{1,3} )?$/u;
 
 const LARGEST_COUNT = 1e12;
 
@@ -91,76 +95,144 @@ function scanIso(text: string): Match<string>[] {
   });
 }
 
+/** Units in falling order, such as `1 h 30 min`. */
+interface Run {
+  start: number;
+  end: number;
+  counts: Counts;
+  first: Unit;
+  last: Unit;
+  loose: boolean;
+  isRange?: boolean;
+}
+
+const isSmaller = (unit: Unit, than: Unit): boolean => UNITS.indexOf(unit) > UNITS.indexOf(than);
+
 /** `3:45` is minutes and seconds unless hours are named. It may as well be a time of day, so it proves no type. */
-function scanClocks(text: string, language: string | undefined): Match<string>[] {
+function scanClocks(text: string, language: string | undefined): Run[] {
   return [...text.matchAll(CLOCK)].map((found) => {
     const end = found.index + found[0].length;
     const named = unitAt(text, end, language);
     const [first, second, third] = found.slice(1, 4).map((digits) => Number(digits ?? 0));
     const fraction = Number(found[4] ?? 0);
-    const counts =
-      found[3] || named?.unit === 'hour'
-        ? { hour: first, minute: second, second: third! + fraction }
-        : { minute: first, second: second! + fraction };
-    return { start: found.index, end: named?.end ?? end, value: isoDuration(counts), loose: true };
+    const hasHours = found[3] !== undefined || named?.unit === 'hour';
+    const counts = hasHours
+      ? { hour: first, minute: second, second: third! + fraction }
+      : { minute: first, second: second! + fraction };
+    return {
+      start: found.index,
+      end: named?.end ?? end,
+      counts,
+      first: hasHours ? 'hour' : 'minute',
+      last: 'second',
+      loose: true,
+    };
   });
 }
 
-function scanNamedUnits(text: string, hints: LocaleHints): Match<string>[] {
+/** The unit at a position, with what may follow it: its own short form for screen readers, or "and a half". */
+function wholeUnitAt(text: string, position: number, language: string | undefined): ReturnType<typeof unitAt> {
+  const named = unitAt(text, position, language);
+  if (!named) return undefined;
+  const again = text[named.end] === ' ' ? unitAt(text, named.end, language) : undefined;
+  const end = again?.unit === named.unit ? again.end : named.end;
+  const half = matchAt(HALF_AFTER, text, end);
+  return half ? { ...named, end: end + half[0].length, half: 0.5 } : { ...named, end };
+}
+
+/** Each count with its unit. The first number of `20-25 min` has the second one's unit. */
+function scanCounts(text: string, hints: LocaleHints): Run[] {
   const language = languageOf(hints);
-  const runs: { start: number; end: number; counts: Counts; last: Unit; loose: boolean }[] = [];
   const decimalMark = decimalMarkOf(hints.locale ?? hints.language ?? '') ?? '.';
-  const amounts = scanAmounts(text, hints, false);
-  for (const [index, amount] of amounts.entries()) {
-    const run = runs.at(-1);
-    // The M of `1H 30M` is no million.
-    const isLetterM = text[amount.end - 1] === 'M';
-    const count = isLetterM ? Number(text.slice(amount.start, amount.end - 1)) : valueUnder(amount, decimalMark);
-    const named = unitAt(text, isLetterM ? amount.end - 1 : amount.end, language);
+  const runs: Run[] = [];
+  let bare: (Match<number> & { value: number }) | undefined;
+  for (const amount of scanCountWords(text, scanAmounts(text, hints, 'duration'))) {
+    const previous = runs.at(-1);
+    if (previous && amount.start < previous.end) continue;
+    const count = valueUnder(amount, decimalMark);
     if (!isCount(count)) continue;
-    if (!named) {
-      if (
-        run?.last === 'hour' &&
-        text[run.end - 1] === 'h' &&
-        run.end + (matchAt(BARE_MINUTES, text, run.end)?.[0].length ?? 0) === amount.end
-      ) {
-        Object.assign(run, { end: amount.end, last: 'minute', counts: { ...run.counts, minute: count } });
-      }
+    const named = wholeUnitAt(text, amount.end, language);
+    const { start } = amount;
+    if (named) {
+      const { unit, end, half } = named;
+      const run = { start, end, counts: { [unit]: count + half }, first: unit, last: unit, loose: named.isLetter };
+      const lower =
+        bare && bare.value <= count && (areJoined(text, bare, amount) || areAlternatives(text, bare, amount))
+          ? bare
+          : undefined;
+      // In `1/5 hour` the 5 counts nothing.
+      if (bare && text.slice(bare.end, start) === '/')
+        runs.push({ ...run, start: bare.start, counts: { [unit]: bare.value / (count || 1) }, loose: true });
+      else runs.push(lower ? { ...run, start: lower.start, counts: { [unit]: lower.value }, isRange: true } : run);
+      bare = undefined;
     } else if (
-      run &&
-      UNITS.indexOf(named.unit) > UNITS.indexOf(run.last) &&
-      JOINER.test(text.slice(run.end, amount.start))
+      previous?.last === 'hour' &&
+      previous.end + (matchAt(BARE_MINUTES, text, previous.end)?.[0].length ?? 0) === amount.end &&
+      !/^ ?-/.test(text.slice(amount.end, amount.end + 2))
     ) {
-      run.counts[named.unit] = count + named.half;
-      // `5' 11"` is a height.
-      Object.assign(run, { end: named.end, last: named.unit, loose: /['′]/.test(text.slice(run.start, run.end)) });
-    } else {
-      // The first number of `20-25 min` has the second one's unit.
-      const from = amounts[index - 1];
-      if (from && isCount(from.value) && /^ ?(?:-|~|to|bis|à) ?$/.test(text.slice(from.end, amount.start))) {
-        runs.push({
-          start: from.start,
-          end: from.end,
-          counts: { [named.unit]: from.value },
-          last: named.unit,
-          loose: named.isLetter,
-        });
-      }
-      runs.push({
-        start: amount.start,
-        end: named.end,
-        counts: { [named.unit]: count + named.half },
-        last: named.unit,
-        loose: named.isLetter,
-      });
-    }
+      runs.push({ start, end: amount.end, counts: { minute: count }, first: 'minute', last: 'minute', loose: false });
+    } else bare = { ...amount, value: count };
   }
-  return runs.map(({ start, end, counts, loose }) => ({ start, end, value: isoDuration(counts), loose }));
+  return runs;
+}
+
+/** Joins each run to the one before it, where that has larger units. */
+function joinRuns(runs: readonly Run[], text: string): Run[] {
+  const joined: Run[] = [];
+  for (const run of runs) {
+    const last = joined.at(-1);
+    if (last && run.start < last.end) continue;
+    if (last && isSmaller(run.first, last.last) && JOINER.test(text.slice(last.end, run.start))) {
+      // `5' 11"` is a height.
+      const loose =
+        run.last === 'second' && run.first !== 'second' ? run.loose : /['′]/.test(text.slice(last.start, last.end));
+      Object.assign(last, {
+        end: run.end,
+        last: run.last,
+        counts: { ...last.counts, ...run.counts },
+        loose,
+        isRange: last.isRange ?? run.isRange,
+      });
+    } else joined.push({ ...run });
+  }
+  return joined;
+}
+
+/** In `deux heures 30 minutes` the hours were not read, and the minutes alone would be wrong. */
+function lacksItsStart(run: Run, text: string, language: string | undefined): boolean {
+  const before = text.slice(Math.max(0, run.start - 20), run.start);
+  const word = run.first === 'minute' && !/\d/.test(before) ? WORD_BEFORE.exec(before) : null;
+  return word !== null && word.index > 0 && unitAt(word[1]!, 0, language)?.unit === 'hour';
+}
+
+function scanWords(text: string): Run[] {
+  return WORDS_FOR_DURATIONS.flatMap(([minute, pattern]) =>
+    [...text.matchAll(pattern)].map(({ index, 0: words }): Run => ({
+      start: index,
+      end: index + words.length,
+      counts: { minute },
+      first: 'minute',
+      last: 'minute',
+      loose: true,
+    })),
+  );
 }
 
 export function scanDurations(text: string, hints: LocaleHints): Match<string>[] {
   const iso = scanIso(text);
   if (iso.length > 0) return iso;
-  const clocks = scanClocks(text, languageOf(hints));
-  return clocks.length > 0 ? clocks : scanNamedUnits(text, hints);
+  const language = languageOf(hints);
+  const runs = [...scanWords(text), ...scanClocks(text, language), ...scanCounts(text, hints)];
+  return joinRuns(
+    runs.sort((a, b) => a.start - b.start),
+    text,
+  )
+    .filter((run) => !lacksItsStart(run, text, language))
+    .map(({ start, end, counts, loose, isRange }) => ({ start, end, value: isoDuration(counts), loose, isRange }));
+}
+
+/** The length of an ISO 8601 duration in seconds, with years and months of average length. */
+export function secondsOf(iso: string): number {
+  const [found] = iso.matchAll(ISO);
+  return SECONDS.reduce((sum, seconds, index) => sum + seconds * Number(found?.[index + 1] ?? 0), 0);
 }

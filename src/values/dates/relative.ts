@@ -1,7 +1,7 @@
 import { escapeRegex } from '../../syntax/regex.js';
 import { plainCharacters, SPACED_LETTER } from '../characters.js';
 import { lazyByKey } from '../lazy.js';
-import { languageOf, type LocaleHints } from '../locale.js';
+import { languageOf, PLURAL_SAMPLES, type LocaleHints } from '../locale.js';
 import type { Match } from '../match.js';
 import { timeAt } from './time.js';
 
@@ -10,8 +10,6 @@ const MONTHS = { month: 1, year: 12 };
 type Unit = keyof typeof SECONDS | keyof typeof MONTHS;
 const UNITS = Object.keys({ ...SECONDS, ...MONTHS }) as Unit[];
 
-/** One count for each plural form that a language may have. */
-export const PLURAL_SAMPLES = [1, 2, 3, 5, 11, 21];
 const COUNT = '#';
 
 interface Phrase {

@@ -5,7 +5,7 @@ import { lazy } from '../lazy.js';
  * `first` and `second` are a day and a month in an order that the spelling leaves open; `lastDay` ends a range.
  */
 export function dateSpellings(month: string): string[] {
-  const named = String.raw`(?<name>${month})\.?`;
+  const named = String.raw`(?<name>${month})[.׳]?`;
   const day = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|ST|ND|RD|TH|er|\.?[º°]|\.|-?го)?`;
   const range = String.raw`(?: ?- ?(?<lastDay>\d\d?)(?:st|nd|rd|th|\.)?)?`;
   const year = String.raw`(?<year>[12]\d{3})(?!\d)`;
@@ -18,7 +18,7 @@ export function dateSpellings(month: string): string[] {
       (mark) => String.raw`${start}${year}${mark}(?<month>\d\d?)${mark}(?<day>\d\d?)${end}(?:(?<= \d\d?)\.)?`,
     ),
     String.raw`(?:(?<era>令和|平成|昭和|民國|民国) ?(?<eraYear>\d{1,3}|元)|${start}${year}) ?[年년] ?(?<month>\d\d?) ?[月월](?: ?(?<day>\d\d?) ?[日일号])?`,
-    ...['-', '/', String.raw`\. ?`].map(
+    ...['-', ' ?/', String.raw`\. ?`].map(
       (mark) => String.raw`${start}(?<first>\d\d?)${mark}(?<second>\d\d?)${mark}${year}${end}${yearWord}`,
     ),
     String.raw`${start}(?:[Nn]gày )?(?<day>\d\d?) (?:[Tt]háng|thg) (?<month>\d\d?),? (?:năm )?${year}`,
@@ -27,7 +27,7 @@ export function dateSpellings(month: string): string[] {
     String.raw`${named} {1,2}(?<day>\d\d?)(?<clock> \d\d:\d\d:\d\d(?: [A-Z]{3,4}| [-+]\d{4})?) ${year}`,
     String.raw`${start}${year}(?:\. | m\. |[ -])${named}[ -](?<day>\d\d?)(?!\d)(?:\.| d\.)?`,
     String.raw`${start}(?<day>\d\d?)(?:-|/| (?=\S+ '?\d\d$))${named}[ /-]'?(?<shortYear>\d\d)${end}`,
-    ...['-', '/', String.raw`\.`].map(
+    ...['-', ' ?/', String.raw`\.`].map(
       (mark) =>
         String.raw`${start}(?<!\d-)(?<first>\d\d?)${mark}(?<second>\d\d?)${mark}(?<shortYear>\d\d)${end}(?!-\d)`,
     ),

@@ -28,10 +28,11 @@ const OFFSETS_BY_REGION: Record<string, Record<string, string>> = {
   IST: { IN: '+05:30', IE: '+01:00', IL: '+02:00' },
 };
 
-const LEAD = String.raw`(?:T|,? ?(?:(?:at|um|à|a las|às|alle|ore|om|kl\.?|klo|o|в|[-|@·]) )?)`;
-const HALF_DAY_BEFORE = '(?<before>午前|午後|上午|下午|晚上|오전|오후)? ?';
-const CLOCK = String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?<fraction>\.\d+)?)?|(?:h|\.(?=\d\d Uhr)|(?<=kl[.o]? \d+)\.)(?<bareMinute>\d\d)|[時时点시](?: ?(?<asianMinute>\d\d?)[分분](?: ?(?<asianSecond>\d\d?)[秒초])?)?|(?= ?[ap]\.?m\b| Uhr))`;
-const HALF_DAY_AFTER = String.raw`(?: ?(?<after>[ap])(?:\.m\.|m\b)| Uhr| h\b)?`;
+const LEAD = String.raw`(?:T|(?:,|\.(?= u ))? ?(?:(?:at|um|à|a las?|às|alle(?: ore)?|ore|om|kl\.?|klo|pukul|saat|la|o|u|ve?|[во]|στις|في|ساعت|בשעה|को|এ|เวลา|[-|@·،]) )?)`;
+const HALF_DAY_BEFORE = '(?<before>午前|午後|上午|下午|晚上|오전|오후|[AP]M|Ö[ÖS])? ?';
+const AFTERNOON = /^(?:p|μ|م|ب|CH|ÖS)|[後下晚후]/i;
+const CLOCK = String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?<fraction>\.\d+)?)?|(?: ?h ?|\.(?=\d\d Uhr)|(?<=(?:kl[.o]?|pukul) \d+)\.)(?<bareMinute>\d\d)|[時时点시](?: ?(?<asianMinute>\d\d?)[分분](?: ?(?<asianSecond>\d\d?)[秒초])?)?|(?= ?[ap]\.?m\b| Uhr))`;
+const HALF_DAY_AFTER = String.raw`(?: ?(?<after>[ap](?:\. ?m\b\.?|m\b)|[πμ]\.μ\.|[قب]\.ظ\.?|(?:[صم]|SA|CH)(?![\u0620-\u064aa-z]))| Uhr| h\b)?`;
 const TIME = new RegExp(`${LEAD}${HALF_DAY_BEFORE}${CLOCK}(?!\\d)${HALF_DAY_AFTER}`, 'iy');
 // After a space, an offset needs its four digits in one piece or a plus: `10:00 -12:00` is a stretch of time.
 const OFFSET =
@@ -64,7 +65,7 @@ export function timeAt(text: string, position: number, hints: LocaleHints): { is
   const minute = Number(parts.minute ?? parts.bareMinute ?? parts.asianMinute ?? 0);
   const second = Number(parts.second ?? parts.asianSecond ?? 0);
   const halfDay = parts.before ?? parts.after;
-  if (halfDay && hour <= 12) hour = (hour % 12) + (/p|後|下|晚|후/i.test(halfDay) ? 12 : 0);
+  if (halfDay && hour <= 12) hour = (hour % 12) + (AFTERNOON.test(halfDay) ? 12 : 0);
   if (hour > 23 || minute > 59 || second > 59) return undefined;
   const zone = zoneAt(text, position + found[0].length, hints);
   return {

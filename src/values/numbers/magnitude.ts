@@ -1,22 +1,30 @@
+// What multiplies a number: `million`, `Mio.`, `k`, `lakh`, `万`.
+import { plainCharacters } from '../characters.js';
+import { lazyByKey } from '../lazy.js';
+import { languageOf, regionOf, type LocaleHints } from '../locale.js';
 import { mapMatch, matchAt, valueUnder, type Match } from '../match.js';
 import { readNumeral, shiftDecimal } from './numeral.js';
 
 const WORDS_BY_POWER: [power: number, words: string][] = [
-  [3, 'thousand tsd tausend mille tys тыс ribu'],
+  [3, 'thousand mila tsd tausend mille tys tis тыс тис хил ribu rb nghìn ngàn هزار ألف'],
   [5, 'lakh lakhs lac lacs लाख'],
   [
     6,
-    'million millions millionen millón millones milione milioni milhão milhões miljoen miljoner mio mln mn млн juta triệu',
+    'million millions millionen millón millones milione milioni milhão milhões miljoen miljoner mio mln mn млн juta jt triệu milyon milion miliony milionów миллион миллиона миллионов میلیون مليون ล้าน',
   ],
   [7, 'crore crores करोड़'],
-  [9, 'billion billions bn milliard milliards milliarde milliarden miliardi miljard bilhão bilhões mrd mld млрд tỷ'],
-  [12, 'trillion trillions tn billionen трлн'],
+  [
+    9,
+    'billion billions bn milliard milliards milliarde milliarden miliardi miljard bilhão bilhões mrd mld млрд tỷ milyar miliar میلیارد مليار',
+  ],
+  [12, 'trillion trillions tn billionen трлн триллиона'],
 ];
 const WORD_POWERS = new Map(WORDS_BY_POWER.flatMap(([power, words]) => words.split(' ').map((word) => [word, power])));
-/** In these languages a "billion" is a million millions. */
-const LONG_SCALE_LANGUAGES = ['de', 'fr', 'da', 'nb'];
 const LETTER_POWERS: Record<string, number> = { k: 3, K: 3, M: 6, B: 9 };
 const MONEY_LETTER_POWERS: Record<string, number> = { ...LETTER_POWERS, m: 6, b: 9, T: 12 };
+/** India's short forms of lakh and crore. */
+const INDIAN_POWERS: Record<string, number> = { L: 5, Cr: 7, cr: 7, KCr: 10, LCr: 12 };
+const LARGEST_POWER = 14;
 const EAST_ASIAN_POWERS: Record<string, number> = {
   百: 2,
   백: 2,
@@ -33,7 +41,9 @@ const EAST_ASIAN_POWERS: Record<string, number> = {
 };
 const MYRIAD_POWER = 4;
 
-const WORD = / ?([\p{L}\p{M}]+)(\.(?= ?[€$£]| \p{L}{3}| *$))?(?![\d²³])/uy;
+const WORD = / ?[\p{L}\p{M}]+(?![\p{L}\p{M}\d²³])/uy;
+const TWO_WORDS = / ?[\p{L}\p{M}]+(?:\. ?| )[\p{L}\p{M}]+(?![\p{L}\p{M}\d²³])/uy;
+const ABBREVIATING_DOT = /\.(?= ?\p{Sc}| \p{L}{2}| *$)/uy;
 // 千克 and 千米 are the kilogram and the kilometre.
 const EAST_ASIAN_UNITS = / ?((?:[百백千천](?![克米瓦卡]))?[万萬만億亿억兆조]{0,2})/y;
 const EAST_ASIAN_NEXT = / ?(\d{1,3},\d{3}|\d{1,4})(?![\d.,])/y;
@@ -64,28 +74,68 @@ function withEastAsianUnits(match: Match<number>, text: string): Match<number> |
     }
     return sum + gathered;
   };
-  return { ...mapMatch(match, total), end };
+  return { ...mapMatch(match, total), end, power: powerOf(first[1]) };
+}
+
+const keyOf = (words: string): string => words.replace(/[. ]/g, '').toLowerCase();
+
+/** A language's own words, which outrank the common ones: a Swedish `tn` is a thousand, a German `Billion` 10¹². */
+const ownPowers = lazyByKey((locale) => {
+  const powers = new Map<string, number>();
+  if (locale === 'en-IN') powers.set('thousandcrore', 10).set('lakhcrore', 12);
+  if (/^(?:en|ja|zh|ko)-/.test(locale)) return powers;
+  for (const compactDisplay of ['long', 'short'] as const) {
+    const format = new Intl.NumberFormat(locale, { notation: 'compact', compactDisplay, numberingSystem: 'latn' });
+    for (let power = 3; power <= LARGEST_POWER; power++) {
+      for (const count of [1, 1.2, 2, 5]) {
+        const [, digits, words] =
+          /^ *(\d+)[\d.,]* ?(\D+)$/.exec(plainCharacters(format.format(count * 10 ** power))) ?? [];
+        // One letter keeps its case, since `M` is a million where `m` is a metre.
+        const key = /^ *(\p{L})\.? *$/u.exec(words ?? '')?.[1] ?? keyOf(words ?? '');
+        if (key && !powers.has(key)) powers.set(key, power + 1 - digits!.length);
+      }
+    }
+  }
+  return powers;
+});
+
+/** The power of ten that one letter stands for. NaN where it may as well be a unit, like the `t` of tonnes. */
+function letterPower(written: string, ownPowers: ReadonlyMap<string, number>, isMoney: boolean): number | undefined {
+  const letter = written.trim();
+  const own = /k/i.test(letter) ? (ownPowers.get('k') ?? ownPowers.get('K')) : ownPowers.get(letter);
+  if (own !== undefined) return isMoney || letter in LETTER_POWERS ? own : NaN;
+  if (letter !== written) return undefined;
+  return isMoney ? MONEY_LETTER_POWERS[letter] : letter === 'T' ? NaN : LETTER_POWERS[letter];
+}
+
+function indianPower(name: string, text: string, hints: LocaleHints, isMoney: boolean): number | undefined {
+  if (!Object.hasOwn(INDIAN_POWERS, name) || !(regionOf(hints) === 'IN' || (isMoney && /₹|Rs/.test(text))))
+    return undefined;
+  return name === 'L' && !isMoney ? NaN : INDIAN_POWERS[name];
 }
 
 /** Extends a number over what multiplies it: `1.2 million`, `3 Mio.`, `5k`, `2 lakh`, `3万5000`. */
-export function withMagnitude(
-  match: Match<number>,
-  text: string,
-  language: string | undefined,
-  isMoney: boolean,
-): Match<number> {
-  const word = match.end < text.length ? matchAt(WORD, text, match.end) : null;
+export function withMagnitude(match: Match<number>, text: string, hints: LocaleHints, isMoney: boolean): Match<number> {
+  const word = matchAt(WORD, text, match.end);
   if (!word) return withEastAsianUnits(match, text) ?? match;
-  const name = word[1]!;
-  const isAttached = word[0][0] !== ' ';
-  const letterPower =
-    name.length === 1 && isAttached ? (isMoney ? MONEY_LETTER_POWERS : LETTER_POWERS)[name] : undefined;
-  const isLongScale = /^billions?$/i.test(name) && LONG_SCALE_LANGUAGES.includes(language ?? '');
-  const power = letterPower ?? (isLongScale ? 12 : WORD_POWERS.get(name.toLowerCase()));
+  const own = ownPowers(`${languageOf(hints) ?? 'en'}-${regionOf(hints) ?? 'US'}`);
+  const pair = own.size > 0 ? matchAt(TWO_WORDS, text, match.end) : null;
+  const written = (pair && own.has(keyOf(pair[0])) ? pair : word)[0];
+  const name = written.trim();
+  const isLetter = name.length === 1;
+  const power =
+    indianPower(name, text, hints, isMoney) ??
+    (isLetter ? letterPower(written, own, isMoney) : (own.get(keyOf(name)) ?? WORD_POWERS.get(name.toLowerCase())));
   if (power === undefined) return withEastAsianUnits(match, text) ?? match;
-  return {
-    ...mapMatch(match, (value) => shiftDecimal(value, power)),
-    end: match.end + word[0].length,
-    loose: match.loose || (letterPower !== undefined && !isMoney),
-  };
+  const end = match.end + written.length + (matchAt(ABBREVIATING_DOT, text, match.end + written.length) ? 1 : 0);
+  if (Number.isNaN(power)) {
+    return {
+      start: match.start,
+      end,
+      loose: true,
+      unreadable: 'ends in a letter that may be a unit or multiply the number',
+    };
+  }
+  const loose = match.loose || (isLetter && !isMoney);
+  return { ...mapMatch(match, (value) => shiftDecimal(value, power)), end, power, loose };
 }

@@ -1,95 +1,179 @@
-import { isCasedLetter } from '../characters.js';
-import type { LocaleHints } from '../locale.js';
+// Amounts of money: a number, the currency beside it, and what that currency says about the number's marks.
+import { decimalMarkOf, type LocaleHints } from '../locale.js';
 import { mapMatch, matchAt, type Match, type Money } from '../match.js';
-import { currencyOf, isCurrencySign, WORDLIKE_CODES } from './currency.js';
+import { areJoined, mayOpenPrices, rangeOf } from '../ranges.js';
+import { CENT_NAME, endsPrice, withCentsAfter, withSpacedPart } from './cents.js';
+import { WITH_THOUSANDTHS, WITHOUT_CENTS } from './currencies.js';
+import { currencyOf, fullNameAfter, signAfter, signBefore, type Sign } from './currency.js';
 import { isBracketed, negated, scanAmounts, withSign } from './number.js';
+import { shiftDecimal } from './numeral.js';
 
-const LONGEST_SIGN = 7;
-/** The cents of `12€50`. */
-const CENTS = /\d\d(?![\d.,])/y;
-
-interface Sign {
-  readonly text: string;
-  readonly start: number;
-  readonly end: number;
+/** A number, and the sign that makes it money if it has one. Its span includes the sign. */
+export interface Price extends Match<number> {
+  readonly sign?: Sign;
+  /** The number as it is written. */
+  readonly numeral: string;
 }
 
-function signAt(text: string, start: number, end: number): Sign | undefined {
-  if (start < 0 || end > text.length) return undefined;
-  const sign = text.slice(start, end);
-  const splitsWord = (at: number): boolean => isCasedLetter(text[at - 1]) && isCasedLetter(text[at]);
-  return isCurrencySign(sign) && !splitsWord(start) && !splitsWord(end) ? { text: sign, start, end } : undefined;
+/** What may stand between a number and the sign after it: a mark with no cents, or the number of a note. */
+const BEFORE_SIGN = /[.,](?= ?\p{Sc})|[.,] -|[⁰¹²³⁴-⁹]+|\+/uy;
+const CENTS_ALONE = new RegExp(String.raw` ?(?=¢|cent|pence)${CENT_NAME}|p\b`, 'iuy');
+/** Fuel and energy are priced in tenths of a cent. */
+const PER_FINE_UNIT = / ?(?:\/|per|pro|je|le|el|al|a) ?(?:l|lt|ltr|lit(?:er|re|ro)|gal|gallon|kWh|therm|min|share)\b/iy;
+const COUNTRY_BEFORE = /(?<![A-Za-z])[A-Z]{1,3} $/;
+const WORD_AFTER = / {1,2}[\p{L}\p{M}]{2}/uy;
+
+const isCode = (sign: Sign): boolean => sign.code === sign.text.toUpperCase();
+const isDigit = (character = ''): boolean => character >= '0' && character <= '9';
+
+/** The sign before an amount, with the country of `US $5`. */
+function leadingSign(text: string, position: number, hints: LocaleHints): Sign | undefined {
+  const sign = signBefore(text, position, hints);
+  if (sign?.text !== '$') return sign;
+  const country = COUNTRY_BEFORE.exec(text.slice(Math.max(0, sign.start - 5), sign.start))?.[0];
+  // Other single letters are sizes, as in `S $12`.
+  if (!country || /^[^CR] /.test(country)) return sign;
+  const code =
+    currencyOf(`${country.trim()}$`, hints) ?? (country.length > 3 ? currencyOf(country.trim(), hints) : null);
+  return code ? { ...sign, code, start: sign.start - country.length } : sign;
 }
 
-function signBefore(text: string, position: number): Sign | undefined {
-  const end = text[position - 1] === ' ' ? position - 1 : position;
-  for (let length = Math.min(LONGEST_SIGN, end); length > 0; length--) {
-    const sign = signAt(text, end - length, end);
-    if (sign) return sign;
+function trailingSign(text: string, position: number, hints: LocaleHints, isDeclared: boolean): Sign | undefined {
+  const from = position + (matchAt(BEFORE_SIGN, text, position)?.[0].length ?? 0);
+  const sign = signAfter(text, from, hints);
+  // `dollars` may go on as `dollars canadiens`.
+  const mayBeName = sign
+    ? /^[\p{L}\p{M}]{4}/u.test(sign.text) && sign.end < text.length
+    : matchAt(WORD_AFTER, text, from);
+  const name = isDeclared && mayBeName ? fullNameAfter(text, from, hints) : undefined;
+  return name && name.end > (sign?.end ?? 0) ? name : sign;
+}
+
+/** In `2 $5.00` and `Size 2 $ 5.00` the sign belongs to the second number. */
+function leadsNext(text: string, amount: Match, sign: Sign): boolean {
+  if (isDigit(text[sign.end])) return sign.start > amount.end;
+  const next = text.slice(sign.end, sign.end + 20);
+  return /^(?:[$£₹]|[A-Z]{3}|R[ps]\.?|R\$)$/.test(sign.text) && /^ \d[\d.,]*(?![\d.,]| ?[\p{Sc}A-Z])/u.test(next);
+}
+
+/** `99¢` and `50p`. */
+function centsAlone(amount: Match<number>, text: string, hints: LocaleHints): Omit<Price, 'numeral'> | undefined {
+  const name = matchAt(CENTS_ALONE, text, amount.end)?.[0];
+  if (!name || (name === 'p' && !(amount.value! < 100)) || name === 'P') return undefined;
+  const end = amount.end + name.length;
+  const code = name.endsWith('¢') ? currencyOf('$', hints) : /^ ?p/i.test(name) ? 'GBP' : null;
+  const sign = { code, isWeak: code === null || name === 'p', text: '¢', start: amount.end, end };
+  return { ...mapMatch(amount, (value) => shiftDecimal(value, -2)), end, power: -2, sign };
+}
+
+/** Of two signs, a code tells more than a symbol, as in `$5 CAD`, and a strong sign more than a weak one. */
+function chooseSign(before: Sign | undefined, after: Sign | undefined): Sign | undefined {
+  if (!before || !after) return before ?? after;
+  if (before.isWeak !== after.isWeak) return before.isWeak ? after : before;
+  const isTelling = (isCode(after) || /^[\p{L}.]{4}/u.test(after.text)) && !isCode(before) && after.code !== null;
+  // `C$5 dollars` stays Canadian.
+  if (!isTelling || (!isCode(after) && before.text !== '$')) return before;
+  return { ...after, start: before.start };
+}
+
+/** Reads the signs and the cents around one number. No sign before `usedUpTo` is free. */
+function priceAt(
+  number: Match<number>,
+  text: string,
+  usedUpTo: number,
+  hints: LocaleHints,
+  isDeclared: boolean,
+): Price {
+  const isMinus = /[-−]/.test(text[number.start - 1] ?? '');
+  const leading = leadingSign(text, isMinus ? number.start - 1 : number.start, hints);
+  // The `R` of `R-5` and the `Rs` of `5Rs 10` lead no amount.
+  const before = leading && leading.start >= usedUpTo && !(isMinus && leading.isWeak) ? leading : undefined;
+
+  let amount = number;
+  const spaced = withSpacedPart(number, text, before !== undefined);
+  if (spaced) {
+    const next = signAfter(text, spaced.end, hints);
+    if (next ? !leadsNext(text, spaced, next) : endsPrice(text, spaced.end)) amount = spaced;
   }
-  return undefined;
-}
+  const numeral = text.slice(amount.start, amount.end);
+  let after = trailingSign(text, amount.end, hints, isDeclared);
+  const cents = withCentsAfter(amount, text, after && !before ? after.end : amount.end);
+  const isSplit = cents !== undefined && (before ?? after) !== undefined;
+  const isEuroSplit = isSplit && after?.text === '€' && amount.start === 0;
+  if (after && !isEuroSplit && leadsNext(text, amount, after)) after = undefined;
+  // In `$5$6` and `EUR5EUR6` each sign leads.
+  if (after && before && isDigit(text[after.end])) after = undefined;
 
-function signAfter(text: string, position: number): Sign | undefined {
-  const start = text[position] === ' ' ? position + 1 : position;
-  for (let length = Math.min(LONGEST_SIGN, text.length - start); length > 0; length--) {
-    const sign = signAt(text, start, start + length);
-    if (sign) return sign;
+  const sign = chooseSign(before, after);
+  if (!sign || (sign.isWeak && sign.start === amount.end)) {
+    const alone = sign?.text === 'p' ? undefined : centsAlone(amount, text, hints);
+    if (alone) return { ...alone, numeral };
   }
-  return undefined;
+  if (!sign) return { ...amount, numeral };
+  if (isSplit) amount = cents;
+  if (isMinus && sign.start < number.start) amount = negated(amount);
+  const [start, end] = [Math.min(amount.start, sign.start), Math.max(amount.end, sign.end)];
+  return { ...amount, start, end, sign, numeral: isSplit ? '' : numeral };
 }
 
-const isCode = (sign: Sign | undefined): sign is Sign => sign !== undefined && /^[A-Z]{3}$/.test(sign.text);
-const startsAmount = (text: string, position: number): boolean => /\d/.test(text[position] ?? '');
-
-/** The signs around an amount, the telling one first: `$5 CAD` and `US $5` have two. */
-function signsOf(amount: Match<number>, text: string, usedUpTo: number): Sign[] {
-  const before = signBefore(text, amount.start);
-  const after = signAfter(text, amount.end);
-  if (before && before.start >= usedUpTo) {
-    if (isCode(after) && !isCode(before) && !WORDLIKE_CODES.has(after.text)) return [after, before];
-    if (before.text !== '$') return [before];
-    const country = /(?<![A-Za-z])[A-Z]{1,3} $/.exec(text.slice(Math.max(0, before.start - 5), before.start))?.[0];
-    const joined = [country?.trim(), `${country?.trim()}$`].find(
-      (sign) => sign && country !== 'A ' && isCurrencySign(sign),
-    );
-    return joined ? [{ text: joined, start: before.start - country!.length, end: before.end }] : [before];
+/** One price for `26-50 €`, `$26-50` or `26 € to 50 €`, if that is what two prices are. */
+function priceRange(text: string, lower: Price, upper: Price): Price | undefined {
+  if (lower.isRange || text[upper.end] === '%' || !areJoined(text, lower, upper)) return undefined;
+  const [own, other] = [lower.sign, upper.sign];
+  if (own ? other && own.code !== other.code && own.text !== '$' : other && !mayOpenPrices(text, lower, upper)) {
+    return undefined;
   }
-  // In `2 $5.00` and `Size 2 $ 5.00` the sign belongs to the second number.
-  if (!after) return [];
-  const isSpaced = after.start > amount.end;
-  const leadsNext = startsAmount(text, after.end)
-    ? isSpaced
-    : /^(?:[$£]|[A-Z]{3})$/.test(after.text) &&
-      /^ \d[\d.,]*(?![\d.,]| ?[$£A-Z])/.test(text.slice(after.end, after.end + 20));
-  return leadsNext ? [] : [after];
+  // An upper end with no sign adds nothing but its magnitude, and in `$5 - 10 left` it is none.
+  if (own && !other && !upper.power && !endsPrice(text, upper.end)) return undefined;
+  const range = rangeOf(lower, upper);
+  return range && { ...range, sign: other && (!own || isCode(other)) ? other : own, numeral: lower.numeral };
 }
 
-/** The amounts of a text that have a currency. */
+/** Every number of a text, with its currency sign where it has one. */
+export function scanPrices(text: string, hints: LocaleHints, isDeclared: boolean): Price[] {
+  const prices: Price[] = [];
+  for (const number of scanAmounts(text, hints, 'money')) {
+    const last = prices.at(-1);
+    if (last && number.start < last.end) continue;
+    const price = priceAt(number, text, last?.end ?? 0, hints, isDeclared);
+    const range = last && priceRange(text, last, price);
+    if (range) prices[prices.length - 1] = range;
+    else if (isBracketed(price, text) && price.sign)
+      prices.push({ ...price, ...negated(price), start: 0, end: text.length });
+    else prices.push(price.start > (last?.end ?? 0) ? { ...price, ...withSign(price, text) } : price);
+  }
+  return prices;
+}
+
+/** A currency's minor units tell whether the three digits of `1.250` are decimals. */
+function settledByCurrency(price: Price, code: string | null, text: string, hints: LocaleHints): Match<number> {
+  const mark = /^[1-9][\d.,' ]*([.,])\d{3}$/.exec(price.numeral)?.[1];
+  if (!mark || price.power || price.unreadable) return price;
+  if (WITH_THOUSANDTHS.has(code ?? '')) {
+    // The Gulf groups with commas, and Tunisia sets off its millimes with them.
+    return mark === '.' ? { ...price, suggests: '.' } : code === 'TND' ? { ...price, suggests: ',' } : price;
+  }
+  // Colombia marks its millions with an apostrophe.
+  if (WITHOUT_CENTS.has(code ?? '') || /'\d{3}\.\d{3}$/.test(price.numeral)) {
+    const { start, end, isRange } = price;
+    return { start, end, isRange, value: Math.sign(price.value!) * Number(price.numeral.replace(/\D/g, '')) };
+  }
+  const hasLanguage = decimalMarkOf(hints.language ?? '') !== undefined;
+  if (matchAt(PER_FINE_UNIT, text, price.end)) return hasLanguage ? price : { ...price, suggests: mark as '.' | ',' };
+  return !price.sign && code === null && hasLanguage ? price : { ...price, suggests: mark === '.' ? ',' : '.' };
+}
+
+/** A price as money, in its own currency or else in `fallback`. */
+export function moneyOf(price: Price, text: string, hints: LocaleHints, fallback: string | null = null): Match<Money> {
+  const currency = price.sign ? price.sign.code : fallback;
+  const money = mapMatch(settledByCurrency(price, currency, text, hints), (amount) => ({ amount, currency }));
+  return price.sign ? { ...money, loose: money.loose || price.sign.isWeak, hasSharedSign: currency === null } : money;
+}
+
+/** The amounts of a text that have a currency. A weak sign needs cents beside it, and no other price. */
 export function scanMoney(text: string, hints: LocaleHints): Match<Money>[] {
-  const matches: Match<Money>[] = [];
-  let usedUpTo = 0;
-  for (const unsigned of scanAmounts(text, hints, true)) {
-    if (unsigned.start < usedUpTo) continue;
-    let amount = withSign(unsigned, text);
-    const signs = signsOf(amount, text, usedUpTo);
-    const sign = signs[0];
-    if (!sign) continue;
-    const start = Math.min(amount.start, ...signs.map((each) => each.start));
-    let end = Math.max(amount.end, ...signs.map((each) => each.end));
-    const cents =
-      sign.text === '€' && sign.start === amount.end && Number.isInteger(amount.value) && matchAt(CENTS, text, end);
-    if (cents) {
-      amount = mapMatch(amount, (value) => Number(`${value}.${cents[0]}`));
-      end += cents[0].length;
-    }
-    amount = { ...amount, start, end, loose: amount.loose || WORDLIKE_CODES.has(sign.text) };
-    if (start < unsigned.start && start > usedUpTo) amount = withSign(amount, text);
-    if (isBracketed(amount, text)) amount = { ...negated(amount), start: 0, end: text.length };
-    const currency = currencyOf(sign.text, hints);
-    matches.push(mapMatch(amount, (value) => ({ amount: value, currency })));
-    usedUpTo = end;
-  }
-  const sure = matches.filter(({ loose }) => !loose);
-  return sure.length > 0 ? sure : matches;
+  const prices = scanPrices(text, hints, false);
+  const strong = prices.filter(({ sign }) => sign && !sign.isWeak);
+  const found = strong.length > 0 ? strong : prices.filter(({ sign, numeral }) => sign && /[.,]\d\d$/.test(numeral));
+  return found.map((price) => moneyOf(price, text, hints));
 }

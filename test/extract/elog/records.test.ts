@@ -157,3 +157,16 @@ test('text that is cut from a node takes its place among the nodes inside', () =
   const { records } = extract(program, '<p>1 <b>two</b> 3<i hidden>unseen</i> <b>four 5</b> 6');
   expect(records[0].x).toEqual(['1', 'two', '3', 'four 5', '5', '6']);
 });
+
+test('a declared group beside the records is given with each, and its problems are reported once', () => {
+  const program = `@record item\n@field spec many\n@field size number\n${item}${b}
+    spec(S,X) <- document(_,S), subelem(S,css("p"),X).
+    size(S,X) <- spec(_,S), subelem(S,.i,X).`;
+  const { records, warnings } = extract(program, '<ul><li><b>A</b><li><b>B</b></ul><p><i>2</i><p><i>big</i>');
+  const spec = [{ size: 2 }, { size: null }];
+  expect(records).toEqual([
+    { b: 'A', spec },
+    { b: 'B', spec },
+  ]);
+  expect(warnings.map(({ code }) => code)).toEqual(['not-a-value']);
+});

@@ -73,7 +73,7 @@ test.each([
 
 test.each([
   ['q(sum(N)) :- item(N, _, _).', 3],
-  ['q(N) :- item(N, _, _) & "$9" < 20.', 25],
+  ['q(N) :- item(N, _, _) & "sold" < 20.', 25],
 ])('text for a number warns at its place, once: %s', (rules, column) => {
   const problems = [];
   rowsOf(rules, TABLES, { warn: (problem) => problems.push(problem) });

@@ -12,7 +12,7 @@ export interface Item {
   readonly rule: number;
   value?: Value;
   origin?: Origin;
-  /** A doubt about the value, to be reported if the value is used. */
+  /** Why the value is missing or stays text, to be reported if the value is used. */
   problem?: Problem;
   children?: Entry[];
 }

@@ -29,6 +29,12 @@ export function* walkRecords(
     return shape.recordPages.has(from.links[entry.link]!.pattern);
   }
 
+  /** A problem with a copied value is reported once, and not with each record. */
+  function reported(item: WholeItem): WholeItem {
+    if (item.problem) warn(item.problem);
+    return { ...item, problem: undefined, children: item.children?.map(reported) };
+  }
+
   function* levelOf(entries: readonly Entry[], from: Extraction, above: readonly WholeItem[]): Walk<never, Level> {
     const beside = yield* fillHoles(
       entries.filter((entry) => !leadsToRecords(entry, from)),
@@ -36,10 +42,9 @@ export function* walkRecords(
       all,
     );
     const own = beside.filter(({ pattern }) => shape.copied.has(all[pattern]!));
-    // A doubt about a copied value is reported once, and the nearest ancestor's value wins.
-    for (const { problem } of own) if (problem) warn(problem);
+    // The nearest ancestor's value wins.
     const inherited = above.filter((item) => !own.some(({ pattern }) => pattern === item.pattern));
-    const copied = [...inherited, ...own.map((item) => ({ ...item, problem: undefined }))];
+    const copied = [...inherited, ...own.map(reported)];
     return { rest: entries.filter((entry) => leadsToRecords(entry, from)).values(), from, copied };
   }
 

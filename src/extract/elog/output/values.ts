@@ -5,8 +5,8 @@ import { cleanHtml, escapeHtml } from '../../../page/markup.js';
 import { xpathOf } from '../../../page/node-path.js';
 import type { Page } from '../../../page/page.js';
 import { originOf } from '../../../records/origin.js';
-import { isFields, type Origin, type Value } from '../../../records/record.js';
-import { readColumn, type Cell, type ValueType } from '../../../values/column.js';
+import type { Origin, Value } from '../../../records/record.js';
+import { readColumn, type Cell, type Reading, type ValueType } from '../../../values/column.js';
 import { withoutNoise } from '../../../values/numbers/digits.js';
 import type { ExtractOptions } from '../../extractor.js';
 import { hostOf, placeOnPage } from '../instance-base.js';
@@ -18,7 +18,7 @@ import type { Unread } from './items.js';
 
 const MACHINE_ATTRIBUTES = ['@content', '@datetime'];
 
-function isValueType(type: FieldOptions['type']): type is ValueType {
+export function isValueType(type: FieldOptions['type']): type is ValueType {
   return type === 'number' || type === 'money' || type === 'date' || type === 'duration';
 }
 
@@ -28,10 +28,10 @@ function replaced(text: string, { replacements }: FieldOptions): string {
     : text;
 }
 
-function scaled(value: Value, factor: number | undefined): Value {
-  if (factor === undefined) return value;
-  if (typeof value === 'number') return withoutNoise(value * factor);
-  return isFields(value) ? { ...value, amount: scaled(value.amount ?? null, factor) } : value;
+function scaled({ value, problem }: Reading, factor: number): Reading {
+  const times = (number: number): number => withoutNoise(number * factor);
+  if (typeof value === 'number') return { value: times(value), problem };
+  return { value: value && typeof value === 'object' ? { ...value, amount: times(value.amount) } : value, problem };
 }
 
 function cellIn(region: Region, options: FieldOptions): Cell {
@@ -49,6 +49,28 @@ function textIn(region: Region, { type }: FieldOptions, raw: boolean | undefined
   return region.text;
 }
 
+/** Reads regions as one column of a field. `locale` is the run's, which outranks the field's. */
+export function readRegions(
+  type: ValueType,
+  regions: readonly Region[],
+  options: FieldOptions,
+  page: Page,
+  locale?: string,
+): Reading[] {
+  const hints = {
+    locale: locale ?? options.locale,
+    language: page.language,
+    now: page.fetchedAt ? new Date(page.fetchedAt) : undefined,
+  };
+  const readings = readColumn(
+    type,
+    regions.map((region) => cellIn(region, options)),
+    hints,
+  );
+  const { scale } = options;
+  return scale === undefined ? readings : readings.map((reading) => scaled(reading, scale));
+}
+
 export function readValues(
   { label, options }: Pattern,
   { items, regions }: Unread,
@@ -63,15 +85,9 @@ export function readValues(
     return;
   }
   if (items.length === 0) return;
-  const hints = {
-    locale: locale ?? options.locale,
-    language: page.language,
-    now: page.fetchedAt ? new Date(page.fetchedAt) : undefined,
-  };
-  const cells = regions.map((region) => cellIn(region, options));
-  readColumn(options.type, cells, hints).forEach(({ value, problem }, index) => {
+  readRegions(options.type, regions, options, page, locale).forEach(({ value, problem }, index) => {
     const item = items[index]!;
-    item.value = scaled(value as Value, options.scale);
+    item.value = value as Value;
     if (problem)
       item.problem = { ...problem, at: placeOnPage(regions[index]!), cause: `in "${label}", ${problem.cause}` };
   });

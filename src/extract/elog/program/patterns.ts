@@ -11,6 +11,8 @@ export interface Pattern {
   readonly children: Set<Pattern>;
   label: string;
   hidden: boolean;
+  /** Whether a `@field` names it. */
+  declared: boolean;
   options: FieldOptions;
 }
 
@@ -67,7 +69,16 @@ export class Patterns {
   private define(name: string): Pattern {
     let pattern = this.find(name);
     if (!pattern) {
-      pattern = { id: this.all.length, name, rules: [], children: new Set(), label: name, hidden: false, options: {} };
+      pattern = {
+        id: this.all.length,
+        name,
+        rules: [],
+        children: new Set(),
+        label: name,
+        hidden: false,
+        declared: false,
+        options: {},
+      };
       this.all.push(pattern);
       this.byName.set(name, pattern);
     }
@@ -83,6 +94,7 @@ export class Patterns {
         const replacements = [...(pattern.options.replacements ?? []), ...(options.replacements ?? [])];
         pattern.options = { ...pattern.options, ...options, replacements };
         pattern.hidden = false;
+        pattern.declared = true;
       }
     }
     for (const name of directivesOf(program, 'hide').flatMap(({ names }) => names)) this.named(name).hidden = true;

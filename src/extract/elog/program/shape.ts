@@ -23,7 +23,7 @@ export interface Shape {
   readonly ancestors: ReadonlySet<Pattern>;
   /** The names of the patterns whose pages, or specialisations of them, are records or hold some. */
   readonly recordPages: ReadonlySet<string>;
-  /** The childless patterns under those, whose values each record below gets. */
+  /** The childless patterns and declared groups beside those, whose values each record below gets. */
   readonly copied: ReadonlySet<Pattern>;
   /** The patterns whose instances need their text read. */
   readonly valued: ReadonlySet<Pattern>;
@@ -37,7 +37,9 @@ export function shapeOf(program: Program, patterns: Patterns): Shape {
   const isRecord = (pattern: Pattern): boolean => record.includes(pattern);
   const above = reachable([patterns.document], (pattern) => !isRecord(pattern));
   const ancestors = above.filter((pattern) => !isRecord(pattern) && reachable([pattern]).some(isRecord));
-  const copied = visibleChildrenOf(ancestors).filter((pattern) => isChildless(pattern) && !isRecord(pattern));
+  const copied = visibleChildrenOf(ancestors).filter(
+    (pattern) => !isRecord(pattern) && (isChildless(pattern) || (pattern.declared && !ancestors.includes(pattern))),
+  );
   const own = record.flatMap((pattern) =>
     isChildless(pattern) && pattern.id > 0 ? pattern : visibleChildrenOf([pattern]),
   );

@@ -1,19 +1,17 @@
 import { labelOf } from '../../../analysis/labels.js';
 import { compileRegex } from '../../../syntax/regex.js';
-import { textComparison } from '../../../values/comparators.js';
 import { indexContexts, type FindNearest } from '../matching/distance.js';
 import { compileContext, variablesOfContext } from '../matching/element-path.js';
 import type { Region } from '../matching/region.js';
 import {
   ANONYMOUS,
-  type Comparison,
   type Condition,
   type ContainsCondition,
   type ContextCondition,
   type LabelCondition,
-  type Term,
   type Variable,
 } from '../syntax/ast.js';
+import { comparisonGoal } from './comparisons.js';
 import { searchGoal, testGoal, type Frame, type Goal, type RuleContext } from './goal.js';
 import { predicateGoal } from './predicates.js';
 
@@ -118,22 +116,5 @@ function labelGoal(context: RuleContext, condition: LabelCondition): Goal {
       const { scope, first } = read(frame);
       return label.test(labelOf(scope.page.tree, first)) !== negated;
     };
-  });
-}
-
-function comparisonGoal(context: RuleContext, condition: Comparison): Goal {
-  function compileTerm(term: Term): (frame: Frame) => string {
-    if (!term.isVariable) return () => term.text;
-    const read = context.reader(term);
-    return (frame) => read(frame).text;
-  }
-  const variables = [condition.left, condition.right].filter(({ isVariable }) => isVariable);
-  return testGoal(context, condition, variables, () => {
-    const [left, right, holds] = [
-      compileTerm(condition.left),
-      compileTerm(condition.right),
-      textComparison(condition.operator),
-    ];
-    return (frame) => holds(left(frame), right(frame));
   });
 }

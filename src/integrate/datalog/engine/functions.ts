@@ -2,11 +2,11 @@ import { cellText } from '../../../formats/flat-columns.js';
 import type { ColumnType } from '../../../records/record.js';
 import { quote, type Problem } from '../../../syntax/problem.js';
 import { readColumn, type Money, type TypedValue, type ValueType } from '../../../values/column.js';
-import { scanWhole } from '../../../values/find.js';
+import { orderOfTexts } from '../../../values/compare.js';
 import { fold } from '../../../values/fold.js';
 import { isLocale } from '../../../values/locale.js';
 import { EXACT_DIGITS, withoutNoise } from '../../../values/numbers/digits.js';
-import { compareData, type Datum } from './symbols.js';
+import { type Datum } from './symbols.js';
 
 /** One place in a program where a function, a built-in or an aggregate is used. */
 export interface Site {
@@ -44,17 +44,18 @@ export function operandOf(datum: Datum, site: Site): number {
   return NaN;
 }
 
-/** As `compareData`, with one warning where a number meets a text such as "$9", which is ordered by its letters. */
+/** The order for `<` and `>`, with one warning where two values have none, as 50 and "sold out" do. */
 export function watchfulOrder(site: Site): (a: Datum, b: Datum) => number {
   let hasWarned = false;
   return (a, b) => {
-    const text = typeof a === 'number' ? b : typeof b === 'number' ? a : '';
-    if (!hasWarned && typeof text === 'string' && text !== '' && !scanWhole('number', text, {})) {
-      const cause = `${quote(text)} is not a number, so it is compared with one as text`;
-      site.warn({ code: 'not-a-number', cause, remedy: 'Read it with number(...) or money(...) first' });
+    if (typeof a === 'number' && typeof b === 'number') return a - b;
+    const order = orderOfTexts(cellText(a), cellText(b));
+    if (!hasWarned && Number.isNaN(order) && a !== '' && b !== '') {
+      const cause = `${quote(cellText(a))} and ${quote(cellText(b))} are not values of one kind, so neither is the smaller`;
+      site.warn({ code: 'not-a-number', cause, remedy: 'Read both with number(...), money(...) or date(...) first' });
       hasWarned = true;
     }
-    return compareData(a, b);
+    return order;
   };
 }
 
@@ -92,7 +93,9 @@ function conversion(from: ValueType, type: ColumnType, part = (value: TypedValue
     if (tag !== undefined && !isLocale(locale!)) {
       throw site.error({ code: 'bad-locale', cause: `${quote(locale!)} is no locale`, remedy: 'Write it as "de-DE"' });
     }
-    const cell = { text: cellText(datum!), machine: typeof datum === 'number' && !/\.\d{3}$/.test(String(datum)) };
+    // A number such as 1.234 may have been the text of another locale.
+    const mayBeMisread = locale !== undefined && /\.\d{3}$/.test(String(datum));
+    const cell = { text: cellText(datum!), machine: typeof datum === 'number' && !mayBeMisread };
     const { value, problem } = readColumn(from, [cell], { locale })[0]!;
     if (problem) site.warn(value === null ? { ...problem, remedy: undefined } : problem);
     return value === null ? '' : typeof value === 'string' ? value : part(value);

@@ -1,4 +1,4 @@
-import { HOLDS } from '../../../values/comparators.js';
+import { HOLDS, isOrdering } from '../../../values/comparators.js';
 import { isWildcard, type Atom, type Term } from '../program/ast.js';
 import { bindsOf, type BuiltIn, type Literal, type Rule } from '../program/rule.js';
 import { BUILT_INS } from './built-ins.js';
@@ -149,7 +149,7 @@ export class Join {
       };
     }
     const [left, right, holds] = [this.datumOf(literal.left), this.datumOf(literal.right), HOLDS[literal.comparator]];
-    const compare = /[<>]/.test(literal.comparator) ? watchfulOrder(this.context.siteAt(literal)) : compareData;
+    const compare = isOrdering(literal.comparator) ? watchfulOrder(this.context.siteAt(literal)) : compareData;
     return () => {
       if (holds(compare(left(), right()))) next();
     };

@@ -1,6 +1,6 @@
 import { cellText } from '../../../formats/flat-columns.js';
 import type { Fields, Value } from '../../../records/record.js';
-import { compareValues } from '../../order.js';
+import { compareTexts } from '../../../values/compare.js';
 
 /** A value as rules see it. A missing one is the empty text, and a truth value its name. */
 export type Datum = string | number | Value[] | Fields;
@@ -53,5 +53,5 @@ export function printOrder(a: Datum, b: Datum): number {
 }
 
 export function compareData(a: Datum, b: Datum): number {
-  return typeof a === 'number' && typeof b === 'number' ? a - b : compareValues(cellText(a), cellText(b));
+  return typeof a === 'number' && typeof b === 'number' ? a - b : compareTexts(cellText(a), cellText(b));
 }
