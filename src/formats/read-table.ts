@@ -13,7 +13,7 @@ import { readDelimited } from './readers/delimited.js';
 import type { RawTable } from './readers/grid.js';
 import { tableOfGrid } from './readers/header.js';
 import { readJson } from './readers/json.js';
-import { ColumnTyper, type TypedColumn } from './readers/typing.js';
+import { ColumnTyper, type TypedColumn, type TypingOptions } from './readers/typing.js';
 import { formatByEnding } from './target.js';
 import { readTextFile } from './text-file.js';
 
@@ -69,9 +69,9 @@ export async function readColumns(path: string, options: ReadTableOptions = {}):
   }
   const [, file = path, sheet = options.sheet] = (existsSync(path) ? null : /^(.+?\.\w+)#(.+)$/.exec(path)) ?? [];
   const warn = (problem: Problem): void => options.reporter?.warn(problem);
-  const { names, values: written, lines, separator } = await readRaw(file, { ...options, sheet }, warn);
+  const { names, values: written, lines, ...kind } = await readRaw(file, { ...options, sheet }, warn);
   const warnAt = (problem: Problem, row: number): void => warn({ ...problem, at: { file, line: lines[row] } });
-  const typer = new ColumnTyper(names, written, { separator, locale: options.locale, warn: warnAt });
+  const typer = new ColumnTyper(names, written, { ...kind, locale: options.locale, warn: warnAt });
   const typed = written.map((values, index): TypedColumn => {
     if (names[index] === '_provenance') return { values: values.map(provenanceOf) };
     return options.raw ? { values } : typer.type(index);
@@ -86,12 +86,12 @@ async function readRaw(
   file: string,
   { sheet, encoding }: ReadTableOptions,
   warn: (problem: Problem) => void,
-): Promise<RawTable & { separator?: string }> {
+): Promise<RawTable & Pick<TypingOptions, 'separator' | 'isWorkbook'>> {
   const format = formatByEnding(file);
   if (format === 'sqlite') return (await import('./readers/sqlite.js')).readSqlite(file, sheet, encoding);
   if (format === 'xlsx' || /\.xlsm$/i.test(file)) {
     const { readSheet } = await import('./readers/xlsx/workbook.js');
-    return tableOfGrid(await readSheet(file, sheet, warn), file, warn);
+    return { ...tableOfGrid(await readSheet(file, sheet, warn), file, warn), isWorkbook: true };
   }
   if (OTHER_KINDS.test(file)) throw notATable(file);
 

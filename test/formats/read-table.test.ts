@@ -39,6 +39,8 @@ test.each([
   ['export notes', 't.csv', `# Exported: today\nSource:,the shop\n${CSV}`, ['title-above-header']],
   ['group names', 't.csv', `Item,,,Time\n${CSV}`, ['title-above-header']],
   ['a total', 't.csv', `${CSV}Total,,1234.5,\n`, ['total-row']],
+  ['a row of units', 't.csv', CSV.replace('\n', '\n,,EUR,\n'), ['units-row']],
+  ['NaN for a missing number', 't.csv', CSV.replace(',,', ',NaN,')],
   ['notes below', 't.csv', `${CSV}\nPrices may change\nPage 1\n`, ['note-below-table']],
   ['a repeated header', 't.csv', CSV.replace('010', 'code,name,price,added\n010'), ['repeated-header']],
   ['JSON', 't.json', JSON.stringify(clean, null, 2)],
@@ -64,6 +66,7 @@ test.each([
   ['an open date', 'a\n03/04/2024', [{ a: '03/04/2024' }], ['ambiguous-date']],
   ['an open number', 'a;b\n1.234;x', [{ a: '1.234', b: 'x' }], ['ambiguous-number']],
   ['a number that its neighbour settles', 'a;b\n1.234;0,5', [{ a: 1234, b: 0.5 }]],
+  ['NA among words', 'a\nNA\nZA', [{ a: 'NA' }, { a: 'ZA' }]],
   ['truth values', 'a,b\nTRUE,false', [{ a: true, b: false }]],
   ['a stray word', 'a\n1\n2\nask', [{ a: '1' }, { a: '2' }, { a: 'ask' }], ['mixed-column']],
   [
@@ -133,6 +136,11 @@ test.each([
     firstCells,
     codes,
   ]);
+});
+
+test('a key that the first record lacks keeps its place', async () => {
+  const { columns } = await read('t.json', '[{"a":1,"c":3},{"a":1,"b":2,"c":3}]');
+  expect(columns.map(({ name }) => name)).toEqual(['a', 'b', 'c']);
 });
 
 test('SQLite text that is not UTF-8 is refused, or read in the encoding that is named', async () => {

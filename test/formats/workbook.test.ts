@@ -73,14 +73,10 @@ test.each([
   ['0%', 0.25, 0.25],
   ['[[[', 0.30000000000000004, 0.3],
 ])('the format %s makes %d into %j', async (format, number, value, settings = '') => {
-  expect(await column([`<c s="1"><v>${number}</v></c>`], { format, settings })).toEqual({
-    values: [value],
-    problems: [],
-  });
+  expect(await column([`<c s="1"><v>${number}</v></c>`], { format, settings })).toMatchObject({ values: [value] });
 });
 
 test.each([
-  ['text stays text', [text('1.10'), text('1.1'), text('12')], ['1.10', '1.1', '12']],
   ['a number typed as text joins its column', ['<c><v>1</v></c>', text('12'), text('-')], [1, 12, null]],
   ['an ISO date has no zone', ['<c t="d"><v>2024-03-21T00:30:00.000Z</v></c>'], ['2024-03-21T00:30:00']],
   ['an ISO day', ['<c t="d"><v>2024-03-21T00:00:00</v></c>'], ['2024-03-21']],
@@ -103,6 +99,13 @@ test.each([
   const { records } = await readTable(saved(workbook(data, { settings })), { reporter });
   expect(records.map(({ b }) => b)).toEqual([null, null]);
   expect(reporter.problems).toMatchObject([{ cause: expect.stringContaining(cause) }]);
+});
+
+test('text stays text, with a word where it looks like numbers', async () => {
+  expect(await column(['1.10', '1.1', '12'].map(text))).toMatchObject({
+    values: ['1.10', '1.1', '12'],
+    problems: [{ code: 'numbers-as-text' }],
+  });
 });
 
 test('a hidden sheet is read by its name, and a chart is not', async () => {

@@ -1,5 +1,6 @@
 import type { Value } from '../../records/record.js';
 import { WrapsmithError } from '../../syntax/problem.js';
+import { isBlank } from '../../values/column.js';
 import { countsOf } from '../../values/statistics.js';
 
 /** The cells of a sheet or a CSV file as they stand, less its empty rows. An empty cell is null. */
@@ -20,6 +21,11 @@ export interface RawTable {
 /** The most frequent of some counts, the largest in a tie, and 0 if there are none. */
 export function commonest(counts: readonly number[]): number {
   return [...countsOf(counts)].sort(([a, timesOfA], [b, timesOfB]) => timesOfB - timesOfA || b - a)[0]?.[0] ?? 0;
+}
+
+/** Among numbers, these say that there is none. Among words, `NA` may be Namibia. */
+export function isMissingNumber(text: string): boolean {
+  return isBlank(text) || /^(?:NA|NaN|null|None|#N\/A|\\N)$/i.test(text);
 }
 
 const MOST_EMPTY_CELLS = 10_000_000;

@@ -4,7 +4,7 @@ import { counted } from '../../syntax/counted.js';
 import { quote, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { cellText } from '../flat-columns.js';
 import { uniqueNamer } from '../unique-names.js';
-import { commonest, refuseSparse, type Grid, type RawTable } from './grid.js';
+import { commonest, isMissingNumber, refuseSparse, type Grid, type RawTable } from './grid.js';
 import { findTotals } from './totals.js';
 
 const SAMPLE_ROWS = 100;
@@ -73,7 +73,7 @@ export function tableOfGrid({ rows, lines }: Grid, file: string, warn: Warn): Ra
   };
 }
 
-/** The rows below the header, without notes at the end, totals, and the header's repeats in files that were joined. */
+/** The rows below the header, without units, notes at the end, totals, and the header's repeats in files that were joined. */
 function recordsIn(body: Grid, header: Row, file: string, warn: Warn): Grid {
   const leaveOut = (positions: readonly number[], code: string, what: string): void => {
     const [first] = positions;
@@ -92,6 +92,7 @@ function recordsIn(body: Grid, header: Row, file: string, warn: Warn): Grid {
   const isHeader = (row: Row): boolean => header.every((name, column) => name === (row[column] ?? null));
   if (filled(header) > 1) body.rows.forEach((row, position) => isHeader(row) && repeats.push(position));
   leaveOut(repeats, 'repeated-header', 'repeats the header');
+  leaveOut(hasUnitsRow(body.rows.slice(0, SAMPLE_ROWS)) ? [0] : [], 'units-row', 'gives units');
   leaveOut(notesBelow(body), 'note-below-table', 'is a note below the table');
   const { totals, unsure } = findTotals(body.rows);
   if (unsure !== undefined) {
@@ -104,6 +105,17 @@ function recordsIn(body: Grid, header: Row, file: string, warn: Warn): Grid {
   }
   leaveOut(totals, 'total-row', 'is a total');
   return body;
+}
+
+/** Whether the first row has only short signs such as `$` or `km/h`, each above a column of figures. */
+function hasUnitsRow([first = [], ...below]: readonly Row[]): boolean {
+  const isUnit = (cell: Value, column: number): boolean =>
+    typeof cell === 'string' &&
+    /^(?!\W*\d).{1,12}$/.test(cell) &&
+    !isMissingNumber(cell) &&
+    below.some((row) => isFigure(row[column] ?? null)) &&
+    below.every((row) => isMissingNumber(cellText(row[column] ?? null)) || isFigure(row[column]!));
+  return first.length > 1 && first.every((cell, column) => cell === null || isUnit(cell, column));
 }
 
 /** Last rows with one text each, below records that all have more: after an empty row, or worded like a note. */

@@ -1,6 +1,7 @@
 import { getField, isFields, type Fields, type Value } from '../../records/record.js';
 import { WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { placeAt } from '../../syntax/source.js';
+import { sum } from '../../values/statistics.js';
 import { cellText } from '../flat-columns.js';
 import { uniqueNamer } from '../unique-names.js';
 import { refuseSparse, type RawTable } from './grid.js';
@@ -36,15 +37,12 @@ export function readJson(written: string, file: string, warn: (problem: Problem)
   if (odd >= 0) throw refusal(file, `item ${odd + 1} is not an object`);
 
   const records = items as Fields[];
-  const names = new Set(ordered ?? keysInOrder(written, records[0]));
-  let cells = 0;
-  for (const record of records) {
-    for (const name in record) {
-      names.add(name);
-      cells++;
-    }
-  }
-  refuseSparse(records.length, names.size, cells, file);
+  const sizes = records.map((record) => Object.keys(record).length);
+  // The fullest record gives the order, so that a key which the first one lacks does not shift the columns.
+  const fullest = sizes.reduce((best, size, index) => (size > sizes[best]! ? index : best), 0);
+  const names = new Set(ordered ?? keysInOrder(written, records[fullest]));
+  for (const record of records) for (const name in record) names.add(name);
+  refuseSparse(records.length, names.size, sum(sizes), file);
   return {
     names: [...names],
     values: [...names].map((name) => records.map((record) => getField(record, name))),

@@ -4,11 +4,14 @@ import { quote, type Problem } from '../../syntax/problem.js';
 import { inferColumn, isBlank, readColumn } from '../../values/column.js';
 import { scanWhole } from '../../values/find.js';
 import type { DecimalMark } from '../../values/locale.js';
+import { isMissingNumber } from './grid.js';
 
 export interface TypingOptions {
   readonly locale?: string;
   /** Of a CSV file, where any text may be a number. In other files, text was meant as text. */
   readonly separator?: string;
+  /** In a workbook, numbers are often stored as text by mistake. */
+  readonly isWorkbook?: boolean;
   /** Hears why a column stays text. */
   warn(problem: Problem, row: number): void;
 }
@@ -35,6 +38,8 @@ const MOSTLY = 0.6;
 
 const isText = (value: Value): value is string => typeof value === 'string' && !isBlank(value);
 
+const isPresent = (value: Value): value is string => typeof value === 'string' && !isMissingNumber(value);
+
 export class ColumnTyper {
   private marksOfFile?: ReadonlySet<DecimalMark>;
 
@@ -55,10 +60,8 @@ export class ColumnTyper {
       else if (sample.length < SAMPLE_SIZE && isText(value)) sample.push(value);
     }
     // A dash or "n/a" among numbers is a missing one, and `"12"` among them is 12.
-    if (hasNumbers && values.every((value) => !isText(value) || String(Number(value)) === value)) {
-      return {
-        values: values.map((value) => (isText(value) ? Number(value) : typeof value === 'string' ? null : value)),
-      };
+    if (hasNumbers && values.every((value) => !isPresent(value) || String(Number(value)) === value)) {
+      return { values: values.map((value) => (typeof value !== 'string' ? value : isPresent(value) ? Number(value) : null)) };
     }
     if (sample.length === 0) return { values };
     if (separator !== undefined) {
@@ -70,6 +73,11 @@ export class ColumnTyper {
     }
     // A sample rules out most columns at little cost.
     const guess = inferColumn(sample, { locale });
+    if (this.options.isWorkbook && !hasNumbers && guess.type === 'number' && !VERSION_NAME.test(name)) {
+      const remedy = 'If they are meant as numbers, convert them in the spreadsheet';
+      const cause = `cells such as ${quote(sample[0]!)} are stored as text`;
+      if (!HAS_UNIT.test(sample[0]!)) return this.asText(name, values, values.indexOf(sample[0]!), { code: 'numbers-as-text', cause, remedy });
+    }
     const mayBeDates = !hasNumbers && (guess.type === 'date' || guess.problem?.code === 'ambiguous-date');
     return (mayBeDates ? this.read('date', name, values, locale) : undefined) ?? this.mixed(name, values);
   }
@@ -79,9 +87,9 @@ export class ColumnTyper {
     const { locale } = this.options;
     const isPlain = values.every((value) => value === null || PLAIN_NUMBER.test(value as string));
     if (!isPlain) {
-      const guess = inferColumn(sample, { locale });
+      const guess = inferColumn(sample.filter(isPresent), { locale });
       if (guess.type !== 'number' && guess.problem?.code !== 'ambiguous-number') return undefined;
-      if (values.some((value) => isText(value) && HAS_UNIT.test(value))) return undefined;
+      if (values.some((value) => isPresent(value) && HAS_UNIT.test(value))) return undefined;
     }
     if (VERSION_NAME.test(name) && values.some((value) => isText(value) && value.includes('.'))) return { values };
     const merged = locale === undefined ? mergedByTyping(values) : undefined;
@@ -108,7 +116,7 @@ export class ColumnTyper {
   private markOfFile(open: string): DecimalMark | undefined {
     const isNumeric = (values: readonly Value[], index: number): boolean =>
       !VERSION_NAME.test(this.names[index]!) &&
-      /^(?:number|money)$/.test(inferColumn(values.filter(isText).slice(0, SAMPLE_SIZE)).type);
+      /^(?:number|money)$/.test(inferColumn(values.filter(isPresent).slice(0, SAMPLE_SIZE)).type);
     this.marksOfFile ??= new Set(this.columns.filter(isNumeric).flatMap((values) => [...marksIn(values)]));
     const [mark, rival] = this.marksOfFile;
     const isCommaSeparated = this.options.separator === ',' && this.columns.length > 1;
@@ -120,7 +128,7 @@ export class ColumnTyper {
 
   /** Nothing, unless all cells are of the type. */
   private read(type: 'number' | 'date', name: string, values: Value[], locale?: string): TypedColumn | undefined {
-    const texts = values.map((value) => (isText(value) ? value : ''));
+    const texts = values.map((value) => (isPresent(value) ? value : ''));
     const inferred = inferColumn(texts, { locale });
     if (inferred.problem) {
       this.options.warn(

@@ -120,7 +120,7 @@ class CellReader implements XmlListener {
   finish(): Sheet {
     const arePlaceholders = this.workbook.awaitsCalculation && !this.hasResults;
     const uncalculated = arePlaceholders ? [...this.uncalculated, ...this.zeroFormulas] : this.uncalculated;
-    const calculate = 'Open the workbook in a spreadsheet, calculate it, and save it';
+    const calculate = 'Open the workbook in a spreadsheet, recalculate all formulas, and save it';
     const problems = [
       ...this.withhold(uncalculated, 'uncalculated-formula', 'a formula with no stored result', calculate),
       ...this.withhold(this.errors, 'cell-error', 'an error', 'Correct the formula'),
