@@ -113,6 +113,16 @@ function behavesAsAWarehouse(newLocation) {
     expect(await ask(location, 'select note from records')).toEqual([['mine']]);
   });
 
+  test("a user's table with no column for the source is refused at the first record", async () => {
+    const location = await newLocation();
+    await ask(location, 'create table records (name text)');
+    async function* records() {
+      yield { name: 'a', _source: 'a.html' };
+      expect.unreachable();
+    }
+    await expect(write(location, { columns: [{ name: 'name' }], records: records() })).rejects.toThrow('"_source"');
+  });
+
   test("a user's table is filled where the records fit, and never made anew", async () => {
     const location = await newLocation();
     await ask(location, `create table records (id integer, origin text default 'web')`);

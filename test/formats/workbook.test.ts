@@ -116,7 +116,7 @@ test('a hidden sheet is read by its name, and a chart is not', async () => {
 });
 
 const cellAt = (x, y) => `<row r="${y}"><c r="${columnLetters(x)}${y}"><v>7</v></c></row>`;
-const flood = () => workbook('<row><c/></row>'.repeat(2_000_000));
+const flood = () => workbook('<row><c/></row>'.repeat(500_000));
 
 /** The same zip file, claiming that its large entry is small. */
 function understated(zip) {
@@ -134,7 +134,7 @@ test.each([
   ],
   ['a flood of rows', flood, 'unpacks to more than 100 times its size'],
   ['a flood that hides its size', () => understated(flood()), 'no readable workbook'],
-  ['an endless text', () => workbook(' '.repeat(5_000_000)), 'longer than any cell'],
+  ['an endless text', () => workbook(' '.repeat(2_000_000)), 'longer than any cell'],
 ])(
   'a small workbook with %s is answered in a heap of 64 MB',
   async (_, bytes, answer) => {

@@ -61,7 +61,9 @@ export class ColumnTyper {
     }
     // A dash or "n/a" among numbers is a missing one, and `"12"` among them is 12.
     if (hasNumbers && values.every((value) => !isPresent(value) || String(Number(value)) === value)) {
-      return { values: values.map((value) => (typeof value !== 'string' ? value : isPresent(value) ? Number(value) : null)) };
+      return {
+        values: values.map((value) => (typeof value !== 'string' ? value : isPresent(value) ? Number(value) : null)),
+      };
     }
     if (sample.length === 0) return { values };
     if (separator !== undefined) {
@@ -76,7 +78,8 @@ export class ColumnTyper {
     if (this.options.isWorkbook && !hasNumbers && guess.type === 'number' && !VERSION_NAME.test(name)) {
       const remedy = 'If they are meant as numbers, convert them in the spreadsheet';
       const cause = `cells such as ${quote(sample[0]!)} are stored as text`;
-      if (!HAS_UNIT.test(sample[0]!)) return this.asText(name, values, values.indexOf(sample[0]!), { code: 'numbers-as-text', cause, remedy });
+      if (!HAS_UNIT.test(sample[0]!))
+        return this.asText(name, values, values.indexOf(sample[0]!), { code: 'numbers-as-text', cause, remedy });
     }
     const mayBeDates = !hasNumbers && (guess.type === 'date' || guess.problem?.code === 'ambiguous-date');
     return (mayBeDates ? this.read('date', name, values, locale) : undefined) ?? this.mixed(name, values);

@@ -29,17 +29,17 @@ const LONGEST_POSTGRES_NAME = 63;
 const SYSTEM_COLUMN = /^(?:tableoid|xmin|xmax|cmin|cmax|ctid)$/;
 
 /** Refuses a database that cannot be opened, or a user's table that cannot be replaced, before any record is read. */
-export async function checkDatabase(location: string, name: string, { columns, key }: RecordStream): Promise<void> {
+export async function checkDatabase(location: string, name: string, table: RecordStream): Promise<void> {
   if (!isPostgresUrl(location) && !existsSync(location)) return;
   const database = await openDatabase(location);
-  try {
-    if (key?.length || columns.length === 0) return;
-    await refuseOtherTable(database, namerFor(database)(name), columnNames(flatColumns(columns), database));
-  } catch (error) {
+  await checkTable(database, namerFor(database)(name), table).finally(() => database.destroy());
+}
+
+async function checkTable(database: Database, name: string, table: Omit<RecordStream, 'records'>): Promise<void> {
+  if (table.key?.length || table.columns.length === 0) return;
+  await refuseOtherTable(database, name, columnNames(flatColumns(table.columns), database)).catch((error: unknown) => {
     throw databaseError(error, database.location);
-  } finally {
-    await database.destroy();
-  }
+  });
 }
 
 /** Writes all tables or none. The database's other tables stay. */
@@ -70,7 +70,10 @@ async function transfer(
     const spooled: SpooledTable[] = [];
     const unique = namerFor(database);
     for await (const table of tables) {
-      spooled.push({ name: unique(table.name), ...(await putAside(table, spool, database, verdict)) });
+      const name = unique(table.name);
+      // Only the first record shows all columns, such as `_source`.
+      await checkTable(database, name, table);
+      spooled.push({ name, ...(await putAside(table, spool, database, verdict)) });
     }
     await inTransaction(database, async (transaction) => {
       for (const table of spooled) await store(table, spool, transaction, verdict, reporter);

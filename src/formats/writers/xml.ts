@@ -10,7 +10,7 @@ export async function* xmlText(tables: AsyncIterable<OpenTable>): AsyncIterable<
   yield '</records>\n';
 }
 
-/** A list repeats its element, and null leaves it out. A name that XML forbids is mended, and kept in `name`. */
+/** A list repeats its element, and null leaves it out. A name that XML forbids is replaced, and kept in `name`. */
 function element(name: string, value: Value, columns: readonly Column[] | undefined, indent: string): string {
   if (value === null) return '';
   if (Array.isArray(value)) {

@@ -20,7 +20,7 @@ export interface Relationship {
 
 /** Real workbooks unpack to 5 to 30 times their size. */
 const MOST_GROWTH = 100;
-const ALWAYS_ALLOWED_BYTES = 20e6;
+const ALWAYS_ALLOWED_BYTES = 5e6;
 /** A cell holds 32,767 characters, each of which may be written as an entity. */
 const LONGEST_STRETCH_WITHOUT_TAG = 1e6;
 
