@@ -1,4 +1,7 @@
 // The request that a browser would make for a form: "constructing the entry list" in the HTML standard.
+import { labelToName } from '@exodus/bytes/encoding.js';
+import { resolveAddress } from '../page/address.js';
+import { encodeFormValue, outputEncodingOf } from '../page/encoding.js';
 import type { Page } from '../page/page.js';
 import { collapse } from '../page/text.js';
 import { NONE, type NodeId, type Tree } from '../page/tree.js';
@@ -33,13 +36,16 @@ export function formRequest(page: Page, node: NodeId, overrides: Record<string, 
     buttons.find((button) => given.has(tree.attribute(button, 'name') ?? '')) ??
     (given.get(POSTBACK_TARGET) ? undefined : buttons[0]);
 
+  // Where `accept-charset` names no encoding that there is, browsers take the page's.
+  const encoding = outputEncodingOf(...(tree.attribute(form, 'accept-charset') ?? '').split(/[\s,]+/), page.outputEncoding);
   const entries: Entry[] = [];
   const unused = new Map(given);
   for (const control of controls) {
     const name = tree.attribute(control, 'name');
     if (!name || (buttons.includes(control) && control !== pressed)) continue;
     const value = given.get(name);
-    if (value === undefined) entries.push(...entriesOf(tree, control, name));
+    if (value === undefined && isCharsetField(tree, control, name)) entries.push([name, labelToName(encoding ?? 'utf-8')!]);
+    else if (value === undefined) entries.push(...entriesOf(tree, control, name));
     else if (unused.delete(name)) entries.push([name, choiceFor(tree, control, value)]);
   }
   entries.push(...unused);
@@ -51,15 +57,19 @@ export function formRequest(page: Page, node: NodeId, overrides: Record<string, 
       ''
     ).trim();
   const action = setting('action') || (page.url?.startsWith('file:') ? page.baseUrl : page.url) || '';
-  const url = (URL.parse(action, page.baseUrl)?.href ?? action).replace(/#.*/s, '');
+  const url = resolveAddress(page, action).replace(/#.*/s, '');
   const fields = entries.map(([name, value]): Entry => [name, value.replace(/\r\n?|\n/g, '\r\n')]);
-  if (setting('method').toLowerCase() !== 'post')
-    return finishRequest({ url: `${url.replace(/\?.*/s, '')}?${new URLSearchParams(fields)}` });
+  const query = fields.map((field) => field.map((text) => encodeFormValue(text, encoding)).join('=')).join('&');
+  const request = { url, ...(encoding && { encoding }) };
+  if (setting('method').toLowerCase() !== 'post') return finishRequest({ ...request, url: `${url.replace(/\?.*/s, '')}?${query}` });
+  const enctype = setting('enctype').toLowerCase();
   const [type, body] =
-    setting('enctype').toLowerCase() === 'multipart/form-data'
+    enctype === 'multipart/form-data'
       ? multipart(fields)
-      : [FORM_TYPE, new URLSearchParams(fields).toString()];
-  return finishRequest({ url, method: 'POST', headers: { 'content-type': type }, body });
+      : enctype === 'text/plain'
+        ? [enctype, fields.map(([name, value]) => `${name}=${value}\r\n`).join('')]
+        : [FORM_TYPE, query];
+  return finishRequest({ ...request, method: 'POST', headers: { 'content-type': type }, body });
 }
 
 export function formsOf(tree: Tree): NodeId[] {
@@ -144,6 +154,10 @@ function typeOf(tree: Tree, control: NodeId): string {
   const tag = tree.name(control);
   if (tag === 'select' || tag === 'textarea') return tag;
   return tree.attribute(control, 'type')?.toLowerCase() ?? (tag === 'button' ? 'submit' : 'text');
+}
+
+function isCharsetField(tree: Tree, control: NodeId, name: string): boolean {
+  return name.toLowerCase() === '_charset_' && typeOf(tree, control) === 'hidden';
 }
 
 function isSubmitButton(tree: Tree, control: NodeId): boolean {

@@ -30,7 +30,8 @@ const BARE_LOCAL_ADDRESS = /^(localhost|127\.0\.0\.1):\d+(\/|$)/i;
 export async function* startsOf(input: string | PageRequest, context: InputContext): AsyncGenerator<Start> {
   const request = typeof input === 'string' ? { url: input } : input;
   try {
-    yield* expand(request, context);
+    for await (const start of expand(request, context))
+      yield context.loader.usesBrowser ? { ...start, request: { ...start.request, isRendered: true } } : start;
   } catch (error) {
     if (error instanceof UsageError) throw error;
     context.fail(problemOf(error, webTarget(request).source));

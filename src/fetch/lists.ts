@@ -1,16 +1,13 @@
 // The PAGE forms that start with `@`: a list of lines, a column of a table, or a sitemap.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
-import { decodeBuffer } from 'encoding-sniffer';
 import { readTextFile } from '../formats/text-file.js';
-import { readPage } from '../page/read-page.js';
-import { textOf } from '../page/text.js';
 import { problemOf, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { suggest } from '../syntax/suggest.js';
 import { bytesOf, type Loader } from './loader.js';
 import { assertAllowedFile, readStream } from './local.js';
 import type { Access } from './options.js';
+import { LARGEST_SITEMAP, parseSitemap } from './sitemap.js';
 import { fileTarget, isWebAddress, webTarget, type Target } from './target.js';
 
 export interface InputContext {
@@ -25,9 +22,7 @@ export interface InputContext {
 type Expand = (input: string, context: InputContext) => AsyncIterable<Target>;
 
 const TABLE_FILE = /\.(csv|tsv|xlsx|jsonl?|ndjson|sqlite3?|db)$/i;
-const SITEMAP_FILE = /\.xml(\.gz)?$/i;
-/** Twice what the sitemap protocol allows. */
-const LARGEST_SITEMAP = 100 * 2 ** 20;
+const SITEMAP_FILE = /\.(xml|rss|atom|rdf)(\.gz)?$/i;
 
 /** What follows a `#` names the column of a table, and otherwise a text that each address must hold. */
 export async function* listedIn(list: string, context: InputContext, expand: Expand): AsyncGenerator<Target> {
@@ -85,14 +80,15 @@ async function columnOf(path: string, wanted: string): Promise<string[]> {
   return [...candidates.filter(isWebAddress), ...valuesOf(candidates[0]!)];
 }
 
-/** Reads a sitemap, an index of sitemaps, a robots.txt that names some, or a plain list of addresses. */
+/** Reads a sitemap, a feed, an index of sitemaps, a robots.txt that names some, or a plain list of addresses. */
 async function* sitemapTargets(sitemap: Target, context: InputContext, seen: Set<string>): AsyncGenerator<Target> {
   seen.add(sitemap.source);
   const download = await context.loader.load({ ...sitemap, isAttachment: true });
   const { contents, referrer } = download;
   if (!contents[0]) return;
-  const { pages, sitemaps } = await parseSitemap(await bytesOf(contents[0], {}), sitemap.source);
-  if (pages.length + sitemaps.length > 0) await context.loader.keep(download);
+  const { pages, sitemaps, problem } = parseSitemap(await bytesOf(contents[0], {}), contents[0].contentType, contents[0].url);
+  if (problem) context.fail({ ...problem, at: { file: sitemap.source } });
+  else if (pages.length + sitemaps.length > 0) await context.loader.keep(download);
   const targetOf = (url: string): Target => ({ ...webTarget({ url }), from: referrer });
   context.expect?.(pages.length);
   yield* pages.map(targetOf);
@@ -105,25 +101,3 @@ async function* sitemapTargets(sitemap: Target, context: InputContext, seen: Set
   }
 }
 
-async function parseSitemap(stored: Uint8Array, source: string): Promise<{ pages: string[]; sitemaps: string[] }> {
-  const isPacked = stored[0] === 0x1f && stored[1] === 0x8b;
-  const bytes = isPacked ? gunzipSync(stored, { maxOutputLength: LARGEST_SITEMAP }) : Buffer.from(stored);
-  const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8' }).trimStart();
-  if (!text.startsWith('<')) {
-    const lines = entriesIn(text);
-    return {
-      pages: lines.filter(isWebAddress),
-      sitemaps: lines.flatMap((line) => /^sitemap\s*:\s*(\S+)/i.exec(line)?.[1] ?? []),
-    };
-  }
-  const { tree } = await readPage(bytes, { source, contentType: 'application/xml' });
-  const found = { pages: [] as string[], sitemaps: [] as string[] };
-  const localName = (node: number): string => tree.name(node).replace(/.*:/, '');
-  for (let node = 1; node < tree.size; node++) {
-    if (!tree.isElement(node) || localName(node) !== 'loc') continue;
-    const entry = localName(tree.parent[node]!);
-    if (entry === 'url') found.pages.push(textOf(tree, node));
-    if (entry === 'sitemap') found.sitemaps.push(textOf(tree, node));
-  }
-  return found;
-}

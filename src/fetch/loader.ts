@@ -32,6 +32,10 @@ export class Loader {
     this.hooks.catch(() => undefined); // It is thrown where the hooks are needed.
   }
 
+  get usesBrowser(): boolean {
+    return Boolean(this.options.browser || this.options.cdp || this.browserSteps);
+  }
+
   /** A target that a hook dropped has no contents. Nothing is cached until `keep` is called. */
   async load(target: Target): Promise<Download> {
     const { onPage } = await this.hooks;
@@ -40,11 +44,12 @@ export class Loader {
     const contents: Content[] = [];
     for (const content of download.contents) {
       const bytes = await bytesOf(content, this.options);
-      const { text } = decodePage(bytes, { ...this.options, ...content, source: target.source });
+      const { text, encoding } = decodePage(bytes, { ...this.options, ...content, source: target.source });
       const changed = await callHook(onPage, { ...content, bytes, text });
       // The byte order mark outranks any encoding that the old content was said to have.
       const replacement = typeof changed === 'string' ? Buffer.from(`\uFEFF${changed}`) : changed;
-      if (replacement !== null) contents.push({ ...content, bytes: replacement ?? bytes });
+      const originalEncoding = typeof changed === 'string' ? encoding : content.originalEncoding;
+      if (replacement !== null) contents.push({ ...content, originalEncoding, bytes: replacement ?? bytes });
     }
     this.originals.set(contents, download);
     return { ...download, contents };
@@ -107,7 +112,8 @@ export async function pagesOf(download: Download, source: string, options: ReadO
   for (const content of contents) {
     const url = referrer ? content.url : (baseUrl ?? content.url);
     const name = referrer && content.url !== referrer.url ? content.url : source;
-    const about = { source: name, url, contentType: content.contentType, fetchedAt };
+    const { contentType, originalEncoding } = content;
+    const about = { source: name, url, contentType, originalEncoding, fetchedAt };
     pages.push(await readPage(await bytesOf(content, options), { ...about, encoding, limits, password, pdfPages }));
   }
   return pages;

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { DEFAULT_LIMITS, type Limits } from '../page/limits.js';
 import { DEFAULT_CACHE_FOLDER } from '../store/state-folder.js';
+import type { Reporter } from '../syntax/problem.js';
 import type { Hooks } from './hooks.js';
 import type { Politeness } from './politeness.js';
 import type { RequestTemplate } from './request.js';
@@ -58,6 +59,8 @@ export interface FetchOptions {
   readonly hooks?: Hooks | string;
   readonly limits?: Partial<Limits>;
   readonly signal?: AbortSignal;
+  /** Hears why a site is read slowly. */
+  readonly reporter?: Partial<Reporter>;
   readonly access?: Access;
   /** Paces requests in place of the job's own gate, so that several jobs or machines can share one. */
   readonly politeness?: Politeness;

@@ -5,6 +5,10 @@ export interface PageRequest {
   readonly method?: string;
   readonly headers?: Readonly<Record<string, string>>;
   readonly body?: string;
+  /** The encoding of a form that is not sent in UTF-8. It is for the body, and for secrets when they are filled in. */
+  readonly encoding?: string;
+  /** Set where a browser loads it, so that a `#/route` in its address names a page of its own. */
+  readonly isRendered?: boolean;
   /**
    * If set, `${NAME}` in the address, headers and body stands for an environment variable and `$$` for `$`.
    * They are filled in at the moment of sending, so that no secret is ever stored or shown.

@@ -1,4 +1,5 @@
 // Secrets enter a request at the moment of sending, and are taken out again of any address that comes back.
+import { encodeFormValue } from '../page/encoding.js';
 import { UsageError } from '../syntax/problem.js';
 import { mapTexts } from './encoding.js';
 import type { Access } from './options.js';
@@ -35,14 +36,14 @@ export function textWithSecrets(template: string, params: Target['params'], acce
 }
 
 /** Writes `${NAME}` in `url` for the secret of each of `names`. */
-export function concealed(url: string, names: readonly string[], access: Access | undefined): string {
+export function concealed(url: string, names: readonly string[], access: Access | undefined, encoding?: string): string {
   let text = url;
   for (const name of names) {
     const secret = secretOf(name, access);
     // A relative link inherits `${NAME}` from the page's concealed address, with its braces encoded.
     const spellings = [`$%7B${name}%7D`];
     if (secret.length >= SHORTEST_SECRET)
-      spellings.push(secret, encodeURIComponent(secret), new URLSearchParams({ '': secret }).toString().slice(1));
+      spellings.push(secret, encodeURIComponent(secret), encodeFormValue(secret), encodeFormValue(secret, encoding));
     for (const spelling of spellings) text = text.replaceAll(spelling, () => `\${${name}}`);
   }
   return text;
@@ -52,13 +53,13 @@ export function concealed(url: string, names: readonly string[], access: Access 
 export function concealedLink(link: PageRequest, sent: PageRequest, access: Access | undefined): PageRequest {
   const names = namesIn(sent);
   if (names.length === 0) return link;
-  const url = concealed(link.url, names, access);
+  const url = concealed(link.url, names, access, sent.encoding);
   if (link.usesEnvironment) return { ...link, url };
   if (!names.some((name) => url.includes(`\${${name}}`))) return link;
   // Only the variables that this site has already been sent come to life, whatever else the page wrote.
   const escaped = mapTexts({ ...link, url }, (text) => text.replaceAll('$', () => '$$'));
   const revived = names.reduce((text, name) => text.replaceAll(`$\${${name}}`, () => `\${${name}}`), escaped.url);
-  return { ...escaped, url: revived, usesEnvironment: true };
+  return { ...escaped, url: revived, usesEnvironment: true, ...(sent.encoding && { encoding: sent.encoding }) };
 }
 
 /** The variables that are sent in the address of a request. */

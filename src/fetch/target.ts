@@ -29,6 +29,8 @@ export interface Target {
 export interface Content {
   readonly url?: string;
   readonly contentType?: string;
+  /** The encoding that it had at its site, if a browser or a hook has turned it into UTF-8. */
+  readonly originalEncoding?: string;
   /** The name under which the site offers it for download. */
   readonly fileName?: string;
   /** Absent for a saved page, which the thread that parses it reads from `url`. */
@@ -57,6 +59,14 @@ export const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text
 
 export const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
 
+/** Scripts show another page for `#/items/3`, `#!items` or `#page=2`. A plain `#name` is a place in the same page. */
+const ROUTE = /^#(?!:~:|!?\/?$)(?:!|.*[/=])/s;
+
+function routeOf({ url, isRendered }: PageRequest): string {
+  const hash = isRendered ? (URL.parse(url)?.hash ?? '') : '';
+  return ROUTE.test(hash) ? hash : '';
+}
+
 export function fileTarget(path: string): Target {
   return { request: { url: pathToFileURL(path).href }, source: path };
 }
@@ -66,16 +76,19 @@ export function webTarget(request: PageRequest): Target {
 }
 
 /** Where a link on `page` leads. A saved page is named from the page that links to it, as the user would name it. */
-export function linkTarget(request: PageRequest, page: Target, from: Referrer | undefined): Target {
-  const target = { request, source: withoutFragment(shownAddress(request.url)), from, params: page.params };
+export function linkTarget(link: PageRequest, page: Target, from: Referrer | undefined): Target {
+  const rendering = page.request.isRendered && { isRendered: true };
+  const request = { ...link, ...rendering };
+  const route = routeOf(request);
+  const target = { request, source: withoutFragment(shownAddress(request.url)) + route, from, params: page.params };
   const path = from ? undefined : pathOf(request.url);
   if (path === undefined) return target;
-  const folder = dirname(page.source);
+  const folder = dirname(page.source.slice(0, page.source.length - routeOf(page.request).length));
   const source = isAbsolute(folder) || isWebAddress(folder) ? path : join(folder, relative(resolve(folder), path));
   return {
     ...target,
-    request: { url: pathToFileURL(path).href },
-    source: page.source.startsWith('file:') ? request.url : source,
+    request: { url: pathToFileURL(path).href + route, ...rendering },
+    source: page.source.startsWith('file:') ? request.url : source + route,
   };
 }
 
@@ -99,9 +112,10 @@ export function shownAddress(url: string): string {
   return url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1');
 }
 
-/** What makes two requests the same: the address less its fragment, and the body. */
-export function requestIdentity({ url, method, body }: PageRequest): unknown[] {
-  return [withoutFragment(URL.parse(url)?.href ?? url), method ?? 'GET', body ?? ''];
+/** What makes two requests the same: the address less any fragment that is no route, and the body. */
+export function requestIdentity(request: PageRequest): unknown[] {
+  const { url, method, body } = request;
+  return [withoutFragment(URL.parse(url)?.href ?? url) + routeOf(request), method ?? 'GET', body ?? ''];
 }
 
 /** A short name for any plain data, safe in a file name. */

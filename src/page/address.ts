@@ -1,3 +1,4 @@
+import { encodeQuery } from './encoding.js';
 import type { Page } from './page.js';
 import { Tag } from './tags.js';
 import { textOf } from './text.js';
@@ -11,7 +12,15 @@ const PLACEHOLDER =
 
 /** Makes an address absolute. Where the page has no address of its own, a relative one stays as it is. */
 export function resolveAddress(page: Page, text: string): string {
-  return URL.parse(text.trim(), page.baseUrl ?? page.url)?.href ?? text.trim();
+  const address = page.outputEncoding ? withEncodedQuery(text.trim(), page.outputEncoding) : text.trim();
+  return URL.parse(address, page.baseUrl ?? page.url)?.href ?? text.trim();
+}
+
+/** A browser escapes the query of a web address in the page's encoding, and all else in UTF-8. */
+function withEncodedQuery(address: string, encoding: string): string {
+  if (/^(?!https?:|file:)[a-z][\w+.-]*:/i.test(address)) return address;
+  const encode = (_: string, path: string, query: string): string => path + encodeQuery(query.replace(/[\t\n\r]/g, ''), encoding);
+  return address.replace(/^([^?#]*\?)([^#]*)/, encode);
 }
 
 function imageAddress(tree: Tree, node: NodeId): string | undefined {

@@ -1,17 +1,28 @@
+// Character encodings as the WHATWG standards have them: of pages, and of what a page sends back to its site.
 import { isAscii, isUtf8 } from 'node:buffer';
-import { decodeBuffer } from 'encoding-sniffer';
+import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { quote, UsageError } from '../syntax/problem.js';
 import { keepSpecimen } from './memory.js';
-import { SNIFFED_LENGTH } from './page-kind.js';
+import { kindOf, SNIFFED_LENGTH } from './page-kind.js';
 
 const SNIFFING_STEP = 128;
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 /** The encodings in which bytes below 128 may mean something else than in ASCII. */
 const UNLIKE_ASCII = /^(?:UTF-16|ISO-2022|replacement)/i;
+/** What the URL standard escapes besides control characters and all that is not ASCII. */
+const ESCAPED_IN_QUERY = ` "#'<>`;
+const ESCAPED_IN_FORM = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
+
+export interface Decoded {
+  /** Bytes that are sound UTF-8 already stay bytes, since the HTML parser reads those. */
+  readonly content: Buffer | string;
+  readonly encoding: string;
+}
 
 function checkEncoding(name: string): void {
-  if (new Sniffer({ userEncoding: name }).resultType === ResultType.PASSED) return;
+  if (normalizeEncoding(name)) return;
   throw new UsageError({
     code: 'unknown-encoding',
     cause: `there is no encoding ${quote(name)}`,
@@ -19,26 +30,59 @@ function checkEncoding(name: string): void {
   });
 }
 
-/**
- * Decodes a page as a browser does, with UTF-8 as the default. Bytes that are sound UTF-8 already stay bytes, since
- * the HTML parser reads those.
- */
-export function decode(input: Uint8Array, contentType = '', userEncoding?: string): Buffer | string {
+/** How far a `<meta>` counts. A browser heeds one anywhere in the head of HTML. JSON and text may only quote one. */
+function reachOfDeclaration(bytes: Buffer, contentType: string, source: string): number {
+  const start = bytes.toString('latin1', 0, SNIFFED_LENGTH);
+  if (/^\s*[[{]/.test(start)) return 0;
+  if ((kindOf(start, contentType, source) ?? 'html') !== 'html') return SNIFFED_LENGTH;
+  let body = bytes.indexOf('<body');
+  if (body < 0) body = bytes.indexOf('<BODY');
+  // The sniffer's count runs a byte ahead for each step, so it gets a little room.
+  return Math.max((body < 0 ? bytes.length : body) + SNIFFING_STEP, SNIFFED_LENGTH);
+}
+
+/** Decodes a page as a browser does, with UTF-8 as the default. */
+export function decode(input: Uint8Array, contentType = '', userEncoding?: string, source = ''): Decoded {
   const bytes = Buffer.from(input.buffer, input.byteOffset, input.length);
   if (userEncoding) checkEncoding(userEncoding);
   const sniffer = new Sniffer({
+    maxBytes: Math.max(reachOfDeclaration(bytes, contentType, source), BYTE_ORDER_MARK.length),
     userEncoding,
     transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType)?.[1],
     defaultEncoding: 'utf-8',
   });
   // The first step finds a byte order mark. After that, nothing outranks a header or the first `<meta>`.
-  for (let at = 0; at === 0 || (at < SNIFFED_LENGTH && sniffer.resultType > ResultType.META_TAG); at += SNIFFING_STEP) {
-    sniffer.write(bytes.subarray(at, at + SNIFFING_STEP));
+  for (let at = 0, step = SNIFFING_STEP; at === 0 || (at < bytes.length && sniffer.resultType > ResultType.META_TAG); step *= 2) {
+    sniffer.write(bytes.subarray(at, (at += step)));
   }
   keepSpecimen('encoding', sniffer, 0);
   const { encoding } = sniffer;
   const isSound = /^utf-8$/i.test(encoding) ? isUtf8(bytes) : isAscii(bytes) && !UNLIKE_ASCII.test(encoding);
-  if (!isSound) return decodeBuffer(bytes, { userEncoding: encoding });
+  if (!isSound) return { content: encoding === 'replacement' ? '\uFFFD' : new TextDecoder(encoding).decode(bytes), encoding };
   const hasMark = BYTE_ORDER_MARK.every((byte, index) => bytes[index] === byte);
-  return hasMark ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes;
+  return { content: hasMark ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes, encoding };
+}
+
+/**
+ * The encoding in which to send text, for the first of these labels that names one. Nothing stands for UTF-8, which is
+ * also what a page in UTF-16 sends.
+ */
+export function outputEncodingOf(...labels: readonly (string | undefined)[]): string | undefined {
+  const name = labels.map((label) => label && normalizeEncoding(label)).find(Boolean);
+  return name && !/^(?:utf-|replacement)/.test(name) ? name : undefined;
+}
+
+// In these three, a character that the encoding lacks is sent as `&#NUMBER;`.
+
+export function encodeQuery(query: string, encoding: string): string {
+  return percentEncodeAfterEncoding(encoding, query, ESCAPED_IN_QUERY);
+}
+
+export function encodeFormValue(text: string, encoding = 'utf-8'): string {
+  return percentEncodeAfterEncoding(encoding, text, ESCAPED_IN_FORM, true);
+}
+
+export function encodeText(text: string, encoding: string): Buffer {
+  const escaped = percentEncodeAfterEncoding(encoding, text, '%');
+  return Buffer.from(escaped.replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))), 'latin1');
 }

@@ -11,16 +11,29 @@ const FEED_START = /^<(?:rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]/;
 const CONTROL_CHARACTER = /[\0-\x08\x0e-\x1a\x1c-\x1f]/g;
 const MOST_CONTROL_SHARE = 0.02;
 
+function mediaTypeOf(contentType: string | undefined): string {
+  return contentType?.split(';')[0]!.trim().toLowerCase() ?? '';
+}
+
+function endingOf(source: string): string {
+  return /\.(\w+)$/.exec(source.replace(/^(https?:[^?#]*).*/i, '$1'))?.[1]!.toLowerCase() ?? '';
+}
+
+/** Whether a browser would read this HTML with XML's syntax. That goes by its label alone. */
+export function isXhtml(contentType: string | undefined, source: string): boolean {
+  return contentType ? mediaTypeOf(contentType).endsWith('xml') : /^(?:xhtml|xht|xml)$/.test(endingOf(source));
+}
+
 function declaredKind(contentType: string | undefined, source: string): TreeKind | undefined {
-  const mediaType = contentType?.split(';')[0]!.trim().toLowerCase() ?? '';
+  const mediaType = mediaTypeOf(contentType);
   if (mediaType.includes('html')) return 'html';
   if (/json|jsonl$/.test(mediaType)) return 'json';
   if (mediaType.endsWith('xml')) return 'xml';
-  const ending = /\.(\w+)$/.exec(source.replace(/^(https?:[^?#]*).*/i, '$1'))?.[1]!.toLowerCase() ?? '';
+  const ending = endingOf(source);
   if (/^(?:json|jsonld|geojson|jsonl|ndjson)$/.test(ending)) return 'json';
   if (/^(?:xml|rss|atom|rdf)$/.test(ending)) return 'xml';
   if (mediaType === 'text/plain' || /^(?:txt|text|log|md|csv|tsv)$/.test(ending)) return 'text';
-  return /^[sx]?html?$/.test(ending) ? 'html' : undefined;
+  return /^(?:[sx]?html?|xht)$/.test(ending) ? 'html' : undefined;
 }
 
 /** Whether a page that starts so is an image, an archive or the like, and not markup with a stray control character. */

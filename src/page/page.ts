@@ -1,10 +1,11 @@
 import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
-import { decode } from './encoding.js';
+import { decode, outputEncodingOf } from './encoding.js';
 import { parseHtml } from './html/parse.js';
+import { XhtmlTokenizer } from './html/tokens/xhtml.js';
 import { parseJson, startsLikeJson } from './json/parse.js';
 import { DEFAULT_LIMITS, pageTooLarge, type Limits } from './limits.js';
 import { lineFinder } from './lines.js';
-import { isBinary, kindOf, SNIFFED_LENGTH } from './page-kind.js';
+import { isBinary, isXhtml, kindOf, SNIFFED_LENGTH } from './page-kind.js';
 import { Tag } from './tags.js';
 import { TreeBuilder } from './tree-builder.js';
 import { NONE, type Tree, type TreeKind } from './tree.js';
@@ -22,6 +23,8 @@ export interface Page {
   readonly fetchedAt?: string;
   /** The size of its source, in bytes or characters. */
   readonly length?: number;
+  /** For HTML that is not in UTF-8, the encoding of its forms and of the queries of its links. */
+  readonly outputEncoding?: string;
   /** For HTML, the UTF-8 that the tree was parsed from. */
   readonly markup?: Buffer;
   /** Warnings from reading it. */
@@ -35,6 +38,8 @@ export interface ParseOptions {
   readonly contentType?: string;
   /** Overrides the encoding that the page declares. */
   readonly encoding?: string;
+  /** The encoding that the page had at its site, if a browser or a hook has since turned it into UTF-8. */
+  readonly originalEncoding?: string;
   readonly fetchedAt?: string;
   readonly limits?: Partial<Limits>;
   /** For a PDF: its password, and the pages to read, such as `1,3-5`. */
@@ -48,12 +53,14 @@ export class DecodedPage {
   /** Enough of the text to tell its kind. */
   readonly start: string;
   readonly length: number;
+  readonly encoding: string | undefined;
   readonly problems: Problem[] = [];
   private content: Buffer | string;
   private encoded?: Buffer;
 
-  constructor(content: Buffer | string, options: ParseOptions) {
+  constructor(content: Buffer | string, encoding: string | undefined, options: ParseOptions) {
     this.content = content;
+    this.encoding = options.originalEncoding ?? encoding;
     this.length = content.length;
     this.start =
       typeof content === 'string' ? content.slice(0, SNIFFED_LENGTH) : content.toString('utf8', 0, SNIFFED_LENGTH);
@@ -78,9 +85,8 @@ export function decodePage(input: string | Uint8Array, options: ParseOptions): D
   const file = sourceOf(options);
   const maxPageBytes = options.limits?.maxPageBytes ?? DEFAULT_LIMITS.maxPageBytes;
   if (input.length > maxPageBytes) throw pageTooLarge(maxPageBytes, file);
-  const content =
-    typeof input === 'string' ? input.replace(/^\uFEFF/, '') : decode(input, options.contentType, options.encoding);
-  const page = new DecodedPage(content, options);
+  const { content, encoding } = typeof input === 'string' ? { content: input.replace(/^\uFEFF/, ''), encoding: undefined } : decode(input, options.contentType, options.encoding, file);
+  const page = new DecodedPage(content, encoding, options);
   if (page.kind === 'pdf') return page;
   if (!/\S/.test(page.start) && !/\S/.test(page.text)) {
     throw new WrapsmithError({
@@ -134,6 +140,7 @@ function treeOf(page: DecodedPage, options: ParseOptions): Tree {
   }
   const maxNodes = options.limits?.maxNodes ?? DEFAULT_LIMITS.maxNodes;
   const mayBeHtml = kind === undefined || kind === 'html';
+  if (kind === 'html' && isXhtml(options.contentType, sourceOf(options))) return parseHtml(page.utf8, maxNodes, XhtmlTokenizer);
   if (mayBeHtml && /^\s*<[a-z!/]/i.test(start)) return parseHtml(page.utf8, maxNodes);
   const { text } = page;
   if (kind === 'json' || startsLikeJson(text)) return parseJson({ file: sourceOf(options), text }, options.limits);
@@ -172,7 +179,7 @@ export function pageOf(tree: Tree, options: ParseOptions, problems: Problem[] = 
 export function buildPage(decoded: DecodedPage, options: ParseOptions, build = treeOf): Page {
   try {
     const page = pageOf(build(decoded, options), options, decoded.problems, decoded.length);
-    return page.tree.kind === 'html' ? { ...page, markup: decoded.utf8 } : page;
+    return page.tree.kind === 'html' ? { ...page, markup: decoded.utf8, outputEncoding: outputEncodingOf(decoded.encoding) } : page;
   } catch (error) {
     if (!(error instanceof WrapsmithError) || error instanceof UsageError) throw error;
     throw new WrapsmithError(problemOf(error, sourceOf(options)));

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
-import { folderWith, jsonLines, wrapsmith } from '../support/cli.js';
+import { folderWith, wrapsmith } from '../support/cli.js';
 import { crawl, LIST, LIST_WITH_DETAILS, listPage, urlsOf } from '../support/crawl.js';
 import { redirect, startSite } from '../support/site.js';
 
@@ -20,9 +20,19 @@ describe('bodies', () => {
     ['deflate', packed('deflate', deflateSync(PAGE))],
     ['headers of 100 kB', { headers: { 'content-security-policy': 'a'.repeat(100_000) }, body: PAGE }],
     ['deflate with no header', packed('deflate', deflateRawSync(PAGE))],
+    ['gzip with bytes after it', packed('gzip', Buffer.concat([gzipSync(PAGE), Buffer.from('\n<!-- 0.1 s -->')]))],
+    ['gzip with no trailer', packed('gzip', gzipSync(PAGE).subarray(0, -8))],
     ['two encodings', packed('gzip, br', brotliCompressSync(gzipSync(PAGE)))],
   ])('%s', async (_name, reply) => {
     expect((await fetchFrom(reply)).names).toEqual(['a']);
+  });
+
+  test.each([
+    ['breaks off', gzipSync(PAGE).subarray(0, -12)],
+    ['has a wrong checksum', Buffer.concat([gzipSync(PAGE).subarray(0, -8), Buffer.alloc(9, 1)])],
+    ['has a second member that breaks off', Buffer.concat([gzipSync(PAGE), gzipSync(PAGE).subarray(0, 20)])],
+  ])('gzip that %s is refused', async (_name, body) => {
+    expect((await fetchFrom(packed('gzip', body), { retries: 0 })).failed).toEqual(['connection']);
   });
 
   test('a charset given only in the header', async () => {
@@ -82,6 +92,14 @@ describe('retries', () => {
     const times = [];
     await fetchFrom(() => (times.push(Date.now()) > 1 ? PAGE : { status: 429, headers: { 'retry-after': after() } }));
     expect(times[1] - times[0]).toBeGreaterThan(950);
+  });
+
+  test('a body that ends before its length is a lost connection', async () => {
+    const cut = ({ response }) => {
+      response.socket.end('HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: 99\r\n\r\n<li>a');
+      return false;
+    };
+    expect((await fetchFrom(cut, { retries: 0 })).failed).toEqual(['connection']);
   });
 
   test('they are bounded, and a refusal gets none', async () => {
@@ -161,18 +179,29 @@ describe('requests', () => {
     await expect(fetchFrom(PAGE, { cookies: join(folder, 'empty.txt') })).rejects.toThrow('holds no cookies');
   });
 
-  test('a proxy, from the flag or from the environment', async () => {
-    const [site, proxy] = [await startSite(() => listPage(['direct'])), await startSite(() => listPage(['proxied']))];
-    const cwd = folderWith({ 'list.elog': LIST });
-    const nameWith = async (flags, env) => {
-      const { stdout } = await wrapsmith(['run', 'list.elog', site.url(), '--format=jsonl', ...flags], { cwd, env });
-      return jsonLines(stdout)[0].name;
-    };
-    const env = { http_proxy: proxy.origin, no_proxy: 'example.org' };
-    expect(await nameWith(['--proxy', proxy.origin])).toBe('proxied');
-    expect(await nameWith([], env)).toBe('proxied');
-    expect(await nameWith([], { ...env, no_proxy: '127.0.0.1' })).toBe('direct');
-    expect(urlsOf(proxy)).toEqual([site.url(), site.url()]);
+  test('cookies with any letters and any count of time', async () => {
+    const line = (expiry, name, value) => `127.0.0.1\tFALSE\t/\tFALSE\t${expiry}\t${name}\t${value}\n`;
+    const lines = [
+      line(0, 'город', 'Москва'),
+      line(4102444800000, 'milli', 'é'),
+      line(1500000000000, 'past', 1),
+      line(13400000000000000, 'micro', 2),
+      line('9223372036854775807', 'never', 3),
+    ];
+    const { site } = await fetchFrom(PAGE, { cookies: join(folderWith({ c: lines.join('') }), 'c') });
+    expect(Buffer.from(site.requests[0].headers.cookie, 'latin1').toString()).toBe('город=Москва; milli=é; micro=2; never=3');
+  });
+
+  test('a saved login sends back the bytes that the site set', async () => {
+    const site = await startSite({
+      '/login': '<form method=post action=/in><input name=user></form>',
+      '/in': { headers: { 'set-cookie': ['old=M\xfcller', 'new=M\xc3\xbcller'] }, body: Buffer.from('Hello') },
+      '/': PAGE,
+    });
+    const cwd = folderWith();
+    await wrapsmith(['login', site.url('/login'), '--field', 'user=a'], { cwd });
+    await crawl(LIST, site.url(), { session: join(cwd, 'session.json') });
+    expect(site.requests.at(-1).headers.cookie).toBe('old=M\xfcller; new=M\xc3\xbcller');
   });
 });
 
@@ -192,6 +221,37 @@ describe('politeness', () => {
     const { failed } = await crawl(LIST, site.url('/shop/a.html'), { retries: 0 });
     expect([failed, site.requests.length]).toEqual(isAllowed ? [[], 1] : [['robots'], 0]);
     expect((await crawl(LIST, site.url('/shop/a.html'), { ignoreRobots: true })).names).toEqual(['a']);
+  });
+
+  test.each([
+    ['/*?filter[', '/list?filter[color]=red', false],
+    ['/*?filter%5b', '/list?filter[color]=red', false],
+    ['/*?filter[', '/list?filter%5Bcolor%5D=red', false],
+    ['/~joe/', '/%7Ejoe/', false],
+    ['/%7ejoe/', '/~joe/', false],
+    ['/größe', '/gr%c3%b6%c3%9fe', false],
+    ["/*?q=o'n", "/?q=o'neil|x", false],
+    ['/*|', '/?a|b', false],
+    ['/a%2A', '/a*', false],
+    ['/a%2A', '/ab', true],
+    ['/*?$top', '/a?$top=1', false],
+    ['/a$ # only itself', '/a', false],
+    ['/a$', '/a$', true],
+    ['/a/b', '/a%2Fb', true],
+  ])('robots.txt: Disallow: %s, for %s', async (rule, path, isAllowed) => {
+    const site = await startSite({ '/robots.txt': robots(`User-agent: *\nDisallow: ${rule}`) });
+    expect((await crawl(LIST, site.url(path))).failed).toEqual([isAllowed ? 'not-found' : 'robots']);
+  });
+
+  test('a long Crawl-delay is explained, and a huge one refused', async () => {
+    const siteWith = (delay) => startSite({ '/robots.txt': robots(`User-agent: *\nCrawl-delay: ${delay}`), '/': listPage(['a'], '/?2') });
+    const { names, problems } = await crawl(LIST, (await siteWith(86400)).url());
+    expect([names, problems.map(({ cause }) => cause)]).toEqual([['a'], [expect.stringContaining('86400 s between pages')]]);
+
+    const stop = new AbortController();
+    const inform = vi.fn(() => stop.abort());
+    await crawl(LIST, (await siteWith(120)).url(), { signal: stop.signal, reporter: { inform, fail() {} } }).catch(() => undefined);
+    expect(inform.mock.calls[0][0]).toMatch(/^Waiting, since .* 120 s between pages/);
   });
 
   test('robots.txt is read once, and holds for redirects', async () => {

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 
 /**
@@ -8,7 +8,7 @@ import { onTestFinished } from 'vitest';
  * replies or to such functions, and may be changed while the site runs. A reply is HTML text, nothing for 404, or
  * `{ status, headers, body }` or `{ json }`. A function that writes to `request.response` itself gives `false`.
  *
- * A request is `{ url, path, query, method, headers, body, count, response }`; `count` is 1 the first time that its
+ * A request is `{ url, path, query, method, headers, body, bytes, count, response }`; `count` is 1 the first time that its
  * address is asked for. `site.requests` lists them, leaving out robots.txt and the favicon.
  */
 export async function startSite(routes) {
@@ -18,8 +18,9 @@ export async function startSite(routes) {
     const { url, method, headers } = incoming;
     const { pathname: path, searchParams } = new URL(url, 'http://site');
     counts.set(url, (counts.get(url) ?? 0) + 1);
-    const body = await text(incoming).catch(() => '');
-    const request = { url, path, query: Object.fromEntries(searchParams), method, headers, body, response };
+    const bytes = await buffer(incoming).catch(() => Buffer.alloc(0));
+    const body = String(bytes);
+    const request = { url, path, query: Object.fromEntries(searchParams), method, headers, body, bytes, response };
     request.count = counts.get(url);
     const isRoutine = path === '/robots.txt' || path === '/favicon.ico';
     if (!isRoutine) requests.push(request);

@@ -4,15 +4,15 @@ import { UsageError } from '../../syntax/problem.js';
 import { launchChromium } from '../chromium.js';
 import { assertAllowedHost, portOf } from '../network.js';
 import type { FetchOptions } from '../options.js';
+import { Proxies } from '../proxy.js';
 import { isWebAddress } from '../target.js';
 import { siteOf } from '../web/scope.js';
 import type { Session } from '../web/session.js';
-import { proxyOf } from '../web/transport.js';
 import { Tunnel } from './tunnel.js';
 
 export interface Profile {
   readonly context: BrowserContext;
-  /** Absent where the connections are not ours to make: with a proxy, or in a browser that was already running. */
+  /** Absent where the connections are not ours to make, in a browser that was already running. */
   readonly tunnel?: Tunnel;
 }
 
@@ -52,12 +52,12 @@ export class Profiles {
     // People connect to their own browser for the sake of its logins.
     if (options.cdp && cookies.length + origins.length === 0) return { context: browser.contexts()[0]! };
     const tunnel =
-      options.cdp || proxyOf(options) ? undefined : new Tunnel(isPrivate ? options : { ...options, access: {} });
+      options.cdp ? undefined : new Tunnel(isPrivate ? options : { ...options, access: {} });
     if (tunnel) this.tunnels.push(tunnel);
     const { userAgent } = await (await browser.newBrowserCDPSession()).send('Browser.getVersion');
     const context = await browser.newContext({
       storageState: { cookies, origins },
-      proxy: tunnel ? { server: await tunnel.listen() } : browserProxyOf(options),
+      proxy: tunnel ? { server: await tunnel.listen() } : remoteProxyOf(options),
       userAgent: options.userAgent ?? `${userAgent} ${this.ownName}`,
       serviceWorkers: 'block',
       acceptDownloads: false,
@@ -68,11 +68,10 @@ export class Profiles {
 
 export async function openBrowser(options: FetchOptions, hasWindow = false): Promise<Browser> {
   const { cdp, access } = options;
-  const hasProxy = proxyOf(options) !== undefined;
   if (access && !access.browser)
     throw new UsageError({ code: 'forbidden-browser', cause: 'a browser may not be used here' });
   if (cdp === undefined)
-    return launchChromium({ headless: !hasWindow, args: hasWindow || hasProxy ? FLAGS : [...FLAGS, NO_OWN_LOOKUPS] });
+    return launchChromium({ headless: !hasWindow, args: hasWindow ? FLAGS : [...FLAGS, NO_OWN_LOOKUPS] });
   const address = URL.parse(cdp);
   if (address && access) await assertAllowedHost(address.hostname, portOf(address), access);
   const { chromium } = await import('playwright-core');
@@ -99,13 +98,18 @@ export function sessionAt(addresses: readonly string[], { cookies, origins }: Se
   };
 }
 
-export function browserProxyOf(options: FetchOptions): BrowserContextOptions['proxy'] {
-  const proxy = URL.parse(proxyOf(options) ?? '');
+/** A running browser may be on another machine, where it cannot reach a tunnel. Its profile takes one proxy for all. */
+function remoteProxyOf(options: FetchOptions): BrowserContextOptions['proxy'] {
+  const { https: proxy, exceptions } = new Proxies(options);
   if (!proxy) return undefined;
+  const withSubdomains = (entry: string): string[] => {
+    const name = entry.replace(/^\*?\./, '');
+    return /^[a-z][\w.-]*(:\d+)?$/.test(name) ? [name, `*.${name}`] : [name];
+  };
   return {
-    server: `${proxy.protocol}//${proxy.host}`,
-    username: decodeURIComponent(proxy.username) || undefined,
-    password: decodeURIComponent(proxy.password) || undefined,
-    bypass: options.proxy ? undefined : (process.env.no_proxy ?? process.env.NO_PROXY),
+    server: `${proxy.url.protocol}//${proxy.url.host}`,
+    username: proxy.username || undefined,
+    password: proxy.password || undefined,
+    bypass: exceptions.flatMap(withSubdomains).join(',') || undefined,
   };
 }

@@ -62,7 +62,7 @@ export class Renderer {
         if (isWebAddress(page.url())) await putCookies(request.jar.own(), await context.cookies(page.url()));
         return reply;
       } catch (error) {
-        const isTunnelFailure = /ERR_SOCKS/.test(String(error));
+        const isTunnelFailure = /net::ERR_/.test(String(error));
         throw (isTunnelFailure && tunnel?.failures.get(request.message.url.hostname)) || error;
       } finally {
         await page.close().catch(() => undefined);
@@ -110,7 +110,7 @@ export class Renderer {
   }
 
   private async play(page: Page, { message: { url }, params }: RenderRequest, goOn: Stage['goOn']): Promise<Reply> {
-    const steps = this.steps.filter(({ on }) => on === undefined || url.href.includes(on));
+    const steps = url.pathname === '/robots.txt' ? [] : this.steps.filter(({ on }) => on === undefined || url.href.includes(on));
     const captured = steps.flatMap((step) => (step.kind === 'capture' ? step.address : []));
     const rowSelector = steps.flatMap((step) => (step.kind === 'keep' ? step.selector : [])).join(', ') || undefined;
     const stage: Stage = {
@@ -168,6 +168,7 @@ async function replyOf({ page, activity, snapshot }: Stage, captured: readonly s
     headers: { 'content-type': 'text/html; charset=utf-8' },
     bytes,
     url: new URL(page.url()),
+    originalEncoding: await snapshot.encoding(),
   };
   if (captured.length === 0) return reply;
   const lost = [...activity.statuses].find(

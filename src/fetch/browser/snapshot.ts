@@ -56,6 +56,11 @@ export class Snapshot {
     }
   }
 
+  /** The encoding in which the page sends its forms. */
+  encoding(): Promise<string> {
+    return this.main.evaluate(() => document.characterSet);
+  }
+
   async html(): Promise<string> {
     await this.keepRows();
     const html = await this.htmlOf(this.main, 0);
@@ -117,6 +122,7 @@ function flatten({ mark, frames, rowSelector, wantsRowsOnly, isFramed }: Request
   };
 
   const copyOf = (node: Node, isInRow: boolean): Node => {
+    if (node instanceof CDATASection) return inert.createTextNode(node.data);
     if (!(node instanceof Element)) return inert.importNode(node);
     const isRow = !isInRow && rowSelector !== undefined && node.matches(rowSelector);
     const copy = shallowCopy(node);

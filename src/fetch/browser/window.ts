@@ -3,7 +3,8 @@ import { UsageError } from '../../syntax/problem.js';
 import type { FetchOptions } from '../options.js';
 import { networkError } from '../web/failures.js';
 import type { Session } from '../web/session.js';
-import { browserProxyOf, openBrowser, sessionAt } from './profiles.js';
+import { openBrowser, sessionAt } from './profiles.js';
+import { Tunnel } from './tunnel.js';
 
 /** Shows `url`, and gives the session once the user closes the tab or `untilDone` resolves. */
 export async function sessionFromWindow(
@@ -19,11 +20,12 @@ export async function sessionFromWindow(
       remedy: "Log in with --field name='${VARIABLE}', or on another machine and copy the session file",
     });
   }
+  const tunnel = new Tunnel(options);
   const browser = await openBrowser(options, true);
   try {
     const context = options.cdp
       ? browser.contexts()[0]!
-      : await browser.newContext({ viewport: null, proxy: browserProxyOf(options) });
+      : await browser.newContext({ viewport: null, proxy: tunnel.proxies.isEmpty ? undefined : { server: await tunnel.listen() } });
     const page = await context.newPage();
     const visited: string[] = [];
     page.on('request', (request) => {
@@ -40,5 +42,6 @@ export async function sessionFromWindow(
     return options.cdp ? sessionAt(visited, storage) : storage;
   } finally {
     await browser.close();
+    tunnel.close();
   }
 }

@@ -1,5 +1,6 @@
 // Gets a target from the cache, over HTTP or through a browser.
 import { unescape } from 'node:querystring';
+import { encodeText } from '../../page/encoding.js';
 import type { Value } from '../../records/record.js';
 import { WrapsmithError } from '../../syntax/problem.js';
 import type { Renderer } from '../browser/renderer.js';
@@ -101,7 +102,7 @@ export class WebClient {
     const { headers = {}, session, cookies } = this.options;
     const rendering = this.needsBrowser(target) && [this.steps ?? [], url.hash];
     const asker = [request.headers ?? {}, headers, session, cookies];
-    const common = digestOf([requestIdentity({ ...request, url: shownAddress(request.url) }), asker, rendering]);
+    const common = digestOf([requestIdentity({ ...request, url: shownAddress(request.url), isRendered: false }), asker, rendering]);
     const hasParams = Object.keys(params).length > 0;
     const own = hasParams ? digestOf([common, params]) : common;
     let fetching: Promise<FreshAnswer> | undefined;
@@ -142,7 +143,7 @@ export class WebClient {
     const message = this.messageOf(target);
     const jar = this.jars.of(target.params);
     const secrets = [...namesIn(target.request), ...typedTexts(this.steps ?? []).flatMap(variablesOf)];
-    const conceal = (url: string): string => concealed(shownAddress(url), secrets, this.options.access);
+    const conceal = (url: string): string => concealed(shownAddress(url), secrets, this.options.access, target.request.encoding);
     const visit = (url: URL): void => {
       if (this.isLoginPage(url) && !this.isLoginPage(message.url)) throw sessionExpired(this.options);
       this.scope.assertOnSite(url, target);
@@ -200,7 +201,7 @@ export class WebClient {
       url.username = url.password = '';
     }
     for (const [name, value] of Object.entries(own ?? {})) headers[name.toLowerCase()] = value;
-    return { url, method, headers, body };
+    return { url, method, headers, body: body && request.encoding ? encodeText(body, request.encoding) : body };
   }
 
   /** A login form on a site's front page says nothing about a redirect to there. */
@@ -225,7 +226,7 @@ function sendsPassword({ request }: Target): boolean {
 }
 
 function answerOf(arrival: Arrival): Answer {
-  const { status, isPrivate, bytes } = arrival;
+  const { status, isPrivate, bytes, originalEncoding } = arrival;
   const url = arrival.url.href;
   const [, quoted, bare] = OFFERED_NAME.exec(headerOf(arrival, 'content-disposition') ?? '') ?? [];
   const fileName = quoted ?? bare;
@@ -236,7 +237,7 @@ function answerOf(arrival: Arrival): Answer {
     fetchedAt: new Date().toISOString(),
     etag: headerOf(arrival, 'etag'),
     lastModified: headerOf(arrival, 'last-modified'),
-    contents: arrival.contents ?? [{ url, contentType: headerOf(arrival, 'content-type'), fileName, bytes }],
+    contents: arrival.contents ?? [{ url, contentType: headerOf(arrival, 'content-type'), originalEncoding, fileName, bytes }],
   };
 }
 

@@ -1,7 +1,7 @@
 // What went wrong with a request, in words for the user, and whether trying again can help.
 import { STATUS_CODES } from 'node:http';
 import { WrapsmithError, type Problem } from '../../syntax/problem.js';
-import { headerOf, type Reply } from './transport.js';
+import { badReply, headerOf, type Reply } from './transport.js';
 
 const PASSING_STATUSES = new Set([408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524]);
 const BUSY_STATUSES = new Set([429, 502, 503, 504]);
@@ -29,6 +29,10 @@ const NETWORK_PROBLEMS: readonly (readonly [pattern: RegExp, problem: Problem])[
     },
   ],
   [
+    /ERR_RESPONSE_HEADERS|ERR_INVALID_(HTTP_)?RESPONSE|ERR_INVALID_CHUNKED/,
+    { code: 'bad-reply', cause: "the site's reply breaks the rules of HTTP", remedy: 'Check the port, and whether the address should start with https' },
+  ],
+  [
     /UND_ERR_INVALID_ARG|ERR_INVALID/,
     { code: 'bad-request', cause: 'the request cannot be sent', remedy: 'Check its address and headers' },
   ],
@@ -37,7 +41,9 @@ const NETWORK_PROBLEMS: readonly (readonly [pattern: RegExp, problem: Problem])[
 
 export function networkError(error: unknown): WrapsmithError {
   if (error instanceof WrapsmithError) return error;
-  const { code = '', message = '' } = Object(error) as Partial<NodeJS.ErrnoException>;
+  const { name, code = '', message = '' } = Object(error) as Partial<NodeJS.ErrnoException>;
+  // A reply that merely ends early is a lost connection.
+  if (name === 'HTTPParserError' && !/EOF/.test(`${code} ${message}`)) return badReply(/\((.+)\)$/.exec(message)?.[1] ?? message);
   const detail = /net::(\w+)/.exec(message)?.[1] ?? (/^UND_|^$/.test(code) ? message.split('\n')[0]! : code);
   const [, known] = NETWORK_PROBLEMS.find(([pattern]) => pattern.test(`${code} ${detail}`)) ?? [];
   const problem = known ?? { code: 'connection', cause: 'the connection failed', remedy: 'Try again later' };
@@ -59,7 +65,7 @@ export function statusError(status: number): WrapsmithError {
 
 /** A refused connection passes only at a host that has answered before. Otherwise the address is wrong. */
 export function mayPass({ problem }: WrapsmithError, hasAnswered: boolean): boolean {
-  return PASSING_CODES.has(problem.code) || (hasAnswered && ['refused', 'unknown-host'].includes(problem.code));
+  return PASSING_CODES.has(problem.code) || (hasAnswered && ['refused', 'unknown-host', 'proxy'].includes(problem.code));
 }
 
 export function backOff(attempt: number): number {

@@ -1,10 +1,8 @@
 // A request from start to end: redirects, cookies, robots.txt, pacing and retries.
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-
-import type { Dispatcher } from 'undici';
 import { packageVersion } from '../../formats/package-file.js';
-import { WrapsmithError } from '../../syntax/problem.js';
+import { problemOf, WrapsmithError } from '../../syntax/problem.js';
 import { FETCH_DEFAULTS, maxBytesOf, type FetchOptions } from '../options.js';
 import { HostGate, type Politeness } from '../politeness.js';
 import { Robots } from '../robots.js';
@@ -14,7 +12,8 @@ import { backOff, mayPass, networkError, pauseAfter } from './failures.js';
 import type { Jar } from './jars.js';
 import { refreshTarget } from './refresh.js';
 import type { Scope } from './scope.js';
-import { exchange, guardedDispatcher, headerOf, type Message, type Reply } from './transport.js';
+import { asHeaderBytes } from './session.js';
+import { Connections, exchange, headerOf, type Message, type Reply } from './transport.js';
 
 /** What a chain of redirects must respect. */
 export interface Route {
@@ -43,10 +42,10 @@ export class Http {
   private readonly closing = new AbortController();
   private readonly abort = (): void => {
     this.closing.abort();
-    for (const dispatcher of this.dispatchers.values()) void dispatcher.destroy();
+    for (const each of this.connections.values()) void each.destroy();
   };
   /** One for private hosts, and one that cannot reach them, even if a name changes its address. */
-  private readonly dispatchers = new Map<boolean, Dispatcher>();
+  private readonly connections = new Map<boolean, Connections>();
   private readonly gate: Politeness;
   private readonly robots: Robots;
   private readonly underWay = new Semaphore();
@@ -58,7 +57,7 @@ export class Http {
   ) {
     this.userAgent = options.userAgent ?? `Wrapsmith/${packageVersion()}`;
     this.gate = options.politeness ?? new HostGate();
-    this.robots = new Robots(this.userAgent, options.robotsCache);
+    this.robots = new Robots(this.userAgent, options.robotsCache, (message) => options.reporter?.inform?.(message));
     this.signal = this.closing.signal;
     setMaxListeners(0, this.signal);
     if (options.signal?.aborted) this.abort();
@@ -101,11 +100,15 @@ export class Http {
   private async politely(url: URL, isPrivate: boolean, route: Route, request: () => Promise<Reply>): Promise<Reply> {
     const { options, signal } = this;
     const { retries = FETCH_DEFAULTS.retries, concurrency = FETCH_DEFAULTS.concurrency } = options;
-    const readRobots = (address: string): Promise<Reply> =>
-      this.send(
-        { url: new URL(address), method: 'GET', headers: {} },
-        { isFromPublic: !isPrivate, ignoresRobots: true },
-      );
+    const readRobots = (address: string): Promise<Reply> => {
+      const message = { url: new URL(address), method: 'GET', headers: {} };
+      const plainly = { isFromPublic: !isPrivate, ignoresRobots: true };
+      return this.send(message, plainly).catch((error: unknown) => {
+        // A site whose replies only a browser can read sends its robots.txt in the same way.
+        if (!route.exchange || problemOf(error).code !== 'bad-reply') throw error;
+        return this.send(message, { ...plainly, exchange: route.exchange });
+      });
+    };
     const crawlDelay = options.ignoreRobots || route.ignoresRobots ? 0 : await this.robots.check(url, readRobots);
     const pace = {
       delayMs: Math.max(crawlDelay, 1000 / (options.rate ?? (isPrivate ? Infinity : FETCH_DEFAULTS.rate))),
@@ -135,21 +138,22 @@ export class Http {
 
   private async exchange(message: Message, isPrivate: boolean, jar?: Jar): Promise<Reply> {
     this.signal.throwIfAborted();
-    const { options, dispatchers } = this;
-    if (!dispatchers.has(isPrivate))
-      dispatchers.set(isPrivate, guardedDispatcher(isPrivate ? options : { ...options, access: {} }));
-    const cookie = [message.headers.cookie, jar?.cookies.getCookieStringSync(message.url.href)]
+    const { options, connections } = this;
+    if (!connections.has(isPrivate))
+      connections.set(isPrivate, new Connections(isPrivate ? options : { ...options, access: {} }));
+    const given = Object.fromEntries(Object.entries(message.headers).map(([name, value]) => [name, /[^\0-\xff]/.test(value) ? asHeaderBytes(value) : value]));
+    const cookie = [given.cookie, jar?.cookies.getCookieStringSync(message.url.href)]
       .filter(Boolean)
       .join('; ');
     const headers = {
       'user-agent': this.userAgent,
       accept: 'text/html,application/xhtml+xml,application/json;q=0.9,application/xml;q=0.9,*/*;q=0.8',
       'accept-encoding': 'gzip, deflate, br',
-      ...message.headers,
+      ...given,
       ...(cookie && { cookie }),
     };
     const limits = { seconds: options.timeout ?? FETCH_DEFAULTS.timeout, maxBytes: maxBytesOf(options) };
-    const reply = await exchange(dispatchers.get(isPrivate)!, { ...message, headers }, limits);
+    const reply = await exchange(connections.get(isPrivate)!, { ...message, headers }, limits);
     for (const each of cookiesSetBy(reply, message.url)) jar?.set(each);
     return reply;
   }
@@ -166,8 +170,9 @@ function locationOf(reply: Reply, url: URL, route: Route): string | undefined {
 }
 
 function redirected(message: Message, status: number, location: string): Message {
-  // Header values arrive as Latin-1, and an address in one is UTF-8.
-  const url = URL.parse(Buffer.from(location, 'latin1').toString(), message.url.href);
+  // A header arrives with a character for each byte. Escaping those keeps an address right in any encoding.
+  const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  const url = URL.parse(escaped, message.url.href);
   const keepsBody = status >= 307;
   const isSameOrigin = url?.origin === message.url.origin;
   if (!url || !/^https?:$/.test(url.protocol))

@@ -1,7 +1,10 @@
 // Cookies, from the file that `login` saves or from a Netscape cookie file.
+import { isUtf8 } from 'node:buffer';
+import { domainToASCII } from 'node:url';
 import { Cookie, CookieJar } from 'tough-cookie';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { readTextFile } from '../../formats/text-file.js';
+import { PRIVATE_FILE } from '../../store/state-folder.js';
 import { problemOf, UsageError, WrapsmithError } from '../../syntax/problem.js';
 import { newerVersion } from '../../syntax/version.js';
 import { assertAllowedFile } from '../local.js';
@@ -18,6 +21,8 @@ export interface SavedCookie {
   readonly httpOnly: boolean;
   readonly secure: boolean;
   readonly sameSite: 'Strict' | 'Lax' | 'None';
+  /** Set where the site sent bytes that are not UTF-8. Each character then stands for one. */
+  readonly isLatin1?: boolean;
 }
 
 export interface Session {
@@ -27,10 +32,13 @@ export interface Session {
 }
 
 const SESSION_VERSION = 1;
-const OWNER_ONLY = 0o600;
+/** The end of the year 9999. A browser takes no later expiry. */
+const LAST_SECOND = 253_402_300_799;
+/** The start of 2008 in milliseconds. A smaller number is in seconds, however far off. */
+const FIRST_MILLISECOND = 1.2e12;
 
 export async function writeSession(path: string, session: Session): Promise<void> {
-  await writeFileAtomically(path, `${JSON.stringify({ version: SESSION_VERSION, ...session }, null, 2)}\n`, OWNER_ONLY);
+  await writeFileAtomically(path, `${JSON.stringify({ version: SESSION_VERSION, ...session }, null, 2)}\n`, PRIVATE_FILE);
 }
 
 /** Unites the files of `--session` and `--cookies`. */
@@ -45,7 +53,20 @@ export async function readSession({ session, cookies, access }: FetchOptions): P
     const remedy = 'Export them again while you are logged in';
     throw new UsageError({ code: 'bad-cookies', at: { file: cookies }, cause: 'the file holds no cookies', remedy });
   }
-  return { ...saved, cookies: [...saved.cookies, ...listed] };
+  return { ...saved, cookies: [...saved.cookies, ...listed].map((cookie) => ({ ...cookie, expires: expiryOf(cookie.expires) })) };
+}
+
+/** Some exporters count milliseconds or microseconds. */
+function expiryOf(written: number): number {
+  let seconds = Number.isFinite(written) && written > 0 ? written : -1;
+  while (seconds >= FIRST_MILLISECOND) seconds /= 1000;
+  return Math.min(seconds, LAST_SECOND);
+}
+
+/** Node.js reads and writes a header with one character for each byte. Browsers send text in UTF-8. */
+export function asHeaderBytes(text: string): string {
+  const isBytesAlready = !/[^\0-\xff]/.test(text) && isUtf8(Buffer.from(text, 'latin1'));
+  return isBytesAlready ? text : Buffer.from(text).toString('latin1');
 }
 
 export async function jarOf({ cookies }: Session): Promise<CookieJar> {
@@ -55,12 +76,14 @@ export async function jarOf({ cookies }: Session): Promise<CookieJar> {
 }
 
 export async function putCookies(jar: CookieJar, cookies: readonly SavedCookie[]): Promise<void> {
-  for (const { name, value, domain, path, expires, httpOnly, secure } of cookies) {
-    const host = domain.replace(/^\./, '').toLowerCase();
+  for (const { name, value, domain, path, expires, httpOnly, secure, isLatin1 } of cookies) {
+    const written = domain.replace(/^\./, '').toLowerCase();
+    const host = domainToASCII(written) || written;
+    const bytesOf = isLatin1 ? String : asHeaderBytes;
     const expiry = expires > 0 ? new Date(expires * 1000) : 'Infinity';
     const hostOnly = !domain.startsWith('.');
     await jar.store.putCookie(
-      new Cookie({ key: name, value, domain: host, hostOnly, path, expires: expiry, httpOnly, secure }),
+      new Cookie({ key: bytesOf(name), value: bytesOf(value), domain: host, hostOnly, path, expires: expiry, httpOnly, secure }),
     );
   }
 }
@@ -68,8 +91,7 @@ export async function putCookies(jar: CookieJar, cookies: readonly SavedCookie[]
 export async function cookiesIn(jar: CookieJar): Promise<SavedCookie[]> {
   const cookies = (await jar.store.getAllCookies()).filter((cookie) => cookie.TTL() > 0);
   return cookies.map((cookie) => ({
-    name: cookie.key,
-    value: cookie.value,
+    ...textsOf(cookie),
     domain: `${cookie.hostOnly ? '' : '.'}${cookie.domain}`,
     path: cookie.path ?? '/',
     expires: cookie.isPersistent() ? Math.floor(cookie.expiryTime()! / 1000) : -1,
@@ -77,6 +99,12 @@ export async function cookiesIn(jar: CookieJar): Promise<SavedCookie[]> {
     secure: cookie.secure,
     sameSite: cookie.sameSite === 'strict' ? 'Strict' : cookie.sameSite === 'none' && cookie.secure ? 'None' : 'Lax',
   }));
+}
+
+function textsOf({ key, value }: Cookie): Pick<SavedCookie, 'name' | 'value' | 'isLatin1'> {
+  const [nameBytes, valueBytes] = [Buffer.from(key, 'latin1'), Buffer.from(value, 'latin1')];
+  if (!isUtf8(nameBytes) || !isUtf8(valueBytes)) return { name: key, value, isLatin1: true };
+  return { name: nameBytes.toString(), value: valueBytes.toString() };
 }
 
 export function sessionExpired(options: Pick<FetchOptions, 'session' | 'cookies'>): WrapsmithError {
@@ -119,7 +147,7 @@ function parseNetscapeCookies(text: string, file: string): SavedCookie[] {
   return text.split(/\r\n?|\n/).flatMap((written, index) => {
     const line = written.trim().replace(/^#HttpOnly_/, '');
     if (!line || line.startsWith('#')) return [];
-    const fields = /^(\S+)\s+(true|false)\s+(\S+)\s+(true|false)\s+(-?[\d.]*)\s+(\S*)\s*(.*)$/i.exec(line);
+    const fields = /^(\S+)\s+(true|false)\s+(\S+)\s+(true|false)\s+(-?[\d.]*(?:e\+?\d+)?)\s+(\S*)\s*(.*)$/i.exec(line);
     if (!fields) {
       throw new UsageError({
         code: 'bad-cookies',

@@ -57,8 +57,8 @@ function construct(page: Construction): void {
 }
 
 /** Parses UTF-8 by the HTML standard, with scripting off. The tree reads from these bytes for as long as it lives. */
-export function parseHtml(bytes: Buffer, maxNodes: number): Tree {
-  const page = new Construction(new Tokenizer(new HtmlSource(bytes)), RULES, maxNodes);
+export function parseHtml(bytes: Buffer, maxNodes: number, Syntax = Tokenizer): Tree {
+  const page = new Construction(new Syntax(new HtmlSource(bytes)), RULES, maxNodes);
   construct(page);
   placeTableText(page);
   completeSkeleton(page);

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { assertAllowedHost, portOf } from '../../fetch/network.js';
 import { isWebAddress } from '../../fetch/target.js';
-import { exchange, guardedDispatcher, proxyOf } from '../../fetch/web/transport.js';
+import { Connections, exchange } from '../../fetch/web/transport.js';
 import { escapeXml } from '../../page/markup.js';
 import { isFields, type Value } from '../../records/record.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
@@ -47,10 +47,10 @@ export async function postWebhook(
     ...(definition.secret && signature(renderTemplate(definition.secret, {}, { secret }), view.id, body)),
   };
 
-  if (access && proxyOf({})) await assertAllowedHost(url.hostname, portOf(url), access, network);
-  const dispatcher = guardedDispatcher({ access, network });
+  const connections = new Connections({ access, network });
+  if (access && connections.proxies.for(url)) await assertAllowedHost(url.hostname, portOf(url), access, network);
   const message = { url, method: definition.method ?? 'POST', headers, body };
-  const { status, bytes } = await exchange(dispatcher, message, LIMITS).finally(() => dispatcher.destroy());
+  const { status, bytes } = await exchange(connections, message, LIMITS).finally(() => connections.destroy());
   if (status >= 200 && status < 300) return;
   const answer = secrets.hide(bytes.toString()).trim();
   const cause = `${url.host} answered ${status}${answer && ` ${quote(answer, 200)}`}`;
