@@ -1,10 +1,11 @@
 // The parts by which a login page is known.
-import { Tag } from '../page/tags.js';
-import { textOf } from '../page/text.js';
+import { Tag, TagSet } from '../page/tags.js';
 import type { NodeId, Tree } from '../page/tree.js';
 
 const LOGIN_PATH = /log-?[io]n|sign[-_]?in|auth(?!or)|(?<![a-z])(?:sso|sessions?)(?![a-z])/i;
 const LOGOUT = /log[-_ ]?o(?:ut|ff)|sign[-_ ]?o(?:ut|ff)|abmelden|d[eé]connex|cerrar sesi|uitloggen/i;
+/** What a page holds for its scripts says nothing about what it shows. */
+const IN_RESERVE = new TagSet('script style template');
 
 /** Whether a web address looks like that of a login page. */
 export function isLoginAddress(address: string): boolean {
@@ -16,15 +17,12 @@ export function isPasswordField(tree: Tree, node: NodeId): boolean {
   return tree.tag[node] === Tag.Input && tree.attribute(node, 'type')?.toLowerCase() === 'password';
 }
 
-/** What a page holds in reserve for its scripts is not counted. */
 export function countPasswordFields(tree: Tree): number {
   return findShown(tree, (node) => isPasswordField(tree, node)).length;
 }
 
 export function offersLogout(tree: Tree): boolean {
-  const isLogout = (node: NodeId): boolean =>
-    [Tag.A, Tag.Button, Tag.Form, Tag.Input].includes(tree.tag[node]!) &&
-    LOGOUT.test([...tree.attributes(node).flat(), textOf(tree, node)].join(' '));
+  const isLogout = (node: NodeId): boolean => LOGOUT.test(tree.data(node) || tree.attributes(node).flat().join(' '));
   return findShown(tree, isLogout).length > 0;
 }
 
@@ -38,7 +36,7 @@ export function offersLogin(tree: Tree): boolean {
 
 function findShown(tree: Tree, matches: (node: NodeId) => boolean): NodeId[] {
   const found: NodeId[] = [];
-  for (let node = 1; node < tree.size; node = tree.tag[node] === Tag.Template ? tree.end[node]! : node + 1)
+  for (let node = 1; node < tree.size; node = IN_RESERVE.has(tree.tag[node]!) ? tree.end[node]! : node + 1)
     if (matches(node)) found.push(node);
   return found;
 }

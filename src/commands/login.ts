@@ -4,7 +4,7 @@ import { pagesOf } from '../fetch/loader.js';
 import type { FetchOptions } from '../fetch/options.js';
 import { linkTarget, shownAddress, webTarget, type Download } from '../fetch/target.js';
 import { WebClient } from '../fetch/web/client.js';
-import { isLoginForm } from '../fetch/web/login-signs.js';
+import { isLoginForm } from '../fetch/web/login-page.js';
 import { writeSession, type Session } from '../fetch/web/session.js';
 import type { Value } from '../records/record.js';
 import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';

@@ -1,9 +1,10 @@
+import { isLoginAddress } from '../analysis/login-form.js';
 import { endsRange, startsOf, type InputContext, type Start } from '../fetch/inputs.js';
 import { Loader, pagesOf, type ReadOptions } from '../fetch/loader.js';
 import { FETCH_DEFAULTS, type FetchOptions } from '../fetch/options.js';
 import { mapAhead } from '../fetch/concurrency.js';
 import { digestOf, isWebAddress, type Download, type Referrer } from '../fetch/target.js';
-import { isLoginForm, LOGIN_ADDRESS } from '../fetch/web/login-signs.js';
+import { isLoginForm } from '../fetch/web/login-page.js';
 import type { Page } from '../page/page.js';
 import { textOf } from '../page/text.js';
 import { DEFAULT_MAX_PAGES, Tally, type TallyOptions } from '../engine/tally.js';
@@ -125,7 +126,7 @@ async function read(start: Start, download: Promise<Download>, options: PageOpti
 function wasSentToLogin({ request }: Start, { contents: [content] }: Download): boolean {
   const [asked, reached] = [request.url, content?.url ?? ''].map((url) => URL.parse(url)?.pathname);
   if (!content || !isWebAddress(request.url) || reached === undefined || reached === asked) return false;
-  return LOGIN_ADDRESS.test(reached) && isLoginForm(content);
+  return isLoginAddress(content.url!) && isLoginForm(content);
 }
 
 function loginNeeded({ source }: Start): Problem {

@@ -16,7 +16,8 @@ export function encoderForAddress(encoding?: string): Encode {
 export function encoderForBody(contentType = '', encoding?: string): Encode {
   if (contentType.startsWith(FORM_TYPE)) return encoderForAddress(encoding);
   if (contentType.includes('json')) return (text) => JSON.stringify(text).slice(1, -1);
-  if (contentType.includes('xml')) return (text) => text.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  if (contentType.includes('xml'))
+    return (text) => text.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
   return String;
 }
 

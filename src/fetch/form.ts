@@ -37,14 +37,18 @@ export function formRequest(page: Page, node: NodeId, overrides: Record<string, 
     (given.get(POSTBACK_TARGET) ? undefined : buttons[0]);
 
   // Where `accept-charset` names no encoding that there is, browsers take the page's.
-  const encoding = outputEncodingOf(...(tree.attribute(form, 'accept-charset') ?? '').split(/[\s,]+/), page.outputEncoding);
+  const encoding = outputEncodingOf(
+    ...(tree.attribute(form, 'accept-charset') ?? '').split(/[\s,]+/),
+    page.outputEncoding,
+  );
   const entries: Entry[] = [];
   const unused = new Map(given);
   for (const control of controls) {
     const name = tree.attribute(control, 'name');
     if (!name || (buttons.includes(control) && control !== pressed)) continue;
     const value = given.get(name);
-    if (value === undefined && isCharsetField(tree, control, name)) entries.push([name, labelToName(encoding ?? 'utf-8')!]);
+    if (value === undefined && isCharsetField(tree, control, name))
+      entries.push([name, labelToName(encoding ?? 'utf-8')!]);
     else if (value === undefined) entries.push(...entriesOf(tree, control, name));
     else if (unused.delete(name)) entries.push([name, choiceFor(tree, control, value)]);
   }
@@ -61,7 +65,8 @@ export function formRequest(page: Page, node: NodeId, overrides: Record<string, 
   const fields = entries.map(([name, value]): Entry => [name, value.replace(/\r\n?|\n/g, '\r\n')]);
   const query = fields.map((field) => field.map((text) => encodeFormValue(text, encoding)).join('=')).join('&');
   const request = { url, ...(encoding && { encoding }) };
-  if (setting('method').toLowerCase() !== 'post') return finishRequest({ ...request, url: `${url.replace(/\?.*/s, '')}?${query}` });
+  if (setting('method').toLowerCase() !== 'post')
+    return finishRequest({ ...request, url: `${url.replace(/\?.*/s, '')}?${query}` });
   const enctype = setting('enctype').toLowerCase();
   const [type, body] =
     enctype === 'multipart/form-data'

@@ -86,7 +86,11 @@ async function* sitemapTargets(sitemap: Target, context: InputContext, seen: Set
   const download = await context.loader.load({ ...sitemap, isAttachment: true });
   const { contents, referrer } = download;
   if (!contents[0]) return;
-  const { pages, sitemaps, problem } = parseSitemap(await bytesOf(contents[0], {}), contents[0].contentType, contents[0].url);
+  const { pages, sitemaps, problem } = parseSitemap(
+    await bytesOf(contents[0], {}),
+    contents[0].contentType,
+    contents[0].url,
+  );
   if (problem) context.fail({ ...problem, at: { file: sitemap.source } });
   else if (pages.length + sitemaps.length > 0) await context.loader.keep(download);
   const targetOf = (url: string): Target => ({ ...webTarget({ url }), from: referrer });
@@ -100,4 +104,3 @@ async function* sitemapTargets(sitemap: Target, context: InputContext, seen: Set
     }
   }
 }
-

@@ -29,7 +29,10 @@ export class Proxies {
     this.http = proxy ? parseProxy(proxy, '--proxy') : named('http_proxy');
     this.https = proxy ? this.http : (named('https_proxy') ?? this.http);
     const exceptions = proxy ? '' : environment.no_proxy || environment.NO_PROXY || '';
-    this.exceptions = exceptions.toLowerCase().split(/[,;\s]+/).filter(Boolean);
+    this.exceptions = exceptions
+      .toLowerCase()
+      .split(/[,;\s]+/)
+      .filter(Boolean);
   }
 
   get isEmpty(): boolean {
@@ -51,7 +54,8 @@ function parseProxy(text: string, setting: string): Proxy {
     throw new UsageError({
       code: 'bad-proxy',
       cause: `${setting} is not the address of an HTTP or SOCKS5 proxy`,
-      remedy: 'Write it as host:port or http://user:password@host:port, with any /, ? or # in the password percent-encoded',
+      remedy:
+        'Write it as host:port or http://user:password@host:port, with any /, ? or # in the password percent-encoded',
     });
   }
   const [username, password] = [url.username, url.password].map((part) => unescape(part)) as [string, string];

@@ -84,7 +84,8 @@ export class Robots {
 // the rest to these functions.
 
 function withPlainEscapes(text: string): string {
-  const plain = (escape: string, hex: string): string => /[\w.~-]/.exec(String.fromCharCode(parseInt(hex, 16)))?.[0] ?? escape;
+  const plain = (escape: string, hex: string): string =>
+    /[\w.~-]/.exec(String.fromCharCode(parseInt(hex, 16)))?.[0] ?? escape;
   return text.replace(/%([\da-f]{2})/gi, plain).replaceAll("'", '%27');
 }
 

@@ -36,7 +36,12 @@ export function textWithSecrets(template: string, params: Target['params'], acce
 }
 
 /** Writes `${NAME}` in `url` for the secret of each of `names`. */
-export function concealed(url: string, names: readonly string[], access: Access | undefined, encoding?: string): string {
+export function concealed(
+  url: string,
+  names: readonly string[],
+  access: Access | undefined,
+  encoding?: string,
+): string {
   let text = url;
   for (const name of names) {
     const secret = secretOf(name, access);

@@ -27,7 +27,10 @@ export function parseSitemap(stored: Uint8Array, contentType?: string, url?: str
   const { content } = decode(unpacked(stored), contentType);
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   if (/^\s*</.test(bytes.toString('utf8', 0, 1024))) return parseMarkup(bytes, url);
-  const lines = bytes.toString().split(/[\r\n]+/).map((line) => line.trim().replace(/^"(.*)"$/, '$1'));
+  const lines = bytes
+    .toString()
+    .split(/[\r\n]+/)
+    .map((line) => line.trim().replace(/^"(.*)"$/, '$1'));
   return {
     pages: lines.filter(isWebAddress),
     sitemaps: lines.flatMap((line) => /^sitemap\s*:\s*(\S+)/i.exec(line)?.[1] ?? []).map((text) => resolved(text, url)),
@@ -62,7 +65,8 @@ function parseMarkup(bytes: Buffer, url: string | undefined): Sitemap {
   const found: Sitemap = { pages: [], sitemaps: [] };
   let [root, base, text, isPermalink, isInSource] = ['', url, '', false, false];
   let entry: Entry | undefined;
-  const baseOf = (outer?: string): string | undefined => URL.parse(tokens.attribute('xml:base') ?? '', outer)?.href ?? outer;
+  const baseOf = (outer?: string): string | undefined =>
+    URL.parse(tokens.attribute('xml:base') ?? '', outer)?.href ?? outer;
   const endEntry = (): void => {
     const address = entry?.address || entry?.permalink;
     if (address) found[entry!.name === 'sitemap' ? 'sitemaps' : 'pages'].push(resolved(address, entry!.base));
@@ -91,7 +95,8 @@ function parseMarkup(bytes: Buffer, url: string | undefined): Sitemap {
       if (token === Token.StartTag) {
         text = '';
         isPermalink = tokens.attribute('ispermalink') !== 'false';
-        const isPage = name === 'link' && entry.name === 'entry' && (tokens.attribute('rel') ?? 'alternate') === 'alternate';
+        const isPage =
+          name === 'link' && entry.name === 'entry' && (tokens.attribute('rel') ?? 'alternate') === 'alternate';
         if (isPage && !isInSource) entry.address ||= tokens.attribute('href')?.trim();
       } else if (name === (entry.name === 'item' ? 'link' : 'loc')) {
         entry.address ||= text.trim();
@@ -102,7 +107,10 @@ function parseMarkup(bytes: Buffer, url: string | undefined): Sitemap {
   }
   if (!root) throw notSitemap('');
   endEntry();
-  return { ...found, problem: { code: 'cut-off', cause: 'the sitemap breaks off, so pages may be missing', remedy: 'Fetch it again' } };
+  return {
+    ...found,
+    problem: { code: 'cut-off', cause: 'the sitemap breaks off, so pages may be missing', remedy: 'Fetch it again' },
+  };
 }
 
 function textOfToken({ token, source, start, end }: XhtmlTokenizer): string {

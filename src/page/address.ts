@@ -19,7 +19,8 @@ export function resolveAddress(page: Page, text: string): string {
 /** A browser escapes the query of a web address in the page's encoding, and all else in UTF-8. */
 function withEncodedQuery(address: string, encoding: string): string {
   if (/^(?!https?:|file:)[a-z][\w+.-]*:/i.test(address)) return address;
-  const encode = (_: string, path: string, query: string): string => path + encodeQuery(query.replace(/[\t\n\r]/g, ''), encoding);
+  const encode = (_: string, path: string, query: string): string =>
+    path + encodeQuery(query.replace(/[\t\n\r]/g, ''), encoding);
   return address.replace(/^([^?#]*\?)([^#]*)/, encode);
 }
 

@@ -52,13 +52,18 @@ export function decode(input: Uint8Array, contentType = '', userEncoding?: strin
     defaultEncoding: 'utf-8',
   });
   // The first step finds a byte order mark. After that, nothing outranks a header or the first `<meta>`.
-  for (let at = 0, step = SNIFFING_STEP; at === 0 || (at < bytes.length && sniffer.resultType > ResultType.META_TAG); step *= 2) {
+  for (
+    let at = 0, step = SNIFFING_STEP;
+    at === 0 || (at < bytes.length && sniffer.resultType > ResultType.META_TAG);
+    step *= 2
+  ) {
     sniffer.write(bytes.subarray(at, (at += step)));
   }
   keepSpecimen('encoding', sniffer, 0);
   const { encoding } = sniffer;
   const isSound = /^utf-8$/i.test(encoding) ? isUtf8(bytes) : isAscii(bytes) && !UNLIKE_ASCII.test(encoding);
-  if (!isSound) return { content: encoding === 'replacement' ? '\uFFFD' : new TextDecoder(encoding).decode(bytes), encoding };
+  if (!isSound)
+    return { content: encoding === 'replacement' ? '\uFFFD' : new TextDecoder(encoding).decode(bytes), encoding };
   const hasMark = BYTE_ORDER_MARK.every((byte, index) => bytes[index] === byte);
   return { content: hasMark ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes, encoding };
 }
@@ -84,5 +89,8 @@ export function encodeFormValue(text: string, encoding = 'utf-8'): string {
 
 export function encodeText(text: string, encoding: string): Buffer {
   const escaped = percentEncodeAfterEncoding(encoding, text, '%');
-  return Buffer.from(escaped.replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))), 'latin1');
+  return Buffer.from(
+    escaped.replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))),
+    'latin1',
+  );
 }

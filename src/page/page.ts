@@ -85,7 +85,10 @@ export function decodePage(input: string | Uint8Array, options: ParseOptions): D
   const file = sourceOf(options);
   const maxPageBytes = options.limits?.maxPageBytes ?? DEFAULT_LIMITS.maxPageBytes;
   if (input.length > maxPageBytes) throw pageTooLarge(maxPageBytes, file);
-  const { content, encoding } = typeof input === 'string' ? { content: input.replace(/^\uFEFF/, ''), encoding: undefined } : decode(input, options.contentType, options.encoding, file);
+  const { content, encoding } =
+    typeof input === 'string'
+      ? { content: input.replace(/^\uFEFF/, ''), encoding: undefined }
+      : decode(input, options.contentType, options.encoding, file);
   const page = new DecodedPage(content, encoding, options);
   if (page.kind === 'pdf') return page;
   if (!/\S/.test(page.start) && !/\S/.test(page.text)) {
@@ -140,7 +143,8 @@ function treeOf(page: DecodedPage, options: ParseOptions): Tree {
   }
   const maxNodes = options.limits?.maxNodes ?? DEFAULT_LIMITS.maxNodes;
   const mayBeHtml = kind === undefined || kind === 'html';
-  if (kind === 'html' && isXhtml(options.contentType, sourceOf(options))) return parseHtml(page.utf8, maxNodes, XhtmlTokenizer);
+  if (kind === 'html' && isXhtml(options.contentType, sourceOf(options)))
+    return parseHtml(page.utf8, maxNodes, XhtmlTokenizer);
   if (mayBeHtml && /^\s*<[a-z!/]/i.test(start)) return parseHtml(page.utf8, maxNodes);
   const { text } = page;
   if (kind === 'json' || startsLikeJson(text)) return parseJson({ file: sourceOf(options), text }, options.limits);
@@ -179,7 +183,9 @@ export function pageOf(tree: Tree, options: ParseOptions, problems: Problem[] = 
 export function buildPage(decoded: DecodedPage, options: ParseOptions, build = treeOf): Page {
   try {
     const page = pageOf(build(decoded, options), options, decoded.problems, decoded.length);
-    return page.tree.kind === 'html' ? { ...page, markup: decoded.utf8, outputEncoding: outputEncodingOf(decoded.encoding) } : page;
+    return page.tree.kind === 'html'
+      ? { ...page, markup: decoded.utf8, outputEncoding: outputEncodingOf(decoded.encoding) }
+      : page;
   } catch (error) {
     if (!(error instanceof WrapsmithError) || error instanceof UsageError) throw error;
     throw new WrapsmithError(problemOf(error, sourceOf(options)));

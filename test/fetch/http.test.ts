@@ -189,7 +189,9 @@ describe('requests', () => {
       line('9223372036854775807', 'never', 3),
     ];
     const { site } = await fetchFrom(PAGE, { cookies: join(folderWith({ c: lines.join('') }), 'c') });
-    expect(Buffer.from(site.requests[0].headers.cookie, 'latin1').toString()).toBe('город=Москва; milli=é; micro=2; never=3');
+    expect(Buffer.from(site.requests[0].headers.cookie, 'latin1').toString()).toBe(
+      'город=Москва; milli=é; micro=2; never=3',
+    );
   });
 
   test('a saved login sends back the bytes that the site set', async () => {
@@ -244,13 +246,19 @@ describe('politeness', () => {
   });
 
   test('a long Crawl-delay is explained, and a huge one refused', async () => {
-    const siteWith = (delay) => startSite({ '/robots.txt': robots(`User-agent: *\nCrawl-delay: ${delay}`), '/': listPage(['a'], '/?2') });
+    const siteWith = (delay) =>
+      startSite({ '/robots.txt': robots(`User-agent: *\nCrawl-delay: ${delay}`), '/': listPage(['a'], '/?2') });
     const { names, problems } = await crawl(LIST, (await siteWith(86400)).url());
-    expect([names, problems.map(({ cause }) => cause)]).toEqual([['a'], [expect.stringContaining('86400 s between pages')]]);
+    expect([names, problems.map(({ cause }) => cause)]).toEqual([
+      ['a'],
+      [expect.stringContaining('86400 s between pages')],
+    ]);
 
     const stop = new AbortController();
     const inform = vi.fn(() => stop.abort());
-    await crawl(LIST, (await siteWith(120)).url(), { signal: stop.signal, reporter: { inform, fail() {} } }).catch(() => undefined);
+    await crawl(LIST, (await siteWith(120)).url(), { signal: stop.signal, reporter: { inform, fail() {} } }).catch(
+      () => undefined,
+    );
     expect(inform.mock.calls[0][0]).toMatch(/^Waiting, since .* 120 s between pages/);
   });
 

@@ -13,7 +13,10 @@ import { folderWith } from '../support/cli.js';
 import { crawl, LIST, LIST_WITH_DETAILS, listPage, urlsOf } from '../support/crawl.js';
 import { startSite } from '../support/site.js';
 
-const encoded = (html, encoding) => ({ headers: { 'content-type': `text/html; charset=${encoding}` }, body: encodeText(html, encoding) });
+const encoded = (html, encoding) => ({
+  headers: { 'content-type': `text/html; charset=${encoding}` },
+  body: encodeText(html, encoding),
+});
 const submitting = (values) => `${LIST}
   form(S,X) <- document(_,S), subelem(S,css("form"),X).
   document(S,X) <- form(_,S), submit(S,${JSON.stringify(values)},X).`;
@@ -38,7 +41,12 @@ const FORMS = [
   ['windows-1252', 'accept-charset=UTF-8', 'ü', '/s?q=%C3%BC&_charset_=UTF-8'],
   ['windows-1252', 'accept-charset=unknown', 'ü', '/s?q=%FC&_charset_=windows-1252'],
   ['windows-1252', 'method=post enctype=text/plain', 'ü 5%', '/s q=\xfc 5%\r\n_charset_=windows-1252'],
-  ['koi8-r', 'method=post enctype=multipart/form-data', 'мир', expect.stringContaining('name="q"\r\n\r\n\xcd\xc9\xd2\r\n')],
+  [
+    'koi8-r',
+    'method=post enctype=multipart/form-data',
+    'мир',
+    expect.stringContaining('name="q"\r\n\r\n\xcd\xc9\xd2\r\n'),
+  ],
 ];
 const formPage = ([encoding, attributes]) =>
   encoded(`<form action=/s ${attributes}><input name=q><input type=hidden name=_charset_></form>`, encoding);
@@ -88,7 +96,11 @@ describe('encodings', () => {
   ])("a link's query and a redirect keep the site's encoding through %s and the cache", async (_way, options) => {
     const site = await startSite({
       '/': encoded(listPage(['a'], '/on?q=Тверь'), 'windows-1251'),
-      '/on': { status: 302, headers: { location: options.browser ? '/end?q=%D2' : '/end?q=\xd2' }, body: Buffer.from('-') },
+      '/on': {
+        status: 302,
+        headers: { location: options.browser ? '/end?q=%D2' : '/end?q=\xd2' },
+        body: Buffer.from('-'),
+      },
       '/end': listPage(['b']),
     });
     const cache = folderWith();
@@ -137,11 +149,17 @@ describe('replies that break the rules of HTTP', () => {
   async function oldServer() {
     const asked = [];
     const server = createServer((socket) =>
-      socket.on('error', () => undefined).once('data', (request) => {
-        const path = String(request).split(' ')[1];
-        asked.push(path);
-        socket.end(HEADS[path] ? HEADS[path] + BODY : 'HTTP/1.0 200 OK\nContent-Type: text/plain\n\nUser-agent: *\nDisallow: /secret');
-      }),
+      socket
+        .on('error', () => undefined)
+        .once('data', (request) => {
+          const path = String(request).split(' ')[1];
+          asked.push(path);
+          socket.end(
+            HEADS[path]
+              ? HEADS[path] + BODY
+              : 'HTTP/1.0 200 OK\nContent-Type: text/plain\n\nUser-agent: *\nDisallow: /secret',
+          );
+        }),
     );
     await once(server.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void server.close());
@@ -171,7 +189,8 @@ describe.skipIf(!hasChromium)('routes in the fragment', () => {
   </script>`;
 
   test.each(['a site', 'a saved page'])('are pages of their own in %s', async (where) => {
-    const start = where === 'a site' ? (await startSite({ '/': APP })).url() : join(folderWith({ 'app.html': APP }), 'app.html');
+    const start =
+      where === 'a site' ? (await startSite({ '/': APP })).url() : join(folderWith({ 'app.html': APP }), 'app.html');
     const { records, problems } = await crawl(LIST_WITH_DETAILS, start, { browser: true });
     expect(problems).toEqual([]);
     expect(records).toMatchObject([

@@ -36,12 +36,17 @@ test.each([
 });
 
 test('a proxy that is no address is refused without being shown', () => {
-  expect(() => new Proxies({}, { HTTP_PROXY: 'http://me:se/cret@a:1' })).toThrow(/^HTTP_PROXY is not the address(?!.*cret)/);
+  expect(() => new Proxies({}, { HTTP_PROXY: 'http://me:se/cret@a:1' })).toThrow(
+    /^HTTP_PROXY is not the address(?!.*cret)/,
+  );
 });
 
 async function listening(server) {
   const sockets = [];
-  await once(server.on('connection', (socket) => sockets.push(socket.on('error', () => undefined))).listen(0, '127.0.0.1'), 'listening');
+  await once(
+    server.on('connection', (socket) => sockets.push(socket.on('error', () => undefined))).listen(0, '127.0.0.1'),
+    'listening',
+  );
   onTestFinished(() => [server.close(), ...sockets.map((socket) => socket.destroy())]);
   return `127.0.0.1:${server.address().port}`;
 }
@@ -59,47 +64,59 @@ async function startProxy() {
   return { asked, host: await listening(server) };
 }
 
-describe.each([['plain HTTP', {}], ...(hasChromium ? [['a browser', { browser: true }]] : [])])('through %s', (_way, way) => {
-  async function run(addresses, options) {
-    const site = await startSite(() => listPage(['direct']));
-    const network = networkOf(site, { 'near.example': '127.0.0.1', 'far.example': '127.0.0.1' });
-    return crawl(LIST, addresses, { ...way, network, ignoreRobots: true, retries: 0, ...options });
-  }
+describe.each([['plain HTTP', {}], ...(hasChromium ? [['a browser', { browser: true }]] : [])])(
+  'through %s',
+  (_way, way) => {
+    async function run(addresses, options) {
+      const site = await startSite(() => listPage(['direct']));
+      const network = networkOf(site, { 'near.example': '127.0.0.1', 'far.example': '127.0.0.1' });
+      return crawl(LIST, addresses, { ...way, network, ignoreRobots: true, retries: 0, ...options });
+    }
 
-  test('each scheme has its proxy, and NO_PROXY has names and ranges', async () => {
-    const [plain, secure] = [await startProxy(), await startProxy()];
-    vi.stubEnv('http_proxy', `me:p%40ss@${plain.host}`);
-    vi.stubEnv('https_proxy', secure.host);
-    vi.stubEnv('no_proxy', 'near.example,127.0.0.0/8');
-    const { names, problems } = await run(['http://far.example/a?b', 'http://near.example/', 'http://127.0.0.1/', 'https://far.example/']);
-    expect(names).toEqual(['proxied http://far.example/a?b', 'direct', 'direct']);
-    expect(problems[0].cause).toBe(`the proxy ${secure.host} made no connection (it answered 403)`);
-    expect([plain.asked, [...new Set(secure.asked)]]).toEqual([[], ['far.example:443']]);
-  });
+    test('each scheme has its proxy, and NO_PROXY has names and ranges', async () => {
+      const [plain, secure] = [await startProxy(), await startProxy()];
+      vi.stubEnv('http_proxy', `me:p%40ss@${plain.host}`);
+      vi.stubEnv('https_proxy', secure.host);
+      vi.stubEnv('no_proxy', 'near.example,127.0.0.0/8');
+      const { names, problems } = await run([
+        'http://far.example/a?b',
+        'http://near.example/',
+        'http://127.0.0.1/',
+        'https://far.example/',
+      ]);
+      expect(names).toEqual(['proxied http://far.example/a?b', 'direct', 'direct']);
+      expect(problems[0].cause).toBe(`the proxy ${secure.host} made no connection (it answered 403)`);
+      expect([plain.asked, [...new Set(secure.asked)]]).toEqual([[], ['far.example:443']]);
+    });
 
-  test('a wrong login is blamed on the proxy', async () => {
-    const { problems } = await run('http://far.example/', { proxy: (await startProxy()).host });
-    expect(problems).toMatchObject([{ code: 'proxy-login', remedy: expect.stringContaining('--proxy') }]);
-  });
+    test('a wrong login is blamed on the proxy', async () => {
+      const { problems } = await run('http://far.example/', { proxy: (await startProxy()).host });
+      expect(problems).toMatchObject([{ code: 'proxy-login', remedy: expect.stringContaining('--proxy') }]);
+    });
 
-  test('so is a proxy that is down', async () => {
-    const gone = await startSite({});
-    gone.close();
-    expect((await run('http://far.example/', { proxy: gone.origin })).failed).toEqual(['proxy']);
-  });
+    test('so is a proxy that is down', async () => {
+      const gone = await startSite({});
+      gone.close();
+      expect((await run('http://far.example/', { proxy: gone.origin })).failed).toEqual(['proxy']);
+    });
 
-  test('a SOCKS5 proxy with a login', async () => {
-    const site = await startSite(() => listPage(['behind']));
-    const heard = [];
-    const serve = async (client) => {
-      for (const answer of [[5, 2], [1, 0], [5, 0, 0, 1, 0, 0, 0, 0, 0, 0]]) {
-        heard.push(String((await once(client, 'data'))[0]));
-        client.write(Buffer.from(answer));
-      }
-      client.pipe(connect(site.port, '127.0.0.1').on('error', () => undefined)).pipe(client);
-    };
-    const host = await listening(createServer((client) => void serve(client).catch(() => undefined)));
-    expect((await run('http://far.example/', { proxy: `socks5://me:p%40ss@${host}` })).names).toEqual(['behind']);
-    expect(heard.join()).toMatch(/me.p@ss.*far\.example/s);
-  });
-});
+    test('a SOCKS5 proxy with a login', async () => {
+      const site = await startSite(() => listPage(['behind']));
+      const heard = [];
+      const serve = async (client) => {
+        for (const answer of [
+          [5, 2],
+          [1, 0],
+          [5, 0, 0, 1, 0, 0, 0, 0, 0, 0],
+        ]) {
+          heard.push(String((await once(client, 'data'))[0]));
+          client.write(Buffer.from(answer));
+        }
+        client.pipe(connect(site.port, '127.0.0.1').on('error', () => undefined)).pipe(client);
+      };
+      const host = await listening(createServer((client) => void serve(client).catch(() => undefined)));
+      expect((await run('http://far.example/', { proxy: `socks5://me:p%40ss@${host}` })).names).toEqual(['behind']);
+      expect(heard.join()).toMatch(/me.p@ss.*far\.example/s);
+    });
+  },
+);

@@ -3,12 +3,23 @@ import { expect, test } from 'vitest';
 import { crawl, LIST, urlsOf } from '../support/crawl.js';
 import { startSite } from '../support/site.js';
 
-const urlset = (...addresses) => `<urlset>${addresses.map((address) => `<url><loc>${address}</loc></url>`).join('')}</urlset>`;
+const urlset = (...addresses) =>
+  `<urlset>${addresses.map((address) => `<url><loc>${address}</loc></url>`).join('')}</urlset>`;
 
 test.each([
   ['a bare &', urlset('HOME/a?x=1&copy=2&reg', 'HOME/b?x=1&amp;y=2'), ['/a?x=1&copy=2&reg', '/b?x=1&y=2'], []],
-  ['CDATA, comments and relative addresses', `\n<?xml version="1.0"?><!-- <url> -->${urlset('\n<![CDATA[HOME/a?b&amp;]]>\n', 'b')}`, ['/a?b&amp;', '/b'], []],
-  ['prefixes and images', '<s:urlset><s:url><i:image><i:loc>HOME/i</i:loc></i:image><s:loc>HOME/a</s:loc></s:url></s:urlset>', ['/a'], []],
+  [
+    'CDATA, comments and relative addresses',
+    `\n<?xml version="1.0"?><!-- <url> -->${urlset('\n<![CDATA[HOME/a?b&amp;]]>\n', 'b')}`,
+    ['/a?b&amp;', '/b'],
+    [],
+  ],
+  [
+    'prefixes and images',
+    '<s:urlset><s:url><i:image><i:loc>HOME/i</i:loc></i:image><s:loc>HOME/a</s:loc></s:url></s:urlset>',
+    ['/a'],
+    [],
+  ],
   [
     'RSS',
     `<rss><channel><link>HOME/</link><image><url>HOME/logo</url><link>HOME/</link></image>

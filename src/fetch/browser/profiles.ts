@@ -18,8 +18,8 @@ export interface Profile {
 
 /** Nothing goes round the proxy. */
 const FLAGS = ['--disable-quic', '--force-webrtc-ip-handling-policy=disable_non_proxied_udp'];
-/** The tunnel looks up the names of pages, so this silences only the browser's own calls home. */
-const NO_OWN_LOOKUPS = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+/** The tunnel looks up names and chooses proxies for the pages, so these silence only the browser's own calls home. */
+const NO_CALLS_HOME = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server'];
 
 export class Profiles {
   private browser?: Promise<Browser>;
@@ -51,8 +51,7 @@ export class Profiles {
     const browser = await (this.browser ??= openBrowser(options));
     // People connect to their own browser for the sake of its logins.
     if (options.cdp && cookies.length + origins.length === 0) return { context: browser.contexts()[0]! };
-    const tunnel =
-      options.cdp ? undefined : new Tunnel(isPrivate ? options : { ...options, access: {} });
+    const tunnel = options.cdp ? undefined : new Tunnel(isPrivate ? options : { ...options, access: {} });
     if (tunnel) this.tunnels.push(tunnel);
     const { userAgent } = await (await browser.newBrowserCDPSession()).send('Browser.getVersion');
     const context = await browser.newContext({
@@ -71,7 +70,7 @@ export async function openBrowser(options: FetchOptions, hasWindow = false): Pro
   if (access && !access.browser)
     throw new UsageError({ code: 'forbidden-browser', cause: 'a browser may not be used here' });
   if (cdp === undefined)
-    return launchChromium({ headless: !hasWindow, args: hasWindow ? FLAGS : [...FLAGS, NO_OWN_LOOKUPS] });
+    return launchChromium({ headless: !hasWindow, args: hasWindow ? FLAGS : [...FLAGS, ...NO_CALLS_HOME] });
   const address = URL.parse(cdp);
   if (address && access) await assertAllowedHost(address.hostname, portOf(address), access);
   const { chromium } = await import('playwright-core');

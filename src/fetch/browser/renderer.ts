@@ -110,7 +110,8 @@ export class Renderer {
   }
 
   private async play(page: Page, { message: { url }, params }: RenderRequest, goOn: Stage['goOn']): Promise<Reply> {
-    const steps = url.pathname === '/robots.txt' ? [] : this.steps.filter(({ on }) => on === undefined || url.href.includes(on));
+    const steps =
+      url.pathname === '/robots.txt' ? [] : this.steps.filter(({ on }) => on === undefined || url.href.includes(on));
     const captured = steps.flatMap((step) => (step.kind === 'capture' ? step.address : []));
     const rowSelector = steps.flatMap((step) => (step.kind === 'keep' ? step.selector : [])).join(', ') || undefined;
     const stage: Stage = {

@@ -61,7 +61,9 @@ export class Tunnel {
       const first = this.proxies.isEmpty ? undefined : await firstWordsOf(client);
       const protocol = first?.[0] === TLS_HANDSHAKE ? 'https:' : 'http:';
       const proxy = this.proxies.for({ protocol, hostname: host, port: String(port) });
-      const site = proxy ? await this.connectBy(proxy, { client, host, port, request, first: first! }) : await this.connect(host, port);
+      const site = proxy
+        ? await this.connectBy(proxy, { client, host, port, request, first: first! })
+        : await this.connect(host, port);
       this.failures.delete(host);
       if (!site || client.destroyed) return void site?.destroy();
       if (!first) client.write(CONNECTED);
@@ -84,14 +86,16 @@ export class Tunnel {
   private async connectBy(proxy: Proxy, { client, host, port, request, first }: Call): Promise<Socket | undefined> {
     const { access, network } = this.options;
     // The proxy may know a name that does not resolve here.
-    if (access && (await addressesOf(host, network).catch(() => undefined))) await assertAllowedHost(host, port, access, network);
+    if (access && (await addressesOf(host, network).catch(() => undefined)))
+      await assertAllowedHost(host, port, access, network);
     const blamed = (error: NodeJS.ErrnoException): WrapsmithError =>
       error instanceof WrapsmithError ? error : proxyError(proxy, error.code ?? error.message);
     const fail = (error: Error): never => {
       throw blamed(error);
     };
     const authority = `${host.includes(':') ? `[${host}]` : host}:${port}`;
-    if (proxy.url.protocol === 'socks5:') return connectBySocks(proxy, request, (socket) => this.owned(socket)).catch(fail);
+    if (proxy.url.protocol === 'socks5:')
+      return connectBySocks(proxy, request, (socket) => this.owned(socket)).catch(fail);
     if (first[0] === TLS_HANDSHAKE || /^upgrade:/im.test(first.toString('latin1')))
       return this.owned(await connectByHttp(proxy, authority).catch(fail));
     const server = createHttpServer({ maxHeaderSize: MAX_HEADER_BYTES }, (asked, answer) => {

@@ -46,8 +46,18 @@ export async function connectBySocks(proxy: Proxy, request: Buffer, own: (socket
 }
 
 /** Sends a plain request on with its whole address, since many proxies allow CONNECT only for HTTPS. */
-export async function forward(proxy: Proxy, authority: string, asked: IncomingMessage, answer: ServerResponse): Promise<void> {
-  const request = requestTo(proxy, asked.method!, `http://${authority.replace(/:80$/, '')}${asked.url}`, asked.rawHeaders);
+export async function forward(
+  proxy: Proxy,
+  authority: string,
+  asked: IncomingMessage,
+  answer: ServerResponse,
+): Promise<void> {
+  const request = requestTo(
+    proxy,
+    asked.method!,
+    `http://${authority.replace(/:80$/, '')}${asked.url}`,
+    asked.rawHeaders,
+  );
   answer.on('close', () => request.destroy());
   asked.pipe(request.on('error', () => undefined));
   const [reply] = (await once(request, 'response')) as [IncomingMessage];

@@ -25,7 +25,10 @@ export async function sessionFromWindow(
   try {
     const context = options.cdp
       ? browser.contexts()[0]!
-      : await browser.newContext({ viewport: null, proxy: tunnel.proxies.isEmpty ? undefined : { server: await tunnel.listen() } });
+      : await browser.newContext({
+          viewport: null,
+          proxy: tunnel.proxies.isEmpty ? undefined : { server: await tunnel.listen() },
+        });
     const page = await context.newPage();
     const visited: string[] = [];
     page.on('request', (request) => {

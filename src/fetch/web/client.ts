@@ -1,5 +1,6 @@
 // Gets a target from the cache, over HTTP or through a browser.
 import { unescape } from 'node:querystring';
+import { isLoginAddress } from '../../analysis/login-form.js';
 import { encodeText } from '../../page/encoding.js';
 import type { Value } from '../../records/record.js';
 import { WrapsmithError } from '../../syntax/problem.js';
@@ -15,7 +16,7 @@ import { isMissing, PageCache, RecentAnswers, type Answer, type FreshAnswer } fr
 import { statusError } from './failures.js';
 import { Http, type Arrival, type Route } from './http.js';
 import { Jars } from './jars.js';
-import { hasPasswordField, isLoginForm, LOGIN_ADDRESS } from './login-signs.js';
+import { hasPasswordField, isLoginForm } from './login-page.js';
 import { Scope, siteOf } from './scope.js';
 import { cookiesIn, jarOf, readSession, sessionExpired, type Session } from './session.js';
 import { headerOf, type Message, type Reply } from './transport.js';
@@ -102,7 +103,11 @@ export class WebClient {
     const { headers = {}, session, cookies } = this.options;
     const rendering = this.needsBrowser(target) && [this.steps ?? [], url.hash];
     const asker = [request.headers ?? {}, headers, session, cookies];
-    const common = digestOf([requestIdentity({ ...request, url: shownAddress(request.url), isRendered: false }), asker, rendering]);
+    const common = digestOf([
+      requestIdentity({ ...request, url: shownAddress(request.url), isRendered: false }),
+      asker,
+      rendering,
+    ]);
     const hasParams = Object.keys(params).length > 0;
     const own = hasParams ? digestOf([common, params]) : common;
     let fetching: Promise<FreshAnswer> | undefined;
@@ -143,7 +148,8 @@ export class WebClient {
     const message = this.messageOf(target);
     const jar = this.jars.of(target.params);
     const secrets = [...namesIn(target.request), ...typedTexts(this.steps ?? []).flatMap(variablesOf)];
-    const conceal = (url: string): string => concealed(shownAddress(url), secrets, this.options.access, target.request.encoding);
+    const conceal = (url: string): string =>
+      concealed(shownAddress(url), secrets, this.options.access, target.request.encoding);
     const visit = (url: URL): void => {
       if (this.isLoginPage(url) && !this.isLoginPage(message.url)) throw sessionExpired(this.options);
       this.scope.assertOnSite(url, target);
@@ -207,14 +213,16 @@ export class WebClient {
   /** A login form on a site's front page says nothing about a redirect to there. */
   private isLoginPage({ origin, pathname }: URL): boolean {
     const login = URL.parse(this.session.loginUrl ?? '');
-    return login?.origin === origin && login.pathname === pathname && LOGIN_ADDRESS.test(pathname);
+    return (
+      login?.origin === origin && login.pathname === pathname && pathname !== '/' && isLoginAddress(origin + pathname)
+    );
   }
 
   private asksForLogin({ status, url, contents }: Answer, message: Message, hasLoggedIn: boolean): boolean {
     const isLoggedIn = hasLoggedIn || this.options.session !== undefined;
     if (!isLoggedIn && !this.options.cookies) return false;
     const [asked, reached] = [message.url, new URL(url)].map(({ host, pathname }) => host + pathname);
-    const isTurnedAway = status === 403 || (reached !== asked && LOGIN_ADDRESS.test(reached!));
+    const isTurnedAway = status === 403 || (reached !== asked && isLoginAddress(url));
     if (status === 401 || (isTurnedAway && contents.some(hasPasswordField))) return true;
     // Some sites show the form in place of the page. Cookies from a file may never have been a login, though.
     return isLoggedIn && !this.isLoginPage(message.url) && contents.some(isLoginForm);
@@ -237,7 +245,9 @@ function answerOf(arrival: Arrival): Answer {
     fetchedAt: new Date().toISOString(),
     etag: headerOf(arrival, 'etag'),
     lastModified: headerOf(arrival, 'last-modified'),
-    contents: arrival.contents ?? [{ url, contentType: headerOf(arrival, 'content-type'), originalEncoding, fileName, bytes }],
+    contents: arrival.contents ?? [
+      { url, contentType: headerOf(arrival, 'content-type'), originalEncoding, fileName, bytes },
+    ],
   };
 }
 

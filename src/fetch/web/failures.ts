@@ -30,7 +30,11 @@ const NETWORK_PROBLEMS: readonly (readonly [pattern: RegExp, problem: Problem])[
   ],
   [
     /ERR_RESPONSE_HEADERS|ERR_INVALID_(HTTP_)?RESPONSE|ERR_INVALID_CHUNKED/,
-    { code: 'bad-reply', cause: "the site's reply breaks the rules of HTTP", remedy: 'Check the port, and whether the address should start with https' },
+    {
+      code: 'bad-reply',
+      cause: "the site's reply breaks the rules of HTTP",
+      remedy: 'Check the port, and whether the address should start with https',
+    },
   ],
   [
     /UND_ERR_INVALID_ARG|ERR_INVALID/,
@@ -43,7 +47,8 @@ export function networkError(error: unknown): WrapsmithError {
   if (error instanceof WrapsmithError) return error;
   const { name, code = '', message = '' } = Object(error) as Partial<NodeJS.ErrnoException>;
   // A reply that merely ends early is a lost connection.
-  if (name === 'HTTPParserError' && !/EOF/.test(`${code} ${message}`)) return badReply(/\((.+)\)$/.exec(message)?.[1] ?? message);
+  if (name === 'HTTPParserError' && !/EOF/.test(`${code} ${message}`))
+    return badReply(/\((.+)\)$/.exec(message)?.[1] ?? message);
   const detail = /net::(\w+)/.exec(message)?.[1] ?? (/^UND_|^$/.test(code) ? message.split('\n')[0]! : code);
   const [, known] = NETWORK_PROBLEMS.find(([pattern]) => pattern.test(`${code} ${detail}`)) ?? [];
   const problem = known ?? { code: 'connection', cause: 'the connection failed', remedy: 'Try again later' };
@@ -65,7 +70,9 @@ export function statusError(status: number): WrapsmithError {
 
 /** A refused connection passes only at a host that has answered before. Otherwise the address is wrong. */
 export function mayPass({ problem }: WrapsmithError, hasAnswered: boolean): boolean {
-  return PASSING_CODES.has(problem.code) || (hasAnswered && ['refused', 'unknown-host', 'proxy'].includes(problem.code));
+  return (
+    PASSING_CODES.has(problem.code) || (hasAnswered && ['refused', 'unknown-host', 'proxy'].includes(problem.code))
+  );
 }
 
 export function backOff(attempt: number): number {

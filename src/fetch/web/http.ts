@@ -141,10 +141,13 @@ export class Http {
     const { options, connections } = this;
     if (!connections.has(isPrivate))
       connections.set(isPrivate, new Connections(isPrivate ? options : { ...options, access: {} }));
-    const given = Object.fromEntries(Object.entries(message.headers).map(([name, value]) => [name, /[^\0-\xff]/.test(value) ? asHeaderBytes(value) : value]));
-    const cookie = [given.cookie, jar?.cookies.getCookieStringSync(message.url.href)]
-      .filter(Boolean)
-      .join('; ');
+    const given = Object.fromEntries(
+      Object.entries(message.headers).map(([name, value]) => [
+        name,
+        /[^\0-\xff]/.test(value) ? asHeaderBytes(value) : value,
+      ]),
+    );
+    const cookie = [given.cookie, jar?.cookies.getCookieStringSync(message.url.href)].filter(Boolean).join('; ');
     const headers = {
       'user-agent': this.userAgent,
       accept: 'text/html,application/xhtml+xml,application/json;q=0.9,application/xml;q=0.9,*/*;q=0.8',

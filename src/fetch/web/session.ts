@@ -38,7 +38,11 @@ const LAST_SECOND = 253_402_300_799;
 const FIRST_MILLISECOND = 1.2e12;
 
 export async function writeSession(path: string, session: Session): Promise<void> {
-  await writeFileAtomically(path, `${JSON.stringify({ version: SESSION_VERSION, ...session }, null, 2)}\n`, PRIVATE_FILE);
+  await writeFileAtomically(
+    path,
+    `${JSON.stringify({ version: SESSION_VERSION, ...session }, null, 2)}\n`,
+    PRIVATE_FILE,
+  );
 }
 
 /** Unites the files of `--session` and `--cookies`. */
@@ -53,7 +57,10 @@ export async function readSession({ session, cookies, access }: FetchOptions): P
     const remedy = 'Export them again while you are logged in';
     throw new UsageError({ code: 'bad-cookies', at: { file: cookies }, cause: 'the file holds no cookies', remedy });
   }
-  return { ...saved, cookies: [...saved.cookies, ...listed].map((cookie) => ({ ...cookie, expires: expiryOf(cookie.expires) })) };
+  return {
+    ...saved,
+    cookies: [...saved.cookies, ...listed].map((cookie) => ({ ...cookie, expires: expiryOf(cookie.expires) })),
+  };
 }
 
 /** Some exporters count milliseconds or microseconds. */
@@ -83,7 +90,16 @@ export async function putCookies(jar: CookieJar, cookies: readonly SavedCookie[]
     const expiry = expires > 0 ? new Date(expires * 1000) : 'Infinity';
     const hostOnly = !domain.startsWith('.');
     await jar.store.putCookie(
-      new Cookie({ key: bytesOf(name), value: bytesOf(value), domain: host, hostOnly, path, expires: expiry, httpOnly, secure }),
+      new Cookie({
+        key: bytesOf(name),
+        value: bytesOf(value),
+        domain: host,
+        hostOnly,
+        path,
+        expires: expiry,
+        httpOnly,
+        secure,
+      }),
     );
   }
 }

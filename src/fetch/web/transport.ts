@@ -31,7 +31,8 @@ const CONNECT_TIMEOUT_MS = 15_000;
 export const MAX_HEADER_BYTES = 256 * 1024;
 const SETTINGS = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: MAX_HEADER_BYTES };
 /** Behind a proxy no site is connected to, so these failures are the proxy's. */
-const PROXY_FAILURE = /ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)UNREACH|CONNECT_TIMEOUT|UND_ERR_PRX|SOCKS|Proxy (response|Authentication)/i;
+const PROXY_FAILURE =
+  /ECONNREFUSED|ENOTFOUND|EAI_|E(HOST|NET)UNREACH|CONNECT_TIMEOUT|UND_ERR_PRX|SOCKS|Proxy (response|Authentication)/i;
 
 /** Connects only where `access` allows. A proxy resolves names itself, so check those first. */
 export class Connections {
@@ -42,18 +43,25 @@ export class Connections {
     this.proxies = new Proxies(options);
   }
 
-  async request(url: URL, request: Omit<Dispatcher.RequestOptions, 'origin' | 'path'>): Promise<Dispatcher.ResponseData> {
+  async request(
+    url: URL,
+    request: Omit<Dispatcher.RequestOptions, 'origin' | 'path'>,
+  ): Promise<Dispatcher.ResponseData> {
     const proxy = this.proxies.for(url);
-    if (!this.dispatchers.has(proxy)) this.dispatchers.set(proxy, proxy ? proxyAgent(proxy) : guardedAgent(this.options));
+    if (!this.dispatchers.has(proxy))
+      this.dispatchers.set(proxy, proxy ? proxyAgent(proxy) : guardedAgent(this.options));
     try {
-      const response = await this.dispatchers.get(proxy)!.request({ ...request, origin: url.origin, path: url.pathname + url.search });
+      const response = await this.dispatchers
+        .get(proxy)!
+        .request({ ...request, origin: url.origin, path: url.pathname + url.search });
       if (!proxy || response.statusCode !== 407) return response;
       await response.body.dump();
       throw proxyError(proxy, 'it answered 407');
     } catch (error) {
       const { code = '', message } = error as NodeJS.ErrnoException;
       // This is how undici reports any fault of a head that has a Content-Length.
-      if (code === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH') throw badReply('a doubled Content-Length, or a malformed header after it');
+      if (code === 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH')
+        throw badReply('a doubled Content-Length, or a malformed header after it');
       if (!proxy || error instanceof WrapsmithError || !PROXY_FAILURE.test(`${code} ${message}`)) throw error;
       const status = /\((\d{3})\)/.exec(message)?.[1];
       throw proxyError(proxy, status ? `it answered ${status}` : /^E/.test(code) ? code : message);
@@ -125,4 +133,3 @@ export function timedOut(seconds: number): WrapsmithError {
   const cause = `the page did not arrive within ${seconds} s`;
   return new WrapsmithError({ code: 'timeout', cause, remedy: 'Allow more time with --timeout' });
 }
-

@@ -12,14 +12,23 @@ const GZIP = { headerBytes: 10, trailerBytes: 8, hasCrc: 2, hasExtra: 4, hasName
 
 export async function unpack(packed: Buffer, encodings: string, maxBytes: number): Promise<Buffer> {
   let bytes = packed;
-  for (const encoding of encodings.toLowerCase().split(/\s*,\s*/).reverse()) {
+  for (const encoding of encodings
+    .toLowerCase()
+    .split(/\s*,\s*/)
+    .reverse()) {
     const undo = bytes.length > 0 && decoderOf(encoding, bytes);
     if (!undo) continue;
-    bytes = await undo(bytes, { maxOutputLength: maxBytes, chunkSize: UNPACKED_CHUNK_BYTES }).catch((error: unknown) => {
-      if (isTooLarge(error)) throw pageTooLarge(maxBytes);
-      const cause = `the ${encoding} data that the site sent is damaged`;
-      throw new WrapsmithError({ code: 'connection', cause, remedy: "Ask for none with -H 'Accept-Encoding: identity'" });
-    });
+    bytes = await undo(bytes, { maxOutputLength: maxBytes, chunkSize: UNPACKED_CHUNK_BYTES }).catch(
+      (error: unknown) => {
+        if (isTooLarge(error)) throw pageTooLarge(maxBytes);
+        const cause = `the ${encoding} data that the site sent is damaged`;
+        throw new WrapsmithError({
+          code: 'connection',
+          cause,
+          remedy: "Ask for none with -H 'Accept-Encoding: identity'",
+        });
+      },
+    );
   }
   return bytes;
 }
