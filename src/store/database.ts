@@ -80,7 +80,7 @@ export async function migrate(database: Database, component: string, migrations:
   });
 }
 
-const KNOWN_FAILURES: readonly (readonly [sign: RegExp, code: string, remedy: string])[] = [
+const KNOWN_FAILURES: readonly (readonly [pattern: RegExp, code: string, remedy: string])[] = [
   [/SQLITE_FULL|SQLITE_IOERR|^53100/, 'disk-full', 'Free some space or write to another disk'],
   [/SQLITE_NOTADB|SQLITE_CORRUPT/, 'not-a-database', 'Name a SQLite file or a new one'],
   [/SQLITE_BUSY|SQLITE_LOCKED/, 'database-busy', 'Close the program that is writing to it, and try again'],
@@ -95,7 +95,8 @@ const KNOWN_FAILURES: readonly (readonly [sign: RegExp, code: string, remedy: st
 export function databaseError(error: unknown, location: string): WrapsmithError {
   if (error instanceof WrapsmithError) return error;
   const { code: driverCode = '', message = '' } = Object(error) as { code?: string; message?: string };
-  const [, code = 'database', remedy] = KNOWN_FAILURES.find(([sign]) => sign.test(`${driverCode} ${message}`)) ?? [];
+  const [, code = 'database', remedy] =
+    KNOWN_FAILURES.find(([pattern]) => pattern.test(`${driverCode} ${message}`)) ?? [];
   return new WrapsmithError({
     code,
     at: { file: location },

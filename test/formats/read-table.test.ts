@@ -7,7 +7,7 @@ import { readTable } from '../../src/formats/read-table.js';
 import { readDelimited } from '../../src/formats/readers/delimited.js';
 import { writeRecords, writeTables } from '../../src/formats/write.js';
 import { folderWith } from '../support/cli.js';
-import { listener, shop, streamOf } from './support.js';
+import { INCOMPLETE, listener, shop, streamOf } from './support.js';
 
 const clean = [
   { code: '007', name: 'Café', price: 1234.5, added: '2024-03-25' },
@@ -39,7 +39,7 @@ test.each([
   ['export notes', 't.csv', `# Exported: today\nSource:,the shop\n${CSV}`, ['title-above-header']],
   ['group names', 't.csv', `Item,,,Time\n${CSV}`, ['title-above-header']],
   ['a total', 't.csv', `${CSV}Total,,1234.5,\n`, ['total-row']],
-  ['a row of units', 't.csv', CSV.replace('\n', '\n,,EUR,\n'), ['units-row']],
+  ['a row of units', 't.csv', CSV.replace('\n', '\n,,EUR,-\n'), ['units-row']],
   ['NaN for a missing number', 't.csv', CSV.replace(',,', ',NaN,')],
   ['notes below', 't.csv', `${CSV}\nPrices may change\nPage 1\n`, ['note-below-table']],
   ['a repeated header', 't.csv', CSV.replace('010', 'code,name,price,added\n010'), ['repeated-header']],
@@ -143,6 +143,14 @@ test('a key that the first record lacks keeps its place', async () => {
   expect(columns.map(({ name }) => name)).toEqual(['a', 'b', 'c']);
 });
 
+test('the partial table of an incomplete run is read only by its name', async () => {
+  const output = join(folderWith(), 't.db');
+  for (const name of ['old', 'new'])
+    await writeRecords(streamOf([{ name }]), { output, verdict: INCOMPLETE }, listener());
+  expect((await readTable(output)).records).toEqual([{ name: 'old' }]);
+  expect((await readTable(`${output}#records_partial`)).records).toEqual([{ name: 'new' }]);
+});
+
 test('SQLite text that is not UTF-8 is refused, or read in the encoding that is named', async () => {
   const file = join(folderWith(), 't.db');
   const database = new Sqlite(file);
@@ -191,6 +199,7 @@ test.each([
   ['t.json', '[\n{"a":1,}]', /t.json:2:8: this is not JSON/],
   ['t.json', '[\n{"a": 1, "b": 2},\n{"a": NaN}]', /t.json:3:7: this is not JSON: unexpected token 'N'\./],
   ['t.jsonl', '{"a":1}\n{"a":', /t.jsonl:2: this is not JSON/],
+  ['t.json', '', /it is empty/],
   ['t.json', '[1]', /item 1 is not an object/],
   ['t.json', '{"a":[{}],"b":[{}]}', /several lists of records \(a, b\)/],
   ['t.json', `[{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}]`, /nested more than 100 deep/],

@@ -28,7 +28,7 @@ function likeliestSeparator(sample: string): string {
     const widths = splitRows(sample, separator).rows.map((row) => row.length);
     const usual = commonest(widths.filter((width) => width > 1));
     const count = widths.filter((width) => width === usual).length;
-    // A sign that splits only a few lines is just text, in a file of one column.
+    // A character that splits only a few lines is just text, in a file of one column.
     return count * 3 > widths.length ? count : 0;
   });
   const most = Math.max(...evenRows);
@@ -36,8 +36,8 @@ function likeliestSeparator(sample: string): string {
 }
 
 /** One pass that slices cells out of the text, which is several times as fast as a general CSV parser. */
-function splitRows(text: string, separatorSign: string): Grid & { openQuoteLine?: number } {
-  const separator = separatorSign.charCodeAt(0);
+function splitRows(text: string, separatorText: string): Grid & { openQuoteLine?: number } {
+  const separator = separatorText.charCodeAt(0);
   const rows: Value[][] = [];
   const lines: number[] = [];
   const row: Value[] = [];

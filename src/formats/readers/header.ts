@@ -107,15 +107,15 @@ function recordsIn(body: Grid, header: Row, file: string, warn: Warn): Grid {
   return body;
 }
 
-/** Whether the first row has only short signs such as `$` or `km/h`, each above a column of figures. */
+/** Whether the first row has only short texts such as `$` or `km/h`, each above a column of figures. */
 function hasUnitsRow([first = [], ...below]: readonly Row[]): boolean {
   const isUnit = (cell: Value, column: number): boolean =>
     typeof cell === 'string' &&
     /^(?!\W*\d).{1,12}$/.test(cell) &&
-    !isMissingNumber(cell) &&
     below.some((row) => isFigure(row[column] ?? null)) &&
     below.every((row) => isMissingNumber(cellText(row[column] ?? null)) || isFigure(row[column]!));
-  return first.length > 1 && first.every((cell, column) => cell === null || isUnit(cell, column));
+  const given = [...first.keys()].filter((column) => !isMissingNumber(cellText(first[column]!)));
+  return first.length > 1 && given.length > 0 && given.every((column) => isUnit(first[column]!, column));
 }
 
 /** Last rows with one text each, below records that all have more: after an empty row, or worded like a note. */

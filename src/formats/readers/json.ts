@@ -52,6 +52,8 @@ export function readJson(written: string, file: string, warn: (problem: Problem)
 
 function itemsOf(written: string, file: string): Items {
   const [first = '', second = ''] = written.trimStart().split(/[\r\n]\s*/, 2);
+  // JSON Lines with no record is empty, but JSON never is.
+  if (!first && /\.json$/i.test(file)) throw refusal(file, 'it is empty');
   if (!first) return { items: [], lines: [] };
   if (/^[{[].*[}\]]\s*$/s.test(first) && /^[{[]/.test(second)) {
     const filled = [...written.split(/\r\n?|\n/).entries()].filter(([, line]) => line.trim());

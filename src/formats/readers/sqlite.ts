@@ -6,9 +6,10 @@ import type { Value } from '../../records/record.js';
 import { databaseError } from '../../store/database.js';
 import { problemOf, WrapsmithError } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
+import { PARTIAL_MARK } from '../writers/sql-types.js';
 import type { RawTable } from './grid.js';
 
-const TABLES = `select cast(name as blob) from sqlite_schema where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by name`;
+const TABLES = `select cast(name as blob), instr(sql, ?) from sqlite_schema where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by name`;
 const COLUMNS = `select cast(name as blob), type like 'bool%' from pragma_table_xinfo(?) where hidden <> 1`;
 
 /** Reads the table or view `wanted`, or else the only one. */
@@ -43,7 +44,10 @@ function readRows(connection: Sqlite.Database, wanted: string | undefined, encod
     }
   };
 
-  const tables = ask(TABLES).map(([name]) => decode(name, "a table's name"));
+  // What an incomplete run put aside is read only when it is asked for.
+  const tables = ask(TABLES, PARTIAL_MARK)
+    .filter(([, isPartial]) => wanted || !isPartial)
+    .map(([name]) => decode(name, "a table's name"));
   const table = chooseTable(tables, wanted, file);
   const columns = ask(COLUMNS, table);
   const names = columns.map(([name]) => decode(name, "a column's name"));

@@ -11,9 +11,9 @@ import type { OpenTable } from '../batches.js';
 import { flatColumns, type FlatColumn } from '../flat-columns.js';
 import { uniqueNamer } from '../unique-names.js';
 import { Spool, type Ticket } from './spool.js';
-import { describeTable, execute, hasData, PARTIAL_MARK, sqlNameOf } from './sql-catalog.js';
+import { describeTable, execute, hasData, sqlNameOf } from './sql-catalog.js';
 import { refuseOtherTable, SqlTable, type SqlColumn } from './sql-table.js';
-import { typeOfDeclared, typeOfValue, widen, type SqlType } from './sql-types.js';
+import { PARTIAL_MARK, typeOfDeclared, typeOfValue, widen, type SqlType } from './sql-types.js';
 
 interface SpooledTable {
   readonly name: string;

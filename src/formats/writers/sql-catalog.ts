@@ -2,7 +2,7 @@
 import { CompiledQuery } from 'kysely';
 import type { Value } from '../../records/record.js';
 import type { Database } from '../../store/database.js';
-import { typeIn, typeOfName, type SqlType } from './sql-types.js';
+import { OWN_MARK, PARTIAL_MARK, typeIn, typeOfName, type SqlType } from './sql-types.js';
 
 export interface StoredColumn {
   readonly name: string;
@@ -21,9 +21,6 @@ export interface StoredTable {
   readonly isPartial: boolean;
 }
 
-/** The comment on each table that Wrapsmith makes. It vanishes with the table, and survives a dump. */
-export const OWN_MARK = 'Made by Wrapsmith';
-export const PARTIAL_MARK = `${OWN_MARK} from an incomplete run`;
 /** Release 0.1 set no mark. Its tables have `_source`, and columns of these types with no constraint. */
 const PLAIN_POSTGRES_TYPE = /^(?:text|numeric|boolean|date|timestamp with(?:out)? time zone|interval|jsonb)$/;
 const PLAIN_SQLITE_TABLE = /^CREATE TABLE "(?:[^"]|"")+" \((?:"(?:[^"]|"")+" (?:text|numeric|boolean)(?:, |\)$))+$/;

@@ -7,13 +7,12 @@ import {
   describeTable,
   execute,
   hasData,
-  OWN_MARK,
   quoted,
   sqlNameOf,
   type StoredColumn,
   type StoredTable,
 } from './sql-catalog.js';
-import { parameterFor, typeIn, widen, type SqlType } from './sql-types.js';
+import { OWN_MARK, parameterFor, typeIn, widen, type SqlType } from './sql-types.js';
 
 export interface SqlColumn {
   readonly name: string;

@@ -4,6 +4,10 @@ import { cellText } from '../flat-columns.js';
 
 export type SqlType = 'text' | 'numeric' | 'boolean' | 'date' | 'timestamp' | 'timestamptz' | 'interval' | 'jsonb';
 
+/** The comment on each table that Wrapsmith makes. It vanishes with the table, and survives a dump. */
+export const OWN_MARK = 'Made by Wrapsmith';
+export const PARTIAL_MARK = `${OWN_MARK} from an incomplete run`;
+
 const ISO_DATE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/;
 const ISO_DURATION = /^P(?=T?\d)(?:[\d.]+[YMWD])*(?:T(?:[\d.]+[HMS])+)?$/;
 const DECLARED: Partial<Record<ColumnType, SqlType>> = {

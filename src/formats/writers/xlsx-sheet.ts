@@ -105,7 +105,7 @@ export class SheetWriter {
     }
     const escaped = text.replace(
       NEEDS_ESCAPE,
-      (sign) => `_x${sign.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
+      (character) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
     );
     const space = text.trim() === text ? '' : ' xml:space="preserve"';
     return `<c r="${address}"${style ? ` s="${style}"` : ''} t="inlineStr"><is><t${space}>${escapeXml(escaped)}</t></is></c>`;
