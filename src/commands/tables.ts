@@ -1,5 +1,5 @@
 import { findTables, readTableElement } from '../extract/tables/find.js';
-import { isTable } from '../extract/tables/markup-rows.js';
+import { isTable } from '../page/table-rows.js';
 import { pickTables } from '../extract/tables/pick.js';
 import { type PageTable, pageTableOf, type ReadingOptions } from '../extract/tables/records.js';
 import { selectionToTable } from '../extract/tables/selection.js';

@@ -1,20 +1,11 @@
-import { isHidden, textOf } from '../../page/text.js';
+import { isHiddenByPage } from '../../page/table-rows.js';
+import { textOf } from '../../page/text.js';
 import type { NodeId, Tree } from '../../page/tree.js';
 
-/** Classes that the style sheets of MediaWiki, Bootstrap, Tailwind, Bulma, WordPress, Drupal and the like hide. */
-const HIDING_CLASS =
-  /(?:^|\s)(?:sortkey|sr-only|visually-?hidden|screen-reader-text|element-invisible|show-for-sr|is-sr-only|govuk-visually-hidden|usa-sr-only|tablesaw-cell-label|ui-table-cell-label|mw-editsection|d-none|is-hidden|hidden)(?:\s|$)/;
-/** These undo `d-none` and `hidden` on a wide screen, as in `d-none d-md-table-cell`. */
-const SHOWING_CLASS = /(?:^|\s)(?:d-(?:sm|md|lg|x+l)-|(?:sm|md|lg|2?xl):)(?:table|block|inline|flex|grid)/;
 const MARK_CLASS = /(?:^|\s)(?:reference|footnote-ref|noteref|noprint)(?:\s|$)/;
 const LONGEST_MARK = 16;
 /** Raised text with a lone closing bracket is neither a power nor part of a name. */
 const NUMBERED_MARK = /^(?:(?:\d{1,2}|[a-z])\),? ?)+$/;
-
-export function isHiddenByPage(tree: Tree, node: NodeId): boolean {
-  const classes = tree.attribute(node, 'class');
-  return (classes !== undefined && HIDING_CLASS.test(classes) && !SHOWING_CLASS.test(classes)) || isHidden(tree, node);
-}
 
 /** What a cell's text leaves out. */
 export function isLeftOut(tree: Tree, node: NodeId): boolean {

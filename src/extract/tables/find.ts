@@ -3,11 +3,11 @@ import type { Page } from '../../page/page.js';
 import { preformattedText } from '../../page/text.js';
 import { type NodeId, NONE, type Tree } from '../../page/tree.js';
 import { alignedTables } from './aligned/tables.js';
-import { cellText, isHiddenByPage } from './cell-text.js';
+import { cellText } from './cell-text.js';
 import { gridOf } from './grid.js';
 import { findHeading } from './header.js';
-import { holdsData, isLayoutMarkup, isNavigation } from './layout-table.js';
-import { isTable, type MarkupRow, markupRows } from './markup-rows.js';
+import { holdsData, isLayoutMarkup, isNavigation } from '../../page/table-layout.js';
+import { isHiddenByPage, isTable, type MarkupRow, markupRows } from '../../page/table-rows.js';
 import { bodyRows, columnNames, isBanner, type Row, type Table } from './table.js';
 
 export interface FindOptions {

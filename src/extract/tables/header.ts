@@ -2,7 +2,7 @@
 import { textOf } from '../../page/text.js';
 import type { NodeId, Tree } from '../../page/tree.js';
 import { isFigure } from '../../values/figure.js';
-import { isHeaderCell, type MarkupRow } from './markup-rows.js';
+import { isHeaderCell, type MarkupRow } from '../../page/table-rows.js';
 import { isBanner, type Row, type TableCell } from './table.js';
 
 /** How many rows under the first are looked at to tell whether it is a header. */

@@ -2,7 +2,7 @@
 import { DEFAULT_LIMITS } from '../../page/limits.js';
 import type { NodeId, Tree } from '../../page/tree.js';
 import { cellText, isLeftOut } from './cell-text.js';
-import { isCell } from './markup-rows.js';
+import { isCell } from '../../page/table-rows.js';
 import { checkCellCount, columnNames, PADDING, type Table, type TableCell } from './table.js';
 
 type SelectedCell = Required<Pick<TableCell, 'text' | 'node'>>;

@@ -1,7 +1,7 @@
 // The row that names a table's columns with plain cells, and so is built like the records below it.
 import { gridOf } from '../../extract/tables/grid.js';
 import { findHeading } from '../../extract/tables/header.js';
-import { markupRows } from '../../extract/tables/markup-rows.js';
+import { markupRows } from '../../page/table-rows.js';
 import { DEFAULT_LIMITS } from '../../page/limits.js';
 import { Tag } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';

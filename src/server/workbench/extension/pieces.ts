@@ -1,7 +1,7 @@
 // What the user has selected in their own browser, as tables.
 import { z } from 'zod';
 import { readTableElement } from '../../../extract/tables/find.js';
-import { isTable } from '../../../extract/tables/markup-rows.js';
+import { isTable } from '../../../page/table-rows.js';
 import { recordsOfTables } from '../../../extract/tables/records.js';
 import { selectionToTable } from '../../../extract/tables/selection.js';
 import type { Table } from '../../../extract/tables/table.js';

@@ -1,6 +1,6 @@
 // The rows and cells of a table as its markup gives them, by tag or by ARIA role.
-import type { NodeId, Tree } from '../../page/tree.js';
-import { isHiddenByPage } from './cell-text.js';
+import { isHidden } from './text.js';
+import type { NodeId, Tree } from './tree.js';
 
 export interface MarkupRow {
   readonly cells: readonly NodeId[];
@@ -9,9 +9,19 @@ export interface MarkupRow {
   readonly section: 'head' | 'body' | 'foot';
 }
 
+/** Classes that the style sheets of MediaWiki, Bootstrap, Tailwind, Bulma, WordPress, Drupal and the like hide. */
+const HIDING_CLASS =
+  /(?:^|\s)(?:sortkey|sr-only|visually-?hidden|screen-reader-text|element-invisible|show-for-sr|is-sr-only|govuk-visually-hidden|usa-sr-only|tablesaw-cell-label|ui-table-cell-label|mw-editsection|d-none|is-hidden|hidden)(?:\s|$)/;
+/** These undo `d-none` and `hidden` on a wide screen, as in `d-none d-md-table-cell`. */
+const SHOWING_CLASS = /(?:^|\s)(?:d-(?:sm|md|lg|x+l)-|(?:sm|md|lg|2?xl):)(?:table|block|inline|flex|grid)/;
 const TABLE_ROLES = new Set(['table', 'grid', 'treegrid']);
 const CELL_ROLES = new Set(['cell', 'gridcell', 'columnheader', 'rowheader']);
 const SECTION_ORDER = { head: 0, body: 1, foot: 2 } as const;
+
+export function isHiddenByPage(tree: Tree, node: NodeId): boolean {
+  const classes = tree.attribute(node, 'class');
+  return (classes !== undefined && HIDING_CLASS.test(classes) && !SHOWING_CLASS.test(classes)) || isHidden(tree, node);
+}
 
 export const roleOf = (tree: Tree, node: NodeId): string => tree.attribute(node, 'role')?.trim().toLowerCase() ?? '';
 

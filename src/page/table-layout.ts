@@ -1,7 +1,6 @@
 // Tells tables that arrange a page from tables that hold data.
-import type { NodeId, Tree } from '../../page/tree.js';
-import { isHeaderCell, isTable, type MarkupRow, roleOf } from './markup-rows.js';
-import type { Row } from './table.js';
+import type { NodeId, Tree } from './tree.js';
+import { isHeaderCell, isTable, type MarkupRow, roleOf } from './table-rows.js';
 
 /** What makes a cell a region of the page, not a value. */
 const REGION_TAGS = new Set(['h1', 'h2', 'h3', 'form', 'iframe', 'nav', 'article', 'section', 'textarea', 'hr']);
@@ -31,7 +30,7 @@ export function isLayoutMarkup(tree: Tree, table: NodeId, rows: readonly MarkupR
 }
 
 /** Whether the texts bear out a table that has passed `isLayoutMarkup`. */
-export function holdsData(tree: Tree, table: NodeId, rows: readonly MarkupRow[], grid: readonly Row[]): boolean {
+export function holdsData(tree: Tree, table: NodeId, rows: readonly MarkupRow[], grid: readonly (readonly { text: string }[])[]): boolean {
   const valueCounts = grid.map((row) => new Set(row.filter((cell) => cell.text)).size);
   const rowsWithValues = (least: number): number => valueCounts.filter((count) => count >= least).length;
   if (declaresData(tree, table, rows)) return rowsWithValues(1) > 1 || rowsWithValues(2) > 0;
