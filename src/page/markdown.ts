@@ -1,181 +1,237 @@
 import { NOT_CONTENT, safeAddressOf, walk } from './markup.js';
 import type { Page } from './page.js';
-import { HEADINGS, Tag } from './tags.js';
+import { HEADINGS, Tag, TagSet } from './tags.js';
 import { collapse, isBlock, isHidden, shownData } from './text.js';
-import type { NodeId, Tree } from './tree.js';
+import { NONE, type NodeId, type Tree } from './tree.js';
+import { footnoteOf, fragmentOf, isAnchorMark, isBacklink } from './writing/anchors.js';
+import { codeSpan, destinationOf, Emphasis, escapeText, fenceFor, Inline, PLAIN, type Style } from './writing/inline.js';
+import { Lines, type List } from './writing/lines.js';
+import { codeOf, formulaOf, isLineNumber, languageOfCode, type Formula, type Omits } from './writing/sources.js';
+import { dataTableOf, tableLines } from './writing/table.js';
 
-/** Stands for a break between blocks, until their container turns it into blank lines. A noncharacter. */
-const BREAK = '\uFDD1';
-/** Stands for a line break that must survive the tidying of white space. */
-const NEWLINE = '\uFDD2';
-/** Stands for a space that must survive likewise. */
-const SPACE = '\uFDD3';
-/** Elements nested deeper give plain text, since each level of markup copies all that it holds. */
-const DEEPEST_MARKUP = 100;
-const EMPHASIS = new Map([
-  [Tag.B, '**'],
-  [Tag.Strong, '**'],
-  [Tag.I, '*'],
-  [Tag.Em, '*'],
-  [Tag.S, '~~'],
-  [Tag.Del, '~~'],
-  [Tag.Strike, '~~'],
+/** Lists and quotes that are nested deeper are not indented further, as parsers give up on them. */
+const DEEPEST = 16;
+const EMPHASES = new Map([
+  [Tag.B, Emphasis.Bold],
+  [Tag.Strong, Emphasis.Bold],
+  [Tag.I, Emphasis.Italic],
+  [Tag.Em, Emphasis.Italic],
+  [Tag.S, Emphasis.Struck],
+  [Tag.Del, Emphasis.Struck],
+  [Tag.Strike, Emphasis.Struck],
 ]);
-const CONTAINERS = new Set([Tag.A, Tag.Ul, Tag.Ol, Tag.Li, Tag.Blockquote, Tag.Table, Tag.Tr, Tag.Td, Tag.Th]);
+const LISTS = new TagSet('ul ol menu dir');
+const CODE_BLOCKS = new TagSet('pre listing xmp plaintext');
+const INLINE_CODE = /^(?:code|tt|kbd|samp)$/;
+/** TeX that a parser without formulas would take for HTML, a link or code. */
+const UNSAFE_TEX = /[`$]|<[a-z!/?]|\]\(|&#?\w+;|\\$/i;
+/** A note that a parser without footnotes would take for the definition of a link, and not show. */
+const LIKE_A_DEFINITION = /^\S+(?: ["'(].*)?$/;
 
-/** An open element, and what has been written in it. */
-interface Frame {
-  readonly node: NodeId;
-  text: string;
-  /** A list's number of items so far. */
-  items: number;
-  /** A row's cells, or a table's rows. */
-  readonly cells: string[];
-  readonly rows: string[][];
-}
+/** What is not text to a reader. */
+export const isUnseen: Omits = (tree, node) => tree.hasHtmlNames && (isHidden(tree, node) || NOT_CONTENT.has(tree.tag[node]!));
 
-function escapeMarkdown(text: string): string {
-  return text
-    .replace(/[\\`*[\]<]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w+;)|~(?=~)/gu, '\\$&')
-    .replace(/^(\s*)(#+(?=\s)|>|[-+](?=\s)|[-=]{3})/, '$1\\$2')
-    .replace(/^(\s*\d+)([.)]\s)/, '$1\\$2');
-}
+class MarkdownWriter {
+  private readonly tree: Tree;
+  private readonly lines = new Lines();
+  private inline = new Inline();
+  private style = PLAIN;
+  /** In a heading or a cell, where blocks run on. */
+  private isOneLine = false;
+  private list: List | undefined;
+  /** What to do at the end of each open element that changed something. */
+  private readonly endings: [node: NodeId, end: () => void][] = [];
+  /** The number of each footnote whose mark was written. */
+  private readonly notes = new Map<NodeId, number>();
 
-const protect = (text: string): string =>
-  text
-    .replaceAll('\n', NEWLINE)
-    .replace(/[^\S\t]/g, SPACE)
-    .replaceAll('\t', SPACE.repeat(4));
-const destination = (address: string): string =>
-  address.replace(/[ ()<>]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`);
-const oneLine = (text: string): string => collapse(text.replace(/\\?\uFDD2|\uFDD1/g, ' '));
-
-function blocksOf(text: string): string[] {
-  return text
-    .split(BREAK)
-    .map((block) => collapse(block).replace(/ ?\\\uFDD2 ?/g, `\\${NEWLINE}`))
-    .flatMap((block) => block.split(/(?:\\\uFDD2){2,}/))
-    .map((block) => block.replace(/^\\\uFDD2|\\\uFDD2$/g, ''))
-    .filter((block) => block !== '');
-}
-
-const asBlock = (text: string): string => BREAK + text + BREAK;
-
-/** Puts marks around the words of each block in `text`, and leaves the white space at its edges outside. */
-function surround(text: string, before: string, after: string): string {
-  const marked = text.split(BREAK).map((part) => {
-    const [, heading, words] = /^(#+ )?(.*)$/s.exec(
-      part.replace(/^(?:\s|\\\uFDD2)+|(?<!\s)\s*(?:\\\uFDD2\s*)?$/g, ''),
-    )!;
-    return words === '' ? part : part.replace((heading ?? '') + words, () => (heading ?? '') + before + words + after);
-  });
-  return marked.join(BREAK);
-}
-
-function code(tree: Tree, node: NodeId): string {
-  let text = '';
-  for (let inner = node; inner < tree.end[node]!; inner++) text += tree.tag[inner] === Tag.Br ? '\n' : tree.data(inner);
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
-  if (text.trim() === '') return '';
-  if (tree.tag[node] === Tag.Pre) {
-    const fence = '`'.repeat(Math.max(3, longestRun + 1));
-    return asBlock(protect(`${fence}\n${text.trimEnd()}\n${fence}`));
+  constructor(
+    private readonly page: Page,
+    private readonly first: NodeId,
+    private readonly last: NodeId,
+    private omits: Omits,
+  ) {
+    this.tree = page.tree;
   }
-  const [fence, padding] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];
-  return fence + padding + collapse(text) + padding + fence;
-}
 
-function table({ text, rows }: Frame): string {
-  const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
-  // A table of one row or column only lays out its content.
-  if (width < 2 || rows.length < 2) return asBlock([text, ...rows.flat()].join(BREAK));
-  const line = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => oneLine(cell).replaceAll('|', '\\|')).join(' | ')} |`;
-  const header = Array.from({ length: width }, (_, column) => rows[0]![column] ?? '');
-  return asBlock(text) + asBlock([header, header.map(() => '---'), ...rows.slice(1)].map(line).join(NEWLINE));
-}
-
-function listItem(tree: Tree, { text }: Frame, list: Frame): string {
-  const blocks = blocksOf(text);
-  if (blocks.length === 0) return '';
-  const start = Number.parseInt(tree.attribute(list.node, 'start') ?? '', 10);
-  const marker = tree.tag[list.node] === Tag.Ol ? `${(start >= 0 ? start : 1) + list.items++}. ` : '- ';
-  const body = blocks.reduce((joined, block) => joined + NEWLINE.repeat(/^(?:-|1\.) /.test(block) ? 1 : 2) + block);
-  return asBlock(marker + body.replace(/\uFDD2(?!\uFDD2)/g, NEWLINE + SPACE.repeat(marker.length)));
-}
-
-/** The Markdown of an element whose content is written. Cells and rows go to their parent's lists instead. */
-function close(page: Page, frame: Frame, parent: Frame): string {
-  const { tree } = page;
-  const { node, text } = frame;
-  const [tag, parentTag] = [tree.tag[node]!, tree.tag[parent.node]];
-  const mark = EMPHASIS.get(tag);
-  if (mark) return surround(text, mark, mark);
-  if (HEADINGS.has(tag)) return oneLine(text) && asBlock(`${'#'.repeat(tag - Tag.H1 + 1)} ${oneLine(text)}`);
-  if (tag === Tag.A) {
-    const address = safeAddressOf(page, node);
-    return address === undefined ? text : surround(text, '[', `](${destination(address)})`);
-  }
-  if (tag === Tag.Li) return listItem(tree, frame, parent);
-  if (tag === Tag.Ul || tag === Tag.Ol) return asBlock(blocksOf(text).join(NEWLINE));
-  if (tag === Tag.Blockquote) {
-    const lines = blocksOf(text).join(NEWLINE + NEWLINE);
-    return (
-      lines &&
-      asBlock(
-        lines
-          .split(NEWLINE)
-          .map((line) => `> ${line}`.trimEnd())
-          .join(NEWLINE),
-      )
-    );
-  }
-  if (tag === Tag.Table) return table(frame);
-  if (tag === Tag.Tr && parentTag === Tag.Table) parent.rows.push(frame.cells);
-  else if (tag !== Tag.Tr && parentTag === Tag.Tr) {
-    const span = Math.min(Number(tree.attribute(node, 'colspan')) || 1, DEEPEST_MARKUP);
-    parent.cells.push(text, ...Array.from({ length: span - 1 }, () => ''));
-  } else return asBlock([text, ...frame.cells].join(BREAK));
-  return '';
-}
-
-/** The visible content of the siblings from `first` to `last` as GitHub-flavoured Markdown. */
-export function markdownOf(page: Page, first: NodeId, last: NodeId = first): string {
-  const { tree } = page;
-  const frameOf = (node: NodeId): Frame => ({ node, text: '', items: 0, cells: [], rows: [] });
-  const frames = [frameOf(0)];
-  const write = (text: string): false => {
-    frames.at(-1)!.text += text;
-    return false;
-  };
-  const needsFrame = (node: NodeId): boolean => {
-    const tag = tree.tag[node]!;
-    if (frames.length > DEEPEST_MARKUP || (tag === Tag.Li && node === first && first === last)) return false;
-    const mark = EMPHASIS.get(tag);
-    if (mark) return !frames.some((frame) => EMPHASIS.get(tree.tag[frame.node]!) === mark);
-    return CONTAINERS.has(tag) || HEADINGS.has(tag);
-  };
-
-  const enter = (node: NodeId): boolean => {
-    const tag = tree.tag[node]!;
-    if (tag === Tag.Text) return write(escapeMarkdown(shownData(tree, node, first + 1).replace(/\s+/g, ' ')));
-    if (tree.hasHtmlNames) {
-      if (node !== first && (isHidden(tree, node) || NOT_CONTENT.has(tag))) return false;
-      if (tag === Tag.Br) return write(`\\${NEWLINE}`);
-      if (tag === Tag.Hr) return write(asBlock('---'));
-      if (tag === Tag.Pre || tag === Tag.Code) return write(code(tree, node));
-      if (tag === Tag.Img) {
-        const [address, description] = [safeAddressOf(page, node), collapse(tree.attribute(node, 'alt') ?? '')];
-        return write(address ? `![${escapeMarkdown(description)}](${destination(address)})` : '');
-      }
-      if (needsFrame(node)) return frames.push(frameOf(node)) > 0;
+  write(): string {
+    this.writeNodes(this.first, this.last);
+    this.endBlock();
+    this.omits = (tree, node) => isUnseen(tree, node) || isBacklink(tree, node);
+    for (const [note, number] of this.notes) {
+      const text = this.lineOf(note + 1, this.tree.end[note]!);
+      this.lines.add([`[^${number}]: ${text}${LIKE_A_DEFINITION.test(text) || text === '' ? ' &nbsp;' : ''}`]);
     }
-    if (isBlock(tree, node)) write(BREAK);
+    return this.lines.toString();
+  }
+
+  private writeNodes(first: NodeId, last: NodeId): void {
+    walk(this.tree, first, last, (node) => this.enter(node), (node) => this.leave(node));
+  }
+
+  /** The siblings from `from` up to `to` as one line. */
+  private lineOf(from: NodeId, to: NodeId): string {
+    const { inline, isOneLine } = this;
+    [this.inline, this.isOneLine] = [new Inline(), true];
+    for (let node = from; node < to; node = this.tree.end[node]!) this.writeNodes(node, node);
+    const line = this.inline.take(false);
+    [this.inline, this.isOneLine] = [inline, isOneLine];
+    return line;
+  }
+
+  private endBlock(): void {
+    if (this.isOneLine) return this.inline.addText(' ', this.style);
+    const paragraph = this.inline.take();
+    if (paragraph !== '') this.lines.add(paragraph.split('\n'));
+  }
+
+  private leave(node: NodeId): void {
+    if (isBlock(this.tree, node)) this.endBlock();
+    if (this.endings.at(-1)?.[0] === node) this.endings.pop()![1]();
+  }
+
+  /** Writes what a node starts, and says whether to go into it. */
+  private enter(node: NodeId): boolean {
+    const { tree } = this;
+    const tag = tree.tag[node]!;
+    const formula = tree.hasHtmlNames ? formulaOf(tree, node) : undefined;
+    // A formula's source may stand in a script, which is then as visible as the text around it.
+    if (node !== this.first && ((!(formula && tag === Tag.Script) && this.omits(tree, node)) || this.notes.has(node))) {
+      if (tag !== Tag.Br && isBlock(tree, node) && !isHidden(tree, node)) this.endBlock();
+      return false;
+    }
+    if (tag === Tag.Text) this.inline.addText(shownData(tree, node, this.first + 1), this.style);
+    else if (formula) this.addFormula(formula);
+    else if (tag === Tag.Br && tree.hasHtmlNames) this.addBreak();
+    else if (!isBlock(tree, node)) return !tree.hasHtmlNames || this.enterInline(node, tag);
+    else {
+      this.endBlock();
+      return !tree.hasHtmlNames || this.isOneLine || this.enterBlock(node, tag);
+    }
+    return false;
+  }
+
+  private enterInline(node: NodeId, tag: number): boolean {
+    const { tree, style } = this;
+    const emphasis = EMPHASES.get(tag);
+    if (emphasis) return this.restyle(node, { ...style, emphasis: style.emphasis | emphasis });
+    if (isAnchorMark(tree, node)) return false;
+    if (tag === Tag.A) return this.enterLink(node);
+    if (tag === Tag.Img) this.addImage(node);
+    if (tag === Tag.Span || !INLINE_CODE.test(tree.name(node))) return true;
+    const parent = tree.parent[node]!;
+    const hasLines = !this.isOneLine && !style.isCode && tree.tag.subarray(node, tree.end[node]).includes(Tag.Br);
+    if (!hasLines || !isBlock(tree, parent) || tree.children(parent).length > 1) return this.restyle(node, { ...style, isCode: true });
+    this.endBlock();
+    this.addCode(node);
+    return false;
+  }
+
+  private enterLink(node: NodeId): boolean {
+    const { tree, notes } = this;
+    const note = footnoteOf(tree, node);
+    if (note !== NONE && note < tree.end[this.last]!) {
+      if (!notes.has(note)) notes.set(note, notes.size + 1);
+      this.inline.addMarkdown(`[^${notes.get(note)}]`, PLAIN);
+      return false;
+    }
+    const isOwnHeading = HEADINGS.has(tree.tag[tree.parent[node]!]!) || HEADINGS.has(tree.tag[node + 1]!);
+    const fragment = fragmentOf(tree, node);
+    const link = fragment === '' || (fragment !== undefined && isOwnHeading) ? undefined : safeAddressOf(this.page, node);
+    return link ? this.restyle(node, { ...this.style, link }) : true;
+  }
+
+  private restyle(node: NodeId, style: Style): true {
+    const outer = this.style;
+    this.style = style;
+    return this.until(node, () => (this.style = outer));
+  }
+
+  private until(node: NodeId, end: () => void): true {
+    this.endings.push([node, end]);
     return true;
-  };
-  walk(tree, first, last, enter, (node) => {
-    if (frames.length > 1 && frames.at(-1)!.node === node) write(close(page, frames.pop()!, frames.at(-1)!));
-    else if (isBlock(tree, node)) write(BREAK);
-  });
-  return blocksOf(frames[0]!.text).join('\n\n').replaceAll(NEWLINE, '\n').replaceAll(SPACE, ' ');
+  }
+
+  private enterBlock(node: NodeId, tag: number): boolean {
+    const { tree, lines } = this;
+    if (HEADINGS.has(tag)) this.addHeading(node, tag - Tag.H1 + 1);
+    else if (CODE_BLOCKS.has(tag)) this.addCode(node);
+    else if (tag === Tag.Hr) lines.add(lines.depth === 0 ? ['---'] : []);
+    else if (tag === Tag.Table) return !this.addTable(node);
+    else if (tag === Tag.Td) return !isLineNumber(tree, node);
+    else if (lines.depth >= DEEPEST) return true;
+    else if (LISTS.has(tag)) return this.enterList(node);
+    else if (tag === Tag.Li && (node !== this.first || node !== this.last)) {
+      const list = (this.list ??= { isOrdered: false, next: 1 });
+      list.next = this.numberIn(node, 'value') ?? list.next;
+      lines.openItem(list);
+      return this.until(node, () => lines.close());
+    } else if (tag === Tag.Blockquote) {
+      lines.openQuote();
+      return this.until(node, () => lines.close());
+    } else return true;
+    return false;
+  }
+
+  private numberIn(node: NodeId, attribute: string): number | undefined {
+    const number = Number.parseInt(this.tree.attribute(node, attribute) ?? '', 10);
+    return number >= 0 && number < 1e8 ? number : undefined;
+  }
+
+  private enterList(node: NodeId): true {
+    const { tree, lines, list: outer } = this;
+    // A list straight inside another belongs to the item before it.
+    const isStray = LISTS.has(tree.tag[tree.parent[node]!]!) && outer?.width !== undefined;
+    if (isStray) lines.continueItem(outer);
+    this.list = { isOrdered: tree.tag[node] === Tag.Ol, next: this.numberIn(node, 'start') ?? 1 };
+    return this.until(node, () => {
+      if (isStray) lines.close();
+      this.list = outer;
+    });
+  }
+
+  private addBreak(): void {
+    if (this.isOneLine || this.inline.endsInBreak) this.endBlock();
+    else this.inline.addBreak();
+  }
+
+  private addHeading(node: NodeId, rank: number): void {
+    const text = this.lineOf(node + 1, this.tree.end[node]!).replace(/^\*\*([^*]+)\*\*$/, '$1');
+    if (text !== '') this.lines.add([`${'#'.repeat(rank)} ${text.replace(/(^| )(#+)$/, '$1\\$2')}`]);
+  }
+
+  private addCode(node: NodeId): void {
+    const code = codeOf(this.tree, node, this.omits);
+    const fence = fenceFor(code, 3);
+    if (code !== '') this.lines.add([fence + languageOfCode(this.tree, node), ...code.split('\n'), fence]);
+  }
+
+  private addFormula({ source, isDisplayed }: Formula): void {
+    const standsAlone = isDisplayed && !this.isOneLine;
+    const isSafe = !UNSAFE_TEX.test(source) && this.style.link === undefined;
+    if (!standsAlone) return this.inline.addMarkdown(`$${isSafe ? source : codeSpan(source)}$`, this.style);
+    this.endBlock();
+    this.lines.add(isSafe ? [`$$${source}$$`] : [`${fenceFor(source, 3)}math`, source, fenceFor(source, 3)]);
+  }
+
+  private addImage(node: NodeId): void {
+    const { tree } = this;
+    const isPixel = this.numberIn(node, 'width')! <= 1 || this.numberIn(node, 'height')! <= 1;
+    const address = isPixel ? undefined : safeAddressOf(this.page, node);
+    if (address) this.inline.addMarkdown(`![${escapeText(collapse(tree.attribute(node, 'alt') ?? ''))}](${destinationOf(address)})`, this.style);
+  }
+
+  /** Says whether it was a table of data. The cells of any other are written as blocks. */
+  private addTable(node: NodeId): boolean {
+    const { tree } = this;
+    const table = dataTableOf(tree, node);
+    if (!table) return false;
+    for (const child of tree.children(node)) if (tree.tag[child] === Tag.Caption) this.writeNodes(child, child);
+    this.lines.add(tableLines(tree, table, (cell) => this.lineOf(cell + 1, tree.end[cell]!)));
+    return true;
+  }
+}
+
+/** The siblings from `first` to `last` as CommonMark, with GitHub's tables, footnotes, formulas and struck text. */
+export function markdownOf(page: Page, first: NodeId, last: NodeId = first, omits = isUnseen): string {
+  return new MarkdownWriter(page, first, last, omits).write();
 }
