@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { LEAF, NODE_BYTES, type Features, type Model, type Weights } from '../src/analysis/model.js';
+import { LEAF, NODE_BYTES, type Features, type Weights } from '../src/analysis/model.js';
 import { FOLDS, foldOf, WORK_FOLDER } from './corpora.js';
 
 const LIGHTGBM_VERSION = '4.7.0';
@@ -130,7 +130,7 @@ export function fit(examples: readonly Example[], options: FitOptions = {}): Wei
 }
 
 /** Writes a model's weights to `data/models/`, and has the model use them. */
-export function save(model: Model, weights: Weights): void {
+export function save<W = Weights>(model: { name: string; use(weights: W): void }, weights: W): void {
   const text = `${JSON.stringify(weights, null, 1)}\n`;
   writeFileSync(join('data', 'models', `${model.name}.json`), text);
   model.use(weights);

@@ -14,6 +14,31 @@ export interface Weights {
 /** What is known of a candidate. A feature that is left out counts as 0. */
 export type Features = Readonly<Record<string, number | boolean | undefined>>;
 
+const MOST_FEATURES = 256;
+
+/** Features without an object for each candidate. Every candidate must put the same names, in the same order. */
+export class FeatureRow {
+  readonly names: string[] = [];
+  readonly values = new Float32Array(MOST_FEATURES);
+  private size = 0;
+
+  clear(): this {
+    this.size = 0;
+    return this;
+  }
+
+  /** `of` tells apart features of the same name. */
+  put(name: string, value: number, of?: string): void {
+    if (this.size === this.names.length) this.names.push(of === undefined ? name : `${of} ${name}`);
+    this.values[this.size++] = value;
+  }
+
+  /** The values so far, to keep. */
+  copy(): Float32Array {
+    return this.values.slice(0, this.size);
+  }
+}
+
 export const LEAF = -1;
 export const NODE_BYTES = 8;
 
@@ -46,19 +71,13 @@ function decode({ trees }: Weights, columns: readonly number[]): Forest {
   return { roots: Int32Array.from(roots), feature, right, value };
 }
 
-/** The sum of every `step`th tree from `first`, for the row that starts at `offset`. */
-function score(
-  { roots, feature, right, value }: Forest,
-  rows: Float32Array,
-  offset: number,
-  first = 0,
-  step = 1,
-): number {
+/** The sum of every `step`th tree from `first`. */
+function score({ roots, feature, right, value }: Forest, row: Float32Array, first = 0, step = 1): number {
   let sum = 0;
   for (let tree = first; tree < roots.length; tree += step) {
     let node = roots[tree]!;
     for (let column = feature[node]!; column !== LEAF; column = feature[node]!)
-      node = rows[offset + column]! <= value[node]! ? node + 1 : right[node]!;
+      node = row[column]! <= value[node]! ? node + 1 : right[node]!;
     sum += value[node]!;
   }
   return sum;
@@ -86,22 +105,19 @@ export class Model {
 
   /** The probability that a candidate is right. */
   probability(features: Features): number {
-    return sigmoid(score(this.forestFor(this.weights.features), this.rowOf(features), 0));
+    return sigmoid(score(this.forestFor(this.weights.features), this.rowOf(features)));
   }
 
-  /** The same for many candidates at speed: `rows` holds one row after another, in the order of `names`, a constant. */
-  probabilities(names: readonly string[], rows: Float32Array): Float32Array {
-    const forest = this.forestFor(names);
-    const result = new Float32Array(rows.length / names.length);
-    for (let row = 0; row < result.length; row++) result[row] = sigmoid(score(forest, rows, row * names.length));
-    return result;
+  /** The same at speed, for candidates that come by the hundred. */
+  probabilityOfRow({ names, values }: FeatureRow): number {
+    return sigmoid(score(this.forestFor(names), values));
   }
 
   /** The probability of each class, for a model that has classes. */
   classify(features: Features): Record<string, number> {
     const { classes = [] } = this.weights;
     const [forest, row] = [this.forestFor(this.weights.features), this.rowOf(features)];
-    const odds = classes.map((_, index) => Math.exp(score(forest, row, 0, index, classes.length)));
+    const odds = classes.map((_, index) => Math.exp(score(forest, row, index, classes.length)));
     const total = odds.reduce((sum, one) => sum + one, 0);
     return Object.fromEntries(classes.map((name, index) => [name, odds[index]! / total]));
   }

@@ -69,13 +69,15 @@ export class TextIndex {
   readonly tree: Tree;
   readonly runs: TextRun[] = [];
   readonly lines: { from: number; to: number }[] = [];
+  /** The outermost elements that were left out. */
+  readonly unread: NodeId[] = [];
   /** For each node, how many runs come before it. */
   private readonly runsBefore: Int32Array;
   private foundHolders: NodeId[] | undefined;
   private startsLine = true;
   private isAfterSpace = false;
 
-  constructor(tree: Tree) {
+  constructor(tree: Tree, leavesOut = isUnread) {
     this.tree = tree;
     this.runsBefore = new Int32Array(tree.size + 1);
     const outer: Style[] = [];
@@ -100,7 +102,8 @@ export class TextIndex {
       this.runsBefore[node] = this.runs.length;
       if (tree.isText(node)) this.addText(node, style);
       else if (end === node + 1) this.startsLine ||= isBlock(tree, node);
-      else if (isUnread(tree, node)) {
+      else if (leavesOut(tree, node)) {
+        this.unread.push(node);
         this.runsBefore.fill(this.runs.length, node, end);
         node = end;
         continue;

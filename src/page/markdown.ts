@@ -4,7 +4,16 @@ import { HEADINGS, Tag, TagSet } from './tags.js';
 import { collapse, isBlock, isHidden, shownData } from './text.js';
 import { NONE, type NodeId, type Tree } from './tree.js';
 import { footnoteOf, fragmentOf, isAnchorMark, isBacklink } from './writing/anchors.js';
-import { codeSpan, destinationOf, Emphasis, escapeText, fenceFor, Inline, PLAIN, type Style } from './writing/inline.js';
+import {
+  codeSpan,
+  destinationOf,
+  Emphasis,
+  escapeText,
+  fenceFor,
+  Inline,
+  PLAIN,
+  type Style,
+} from './writing/inline.js';
 import { Lines, type List } from './writing/lines.js';
 import { codeOf, formulaOf, isLineNumber, languageOfCode, type Formula, type Omits } from './writing/sources.js';
 import { dataTableOf, tableLines } from './writing/table.js';
@@ -29,7 +38,8 @@ const UNSAFE_TEX = /[`$]|<[a-z!/?]|\]\(|&#?\w+;|\\$/i;
 const LIKE_A_DEFINITION = /^\S+(?: ["'(].*)?$/;
 
 /** What is not text to a reader. */
-export const isUnseen: Omits = (tree, node) => tree.hasHtmlNames && (isHidden(tree, node) || NOT_CONTENT.has(tree.tag[node]!));
+export const isUnseen: Omits = (tree, node) =>
+  tree.hasHtmlNames && (isHidden(tree, node) || NOT_CONTENT.has(tree.tag[node]!));
 
 class MarkdownWriter {
   private readonly tree: Tree;
@@ -65,7 +75,13 @@ class MarkdownWriter {
   }
 
   private writeNodes(first: NodeId, last: NodeId): void {
-    walk(this.tree, first, last, (node) => this.enter(node), (node) => this.leave(node));
+    walk(
+      this.tree,
+      first,
+      last,
+      (node) => this.enter(node),
+      (node) => this.leave(node),
+    );
   }
 
   /** The siblings from `from` up to `to` as one line. */
@@ -120,7 +136,8 @@ class MarkdownWriter {
     if (tag === Tag.Span || !INLINE_CODE.test(tree.name(node))) return true;
     const parent = tree.parent[node]!;
     const hasLines = !this.isOneLine && !style.isCode && tree.tag.subarray(node, tree.end[node]).includes(Tag.Br);
-    if (!hasLines || !isBlock(tree, parent) || tree.children(parent).length > 1) return this.restyle(node, { ...style, isCode: true });
+    if (!hasLines || !isBlock(tree, parent) || tree.children(parent).length > 1)
+      return this.restyle(node, { ...style, isCode: true });
     this.endBlock();
     this.addCode(node);
     return false;
@@ -136,7 +153,8 @@ class MarkdownWriter {
     }
     const isOwnHeading = HEADINGS.has(tree.tag[tree.parent[node]!]!) || HEADINGS.has(tree.tag[node + 1]!);
     const fragment = fragmentOf(tree, node);
-    const link = fragment === '' || (fragment !== undefined && isOwnHeading) ? undefined : safeAddressOf(this.page, node);
+    const link =
+      fragment === '' || (fragment !== undefined && isOwnHeading) ? undefined : safeAddressOf(this.page, node);
     return link ? this.restyle(node, { ...this.style, link }) : true;
   }
 
@@ -217,7 +235,11 @@ class MarkdownWriter {
     const { tree } = this;
     const isPixel = this.numberIn(node, 'width')! <= 1 || this.numberIn(node, 'height')! <= 1;
     const address = isPixel ? undefined : safeAddressOf(this.page, node);
-    if (address) this.inline.addMarkdown(`![${escapeText(collapse(tree.attribute(node, 'alt') ?? ''))}](${destinationOf(address)})`, this.style);
+    if (address)
+      this.inline.addMarkdown(
+        `![${escapeText(collapse(tree.attribute(node, 'alt') ?? ''))}](${destinationOf(address)})`,
+        this.style,
+      );
   }
 
   /** Says whether it was a table of data. The cells of any other are written as blocks. */

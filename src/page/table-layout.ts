@@ -30,7 +30,12 @@ export function isLayoutMarkup(tree: Tree, table: NodeId, rows: readonly MarkupR
 }
 
 /** Whether the texts bear out a table that has passed `isLayoutMarkup`. */
-export function holdsData(tree: Tree, table: NodeId, rows: readonly MarkupRow[], grid: readonly (readonly { text: string }[])[]): boolean {
+export function holdsData(
+  tree: Tree,
+  table: NodeId,
+  rows: readonly MarkupRow[],
+  grid: readonly (readonly { text: string }[])[],
+): boolean {
   const valueCounts = grid.map((row) => new Set(row.filter((cell) => cell.text)).size);
   const rowsWithValues = (least: number): number => valueCounts.filter((count) => count >= least).length;
   if (declaresData(tree, table, rows)) return rowsWithValues(1) > 1 || rowsWithValues(2) > 0;

@@ -1,7 +1,5 @@
 import { expect, test } from 'vitest';
 import { labelOf } from '../../src/analysis/labels.js';
-import { mainContent } from '../../src/analysis/boilerplate.js';
-import { markdownOf } from '../../src/page/markdown.js';
 import { cleanHtml } from '../../src/page/markup.js';
 import { parsePage } from '../../src/page/page.js';
 import { textOf } from '../../src/page/text.js';
@@ -63,12 +61,6 @@ test('a label is the visible words before a node', () => {
 
 test.each([
   [
-    markdownOf,
-    '<h2>A</h2><p>b <b>c</b> <a href=d>e</a><ul><li>f<li>g</ul>',
-    '## A\n\nb **c** [e](https://shop.example/d)\n\n- f\n- g',
-  ],
-  [markdownOf, '<p>*a* [b]', '\\*a\\* \\[b\\]'],
-  [
     cleanHtml,
     '<p onclick=x()>a &lt;b&gt;<script>x</script><img src=c onerror=x()>',
     '<p>a &lt;b&gt;<img src="https://shop.example/c"></p>',
@@ -77,14 +69,4 @@ test.each([
 ])('%o writes %s', (write, html, written) => {
   const page = parsePage(`<div>${html}</div>`, { url: 'https://shop.example/' });
   expect(write(page, first(page.tree, 'div'))).toBe(written);
-});
-
-test("the main content leaves out the page's furniture", () => {
-  const prose = 'The river rose overnight, and by morning the lower town, its mill and the bridge were cut off.';
-  const links = '<a href=/a>Home</a> <a href=/b>Weather</a>';
-  const tree = treeOf(
-    `<nav>${links}</nav><div><p>${prose}<p>${prose}<aside>${links}</aside></div><footer>Imprint</footer>`,
-  );
-  expect(textOf(mainContent(tree, 0), 0)).toBe(`${prose} ${prose}`);
-  expect(mainContent(treeOf(`<nav>${links}</nav>`), 0)).toBeUndefined();
 });

@@ -15,4 +15,3 @@ export function gridOf(tree: Tree, rows: readonly MarkupRow[], maxCells: number)
   }
   return grid;
 }
-

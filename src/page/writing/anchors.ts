@@ -3,11 +3,13 @@ import { Tag, TagSet } from '../tags.js';
 import { isBlock, textOf } from '../text.js';
 import { NONE, perTree, type NodeId, type Tree } from '../tree.js';
 
-const ANCHOR_MARK = /^(?:[¶#§⚓↩↑🔗\s\p{Co}\p{Cf}]|\p{Variation_Selector})*$|^(?:permalink|link to this|direct link|anchor)\b/iu;
+const ANCHOR_MARK =
+  /^(?:[¶#§⚓↩↑🔗\s\p{Co}\p{Cf}]|\p{Variation_Selector})*$|^(?:permalink|link to this|direct link|anchor)\b/iu;
 const NOTE_MARK = /^[[(]?(?:(?:note |n ?)?\d{1,4}|[a-z]|[*†‡]+)[\])]?$/i;
 const NOTE_NAME = /note|\bfn/i;
 /** What leads back from a note, or repeats its number. */
-const BACKLINK_CLASS = /(?:^|\s)(?:label|backrefs|mw-cite-backlink|\S*(?:backref|footnote-back|reversefootnote)\S*)(?:\s|$)/;
+const BACKLINK_CLASS =
+  /(?:^|\s)(?:label|backrefs|mw-cite-backlink|\S*(?:backref|footnote-back|reversefootnote)\S*)(?:\s|$)/;
 const NOTE_TAGS = new TagSet('li p div aside dd');
 const MOST_MARK_NODES = 12;
 const MOST_NOTE_NODES = 500;
@@ -21,7 +23,12 @@ export function fragmentOf(tree: Tree, node: NodeId): string | undefined {
 /** Whether this is a `¶` or the like, which only gives the address of its heading, or a wiki's link to edit it. */
 export function isAnchorMark(tree: Tree, node: NodeId): boolean {
   if (tree.tag[node] === Tag.Span) return tree.attribute(node, 'class') === 'mw-editsection';
-  if (tree.tag[node] !== Tag.A || tree.end[node]! - node > MOST_MARK_NODES || !tree.attribute(node, 'href')?.includes('#')) return false;
+  if (
+    tree.tag[node] !== Tag.A ||
+    tree.end[node]! - node > MOST_MARK_NODES ||
+    !tree.attribute(node, 'href')?.includes('#')
+  )
+    return false;
   const text = textOf(tree, node);
   return ANCHOR_MARK.test(text) && (text !== '' || !tree.tag.subarray(node, tree.end[node]).includes(Tag.Img));
 }
@@ -41,7 +48,11 @@ export function footnoteOf(tree: Tree, link: NodeId): NodeId {
   const id = fragmentOf(tree, link);
   if (!id || end[link]! - link > MOST_MARK_NODES || !NOTE_MARK.test(textOf(tree, link))) return NONE;
   const isRaised = tag[parent[link]!] === Tag.Sup || tag[link + 1] === Tag.Sup;
-  if (!isRaised && !NOTE_NAME.test(`${id} ${tree.attribute(link, 'class') ?? ''} ${tree.attribute(link, 'role') ?? ''}`)) return NONE;
+  if (
+    !isRaised &&
+    !NOTE_NAME.test(`${id} ${tree.attribute(link, 'class') ?? ''} ${tree.attribute(link, 'role') ?? ''}`)
+  )
+    return NONE;
   let note = nodesById(tree).get(id) ?? NONE;
   while (note > 0 && !isBlock(tree, note)) note = parent[note]!;
   const isNote = note > link && NOTE_TAGS.has(tag[note]!) && end[note]! - note <= MOST_NOTE_NODES;

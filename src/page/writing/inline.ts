@@ -27,7 +27,11 @@ interface Piece extends Style {
 const BREAK = '\\\n';
 const LINK = 8;
 const MARKS = [LINK, Emphasis.Struck, Emphasis.Bold, Emphasis.Italic];
-const DELIMITERS: Readonly<Record<number, string>> = { [Emphasis.Bold]: '**', [Emphasis.Italic]: '*', [Emphasis.Struck]: '~~' };
+const DELIMITERS: Readonly<Record<number, string>> = {
+  [Emphasis.Bold]: '**',
+  [Emphasis.Italic]: '*',
+  [Emphasis.Struck]: '~~',
+};
 const MAY_BE_MARKUP = /[\\`*[\]<~_&]/;
 const MARKUP = /[\\`*[\]<~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|&(?=#?\w*(?:;|$))/gu;
 const LINE_START = /^(?:[#>=|:+-]|\d+[.)])/;
@@ -80,8 +84,10 @@ function tidy(pieces: readonly Piece[]): Piece[] {
     piece.text = piece.isCode ? codeSpan(piece.text) : escapeText(piece.text);
     // Beside the brackets of a link or a note's mark, these would start an image, a link or a definition.
     const [before, after] = [tidied[index - 1], tidied[index + 1]];
-    if (after?.gap === '' && (after.isWritten || after.link !== piece.link) && piece.text.endsWith('!')) piece.text = `${piece.text.slice(0, -1)}\\!`;
-    if (before?.isWritten && before.text.endsWith(']') && piece.gap === '') piece.text = piece.text.replace(/^[(:]/, '\\$&');
+    if (after?.gap === '' && (after.isWritten || after.link !== piece.link) && piece.text.endsWith('!'))
+      piece.text = `${piece.text.slice(0, -1)}\\!`;
+    if (before?.isWritten && before.text.endsWith(']') && piece.gap === '')
+      piece.text = piece.text.replace(/^[(:]/, '\\$&');
   }
   return tidied;
 }
@@ -91,7 +97,8 @@ function isOneSided(outside: string, inside: string): boolean {
   return outside === ' ' || (PUNCTUATION.test(outside) && WORD_CHARACTER.test(inside));
 }
 
-const isFlanking = (outside: string, inside: string): boolean => outside === ' ' || PUNCTUATION.test(outside) || WORD_CHARACTER.test(inside);
+const isFlanking = (outside: string, inside: string): boolean =>
+  outside === ' ' || PUNCTUATION.test(outside) || WORD_CHARACTER.test(inside);
 
 /** Writes the pieces from `from` up to `to`, but for the first's gap. They stand inside the marks `open` already. */
 function write(pieces: readonly Piece[], from: number, to: number, open: number): string {
@@ -101,7 +108,8 @@ function write(pieces: readonly Piece[], from: number, to: number, open: number)
     let mark = 0;
     end = start + 1;
     for (const candidate of MARKS) {
-      const has = ({ link, emphasis }: Piece): boolean => (candidate === LINK ? link !== undefined && link === first.link : (emphasis & candidate) !== 0);
+      const has = ({ link, emphasis }: Piece): boolean =>
+        candidate === LINK ? link !== undefined && link === first.link : (emphasis & candidate) !== 0;
       if (open & candidate || !has(first)) continue;
       let reach = start + 1;
       while (reach < to && has(pieces[reach]!)) reach++;
@@ -110,7 +118,8 @@ function write(pieces: readonly Piece[], from: number, to: number, open: number)
     if (start > from) markdown += first.gap;
     const inside = mark === 0 ? first.text : write(pieces, start, end, open | mark);
     if (mark === LINK) markdown += `[${inside.replace(/^\^/, '\\^')}](${destinationOf(first.link!)})`;
-    else if (mark !== 0 && canEmphasise(pieces, start, end, mark, open)) markdown += DELIMITERS[mark]! + inside + DELIMITERS[mark]!;
+    else if (mark !== 0 && canEmphasise(pieces, start, end, mark, open))
+      markdown += DELIMITERS[mark]! + inside + DELIMITERS[mark]!;
     else markdown += inside;
   }
   return markdown;
@@ -125,8 +134,10 @@ function canEmphasise(pieces: readonly Piece[], from: number, to: number, mark: 
     if (!other || (open & LINK && other.link !== own.link)) return ' ';
     return other.link === undefined || other.link === own.link ? other.text.at(at)! : '[';
   };
-  const insideOf = ({ link, text }: Piece, at: number): string => (link === undefined || open & LINK ? text.at(at)! : '[');
-  const isAlone = pieces.slice(from, to).every(({ emphasis }) => emphasis === mark) && !before?.emphasis && !after?.emphasis;
+  const insideOf = ({ link, text }: Piece, at: number): string =>
+    link === undefined || open & LINK ? text.at(at)! : '[';
+  const isAlone =
+    pieces.slice(from, to).every(({ emphasis }) => emphasis === mark) && !before?.emphasis && !after?.emphasis;
   const fits = isAlone ? isFlanking : isOneSided;
   return fits(outsideOf(first, before, -1), insideOf(first, 0)) && fits(outsideOf(last, after, 0), insideOf(last, -1));
 }
@@ -144,7 +155,12 @@ export class Inline {
   addText(text: string, style: Style): void {
     const last = this.pieces[this.pieces.length - 1];
     if ((this.isBlank || this.isBroken) && text.trim() === '') return;
-    const continues = last && !last.isWritten && last.emphasis === style.emphasis && last.isCode === style.isCode && last.link === style.link;
+    const continues =
+      last &&
+      !last.isWritten &&
+      last.emphasis === style.emphasis &&
+      last.isCode === style.isCode &&
+      last.link === style.link;
     if (continues && !this.isBroken) last.text += text;
     else this.add(text, style, false);
   }
@@ -158,7 +174,14 @@ export class Inline {
   }
 
   private add(text: string, { emphasis, isCode, link }: Style, isWritten: boolean): void {
-    this.pieces.push({ text, emphasis, isCode: isCode && !isWritten, link, isWritten, gap: this.isBroken ? BREAK : '' });
+    this.pieces.push({
+      text,
+      emphasis,
+      isCode: isCode && !isWritten,
+      link,
+      isWritten,
+      gap: this.isBroken ? BREAK : '',
+    });
     this.isBlank = this.isBroken = false;
   }
 

@@ -48,7 +48,13 @@ export class Lines {
   add(block: readonly string[]): void {
     const { levels, lines } = this;
     if (block.length === 0) return;
-    if (lines.length > 0 && !this.isTight()) lines.push(levels.map(({ indent, isStarted }) => (isStarted ? indent : '')).join('').trimEnd());
+    if (lines.length > 0 && !this.isTight())
+      lines.push(
+        levels
+          .map(({ indent, isStarted }) => (isStarted ? indent : ''))
+          .join('')
+          .trimEnd(),
+      );
     let [first, other] = ['', ''];
     for (const [depth, level] of levels.entries()) {
       if (level.list && !level.isStarted) this.mark(level, level.list, this.lastLists[depth]);
@@ -56,7 +62,8 @@ export class Lines {
       other += level.indent;
       level.isStarted = true;
     }
-    for (const [index, line] of block.entries()) lines.push(index === 0 ? first + line : line === '' ? other.trimEnd() : other + line);
+    for (const [index, line] of block.entries())
+      lines.push(index === 0 ? first + line : line === '' ? other.trimEnd() : other + line);
     this.lastLists = levels.map(({ list }) => list);
   }
 

@@ -17,13 +17,19 @@ export interface DataTable {
 
 /** A table's cells, unless it only lays out its content or holds what a cell cannot: code or another table. */
 export function dataTableOf(tree: Tree, table: NodeId): DataTable | undefined {
-  for (let node = table + 1; node < tree.end[table]!; node++) if (tree.tag[node] === Tag.Table || tree.tag[node] === Tag.Pre) return undefined;
+  for (let node = table + 1; node < tree.end[table]!; node++)
+    if (tree.tag[node] === Tag.Table || tree.tag[node] === Tag.Pre) return undefined;
   const rows = markupRows(tree, table);
   if (rows.every(({ cells }) => cells.length === 0) || isLayoutMarkup(tree, table, rows)) return undefined;
   const most = rows.reduce((sum, { cells }) => sum + cells.length, 0) * GROWTH.times + GROWTH.plus;
   const tooLarge = new RangeError();
   try {
-    return { rows, cells: placeCells(tree, rows, (size) => { if (size > most) throw tooLarge; }) };
+    return {
+      rows,
+      cells: placeCells(tree, rows, (size) => {
+        if (size > most) throw tooLarge;
+      }),
+    };
   } catch (error) {
     if (error === tooLarge) return undefined;
     throw error;
@@ -40,12 +46,19 @@ export function tableLines(tree: Tree, { rows, cells }: DataTable, textOf: (cell
     if (text.length > LONGEST_REPEATED || (left === 0 && right >= width)) grid[top]![left] = text;
     else for (let row = top; row < bottom; row++) grid[row]!.fill(text, left, right);
   }
-  const isHeader = ({ cells, section }: MarkupRow): boolean => section === 'head' || cells.every((cell) => isHeaderCell(tree, cell) || tree.end[cell] === cell + 1);
-  const headerRows = Math.max(rows.findIndex((row) => !isHeader(row)), 0);
+  const isHeader = ({ cells, section }: MarkupRow): boolean =>
+    section === 'head' || cells.every((cell) => isHeaderCell(tree, cell) || tree.end[cell] === cell + 1);
+  const headerRows = Math.max(
+    rows.findIndex((row) => !isHeader(row)),
+    0,
+  );
   // Rows that each start with their own label have no header. Elsewhere the first row is the best guess.
-  const isLabelled = rows.every(({ cells }) => cells.length === 0 || isHeaderCell(tree, cells[0]!)) && !isHeader(rows[0]!);
+  const isLabelled =
+    rows.every(({ cells }) => cells.length === 0 || isHeaderCell(tree, cells[0]!)) && !isHeader(rows[0]!);
   const header = grid.splice(0, isLabelled ? 0 : Math.max(headerRows, 1));
-  const names = Array.from({ length: width }, (_, column) => [...new Set(header.map((row) => row[column]))].filter(Boolean).join(' '));
+  const names = Array.from({ length: width }, (_, column) =>
+    [...new Set(header.map((row) => row[column]))].filter(Boolean).join(' '),
+  );
   const body = grid.filter((row) => row.some(Boolean));
   if (body.length === 0 && !names.some(Boolean)) return [];
   return [names, names.map(() => '---'), ...body].map((row) => `| ${row.join(' | ')} |`);

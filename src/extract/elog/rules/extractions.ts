@@ -1,5 +1,5 @@
 import { embeddedJson } from '../../../page/json/embedded.js';
-import { mainContent } from '../../../analysis/boilerplate.js';
+import { mainContent } from '../../../analysis/content.js';
 import type { InstanceBase } from '../instance-base.js';
 import { attributeOf, compileElementPath, variablesOfContext } from '../matching/element-path.js';
 import type { Region } from '../matching/region.js';

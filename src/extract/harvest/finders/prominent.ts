@@ -1,6 +1,6 @@
 // Finds for what needs no label: the subject's name, the page's article, and the page's own address.
 import { addressOf } from '../../../page/address.js';
-import { mainContent } from '../../../analysis/boilerplate.js';
+import { mainContent } from '../../../analysis/content.js';
 import { Tag } from '../../../page/tags.js';
 import { textOf } from '../../../page/text.js';
 import type { NodeId } from '../../../page/tree.js';

@@ -1,0 +1,277 @@
+// A page as a list of blocks of text, each with what is counted in it and the elements that stand around it.
+import { Tag } from '../page/tags.js';
+import { NONE, perTree, type NodeId, type Tree } from '../page/tree.js';
+import { lazyByKey } from '../values/lazy.js';
+import { readableTextOf } from './deferred.js';
+import { lexicon } from './lexicon.js';
+import { Declared, declaredRoles, Named, namingReader } from './roles.js';
+import type { Span, TextIndex } from './text-index.js';
+import { mix, WordReader } from './words.js';
+
+/** A block with this many words outside links is prose. */
+const PROSE_WORDS = 12;
+export const DECLARED_COUNT = Object.keys(Declared).length;
+export const ROLE_NAMES = [
+  ...Object.keys(Declared).map((role) => `declared ${role}`),
+  ...Object.keys(Named).map((role) => `named ${role}`),
+];
+export const roleIndex = lazyByKey((name) => ROLE_NAMES.indexOf(name));
+
+/** Blocks or containers with the same path of tags and classes. */
+export class Group {
+  count = 0;
+  words = 0;
+  linkWords = 0;
+  prose = 0;
+}
+
+/** The outermost element that holds just these blocks, of which there are several, or else the page. */
+export interface Container extends Span {
+  readonly node: NodeId;
+  readonly parent: Container | undefined;
+  readonly group: Group;
+}
+
+/** What an element has from itself and its ancestors. */
+export interface Setting {
+  readonly end: NodeId;
+  readonly depth: number;
+  /** Hashes of the tags that lead to it, and of those with their classes. */
+  readonly tagPath: number;
+  readonly path: number;
+  readonly container: Container;
+  /** For each role, declared and then named, the share of the page's words that lie outside its nearest holder, plus 1. Or 0. */
+  readonly roles: Float32Array;
+  readonly isDeferred: boolean;
+  /** The lexicon's scores for the names of the elements around it, the extremes and a mean that favours the nearest. */
+  readonly worstName: number;
+  readonly bestName: number;
+  readonly nearNames: number;
+}
+
+/** A line of the text index, or all the lines of a `pre`. Its span counts runs. */
+export class Block implements Span {
+  to: number;
+  length = 0;
+  words = 0;
+  linkWords = 0;
+  boldWords = 0;
+  links = 0;
+  capitals = 0;
+  digits = 0;
+  /** Equal for blocks with the same words. */
+  hash = 0;
+  /** The lexicon's scores for its words. */
+  wordScores = 0;
+  worstWord = 0;
+  /** The element that holds its longest run. */
+  holder: NodeId = 0;
+  setting!: Setting;
+  group!: Group;
+  tagGroup!: Group;
+
+  constructor(
+    readonly from: number,
+    /** The block element that it stands in. */
+    readonly element: NodeId,
+    /** From 1 to 6 in a heading, and otherwise 0. */
+    readonly rank: number,
+  ) {
+    this.to = from;
+  }
+
+  get prose(): number {
+    return this.words - this.linkWords >= PROSE_WORDS ? this.words - this.linkWords : 0;
+  }
+}
+
+/** Sums of a figure over any span of blocks. */
+export class Sums {
+  readonly total: number;
+  private readonly before: Float64Array;
+
+  constructor(blocks: readonly Block[], figureOf: (block: Block, index: number) => number) {
+    this.before = new Float64Array(blocks.length + 1);
+    for (let index = 0; index < blocks.length; index++)
+      this.before[index + 1] = this.before[index]! + figureOf(blocks[index]!, index);
+    this.total = this.before[blocks.length]!;
+  }
+
+  between(from: number, to: number): number {
+    const last = this.before.length - 1;
+    return this.before[Math.min(to, last)]! - this.before[Math.min(Math.max(from, 0), last)]!;
+  }
+
+  in({ from, to }: Span): number {
+    return this.before[to]! - this.before[from]!;
+  }
+}
+
+function readBlocks({ tree, runs }: TextIndex): Block[] {
+  const blocks: Block[] = [];
+  const [reader, scores] = [new WordReader(), lexicon.scores.text];
+  let block: Block | undefined;
+  let [longest, preEnd] = [0, 0];
+  for (let index = 0; index < runs.length; index++) {
+    const run = runs[index]!;
+    const previous = block && runs[index - 1]!;
+    if (!block || (run.line !== previous!.line && run.node >= preEnd)) {
+      const rank = run.heading === NONE ? 0 : tree.tag[run.heading]! - Tag.H1 + 1;
+      const pre = tree.hasHtmlNames ? preAround(tree, run.block) : NONE;
+      blocks.push((block = new Block(index, pre === NONE ? run.block : pre, rank)));
+      if (pre !== NONE) preEnd = tree.end[pre]!;
+      longest = 0;
+    }
+    let words = 0;
+    for (reader.read(run.text); reader.next(); words++) {
+      const score = scores.get(reader.hash) ?? 0;
+      block.wordScores += score;
+      if (score < block.worstWord) block.worstWord = score;
+      block.hash = mix(block.hash, reader.hash);
+    }
+    block.to = index + 1;
+    block.length += run.text.length;
+    block.words += words;
+    block.capitals += reader.capitals;
+    block.digits += reader.digits;
+    if (run.isBold) block.boldWords += words;
+    if (run.link !== NONE) block.linkWords += words;
+    if (run.link !== NONE && (block.links === 0 || run.link !== previous!.link)) block.links++;
+    if (run.text.length > longest) [longest, block.holder] = [run.text.length, tree.parent[run.node]!];
+  }
+  return blocks;
+}
+
+/** Highlighters put each line of code into an element of its own, at most a few levels down. */
+function preAround({ tag, parent }: Tree, node: NodeId): NodeId {
+  for (let holder = node, level = 0; holder > 0 && level < 4; holder = parent[holder]!, level++) {
+    if (tag[holder] === Tag.Pre) return holder;
+  }
+  return NONE;
+}
+
+export class Blocks {
+  readonly index: TextIndex;
+  readonly list: readonly Block[];
+  readonly containers: Container[] = [];
+  readonly words: Sums;
+  readonly linkWords: Sums;
+  readonly prose: Sums;
+  /** For each run of the index, the place of its block in `list`. */
+  private readonly places: Int32Array;
+  private readonly groups = new Map<number, Group>();
+
+  constructor(readonly tree: Tree) {
+    const { index, deferred } = readableTextOf(tree);
+    this.index = index;
+    this.list = readBlocks(index);
+    this.places = new Int32Array(index.runs.length + 1).fill(this.list.length);
+    for (const [place, { from, to }] of this.list.entries())
+      for (let run = from; run < to; run++) this.places[run] = place;
+    this.words = new Sums(this.list, ({ words }) => words);
+    this.linkWords = new Sums(this.list, ({ linkWords }) => linkWords);
+    this.prose = new Sums(this.list, ({ prose }) => prose);
+    this.findSettings(deferred);
+  }
+
+  /** The blocks that a node has text in. Where it has none, the span is empty and tells its place. */
+  spanOf(node: NodeId): Span {
+    const { from, to } = this.index.spanOf(node);
+    return { from: this.places[from]!, to: from === to ? this.places[from]! : this.places[to - 1]! + 1 };
+  }
+
+  textOf(block: Block): string {
+    const { runs } = this.index;
+    let text = runs[block.from]!.text;
+    for (let run = block.from + 1; run < block.to; run++)
+      text += (runs[run]!.line === runs[run - 1]!.line ? runs[run]!.gap : '\n') + runs[run]!.text;
+    return text;
+  }
+
+  private findSettings(deferred: ReadonlySet<NodeId>): void {
+    const { tree, index, list } = this;
+    const namingOf = namingReader(tree);
+    const page = { node: 0, from: 0, to: list.length, parent: undefined, group: new Group() };
+    this.containers.push(page);
+    const outer: Setting[] = [];
+    let setting: Setting = {
+      end: tree.size,
+      depth: 0,
+      tagPath: 0,
+      path: 0,
+      container: page,
+      roles: new Float32Array(ROLE_NAMES.length),
+      isDeferred: false,
+      worstName: 0,
+      bestName: 0,
+      nearNames: 0,
+    };
+    for (let node = 1; node < tree.size; node++) {
+      if (!index.hasText(node)) {
+        node = tree.end[node]! - 1;
+        continue;
+      }
+      while (node >= setting.end) setting = outer.pop()!;
+      const span = this.spanOf(node);
+      if (tree.isText(node)) {
+        const block = list[span.from]!;
+        if (block.holder === tree.parent[node] && !block.setting) this.place(span.from, setting);
+        continue;
+      }
+      // What lies beside the longest run of a block has no say.
+      const only = span.to - span.from === 1 ? list[span.from]!.holder : node;
+      if (only < node || only >= tree.end[node]!) {
+        node = tree.end[node]! - 1;
+        continue;
+      }
+      const [declared, naming] = [declaredRoles(tree, node), namingOf(node)];
+      const outside = 1 - this.words.in(span) / (this.words.total || 1);
+      const path = mix(mix(setting.path, tree.tag[node]!), naming.hash);
+      let { container, roles } = setting;
+      if (span.to - span.from > 1 && span.to - span.from < container.to - container.from) {
+        container = { node, from: span.from, to: span.to, parent: container, group: this.join(mix(path, 1), span) };
+        this.containers.push(container);
+      }
+      if (declared !== 0 || naming.roles !== 0) {
+        roles = roles.slice();
+        for (let bits = declared; bits !== 0; bits &= bits - 1) roles[31 - Math.clz32(bits & -bits)] = 1 + outside;
+        for (let bits = naming.roles; bits !== 0; bits &= bits - 1)
+          roles[DECLARED_COUNT + 31 - Math.clz32(bits & -bits)] = 1 + outside;
+      }
+      // A wrapper of most of the page may be named after anything that it holds.
+      const [worst, best] = [naming.worst * Math.min(1, 2 * outside), naming.best];
+      outer.push(setting);
+      setting = {
+        end: tree.end[node]!,
+        depth: setting.depth + 1,
+        tagPath: mix(setting.tagPath, tree.tag[node]!),
+        path,
+        container,
+        roles,
+        isDeferred: setting.isDeferred || (outside > 0.5 && deferred.has(node)),
+        worstName: Math.min(setting.worstName, worst),
+        bestName: Math.max(setting.bestName, best),
+        nearNames: worst === 0 && best === 0 ? setting.nearNames : 0.6 * setting.nearNames + 0.4 * (worst + best),
+      };
+    }
+  }
+
+  private place(from: number, setting: Setting): void {
+    const [block, span] = [this.list[from]!, { from, to: from + 1 }];
+    block.setting = setting;
+    block.group = this.join(mix(setting.path, 2), span);
+    block.tagGroup = this.join(mix(setting.tagPath, 3), span);
+  }
+
+  private join(path: number, span: Span): Group {
+    let group = this.groups.get(path);
+    if (group === undefined) this.groups.set(path, (group = new Group()));
+    group.count++;
+    group.words += this.words.in(span);
+    group.linkWords += this.linkWords.in(span);
+    group.prose += this.prose.in(span);
+    return group;
+  }
+}
+
+export const blocksOf = perTree((tree) => new Blocks(tree));
