@@ -2,6 +2,7 @@
 import { TagSet } from '../../page/tags.js';
 import { perTree, type NodeId, type Tree } from '../../page/tree.js';
 import { remember } from '../../values/lazy.js';
+import { setLikeness } from '../../values/similarity.js';
 
 /** These come and go with the wording, as when a search marks its hits. */
 const EMPHASIS = new TagSet('b i em strong u br wbr font sup sub path');
@@ -55,3 +56,22 @@ export const shapesOf = perTree((tree: Tree): ((first: NodeId, last: NodeId) => 
       return parts;
     });
 });
+
+/** From 0 to 1: how much two shapes have in common. */
+export const shapeLikeness = (a: Shape, b: Shape): number => (a.size + b.size === 0 ? 1 : setLikeness(a, b));
+
+export type TextForm = 'none' | 'price' | 'date' | 'number' | 'words' | 'sentence';
+
+/** Text that is longer than this is prose. */
+export const LONGEST_PHRASE = 80;
+const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}|\d[.,]\d\d ?(?:[A-Z]{3}|kr|zł|Kč)|\b(?:[A-Z]{3}|Rs\.?|kr\.?) ?\d[\d.,]*[.,]\d\d\b/u;
+const DATE =
+  /\b\d\d?(?:st|nd|rd|th|\.)?,? \p{L}{3,}\.?,? (?:19|20)\d\d\b|\p{L}{3}\.? \d\d?(?:st|nd|rd|th)?, (?:19|20)\d\d\b|\b\d\d?:\d\d\b|\b\d{1,4}([./-])\d\d?\1\d{2,4}\b|\bago\b/u;
+const NUMBER = /^\P{L}*\d\P{L}*(?:\p{L}+\P{L}*)?$/u;
+
+/** What a text looks like at a glance. That is enough to compare records, and far quicker than reading its value. */
+export function formOf(text: string): TextForm {
+  if (text.length > LONGEST_PHRASE) return 'sentence';
+  if (!/\d/.test(text)) return text ? 'words' : 'none';
+  return PRICE.test(text) ? 'price' : DATE.test(text) ? 'date' : NUMBER.test(text) ? 'number' : 'words';
+}

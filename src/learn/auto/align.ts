@@ -1,52 +1,43 @@
 // Lays the records of a list over one another, so that the nodes that play one part fall into one slot.
+import { isUnread } from '../../analysis/text-index.js';
 import { Tag, TagSet } from '../../page/tags.js';
-import { isBlock, isHidden } from '../../page/text.js';
+import { isBlock } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
 import { inferColumn } from '../../values/column.js';
-import { groupBy } from '../../values/groups.js';
-import { marksOf } from '../selectors/marks.js';
 import type { PageRegion, View } from '../view.js';
+import { matchChildren } from './match.js';
+import { proseIn } from './prose.js';
+import { holdsMostly, recordCountOf, type Slot, type Spot } from './slot.js';
 
-/** A node, and the number of the record that it is in. */
-export interface Spot {
-  readonly record: number;
-  readonly node: NodeId;
-}
-
-export interface Slot {
-  /** In document order. A record has several where the slot is a list. */
-  readonly spots: readonly Spot[];
-  /** Whether it stands for the nodes' links or images, and not their text. */
-  readonly isAddress?: boolean;
-}
-
-const CONTROLS = new TagSet('select textarea input svg');
 const STRESS = new TagSet('b i em strong u mark sup sub wbr');
 const HIGHLIGHT = /highlight|match|keyword|search-?term|hit|query/i;
-const OPENING_LABEL = /^\p{L}[\p{L} .]{0,24}(?=\s?[:：](?!\/))/u;
+const ONE_PRICE = /^(?:\p{Sc} ?\d[\d., ]*|\d[\d., ]*\p{Sc})$/u;
 const DEEPEST_LEVEL = 40;
-/** A mark on fewer of a level's like elements than this tells of one record, and not of a part of all. */
-const LEAST_MARK_COUNT = 2;
-const MOST_SHARE = 0.7;
-
-export const recordCountOf = (spots: readonly Spot[]): number => new Set(spots.map(({ record }) => record)).size;
-
-const holdsMostly = (spots: readonly Spot[], test: (spot: Spot) => boolean): boolean =>
-  spots.filter(test).length >= MOST_SHARE * spots.length;
+const LONGEST_SPELLED_VALUE = 40;
 
 class Aligner {
   readonly slots: Slot[] = [];
 
-  constructor(private readonly view: View) {}
+  /** `starts` are the records' first nodes. A reply inside a comment is no part of that comment. */
+  constructor(
+    private readonly view: View,
+    private readonly starts: ReadonlySet<NodeId>,
+  ) {}
 
   private childrenOf({ record, node }: Spot): Spot[] {
-    return this.view.tree.children(node).map((child) => ({ record, node: child }));
+    const { tree } = this.view;
+    return tree
+      .children(node)
+      .filter((child) => !this.starts.has(child) && !(tree.isElement(child) && isUnread(tree, child)))
+      .map((child) => ({ record, node: child }));
   }
 
-  private isContent({ node }: Spot): boolean {
+  /** Whether a node shows words, a link or a picture. An empty cell keeps the others in their columns. */
+  private isContent(node: NodeId): boolean {
     const { tree } = this.view;
-    if (tree.isText(node)) return this.view.length(node) > 0;
-    return !isHidden(tree, node) && !(tree.hasHtmlNames && CONTROLS.has(tree.tag[node]!));
+    if (this.view.length(node) > 0 || tree.tag[node] === Tag.Td) return true;
+    const tags = tree.tag.subarray(node, tree.end[node]);
+    return tree.hasHtmlNames && (tags.includes(Tag.A) || tags.includes(Tag.Img));
   }
 
   /** Whether a node is running text: words, or a stress or a search hit among them. */
@@ -60,118 +51,71 @@ class Aligner {
     );
   }
 
-  private parentGroups(spots: readonly Spot[]): Spot[][] {
-    return [...groupBy(spots, ({ record, node }) => `${record} ${this.view.tree.parent[node]}`).values()];
-  }
-
-  /** Splits siblings with one tag by their marks, if the marks tell siblings apart and not just records. */
-  private byMarks(spots: readonly Spot[]): Spot[][] {
-    const marksAt = ({ node }: Spot): string[] =>
-      marksOf(this.view, node).flatMap(({ css }) => (css.startsWith('[href') ? [] : css));
-    const counts = new Map<string, number>();
-    for (const mark of spots.flatMap(marksAt)) counts.set(mark, (counts.get(mark) ?? 0) + 1);
-    const tellingMark = (spot: Spot): string | undefined =>
-      marksAt(spot)
-        .filter(
-          (mark) =>
-            counts.get(mark)! < spots.length &&
-            counts.get(mark)! >= Math.min(LEAST_MARK_COUNT, recordCountOf(spots) - 1),
-        )
-        .sort((a, b) => counts.get(b)! - counts.get(a)!)[0];
-    const groups = [...groupBy(spots, tellingMark).values()];
-    return groups.length === 1
-      ? groups
-      : groups.flatMap((group) => (this.isSingle(group) ? [group] : this.byMarks(group)));
-  }
-
-  private isSingle(spots: readonly Spot[]): boolean {
-    return this.parentGroups(spots).length === spots.length;
-  }
-
-  /** Splits like siblings by their labels or their places, unless they are the values of a list. */
-  private byPlace(spots: readonly Spot[]): Spot[][] {
-    const { view } = this;
-    const families = this.parentGroups(spots);
-    if (families.length === spots.length) return [[...spots]];
-    const labelOf = ({ node }: Spot): string | undefined => {
-      const label = OPENING_LABEL.exec(view.text(node))?.[0];
-      const previous = view.tree.children(view.tree.parent[node]!).findLast((sibling) => sibling < node);
-      const isLabel =
-        previous !== undefined && (view.tree.name(previous) === 'dt' || /^.{1,25}:$/.test(view.text(previous)));
-      return label ?? (isLabel ? `after ${view.text(previous)}` : undefined);
-    };
-    const labelled = groupBy(spots, labelOf);
-    const isLabelled = ([label, group]: [string | undefined, Spot[]]): boolean =>
-      label !== undefined && recordCountOf(group) > 1;
-    const named = [...labelled].filter(isLabelled).map(([, group]) => group);
-    if (named.length > 0 && labelled.size > 1) {
-      const rest = spots.filter((spot) => !named.some((group) => group.includes(spot)));
-      return [...named, ...(rest.length > 0 ? this.byPlace(rest) : [])];
-    }
-    const sizes = families.map(({ length }) => length).sort((a, b) => a - b);
-    const isFixed = sizes.filter((size) => size === sizes[sizes.length >> 1]).length >= MOST_SHARE * sizes.length;
-    const { node } = spots[0]!;
-    const isItem = ['li', 'a', 'span'].includes(view.tree.name(node)) || !view.tree.hasHtmlNames;
-    if (isItem && (!isFixed || sizes.at(-1)! > sizes[0]! + 1)) return [[...spots]];
-    const places = new Map(families.flatMap((family) => family.map((spot, place) => [spot, place] as const)));
-    return [...groupBy(spots, (spot) => places.get(spot)).values()];
-  }
-
-  /** Sorts the children of one slot's nodes into slots, and goes on below each. */
-  alignSiblings(siblings: readonly Spot[], level: number): void {
-    const content = siblings.filter((spot) => this.isContent(spot));
-    for (const sameTag of groupBy(content, ({ node }) => this.view.tree.tag[node]).values()) {
-      const isCell = this.view.tree.tag[sameTag[0]!.node] === Tag.Td;
-      const kinds = isCell ? [sameTag] : this.byMarks(sameTag);
-      for (const spots of kinds.flatMap((kind) => this.byPlace(kind))) this.alignSlot(spots, level);
-    }
-  }
-
   /** Whether the children of these elements spell one value between them, as a currency sign and an amount do. */
-  private spellsOneValue(spots: readonly Spot[]): boolean {
-    const { type } = inferColumn(spots.map(({ node }) => this.view.text(node)));
-    const isSplit = (spot: Spot): boolean =>
-      this.childrenOf(spot).filter(({ node }) => this.view.text(node)).length > 1;
-    return (type === 'money' || type === 'date') && holdsMostly(spots, isSplit);
+  private spellsOneValue(spots: readonly Spot[], families: readonly Spot[][]): boolean {
+    const { view } = this;
+    const isSplit = (family: Spot[]): boolean => family.filter(({ node }) => view.text(node)).length > 1;
+    if (!holdsMostly(spots, ({ node }) => view.length(node) < LONGEST_SPELLED_VALUE) || !holdsMostly(families, isSplit))
+      return false;
+    if (holdsMostly(spots, ({ node }) => ONE_PRICE.test(view.text(node)))) return true;
+    const { type } = inferColumn(spots.map(({ node }) => view.text(node)));
+    return type === 'money' || type === 'date';
   }
 
-  alignSlot(spots: readonly Spot[], level: number): void {
+  private addText(spots: readonly Spot[], traits?: Partial<Slot>): void {
+    this.slots.push({ ...traits, spots: spots.filter(({ node }) => this.view.length(node) > 0) });
+  }
+
+  private alignFamilies(families: readonly Spot[][], level: number): void {
+    const content = families.map((family) => family.filter(({ node }) => this.isContent(node)));
+    const filled = content.filter(({ length }) => length > 0);
+    if (filled.length > 0) for (const spots of matchChildren(this.view, filled)) this.alignSlot(spots, level + 1);
+  }
+
+  /** `spots` are the nodes that hold the families. For runs of siblings that is the same node each time. */
+  alignChildren(spots: readonly Spot[], families: readonly Spot[][], level: number, isRun = false): void {
     const { view } = this;
     const { tree } = view;
-    const { node: model } = spots[0]!;
-    if (tree.isText(model)) return void this.slots.push({ spots });
-    const isLink = tree.tag[model] === Tag.A && spots.some(({ node }) => tree.attribute(node, 'href'));
-    if (tree.hasHtmlNames && (isLink || tree.tag[model] === Tag.Img)) this.slots.push({ spots, isAddress: true });
-    if (level === DEEPEST_LEVEL) return;
-
-    const children = spots.flatMap((spot) => this.childrenOf(spot)).filter((spot) => this.isContent(spot));
+    const only = (test: (node: NodeId) => boolean): Spot[][] =>
+      families.map((family) => family.filter(({ node }) => test(node)));
+    const prose = proseIn(view, families.map((family) => family.map(({ node }) => node)));
+    if (prose && (!isRun || prose.paragraphs)) {
+      this.addText(spots, { isProse: true, paragraphs: prose.paragraphs });
+      return this.alignFamilies(only((node) => prose.fields.has(node)), level);
+    }
+    if (isRun) return this.alignFamilies(families, level);
+    const children = families.flat();
     const shown = children.filter(({ node }) => view.length(node) > 0);
-    const hasWords = shown.some(({ node }) => this.isWords(node));
+    const hasWords = shown.some(({ node }) => tree.isText(node)) || (shown.length > 0 && shown.every(({ node }) => this.isWords(node)));
     const breaks = children.filter(
       ({ node }) => isBlock(tree, node) && (view.length(node) > 0 || tree.tag[node] === Tag.Br),
     );
     const isBroken = recordCountOf(breaks) > recordCountOf(spots) / 2;
-    const isWhole = (hasWords && !isBroken) || this.spellsOneValue(spots);
-    if (isWhole) this.slots.push({ spots: spots.filter(({ node }) => view.text(node)) });
-    this.alignSiblings(isWhole ? children.filter(({ node }) => hasWords && !this.isWords(node)) : children, level + 1);
+    const isWhole = (hasWords && !isBroken) || this.spellsOneValue(spots, families);
+    if (isWhole) this.addText(spots);
+    this.alignFamilies(isWhole ? only((node) => hasWords && !this.isWords(node)) : families, level);
+  }
+
+  alignSlot(spots: readonly Spot[], level: number): void {
+    const { tree } = this.view;
+    const { node: model } = spots[0]!;
+    // Each value of a list is taken whole, since lists of its parts would not stay in step.
+    if (tree.isText(model) || recordCountOf(spots) < spots.length) return this.addText(spots);
+    const addressed = spots.filter(({ node }) => tree.tag[node] === Tag.Img || (tree.tag[node] === Tag.A && tree.attribute(node, 'href')));
+    if (tree.hasHtmlNames) this.slots.push({ spots: addressed, isAddress: true });
+    if (level < DEEPEST_LEVEL) this.alignChildren(spots, spots.map((spot) => this.childrenOf(spot)), level);
   }
 }
 
-/** The slots of a list's records, each of which may become a column. */
-export function slotsOf(records: readonly PageRegion[]): Slot[] {
+/** The slots of some of a list's records. `starts` are the first nodes of all of them. */
+export function slotsOf(records: readonly PageRegion[], starts: ReadonlySet<NodeId>): Slot[] {
   const { view, isRun } = records[0]!;
-  const aligner = new Aligner(view);
-  const membersOf = ({ first, last }: PageRegion): NodeId[] =>
-    view.tree.children(view.tree.parent[first]!).filter((node) => first <= node && node <= last);
-  if (isRun)
-    aligner.alignSiblings(
-      records.flatMap((run, record) => membersOf(run).map((node) => ({ record, node }))),
-      0,
-    );
-  else
-    aligner.alignSlot(
-      records.map(({ first }, record) => ({ record, node: first })),
-      0,
-    );
-  return aligner.slots.filter(({ spots }) => spots.length > 0);
+  const { tree } = view;
+  const aligner = new Aligner(view, starts);
+  const membersOf = ({ first, last }: PageRegion, record: number): Spot[] =>
+    tree.children(tree.parent[first]!).flatMap((node) => (first <= node && node <= last ? { record, node } : []));
+  const spots = records.map(({ first }, record) => ({ record, node: isRun ? tree.parent[first]! : first }));
+  if (isRun) aligner.alignChildren(spots, records.map(membersOf), 0, true);
+  else aligner.alignSlot(spots, 0);
+  return aligner.slots.filter((slot) => slot.spots.length > 0);
 }

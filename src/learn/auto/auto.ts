@@ -3,10 +3,8 @@ import { nextPageOf, type LearnRequest } from '../learn.js';
 import type { Plan } from '../plan/plan.js';
 import type { List } from '../records/locate.js';
 import { recordRoute } from '../records/record-route.js';
-import { rootOf, spread } from '../view.js';
+import { rootOf } from '../view.js';
 import { fieldsOf } from './columns.js';
-
-const MOST_RECORDS_ALIGNED = 60;
 
 export function planOfList(
   { model, records, runStart }: List,
@@ -18,7 +16,7 @@ export function planOfList(
   return {
     title: 'A record for each item of a list, found with no examples.',
     records: routes,
-    fields: fieldsOf(spread(records, MOST_RECORDS_ALIGNED), options.locale),
+    fields: fieldsOf(records, options.locale),
     nextPage: nextPageOf([view], routes, options.canFollow),
   };
 }

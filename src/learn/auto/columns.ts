@@ -1,52 +1,29 @@
-// From the slots of a list to its fields: which are worth a column, their rules and their names.
-import { TagSet } from '../../page/tags.js';
+// From the records of a list to its fields: their rules, types and names.
+import { openingLabelOf } from '../../analysis/labels.js';
+import { LONGEST_PHRASE } from '../../analysis/lists/shape.js';
+import type { NodeId } from '../../page/tree.js';
+import { escapeRegex } from '../../syntax/regex.js';
 import { inferColumn } from '../../values/column.js';
-import { learnField } from '../fields/learn-field.js';
+import { spread } from '../../values/groups.js';
 import type { Lesson } from '../fields/evaluator.js';
-import { valueIn, wantedOf } from '../fields/wanted.js';
+import { learnField } from '../fields/learn-field.js';
+import { isWanted, wantedOf } from '../fields/wanted.js';
 import { findsOf, textIn } from '../plan/apply.js';
-import type { FieldPlan } from '../plan/plan.js';
-import { lettersOf, regionAt, spread, type PageRegion, type View } from '../view.js';
-import { recordCountOf, slotsOf, type Slot } from './align.js';
-import { givenName, namedFields, snakeCase } from './names.js';
+import type { FieldPlan, Route } from '../plan/plan.js';
+import { regionHolds, rootOf, type PageRegion, type View } from '../view.js';
+import { slotsOf } from './align.js';
+import { mergedSlots } from './merge.js';
+import { columnsOf, type NamedSlot } from './select.js';
+import { isList, type Slot } from './slot.js';
 
-interface Column {
-  readonly slot: Slot;
-  readonly field: FieldPlan;
-  /** What its rules find in each record. */
-  readonly values: readonly string[];
-}
-
-const ACTIONS = new TagSet('a button');
-const LABELS = new TagSet('dt label');
-const MOST_COLUMNS = 40;
-const MOST_LESSONS = 8;
-const MOST_ABSENCES = 4;
-const LEAST_FILLED_SHARE = 0.1;
-/** Fewer equal values than this may be chance. */
-const COUNT_OF_A_CONSTANT = 3;
-const LEAD = /^\p{L}+(?: \p{Ll}+)?:? /u;
-
-const valuesOf = (view: View, { spots, isAddress = false }: Slot): string[] =>
-  spots.map(({ node }) => valueIn(regionAt(view, node), isAddress));
-
-/** Whether a slot holds the site's own words or icons, such as labels and "Read more", and no data. */
-function isTemplate(view: View, slot: Slot): boolean {
-  const values = valuesOf(view, slot);
-  if (slot.isAddress && values.every((value) => /^(?:javascript|data):|#$/.test(value))) return true;
-  if (!slot.isAddress && values.every((value) => /[:：]$/.test(value))) return true;
-  const { node } = slot.spots[0]!;
-  const around = [node, ...view.ancestors(node).slice(0, 3)];
-  const distinct = new Set(values).size;
-  if (2 * distinct <= values.length && around.some((one) => LABELS.has(view.tree.tag[one]!))) return true;
-  if (distinct > 1 || values.length < COUNT_OF_A_CONSTANT) return false;
-  const isAction = around.some(
-    (one) => ACTIONS.has(view.tree.tag[one]!) || /btn|button/i.test(view.tree.attribute(one, 'class') ?? ''),
-  );
-  const wider = around.find((one) => view.length(one) > view.length(node));
-  const isUnit = wider !== undefined && /^[\d\s.,k]+$/i.test(view.text(wider).replace(values[0]!, ''));
-  return Boolean(slot.isAddress) || isAction || isUnit || view.tree.isText(node);
-}
+const MOST_RECORDS_ALIGNED = 60;
+const FIRST_LESSONS = { filled: 5, empty: 3 };
+const LESSONS_ADDED = 3;
+/** A further rule must put at least one record right. */
+const ERRORS_A_RULE = 0.9;
+const MOST_ROUNDS = 3;
+const LEAST_LED_TEXTS = 3;
+const LEAD = /^\p{L}+(?: \p{Ll}+)? /u;
 
 /** Whether two slots stand side by side in some record, and so cannot be two forms of one field. */
 function areApart(view: View, slot: Slot, other: Slot): boolean {
@@ -57,81 +34,84 @@ function areApart(view: View, slot: Slot, other: Slot): boolean {
   return !view.holds(node, twin.node) && !view.holds(twin.node, node);
 }
 
-function lessonsFor(records: readonly PageRegion[], slot: Slot, slots: readonly Slot[]): Lesson[] {
+/** What each record says about a slot. Where it lacks the slot, the rule must not stray into another field or record. */
+function lessonsFor(records: readonly PageRegion[], slot: Slot, slots: readonly Slot[], starts: readonly NodeId[]): Lesson[] {
   const { view } = records[0]!;
   const rivals = slots.filter((other) => areApart(view, slot, other)).flatMap(({ spots }) => spots);
-  const lessons = records.map((region, index): Lesson => {
+  return records.map((region, index): Lesson => {
     const own = slot.spots.filter(({ record }) => record === index);
     const wanted = own.map(({ node }) => wantedOf(view, { node, address: slot.isAddress }));
-    const excluded = rivals.filter(({ record }) => record === index).map(({ node }) => node);
+    const nested = starts.filter((start) => start > region.first && regionHolds(region, start));
+    const excluded = [...rivals.filter(({ record }) => record === index).map(({ node }) => node), ...nested];
     return { region, wanted, isComplete: wanted.length > 0, excluded };
   });
-  return [
-    ...spread(
-      lessons.filter(({ isComplete }) => isComplete),
-      MOST_LESSONS,
-    ),
-    ...spread(
-      lessons.filter(({ isComplete }) => !isComplete),
-      MOST_ABSENCES,
-    ),
+}
+
+function isMet(field: FieldPlan, { region, wanted, excluded = [] }: Lesson, asAddress: boolean): boolean {
+  const finds = findsOf(field, region);
+  if (wanted.length === 0) return !finds.some(({ first }) => excluded.some((node) => region.view.holds(node, first)));
+  return finds.length === wanted.length && wanted.every((value) => finds.some((found) => isWanted(found, value, asAddress)));
+}
+
+/** Learns from a few records, and again with those that the rule got wrong, since learning from all would be slow. */
+function learnSlot(slot: NamedSlot, all: readonly Lesson[], locale?: string): FieldPlan | undefined {
+  const lessons = [
+    ...spread(all.filter(({ isComplete }) => isComplete), FIRST_LESSONS.filled),
+    ...spread(all.filter(({ isComplete }) => !isComplete), FIRST_LESSONS.empty),
   ];
+  const unlabelled = all.map(({ region }) => region);
+  let best: { field: FieldPlan; errors: number } | undefined;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const field = learnField({ name: slot.name, many: isList(slot), lessons, unlabelled, locale });
+    if (!field) break;
+    const unmet = all.filter((lesson) => !isMet(field, lesson, slot.isAddress ?? false));
+    const errors = unmet.length + ERRORS_A_RULE * field.routes.length;
+    if (best && errors >= best.errors) break;
+    best = { field, errors };
+    const fresh = unmet.filter((lesson) => !lessons.includes(lesson));
+    if (fresh.length === 0) break;
+    lessons.push(...spread(fresh, LESSONS_ADDED));
+  }
+  return best?.field;
 }
 
-/** Whether a column says nothing that another does not. */
-function repeats({ values, slot }: Column, other: Column): boolean {
-  return (
-    slot.isAddress === other.slot.isAddress && values.every((value, record) => !value || value === other.values[record])
+/** The field for prose that is a run of an element's children. `holder` finds that element, unless it is the record. */
+function paragraphsField(name: string, css: string, holder?: FieldPlan): FieldPlan {
+  const routes = (holder?.routes ?? [{ stages: [], basis: 'its place in the record' }]).map(
+    ({ stages, basis }): Route => ({
+      stages: [...stages, { kind: 'run', css: '', first: css, last: css }],
+      basis: `${basis}, from its first paragraph to its last`,
+    }),
   );
+  return { name, routes, many: false };
 }
 
-/** Where a slot stands in its records, from 0 to 1. */
-function placeOf(records: readonly PageRegion[], { spots }: Slot): number {
-  const shares = spots.map(({ record, node }) => {
-    const { view, first, last } = records[record]!;
-    return (node - first) / (view.tree.end[last]! - first);
-  });
-  return shares.reduce((sum, share) => sum + share) / shares.length;
-}
-
-/** Types a column whose dates or prices all follow the same words, as in "Posted 3 May 2026". */
-function typedAfterLead(view: View, field: FieldPlan, texts: readonly string[], locale?: string): FieldPlan {
-  const lead = LEAD.exec(texts[0] ?? '')?.[0];
-  if (field.type || !lead || texts.length < COUNT_OF_A_CONSTANT || !texts.every((text) => text.startsWith(lead)))
-    return field;
+/** Cuts off the label that opens every value, and types dates and prices that follow the same words, as in "Posted 3 May". */
+function withoutLead(view: View, field: FieldPlan, texts: readonly string[], locale?: string): FieldPlan {
+  const [first = ''] = texts;
+  const label = openingLabelOf(first);
+  const lead = label === undefined ? LEAD.exec(first)?.[0] : first.slice(0, label.length + 2);
+  if (field.type === 'url' || !lead || texts.length < LEAST_LED_TEXTS || !texts.every((text) => text.startsWith(lead))) return field;
   const values = texts.map((text) => text.slice(lead.length));
   const { type, locale: spelling } = inferColumn(values, { locale, language: view.page.language });
-  if (type !== 'date' && type !== 'money') return field;
-  const name = field.name || (type === 'date' ? snakeCase(lead) : '');
-  return { ...field, name, type, locale: spelling };
+  const isTyped = type === 'date' || type === 'money' || (label !== undefined && type === 'number');
+  if (isTyped) return { ...field, type, locale: spelling };
+  const isOneFact = label !== undefined && values.every((value) => value.length <= LONGEST_PHRASE && !value.includes(': '));
+  return isOneFact ? { ...field, trim: `^${escapeRegex(lead)}` } : field;
 }
 
 /** The fields of a list's records: texts in page order, then links and images. */
-export function fieldsOf(records: readonly PageRegion[], locale?: string): FieldPlan[] {
+export function fieldsOf(all: readonly PageRegion[], locale?: string): FieldPlan[] {
+  const [records, starts] = [spread(all, MOST_RECORDS_ALIGNED), all.map(({ first }) => first)];
   const { view } = records[0]!;
-  const slots = slotsOf(records);
-  const fullestFirst = slots
-    .filter((slot) => recordCountOf(slot.spots) >= LEAST_FILLED_SHARE * records.length && !isTemplate(view, slot))
-    .sort((a, b) => recordCountOf(b.spots) - recordCountOf(a.spots))
-    .slice(0, MOST_COLUMNS);
-  const columns: Column[] = [];
-  for (const slot of fullestFirst) {
-    const many = recordCountOf(slot.spots) < slot.spots.length;
-    const name = slot.isAddress ? '' : (givenName(records, slot) ?? '');
-    const field = learnField({ name, many, lessons: lessonsFor(records, slot, slots), unlabelled: records, locale });
-    if (!field) continue;
-    const values = records.map((record) =>
-      findsOf(field, record)
-        .map((found) => lettersOf(valueIn(found, field.type === 'url')))
-        .join(' '),
-    );
+  const slots = mergedSlots(records, slotsOf(records, new Set(starts)));
+  return columnsOf(records, slots).flatMap((slot) => {
+    const { name, paragraphs, spots } = slot;
+    if (paragraphs && spots[0]!.node === rootOf(records[spots[0]!.record]!)) return paragraphsField(name, paragraphs);
+    const field = learnSlot(slot, lessonsFor(records, slot, slots, starts), locale);
+    if (!field) return [];
+    if (paragraphs) return paragraphsField(name, paragraphs, field);
     const texts = records.flatMap((record) => findsOf(field, record).map(textIn));
-    const column = { slot, field: typedAfterLead(view, field, texts, locale), values };
-    if (!columns.some((other) => repeats(column, other))) columns.push(column);
-  }
-  const rank = ({ slot }: Column): number => Number(slot.isAddress ?? false) + placeOf(records, slot);
-  return namedFields(
-    records,
-    columns.sort((a, b) => rank(a) - rank(b)),
-  );
+    return withoutLead(view, field, texts, locale);
+  });
 }

@@ -1,181 +1,168 @@
-// A name for a column, from its label, its markup or its type.
-import { uniqueNamer } from '../../formats/unique-names.js';
-import { labelMarkupOf, labelNodeOf, openingLabelOf } from '../../analysis/labels.js';
+// Names the columns of a list. The parts that most records have, such as a title or an author, are looked for first.
+import { markupNamesOf } from '../../analysis/markup-names.js';
 import { HEADINGS, Tag } from '../../page/tags.js';
-import { isStruck } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
-import { selectIn } from '../plan/apply.js';
-import type { FieldPlan } from '../plan/plan.js';
-import { headerRowOf } from '../records/header-row.js';
-import { COST, marksOf } from '../selectors/marks.js';
-import { regionHolds, type PageRegion, type View } from '../view.js';
-import { recordCountOf, type Slot } from './align.js';
-import { EMPTY_WORDS, NOUNS, QUALIFIERS } from './vocabulary.js';
+import { spread } from '../../values/groups.js';
+import { mean, shareOf } from '../../values/statistics.js';
+import { regionHolds, type PageRegion } from '../view.js';
+import { agreedName, captionName, classWordName, columnName, labelName, nounName, propertyName, tooltipName } from './markup-name.js';
+import { formOfSlot, holdsMostly, isList, liesIn, recordCountOf, textsOf, wrappersOf, type Slot } from './slot.js';
 
-export interface Unnamed {
-  readonly slot: Slot;
-  readonly field: FieldPlan;
+export interface Naming {
+  readonly name: string;
+  /** Whether it is a part that most records have, has a name from the page, or is known by nothing but its form. */
+  readonly basis: 'role' | 'page' | 'form';
 }
 
-type NameReader = (record: PageRegion, node: NodeId) => string | undefined;
-
-const LONGEST_NAME = 30;
-const LENGTH_OF_PROSE = 70;
-const WRAPPER_LEVELS = 3;
+const PROFILE_LINK = /(?:^|[/.?&])(?:authors?|members?|users?|u|profiles?|people|memberlist|contributors?)(?:[/.=?]|$)|\/[~@]/i;
+const AUTHOR_NAME = /\b(?:author|user ?name|byline|poster|nick(?:name)?)\b/;
+const TITLE_NAME = /\b(?:title|name|headline|hed|heading)\b/;
+const POST_NAME = /\b(?:post|comment|message|reply|answer|review)s?\b/;
+const BODY_NOUNS = /^(?:summary|excerpt|teaser|snippet|abstract|description|comment|review)$/;
+const TITLE_NOUNS = /^(?:name|headline|address|question|model)$/;
+const LEAST_BODY_LENGTH = 50;
+const LONGEST_AUTHOR = 40;
 /** A text that fewer records have is a badge or a note, even if it comes first. */
-const TITLE_SHARE = 0.8;
+const LEAST_TITLE_FILL = 0.8;
 
-export function snakeCase(text: string): string {
-  const words = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return words.join('_').toLowerCase();
+/** Texts that say what they are. */
+const FORMS: readonly (readonly [RegExp, string])[] = [
+  [/^#\d+$|^\d+\.$/, 'number'],
+  [/\d(?:\.\d)? ?(?:out of|\/) ?(?:5|10)\b|^[\d.]+ stars?$/i, 'rating'],
+  [/\d ?% off|^-\d+ ?%$|\bsave\b.*\d/i, 'discount'],
+  [/^\([\d.,]+k?\)$/i, 'count'],
+  [/^by \p{Lu}/iu, 'author'],
+];
+
+const formName = agreedName(({ view }, node) => FORMS.find(([pattern]) => pattern.test(view.text(node)))?.[1]);
+const unitName = agreedName(({ view }, node) => /^[\d.,]+k? (\p{L}{3,}(?: \p{Ll}{3,})?)$/iu.exec(view.text(node))?.[1]);
+/** The words that lead a date, as in "Joined May 2019". */
+const leadName = agreedName(({ view }, node) => /^\p{L}+ed(?: on)?(?= )/u.exec(view.text(node))?.[0]);
+
+/** What the search for roles knows of a column. */
+interface Profile {
+  readonly slot: Slot;
+  /** The name that a header or a label gives it. No guess overrides that. */
+  readonly stated?: string;
+  readonly noun?: string;
+  readonly isText: boolean;
+  readonly isDate: boolean;
+  readonly length: number;
+  readonly fill: number;
+  readonly variety: number;
+  /** Whether most of its nodes pass a test, or an element close around them does. */
+  within(test: (node: NodeId) => boolean): boolean;
+  isCalled(names: RegExp): boolean;
 }
 
-/** The answer that more than half give. */
-function agreed(answers: readonly (string | undefined)[]): string | undefined {
-  const middle = answers.toSorted()[answers.length >> 1];
-  return answers.filter((answer) => answer === middle).length > answers.length / 2 ? middle : undefined;
-}
-
-/** The text at the top of a cell's column. */
-function headerOf(view: View, cell: NodeId): string | undefined {
-  const { tree } = view;
-  const row = tree.parent[cell]!;
-  const table = view.ancestors(row).find((node) => tree.tag[node] === Tag.Table);
-  const columnOf = (node: NodeId): number =>
-    view
-      .elementChildren(tree.parent[node]!)
-      .filter((sibling) => sibling < node)
-      .reduce((sum, sibling) => sum + (Number(tree.attribute(sibling, 'colspan')) || 1), 0);
-  if (table === undefined) return undefined;
-  const firstHeader = tree.tag.indexOf(Tag.Th, table);
-  const headerRow = firstHeader >= 0 && firstHeader < row ? tree.parent[firstHeader] : headerRowOf(view, table);
-  if (headerRow === undefined) return undefined;
-  const header = view.elementChildren(headerRow).find((node) => columnOf(node) === columnOf(cell));
-  return header === undefined ? undefined : view.text(header);
-}
-
-/** The node and the elements around it in the record that show nothing more. */
-function wrappersOf(record: PageRegion, node: NodeId): NodeId[] {
-  const { view } = record;
-  const above = view
-    .ancestors(node)
-    .filter((outer) => regionHolds(record, outer) && view.length(outer) === view.length(node));
-  return [node, ...above.slice(0, WRAPPER_LEVELS)];
-}
-
-function labelBefore(record: PageRegion, node: NodeId): string | undefined {
-  const { view } = record;
-  const opening = openingLabelOf(view.text(node));
-  const text = labelNodeOf(view.tree, node);
-  if (opening || text === undefined || !regionHolds(record, text)) return opening;
-  const isLabel = labelMarkupOf(view.tree, text, node).kind === 'declared';
-  return isLabel ? view.label(node) : /^by$/i.test(view.label(node)) ? 'author' : undefined;
-}
-
-function declaredName(record: PageRegion, node: NodeId): string | undefined {
-  const { view } = record;
-  const wrappers = wrappersOf(record, node);
-  if (!view.tree.hasHtmlNames) return view.tree.name(wrappers.find((one) => view.tree.isElement(one)) ?? node);
-  const attribute = (name: string): string | undefined =>
-    wrappers.map((one) => view.tree.attribute(one, name)).find(Boolean);
-  const cell = wrappers.find((one) => [Tag.Td, Tag.Th].includes(view.tree.tag[one]!));
-  return (cell === undefined ? undefined : headerOf(view, cell)) || (attribute('data-label') ?? attribute('itemprop'));
-}
-
-/** The words of the classes and ids on a node, the rarest first, without a block's name as in `card__price`. */
-function markWords(record: PageRegion, node: NodeId): string[][] {
-  const { view } = record;
-  const wordsOf = (name: string): string[] => snakeCase(name).split('_');
-  const common = new Set(marksOf(view, record.first).flatMap(({ name }) => wordsOf(name)));
-  const isTelling = (word: string): boolean =>
-    NOUNS.has(word) || (/^\p{L}{3,}$/u.test(word) && !EMPTY_WORDS.has(word) && !common.has(word));
-  return wrappersOf(record, node)
-    .flatMap((wrapper) => marksOf(view, wrapper))
-    .filter(({ cost }) => cost <= COST.partialName)
-    .sort((a, b) => selectIn(record, a.css).length - selectIn(record, b.css).length)
-    .map(({ name }) => wordsOf(name.replace(/^.*__(?=.)|^[A-Z][A-Za-z]*_(?=.+__$)/, '')).filter(isTelling));
-}
-
-/** A noun of data in a class, with the word before it if that tells which one is meant, as in `old_price`. */
-function markedNoun(record: PageRegion, node: NodeId): string | undefined {
-  const words = markWords(record, node).find((some) => some.some((word) => NOUNS.has(word))) ?? [];
-  const at = words.findLastIndex((word) => NOUNS.has(word));
-  return words
-    .slice(QUALIFIERS.has(words[at - 1] ?? '') || NOUNS.has(words[at - 1] ?? '') ? at - 1 : at, at + 1)
-    .join('_');
-}
-
-function headingName(record: PageRegion, node: NodeId): string | undefined {
-  return wrappersOf(record, node).some((one) => HEADINGS.has(record.view.tree.tag[one]!)) ? 'title' : undefined;
-}
-
-function agreedName(
-  records: readonly PageRegion[],
-  { spots }: Slot,
-  readers: readonly NameReader[],
-): string | undefined {
-  const firsts = spots.filter((spot, index) => spot.record !== spots[index - 1]?.record);
-  return readers
-    .map((read) => snakeCase(agreed(firsts.map(({ record, node }) => read(records[record]!, node))) ?? ''))
-    .find((name) => name && name.length <= LONGEST_NAME);
-}
-
-/** What the page calls a slot's text, if it says so clearly. */
-export function givenName(records: readonly PageRegion[], slot: Slot): string | undefined {
-  const isList = recordCountOf(slot.spots) < slot.spots.length;
-  const holderNoun: NameReader = (record, node) =>
-    isList ? markedNoun(record, record.view.tree.parent[node]!) : undefined;
-  return agreedName(records, slot, [declaredName, labelBefore, markedNoun, holderNoun, headingName]);
-}
-
-function guessedName(records: readonly PageRegion[], { slot, field: { type } }: Unnamed): string {
+function profileOf(records: readonly PageRegion[], slot: Slot): Profile {
   const { view } = records[0]!;
-  const { node } = slot.spots[0]!;
-  if (type === 'money' && [node, view.tree.parent[node]!].some((one) => isStruck(view.tree, one))) return 'old_price';
-  if (type !== undefined && type !== 'number') return type === 'money' ? 'price' : type;
-  if (view.tree.name(node) === 'time') return 'date';
-  const texts = slot.spots.map((spot) => view.text(spot.node));
-  const unit = agreed(texts.map((text) => /^[\d.,]+ (\p{L}{3,})$/u.exec(text)?.[1]));
-  const marked = agreedName(records, slot, [
-    (record, one) =>
-      markWords(record, one)
-        .find(({ length }) => length)
-        ?.slice(-2)
-        .join('_'),
-  ]);
-  const isProse = texts.join('').length / texts.length > LENGTH_OF_PROSE;
-  return unit?.toLowerCase() ?? (isProse ? 'description' : (marked ?? type ?? 'text'));
-}
-
-/** Gives each column a name of its own. A field's present name is the given one, or empty. */
-export function namedFields(records: readonly PageRegion[], columns: readonly Unnamed[]): FieldPlan[] {
-  const { view } = records[0]!;
-  const holds = (outer: Unnamed, inner: Unnamed): boolean =>
-    inner.slot.spots.some(({ node }) => view.holds(outer.slot.spots[0]!.node, node));
-  const texts = columns.filter(({ slot }) => !slot.isAddress);
-  const links = columns.filter(({ slot }) => slot.isAddress && view.tree.tag[slot.spots[0]!.node] !== Tag.Img);
-  const mayBeTitle = ({ field, slot }: Unnamed): boolean =>
-    !field.name && !field.type && !field.many && recordCountOf(slot.spots) >= TITLE_SHARE * records.length;
-  const hasTitle = texts.some(({ field }) => /^(?:title|name|headline)$/.test(field.name));
-  const untitled = hasTitle ? [] : texts.filter(mayBeTitle);
-  const title = untitled.find((text) => links.some((link) => holds(link, text))) ?? untitled[0];
-  const wishes = new Map(
-    texts.map((text) => [text, text === title ? 'title' : text.field.name || guessedName(records, text)]),
-  );
-  const mainLink = links.find((link) => title && holds(link, title)) ?? links.find(({ field }) => !field.many);
-
-  const wishOf = (column: Unnamed): string => {
-    const inner = texts.filter((text) => text !== column && holds(column, text)).map((text) => wishes.get(text));
-    const wish = wishes.get(column);
-    if (wish !== undefined) return inner.includes(wish) ? `${wish}_text` : wish;
-    if (!links.includes(column)) return 'image';
-    return column === mainLink ? 'url' : `${inner[0] ?? 'other'}_url`;
+  const [texts, form] = [textsOf(view, slot), formOfSlot(view, slot)];
+  const sample = spread(slot.spots, 9).map(({ record, node }) => {
+    const region = records[record]!;
+    const isClose = (one: NodeId): boolean => regionHolds(region, one) && (one !== region.first || Boolean(region.isRun)) && view.length(one) < 2 * view.length(node) + 8;
+    return [...new Set([...wrappersOf(region, node).slice(0, 1), ...view.ancestors(node).filter(isClose)])];
+  });
+  const within = (test: (node: NodeId) => boolean): boolean => shareOf(sample, (nodes) => nodes.some(test)) > 0.5;
+  const isDate = !slot.isProse && (form === 'date' || within((node) => view.tree.name(node) === 'time')) && holdsMostly(texts, ({ length }) => length < LEAST_BODY_LENGTH);
+  return {
+    slot,
+    stated: slot.name ?? columnName(records, slot) ?? (slot.isProse ? undefined : labelName(records, slot)),
+    noun: propertyName(records, slot) ?? nounName(records, slot),
+    isText: !isDate && !isList(slot) && (form === 'words' || form === 'sentence' || Boolean(slot.isProse)),
+    isDate,
+    length: mean(texts.map(({ length }) => length)),
+    fill: recordCountOf(slot.spots) / records.length,
+    variety: new Set(texts).size / texts.length,
+    within,
+    isCalled: (names) => within((node) => markupNamesOf(view.tree).of(node).some((name) => names.test(name))),
   };
-  const unique = uniqueNamer();
-  // Of two columns with one wish, the fuller gets the plain name.
-  const claimOf = (column: Unnamed): number => (column === mainLink ? Infinity : recordCountOf(column.slot.spots));
-  const names = new Map(
-    columns.toSorted((a, b) => claimOf(b) - claimOf(a)).map((column) => [column, unique(wishOf(column))]),
+}
+
+/** The column with the most evidence for a role, if any has some. Of equals, the first. */
+function bestFor(profiles: readonly Profile[], evidenceOf: (profile: Profile) => number | false): Profile | undefined {
+  const evidence = profiles.map((profile) => evidenceOf(profile) || 0);
+  const most = Math.max(0, ...evidence);
+  return most > 0 ? profiles[evidence.indexOf(most)] : undefined;
+}
+
+const count = (...facts: boolean[]): number => facts.filter(Boolean).length;
+
+/** Finds the title, the author, the date and the body. In a thread the body is what a record is, and there is no title. */
+function rolesOf(records: readonly PageRegion[], profiles: readonly Profile[]): { roles: Map<Profile, string>; isThread: boolean } {
+  const { view, first } = records[0]!;
+  const { tree } = view;
+  const roles = new Map<Profile, string>();
+  const free = (): Profile[] => profiles.filter((profile) => !profile.stated && !roles.has(profile));
+  const give = (profile: Profile | undefined, name: string): unknown => profile && roles.set(profile, name);
+  const isHeading = (node: NodeId): boolean => HEADINGS.has(tree.tag[node]!);
+  const isLink = (node: NodeId): boolean => tree.tag[node] === Tag.A;
+  const isProfileLink = (node: NodeId): boolean => isLink(node) && PROFILE_LINK.test(tree.attribute(node, 'href') ?? '');
+
+  const author = bestFor(free(), (one) => {
+    const followsBy = holdsMostly(one.slot.spots, ({ node }) => /^(?:\p{L}+ )?by$/iu.test(view.label(node)));
+    const isNamedOtherwise = one.noun !== undefined && !/name|author|user|byline/.test(one.noun);
+    const evidence = count(one.within(isProfileLink), one.isCalled(AUTHOR_NAME), followsBy);
+    return one.isText && one.length < LONGEST_AUTHOR && !isNamedOtherwise && evidence > 0 && (evidence + one.variety) * one.fill;
+  });
+  const isPost = markupNamesOf(tree).of(first).some((name) => POST_NAME.test(name));
+  const title = bestFor(free(), (one) => {
+    if (!one.isText || one.slot.isProse || one.fill < LEAST_TITLE_FILL || one.variety < 0.5 || one === author) return false;
+    const isNamedOtherwise = one.noun !== undefined && !TITLE_NAME.test(one.noun) && !TITLE_NOUNS.test(one.noun);
+    const evidence = count(one.within(isHeading), one.within(isHeading), one.within(isLink), one.isCalled(TITLE_NAME), one.length > 15);
+    return 1 + evidence + 2 * count(one.variety > 0.9) - 2 * count(isNamedOtherwise) - count(one.length > 100, one.length > 160, one.length < 8, one.length < 8);
+  });
+  const body = bestFor(free(), (one) => one.isText && (one !== title || !(one.within(isHeading) || one.within(isLink) || one.isCalled(TITLE_NAME))) && (Boolean(one.slot.isProse) || one.length > LEAST_BODY_LENGTH) && one.length * one.fill * one.variety * (BODY_NOUNS.test(one.noun ?? '') ? 3 : 1));
+  const hasTitle = title !== undefined && title !== body && title.length > 20 && (title.within(isHeading) || title.within(isLink));
+  const isThread = body !== undefined && !hasTitle && (author !== undefined || (Boolean(body.slot.isProse) && (isPost || profiles.some(({ isDate }) => isDate))));
+  give(body, isThread ? 'text' : BODY_NOUNS.test(body?.noun ?? '') ? body!.noun! : 'description');
+  if (isThread) {
+    give(author ?? bestFor(free(), (one) => one.isText && one.length < LONGEST_AUTHOR && one.fill >= LEAST_TITLE_FILL && one.variety), 'author');
+  } else {
+    // In a list of people, the link to a profile is the record's name.
+    const name = title === body || (!title?.within(isHeading) && author?.within(isHeading)) ? undefined : title;
+    give(author, name ? 'author' : (author?.noun ?? 'name'));
+    if (name && !profiles.some(({ stated }) => stated === 'title' || stated === 'name')) give(name, name.noun !== undefined && (TITLE_NOUNS.test(name.noun) || !(name.within(isHeading) || name.within(isLink))) ? name.noun : 'title');
+  }
+  give(bestFor(free(), (one) => one.isDate && !/^(?!posted|published|answered|asked)./.test(leadName(records, one.slot) ?? '') && one.fill * (1 + one.variety + count(one.within(isLink), one.within((node) => tree.name(node) === 'time')))), 'date');
+  return { roles, isThread };
+}
+
+function namingOf(records: readonly PageRegion[], profile: Profile, taken: ReadonlySet<string>): Naming {
+  const { slot, stated, noun, isDate, fill, variety } = profile;
+  const form = formOfSlot(records[0]!.view, slot);
+  const isFigure = form === 'number' || form === 'price';
+  const name =
+    stated ??
+    (isDate ? leadName(records, slot) : undefined) ??
+    (noun === undefined || /^(?:count|number|size|title|name|badge)$/.test(noun) ? (unitName(records, slot) ?? formName(records, slot)) : undefined) ??
+    (form === 'price' && !noun?.includes('price') ? 'price' : undefined) ??
+    (isFigure ? (captionName(records, slot) ?? tooltipName(records, slot)) : undefined) ??
+    (noun === undefined || taken.has(noun) || (isFigure && /^(?:title|name|author|description)$/.test(noun)) ? undefined : noun);
+  if (name !== undefined) return { name, basis: 'page' };
+  const isBadge = form === 'words' && fill < LEAST_TITLE_FILL && variety <= 0.5 && !isList(slot);
+  const isYear = holdsMostly(textsOf(records[0]!.view, slot), (text) => /^(?:19|20)\d\d$/.test(text));
+  const word = classWordName(records, slot);
+  const guess = isYear ? 'year' : ((word === noun ? undefined : word) ?? (isDate ? 'date' : isBadge ? 'badge' : form === 'number' ? 'number' : 'text'));
+  return { name: guess, basis: 'form' };
+}
+
+/** A name for each slot of text. Two may get the same. */
+export function namesOfTexts(records: readonly PageRegion[], slots: readonly Slot[]): { names: Map<Slot, Naming>; isThread: boolean } {
+  const { view } = records[0]!;
+  const profiles = slots.map((slot) => profileOf(records, slot));
+  // A line such as "by Ann Lee" is named after what it holds.
+  const innerOf = ({ slot }: Profile): Profile[] =>
+    slot.isProse ? [] : profiles.filter((other) => other.slot !== slot && other.fill > 0.5 && liesIn(view, other.slot, slot));
+  const isLine = (profile: Profile): boolean => innerOf(profile).some(({ length }) => 3 * length > profile.length) && !profile.stated;
+  const lines = profiles.filter((profile) => isLine(profile) && !profile.within((node) => HEADINGS.has(view.tree.tag[node]!)));
+  const { roles, isThread } = rolesOf(records, profiles.filter((profile) => !lines.includes(profile)));
+  const names = new Map<Slot, Naming>(
+    profiles.map((profile) => [profile.slot, roles.has(profile) ? { name: roles.get(profile)!, basis: 'role' } : namingOf(records, profile, new Set(roles.values()))]),
   );
-  return columns.map((column) => ({ ...column.field, name: names.get(column)! }));
+  for (const line of lines) {
+    const inner = innerOf(line).map(({ slot }) => names.get(slot)!.name);
+    names.set(line.slot, { name: inner.includes('author') ? 'byline' : 'details', basis: 'form' });
+  }
+  return { names, isThread };
 }

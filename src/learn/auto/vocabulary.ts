@@ -3,11 +3,11 @@ const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split
 
 /** They name a kind of data. */
 export const NOUNS = setOf(`
-  abstract address artist author availability badge brand byline category city comments company condition count country
-  date deadline description discount downloads duration email employer excerpt genre headline id isbn language likes
-  location maker name phone points price publisher quantity rank rating region review reviews salary score seller size
-  sku snippet source status stock subtitle summary tag tags teaser time timestamp title town type user version views
-  votes weight year`);
+  abstract address artist author availability badge brand byline category city color colour comments company condition count country
+  date deadline description difficulty discount downloads duration email employer excerpt genre headline id isbn language likes
+  location maker manufacturer material name points price publisher quantity rank rating region review reviews salary score seller size
+  sku snippet source status stock subtitle summary tag tags teaser time timestamp title town type version
+  vendor votes weight year`);
 
 /** They tell apart two columns with one noun. */
 export const QUALIFIERS = setOf(`
@@ -18,4 +18,4 @@ export const EMPTY_WORDS = setOf(`
   align and block body bold bottom box card cell clean col column component container content dark data detail details
   div element emphasis entry field gray grey height info inner item items large left light line link list listing lower
   main meta middle module muted normal opaque outer primary result results right row search secondary small span strong
-  text the top txt upper val value view wrap wrapper`);
+  attribution button center first group hide icon image label load last more opposite pairs root semibold text the top typography txt upper val value view wrap wrapper`);

@@ -128,7 +128,7 @@ function listOfElements(view: View, container: NodeId, examples: readonly (reado
 }
 
 /** The selectors that may tell the first member of a run from its siblings. */
-function runStartsFor(view: View, node: NodeId): string[] {
+export function runStartsFor(view: View, node: NodeId): string[] {
   const [tag, ...others] = stepsTo(view, node).map(({ css }) => css);
   const inner =
     view.tree.end[node]! - node > 60

@@ -54,10 +54,10 @@ function listsFor(view: View, { count }: Print, fields: readonly Sought[]): (Lis
     const page = selectIn(regionAt(view, 0), ':root').map((node) => regionAt(view, node));
     return page.map((model) => ({ model, records: [model], prominence: 1 }));
   }
-  const lists = possibleLists(view).slice(0, MOST_LISTS_TRIED);
+  const lists = possibleLists(view, MOST_LISTS_TRIED);
   return lists.map((list) => ({
     ...withoutHeaderRows(list, fields),
-    prominence: list.merit / (lists[0]!.merit || 1),
+    prominence: list.probability / (lists[0]!.probability || 1),
   }));
 }
 

@@ -1,0 +1,68 @@
+// A slot is the nodes that play one part in the records of a list. Each may become a column.
+import { formOf, type TextForm } from '../../analysis/lists/shape.js';
+import type { NodeId } from '../../page/tree.js';
+import { commonest, shareOf } from '../../values/statistics.js';
+import { selectIn } from '../plan/apply.js';
+import { regionHolds, type PageRegion, type View } from '../view.js';
+
+/** A node, and the number of the record that it is in. */
+export interface Spot {
+  readonly record: number;
+  readonly node: NodeId;
+}
+
+export interface Slot {
+  /** By record, and then in document order. A record has several where the slot is a list. */
+  readonly spots: readonly Spot[];
+  /** Whether it stands for the nodes' links or images, and not their text. */
+  readonly isAddress?: boolean;
+  /** Whether it is free text, whose paragraphs, quotations and links differ from record to record. */
+  readonly isProse?: boolean;
+  /** Where the prose shares its element with other fields: the selector of the children that it consists of. */
+  readonly paragraphs?: string;
+  /** Set where its part is known better than the markup tells. */
+  readonly name?: string;
+}
+
+/** "Most" of a slot's nodes or of a list's records. */
+export const MOST = 0.7;
+
+export const recordCountOf = (spots: readonly Spot[]): number => new Set(spots.map(({ record }) => record)).size;
+
+export const holdsMostly = <Item>(items: readonly Item[], test: (item: Item) => unknown): boolean =>
+  shareOf(items, test) >= MOST;
+
+export const isList = ({ spots }: Slot): boolean => recordCountOf(spots) < spots.length;
+
+export const textsOf = (view: View, { spots }: Slot): string[] => spots.map(({ node }) => view.text(node));
+
+export const formOfSlot = (view: View, slot: Slot): TextForm => commonest(textsOf(view, slot).map(formOf))[0]!;
+
+/** The node and the elements around it in the record that show nothing more. */
+export function wrappersOf(record: PageRegion, node: NodeId): NodeId[] {
+  const { view } = record;
+  const wrappers = [node];
+  for (let above = view.tree.parent[node]!; above > 0 && regionHolds(record, above); above = view.tree.parent[above]!) {
+    if (view.length(above) !== view.length(node)) break;
+    wrappers.push(above);
+  }
+  return wrappers;
+}
+
+/** Whether most of `inner`'s nodes lie in those of `outer`. */
+export function liesIn(view: View, inner: Slot, outer: Slot): boolean {
+  return holdsMostly(inner.spots, ({ record, node }) =>
+    outer.spots.some((spot) => spot.record === record && view.holds(spot.node, node)),
+  );
+}
+
+/** Where a slot stands in its records, from 0 to 1. */
+export function placeOf(records: readonly PageRegion[], { spots, paragraphs }: Slot): number {
+  const shares = spots.map(({ record, node }) => {
+    const { view, first, last } = records[record]!;
+    if (paragraphs) node = selectIn(records[record]!, paragraphs).find((inner) => inner > node) ?? node;
+    return Math.max(0, node - first) / (view.tree.end[last]! - first);
+  });
+  return shares.reduce((sum, share) => sum + share) / shares.length;
+}
+
