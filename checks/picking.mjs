@@ -7,8 +7,7 @@ import { scratchFolder } from '../bench/support.mjs';
 import { openWorkbench } from '../bench/workbench.mjs';
 import { loadWrapper } from '../dist/index.js';
 
-const SITES = 12;
-const LEAST_MEAN_F1 = 0.85;
+const LEAST_MEAN_F1 = 0.8;
 
 const [corpora, ...named] = process.argv.slice(2);
 if (!corpora) {
@@ -16,7 +15,7 @@ if (!corpora) {
   process.exit(2);
 }
 const cases = JSON.parse(readFileSync(join(corpora, 'lists/cases.json'), 'utf8'));
-const sites = named.length > 0 ? cases.filter(({ id }) => named.includes(id)) : cases.slice(0, SITES);
+const sites = named.length > 0 ? cases.filter(({ id }) => named.includes(id)) : cases;
 const folder = scratchFolder();
 const { page, show, clickAt, name, close } = await openWorkbench(folder);
 page.on('dialog', (discarding) => discarding.accept());

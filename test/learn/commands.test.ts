@@ -169,6 +169,8 @@ test.each([
   const form = '<form><label>Mail <input name=mail></label><label>Password <input type=password name=word></label>';
   const site = await startSite({ '/list': redirect('/login'), '/login': form });
   const warnings = [];
-  await expect(auto(site.url(path), { reporter: { warn: ({ code }) => warnings.push(code) } })).rejects.toThrow('no list');
+  await expect(auto(site.url(path), { reporter: { warn: ({ code }) => warnings.push(code) } })).rejects.toThrow(
+    'no list',
+  );
   expect(warnings).toEqual(codes);
 });

@@ -64,7 +64,8 @@ export type TextForm = 'none' | 'price' | 'date' | 'number' | 'words' | 'sentenc
 
 /** Text that is longer than this is prose. */
 export const LONGEST_PHRASE = 80;
-const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}|\d[.,]\d\d ?(?:[A-Z]{3}|kr|zł|Kč)|\b(?:[A-Z]{3}|Rs\.?|kr\.?) ?\d[\d.,]*[.,]\d\d\b/u;
+const PRICE =
+  /\p{Sc} ?\d|\d ?\p{Sc}|\d[.,]\d\d ?(?:[A-Z]{3}|kr|zł|Kč)|\b(?:[A-Z]{3}|Rs\.?|kr\.?) ?\d[\d.,]*[.,]\d\d\b/u;
 const DATE =
   /\b\d\d?(?:st|nd|rd|th|\.)?,? \p{L}{3,}\.?,? (?:19|20)\d\d\b|\p{L}{3}\.? \d\d?(?:st|nd|rd|th)?, (?:19|20)\d\d\b|\b\d\d?:\d\d\b|\b\d{1,4}([./-])\d\d?\1\d{2,4}\b|\bago\b/u;
 const NUMBER = /^\P{L}*\d\P{L}*(?:\p{L}+\P{L}*)?$/u;

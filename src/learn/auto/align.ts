@@ -78,15 +78,23 @@ class Aligner {
     const { tree } = view;
     const only = (test: (node: NodeId) => boolean): Spot[][] =>
       families.map((family) => family.filter(({ node }) => test(node)));
-    const prose = proseIn(view, families.map((family) => family.map(({ node }) => node)));
+    const prose = proseIn(
+      view,
+      families.map((family) => family.map(({ node }) => node)),
+    );
     if (prose && (!isRun || prose.paragraphs)) {
       this.addText(spots, { isProse: true, paragraphs: prose.paragraphs });
-      return this.alignFamilies(only((node) => prose.fields.has(node)), level);
+      return this.alignFamilies(
+        only((node) => prose.fields.has(node)),
+        level,
+      );
     }
     if (isRun) return this.alignFamilies(families, level);
     const children = families.flat();
     const shown = children.filter(({ node }) => view.length(node) > 0);
-    const hasWords = shown.some(({ node }) => tree.isText(node)) || (shown.length > 0 && shown.every(({ node }) => this.isWords(node)));
+    const hasWords =
+      shown.some(({ node }) => tree.isText(node)) ||
+      (shown.length > 0 && shown.every(({ node }) => this.isWords(node)));
     const breaks = children.filter(
       ({ node }) => isBlock(tree, node) && (view.length(node) > 0 || tree.tag[node] === Tag.Br),
     );
@@ -101,9 +109,16 @@ class Aligner {
     const { node: model } = spots[0]!;
     // Each value of a list is taken whole, since lists of its parts would not stay in step.
     if (tree.isText(model) || recordCountOf(spots) < spots.length) return this.addText(spots);
-    const addressed = spots.filter(({ node }) => tree.tag[node] === Tag.Img || (tree.tag[node] === Tag.A && tree.attribute(node, 'href')));
+    const addressed = spots.filter(
+      ({ node }) => tree.tag[node] === Tag.Img || (tree.tag[node] === Tag.A && tree.attribute(node, 'href')),
+    );
     if (tree.hasHtmlNames) this.slots.push({ spots: addressed, isAddress: true });
-    if (level < DEEPEST_LEVEL) this.alignChildren(spots, spots.map((spot) => this.childrenOf(spot)), level);
+    if (level < DEEPEST_LEVEL)
+      this.alignChildren(
+        spots,
+        spots.map((spot) => this.childrenOf(spot)),
+        level,
+      );
   }
 }
 

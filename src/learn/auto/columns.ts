@@ -35,7 +35,12 @@ function areApart(view: View, slot: Slot, other: Slot): boolean {
 }
 
 /** What each record says about a slot. Where it lacks the slot, the rule must not stray into another field or record. */
-function lessonsFor(records: readonly PageRegion[], slot: Slot, slots: readonly Slot[], starts: readonly NodeId[]): Lesson[] {
+function lessonsFor(
+  records: readonly PageRegion[],
+  slot: Slot,
+  slots: readonly Slot[],
+  starts: readonly NodeId[],
+): Lesson[] {
   const { view } = records[0]!;
   const rivals = slots.filter((other) => areApart(view, slot, other)).flatMap(({ spots }) => spots);
   return records.map((region, index): Lesson => {
@@ -50,14 +55,22 @@ function lessonsFor(records: readonly PageRegion[], slot: Slot, slots: readonly 
 function isMet(field: FieldPlan, { region, wanted, excluded = [] }: Lesson, asAddress: boolean): boolean {
   const finds = findsOf(field, region);
   if (wanted.length === 0) return !finds.some(({ first }) => excluded.some((node) => region.view.holds(node, first)));
-  return finds.length === wanted.length && wanted.every((value) => finds.some((found) => isWanted(found, value, asAddress)));
+  return (
+    finds.length === wanted.length && wanted.every((value) => finds.some((found) => isWanted(found, value, asAddress)))
+  );
 }
 
 /** Learns from a few records, and again with those that the rule got wrong, since learning from all would be slow. */
 function learnSlot(slot: NamedSlot, all: readonly Lesson[], locale?: string): FieldPlan | undefined {
   const lessons = [
-    ...spread(all.filter(({ isComplete }) => isComplete), FIRST_LESSONS.filled),
-    ...spread(all.filter(({ isComplete }) => !isComplete), FIRST_LESSONS.empty),
+    ...spread(
+      all.filter(({ isComplete }) => isComplete),
+      FIRST_LESSONS.filled,
+    ),
+    ...spread(
+      all.filter(({ isComplete }) => !isComplete),
+      FIRST_LESSONS.empty,
+    ),
   ];
   const unlabelled = all.map(({ region }) => region);
   let best: { field: FieldPlan; errors: number } | undefined;
@@ -91,12 +104,14 @@ function withoutLead(view: View, field: FieldPlan, texts: readonly string[], loc
   const [first = ''] = texts;
   const label = openingLabelOf(first);
   const lead = label === undefined ? LEAD.exec(first)?.[0] : first.slice(0, label.length + 2);
-  if (field.type === 'url' || !lead || texts.length < LEAST_LED_TEXTS || !texts.every((text) => text.startsWith(lead))) return field;
+  if (field.type === 'url' || !lead || texts.length < LEAST_LED_TEXTS || !texts.every((text) => text.startsWith(lead)))
+    return field;
   const values = texts.map((text) => text.slice(lead.length));
   const { type, locale: spelling } = inferColumn(values, { locale, language: view.page.language });
   const isTyped = type === 'date' || type === 'money' || (label !== undefined && type === 'number');
   if (isTyped) return { ...field, type, locale: spelling };
-  const isOneFact = label !== undefined && values.every((value) => value.length <= LONGEST_PHRASE && !value.includes(': '));
+  const isOneFact =
+    label !== undefined && values.every((value) => value.length <= LONGEST_PHRASE && !value.includes(': '));
   return isOneFact ? { ...field, trim: `^${escapeRegex(lead)}` } : field;
 }
 

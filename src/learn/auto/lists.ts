@@ -1,5 +1,11 @@
 // The lists that the page's analysis has found, in the learner's terms.
-import { listsOf, LIST_THRESHOLD, possibleListsOf, type ListRecord, type PageList } from '../../analysis/lists/lists.js';
+import {
+  listsOf,
+  LIST_THRESHOLD,
+  possibleListsOf,
+  type ListRecord,
+  type PageList,
+} from '../../analysis/lists/lists.js';
 import type { Page } from '../../page/page.js';
 import { runsBelow, textIn } from '../plan/apply.js';
 import { isHeaderRow } from '../records/header-row.js';

@@ -25,7 +25,9 @@ export function snakeCase(text: string): string {
 export function agreedName(read: NameReader): (records: readonly PageRegion[], slot: Slot) => string | undefined {
   return (records, { spots }) => {
     const firsts = spots.filter((spot, index) => spot.record !== spots[index - 1]?.record);
-    const answers = spread(firsts, RECORDS_ASKED).map(({ record, node }) => snakeCase(read(records[record]!, node) ?? ''));
+    const answers = spread(firsts, RECORDS_ASKED).map(({ record, node }) =>
+      snakeCase(read(records[record]!, node) ?? ''),
+    );
     const middle = answers.toSorted()[answers.length >> 1]!;
     const isAgreed = answers.filter((answer) => answer === middle).length > answers.length / 2;
     return isAgreed && /\p{L}/u.test(middle) && middle.length <= LONGEST_NAME ? middle : undefined;
@@ -51,7 +53,9 @@ function headerOf(view: View, cell: NodeId): string | undefined {
 }
 
 const attributeAround = (record: PageRegion, node: NodeId, name: string): string | undefined =>
-  wrappersOf(record, node).map((one) => record.view.tree.attribute(one, name)).find(Boolean);
+  wrappersOf(record, node)
+    .map((one) => record.view.tree.attribute(one, name))
+    .find(Boolean);
 
 /** The header of a table's column, or the key in JSON or XML. */
 export const columnName = agreedName((record, node) => {
@@ -86,7 +90,8 @@ export const labelName = agreedName((record, node) => {
   if (opening && /\p{L}: .*\p{L}: /u.test(view.text(node)) && !/^re$/i.test(opening)) return undefined;
   if (opening) return /^(?:re|aw|fwd?)$/i.test(opening) ? 'subject' : opening;
   const text = labelNodeOf(view.tree, node);
-  const isLabel = text !== undefined && regionHolds(record, text) && labelMarkupOf(view.tree, text, node).kind === 'declared';
+  const isLabel =
+    text !== undefined && regionHolds(record, text) && labelMarkupOf(view.tree, text, node).kind === 'declared';
   return isLabel ? view.label(node) : iconLabel(view, wrappersOf(record, node).at(-1)!);
 });
 
@@ -101,7 +106,9 @@ export const captionName = agreedName((record, node) => {
 /** What shows when the pointer rests on a figure, as "Views" does. */
 export const tooltipName = agreedName((record, node) => {
   const words = attributeAround(record, node, 'title') ?? attributeAround(record, node, 'aria-label');
-  return words !== undefined && /^\p{L}+(?: \p{L}+)?$/u.test(words) && words !== record.view.text(node) ? words : undefined;
+  return words !== undefined && /^\p{L}+(?: \p{L}+)?$/u.test(words) && words !== record.view.text(node)
+    ? words
+    : undefined;
 });
 
 /** The words of each class and id that no other text of the record has, without a block's name as in `card__price`. */
@@ -112,15 +119,24 @@ function markWords(record: PageRegion, node: NodeId): string[][] {
   const isTelling = (word: string): boolean =>
     NOUNS.has(word) || (/^\p{L}{4,}$/u.test(word) && !EMPTY_WORDS.has(word) && !common.has(word));
   const isOwn = (css: string): boolean => {
-    const others = selectIn(record, css).filter((other) => view.length(other) > 0 && view.text(other) !== view.text(node));
-    return others.every((other) => view.tree.parent[other] === view.tree.parent[node] && view.tree.tag[other] === view.tree.tag[node] && view.tree.attribute(other, 'class') === view.tree.attribute(node, 'class'));
+    const others = selectIn(record, css).filter(
+      (other) => view.length(other) > 0 && view.text(other) !== view.text(node),
+    );
+    return others.every(
+      (other) =>
+        view.tree.parent[other] === view.tree.parent[node] &&
+        view.tree.tag[other] === view.tree.tag[node] &&
+        view.tree.attribute(other, 'class') === view.tree.attribute(node, 'class'),
+    );
   };
   return wrappersOf(record, node)
     .slice(0, WRAPPERS_ASKED)
     .filter((wrapper) => wrapper !== record.first || record.isRun)
     .flatMap((wrapper) => marksOf(view, wrapper))
     .filter(({ cost, css, name }) => cost <= COST.partialName && !/^ips?Type|^icon|^fa-/.test(name) && isOwn(css))
-    .map(({ name }) => wordsOf(name.replace(/^.*__(?=.)|^[A-Z][A-Za-z]*_(?=.+__$)/, '').replace(/--.*/, '')).filter(isTelling));
+    .map(({ name }) =>
+      wordsOf(name.replace(/^.*__(?=.)|^[A-Z][A-Za-z]*_(?=.+__$)/, '').replace(/--.*/, '')).filter(isTelling),
+    );
 }
 
 /** A noun of data in a class, with the word before it if that tells which one is meant, as in `old_price`. */
@@ -138,11 +154,23 @@ export function nounName(records: readonly PageRegion[], slot: Slot): string | u
 }
 
 /** Any other word of a class that is not known to tell of looks. */
-export const classWordName = agreedName((record, node) => markWords(record, node).find(({ length }) => length)?.at(-1));
+export const classWordName = agreedName((record, node) =>
+  markWords(record, node)
+    .find(({ length }) => length)
+    ?.at(-1),
+);
 
-const headingName = agreedName((record, node) => (wrappersOf(record, node).some((one) => HEADINGS.has(record.view.tree.tag[one]!)) ? 'title' : undefined));
+const headingName = agreedName((record, node) =>
+  wrappersOf(record, node).some((one) => HEADINGS.has(record.view.tree.tag[one]!)) ? 'title' : undefined,
+);
 
 /** What the page calls a slot's text, if it says so clearly. */
 export function givenName(records: readonly PageRegion[], slot: Slot): string | undefined {
-  return columnName(records, slot) ?? propertyName(records, slot) ?? labelName(records, slot) ?? nounName(records, slot) ?? headingName(records, slot);
+  return (
+    columnName(records, slot) ??
+    propertyName(records, slot) ??
+    labelName(records, slot) ??
+    nounName(records, slot) ??
+    headingName(records, slot)
+  );
 }

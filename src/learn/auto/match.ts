@@ -32,17 +32,23 @@ const LEAST_LIKENESS = 0.6;
 function labelOf(view: View, node: NodeId, previous: NodeId | undefined, hasTerms: boolean): string | undefined {
   const own = view.length(node) < 200 ? openingLabelOf(view.text(node)) : undefined;
   if (own !== undefined || previous === undefined) return own;
-  return (hasTerms && view.tree.name(previous) === 'dt') || /^.{1,25}:$/.test(view.text(previous)) ? `after ${view.text(previous)}` : undefined;
+  return (hasTerms && view.tree.name(previous) === 'dt') || /^.{1,25}:$/.test(view.text(previous))
+    ? `after ${view.text(previous)}`
+    : undefined;
 }
 
 function childrenOf(view: View, families: readonly (readonly Spot[])[]): Child[][] {
   const { tree } = view;
   const hasTerms = families.some((family) => family.filter(({ node }) => tree.name(node) === 'dt').length > 1);
-  const labels = families.map((family) => family.map(({ node }, at) => labelOf(view, node, family[at - 1]?.node, hasTerms)));
+  const labels = families.map((family) =>
+    family.map(({ node }, at) => labelOf(view, node, family[at - 1]?.node, hasTerms)),
+  );
   const labelCounts = countsOf(labels.flatMap((some) => [...new Set(some)]));
   const hasLabels = labels.some((some) => some.filter(Boolean).length > 1);
   const tagCounts = families.map((family) => countsOf(family.map(({ node }) => tree.tag[node]!)));
-  const soleTags = new Set([...tagCounts[0]!.keys()].filter((tag) => tagCounts.every((counts) => counts.get(tag) === 1)));
+  const soleTags = new Set(
+    [...tagCounts[0]!.keys()].filter((tag) => tagCounts.every((counts) => counts.get(tag) === 1)),
+  );
   return families.map((family, index) =>
     family.map(({ record, node }, at): Child => {
       const [label, text] = [labels[index]![at], view.text(node)];
@@ -50,7 +56,10 @@ function childrenOf(view: View, families: readonly (readonly Spot[])[]): Child[]
         record,
         node,
         tag: tree.hasHtmlNames && HEADINGS.has(tree.tag[node]!) ? Tag.H1 : tree.tag[node]!,
-        marks: new Set([...classNumbersOf(tree)(node), ...MARKING_ATTRIBUTES.flatMap((name) => tree.attribute(node, name) ?? [])]),
+        marks: new Set([
+          ...classNumbersOf(tree)(node),
+          ...MARKING_ATTRIBUTES.flatMap((name) => tree.attribute(node, name) ?? []),
+        ]),
         shape: shapesOf(tree)(node, node),
         text,
         form: formOf(text),
@@ -72,7 +81,9 @@ function agreement(a: Child, b: Child): number {
   const isOnlyMarked = (a.marks.size * b.marks.size === 0 || a.isSoleOfTag) && a.form === b.form;
   if (a.tag === b.tag ? marks < 0.4 && !isBuiltAlike && !isOnlyMarked && a.tag !== Tag.H1 : !hasSameMarks) return 0;
   const isLabelledAlike = a.label !== undefined && a.label === b.label;
-  return 2 * marks ** 2 + shape + Number(a.form === b.form) + Number(a.text === b.text) / 2 + 2 * Number(isLabelledAlike);
+  return (
+    2 * marks ** 2 + shape + Number(a.form === b.form) + Number(a.text === b.text) / 2 + 2 * Number(isLabelledAlike)
+  );
 }
 
 /** Adds a record's children to the columns with which they agree most, in order. The rest start new columns. */
@@ -86,7 +97,7 @@ function extended(columns: readonly Child[][], family: readonly Child[]): Child[
     for (let y = family.length - 1; y >= 0; y--)
       best[x]![y] = Math.max(best[x + 1]![y]!, best[x]![y + 1]!, best[x + 1]![y + 1]! + scores[x]![y]!);
   const result: Child[][] = [];
-  for (let x = 0, y = 0; x < columns.length || y < family.length; ) {
+  for (let x = 0, y = 0; x < columns.length || y < family.length;) {
     const score = scores[x]?.[y] ?? 0;
     if (score > 0 && best[x]![y] === best[x + 1]![y + 1]! + score) result.push([...columns[x++]!, family[y++]!]);
     else if (x < columns.length && best[x]![y] === best[x + 1]![y]) result.push(columns[x++]!);
@@ -106,9 +117,20 @@ function areValuesOfList({ tree }: View, children: readonly Child[]): boolean {
   const isOfOneSort = (sortOf: (child: Child) => unknown): boolean =>
     [...countsOf(children.map(sortOf)).values()].some((count) => count >= 0.8 * children.length);
   const areAlike = isOfOneSort(({ form }) => form.replace('sentence', 'words')) || most > least + 3;
-  const areBuiltAlike = holdsMostly(children, ({ shape }) => shapeLikeness(shape, children[0]!.shape) >= LEAST_LIKENESS);
-  const areBullets = tag === Tag.Li && least > 2 && isOfOneSort(({ marks: own }) => [...own].join()) && !children.some(({ form }) => form === 'date' || form === 'price');
-  return ((varies && areAlike) || areBullets) && areBuiltAlike && (ITEM_TAGS.has(tag) || (marks.size > 0 && most > least + 1 && tag !== Tag.Ul));
+  const areBuiltAlike = holdsMostly(
+    children,
+    ({ shape }) => shapeLikeness(shape, children[0]!.shape) >= LEAST_LIKENESS,
+  );
+  const areBullets =
+    tag === Tag.Li &&
+    least > 2 &&
+    isOfOneSort(({ marks: own }) => [...own].join()) &&
+    !children.some(({ form }) => form === 'date' || form === 'price');
+  return (
+    ((varies && areAlike) || areBullets) &&
+    areBuiltAlike &&
+    (ITEM_TAGS.has(tag) || (marks.size > 0 && most > least + 1 && tag !== Tag.Ul))
+  );
 }
 
 /** Each family is the children of one node. Gives the groups of children that play one part. */
@@ -118,13 +140,22 @@ export function matchChildren(view: View, families: readonly (readonly Spot[])[]
   const all = children.flat();
   const groups: Child[][] = [];
   if (!tree.hasHtmlNames) groups.push(...groupBy(all, ({ tag }) => tag).values());
-  else if (all.every(({ tag }) => tag === Tag.Td || tag === Tag.Th) && holdsMostly(families, ({ length }) => length === families[0]!.length)) {
+  else if (
+    all.every(({ tag }) => tag === Tag.Td || tag === Tag.Th) &&
+    holdsMostly(families, ({ length }) => length === families[0]!.length)
+  ) {
     const places = new Map(children.flatMap((family) => family.map((child, place) => [child, place] as const)));
     groups.push(...groupBy(all, (child) => places.get(child)).values());
   } else {
     const unlabelled = all.filter(({ label, tag }) => label === undefined && tag !== Tag.Td);
     const kinds = groupBy(unlabelled, ({ tag, marks }) => `${tag} ${[...marks][0]}`);
-    const isUniform = (kind: Child[]): boolean => recordCountOf(kind) > 1 && holdsMostly(kind, ({ marks }) => setLikeness(marks, kind[0]!.marks) > (ITEM_TAGS.has(kind[0]!.tag) ? 0.6 : 0.8) || marks.size === 0);
+    const isUniform = (kind: Child[]): boolean =>
+      recordCountOf(kind) > 1 &&
+      holdsMostly(
+        kind,
+        ({ marks }) =>
+          setLikeness(marks, kind[0]!.marks) > (ITEM_TAGS.has(kind[0]!.tag) ? 0.6 : 0.8) || marks.size === 0,
+      );
     groups.push(...[...kinds.values()].filter((kind) => isUniform(kind) && areValuesOfList(view, kind)));
     const listed = new Set(groups.flat());
     const rest = children.map((family) => family.filter((child) => !listed.has(child)).slice(0, MOST_CHILDREN));

@@ -14,7 +14,8 @@ import { formOfSlot, holdsMostly, liesIn, recordCountOf, wrappersOf, type Slot, 
 const OLD_PRICE = /\b(?:old|was|compare|original|previous|before|list price|rrp|msrp|strike\w*|crossed|del)\b/;
 const SALE_PRICE = /\b(?:sale|special|current|now|final|reduced|discounted)\b/;
 /** An amount that is not what the thing costs. */
-const OTHER_AMOUNT = /\b(?:sav(?:e|ings?)|off|shipping|delivery|month|mo|per|unit|coupon|tax|vat|members?|family|club|loyalty)\b/i;
+const OTHER_AMOUNT =
+  /\b(?:sav(?:e|ings?)|off|shipping|delivery|month|mo|per|unit|coupon|tax|vat|members?|family|club|loyalty)\b/i;
 const RANGE_OR_EXTRA = /\d\s*(?:\p{Pd}|to|\+|\/)\s*\p{Sc}?\s?\d|\b(?:save|off|shipping|month|mo|per|or|tax|vat)\b/iu;
 const LONGEST_PAIR = 70;
 const LONGEST_LABEL = 16;
@@ -26,10 +27,14 @@ const byRecord = (spots: readonly Spot[]): Spot[] => spots.toSorted((a, b) => a.
 function signatureOf(records: readonly PageRegion[], { spots }: Slot): Set<string> {
   const { record, node } = spots[0]!;
   const { tree } = records[record]!.view;
-  const marks = wrappersOf(records[record]!, node).slice(0, LEVELS_NAMED).flatMap((wrapper) => [
-    ...classNumbersOf(tree)(wrapper).map(String),
-    ...(HEADINGS.has(tree.tag[wrapper]!) ? ['heading'] : ['time', 'img'].filter((name) => name === tree.name(wrapper))),
-  ]);
+  const marks = wrappersOf(records[record]!, node)
+    .slice(0, LEVELS_NAMED)
+    .flatMap((wrapper) => [
+      ...classNumbersOf(tree)(wrapper).map(String),
+      ...(HEADINGS.has(tree.tag[wrapper]!)
+        ? ['heading']
+        : ['time', 'img'].filter((name) => name === tree.name(wrapper))),
+    ]);
   return new Set(marks);
 }
 
@@ -56,7 +61,12 @@ function withLayoutsJoined(records: readonly PageRegion[], slots: readonly Slot[
   for (const slot of slots.toSorted((a, b) => recordCountOf(b.spots) - recordCountOf(a.spots))) {
     const at = joined.findIndex((other) => areOneField(records, other, slot));
     if (at < 0) joined.push(slot);
-    else joined[at] = { ...joined[at]!, isProse: joined[at]!.isProse || slot.isProse, spots: byRecord([...joined[at]!.spots, ...slot.spots]) };
+    else
+      joined[at] = {
+        ...joined[at]!,
+        isProse: joined[at]!.isProse || slot.isProse,
+        spots: byRecord([...joined[at]!.spots, ...slot.spots]),
+      };
   }
   return joined;
 }
@@ -69,7 +79,11 @@ function roleOf(record: PageRegion, node: NodeId): Role {
   const wrappers = wrappersOf(record, node).slice(0, LEVELS_NAMED);
   const names = wrappers.flatMap((wrapper) => markupNamesOf(tree).of(wrapper)).join(' ');
   const around = [node, ...view.ancestors(node).slice(0, LEVELS_NAMED)].filter((one) => regionHolds(record, one));
-  const line = around.findLast((one) => view.length(one) < view.length(node) + LONGEST_LABEL && lettersOf(view.text(one)).replace(/\D/g, '') === lettersOf(view.text(node)).replace(/\D/g, ''));
+  const line = around.findLast(
+    (one) =>
+      view.length(one) < view.length(node) + LONGEST_LABEL &&
+      lettersOf(view.text(one)).replace(/\D/g, '') === lettersOf(view.text(node)).replace(/\D/g, ''),
+  );
   const words = `${names} ${view.text(line ?? node).toLowerCase()}`;
   if (around.some((one) => isStruck(tree, one)) || OLD_PRICE.test(words)) return 'old';
   if (OTHER_AMOUNT.test(words)) return 'other';
@@ -82,35 +96,60 @@ function withPricesSorted(records: readonly PageRegion[], slots: readonly Slot[]
   const isCell = ({ spots: [spot] }: Slot): boolean =>
     wrappersOf(records[spot!.record]!, spot!.node).some((node) => view.tree.tag[node] === Tag.Td);
   const amounts = slots.filter(
-    (slot) => view.tree.hasHtmlNames && !slot.isAddress && slot.spots.length <= 2 * records.length && formOfSlot(view, slot) === 'price' && !isCell(slot) && (!labelName(records, slot) || /price/.test(labelName(records, slot)!)),
+    (slot) =>
+      view.tree.hasHtmlNames &&
+      !slot.isAddress &&
+      slot.spots.length <= 2 * records.length &&
+      formOfSlot(view, slot) === 'price' &&
+      !isCell(slot) &&
+      (!labelName(records, slot) || /price/.test(labelName(records, slot)!)),
   );
   const isAmount = (node: NodeId): boolean => formOf(view.text(node)) === 'price' && view.length(node) < 30;
   const holdsAnother = (spot: Spot): boolean =>
-    amounts.some(({ spots }) => spots.some(({ node }) => node !== spot.node && view.holds(spot.node, node) && isAmount(node)));
+    amounts.some(({ spots }) =>
+      spots.some(({ node }) => node !== spot.node && view.holds(spot.node, node) && isAmount(node)),
+    );
   const offers = amounts
     .flatMap((slot) => slot.spots.map((spot) => ({ ...spot, slot })))
     .filter((spot) => isAmount(spot.node) && !holdsAnother(spot))
     .map((spot) => ({ ...spot, role: roleOf(records[spot.record]!, spot.node) }));
-  const amountOf = ({ node }: Spot): number => scanMoney(view.text(node), { language: view.page.language })[0]?.value?.amount ?? 0;
+  const amountOf = ({ node }: Spot): number =>
+    scanMoney(view.text(node), { language: view.page.language })[0]?.value?.amount ?? 0;
   const isPair = (a: Spot, b: Spot): boolean => {
     const text = textBetween(view.tree, Math.min(a.node, b.node), view.tree.end[Math.max(a.node, b.node)]!);
-    return text.length < LONGEST_PAIR && !RANGE_OR_EXTRA.test(text) && text.match(/\p{Sc}/gu)?.every((sign, _, [other]) => sign === other) !== false;
+    return (
+      text.length < LONGEST_PAIR &&
+      !RANGE_OR_EXTRA.test(text) &&
+      text.match(/\p{Sc}/gu)?.every((sign, _, [other]) => sign === other) !== false
+    );
   };
   const [prices, oldPrices]: [Spot[], Spot[]] = [[], []];
   for (const own of groupBy(offers, ({ record }) => record).values()) {
-    const [sale, plain, old] = (['sale', 'plain', 'old'] as const).map((role) => own.find((offer) => offer.role === role));
+    const [sale, plain, old] = (['sale', 'plain', 'old'] as const).map((role) =>
+      own.find((offer) => offer.role === role),
+    );
     // Style sheets are not read, so of two amounts side by side the higher is taken to be struck out.
     const first = sale ?? plain;
-    const beside = first && own.find((offer) => offer.role !== 'other' && offer.role !== 'old' && amountOf(offer) !== amountOf(first) && isPair(first, offer));
+    const beside =
+      first &&
+      own.find(
+        (offer) =>
+          offer.role !== 'other' && offer.role !== 'old' && amountOf(offer) !== amountOf(first) && isPair(first, offer),
+      );
     const [price, higher] = first && beside && amountOf(beside) < amountOf(first) ? [beside, first] : [first, beside];
     const former = old ?? higher;
     if (price) prices.push(price);
     if (former) oldPrices.push(former);
   }
-  const sources = new Set(offers.filter((offer) => prices.includes(offer) || oldPrices.includes(offer)).map(({ slot }) => slot));
+  const sources = new Set(
+    offers.filter((offer) => prices.includes(offer) || oldPrices.includes(offer)).map(({ slot }) => slot),
+  );
   if (sources.size < 2 && oldPrices.length === 0) return slots;
   // A word in the place of an amount, such as "Free", stays in the column.
-  const words = [...sources].filter((slot) => slot.spots.some((spot) => prices.some(({ node }) => node === spot.node))).flatMap(({ spots }) => spots).filter(({ record, node }) => !isAmount(node) && !prices.some((price) => price.record === record));
+  const words = [...sources]
+    .filter((slot) => slot.spots.some((spot) => prices.some(({ node }) => node === spot.node)))
+    .flatMap(({ spots }) => spots)
+    .filter(({ record, node }) => !isAmount(node) && !prices.some((price) => price.record === record));
   const sorted: Slot[] = [
     { name: 'price', spots: byRecord([...prices, ...new Map(words.map((spot) => [spot.record, spot])).values()]) },
     { name: 'old_price', spots: byRecord(oldPrices) },

@@ -5,7 +5,16 @@ import type { NodeId } from '../../page/tree.js';
 import { spread } from '../../values/groups.js';
 import { mean, shareOf } from '../../values/statistics.js';
 import { regionHolds, type PageRegion } from '../view.js';
-import { agreedName, captionName, classWordName, columnName, labelName, nounName, propertyName, tooltipName } from './markup-name.js';
+import {
+  agreedName,
+  captionName,
+  classWordName,
+  columnName,
+  labelName,
+  nounName,
+  propertyName,
+  tooltipName,
+} from './markup-name.js';
 import { formOfSlot, holdsMostly, isList, liesIn, recordCountOf, textsOf, wrappersOf, type Slot } from './slot.js';
 
 export interface Naming {
@@ -14,7 +23,8 @@ export interface Naming {
   readonly basis: 'role' | 'page' | 'form';
 }
 
-const PROFILE_LINK = /(?:^|[/.?&])(?:authors?|members?|users?|u|profiles?|people|memberlist|contributors?)(?:[/.=?]|$)|\/[~@]/i;
+const PROFILE_LINK =
+  /(?:^|[/.?&])(?:authors?|members?|users?|u|profiles?|people|memberlist|contributors?)(?:[/.=?]|$)|\/[~@]/i;
 const AUTHOR_NAME = /\b(?:author|user ?name|byline|poster|nick(?:name)?)\b/;
 const TITLE_NAME = /\b(?:title|name|headline|hed|heading)\b/;
 const POST_NAME = /\b(?:post|comment|message|reply|answer|review)s?\b/;
@@ -60,11 +70,17 @@ function profileOf(records: readonly PageRegion[], slot: Slot): Profile {
   const [texts, form] = [textsOf(view, slot), formOfSlot(view, slot)];
   const sample = spread(slot.spots, 9).map(({ record, node }) => {
     const region = records[record]!;
-    const isClose = (one: NodeId): boolean => regionHolds(region, one) && (one !== region.first || Boolean(region.isRun)) && view.length(one) < 2 * view.length(node) + 8;
+    const isClose = (one: NodeId): boolean =>
+      regionHolds(region, one) &&
+      (one !== region.first || Boolean(region.isRun)) &&
+      view.length(one) < 2 * view.length(node) + 8;
     return [...new Set([...wrappersOf(region, node).slice(0, 1), ...view.ancestors(node).filter(isClose)])];
   });
   const within = (test: (node: NodeId) => boolean): boolean => shareOf(sample, (nodes) => nodes.some(test)) > 0.5;
-  const isDate = !slot.isProse && (form === 'date' || within((node) => view.tree.name(node) === 'time')) && holdsMostly(texts, ({ length }) => length < LEAST_BODY_LENGTH);
+  const isDate =
+    !slot.isProse &&
+    (form === 'date' || within((node) => view.tree.name(node) === 'time')) &&
+    holdsMostly(texts, ({ length }) => length < LEAST_BODY_LENGTH);
   return {
     slot,
     stated: slot.name ?? columnName(records, slot) ?? (slot.isProse ? undefined : labelName(records, slot)),
@@ -75,7 +91,12 @@ function profileOf(records: readonly PageRegion[], slot: Slot): Profile {
     fill: recordCountOf(slot.spots) / records.length,
     variety: new Set(texts).size / texts.length,
     within,
-    isCalled: (names) => within((node) => markupNamesOf(view.tree).of(node).some((name) => names.test(name))),
+    isCalled: (names) =>
+      within((node) =>
+        markupNamesOf(view.tree)
+          .of(node)
+          .some((name) => names.test(name)),
+      ),
   };
 }
 
@@ -89,7 +110,10 @@ function bestFor(profiles: readonly Profile[], evidenceOf: (profile: Profile) =>
 const count = (...facts: boolean[]): number => facts.filter(Boolean).length;
 
 /** Finds the title, the author, the date and the body. In a thread the body is what a record is, and there is no title. */
-function rolesOf(records: readonly PageRegion[], profiles: readonly Profile[]): { roles: Map<Profile, string>; isThread: boolean } {
+function rolesOf(
+  records: readonly PageRegion[],
+  profiles: readonly Profile[],
+): { roles: Map<Profile, string>; isThread: boolean } {
   const { view, first } = records[0]!;
   const { tree } = view;
   const roles = new Map<Profile, string>();
@@ -97,34 +121,95 @@ function rolesOf(records: readonly PageRegion[], profiles: readonly Profile[]): 
   const give = (profile: Profile | undefined, name: string): unknown => profile && roles.set(profile, name);
   const isHeading = (node: NodeId): boolean => HEADINGS.has(tree.tag[node]!);
   const isLink = (node: NodeId): boolean => tree.tag[node] === Tag.A;
-  const isProfileLink = (node: NodeId): boolean => isLink(node) && PROFILE_LINK.test(tree.attribute(node, 'href') ?? '');
+  const isProfileLink = (node: NodeId): boolean =>
+    isLink(node) && PROFILE_LINK.test(tree.attribute(node, 'href') ?? '');
 
   const author = bestFor(free(), (one) => {
     const followsBy = holdsMostly(one.slot.spots, ({ node }) => /^(?:\p{L}+ )?by$/iu.test(view.label(node)));
     const isNamedOtherwise = one.noun !== undefined && !/name|author|user|byline/.test(one.noun);
     const evidence = count(one.within(isProfileLink), one.isCalled(AUTHOR_NAME), followsBy);
-    return one.isText && one.length < LONGEST_AUTHOR && !isNamedOtherwise && evidence > 0 && (evidence + one.variety) * one.fill;
+    return (
+      one.isText &&
+      one.length < LONGEST_AUTHOR &&
+      !isNamedOtherwise &&
+      evidence > 0 &&
+      (evidence + one.variety) * one.fill
+    );
   });
-  const isPost = markupNamesOf(tree).of(first).some((name) => POST_NAME.test(name));
+  const isPost = markupNamesOf(tree)
+    .of(first)
+    .some((name) => POST_NAME.test(name));
   const title = bestFor(free(), (one) => {
-    if (!one.isText || one.slot.isProse || one.fill < LEAST_TITLE_FILL || one.variety < 0.5 || one === author) return false;
+    if (!one.isText || one.slot.isProse || one.fill < LEAST_TITLE_FILL || one.variety < 0.5 || one === author)
+      return false;
     const isNamedOtherwise = one.noun !== undefined && !TITLE_NAME.test(one.noun) && !TITLE_NOUNS.test(one.noun);
-    const evidence = count(one.within(isHeading), one.within(isHeading), one.within(isLink), one.isCalled(TITLE_NAME), one.length > 15);
-    return 1 + evidence + 2 * count(one.variety > 0.9) - 2 * count(isNamedOtherwise) - count(one.length > 100, one.length > 160, one.length < 8, one.length < 8);
+    const evidence = count(
+      one.within(isHeading),
+      one.within(isHeading),
+      one.within(isLink),
+      one.isCalled(TITLE_NAME),
+      one.length > 15,
+    );
+    return (
+      1 +
+      evidence +
+      2 * count(one.variety > 0.9) -
+      2 * count(isNamedOtherwise) -
+      count(one.length > 100, one.length > 160, one.length < 8, one.length < 8)
+    );
   });
-  const body = bestFor(free(), (one) => one.isText && (one !== title || !(one.within(isHeading) || one.within(isLink) || one.isCalled(TITLE_NAME))) && (Boolean(one.slot.isProse) || one.length > LEAST_BODY_LENGTH) && one.length * one.fill * one.variety * (BODY_NOUNS.test(one.noun ?? '') ? 3 : 1));
-  const hasTitle = title !== undefined && title !== body && title.length > 20 && (title.within(isHeading) || title.within(isLink));
-  const isThread = body !== undefined && !hasTitle && (author !== undefined || (Boolean(body.slot.isProse) && (isPost || profiles.some(({ isDate }) => isDate))));
+  const body = bestFor(
+    free(),
+    (one) =>
+      one.isText &&
+      (one !== title || !(one.within(isHeading) || one.within(isLink) || one.isCalled(TITLE_NAME))) &&
+      (Boolean(one.slot.isProse) || one.length > LEAST_BODY_LENGTH) &&
+      one.length * one.fill * one.variety * (BODY_NOUNS.test(one.noun ?? '') ? 3 : 1),
+  );
+  const hasTitle =
+    title !== undefined && title !== body && title.length > 20 && (title.within(isHeading) || title.within(isLink));
+  const isThread =
+    body !== undefined &&
+    !hasTitle &&
+    (author !== undefined || (Boolean(body.slot.isProse) && (isPost || profiles.some(({ isDate }) => isDate))));
   give(body, isThread ? 'text' : BODY_NOUNS.test(body?.noun ?? '') ? body!.noun! : 'description');
   if (isThread) {
-    give(author ?? bestFor(free(), (one) => one.isText && one.length < LONGEST_AUTHOR && one.fill >= LEAST_TITLE_FILL && one.variety), 'author');
+    give(
+      author ??
+        bestFor(
+          free(),
+          (one) => one.isText && one.length < LONGEST_AUTHOR && one.fill >= LEAST_TITLE_FILL && one.variety,
+        ),
+      'author',
+    );
   } else {
     // In a list of people, the link to a profile is the record's name.
     const name = title === body || (!title?.within(isHeading) && author?.within(isHeading)) ? undefined : title;
     give(author, name ? 'author' : (author?.noun ?? 'name'));
-    if (name && !profiles.some(({ stated }) => stated === 'title' || stated === 'name')) give(name, name.noun !== undefined && (TITLE_NOUNS.test(name.noun) || !(name.within(isHeading) || name.within(isLink))) ? name.noun : 'title');
+    if (name && !profiles.some(({ stated }) => stated === 'title' || stated === 'name'))
+      give(
+        name,
+        name.noun !== undefined && (TITLE_NOUNS.test(name.noun) || !(name.within(isHeading) || name.within(isLink)))
+          ? name.noun
+          : 'title',
+      );
   }
-  give(bestFor(free(), (one) => one.isDate && !/^(?!posted|published|answered|asked)./.test(leadName(records, one.slot) ?? '') && one.fill * (1 + one.variety + count(one.within(isLink), one.within((node) => tree.name(node) === 'time')))), 'date');
+  give(
+    bestFor(
+      free(),
+      (one) =>
+        one.isDate &&
+        !/^(?!posted|published|answered|asked)./.test(leadName(records, one.slot) ?? '') &&
+        one.fill *
+          (1 +
+            one.variety +
+            count(
+              one.within(isLink),
+              one.within((node) => tree.name(node) === 'time'),
+            )),
+    ),
+    'date',
+  );
   return { roles, isThread };
 }
 
@@ -135,30 +220,53 @@ function namingOf(records: readonly PageRegion[], profile: Profile, taken: Reado
   const name =
     stated ??
     (isDate ? leadName(records, slot) : undefined) ??
-    (noun === undefined || /^(?:count|number|size|title|name|badge)$/.test(noun) ? (unitName(records, slot) ?? formName(records, slot)) : undefined) ??
+    (noun === undefined || /^(?:count|number|size|title|name|badge)$/.test(noun)
+      ? (unitName(records, slot) ?? formName(records, slot))
+      : undefined) ??
     (form === 'price' && !noun?.includes('price') ? 'price' : undefined) ??
     (isFigure ? (captionName(records, slot) ?? tooltipName(records, slot)) : undefined) ??
-    (noun === undefined || taken.has(noun) || (isFigure && /^(?:title|name|author|description)$/.test(noun)) ? undefined : noun);
+    (noun === undefined || taken.has(noun) || (isFigure && /^(?:title|name|author|description)$/.test(noun))
+      ? undefined
+      : noun);
   if (name !== undefined) return { name, basis: 'page' };
   const isBadge = form === 'words' && fill < LEAST_TITLE_FILL && variety <= 0.5 && !isList(slot);
   const isYear = holdsMostly(textsOf(records[0]!.view, slot), (text) => /^(?:19|20)\d\d$/.test(text));
   const word = classWordName(records, slot);
-  const guess = isYear ? 'year' : ((word === noun ? undefined : word) ?? (isDate ? 'date' : isBadge ? 'badge' : form === 'number' ? 'number' : 'text'));
+  const guess = isYear
+    ? 'year'
+    : ((word === noun ? undefined : word) ??
+      (isDate ? 'date' : isBadge ? 'badge' : form === 'number' ? 'number' : 'text'));
   return { name: guess, basis: 'form' };
 }
 
 /** A name for each slot of text. Two may get the same. */
-export function namesOfTexts(records: readonly PageRegion[], slots: readonly Slot[]): { names: Map<Slot, Naming>; isThread: boolean } {
+export function namesOfTexts(
+  records: readonly PageRegion[],
+  slots: readonly Slot[],
+): { names: Map<Slot, Naming>; isThread: boolean } {
   const { view } = records[0]!;
   const profiles = slots.map((slot) => profileOf(records, slot));
   // A line such as "by Ann Lee" is named after what it holds.
   const innerOf = ({ slot }: Profile): Profile[] =>
-    slot.isProse ? [] : profiles.filter((other) => other.slot !== slot && other.fill > 0.5 && liesIn(view, other.slot, slot));
-  const isLine = (profile: Profile): boolean => innerOf(profile).some(({ length }) => 3 * length > profile.length) && !profile.stated;
-  const lines = profiles.filter((profile) => isLine(profile) && !profile.within((node) => HEADINGS.has(view.tree.tag[node]!)));
-  const { roles, isThread } = rolesOf(records, profiles.filter((profile) => !lines.includes(profile)));
+    slot.isProse
+      ? []
+      : profiles.filter((other) => other.slot !== slot && other.fill > 0.5 && liesIn(view, other.slot, slot));
+  const isLine = (profile: Profile): boolean =>
+    innerOf(profile).some(({ length }) => 3 * length > profile.length) && !profile.stated;
+  const lines = profiles.filter(
+    (profile) => isLine(profile) && !profile.within((node) => HEADINGS.has(view.tree.tag[node]!)),
+  );
+  const { roles, isThread } = rolesOf(
+    records,
+    profiles.filter((profile) => !lines.includes(profile)),
+  );
   const names = new Map<Slot, Naming>(
-    profiles.map((profile) => [profile.slot, roles.has(profile) ? { name: roles.get(profile)!, basis: 'role' } : namingOf(records, profile, new Set(roles.values()))]),
+    profiles.map((profile) => [
+      profile.slot,
+      roles.has(profile)
+        ? { name: roles.get(profile)!, basis: 'role' }
+        : namingOf(records, profile, new Set(roles.values())),
+    ]),
   );
   for (const line of lines) {
     const inner = innerOf(line).map(({ slot }) => names.get(slot)!.name);

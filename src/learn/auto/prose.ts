@@ -22,25 +22,31 @@ const SENTENCE_END = /[.!?…。！？]["'”’)]?$/;
 const SENTENCE_LENGTH = { ended: 20, open: 120 };
 const LEAST_FLOW_SHARE = 0.4;
 
-const isSentence = (line: string): boolean => line.length >= SENTENCE_LENGTH[SENTENCE_END.test(line) ? 'ended' : 'open'];
+const isSentence = (line: string): boolean =>
+  line.length >= SENTENCE_LENGTH[SENTENCE_END.test(line) ? 'ended' : 'open'];
 
 /** Whether a line is part of something written, as "Hi," and "Thanks!" are too. */
 const isWritten = (line: string): boolean => isSentence(line) || /[,:]$/.test(line) || SENTENCE_END.test(line);
 
 /** Whether an editor for rich text would write this node. */
 function isFlow({ tree }: View, node: NodeId): boolean {
-  const isPlainBox = tree.tag[node] === Tag.Div && !tree.hasAttribute(node, 'class') && tree.children(node).every((child) => !isBlock(tree, child) || tree.tag[child] === Tag.Br);
+  const isPlainBox =
+    tree.tag[node] === Tag.Div &&
+    !tree.hasAttribute(node, 'class') &&
+    tree.children(node).every((child) => !isBlock(tree, child) || tree.tag[child] === Tag.Br);
   return !isBlock(tree, node) || FLOW_BLOCKS.has(tree.tag[node]!) || isPlainBox;
 }
 
 /** The children that the template puts there: most records have just one like it, or start or end with a figure, a link or bold type. */
 function fieldsAmong(view: View, families: readonly NodeId[][]): Set<NodeId> {
   const { tree } = view;
-  const isPlain = (node: NodeId): boolean => tree.isText(node) || (tree.tag[node] === Tag.P && !tree.hasAttribute(node, 'class'));
+  const isPlain = (node: NodeId): boolean =>
+    tree.isText(node) || (tree.tag[node] === Tag.P && !tree.hasAttribute(node, 'class'));
   const fields = new Set<NodeId>();
   // A field is known by its first class, if others tell its state, or else by all of them.
   for (const classCount of families.length > 1 ? [1, Infinity] : []) {
-    const kindOf = (node: NodeId): string => `${tree.tag[node]} ${classNumbersOf(tree)(node).slice(0, classCount).join()}`;
+    const kindOf = (node: NodeId): string =>
+      `${tree.tag[node]} ${classNumbersOf(tree)(node).slice(0, classCount).join()}`;
     const kinds = families.map((family) => countsOf(family.filter((node) => view.length(node) > 0).map(kindOf)));
     for (const [kind, nodes] of groupBy(families.flat(), kindOf)) {
       const counts = kinds.map((family) => family.get(kind) ?? 0);
@@ -52,10 +58,14 @@ function fieldsAmong(view: View, families: readonly NodeId[][]): Set<NodeId> {
   const isFieldLike = (node: NodeId): boolean => {
     const { from, to } = view.index.spanOf(node);
     const isSetOff = ({ link, isBold }: TextRun): boolean => link !== NONE || isBold;
-    return ['price', 'date', 'number'].includes(formOf(view.text(node))) || view.index.runs.slice(from, to).every(isSetOff);
+    return (
+      ['price', 'date', 'number'].includes(formOf(view.text(node))) || view.index.runs.slice(from, to).every(isSetOff)
+    );
   };
   for (const edge of families.length > 1 ? [0, 0, -1, -1] : []) {
-    const nodes = families.flatMap((family) => family.filter((node) => !fields.has(node) && view.length(node) > 0).at(edge) ?? []).filter(isFieldLike);
+    const nodes = families
+      .flatMap((family) => family.filter((node) => !fields.has(node) && view.length(node) > 0).at(edge) ?? [])
+      .filter(isFieldLike);
     if (nodes.length >= MOST * families.length) for (const node of nodes) fields.add(node);
   }
   return fields;
@@ -98,12 +108,23 @@ export function proseIn(view: View, families: readonly NodeId[][]): Prose | unde
   const isBareAt = (place: number): boolean => texts.every((lines) => !isWritten(lines.at(place)!));
   const places = Array.from({ length: fewest }, (_, place) => [place, -1 - place]).flat();
   const isRegular = texts.length > 1 && fewest > 1 && Math.max(...counts) - fewest <= 1 && places.some(isBareAt);
-  const isQuoting = families.some((family) => family.some((node) => view.tree.name(node) === 'blockquote' && !fields.has(node)));
-  const areParagraphs = (lines: readonly string[]): boolean => lines.some(isSentence) && (lines.length > 2 || lines.filter(isWritten).length > 1);
+  const isQuoting = families.some((family) =>
+    family.some((node) => view.tree.name(node) === 'blockquote' && !fields.has(node)),
+  );
+  const areParagraphs = (lines: readonly string[]): boolean =>
+    lines.some(isSentence) && (lines.length > 2 || lines.filter(isWritten).length > 1);
   const hasParagraphs = !isRegular && (isQuoting || texts.some(areParagraphs));
   // Words between a template's fields are cut in pieces by every link or stress among them.
-  const isCut = fields.size > 0 && Math.max(...counts) === 1 && texts.some(([line]) => isSentence(line!)) && flows.some((flow) => flow.filter((node) => view.tree.isText(node)).length > 1);
-  if (!(hasParagraphs || isCut) || !holdsMostly(texts, (lines) => lines.length === 1 || lines.some(isWritten) || isSentence(lines.join(' ')))) return undefined;
+  const isCut =
+    fields.size > 0 &&
+    Math.max(...counts) === 1 &&
+    texts.some(([line]) => isSentence(line!)) &&
+    flows.some((flow) => flow.filter((node) => view.tree.isText(node)).length > 1);
+  if (
+    !(hasParagraphs || isCut) ||
+    !holdsMostly(texts, (lines) => lines.length === 1 || lines.some(isWritten) || isSentence(lines.join(' ')))
+  )
+    return undefined;
   const rest = families.flat().filter((node) => !fields.has(node) && view.length(node) > 0);
   const flow = rest.filter((node) => isFlow(view, node));
   return { fields, paragraphs: fields.size > 0 ? selectorOf(view, flow, fields) : undefined };

@@ -12,7 +12,8 @@ import { namesOfTexts } from './names.js';
 import { formOfSlot, holdsMostly, isList, liesIn, placeOf, recordCountOf, textsOf, type Slot } from './slot.js';
 
 const LABELS = new TagSet('dt label th');
-const CONTROL_NAME = /\b(?:btn|button|buttons|actions?|toolbar|dropdown|menu|tooltip|popover|popup|modal|share|signature|avatar)\b/;
+const CONTROL_NAME =
+  /\b(?:btn|button|buttons|actions?|toolbar|dropdown|menu|tooltip|popover|popup|modal|share|signature|avatar)\b/;
 const UNSEEN_NAME = /^(?:sr only|visually ?hidden|screen reader(?: text| only)?|hidden|d none|hide)$/;
 /** The share of the records that must fill a column: one that the page names, and any other. */
 const LEAST_FILLED = { named: 0.1, unnamed: 0.3 };
@@ -36,7 +37,10 @@ function isControl(records: readonly PageRegion[], { spots, isProse }: Slot): bo
   const { view, first, last } = record;
   const half = (view.end(last) - view.start(first)) / 2;
   return [node, ...view.ancestors(node)].some(
-    (one) => regionHolds(record, one) && view.length(one) < (isProse ? 0 : half) && (view.tree.name(one) === 'button' || controlTest(view)(one)),
+    (one) =>
+      regionHolds(record, one) &&
+      view.length(one) < (isProse ? 0 : half) &&
+      (view.tree.name(one) === 'button' || controlTest(view)(one)),
   );
 }
 
@@ -53,16 +57,22 @@ function isTemplate(records: readonly PageRegion[], slot: Slot): boolean {
   if (form === 'price' || form === 'date' || !tree.hasHtmlNames) return false;
   const isRepetitive = 2 * distinct <= texts.length;
   const isLabel = (one: NodeId): boolean =>
-    LABELS.has(tree.tag[one]!) && (distinct === 1 || tree.children(tree.parent[one]!).filter((other) => tree.tag[other] === tree.tag[one]).length > 1);
+    LABELS.has(tree.tag[one]!) &&
+    (distinct === 1 ||
+      tree.children(tree.parent[one]!).filter((other) => tree.tag[other] === tree.tag[one]).length > 1);
   if (isRepetitive && around.some(isLabel)) return true;
-  if (holdsMostly(texts, (text) => /^(?:by|on|in|at|from|and|\p{L})$/iu.test(text)) && !columnName(records, slot)) return true;
+  if (holdsMostly(texts, (text) => /^(?:by|on|in|at|from|and|\p{L})$/iu.test(text)) && !columnName(records, slot))
+    return true;
   if (isRepetitive && form === 'words' && isControl(records, slot)) return true;
   const wider = around.find((one) => view.length(one) > view.length(node));
   const isBesideFigure = wider !== undefined && /^[\d\s.,k]+$/i.test(view.text(wider).replace(texts[0]!, ''));
   if (isRepetitive && distinct <= 3 && form === 'words' && isBesideFigure) return true;
-  if (distinct > 1 || texts.length < COUNT_OF_A_CONSTANT || columnName(records, slot) || propertyName(records, slot)) return false;
+  if (distinct > 1 || texts.length < COUNT_OF_A_CONSTANT || columnName(records, slot) || propertyName(records, slot))
+    return false;
   // What every record says is data only if the markup calls it so, as a brand or a stock level.
-  const isBadge = slot.spots.length < records.length && !around.some((one) => tree.tag[one] === Tag.A && view.length(one) === view.length(node));
+  const isBadge =
+    slot.spots.length < records.length &&
+    !around.some((one) => tree.tag[one] === Tag.A && view.length(one) === view.length(node));
   return tree.isText(node) || !((isBadge && 2 * slot.spots.length < records.length) || givenName(records, slot));
 }
 
@@ -71,9 +81,13 @@ function repeats(view: View, slot: Slot, other: Slot, mayAddWords = false): bool
   if (slot.isAddress !== other.isAddress || slot.paragraphs || other.paragraphs) return false;
   const values = valuesOf(view, other).map(lettersOf);
   const known = groupBy(values.keys(), (at) => other.spots[at]!.record);
-  const repeated = valuesOf(view, slot).map(lettersOf).filter((value, index) =>
-    known.get(slot.spots[index]!.record)?.some((at) => value === values[at] || (mayAddWords && values[at]!.length > 3 && value.includes(values[at]!))),
-  );
+  const repeated = valuesOf(view, slot)
+    .map(lettersOf)
+    .filter((value, index) =>
+      known
+        .get(slot.spots[index]!.record)
+        ?.some((at) => value === values[at] || (mayAddWords && values[at]!.length > 3 && value.includes(values[at]!))),
+    );
   return repeated.length >= 0.9 * slot.spots.length;
 }
 
@@ -89,16 +103,29 @@ function withoutOverlaps(records: readonly PageRegion[], slots: readonly Slot[])
     if (parts.length === 0 || line.isProse) continue;
     const partNodes = new Set(parts.flatMap(({ spots }) => spots.map(({ node }) => node)));
     const ownWords = (node: NodeId): string =>
-      partNodes.has(node) ? '|' : view.tree.isText(node) ? lettersOf(view.text(node)) : view.length(node) > 0 ? view.tree.children(node).map(ownWords).join('') : '';
+      partNodes.has(node)
+        ? '|'
+        : view.tree.isText(node)
+          ? lettersOf(view.text(node))
+          : view.length(node) > 0
+            ? view.tree.children(node).map(ownWords).join('')
+            : '';
     const frames = line.spots.map(({ node }) => ownWords(node));
     const frameCounts = countsOf(frames.map((frame) => frame.replace(/s?\||s$/g, '')));
     const isFramed = frames.every((frame) => frame.includes('|')) && frameCounts.size <= Math.max(1, frames.length / 4);
     const hasUnit = parts.length === 1 && holdsMostly(frames, (frame) => /^\|[^|]/.test(frame));
-    const isLed = holdsMostly(frames, (frame) => /^[^|]/.test(frame)) && !holdsMostly(textsOf(view, line), (text) => /^[^:]{1,25}:\D/.test(text));
+    const isLed =
+      holdsMostly(frames, (frame) => /^[^|]/.test(frame)) &&
+      !holdsMostly(textsOf(view, line), (text) => /^[^:]{1,25}:\D/.test(text));
     if (isFramed && !hasUnit && !isLed) dropped.add(line);
     else if (!isFramed || hasUnit)
       for (const part of parts) {
-        const standsAlone = !hasUnit && (part.name || givenName(records, part) || formOfSlot(view, part) === 'date' || recordCountOf(part.spots) >= 0.9 * records.length);
+        const standsAlone =
+          !hasUnit &&
+          (part.name ||
+            givenName(records, part) ||
+            formOfSlot(view, part) === 'date' ||
+            recordCountOf(part.spots) >= 0.9 * records.length);
         if (!standsAlone) dropped.add(part);
       }
   }
@@ -115,10 +142,18 @@ function dataSlots(records: readonly PageRegion[], slots: readonly Slot[]): Slot
   const { view } = records[0]!;
   const isFilled = (slot: Slot): boolean => {
     const fill = recordCountOf(slot.spots) / records.length;
-    return Boolean(slot.name) || fill >= LEAST_FILLED.unnamed || (fill >= LEAST_FILLED.named && Boolean(givenName(records, slot)));
+    return (
+      Boolean(slot.name) ||
+      fill >= LEAST_FILLED.unnamed ||
+      (fill >= LEAST_FILLED.named && Boolean(givenName(records, slot)))
+    );
   };
-  const rankOf = (slot: Slot): number => recordCountOf(slot.spots) * (slot.name ? 2 : isControl(records, slot) ? 0.5 : 1) + Number(Boolean(slot.isProse));
-  const data = withoutOverlaps(records, slots.filter((slot) => isFilled(slot) && !isTemplate(records, slot)));
+  const rankOf = (slot: Slot): number =>
+    recordCountOf(slot.spots) * (slot.name ? 2 : isControl(records, slot) ? 0.5 : 1) + Number(Boolean(slot.isProse));
+  const data = withoutOverlaps(
+    records,
+    slots.filter((slot) => isFilled(slot) && !isTemplate(records, slot)),
+  );
   const kept: Slot[] = [];
   for (const slot of data.sort((a, b) => rankOf(b) - rankOf(a))) {
     const isEcho = (other: Slot): boolean => repeats(view, slot, other, isControl(records, slot));
@@ -130,12 +165,17 @@ function dataSlots(records: readonly PageRegion[], slots: readonly Slot[]): Slot
 function textColumns(records: readonly PageRegion[], slots: readonly Slot[]): NamedSlot[] {
   const { view } = records[0]!;
   const data = dataSlots(records, slots);
-  const { names, isThread } = namesOfTexts(records, data.toSorted((a, b) => placeOf(records, a) - placeOf(records, b)));
+  const { names, isThread } = namesOfTexts(
+    records,
+    data.toSorted((a, b) => placeOf(records, a) - placeOf(records, b)),
+  );
   const worthOf = (slot: Slot): number => {
     const { basis } = names.get(slot)!;
     const variety = new Set(textsOf(view, slot)).size / slot.spots.length;
     const fill = recordCountOf(slot.spots) / records.length;
-    return basis === 'role' || slot.name ? Infinity : fill * (1 + Math.sqrt(variety) + Number(basis === 'page')) * (isControl(records, slot) ? 0.4 : 1);
+    return basis === 'role' || slot.name
+      ? Infinity
+      : fill * (1 + Math.sqrt(variety) + Number(basis === 'page')) * (isControl(records, slot) ? 0.4 : 1);
   };
   const worths = new Map(data.map((slot) => [slot, worthOf(slot)]));
   const columns: NamedSlot[] = [];
@@ -144,16 +184,25 @@ function textColumns(records: readonly PageRegion[], slots: readonly Slot[]): Na
     const { name, basis } = names.get(slot)!;
     const isKnown = basis !== 'form' && !columns.some((other) => other.name === name);
     // What has no name of its own must be nearly everywhere. Around a post, it is the forum's decoration.
-    const isWanted = isThread ? isKnown && worths.get(slot)! >= LEAST_WORTH.inThread : isKnown || worths.get(slot)! >= LEAST_WORTH.unnamed;
+    const isWanted = isThread
+      ? isKnown && worths.get(slot)! >= LEAST_WORTH.inThread
+      : isKnown || worths.get(slot)! >= LEAST_WORTH.unnamed;
     // A table's columns and the keys of JSON were chosen by a person already.
-    const isTabular = !view.tree.hasHtmlNames || columnName(records, slot) !== undefined || view.tree.tag[slot.spots[0]!.node] === Tag.Td;
+    const isTabular =
+      !view.tree.hasHtmlNames ||
+      columnName(records, slot) !== undefined ||
+      view.tree.tag[slot.spots[0]!.node] === Tag.Td;
     if (isTabular ? columns.length < MOST_TABULAR : isWanted && chosen++ < MOST_TEXTS) columns.push({ ...slot, name });
   }
   return columns;
 }
 
 /** The record's picture and its own link. A table's links are its data, so each of its columns keeps them. */
-function addressColumns(records: readonly PageRegion[], slots: readonly Slot[], texts: readonly NamedSlot[]): NamedSlot[] {
+function addressColumns(
+  records: readonly PageRegion[],
+  slots: readonly Slot[],
+  texts: readonly NamedSlot[],
+): NamedSlot[] {
   const { view } = records[0]!;
   const textOf = (link: Slot): NamedSlot | undefined => texts.find((text) => !isList(text) && liesIn(view, text, link));
   const rankOf = (slot: Slot): number => {
@@ -172,22 +221,35 @@ function addressColumns(records: readonly PageRegion[], slots: readonly Slot[], 
     .sort((a, b) => b.rank - a.rank)
     .map(({ slot }) => slot);
   const isImage = ({ spots }: Slot): boolean => view.tree.tag[spots[0]!.node] === Tag.Img;
-  const columns: NamedSlot[] = useful.filter(isImage).slice(0, 1).map((slot) => ({ ...slot, name: 'image' }));
+  const columns: NamedSlot[] = useful
+    .filter(isImage)
+    .slice(0, 1)
+    .map((slot) => ({ ...slot, name: 'image' }));
   for (const link of useful.filter((slot) => !isImage(slot))) {
     const text = textOf(link);
-    const isMain = text?.name !== 'author' && !columns.some(({ name }) => name === 'url') && (text || !isControl(records, link));
+    const isMain =
+      text?.name !== 'author' && !columns.some(({ name }) => name === 'url') && (text || !isControl(records, link));
     const isData = text && (text.name === 'author' || columnName(records, text));
-    if ((isMain || isData) && !columns.some((other) => repeats(view, link, other))) columns.push({ ...link, name: isMain ? 'url' : `${text!.name}_url` });
+    if ((isMain || isData) && !columns.some((other) => repeats(view, link, other)))
+      columns.push({ ...link, name: isMain ? 'url' : `${text!.name}_url` });
   }
   return columns;
 }
 
 /** The columns of a list with their names: texts in page order, then its picture and links. */
 export function columnsOf(records: readonly PageRegion[], slots: readonly Slot[]): NamedSlot[] {
-  const texts = textColumns(records, slots.filter(({ isAddress }) => !isAddress));
-  const addresses = addressColumns(records, slots.filter(({ isAddress }) => isAddress), texts);
+  const texts = textColumns(
+    records,
+    slots.filter(({ isAddress }) => !isAddress),
+  );
+  const addresses = addressColumns(
+    records,
+    slots.filter(({ isAddress }) => isAddress),
+    texts,
+  );
   // Of two columns with one name, the better keeps it plain.
   const unique = uniqueNamer();
-  const named = (columns: NamedSlot[]): NamedSlot[] => columns.map((column) => ({ ...column, name: unique(column.name) }));
+  const named = (columns: NamedSlot[]): NamedSlot[] =>
+    columns.map((column) => ({ ...column, name: unique(column.name) }));
   return [...named(texts).sort((a, b) => placeOf(records, a) - placeOf(records, b)), ...named(addresses)];
 }

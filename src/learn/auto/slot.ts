@@ -65,4 +65,3 @@ export function placeOf(records: readonly PageRegion[], { spots, paragraphs }: S
   });
   return shares.reduce((sum, share) => sum + share) / shares.length;
 }
-
