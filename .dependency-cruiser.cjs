@@ -26,6 +26,7 @@ module.exports = {
       from: { path: `^src/${layer}/` },
       to: { path: `^src/(${layers.slice(index + 1).join('|')})/` },
     })),
+    { name: 'no-circles', severity: 'error', from: {}, to: { circular: true } },
     {
       name: 'extraction-is-pure',
       severity: 'error',

@@ -2,13 +2,8 @@
 import { shopPage } from './pages.mjs';
 import { importSource, median, report } from './support.mjs';
 
-const { parsePage, readRequest, Harvester, recordsOf } = await importSource(
-  'page/page.ts',
-  'commands/harvest-request.ts',
-  'extract/harvest/harvester.ts',
-  'extract/harvest/records.ts',
-);
-const request = await readRequest({ domain: 'product' });
+const { parsePage, compileHarvest } = await importSource('page/page.ts', 'commands/harvest.ts');
+const { extractor } = await compileHarvest({ domain: 'product' });
 const ROUNDS = 15;
 
 /** One product above four related ones. */
@@ -29,8 +24,7 @@ function measure(what, pageOf, recordsAPage) {
     const start = performance.now();
     const pages = sources.map((bytes) => parsePage(bytes, { source: 'page.html' }));
     const parsed = performance.now();
-    const harvester = new Harvester(request);
-    const harvested = recordsOf(harvester.conclude(pages.map((page) => harvester.examine(page))), request, {});
+    const harvested = pages.map((page) => extractor.evaluate(page, {}).content);
     if (harvested.some(({ records }) => records.length !== recordsAPage)) throw new Error(`${what} was misread`);
     return { parse: parsed - start, harvest: performance.now() - parsed };
   });

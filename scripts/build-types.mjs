@@ -12,7 +12,16 @@ const DECLARATIONS = 'dist/declarations';
 process.chdir(join(import.meta.dirname, '..'));
 
 const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', DECLARATIONS];
+const flags = [
+  '--noEmit',
+  'false',
+  '--declaration',
+  '--emitDeclarationOnly',
+  '--noCheck',
+  '--stripInternal',
+  '--outDir',
+  DECLARATIONS,
+];
 execFileSync(process.execPath, [compiler, ...flags, '--tsBuildInfoFile', 'null', '--incremental', 'false'], {
   stdio: 'inherit',
 });

@@ -1,15 +1,48 @@
-// The public library. What is exported here is promised for good.
-export { compile, loadWrapper, type Wrapper } from './commands/library.js';
-export { loadPage } from './commands/pages.js';
+// The public library.
+export { compile, loadWrapper, type Wrapper } from './commands/compile.js';
 export { UsageError, WrapsmithError, type Problem, type Reporter } from './syntax/problem.js';
+export type { AgentOptions, AgentResult } from './commands/agent.js';
+export type { AutoOptions, AutoResult } from './commands/auto.js';
+export type { CheckOptions } from './commands/check.js';
+export type { PageExtractOptions, PageInput } from './commands/compile.js';
+export type { ExplainOptions, Explanation } from './commands/explain.js';
+export type { FuseInput, FuseOptions, FuseResult } from './commands/fuse.js';
+export type { HarvestOptions } from './commands/harvest.js';
+export type { LearnedWrapper, LearnOptions } from './commands/learn.js';
+export type { LoginOptions } from './commands/login.js';
+export type { QueryInput, QueryOptions, QueryResult } from './commands/query.js';
+export type { Repair, RepairOptions } from './commands/repair.js';
+export type { SaveOptions } from './commands/save.js';
+export type { SchemaOptions } from './commands/schema.js';
+export type { SelectOptions } from './commands/select.js';
+export type { TablesOptions } from './commands/tables.js';
+export type { TestOptions } from './commands/test.js';
+export type { WrapperInput } from './engine/load.js';
+export type { CrawlOptions, PageOptions, RunOptions } from './engine/options.js';
+export type { Records, RunStream } from './engine/run.js';
+export type { Progress } from './engine/stats.js';
+export type { Primitive } from './extract/agent/procedures.js';
+export type { PageTrace } from './extract/harvest/trace.js';
 export type { Nsl } from './extract/hel/nsl.js';
+export type { PageTable } from './extract/tables/records.js';
+export type { Hooks } from './fetch/hooks.js';
+export type { PageExample } from './learn/examples-file.js';
+export type { Health } from './learn/health/checkup.js';
+export type { Limits } from './page/limits.js';
 export type { Page } from './page/page.js';
-export type { Column, DataRecord, Origin, RecordStream, Value } from './records/record.js';
+export type { RunResult as PipeResult } from './pipes/flow/run-sources.js';
+export type { PipeOptions } from './pipes/once.js';
+export type { Watch, WatchOptions } from './pipes/watch/watch.js';
+export type { WorkerOptions } from './pipes/worker.js';
+export type { AccuracyReport } from './records/accuracy/report.js';
+export type { Column, DataRecord, Origin, RecordStream, RecordTable, Value, Verdict } from './records/record.js';
+export type { OpenOptions } from './server/open.js';
+export type { ServeOptions, Server } from './server/serve.js';
 
-type Job = (...args: never[]) => Promise<unknown>;
+type Command = (...args: never[]) => Promise<unknown>;
 
-/** A job is loaded on its first call, so that a program pays only for what it uses. */
-function lazily<Loaded extends Job>(load: () => Promise<Loaded>): Loaded {
+/** A command is loaded on its first call, so that a program pays only for what it uses. */
+function lazily<Loaded extends Command>(load: () => Promise<Loaded>): Loaded {
   return (async (...args: never[]) => (await load())(...args)) as Loaded;
 }
 
@@ -20,6 +53,7 @@ export const explain = lazily(async () => (await import('./commands/explain.js')
 export const fuse = lazily(async () => (await import('./commands/fuse.js')).fuse);
 export const harvest = lazily(async () => (await import('./commands/harvest.js')).harvest);
 export const learn = lazily(async () => (await import('./commands/learn.js')).learn);
+export const loadPage = lazily(async () => (await import('./engine/samples.js')).loadPage);
 export const login = lazily(async () => (await import('./commands/login.js')).login);
 export const query = lazily(async () => (await import('./commands/query.js')).query);
 export const repair = lazily(async () => (await import('./commands/repair.js')).repair);

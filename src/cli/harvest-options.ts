@@ -1,7 +1,7 @@
 // The flags that say what to harvest, which `harvest` and `test` share.
 import { Option } from 'commander';
 import { DEFAULT_CONFIDENCE, DEFAULT_RELEVANCE } from '../extract/harvest/harvester.js';
-import { DOMAINS } from '../commands/harvest-request.js';
+import { DOMAINS } from '../commands/harvest.js';
 import { fraction, repeated } from './flags.js';
 
 export function harvestOptions(): Option[] {

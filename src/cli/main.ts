@@ -13,7 +13,7 @@ const COMMANDS: Readonly<Record<string, string>> = {
   select: 'try a CSS, XPath or HEL query on a page',
   explain: 'show what each rule of a wrapper matched, and why',
   check: 'tell whether a wrapper still reads a site correctly',
-  repair: 'mend a wrapper after a redesign, or decline',
+  repair: 'repair a wrapper after a redesign, or decline',
   test: 'measure accuracy against expected records',
   schema: "print the shape of a wrapper's records",
   agent: 'plan an extraction from a knowledge base, and run it',

@@ -2,9 +2,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FETCH_DEFAULTS } from '../fetch/options.js';
 import { isWebAddress } from '../fetch/target.js';
-import type { PageOptions } from '../commands/pages.js';
+import type { PageOptions } from '../engine/options.js';
 import { DEFAULT_LIMITS } from '../page/limits.js';
-import { DEFAULT_MAX_PAGES } from '../engine/tally.js';
+import { DEFAULT_MAX_PAGES } from '../engine/stats.js';
 import { UsageError } from '../syntax/problem.js';
 import { nameList, pairs, wholeNumber } from './flags.js';
 import { monitor } from './progress.js';
@@ -14,11 +14,14 @@ import { terminal } from './terminal.js';
 const PASSED_ON = [
   ...['encoding', 'baseUrl', 'password', 'userAgent', 'proxy', 'cookies', 'session', 'timeout', 'retries'],
   ...['concurrency', 'perHost', 'rate', 'ignoreRobots', 'hosts', 'cache', 'offline', 'browser', 'cdp', 'hooks'],
-  ...['failed', 'maxPages', 'maxRedirects'],
+  ...['failed', 'maxPages', 'maxRedirects', 'steps'],
 ] as const;
 
 export interface PageFlags extends Pick<PageOptions, (typeof PASSED_ON)[number]> {
+  readonly pageChecks?: boolean;
   readonly header?: Record<string, string>;
+  readonly param?: Record<string, string>;
+  readonly params?: string;
   readonly pages?: string;
   readonly maxPageSize?: number;
   readonly maxNodes?: number;
@@ -32,12 +35,17 @@ const BYTES_PER_UNIT: Readonly<Record<string, number>> = { '': 1, k: 1e3, m: 1e6
 const { timeout, retries, concurrency, tabs, perHost, rate, maxRedirects, cache } = FETCH_DEFAULTS;
 
 const GROUPS: Readonly<Record<string, readonly Flag[]>> = {
+  'Parameters:': [
+    ['--param <name=value>', "a value for a wrapper's parameter, or for {name} in an address", pairs],
+    ['--params <file>', 'read the pages once for each row of a table, whose columns are parameters'],
+  ],
   'Reading pages:': [
     ['--encoding <name>', 'the encoding of pages that name none, or a wrong one'],
     ['--base-url <url>', 'where saved pages came from, for their relative links', webAddress],
     ['--pages <range>', 'the pages of a PDF to read, such as 1-3,7'],
     ['--password <text>', 'the password of a PDF'],
     ['--hooks <file>', 'a JavaScript module with onRequest, onPage or onRecord'],
+    ['--no-page-checks', 'read pages that look like a bot check, an error, cut off or wrongly empty'],
     ['--failed <file>', 'list the pages that failed, to give back as @file'],
   ],
   'Fetching:': [
@@ -47,6 +55,7 @@ const GROUPS: Readonly<Record<string, readonly Flag[]>> = {
     ['--cookies <file>', 'a Netscape cookie file'],
     ['--proxy <url>', 'a proxy (default: HTTP_PROXY, HTTPS_PROXY and NO_PROXY)', webAddress],
     ['--browser', 'load pages in Chromium, and so run their scripts'],
+    ['--steps <file>', 'take the browser steps of a JSON file on each page'],
     ['--cdp <url>', 'use a browser that is already running, such as http://localhost:9222'],
     ['--cache <folder>', 'keep pages here, and fetch them again only if they changed'],
     ['--offline', `read only from the cache (default folder: ${cache})`],
@@ -71,10 +80,6 @@ const GROUPS: Readonly<Record<string, readonly Flag[]>> = {
 /** The help of a PAGE argument that says nothing more. */
 export const PAGES_HELP = 'files, folders, globs, addresses, @list.txt or -';
 
-export function paramOption(): Option {
-  return new Option('--param <name=value>', "a value for one of a wrapper's parameters").argParser(pairs);
-}
-
 /** Adds all the flags, or `only` those of these long names. */
 export function addPageOptions(command: Command, only?: readonly string[]): Command {
   for (const [heading, group] of Object.entries(GROUPS)) {
@@ -92,6 +97,10 @@ export function pageOptionsOf(flags: PageFlags): PageOptions {
   const limits = Object.entries({ maxPageBytes, maxNodes, maxCells, maxSeconds }).filter(([, limit]) => limit);
   return {
     ...Object.fromEntries(PASSED_ON.filter((name) => name in flags).map((name) => [name, flags[name]])),
+    // Commander sets a flag that can only be turned off.
+    pageChecks: flags.pageChecks === false ? false : undefined,
+    params: flags.param,
+    paramSets: flags.params,
     headers: flags.header,
     pdfPages: flags.pages,
     limits: Object.fromEntries(limits),

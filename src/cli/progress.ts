@@ -1,5 +1,5 @@
 // The status line, the closing summary and Ctrl-C, for any command that reads pages.
-import type { Monitor, Progress } from '../engine/tally.js';
+import type { Monitor, Progress } from '../engine/stats.js';
 import { counted } from '../syntax/counted.js';
 import { terminal } from './terminal.js';
 

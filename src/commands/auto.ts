@@ -3,25 +3,28 @@ import { planOfList } from '../learn/auto/auto.js';
 import { BROWSER_REMEDY, isBuiltByScripts } from '../learn/not-found.js';
 import { printPlan } from '../learn/plan/print.js';
 import { viewOf } from '../learn/view.js';
-import type { ExtractOptions } from '../extract/extractor.js';
 import type { Page } from '../page/page.js';
-import { untyped, type Column, type DataRecord } from '../records/record.js';
+import type { RecordTable, Verdict } from '../records/record.js';
 import { UsageError, WrapsmithError } from '../syntax/problem.js';
-import { lostLinksOf } from './lost-links.js';
-import { loadPage, type PageOptions } from './pages.js';
-import { reporterOf } from './reporter.js';
-import { canFollow, checkWrapperPath, saveWrapper, startAddressOf, withinLearningTime } from './save-wrapper.js';
+import { lostLinksOf } from '../learn/lost-links.js';
+import { readSteps } from '../engine/load.js';
+import type { CrawlOptions } from '../engine/options.js';
+import { Run } from '../engine/run.js';
+import { pageNameOf } from '../engine/step.js';
+import type { Supply } from '../engine/visitor.js';
+import { firstPage } from '../engine/samples.js';
+import { reporterOf } from '../syntax/reporter.js';
+import { canFollow, checkWrapperPath, saveWrapper, startAddressOf, withinLearningTime } from '../learn/save.js';
 
-export interface AutoOptions extends PageOptions, Omit<ExtractOptions, 'params'> {
+export interface AutoOptions extends CrawlOptions {
   /** Which of the page's lists to take, from 1. By default the main one. */
   readonly list?: number;
   /** The file to save the wrapper in. */
   readonly save?: string;
 }
 
-export interface AutoResult {
-  readonly columns: readonly Column[];
-  readonly records: readonly DataRecord[];
+export interface AutoResult extends RecordTable {
+  readonly verdict: Verdict;
   readonly elog: string;
   /** All the lists that were found, the main one first, each with the text of its first record. */
   readonly lists: readonly { readonly count: number; readonly sample: string }[];
@@ -52,28 +55,34 @@ function pick(page: Page, lists: readonly FoundList[], number: number): FoundLis
   });
 }
 
-/** Finds the main list of a page, and gives its records and a wrapper for them. */
-export async function auto(input: string, options: AutoOptions = {}): Promise<AutoResult> {
-  const { save, raw, provenance, locale, browser } = options;
+/** Finds the main list of the first page, and gives a wrapper for it and its records on all the pages. */
+export async function auto(pages: string | readonly string[], options: AutoOptions = {}): Promise<AutoResult> {
+  const { run, elog, lists } = await openAuto(pages, options);
+  const records = await run.collect();
+  return { columns: run.columns, records, verdict: records.verdict, elog, lists };
+}
+
+export async function openAuto(
+  pages: string | readonly string[],
+  options: AutoOptions,
+): Promise<Pick<AutoResult, 'elog' | 'lists'> & { readonly run: Run }> {
+  const { save, locale, steps } = options;
   const reporter = reporterOf(options);
   checkWrapperPath(save);
-  const page = await loadPage(input, options);
-  page.problems.forEach(reporter.warn);
+  // Its warnings are given when the wrapper runs on it.
+  const first = await firstPage(pages, { ...options, reporter: { ...reporter, warn() {} } });
+  const { page } = first;
   const lists = withinLearningTime([page], options, () => findLists(page));
   const list = pick(page, lists, options.list ?? 1);
   const plan = withinLearningTime([page], options, () => planOfList(list, { locale, canFollow }));
   if (plan.fields.length === 0) throw noList(page);
-  const { text, extractor } = await saveWrapper(
-    printPlan({ ...plan, start: startAddressOf(page, save), browser }),
-    [page],
-    save,
-  );
-  const records = extractor.ownRecords(extractor.evaluate(page, { raw, provenance, locale }), reporter.warn);
-  lostLinksOf(page, records).forEach(reporter.warn);
-  return {
-    columns: raw ? untyped(extractor.columns) : extractor.columns,
-    records,
-    elog: text,
-    lists: lists.map(({ count, sample }) => ({ count, sample })),
-  };
+  const browser = steps === undefined ? options.browser : await readSteps(steps, options);
+  const elog = printPlan({ ...plan, start: startAddressOf(page, save), browser });
+  const { text, extractor } = await saveWrapper(elog, [page], save, reporter);
+  const own = extractor.ownRecords(extractor.evaluate(page, { locale }), () => undefined);
+  lostLinksOf(page, own).forEach(reporter.warn);
+  const supply: Supply = async ({ target }) => (pageNameOf(target) === first.step.page ? first : undefined);
+  const compiled = { source: { file: save ?? 'auto', text }, extractor };
+  const run = await Run.open(compiled, pages, { ...options, maxDepth: options.maxDepth ?? 0, supply });
+  return { run, elog: text, lists: lists.map(({ count, sample }) => ({ count, sample })) };
 }

@@ -1,15 +1,15 @@
-import type { CompiledWrapper } from '../extract/compile.js';
+import { readElogWrapper, type ElogWrapper, type WrapperInput } from '../engine/load.js';
+import type { PageOptions } from '../engine/options.js';
+import { asGroup, MOST_PAGES_HELD, orFail, Sampler, type SamplePage } from '../engine/samples.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { fingerprintOf, NO_FINGERPRINT, withFingerprint } from '../learn/fingerprint/fingerprint.js';
 import { recordFingerprint } from '../learn/fingerprint/record.js';
 import { Checkup, type Health } from '../learn/health/checkup.js';
 import { reportOn } from '../learn/health/page-report.js';
 import { WrapsmithError } from '../syntax/problem.js';
-import { reporterOf } from './reporter.js';
-import { Collector, elogWrapperOf, held, MOST_PAGES_HELD, specimensOf } from './specimens.js';
-import type { ElogWrapper, SpecimenOptions, Taken } from './specimens.js';
+import { reporterOf } from '../syntax/reporter.js';
 
-export interface CheckOptions extends SpecimenOptions {
+export interface CheckOptions extends PageOptions {
   /** Takes what the wrapper finds on these pages as right, and writes their fingerprint into its file. */
   readonly record?: boolean;
 }
@@ -19,32 +19,26 @@ const MOST_FAULTY_PAGES = 20;
 
 /** Tells whether a wrapper still reads these pages correctly. With no pages, it starts at its own address. */
 export async function check(
-  given: string | CompiledWrapper,
+  given: WrapperInput,
   pages: string | readonly string[] = [],
   options: CheckOptions = {},
 ): Promise<Health> {
-  const wrapper = await elogWrapperOf(given, options);
-  const collector = new Collector(wrapper, options);
+  const wrapper = await readElogWrapper(given, options);
+  const sampler = await Sampler.open(pages, { ...options, pageChecks: false }, wrapper);
   try {
-    const taken = collector.given(pages);
-    return await (options.record ? record(wrapper, taken, collector) : examineAll(wrapper, taken, collector, options));
+    return await (options.record ? record(wrapper, sampler) : examineAll(wrapper, sampler, options));
   } finally {
-    await collector.close();
+    await sampler.close();
   }
 }
 
-async function withLinked(first: Taken[], { extractor }: ElogWrapper, collector: Collector): Promise<Taken[][]> {
+async function withLinked(first: SamplePage[], { extractor }: ElogWrapper, sampler: Sampler): Promise<SamplePage[][]> {
   const kinds = [first];
-  for (const kind of kinds) kinds.push(...(await collector.linkedFrom(kind, extractor)));
+  for (const kind of kinds) kinds.push(...(await sampler.linkedFrom(kind, extractor)));
   return kinds;
 }
 
-async function examineAll(
-  wrapper: ElogWrapper,
-  pages: AsyncIterable<Taken>,
-  collector: Collector,
-  options: CheckOptions,
-): Promise<Health> {
+async function examineAll(wrapper: ElogWrapper, sampler: Sampler, options: CheckOptions): Promise<Health> {
   const { source, extractor } = wrapper;
   const fingerprint = fingerprintOf(extractor);
   if (!fingerprint) {
@@ -53,24 +47,24 @@ async function examineAll(
     reporterOf(options).warn({ code: 'no-fingerprint', at: { file: source.file }, cause, remedy });
   }
   const checkup = new Checkup(extractor);
-  const first: Taken[] = [];
+  const first: SamplePage[] = [];
   let faultyPages = 0;
-  for await (const taken of pages) {
-    const report = reportOn(extractor, fingerprint ?? NO_FINGERPRINT, taken);
+  for await (const sample of sampler.given()) {
+    const report = reportOn(extractor, fingerprint ?? NO_FINGERPRINT, sample);
     checkup.add(report);
-    if (first.length < MOST_PAGES_HELD) first.push(taken);
+    if (first.length < MOST_PAGES_HELD) first.push(sample);
     if (report.parts.some(({ fault }) => fault) && ++faultyPages === MOST_FAULTY_PAGES) break;
   }
-  const [, ...linked] = await withLinked(first, wrapper, collector);
-  for (const taken of linked.flat()) checkup.add(reportOn(extractor, fingerprint ?? NO_FINGERPRINT, taken));
+  const [, ...linked] = await withLinked(orFail(first), wrapper, sampler);
+  for (const sample of linked.flat()) checkup.add(reportOn(extractor, fingerprint ?? NO_FINGERPRINT, sample));
   return checkup.report();
 }
 
-async function record(wrapper: ElogWrapper, pages: AsyncIterable<Taken>, collector: Collector): Promise<Health> {
+async function record(wrapper: ElogWrapper, sampler: Sampler): Promise<Health> {
   const { source, extractor } = wrapper;
-  const kinds = await withLinked(await held(pages), wrapper, collector);
+  const kinds = await withLinked(await sampler.first(), wrapper, sampler);
   const checkup = new Checkup(extractor, NO_FINGERPRINT);
-  for (const taken of kinds.flat()) checkup.add(reportOn(extractor, NO_FINGERPRINT, taken));
+  for (const sample of kinds.flat()) checkup.add(reportOn(extractor, NO_FINGERPRINT, sample));
   const health = checkup.report();
   const { problem, fields } = health;
   if (problem?.code === 'blocked-page') throw new WrapsmithError(problem);
@@ -80,10 +74,10 @@ async function record(wrapper: ElogWrapper, pages: AsyncIterable<Taken>, collect
       code: 'nothing-to-record',
       at: { file: source.file },
       cause: `no fingerprint was recorded, because these pages give nothing for ${names.join(', ')}`,
-      remedy: 'Add a page that shows every field, or mend the wrapper first',
+      remedy: 'Add a page that shows every field, or repair the wrapper first',
     });
   }
-  const fingerprint = recordFingerprint(extractor, kinds.map(specimensOf), fingerprintOf(extractor));
+  const fingerprint = recordFingerprint(extractor, kinds.map(asGroup), fingerprintOf(extractor));
   await writeFileAtomically(source.file, withFingerprint(extractor, fingerprint));
   return health;
 }

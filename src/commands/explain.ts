@@ -1,15 +1,15 @@
 import { ElogExtractor } from '../extract/elog/compile.js';
-import type { ExtractOptions, Extractor, RuleReport } from '../extract/extractor.js';
+import type { WrapperExtractor, RuleReport } from '../extract/extractor.js';
 import { MonadicExtractor } from '../extract/monadic/compile.js';
 import { elogToTmnf } from '../extract/monadic/from-elog.js';
 import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
 import type { Column } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
-import { loadPage, type PageOptions } from './pages.js';
-import { reporterOf } from './reporter.js';
-import { readWrapper } from './wrapper.js';
+import type { PageOptions } from '../engine/options.js';
+import { loadPage } from '../engine/samples.js';
+import { readWrapper, type WrapperInput } from '../engine/load.js';
 
-export interface ExplainOptions extends PageOptions, Pick<ExtractOptions, 'params'> {
+export interface ExplainOptions extends PageOptions {
   /** Reads the page as one that this pattern's link leads to. */
   readonly pattern?: string;
   /** Translates an Elog wrapper of the monadic fragment. */
@@ -23,7 +23,7 @@ export interface Explanation {
   readonly tmnf?: string;
 }
 
-function tmnfOf(extractor: Extractor, isAskedFor: boolean, file: string): string | undefined {
+function tmnfOf(extractor: WrapperExtractor, isAskedFor: boolean, file: string): string | undefined {
   if (extractor instanceof MonadicExtractor)
     return extractor.tmnf.print(extractor.program.hidden.map(({ name }) => name));
   if (!isAskedFor) return undefined;
@@ -40,12 +40,16 @@ function tmnfOf(extractor: Extractor, isAskedFor: boolean, file: string): string
 }
 
 /** Shows a wrapper's fields and rules, and with a page what each step of each rule found there. */
-export async function explain(wrapper: string, input?: string, options: ExplainOptions = {}): Promise<Explanation> {
-  const { extractor } = await readWrapper(wrapper, options);
-  const tmnf = tmnfOf(extractor, options.tmnf ?? false, wrapper);
-  const page = input === undefined ? undefined : await loadPage(input, options);
-  for (const problem of page?.problems ?? []) reporterOf(options).warn(problem);
+export async function explain(
+  wrapper: WrapperInput,
+  input?: string,
+  options: ExplainOptions = {},
+): Promise<Explanation> {
+  const { source, extractor } = await readWrapper(wrapper, options);
+  const tmnf = tmnfOf(extractor, options.tmnf ?? false, source.file);
+  const page =
+    input === undefined ? undefined : await loadPage(input, { ...options, params: undefined, pageChecks: false });
   const seconds = options.limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
-  const rules = withTimeLimit(seconds, input ?? wrapper, () => extractor.explain(page, options));
+  const rules = withTimeLimit(seconds, input ?? source.file, () => extractor.explain(page, options));
   return { columns: extractor.columns, rules, tmnf };
 }

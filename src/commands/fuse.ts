@@ -7,10 +7,10 @@ import { parseTrace, type FusionTrace } from '../integrate/fuse/trace.js';
 import type { Schema } from '../records/schema/schema.js';
 import { recordValidator } from '../records/schema/validate.js';
 import { UsageError, type Reporter } from '../syntax/problem.js';
-import { reporterOf, type JobOptions } from './reporter.js';
-import { readOntology, readSchema } from './request.js';
+import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
+import { readOntology, readSchema } from '../engine/load.js';
 
-export interface FuseOptions extends JobOptions, Omit<FusionOptions, 'schema' | 'ontology' | 'since'> {
+export interface FuseOptions extends ReportOptions, Omit<FusionOptions, 'schema' | 'ontology' | 'since'> {
   /** An XSD or DTD file. */
   readonly schema?: string;
   /** A Turtle or RDF/XML file. */

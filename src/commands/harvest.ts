@@ -1,91 +1,105 @@
-import { Harvester, type Examined, type HarvesterOptions } from '../extract/harvest/harvester.js';
-import { recordsOf, type HarvestedPage, type RecordOptions } from '../extract/harvest/records.js';
-import { traceOf, type PageTrace } from '../extract/harvest/trace.js';
-import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
-import { collect, type Column, type DataRecord, type RecordStream } from '../records/record.js';
-import { keyOf, type Schema, type SchemaField } from '../records/schema/schema.js';
-import { problemOf, UsageError } from '../syntax/problem.js';
-import { readRequest, type RequestOptions } from './harvest-request.js';
-import { openPages, type PageOptions } from './pages.js';
-import { reporterOf } from './reporter.js';
+import { readSource } from '../engine/load.js';
+import type { CrawlOptions } from '../engine/options.js';
+import { Run, type Records } from '../engine/run.js';
+import type { Extraction } from '../extract/extractor.js';
+import {
+  harvestExtractor,
+  type HarvestExtractor,
+  type HarvestResult,
+  type HarvestSource,
+} from '../extract/harvest/extractor.js';
+import type { HarvesterOptions } from '../extract/harvest/harvester.js';
+import type { PageTrace } from '../extract/harvest/trace.js';
+import type { FetchOptions } from '../fetch/options.js';
+import { packageFile } from '../formats/package-file.js';
+import type { Schema } from '../records/schema/schema.js';
+import { quote, UsageError } from '../syntax/problem.js';
+import type { Source } from '../syntax/source.js';
+import { suggest } from '../syntax/suggest.js';
 
-export interface HarvestOptions extends PageOptions, RequestOptions, HarvesterOptions, RecordOptions {
+export const DOMAINS: readonly string[] = ['product', 'article', 'job', 'event', 'recipe', 'property'];
+
+/** What to harvest: a `schema`, some `fields`, or a `domain`. With either of the others, a domain lends its ontology. */
+export interface RequestOptions extends Pick<FetchOptions, 'access'> {
+  /** An XSD or DTD file. */
+  readonly schema?: string;
+  /** A list such as `name,price:money`. */
+  readonly fields?: string;
+  /** `product`, `article`, `job`, `event`, `recipe` or `property`. */
+  readonly domain?: string;
+  /** A Turtle or RDF/XML file. */
+  readonly ontology?: string;
+  /** Rule files, which add to the shipped rules. */
+  readonly rules?: readonly string[];
+}
+
+export interface HarvestOptions extends CrawlOptions, RequestOptions, HarvesterOptions {
   /** A file in which to save what was found on the site, as an Elog wrapper. */
   readonly save?: string;
   /** Hears why each page gave what it gave. */
   readonly onTrace?: (trace: PageTrace) => void;
 }
 
-export interface HarvestStream extends RecordStream {
-  readonly schema: Schema;
-  readonly records: AsyncIterable<DataRecord>;
-}
-
-/** Pages are judged in batches, which bounds memory and lets records flow while a long list is read. */
-const BATCH = { pages: 32, nodes: 500_000 };
-
 /** Fills a request from pages of any site. A page that is not relevant is set aside with a warning. */
-export async function harvest(pages: string | readonly string[], options: HarvestOptions): Promise<DataRecord[]> {
-  return collect((await streamHarvest([pages].flat(), options)).records);
+export async function harvest(pages: string | readonly string[], options: HarvestOptions): Promise<Records> {
+  const { run, saveWrapper } = await openHarvest(pages, options);
+  const records = await run.collect();
+  await saveWrapper();
+  return records;
 }
 
-/** As `harvest`. The request is checked at once, and the pages are read as the records are asked for. */
-export async function streamHarvest(pages: readonly string[], options: HarvestOptions): Promise<HarvestStream> {
-  const request = await readRequest(options);
-  const saver =
-    options.save === undefined ? undefined : new (await import('./harvest-save.js')).Saver(options.save, options);
-  const reporter = reporterOf(options);
-  async function* records(): AsyncGenerator<DataRecord> {
-    for await (const harvested of harvestedPages(pages, new Harvester(request, options), options)) {
-      const { page, isRelevant, reason, problems } = harvested;
-      for (const problem of [...page.problems, ...problems]) reporter.warn(problem);
-      if (harvested.records.length === 0) {
-        const cause = isRelevant ? `${reason}, but no value is sure enough` : `set aside, because ${reason}`;
-        const remedy = isRelevant
-          ? 'Lower --confidence, or add a rule'
-          : 'If it is relevant, add its words to the ontology or lower --relevance';
-        reporter.warn({ code: isRelevant ? 'no-values' : 'irrelevant-page', at: { file: page.source }, cause, remedy });
-      }
-      options.onTrace?.(traceOf(harvested));
-      saver?.add(harvested);
-      yield* harvested.records;
-    }
-    await saver?.save(request);
-  }
-  const { schema } = request;
-  return {
-    schema,
-    columns: schema.fields.map((field) => columnOf(field, options)),
-    key: keyOf(schema),
-    records: records(),
-  };
-}
-
-function columnOf({ name, type, many = false, children }: SchemaField, options: RecordOptions): Column {
-  if (children) return { name, many, children: children.map((child) => columnOf(child, options)) };
-  return options.raw ? { name, many } : { name, many, type };
-}
-
-async function* harvestedPages(
-  pages: readonly string[],
-  harvester: Harvester,
+/** The request is checked at once. `saveWrapper` is to be called once the pages are read. */
+export async function openHarvest(
+  pages: string | readonly string[],
   options: HarvestOptions,
-): AsyncGenerator<HarvestedPage> {
-  const seconds = options.limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
-  const batch: Examined[] = [];
-  const conclude = (): HarvestedPage[] => recordsOf(harvester.conclude(batch.splice(0)), harvester.request, options);
-  let nodes = 0;
-  for await (const page of openPages(pages, options)) {
-    try {
-      batch.push(withTimeLimit(seconds, page.source, () => harvester.examine(page)));
-    } catch (error) {
-      if (error instanceof UsageError) throw error;
-      reporterOf(options).fail(problemOf(error, page.source));
-    }
-    nodes += page.tree.size;
-    if (batch.length < BATCH.pages && nodes < BATCH.nodes) continue;
-    nodes = 0;
-    yield* conclude();
-  }
-  yield* conclude();
+): Promise<{ run: Run; schema: Schema; saveWrapper(): Promise<void> }> {
+  const compiled = await compileHarvest(options);
+  const request = compiled.extractor.harvestRequest;
+  const saver =
+    options.save === undefined
+      ? undefined
+      : new (await import('../learn/from-harvest.js')).Saver(options.save, options);
+  const onResult = ({ content }: Extraction): void => {
+    const { trace, harvested } = content as HarvestResult;
+    if (trace) options.onTrace?.(trace);
+    if (harvested) saver?.add(harvested);
+  };
+  const run = await Run.open(compiled, pages, { ...options, onResult });
+  return { run, schema: request.schema, saveWrapper: async () => saver?.save(request) };
+}
+
+export async function compileHarvest(
+  options: HarvestOptions,
+): Promise<{ source: HarvestSource; extractor: HarvestExtractor }> {
+  const { ontology, domain, confidence, relevance } = options;
+  const schema = await schemaOf(options);
+  const ready = domain === undefined ? undefined : await domainFile(domain, '.ttl');
+  const rules = [await readSource(packageFile('data', 'harvest', 'rules.xml'))];
+  for (const file of options.rules ?? []) rules.push(await readSource(file, options));
+  const source: HarvestSource = {
+    ...{ kind: 'harvest', file: 'harvest', schema, rules, confidence, relevance },
+    ontology: ontology === undefined ? ready : await readSource(ontology, options),
+    traces: options.onTrace !== undefined,
+    keepsPages: options.save !== undefined,
+  };
+  return { source, extractor: await harvestExtractor(source) };
+}
+
+function refuse(cause: string, remedy: string): never {
+  throw new UsageError({ code: 'bad-request', cause, remedy });
+}
+
+async function domainFile(domain: string, ending: string): Promise<Source> {
+  const name = domain.trim().toLowerCase();
+  if (!DOMAINS.includes(name)) refuse(`there is no domain ${quote(domain)}`, suggest(name, DOMAINS));
+  return readSource(packageFile('data', 'domains', name + ending));
+}
+
+async function schemaOf(options: RequestOptions): Promise<HarvestSource['schema']> {
+  const { schema, fields, domain } = options;
+  if (schema !== undefined && fields !== undefined) refuse('both a schema and a list of fields are given', 'Keep one');
+  if (schema !== undefined) return readSource(schema, options);
+  if (fields !== undefined) return { fields, element: domain?.trim().toLowerCase() };
+  if (domain !== undefined) return domainFile(domain, '.xsd');
+  return refuse('nothing says what to harvest', 'Give --domain product, --fields name,price:money or --schema FILE');
 }

@@ -1,17 +1,18 @@
-import { writeFileAtomically } from '../formats/atomic-file.js';
+import { readSteps } from '../engine/load.js';
 import type { Example } from '../learn/example.js';
 import { finishWrapper } from '../learn/finish.js';
 import { learnPlan, noExamples } from '../learn/learn.js';
 import { printPlan } from '../learn/plan/print.js';
 import { misfitsOf, twinsOf } from '../learn/verify.js';
 import type { Page } from '../page/page.js';
-import type { Column, DataRecord } from '../records/record.js';
+import type { RecordTable } from '../records/record.js';
 import type { Problem } from '../syntax/problem.js';
-import { readExamples, type PageExample } from './examples.js';
-import { lostLinksOf } from './lost-links.js';
-import { loadPage, openPages, type PageOptions } from './pages.js';
-import { reporterOf } from './reporter.js';
-import { canFollow, checkWrapperPath, startAddressOf, withinLearningTime } from './save-wrapper.js';
+import { readExamples, type PageExample } from '../learn/examples-file.js';
+import { lostLinksOf } from '../learn/lost-links.js';
+import type { PageOptions } from '../engine/options.js';
+import { loadPage, openPages } from '../engine/samples.js';
+import { reporterOf } from '../syntax/reporter.js';
+import { canFollow, checkWrapperPath, startAddressOf, withinLearningTime, writeWrapper } from '../learn/save.js';
 
 export interface LearnOptions extends PageOptions {
   /** The file to save the wrapper in. */
@@ -23,11 +24,9 @@ export interface LearnOptions extends PageOptions {
   readonly list?: boolean;
 }
 
-export interface LearnedWrapper {
+/** Its records are what the wrapper finds on the pages that it was learned from. */
+export interface LearnedWrapper extends RecordTable {
   readonly elog: string;
-  readonly columns: readonly Column[];
-  /** What the wrapper finds on the pages that it was learned from. */
-  readonly records: readonly DataRecord[];
 }
 
 /** Further pages add little evidence, and would only cost time. */
@@ -43,7 +42,7 @@ async function loadExample(example: PageExample, options: LearnOptions): Promise
 async function loadUnlabelled(examples: readonly Example[], options: LearnOptions): Promise<Page[]> {
   const maxPages = Math.min(options.maxPages ?? Infinity, MOST_UNLABELLED_PAGES);
   const pages: Page[] = [];
-  for await (const page of openPages(options.also ?? [], options)) {
+  for await (const { page } of openPages(options.also ?? [], options)) {
     const isExample = examples.some((example) => example.page.source === page.source);
     if (!isExample && pages.push(page) >= maxPages) break;
   }
@@ -60,7 +59,7 @@ export async function learn(
   given: string | readonly PageExample[],
   options: LearnOptions = {},
 ): Promise<LearnedWrapper> {
-  const { output, locale, browser } = options;
+  const { output, locale, steps } = options;
   const reporter = reporterOf(options);
   checkWrapperPath(output);
   const examples: Example[] = [];
@@ -70,7 +69,7 @@ export async function learn(
   if (examples.length === 0) throw noExamples();
   const also = await loadUnlabelled(examples, options);
   const pages = [...examples.map(({ page }) => page), ...also];
-  pages.flatMap(({ problems }) => problems).forEach(reporter.warn);
+  const browser = steps === undefined ? options.browser : await readSteps(steps, options);
 
   const plan = withinLearningTime(pages, options, () => learnPlan({ examples, also, locale, canFollow }));
   const start = examples.length === 1 ? startAddressOf(pages[0]!, output) : undefined;
@@ -83,6 +82,6 @@ export async function learn(
     if (page === pages[0]) lostLinksOf(page, found).forEach(reporter.warn);
     return found;
   });
-  if (output !== undefined) await writeFileAtomically(output, text);
+  if (output !== undefined) await writeWrapper(output, text, reporter);
   return { elog: text, columns: extractor.columns, records };
 }

@@ -1,4 +1,3 @@
-import { parseBrowserSteps } from '../fetch/browser/steps.js';
 import { fieldNamesOf, formRequest, formsOf } from '../fetch/form.js';
 import { pagesOf } from '../fetch/loader.js';
 import type { FetchOptions } from '../fetch/options.js';
@@ -8,13 +7,13 @@ import { isLoginForm } from '../fetch/web/login-page.js';
 import { writeSession, type Session } from '../fetch/web/session.js';
 import type { Value } from '../records/record.js';
 import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';
-import { reporterOf, type JobOptions } from './reporter.js';
-import { readSource } from './wrapper.js';
+import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
+import { readSteps } from '../engine/load.js';
 
 type Connection = 'headers' | 'userAgent' | 'proxy' | 'timeout' | 'browser' | 'cdp' | 'signal' | 'access' | 'network';
 type FormValues = Readonly<Record<string, string>>;
 
-export interface LoginOptions extends JobOptions, Pick<FetchOptions, Connection> {
+export interface LoginOptions extends ReportOptions, Pick<FetchOptions, Connection> {
   /** Values for the login form, by the names of its fields. They may hold `${NAME}`. */
   readonly fields?: FormValues;
   /** Browser steps that log in, or the JSON file that holds them. */
@@ -87,21 +86,6 @@ function stepsFor(fields: FormValues): Value {
     return [`[name=${quoted}], [id=${quoted}]`, value] as const;
   });
   return [{ fill: Object.fromEntries(entries) }, { submit: entries.at(-1)?.[0] ?? 'form' }];
-}
-
-async function readSteps(steps: readonly Value[] | string, options: LoginOptions): Promise<Value> {
-  if (typeof steps !== 'string') return [...steps];
-  const { text, file } = await readSource(steps, options);
-  let written: Value;
-  try {
-    written = JSON.parse(text) as Value;
-  } catch {
-    // The parser's message would quote the file, which may hold a password.
-    const remedy = 'Write a list such as [{"fill": {"#user": "${NAME}"}}, {"submit": "form"}]';
-    throw new UsageError({ code: 'bad-browser-step', at: { file }, cause: 'this is not valid JSON', remedy });
-  }
-  parseBrowserSteps(written, { file });
-  return written;
 }
 
 function loginFailed(why: string, remedy: string): WrapsmithError {

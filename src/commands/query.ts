@@ -6,16 +6,19 @@ import { parseDatalog } from '../integrate/datalog/program/parser.js';
 import { signatureOf, suggestRules } from '../integrate/datalog/suggestions.js';
 import type { QueryLimits } from '../integrate/limits.js';
 import type { Tree } from '../page/tree.js';
-import type { Column, DataRecord } from '../records/record.js';
-import { problemOf, UsageError } from '../syntax/problem.js';
+import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import type { Source } from '../syntax/source.js';
-import { documentOf, tableOf, type QueryInput } from './query-inputs.js';
-import { reporterOf } from './reporter.js';
-import { addToRuleMemory, readRuleMemory } from './rule-memory.js';
-import type { RunOptions } from './run.js';
-import { readSource } from './wrapper.js';
+import { reporterOf } from '../syntax/reporter.js';
+import { addToRuleMemory, readRuleMemory } from '../integrate/datalog/remembered-rules.js';
+import type { EngineOptions, RunOptions } from '../engine/options.js';
+import type { Run } from '../engine/run.js';
+import { readSource, readWrapper, type WrapperInput } from '../engine/load.js';
+import { assertAllowedFile } from '../fetch/local.js';
+import { openTable, type OpenTable } from '../formats/batches.js';
+import { readColumns, readTable, type ReadTableOptions } from '../formats/read-table.js';
+import { tableOfRecords } from '../formats/readers/column-types.js';
+import { collect, type DataRecord, type RecordStream, type RecordTable, type Verdict } from '../records/record.js';
 
-export type { QueryInput };
 export type QueryInputs = Readonly<Record<string, QueryInput>>;
 
 export interface QueryOptions extends RunOptions, Pick<QueryLimits, 'maxRows'>, Pick<DatalogOptions, 'goal'> {
@@ -23,9 +26,9 @@ export interface QueryOptions extends RunOptions, Pick<QueryLimits, 'maxRows'>, 
   readonly state?: string;
 }
 
-export interface QueryResult {
-  readonly columns: readonly Column[];
-  readonly records: Iterable<DataRecord>;
+export interface QueryResult extends RecordTable<Iterable<DataRecord>> {
+  /** Incomplete if the run of a wrapper among the inputs was. */
+  readonly verdict?: Verdict;
   /** What an XML-QL query constructs, with no root added. */
   readonly xml?: string;
 }
@@ -41,9 +44,16 @@ export async function query(
   options: QueryOptions = {},
 ): Promise<QueryResult> {
   const source = typeof program === 'string' ? await readSource(program, options) : program;
-  return isXmlQl(source.file)
-    ? queryDocuments(source, inputs, options)
-    : queryTables(source, inputs, options, runDatalog);
+  const reporter = reporterOf(options);
+  const failures: Problem[] = [];
+  const fail = (problem: Problem): void => void (failures.push(problem) && reporter.fail(problem));
+  const heard = { ...options, reporter: { ...reporter, fail } };
+  const result = await (isXmlQl(source.file)
+    ? queryDocuments(source, inputs, heard)
+    : queryTables(source, inputs, heard, runDatalog));
+  // Any row may rest on what is missing.
+  const isComplete = failures.length === 0;
+  return { ...result, verdict: { isComplete, failures, hasGaps: () => !isComplete } };
 }
 
 /** For each row that a Datalog program gives, the tree of rules and table rows behind it, as text. */
@@ -129,4 +139,83 @@ function locate(name: string, { file }: Source): string | undefined {
 function onlyForDatalog(flag: string, { file }: Source): UsageError {
   const cause = `${flag} is for Datalog, and this is XML-QL`;
   return new UsageError({ code: 'not-datalog', at: { file }, cause, remedy: 'Leave it out' });
+}
+
+/** A wrapper's run. With no pages, it starts at the wrapper's own address. */
+export interface WrapperRun {
+  readonly wrapper: WrapperInput;
+  readonly pages?: readonly string[];
+}
+
+/** A file, for XML-QL also an address, a wrapper's run, or records at hand. */
+export type QueryInput = string | WrapperRun | DataRecord[];
+
+const TABLE_FILE = /\.(?:csv|tsv|xlsx|jsonl|ndjson|sqlite3?|db)(?:#.*)?$/i;
+
+async function tableOf(name: string, input: QueryInput, options: RunOptions): Promise<InputTable> {
+  if (Array.isArray(input)) return tableOfRecords(input);
+  if (typeof input !== 'string') {
+    const run = await openRun(input, options);
+    return { name: run.compiled.source.file, columns: run.columns, records: await allOf(run, run.records()) };
+  }
+  if (isWebAddress(input)) {
+    const remedy = `Name a wrapper and then its pages, as in ${name}=shop.elog URL, or save a table with \`wrapsmith tables\``;
+    throw new UsageError({ code: 'not-a-table', at: { file: input }, cause: 'a page is not yet a table', remedy });
+  }
+  return readColumns(input, readingOf(input, options));
+}
+
+async function documentOf(name: string, input: QueryInput, options: RunOptions): Promise<Tree> {
+  if (Array.isArray(input)) return documentOfRecords(name, tableOfRecords(input), options);
+  if (typeof input !== 'string') {
+    const run = await openRun(input, { ...options, xml: true });
+    const { file } = run.compiled.source;
+    if (!run.isXml) return documentOfRecords(file, { columns: run.columns, records: await allOf(run, run.records()) });
+    const roots = await allOf(run, run.elements());
+    return treeOf(roots.length === 1 ? roots[0]! : `<documents>${roots.join('')}</documents>`, file, options);
+  }
+  if (TABLE_FILE.test(input) && !isWebAddress(input)) {
+    return documentOfRecords(input, await readTable(input, readingOf(input, options)), options);
+  }
+  const { loadPage } = await import('../engine/samples.js');
+  return (await loadPage(input, { ...options, params: undefined, paramSets: undefined })).tree;
+}
+
+async function openRun({ wrapper, pages = [] }: WrapperRun, options: EngineOptions): Promise<Run> {
+  const { Run } = await import('../engine/run.js');
+  return Run.open(await readWrapper(wrapper, options), pages, options);
+}
+
+async function allOf<Item>(run: Run, items: AsyncIterable<Item>): Promise<Item[]> {
+  try {
+    const all = await collect(items);
+    await run.commit();
+    const { cutShort, failures, pages } = run.stats;
+    if (failures[0] && pages === 0) throw new WrapsmithError({ code: 'no-pages', cause: 'no page could be read' });
+    if (cutShort === 'stopped') run.stats.reject({ code: 'stopped', cause: 'the run was stopped before its end' });
+    return all;
+  } finally {
+    await run.close();
+  }
+}
+
+/** The document that `--format xml` would write for these records. */
+async function documentOfRecords(name: string, stream: RecordStream, options: RunOptions = {}): Promise<Tree> {
+  const { xmlText } = await import('../formats/writers/xml.js');
+  async function* tables(): AsyncIterable<OpenTable> {
+    yield await openTable({ ...stream, name }, () => undefined);
+  }
+  return treeOf((await collect(xmlText(tables()))).join(''), name, options);
+}
+
+async function treeOf(xml: string, source: string, { limits }: RunOptions): Promise<Tree> {
+  const { readPage } = await import('../page/read-page.js');
+  return (await readPage(Buffer.from(xml), { source, contentType: 'application/xml', limits })).tree;
+}
+
+/** How to read a table file, if it may be read at all. */
+function readingOf(file: string, options: RunOptions): ReadTableOptions {
+  const { access, raw, locale, encoding } = options;
+  assertAllowedFile(file, access);
+  return { raw, locale, encoding, reporter: reporterOf(options) };
 }

@@ -1,5 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { CompiledWrapper } from '../extract/compile.js';
+import { readElogWrapper, type ElogWrapper, type WrapperInput } from '../engine/load.js';
+import type { PageOptions } from '../engine/options.js';
+import { asGroup, Sampler } from '../engine/samples.js';
 import { compileElog, type ElogExtractor } from '../extract/elog/compile.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { fingerprintOf, withFingerprint, type Fingerprint } from '../learn/fingerprint/fingerprint.js';
@@ -11,11 +13,10 @@ import { repairOn, type Mended } from '../learn/repair/repair.js';
 import type { DataRecord } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
 import { suggest } from '../syntax/suggest.js';
-import { reporterOf } from './reporter.js';
-import { checkWrapperPath } from './save-wrapper.js';
-import { Collector, elogWrapperOf, held, specimensOf, type ElogWrapper, type SpecimenOptions } from './specimens.js';
+import { reporterOf } from '../syntax/reporter.js';
+import { checkWrapperPath } from '../learn/save.js';
 
-export interface RepairOptions extends SpecimenOptions {
+export interface RepairOptions extends PageOptions {
   /** The file to save the result in. Without it, nothing is written. */
   readonly output?: string;
   /** For fields that cannot be found unaided: a value that the new pages show. */
@@ -57,13 +58,13 @@ function examplesFor(extractor: ElogExtractor, given: RepairOptions['examples'] 
 
 /** Mends a wrapper on pages in a new layout. In doubt it throws an error with the code `repair-declined`. */
 export async function repair(
-  given: string | CompiledWrapper,
+  given: WrapperInput,
   pages: string | readonly string[] = [],
   options: RepairOptions = {},
 ): Promise<Repair> {
   const { output } = options;
   checkWrapperPath(output);
-  const wrapper = await elogWrapperOf(given, options);
+  const wrapper = await readElogWrapper(given, options);
   const { file, text, ontologyWords } = wrapper.source;
   const task = {
     fingerprint: fingerprintFor(wrapper),
@@ -73,18 +74,18 @@ export async function repair(
   const before = text.replaceAll('\r\n', '\n');
   let extractor = compileElog({ file, text: before }, ontologyWords);
   const [fields, seen]: [Mended[], Specimens[]] = [[], []];
-  const collector = new Collector(wrapper, options);
+  const sampler = await Sampler.open(pages, { ...options, pageChecks: false }, wrapper);
   try {
-    const kinds = [await held(collector.given(pages))];
+    const kinds = [await sampler.first()];
     for (const kind of kinds) {
-      const result = repairOn(extractor, specimensOf(kind), task);
+      const result = repairOn(extractor, asGroup(kind), task);
       extractor = result.extractor;
       fields.push(...result.mended);
       seen.push(result.specimens);
-      kinds.push(...(await collector.linkedFrom(kind, extractor)));
+      kinds.push(...(await sampler.linkedFrom(kind, extractor)));
     }
   } finally {
-    await collector.close();
+    await sampler.close();
   }
   const unseen = [...task.fingerprint.layouts.keys()].filter((kind) => !seen.some(({ pattern }) => pattern === kind));
   for (const kind of unseen) {

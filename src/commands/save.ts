@@ -1,12 +1,15 @@
 import { tableOfRecords } from '../formats/readers/column-types.js';
 import type { Target } from '../formats/target.js';
 import { writeRecords } from '../formats/write.js';
-import type { DataRecord, RecordStream } from '../records/record.js';
-import { reporterOf, type JobOptions } from './reporter.js';
+import type { DataRecord, RecordStream, Verdict } from '../records/record.js';
+import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
 
-export interface SaveOptions extends JobOptions, Pick<Target, 'format' | 'table' | 'upsert'> {}
+export interface SaveOptions extends ReportOptions, Pick<Target, 'format' | 'table' | 'upsert'> {}
 
-/** Writes a result, or a list of records, as `-o` does, and gives the number of records. With none, the old file stays. */
+/**
+ * Writes a result, or a list of records, as `-o` does, and gives the number of records.
+ * With none, the old file stays. So it does if the result's `verdict` says that its run was incomplete.
+ */
 export async function save(
   result: RecordStream | readonly object[],
   output: string,
@@ -14,5 +17,6 @@ export async function save(
 ): Promise<number> {
   const { format, table, upsert } = options;
   const stream = 'records' in result ? result : tableOfRecords(result as readonly DataRecord[]);
-  return writeRecords(stream, { output, format, table, upsert }, reporterOf(options));
+  const { verdict } = result as { readonly verdict?: Verdict };
+  return writeRecords(stream, { output, format, table, upsert, verdict }, reporterOf(options));
 }

@@ -9,10 +9,14 @@ import {
 } from '../extract/declarations/record-types.js';
 import { dtdOf, xsdOf, type XmlModel } from '../extract/declarations/xml-model.js';
 import { W4fExtractor } from '../extract/hel/compile.js';
-import { readWrapper } from './wrapper.js';
+import { readWrapper, type WrapperInput } from '../engine/load.js';
 
 export const SCHEMA_LANGUAGES = ['dtd', 'xsd', 'json-schema', 'ts'] as const;
 export type SchemaLanguage = (typeof SCHEMA_LANGUAGES)[number];
+
+export interface SchemaOptions {
+  readonly as?: SchemaLanguage;
+}
 
 /** `my-shop.elog` gives `MyShop`. */
 function typeNameOf(file: string): string {
@@ -49,6 +53,6 @@ export function schemaOf(wrapper: CompiledWrapper, language: SchemaLanguage): st
 }
 
 /** Declares a wrapper's XML (`dtd`, `xsd`) or its records (`json-schema`, `ts`). */
-export async function schema(wrapper: string, { as = 'json-schema' }: { as?: SchemaLanguage } = {}): Promise<string> {
+export async function schema(wrapper: WrapperInput, { as = 'json-schema' }: SchemaOptions = {}): Promise<string> {
   return schemaOf(await readWrapper(wrapper), as);
 }

@@ -1,45 +1,47 @@
 import { shownAddress } from '../fetch/target.js';
 import { measureAccuracy, type AccuracyReport, type Trial } from '../records/accuracy/report.js';
-import { collect, type Column, type DataRecord, type RecordStream } from '../records/record.js';
+import type { DataRecord } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
 import { groupBy } from '../values/groups.js';
 import type { AgentOptions } from './agent.js';
-import { readExpected, type Expectation } from './expected.js';
+import { readExpected, type Expectation } from '../formats/expected-records.js';
 import type { HarvestOptions } from './harvest.js';
-import { reporterOf } from './reporter.js';
-import { run, type RunOptions } from './run.js';
-import { readWrapper } from './wrapper.js';
+import { reporterOf } from '../syntax/reporter.js';
+import type { RunOptions } from '../engine/options.js';
+import { Run } from '../engine/run.js';
+import type { Compiled } from '../extract/registry.js';
+import { readWrapper, type WrapperInput } from '../engine/load.js';
 
 export interface TestOptions
   extends
-    Omit<RunOptions, 'provenance'>,
+    Omit<RunOptions, 'provenance' | 'resume' | 'newOnly' | 'state'>,
     Pick<AgentOptions, 'primitives'>,
     Pick<HarvestOptions, 'domain' | 'fields' | 'schema' | 'ontology' | 'rules' | 'confidence' | 'relevance'> {
   /** The pages of a whole run, whose records are all expected. By default, each page that an expected record names. */
   readonly pages?: readonly string[];
 }
 
-/** What is tested. Its columns are known before any page is read. */
-interface Subject {
-  readonly columns: readonly Column[];
-  extract(pages: readonly string[], maxDepth?: number): Promise<Pick<RecordStream, 'records'>>;
-}
-
 /** Measures a wrapper, a knowledge base or, given the word `harvest`, a request against a file of expected records. */
-export async function test(wrapper: string, expected: string, options: TestOptions = {}): Promise<AccuracyReport> {
+export async function test(
+  wrapper: WrapperInput,
+  expected: string,
+  options: TestOptions = {},
+): Promise<AccuracyReport> {
+  const compiled = await compileSubject(wrapper, options);
   // Provenance has each value's text, so that a value may be expected typed or as the page shows it.
-  const subject = await subjectOf(wrapper, { ...options, provenance: true });
-  const expectations = await readExpected(expected, subject.columns, { reporter: reporterOf(options) });
+  const extract = async (pages: readonly string[], maxDepth?: number): Promise<DataRecord[]> =>
+    (await Run.open(compiled, pages, { maxDepth, ...options, provenance: true, resume: false })).collect();
+  const expectations = await readExpected(expected, compiled.extractor.columns, { reporter: reporterOf(options) });
   const named = [...new Set(expectations.map(({ page }) => page))];
   const { pages = [] } = options;
   if (pages.length > 0 || named.every((page) => page === undefined)) {
-    return measureAccuracy([trialOf(expectations, await collect((await subject.extract(pages)).records))]);
+    return measureAccuracy([trialOf(expectations, await extract(pages))]);
   }
   if (!named.every((page) => page !== undefined)) {
     const remedy = 'Give every record its page, or name the pages after this file';
     throw new UsageError({ code: 'bad-expected', at: { file: expected }, cause: 'some records name no page', remedy });
   }
-  const found = groupBy(await collect((await subject.extract(named, 0)).records), ({ _source }) => _source);
+  const found = groupBy(await extract(named, 0), ({ _source }) => _source);
   const trials = [...groupBy(expectations, ({ page }) => page!)].map(([page, own]) => ({
     ...trialOf(own, found.get(shownAddress(page)) ?? []),
     page: shownAddress(page),
@@ -52,18 +54,8 @@ function trialOf(expectations: readonly Expectation[], found: readonly DataRecor
   return { expected: expectations.map(({ record }) => record), found, isComplete };
 }
 
-async function subjectOf(wrapper: string, options: TestOptions & { provenance: true }): Promise<Subject> {
-  if (wrapper === 'harvest') {
-    const { streamHarvest } = await import('./harvest.js');
-    return { columns: (await streamHarvest([], options)).columns, extract: (pages) => streamHarvest(pages, options) };
-  }
-  if (/\.kb$/i.test(wrapper)) {
-    const { agent } = await import('./agent.js');
-    return { columns: (await agent(wrapper, [], options)).columns, extract: (pages) => agent(wrapper, pages, options) };
-  }
-  const compiled = await readWrapper(wrapper, options);
-  return {
-    columns: compiled.extractor.columns,
-    extract: (pages, maxDepth) => run(compiled, pages, { maxDepth, ...options }),
-  };
+async function compileSubject(wrapper: WrapperInput, options: TestOptions): Promise<Compiled> {
+  if (wrapper === 'harvest') return (await import('./harvest.js')).compileHarvest(options);
+  const isAgent = typeof wrapper === 'string' && /\.kb$/i.test(wrapper);
+  return isAgent ? (await import('./agent.js')).compileAgent(wrapper, options) : readWrapper(wrapper, options);
 }

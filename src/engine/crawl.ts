@@ -1,34 +1,45 @@
 // Walks from the start pages along their links, one page after another. Its order follows from the pages alone, so a
 // crawl that is given the same results again, as on resuming, takes exactly the same course.
-import { addOutcomes, type Extraction, type Follow, type RuleOutcome } from '../extract/extractor.js';
+import { addOutcomes, ROOT, type Extraction, type Follow, type RuleOutcome } from '../extract/extractor.js';
 import { endsRange, type Start } from '../fetch/inputs.js';
 import { isWebAddress, type Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/page-report.js';
 import type { Problem } from '../syntax/problem.js';
-import { ROOT } from './evaluate.js';
+import { EmptyPages } from './empty-pages.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
-import { Shelf } from './shelf.js';
-import { pageNameOf, startStep, stepsFrom, type Step, type Trail } from './step.js';
-import { DEFAULT_MAX_PAGES, type Tally } from './tally.js';
-import type { Visiting } from './visitor.js';
+import { SpillCache } from './spill-cache.js';
+import { pageNameOf, startStep, stepsFrom, type CrawlStep, type Trail } from './step.js';
+import { DEFAULT_MAX_PAGES, type Stats } from './stats.js';
+import type { Journal } from './journal.js';
+import type { Visit, Visiting } from './visitor.js';
 
-export interface CrawlOptions extends LookaheadOptions {
+export interface CrawlSettings extends LookaheadOptions {
   readonly maxPages?: number;
-  /** Whether the wrapper leads from one root to another. */
+  /** Whether the extractor leads from one root to another. */
   readonly paginates: boolean;
+  /** Whether a page with no records ends a range with no end, even if it is as large as the one before. */
+  readonly endsAtEmptyPage: boolean;
+  /** Set where the rows of `--params` are one visitor to the site, so that one must end before the next begins. */
+  readonly takesRowsInTurn: boolean;
+  readonly pageChecks?: boolean;
+  readonly journal?: Journal;
 }
 
 /** A page whose records are due. Its nested pages come from the crawl's `follow`. */
 export interface Root {
   readonly extractions: readonly Extraction[];
-  readonly start: Start;
+  readonly step: CrawlStep;
+  readonly referrer?: Referrer;
   /** Leaves out the pages that come after it, by links or in its range. */
   endHere(): void;
 }
 
 /** Some sites offer a next page for ever, each one empty and worded a little differently. */
 const MOST_EMPTY_PAGES_IN_A_ROW = 50;
+
+/** Past the end of a range, these say only that the page has nothing. */
+const NOTHING_THERE = new Set(['built-by-scripts', 'no-tables', 'empty-selection', 'no-content']);
 
 const STARTS_READ_AHEAD = 1000;
 
@@ -39,23 +50,27 @@ export class Crawl {
   readonly reports: PageReport[] = [];
   /** How often a nested page was asked for and had failed. */
   holesLeft = 0;
+  /** Whether one of those holds values for all further records of the current root. */
+  lacksSharedPage = false;
   /** Set when a page was refused because the crawl is stopped or at its limit. */
   isCut = false;
   /** The least trusted of the current root's pages so far. It decides where the files of its records may lie. */
   referrer?: Referrer;
   private readonly lookahead: Lookahead;
-  private readonly waitingStarts: Step[] = [];
+  private readonly waitingStarts: CrawlStep[] = [];
   private readonly waitingKeys = new Set<string>();
   private readonly roots = new Frontier();
   private readonly nested = new Frontier();
   private readonly rootsSeen = new Set<string>();
   private readonly passedOver = new Set<string>();
-  private readonly shelf = new Shelf();
+  private readonly nestedResults = new SpillCache();
   /** For the current root: where each result came from, and the recursive links taken. */
   private readonly origins = new WeakMap<Extraction, Arrival>();
   private readonly recursed = new Set<string>();
+  private readonly emptyPages = new EmptyPages();
+  private readonly rejected = new Set<string>();
   private isFollowing = false;
-  private root?: Step;
+  private root?: CrawlStep;
   private lastTrail?: Trail;
   private pagesLeft: number;
   private emptyInARow = 0;
@@ -63,59 +78,89 @@ export class Crawl {
 
   constructor(
     visit: Visiting,
-    private readonly tally: Tally,
-    private readonly options: CrawlOptions,
+    private readonly stats: Stats,
+    private readonly options: CrawlSettings,
   ) {
     this.pagesLeft = options.maxPages ?? DEFAULT_MAX_PAGES;
     const plan = {
       upcoming: () => this.upcoming(),
-      isDone: (step: Step) => this.isDone(step),
+      isDone: (step: CrawlStep) => this.isDone(step),
       pagesLeft: () => this.pagesLeft,
     };
     this.lookahead = new Lookahead(visit, plan, options);
   }
 
   async *walk(starts: AsyncIterator<Start>): AsyncGenerator<Root> {
-    try {
-      for (let first; !this.isCut && (first = await this.nextStart(starts));) {
-        this.emptyInARow = 0;
-        for (let step: Step | undefined = first; step && !this.isCut; step = this.roots.first) {
-          this.roots.delete(step);
-          const root = await this.enterRoot(step);
-          if (root) yield root;
-          this.nested.clear();
-          this.recursed.clear();
-          this.isFollowing = false;
-        }
-        first.trail.isOver = true;
+    let failedBeforeRow = 0;
+    for (let first; !this.isCut && (first = await this.nextStart(starts));) {
+      this.emptyInARow = 0;
+      for (let step: CrawlStep | undefined = first; step && !this.isCut; step = this.roots.first) {
+        this.roots.delete(step);
+        const root = await this.enterRoot(step);
+        if (root) yield root;
+        this.nested.clear();
+        this.recursed.clear();
+        this.isFollowing = this.lacksSharedPage = false;
       }
-    } finally {
-      this.lookahead.close();
-      this.shelf.close();
+      first.trail.isOver = true;
+      const rowGoesOn =
+        this.isOfThisRow(this.waitingStarts[0]) ||
+        (first.trail.start.series?.hasEnded === false && first.trail.start.series.isOpen);
+      if (!this.options.takesRowsInTurn || this.isCut || rowGoesOn) continue;
+      if (this.stats.failed === failedBeforeRow) this.options.journal?.endRow(first.target.params);
+      failedBeforeRow = this.stats.failed;
     }
+    for (const { problem } of this.options.pageChecks === false ? [] : this.emptyPages.atEnds())
+      this.stats.warn(problem);
   }
 
-  readonly follow: Follow = async (link, from) => {
+  close(): void {
+    this.lookahead.close();
+    this.nestedResults.close();
+  }
+
+  /** Visits a page out of turn, for a caller that picks its own links. A failure is only a warning. */
+  async visitAside(step: CrawlStep): Promise<Visit> {
+    const { visit } = await this.lookahead.take(step);
+    if (visit.problem) this.stats.warn(visit.problem);
+    else this.stats.pages++;
+    return visit;
+  }
+
+  /** Fails a page that was read, because of what it turned out to give. A resumed crawl then fetches it again. */
+  reject(step: CrawlStep, problem: Problem): void {
+    if (this.options.pageChecks === false || this.rejected.has(step.key)) return;
+    this.rejected.add(step.key);
+    this.options.journal?.forget(step);
+    this.stats.pages--;
+    this.stats.fail(problem, retryOf(step.pattern === ROOT ? step : this.root!));
+  }
+
+  readonly follow: Follow = async (link, from, isShared = false) => {
     const step = this.origins.get(from)?.steps.get(link);
     if (!step || this.passesOver(step)) return undefined;
     // Pages that all link to one another would otherwise nest in every possible order.
     if (step.isRecursive && this.recursed.has(step.key)) return undefined;
     this.recursed.add(step.key);
     this.isFollowing = true;
-    const kept = this.shelf.get(step.key);
+    const kept = this.nestedResults.get(step.key);
     const arrival = kept ? { visit: kept, steps: stepsFrom(step, kept, this.options) } : await this.take(step);
     if (!arrival) return undefined;
-    if (!kept) this.shelf.put(step.key, arrival.visit);
+    if (!kept) this.nestedResults.put(step.key, arrival.visit);
     if (!kept) this.count(step, arrival);
     const { problem, referrer } = arrival.visit;
-    if (problem && problem.code !== 'off-site') this.holesLeft++;
+    const emptiness = problem ? undefined : this.emptyPages.amongDetails(step, arrival.visit);
+    if (emptiness) this.reject(step, emptiness);
+    const hasFailed = problem ? problem.code !== 'off-site' : this.rejected.has(step.key);
+    if (hasFailed) this.holesLeft++;
+    this.lacksSharedPage ||= hasFailed && isShared;
     if (referrer && (!this.referrer || !referrer.isPrivate)) this.referrer = referrer;
     this.nested.delete(step);
     this.expectLinks(arrival);
     return arrival.visit.extractions[0];
   };
 
-  private async nextStart(starts: AsyncIterator<Start>): Promise<Step | undefined> {
+  private async nextStart(starts: AsyncIterator<Start>): Promise<CrawlStep | undefined> {
     const waiting = this.waitingStarts;
     // Whether a range with no end goes on is known only when its last page has been read.
     while (waiting.length < STARTS_READ_AHEAD && !waiting.at(-1)?.trail.start.series?.isOpen) {
@@ -127,12 +172,12 @@ export class Crawl {
       waiting.push(startStep(this.lastTrail, this.options.paginates || Boolean(series?.isOpen)));
       this.waitingKeys.add(waiting.at(-1)!.key);
     }
-    this.tally.queued = Math.max(this.queued, this.tally.queued - 1);
+    this.stats.queued = Math.max(this.queued, this.stats.queued - 1);
     if (waiting[0]) this.waitingKeys.delete(waiting[0].key);
     return waiting.shift();
   }
 
-  private async enterRoot(step: Step): Promise<Root | undefined> {
+  private async enterRoot(step: CrawlStep): Promise<Root | undefined> {
     if (this.isDone(step)) return undefined;
     this.root = step;
     const arrival = await this.take(step);
@@ -145,51 +190,53 @@ export class Crawl {
     if (digest) digests.add(digest);
 
     const leadsOn = extractions.some(({ links }) => links.length > 0) && !start.continues;
-    if (step.depth === 0 && start.series?.isOpen && (problem || isRepeated || (isEmpty && !leadsOn))) {
+    const hasNothing = isEmpty && (this.options.endsAtEmptyPage || this.emptyPages.hasShrunk(arrival.visit));
+    if (step.depth === 0 && start.series?.isOpen && (problem || isRepeated || (hasNothing && !leadsOn))) {
       start.series.hasEnded = true;
-      if (problem ? endsRange(start, problem) : start.continues) return undefined;
+      if (start.continues && (!problem || endsRange(start, problem) || NOTHING_THERE.has(problem.code)))
+        return undefined;
     }
-    if (isRepeated) return void this.tally.skip('repeated');
+    if (isRepeated) return void this.stats.skip('repeated');
     this.count(step, arrival);
+    for (const gap of this.emptyPages.amongRoots(step, arrival.visit)) this.reject(gap.step, gap.problem);
     const rootsBefore = this.roots.size;
     this.expectLinks(arrival);
     this.emptyInARow = isEmpty && rootsBefore === 0 ? this.emptyInARow + 1 : 0;
     if (this.emptyInARow >= MOST_EMPTY_PAGES_IN_A_ROW && this.roots.size === 1) {
-      this.tally.warn(endlessEmptiness(step));
+      this.stats.warn(endlessEmptiness(step));
       this.roots.clear();
     }
     const endHere = (): void => {
       if (start.series) start.series.hasEnded = true;
       this.roots.clear();
     };
-    return problem ? undefined : { extractions, start, endHere };
+    return problem ? undefined : { extractions, step, referrer, endHere };
   }
 
   /** Nothing, if the crawl may not go on. */
-  private async take(step: Step): Promise<Arrival | undefined> {
+  private async take(step: CrawlStep): Promise<Arrival | undefined> {
     const isLimited = this.options.maxPages !== undefined || isWebAddress(step.target.request.url);
-    if (isLimited && this.pagesLeft <= 0) this.tally.reachPageLimit();
-    else if (!this.tally.signal.aborted) {
+    if (isLimited && this.pagesLeft <= 0) this.stats.reachPageLimit();
+    else if (!this.stats.signal.aborted) {
       (step.pattern === ROOT ? this.roots : this.nested).prepend([step]);
       const arrival = await this.lookahead.take(step);
       this.roots.delete(step);
       if (isLimited && arrival.visit.problem?.code !== 'off-site') this.pagesLeft--;
       if (arrival.visit.problem?.code === 'session-expired') this.count(step, arrival);
-      if (!this.tally.signal.aborted) return arrival;
+      if (!this.stats.signal.aborted) return arrival;
     }
     this.isCut = true;
     return undefined;
   }
 
-  private count(step: Step, { visit: { extractions, problem, reports = [] } }: Arrival): void {
+  private count(step: CrawlStep, { visit: { extractions, problem, reports = [] } }: Arrival): void {
     if (problem?.code === 'off-site' && !this.isFirstPassOver(step)) return;
-    if (problem)
-      return this.tally.fail(problem, (this.root!.target.request.body ? step.trail.start : this.root!.target).source);
-    if (extractions.length === 0) return this.tally.skip('hook');
-    this.tally.pages++;
+    if (problem) return this.stats.fail(problem, retryOf(this.root!));
+    if (extractions.length === 0) return this.stats.skip('hook');
+    this.stats.pages++;
     this.reports.push(...reports);
     for (const { problems, outcomes } of extractions) {
-      for (const each of problems) this.tally.warn(each);
+      for (const each of problems) this.stats.warn(each);
       this.outcomes = addOutcomes(this.outcomes, outcomes);
     }
   }
@@ -204,24 +251,24 @@ export class Crawl {
     else this.roots.append(roots);
     this.nested.prepend(steps.filter((step) => step.pattern !== ROOT && !step.barred));
     const queued = this.roots.size + this.nested.size;
-    this.tally.queued += queued - this.queued;
+    this.stats.queued += queued - this.queued;
     this.queued = queued;
     if (steps.length > 0) this.lookahead.schedule();
   }
 
-  private passesOver(step: Step): boolean {
+  private passesOver(step: CrawlStep): boolean {
     const { barred, target } = step;
     if (!barred || barred === 'loop' || this.roots.has(step) || !this.isFirstPassOver(step)) return Boolean(barred);
-    if (barred === 'not-saved' && !this.tally.skipped[barred]) this.tally.warn(notSaved(target.source));
-    this.tally.skip(barred);
+    if (barred === 'not-saved' && !this.stats.skipped[barred]) this.stats.warn(notSaved(target.source));
+    this.stats.skip(barred);
     return true;
   }
 
-  private isFirstPassOver({ page }: Step): boolean {
+  private isFirstPassOver({ page }: CrawlStep): boolean {
     return this.passedOver.size < this.passedOver.add(page).size;
   }
 
-  private markSeen({ key, target }: Step, reachedUrl: string | undefined): void {
+  private markSeen({ key, target }: CrawlStep, reachedUrl: string | undefined): void {
     const { request, params } = target;
     // A file that the user names twice is read twice, as other programs would.
     if (this.options.paginates || isWebAddress(request.url)) this.rootsSeen.add(key);
@@ -229,25 +276,32 @@ export class Crawl {
       this.rootsSeen.add(pageNameOf({ request: { url: reachedUrl }, params }));
   }
 
-  private isDone({ pattern, key, trail, depth }: Step): boolean {
-    if (pattern !== ROOT) return this.shelf.has(key);
+  private isDone({ pattern, key, trail, depth }: CrawlStep): boolean {
+    if (pattern !== ROOT) return this.nestedResults.has(key);
     return this.rootsSeen.has(key) || (depth === 0 && Boolean(trail.start.series?.hasEnded));
   }
 
-  private *upcoming(): Generator<Step> {
+  private *upcoming(): Generator<CrawlStep> {
     if (!this.options.mayEndEarly) {
       yield* this.nested;
       yield* this.roots;
-      yield* this.waitingStarts;
-      return;
-    }
-    if (this.isFollowing) yield* this.nested;
-    // The pages of a list or a sitemap are all read, whatever each one holds.
+    } else if (this.isFollowing) yield* this.nested;
     for (const step of this.waitingStarts) {
-      if (step.trail.start.series) return;
+      // The pages of a list or a sitemap are all read, whatever each one holds.
+      if (this.options.mayEndEarly && step.trail.start.series) return;
+      if (this.options.takesRowsInTurn && !this.isOfThisRow(step)) return;
       yield step;
     }
   }
+
+  private isOfThisRow(step: CrawlStep | undefined): boolean {
+    return step !== undefined && step.target.params === this.root?.target.params;
+  }
+}
+
+/** The PAGE with which to read a root again. The answer to a form has no address of its own. */
+function retryOf({ target, trail }: CrawlStep): string {
+  return (target.request.body ? trail.start : target).source;
 }
 
 function notSaved(file: string): Problem {
@@ -255,7 +309,7 @@ function notSaved(file: string): Problem {
   return { code: 'not-saved', at: { file }, cause: 'a saved page links here, but this page is not saved', remedy };
 }
 
-function endlessEmptiness({ target }: Step): Problem {
+function endlessEmptiness({ target }: CrawlStep): Problem {
   return {
     code: 'endless-pages',
     at: { file: target.source },

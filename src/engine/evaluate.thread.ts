@@ -1,11 +1,11 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { compileWrapper } from '../extract/compile.js';
+import { compileExtractor } from '../extract/registry.js';
 import { problemOf, UsageError } from '../syntax/problem.js';
 import { evaluateTask, type Task } from './evaluate.js';
 import type { ThreadData, ThreadMessage } from './threads.js';
 
 const { source, settings } = workerData as ThreadData;
-const { extractor } = compileWrapper(source);
+const { extractor } = await compileExtractor(source);
 const port = parentPort!;
 const send = (message: ThreadMessage): void => port.postMessage(message);
 

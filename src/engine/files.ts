@@ -9,13 +9,15 @@ import type { Referrer, Target } from '../fetch/target.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { isFields, type Column, type Fields, type Value } from '../records/record.js';
 import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';
-import type { Tally } from './tally.js';
+import type { Stats } from './stats.js';
 
 /** The page whose record names a file. */
 export interface Holder {
   readonly start: Target;
   /** Absent for a saved page. */
   readonly referrer?: Referrer;
+  /** Set if a file could not be got. */
+  hasGaps?: boolean;
 }
 
 const ENDINGS: Readonly<Record<string, string>> = {
@@ -59,7 +61,7 @@ export class Files {
   constructor(
     private readonly folder: string,
     private readonly loader: Loader,
-    private readonly tally: Tally,
+    private readonly stats: Stats,
     private readonly options: ReadOptions,
   ) {
     for (const name of existsSync(folder) ? readdirSync(folder) : []) {
@@ -78,7 +80,12 @@ export class Files {
           [name, await mapValues(value, (item) => (isFields(item) ? this.saveAll(item, children, holder) : item))],
         ];
       if (type !== 'file') return [[name, value]];
-      const paths = await mapValues(value, (url) => (url && typeof url === 'string' ? this.save(url, holder) : null));
+      const paths = await mapValues(value, async (url) => {
+        if (!url || typeof url !== 'string') return null;
+        const path = await this.save(url, holder);
+        holder.hasGaps ||= path === null && this.stats.failed > 0;
+        return path;
+      });
       return [
         [name, value],
         [pathFieldOf(column!), paths],
@@ -92,8 +99,8 @@ export class Files {
     if (!this.paths.has(digest)) {
       const saving = this.download(url, digest, holder).catch((error: unknown) => {
         if (error instanceof UsageError) throw error;
-        if (!this.tally.signal.aborted)
-          this.tally.fail(problemOf(error, shownAddress(url).slice(0, 200)), holder.start.source);
+        if (!this.stats.signal.aborted)
+          this.stats.fail(problemOf(error, shownAddress(url).slice(0, 200)), holder.start.source);
         return null;
       });
       this.paths.set(digest, saving);

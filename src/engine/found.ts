@@ -1,58 +1,79 @@
 // The records of one root, less those that an earlier run gave.
-import type { Extraction, Extractor } from '../extract/extractor.js';
+import { ROOT, type Extraction, type Extractor } from '../extract/extractor.js';
 import { getField, type DataRecord, type Fields } from '../records/record.js';
+import { counted } from '../syntax/counted.js';
 import type { Problem } from '../syntax/problem.js';
 import type { Crawl, Root } from './crawl.js';
 import type { Holder } from './files.js';
 import type { KnownKeys } from './known-keys.js';
 import type { Inputs } from './params.js';
-import type { Tally } from './tally.js';
+import type { Stats } from './stats.js';
 
 export interface Found extends Holder {
   readonly record: DataRecord;
   /** What `--new-only` is to remember it by. */
-  readonly digest?: string;
+  readonly digests?: readonly string[];
 }
 
-export interface Finding {
+export interface RootContext {
   readonly extractor: Extractor;
   readonly crawl: Crawl;
   readonly inputs: Inputs;
-  readonly tally: Tally;
+  readonly stats: Stats;
   readonly known?: KnownKeys;
 }
 
-export async function* foundOn(root: Root, finding: Finding): AsyncGenerator<Found> {
-  const { extractor, crawl, inputs, tally, known } = finding;
-  const { extractions, start } = root;
+export async function* foundOn(root: Root, context: RootContext): AsyncGenerator<Found> {
+  const { extractor, crawl, inputs, stats, known } = context;
+  const { start } = root.step.trail;
   const input = inputs.columns.length > 0 ? inputs.fieldsOf(start) : undefined;
-  const warn = (problem: Problem): void => void (crawl.isCut || tally.warn(problem));
-  const knownBefore = tally.known;
-  let holesBefore = crawl.holesLeft;
-  let hasNews = false;
-  for (const extraction of extractions) {
-    if (known && (await skipsAsKnown(extraction, input, known, finding))) continue;
-    for await (const record of extractor.records(extraction, crawl.follow, warn)) {
+  const [knownBefore, holesAtStart] = [stats.known, crawl.holesLeft];
+  let [kept, dropped, holesBefore, hasNews] = [0, 0, holesAtStart, false];
+  const warn = (problem: Problem): void => {
+    if (problem.code === 'required-missing') dropped++;
+    if (!crawl.isCut) stats.warn(problem);
+  };
+  for (const extraction of root.extractions) {
+    if (known && (await skipsAsKnown(extraction, input, known, context))) continue;
+    for await (const whole of extractor.records(extraction, crawl.follow, warn)) {
       // A record that lacks a page only because the crawl ended would pass for a whole one.
       if (crawl.isCut) return;
-      // One whose detail page failed is not remembered, so that it comes again, whole.
-      const isWhole = crawl.holesLeft === holesBefore;
+      const hasGaps = crawl.holesLeft > holesBefore || crawl.lacksSharedPage;
       holesBefore = crawl.holesLeft;
-      const digest = known?.digestOf(record, input);
-      if (known && (await known.has(digest))) {
-        tally.known++;
-        continue;
-      }
-      hasNews = true;
-      yield {
-        record: input ? { ...input, ...record } : record,
-        digest: isWhole ? digest : undefined,
-        start,
-        referrer: crawl.referrer,
-      };
+      kept++;
+      // Each record is to come once, so one with gaps waits for a run that can read all of it.
+      if (known && hasGaps) continue;
+      const digests: string[] = [];
+      const record = known ? await newPartOf(whole, extraction, input, known, extractor, digests) : whole;
+      if (!record) stats.known++;
+      else
+        yield { record: input ? { ...input, ...record } : record, digests, hasGaps, start, referrer: crawl.referrer };
+      hasNews ||= record !== undefined;
     }
   }
-  if (known && !known.hasGaps && !hasNews && tally.known > knownBefore) root.endHere();
+  if (crawl.isCut || crawl.holesLeft > holesAtStart) return;
+  // Where each page is one record and leads on, `required` is how a wrapper passes over pages of other kinds.
+  const leadsOn = root.extractions.some(({ links }) => links.some(({ pattern }) => pattern === ROOT));
+  if (kept === 0 && dropped > Number(leadsOn)) crawl.reject(root.step, allDropped(root, dropped));
+  if (known && !known.hasGaps && !hasNews && stats.known > knownBefore) root.endHere();
+}
+
+/** A record with no value in its own key fields cannot be told from others, and so is always new. */
+async function newPartOf(
+  record: DataRecord,
+  root: Extraction,
+  input: Fields | undefined,
+  known: KnownKeys,
+  extractor: Extractor,
+  digests: string[] = [],
+): Promise<DataRecord | undefined> {
+  const isNew = async (identity: unknown): Promise<boolean> => {
+    const digest = await known.digestIfNew([identity, input ?? {}]);
+    return digest !== undefined && digests.push(digest) > 0;
+  };
+  if (extractor.newPartOf) return extractor.newPartOf(record, isNew, root);
+  const values = extractor.key.map((name) => getField(record, name));
+  return values.every((value) => value === null || value === '') || (await isNew(values)) ? record : undefined;
 }
 
 /** Where the keys stand on the page itself, a page of known records is passed without fetching their detail pages. */
@@ -60,7 +81,7 @@ async function skipsAsKnown(
   extraction: Extraction,
   input: Fields | undefined,
   known: KnownKeys,
-  { extractor, tally }: Finding,
+  { extractor, stats }: RootContext,
 ): Promise<boolean> {
   let isSure = extractor.follows.nested;
   const records = isSure
@@ -69,8 +90,17 @@ async function skipsAsKnown(
   if (!isSure || records.length === 0) return false;
   for (const record of records) {
     const hasKey = extractor.key.every((name) => getField(record, name) !== null);
-    if (!hasKey || !(await known.has(known.digestOf(record, input)))) return false;
+    if (!hasKey || (await newPartOf(record, extraction, input, known, extractor))) return false;
   }
-  tally.known += records.length;
+  stats.known += records.length;
   return true;
+}
+
+function allDropped({ step }: Root, count: number): Problem {
+  return {
+    code: 'all-dropped',
+    at: { file: step.target.source },
+    cause: `no record is left of this page's ${counted(count, 'record')}, for lack of a required field`,
+    remedy: 'Look whether the page has changed. To pick records by a field, use a condition in place of "required"',
+  };
 }

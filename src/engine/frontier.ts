@@ -1,7 +1,7 @@
-import type { Step } from './step.js';
+import type { CrawlStep } from './step.js';
 
 interface Place {
-  readonly step: Step;
+  readonly step: CrawlStep;
   before?: Place;
   after?: Place;
 }
@@ -16,27 +16,27 @@ export class Frontier {
     return this.places.size;
   }
 
-  get first(): Step | undefined {
+  get first(): CrawlStep | undefined {
     return this.head?.step;
   }
 
-  has({ key }: Step): boolean {
+  has({ key }: CrawlStep): boolean {
     return this.places.has(key);
   }
 
   /** Those that were waiting already move up, so that "1 2 3 … 50" is read in the order of its numbers. */
-  prepend(steps: readonly Step[]): void {
+  prepend(steps: readonly CrawlStep[]): void {
     for (const step of steps.toReversed()) {
       this.delete(step);
       this.insert({ step, after: this.head });
     }
   }
 
-  append(steps: readonly Step[]): void {
+  append(steps: readonly CrawlStep[]): void {
     for (const step of steps) if (!this.has(step)) this.insert({ step, before: this.tail });
   }
 
-  delete({ key }: Step): void {
+  delete({ key }: CrawlStep): void {
     const place = this.places.get(key);
     if (!place) return;
     this.places.delete(key);
@@ -48,7 +48,7 @@ export class Frontier {
     this.head = this.tail = undefined;
   }
 
-  *[Symbol.iterator](): Generator<Step> {
+  *[Symbol.iterator](): Generator<CrawlStep> {
     for (let place = this.head; place; place = place.after) yield place.step;
   }
 

@@ -1,12 +1,12 @@
-// What `--new-only` keeps: a digest of the key of each record that a run has delivered.
+// What `--new-only` keeps: a digest of each record that a run has delivered.
 import { digestOf } from '../fetch/target.js';
-import { getField, type Fields } from '../records/record.js';
 import { inTransaction, type Database, type Migration } from '../store/database.js';
-import { openState, stateFailure } from './state.js';
+import { lockState, openState, stateFailure } from './state-file.js';
 
 interface Tables {
   keys: { digest: string };
-  last_run: { complete: number };
+  /** The runs, by their extractor and start pages, that were whole the last time. */
+  complete_runs: { run: string };
 }
 
 const MIGRATIONS: readonly Migration[] = [
@@ -17,35 +17,55 @@ const MIGRATIONS: readonly Migration[] = [
       .execute();
     await schema.createTable('last_run').addColumn('complete', 'integer').execute();
   },
+  // Version 1 took a run that met a bot check for a whole one, so each list is read to its end once more.
+  async ({ schema }) => {
+    await schema.dropTable('last_run').execute();
+    await schema
+      .createTable('complete_runs')
+      .addColumn('run', 'text', (column) => column.primaryKey())
+      .execute();
+  },
 ];
 const KEYS_PER_STATEMENT = 500;
+
+export interface KeyScope {
+  /** Tells apart the extractors that share a file, as `a/shop.elog` and `b/shop.elog` do. */
+  readonly owner: string;
+  /** Names the start pages and parameters too. */
+  readonly run: string;
+}
 
 export class KnownKeys {
   private readonly delivered = new Set<string>();
 
   private constructor(
     private readonly database: Database<Tables>,
-    private readonly key: readonly string[],
+    private readonly scope: KeyScope,
+    private readonly unlock: () => Promise<void>,
     /** After a run that was stopped or lost pages, new records may lie beyond a page that has none. */
     readonly hasGaps: boolean,
   ) {}
 
-  static async open(path: string, key: readonly string[]): Promise<KnownKeys> {
-    const database = await openState<Tables>(path, 'keys', MIGRATIONS);
-    const last = await database.selectFrom('last_run').selectAll().executeTakeFirst();
-    return new KnownKeys(database, key, !last?.complete);
+  /** Waits for any other run that uses the same file, since both would deliver the same records. */
+  static async open(path: string, scope: KeyScope, waiting: Parameters<typeof lockState>[1]): Promise<KnownKeys> {
+    const unlock = await lockState(path, waiting);
+    try {
+      const database = await openState<Tables>(path, 'keys', MIGRATIONS);
+      const last = await database.selectFrom('complete_runs').select('run').where('run', '=', scope.run).execute();
+      return new KnownKeys(database, scope, unlock, last.length === 0);
+    } catch (error) {
+      await unlock();
+      throw error;
+    }
   }
 
-  /** A record with no value in its own key fields cannot be told from others, and so has no digest. */
-  digestOf(record: Fields, input: Fields = {}): string | undefined {
-    const values = this.key.map((name) => getField(record, name));
-    return values.some((value) => value !== null && value !== '') ? digestOf([values, input]) : undefined;
-  }
-
-  async has(digest: string | undefined): Promise<boolean> {
-    if (digest === undefined) return false;
-    const query = this.database.selectFrom('keys').select('digest').where('digest', '=', digest);
-    return (await query.executeTakeFirst().catch(stateFailure(this.database))) !== undefined;
+  /** The digest to `add` once it is delivered, or nothing if an earlier run gave what `identity` names. */
+  async digestIfNew(identity: unknown): Promise<string | undefined> {
+    // The keys of version 1 have no owner, and count for all.
+    const unowned = digestOf(identity);
+    const owned = digestOf([this.scope.owner, unowned]);
+    const query = this.database.selectFrom('keys').select('digest').where('digest', 'in', [owned, unowned]);
+    return (await query.executeTakeFirst().catch(stateFailure(this.database))) ? undefined : owned;
   }
 
   /** It counts only from the next run on, and only after `commit`. */
@@ -53,26 +73,20 @@ export class KnownKeys {
     this.delivered.add(digest);
   }
 
-  close(): Promise<void> {
-    return this.database.destroy();
-  }
-
-  /** Is called after `close`, once the records are safely written. */
   async commit(isComplete: boolean): Promise<void> {
-    const database = await openState<Tables>(this.database.location, 'keys', MIGRATIONS);
+    const { database, scope } = this;
     const rows = [...this.delivered].map((digest) => ({ digest }));
     await inTransaction(database, async (transaction) => {
       for (let at = 0; at < rows.length; at += KEYS_PER_STATEMENT) {
         const batch = rows.slice(at, at + KEYS_PER_STATEMENT);
         await transaction.insertInto('keys').orIgnore().values(batch).execute();
       }
-      await transaction.deleteFrom('last_run').execute();
-      await transaction
-        .insertInto('last_run')
-        .values({ complete: Number(isComplete) })
-        .execute();
-    })
-      .catch(stateFailure(database))
-      .finally(() => database.destroy());
+      if (isComplete) await transaction.insertInto('complete_runs').orIgnore().values({ run: scope.run }).execute();
+      else await transaction.deleteFrom('complete_runs').where('run', '=', scope.run).execute();
+    }).catch(stateFailure(database));
+  }
+
+  close(): Promise<void> {
+    return this.database.destroy().finally(this.unlock);
   }
 }

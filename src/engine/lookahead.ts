@@ -1,19 +1,18 @@
 // Visits pages before their turn. This changes only how soon a result is there, never which results come or in what order.
-import type { Link } from '../extract/extractor.js';
-import { ROOT } from './evaluate.js';
-import { stepsFrom, type LinkRules, type Step } from './step.js';
+import { ROOT, type Link } from '../extract/extractor.js';
+import { stepsFrom, type LinkRules, type CrawlStep } from './step.js';
 import type { Visit, Visiting } from './visitor.js';
 
 export interface Arrival {
   readonly visit: Visit;
-  readonly steps: ReadonlyMap<Link, Step>;
+  readonly steps: ReadonlyMap<Link, CrawlStep>;
 }
 
 /** What the crawl knows of its own future. */
 export interface Plan {
   /** The steps that it knows of, in order. */
-  upcoming(): Iterable<Step>;
-  isDone(step: Step): boolean;
+  upcoming(): Iterable<CrawlStep>;
+  isDone(step: CrawlStep): boolean;
   /** How many more pages it may read. */
   pagesLeft(): number;
 }
@@ -26,7 +25,7 @@ export interface LookaheadOptions extends LinkRules {
 }
 
 interface Entry {
-  readonly step: Step;
+  readonly step: CrawlStep;
   readonly promise: Promise<Arrival>;
   arrival?: Arrival;
 }
@@ -45,7 +44,7 @@ export class Lookahead {
     private readonly options: LookaheadOptions,
   ) {}
 
-  async take(step: Step): Promise<Arrival> {
+  async take(step: CrawlStep): Promise<Arrival> {
     const entry = this.entries.get(step.key) ?? this.start(step);
     this.schedule();
     const arrival = await entry.promise;
@@ -70,7 +69,7 @@ export class Lookahead {
     this.isClosed = true;
   }
 
-  private start(step: Step): Entry {
+  private start(step: CrawlStep): Entry {
     const { target, pattern, isCompared } = step;
     const promise = this.visit({ target, pattern, isCompared }).then((visit) => {
       this.schedule();
@@ -90,7 +89,7 @@ export class Lookahead {
 
     const window = new Set<string>();
     const digests = new Set<string>();
-    const look = (steps: Iterable<Step>): void => {
+    const look = (steps: Iterable<CrawlStep>): void => {
       for (const step of steps) {
         if (window.size >= width || entries.size >= mostHeld) return;
         if (step.barred || window.has(step.key) || plan.isDone(step)) continue;

@@ -1,12 +1,12 @@
-// The inputs of a wrapper: `--param` and the rows of `--params`.
+// The inputs of a run: its pages, `--param` and the rows of `--params`.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { CompiledWrapper } from '../extract/compile.js';
+import type { Compiled } from '../extract/registry.js';
 import { startsOf, type InputContext, type Start } from '../fetch/inputs.js';
 import { assertAllowedFile } from '../fetch/local.js';
 import type { Access } from '../fetch/options.js';
 import type { PageRequest } from '../fetch/request.js';
-import { isWebAddress } from '../fetch/target.js';
+import { isWebAddress, type Target } from '../fetch/target.js';
 import { fillRequest, placeholdersOf } from '../fetch/template.js';
 import type { Column, Fields } from '../records/record.js';
 import { problemOf, UsageError } from '../syntax/problem.js';
@@ -14,11 +14,15 @@ import { suggest } from '../syntax/suggest.js';
 
 export type Params = Readonly<Record<string, string>>;
 
+/** A PAGE as the user writes it, or one that is known already. */
+export type Input = string | Target;
+
 export interface ParamOptions {
-  /** Values for the wrapper's parameters. They are copied into each record. */
+  /** Values for a wrapper's parameters, or for `{name}` in an address. They are copied into each record. */
   readonly params?: Params;
-  /** The wrapper runs once for each of these, or for each row of this table file. */
+  /** The pages are read once for each of these, or for each row of this table file. */
   readonly paramSets?: readonly Params[] | string;
+  /** @internal */
   readonly access?: Access;
 }
 
@@ -28,48 +32,61 @@ export class Inputs {
   private readonly names: readonly string[];
 
   private constructor(
-    private readonly wrapper: CompiledWrapper,
-    private readonly pages: readonly string[],
-    private readonly sets: readonly Params[],
+    private readonly compiled: Compiled,
+    private readonly pages: readonly Input[],
+    readonly sets: readonly Params[],
   ) {
     this.names = [...new Set(sets.flatMap((set) => Object.keys(set)))];
-    const isTaken = (name: string): boolean => wrapper.extractor.columns.some((column) => column.name === name);
+    const isTaken = (name: string): boolean => compiled.extractor.columns.some((column) => column.name === name);
     this.columns = this.names.map((name) => ({ name: isTaken(name) ? `input_${name}` : name, many: false }));
   }
 
   /** Refuses, before anything is fetched, a parameter that is unknown or has no value. */
-  static async open(wrapper: CompiledWrapper, pages: readonly string[], options: ParamOptions): Promise<Inputs> {
-    const { extractor } = wrapper;
+  static async open(
+    compiled: Compiled,
+    pages: readonly Input[],
+    options: ParamOptions & { readonly supply?: unknown },
+  ): Promise<Inputs> {
+    const { parameters = new Map<string, undefined>(), request } = compiled.extractor;
+    const isWrapper = compiled.source.kind === undefined;
     const { params = {}, paramSets = [{}], access } = options;
-    const inPages = pages.filter(isWebAddress).flatMap((url) => placeholdersOf({ url }));
-    const known = [...new Set([...extractor.parameters.keys(), ...inPages])];
+    const inPages = pages.flatMap((url) =>
+      typeof url === 'string' && isWebAddress(url) ? placeholdersOf({ url }) : [],
+    );
+    const known = [...new Set([...parameters.keys(), ...inPages])];
     const unknown = Object.keys(params).find((name) => !known.includes(name));
     if (unknown !== undefined) {
-      const remedy = known.length > 0 ? suggest(unknown, known) : `Declare it with @param ${unknown}`;
-      throw new UsageError({ code: 'unknown-parameter', cause: `the wrapper has no parameter "${unknown}"`, remedy });
+      const declaring = isWrapper ? `Declare it with @param ${unknown}` : `Put {${unknown}} into the address`;
+      const cause = `the ${isWrapper ? 'wrapper' : 'address'} has no parameter "${unknown}"`;
+      const remedy = known.length > 0 ? suggest(unknown, known) : declaring;
+      throw new UsageError({ code: 'unknown-parameter', cause, remedy });
     }
-    if (pages.length === 0 && extractor.request?.url === undefined) {
+    // Pages that are open already need neither a start address nor a value for each parameter.
+    if (options.supply && pages.every((page) => typeof page !== 'string')) return new Inputs(compiled, pages, [params]);
+    if (isWrapper && pages.length === 0 && request?.url === undefined) {
       const cause = 'no page is given, and the wrapper has no start address';
       throw new UsageError({ code: 'no-pages', cause, remedy: 'Name a file, a folder or a web address' });
     }
     const rows = typeof paramSets === 'string' ? await readParamSets(paramSets, known, access) : paramSets;
     const sets = rows.map((row) => ({ ...params, ...row }));
-    for (const [name, fallback] of extractor.parameters) {
+    for (const [name, fallback] of parameters) {
       if (fallback !== undefined || sets.every((set) => Object.hasOwn(set, name))) continue;
       const remedy = `Give it with --param ${name}=VALUE, or as a column of --params`;
       throw new UsageError({ code: 'missing-parameter', cause: `the parameter "${name}" has no value`, remedy });
     }
-    return new Inputs(wrapper, pages, sets);
+    return new Inputs(compiled, pages, sets);
   }
 
   async *starts(context: InputContext): AsyncGenerator<Start> {
     for (const set of this.sets) {
-      const defaults = [...this.wrapper.extractor.parameters].filter(
+      const defaults = [...(this.compiled.extractor.parameters ?? [])].filter(
         ([name, value]) => value !== undefined && !set[name],
       );
       const params = { ...set, ...Object.fromEntries(defaults) } as Params;
-      for (const request of this.requestsFor(params))
-        for await (const start of startsOf(request, context)) yield { ...start, params };
+      for (const input of this.inputsFor(params)) {
+        const starts = typeof input === 'object' && 'request' in input ? [input] : startsOf(input, context);
+        for await (const start of starts) yield { ...start, params };
+      }
     }
   }
 
@@ -77,18 +94,19 @@ export class Inputs {
     return Object.fromEntries(this.names.map((name, index) => [this.columns[index]!.name, params[name] ?? null]));
   }
 
-  private requestsFor(params: Params): (string | PageRequest)[] {
+  private inputsFor(params: Params): (Input | PageRequest)[] {
     const lookUp = (name: string): string | undefined => (Object.hasOwn(params, name) ? params[name] : undefined);
-    if (this.pages.length === 0) {
-      const request = fillRequest(this.wrapper.extractor.request!, lookUp);
+    const { request: own } = this.compiled.extractor;
+    if (this.pages.length === 0 && own) {
+      const request = fillRequest(own, lookUp);
       // A wrapper names a saved page from its own folder.
-      const beside = join(dirname(this.wrapper.source.file), request.url);
+      const beside = join(dirname(this.compiled.source.file), request.url);
       return [!isWebAddress(request.url) && existsSync(beside) ? beside : request];
     }
     // In a PAGE, braces that name no parameter are part of the address.
     const isTemplate = (url: string): boolean =>
       isWebAddress(url) && placeholdersOf({ url }).some((name) => lookUp(name) !== undefined);
-    return this.pages.map((url) => (isTemplate(url) ? fillRequest({ url }, lookUp) : url));
+    return this.pages.map((url) => (typeof url === 'string' && isTemplate(url) ? fillRequest({ url }, lookUp) : url));
   }
 }
 

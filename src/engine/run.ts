@@ -1,33 +1,39 @@
-// A wrapper over many pages: from the crawl's roots to records or XML.
-import type { CompiledWrapper } from '../extract/compile.js';
+// The one engine: any extractor over any pages, from the crawl's roots to records or XML, and a verdict.
+import { isWrapper, type Extraction, type WrapperExtractor } from '../extract/extractor.js';
+import type { Compiled } from '../extract/registry.js';
 import { parseBrowserSteps } from '../fetch/browser/steps.js';
-import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
-import type { Loader } from '../fetch/loader.js';
-import { FETCH_DEFAULTS } from '../fetch/options.js';
 import { mapAhead } from '../fetch/concurrency.js';
+import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
+import { FETCH_DEFAULTS, sharesState } from '../fetch/options.js';
 import type { Health } from '../learn/health/checkup.js';
-import { untyped, type Column, type DataRecord } from '../records/record.js';
-import { problemOf, UsageError, type Reporter } from '../syntax/problem.js';
+import { collect, untyped, type Column, type DataRecord, type RecordStream, type Verdict } from '../records/record.js';
+import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
+import { reporterOf } from '../syntax/reporter.js';
 import { placeAt } from '../syntax/source.js';
+import { CrawlState } from './crawl-state.js';
 import { Crawl, type Root } from './crawl.js';
 import { Files, hasFiles, withPathColumns } from './files.js';
 import { foundOn, type Found } from './found.js';
-import { Memory, type MemoryOptions } from './memory.js';
-import { Inputs, type ParamOptions } from './params.js';
-import { announce, openCheckup } from './spot-checks.js';
-import { Tally, type Progress, type TallyOptions } from './tally.js';
-import { Visitor, type Visiting, type VisitOptions } from './visitor.js';
+import { readSteps } from './load.js';
+import type { EngineOptions } from './options.js';
+import { Inputs, type Input } from './params.js';
+import { layoutFailureOf, openCheckup } from './spot-checks.js';
+import { Stats, type Progress } from './stats.js';
+import { Visitor, type VisitOptions } from './visitor.js';
 
-export interface RunSettings extends VisitOptions, TallyOptions, ParamOptions, MemoryOptions {
-  /** The most links between a start page and a further page. */
-  readonly maxDepth?: number;
-  /** A folder in which to save what the fields of type `file` point to. */
-  readonly files?: string;
-  /** Fails, and does not just warn, if the pages no longer fit the wrapper's fingerprint. */
-  readonly strict?: boolean;
-  /** Does the units of work in place of this process. `concurrency` says how many it can take on at once. */
-  readonly visit?: Visiting;
+export interface RunStream extends RecordStream {
+  readonly records: AsyncIterable<DataRecord>;
+  /** Stays up to date. */
+  readonly progress: Progress;
+  readonly verdict: Verdict;
+  /** Whether the pages fit the wrapper's fingerprint, if it has one. It is known once the records are read. */
+  readonly health: Health | undefined;
 }
+
+/** All the records of a run. `verdict` is not enumerable. */
+export type Records<Shape = DataRecord> = Shape[] & { readonly verdict: Verdict };
+
+type Settings = EngineOptions & VisitOptions & { readonly hooks: Hooks; readonly takesRowsInTurn: boolean };
 
 /** Pages differ in how long they take, so several are in hand for each that can be worked on. */
 const STEPS_PER_REQUEST = 4;
@@ -36,167 +42,202 @@ const STEPS_PER_THREAD = 24;
 export class Run {
   readonly columns: readonly Column[];
   readonly key: readonly string[];
+  readonly stats: Stats;
+  readonly visitor: Visitor;
   /** What the spot checks showed. It is set after the last page, if the wrapper has a fingerprint. */
   health?: Health;
-  private readonly tally: Tally;
+  private readonly state: CrawlState;
+  private crawl?: Crawl;
+  private stopping?: Promise<void>;
 
   private constructor(
-    private readonly wrapper: CompiledWrapper,
-    private readonly inputs: Inputs,
-    private readonly memory: Memory,
-    private readonly options: RunSettings & { readonly hooks: Hooks },
-    private readonly reporter: Reporter,
+    readonly compiled: Compiled,
+    pages: readonly Input[],
+    readonly inputs: Inputs,
+    private readonly options: Settings,
   ) {
-    const { columns, key } = wrapper.extractor;
+    const { columns, key } = compiled.extractor;
     const own = options.files === undefined ? columns : withPathColumns(columns);
     this.columns = [...inputs.columns, ...(options.raw ? untyped(own) : own)];
     this.key = key.length > 0 ? [...inputs.columns.map(({ name }) => name), ...key] : [];
-    this.tally = new Tally(options, reporter);
+    this.state = new CrawlState(compiled, pages, options, reporterOf(options));
+    this.stats = new Stats(options, reporterOf(options));
+    this.visitor = new Visitor(compiled, { ...options, signal: this.stats.signal });
   }
 
-  static async open(
-    wrapper: CompiledWrapper,
-    pages: readonly string[],
-    given: RunSettings,
-    reporter: Reporter,
-  ): Promise<Run> {
-    if (given.files !== undefined && !hasFiles(wrapper.extractor.columns)) {
-      const [at, cause] = [
-        { file: wrapper.source.file },
-        '--files has nothing to save, because no field is of the type file',
-      ];
-      throw new UsageError({ code: 'no-file-field', at, cause, remedy: 'Declare one, as in @field image file' });
+  /** Refuses what cannot work, before anything is fetched. */
+  static async open(compiled: Compiled, given: Input | readonly Input[], options: EngineOptions): Promise<Run> {
+    const { source, extractor } = compiled;
+    if (options.files !== undefined && !hasFiles(extractor.columns)) {
+      const cause = '--files has nothing to save, because no field is of the type file';
+      const remedy = 'Declare one, as in @field image file';
+      throw new UsageError({ code: 'no-file-field', at: { file: source.file }, cause, remedy });
     }
-    checkBrowserSteps(wrapper);
-    const hooks = await loadHooks(given.hooks);
-    const worksOnRecords = Boolean(given.newOnly || given.files || given.paramSets || hooks.onRecord);
-    const options = { ...given, hooks, xml: (given.xml && !worksOnRecords) || undefined };
-    const inputs = await Inputs.open(wrapper, pages, options);
-    return new Run(wrapper, inputs, new Memory(wrapper, pages, options, reporter), options, reporter);
+    if (extractor.browser !== undefined && 'text' in source)
+      parseBrowserSteps(extractor.browser, placeAt(source, Math.max(0, source.text.search(/(?<=^[ \t]*)@browser\b/m))));
+    const pages = [given].flat();
+    const browserSteps = options.steps === undefined ? undefined : await readSteps(options.steps, options);
+    const hooks = await loadHooks(options.hooks);
+    const inputs = await Inputs.open(compiled, pages, options);
+    const worksOnRecords = Boolean(options.newOnly || options.files || options.paramSets || hooks.onRecord);
+    const xml = (options.xml && !worksOnRecords) || undefined;
+    const isOneVisitor = sharesState(options, {
+      request: extractor.request,
+      browser: browserSteps ?? extractor.browser,
+    });
+    const takesRowsInTurn = inputs.sets.length > 1 && isOneVisitor;
+    return new Run(compiled, pages, inputs, { ...options, hooks, browserSteps, xml, takesRowsInTurn });
   }
 
-  get progress(): Progress {
-    return this.tally;
-  }
-
-  /** Whether the results are `elements`. An option that works on records outranks `xml`. */
+  /** Whether the results are `elements`. */
   get isXml(): boolean {
     return Boolean(this.options.xml);
   }
 
-  records(): AsyncGenerator<DataRecord> {
-    const { wrapper, inputs, memory, options, tally } = this;
-    return this.crawling((crawl, roots, loader) => {
-      const finding = {
-        extractor: wrapper.extractor,
-        crawl,
-        inputs,
-        tally,
-        known: memory.known,
-      };
-      const found = this.fromEach(roots, (root) => foundOn(root, finding));
-      return this.delivered(options.files === undefined ? found : this.withFiles(found, options.files, loader));
-    });
-  }
-
-  /** The wrapper's own XML: an element for each root. */
-  elements(): AsyncGenerator<string> {
-    const { extractor } = this.wrapper;
-    return this.crawling((crawl, roots) =>
-      this.fromEach(roots, async function* ({ extractions }) {
-        for (const extraction of extractions) yield await extractor.toXml(extraction, crawl.follow);
-      }),
-    );
-  }
-
-  /** Notes that the results have been delivered. Until then, the next run gives them again. */
-  commit(): Promise<void> {
-    return this.memory.commit(this.tally);
-  }
-
-  private async *crawling<Item>(
-    itemsOf: (crawl: Crawl, roots: AsyncIterable<Root>, loader: Loader) => AsyncIterable<Item>,
-  ): AsyncGenerator<Item> {
-    const { wrapper, memory, options, tally, reporter } = this;
+  /** The pages whose records are due, in order. Whoever takes these by themselves must `close` the run. */
+  async *roots(): AsyncGenerator<Root & { readonly crawl: Crawl }> {
+    const { compiled, state, options, stats, visitor } = this;
     const { concurrency = FETCH_DEFAULTS.concurrency, access } = options;
-    const visitor = new Visitor(wrapper, { ...options, signal: tally.signal });
+    const { extractor } = compiled;
     const { loader, threads } = visitor;
-    try {
-      await memory.open();
-      const checkup = await openCheckup(wrapper.extractor, reporter);
-      const visit = options.visit ?? visitor.visit;
-      const crawl = new Crawl(memory.journal?.around(visit, loader) ?? visit, tally, {
-        ...options,
-        // One request at a time means in order too, for sites that remember the last one.
-        width: concurrency === 1 ? 1 : Math.max(concurrency * STEPS_PER_REQUEST, threads.count * STEPS_PER_THREAD),
-        paginates: wrapper.extractor.follows.roots,
-        mayEndEarly: memory.known?.hasGaps === false,
-      });
-      const starts = this.inputs.starts({
-        loader,
-        access,
-        fail: (problem) => tally.fail(problem),
-        expect: (count) => (tally.queued += count),
-      });
-      yield* itemsOf(crawl, crawl.walk(starts), loader);
-      // On part of the pages, a rule may be idle with good reason.
-      const isWhole = tally.pages > 0 && !crawl.isCut && tally.known === 0;
-      if (isWhole) for (const problem of wrapper.extractor.silentRules(crawl.outcomes)) reporter.warn(problem);
-      if (checkup && crawl.reports.length > 0) {
-        for (const report of crawl.reports) checkup.add(report);
-        this.health = checkup.report();
-        announce(this.health, reporter, options.strict);
+    await state.open(stats.signal);
+    const visit = options.visit ?? visitor.visit;
+    const ahead = extractor.isLocal
+      ? concurrency
+      : Math.max(concurrency * STEPS_PER_REQUEST, threads.count * STEPS_PER_THREAD);
+    const crawl = (this.crawl = new Crawl(state.journal?.around(visit, loader) ?? visit, stats, {
+      ...options,
+      // One request at a time means in order too, for sites that remember the last one.
+      width: concurrency === 1 ? 1 : ahead,
+      paginates: extractor.follows.roots,
+      endsAtEmptyPage: isWrapper(extractor),
+      mayEndEarly: state.known?.hasGaps === false,
+      journal: state.journal,
+    }));
+    const fail = (problem: Problem): void => stats.fail(problem);
+    const starts = this.inputs.starts({ loader, access, fail, expect: (count) => (stats.queued += count) });
+    for await (const root of crawl.walk(starts)) yield { ...root, crawl };
+    if (isWrapper(extractor)) await this.judge(extractor, crawl);
+  }
+
+  records(): AsyncGenerator<DataRecord> {
+    const { compiled, inputs, state, options, stats } = this;
+    const found = this.fromEachRoot((root, crawl) => {
+      if (options.onResult) root.extractions.forEach((result: Extraction) => options.onResult!(result));
+      return foundOn(root, { extractor: compiled.extractor, crawl, inputs, stats, known: state.known });
+    });
+    return this.toTheEnd(this.delivered(options.files === undefined ? found : this.withFiles(found, options.files)));
+  }
+
+  /** A wrapper's own XML: an element for each root. */
+  elements(): AsyncGenerator<string> {
+    const extractor = this.compiled.extractor as WrapperExtractor;
+    const elements = this.fromEachRoot(async function* ({ extractions }, crawl) {
+      for (const extraction of extractions) yield await extractor.toXml(extraction, crawl.follow);
+    });
+    return this.toTheEnd(elements);
+  }
+
+  /** For a program, to which a record is delivered when it is taken. `afterLast` may throw. */
+  stream(afterLast?: () => void): RunStream {
+    const { columns, key, stats, options } = this;
+    const records = async function* (this: Run): AsyncGenerator<DataRecord> {
+      try {
+        yield* this.records();
+        await this.commit();
+      } finally {
+        await this.close(!stats.hasEnded);
       }
+      if (options.strict && stats.failures[0]) throw new WrapsmithError(stats.failures[0]);
+      afterLast?.();
+    };
+    const stream = { columns, key, progress: stats, verdict: stats, records: records.call(this), health: undefined };
+    return Object.defineProperty(stream, 'health', { get: () => this.health });
+  }
+
+  async collect<Shape = DataRecord>(): Promise<Records<Shape>> {
+    const { records, verdict } = this.stream();
+    return Object.defineProperty(await collect(records), 'verdict', { value: verdict }) as Records<Shape>;
+  }
+
+  /** Notes that the results are safely written. Until then, or if they are not delivered, the next run gives them again. */
+  commit(isDelivered = true): Promise<void> {
+    return this.state.commit(this.stats, isDelivered);
+  }
+
+  async close(isAbandoned = false): Promise<void> {
+    await this.stopReading().finally(() => this.state.close(isAbandoned));
+  }
+
+  private stopReading(): Promise<void> {
+    this.crawl?.close();
+    return (this.stopping ??= this.visitor.close().finally(() => this.stats.close()));
+  }
+
+  private async *toTheEnd<Item>(items: AsyncIterable<Item>): AsyncGenerator<Item> {
+    try {
+      yield* items;
+      this.stats.end();
     } finally {
-      await visitor.close();
-      await memory.close();
-      await tally.close();
+      await this.stopReading();
     }
+  }
+
+  /** What only all the pages together say about a wrapper. */
+  private async judge(extractor: WrapperExtractor, { outcomes, reports, isCut }: Crawl): Promise<void> {
+    const { stats } = this;
+    // On part of the pages, a rule may be idle with good reason.
+    const isWhole = stats.pages > 0 && !isCut && stats.known === 0;
+    if (isWhole) for (const problem of extractor.silentRules(outcomes)) stats.warn(problem);
+    const checkup = await openCheckup(extractor, stats);
+    if (!checkup || reports.length === 0) return;
+    for (const report of reports) checkup.add(report);
+    this.health = checkup.report();
+    const failure = this.options.pageChecks === false ? undefined : layoutFailureOf(this.health);
+    if (failure) stats.reject(failure);
+    else if (this.health.problem) stats.warn(this.health.problem);
   }
 
   /** An error in one root costs only the rest of that root. */
-  private async *fromEach<Item>(
-    roots: AsyncIterable<Root>,
-    itemsOf: (root: Root) => AsyncIterable<Item>,
-  ): AsyncGenerator<Item> {
-    for await (const root of roots) {
+  private async *fromEachRoot<Item>(itemsOf: (root: Root, crawl: Crawl) => AsyncIterable<Item>): AsyncGenerator<Item> {
+    for await (const root of this.roots()) {
+      const { crawl } = root;
+      const holesBefore = crawl.holesLeft;
       try {
-        yield* itemsOf(root);
+        yield* itemsOf(root, crawl);
       } catch (error) {
         if (error instanceof UsageError) throw error;
-        this.tally.fail(problemOf(error, root.extractions[0]?.source));
+        // Where it came of a nested page that failed, that has been told.
+        if (crawl.holesLeft === holesBefore && !crawl.isCut) this.stats.fail(problemOf(error, root.step.target.source));
       }
     }
   }
 
-  private async *withFiles(found: AsyncIterable<Found>, folder: string, loader: Loader): AsyncGenerator<Found> {
-    const { options, tally, wrapper } = this;
-    const files = new Files(folder, loader, tally, options);
+  private async *withFiles(found: AsyncIterable<Found>, folder: string): AsyncGenerator<Found> {
+    const { options, stats, compiled } = this;
+    const files = new Files(folder, this.visitor.loader, stats, options);
     const saved = mapAhead(found, options.concurrency ?? FETCH_DEFAULTS.concurrency, async (each) => {
-      const record = await files.saveAll(each.record, wrapper.extractor.columns, each);
-      return tally.signal.aborted ? undefined : { ...each, record };
+      const record = await files.saveAll(each.record, compiled.extractor.columns, each);
+      return stats.signal.aborted || (each.hasGaps && options.newOnly) ? undefined : { ...each, record };
     });
     for await (const each of saved) if (each) yield each;
   }
 
   private async *delivered(found: AsyncIterable<Found>): AsyncGenerator<DataRecord> {
+    const { stats, state } = this;
     const { onRecord } = this.options.hooks;
-    for await (const { record, digest, start } of found) {
+    for await (const { record, digests = [], hasGaps, start } of found) {
       const changed =
         onRecord &&
         (await callHook(onRecord, record).catch((error: unknown) => {
-          this.tally.fail(problemOf(error, String(record._source)), start.source);
+          stats.fail(problemOf(error, String(record._source)), start.source);
           return null;
         }));
       if (changed === null) continue;
-      if (digest) this.memory.known?.add(digest);
-      this.tally.records++;
+      for (const digest of digests) state.known?.add(digest);
+      if (hasGaps) stats.recordsWithGaps.add(changed ?? record);
+      stats.records++;
       yield changed ?? record;
     }
   }
-}
-
-function checkBrowserSteps({ source, extractor }: CompiledWrapper): void {
-  if (extractor.browser === undefined) return;
-  parseBrowserSteps(extractor.browser, placeAt(source, Math.max(0, source.text.search(/(?<=^[ \t]*)@browser\b/m))));
 }

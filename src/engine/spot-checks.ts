@@ -4,7 +4,7 @@ import type { Extractor } from '../extract/extractor.js';
 import { pagesOf, type ReadOptions } from '../fetch/loader.js';
 import type { Checkup, Health } from '../learn/health/checkup.js';
 import type { PageReport } from '../learn/health/page-report.js';
-import { problemOf, WrapsmithError, type Reporter } from '../syntax/problem.js';
+import { problemOf, WrapsmithError, type Problem, type Reporter } from '../syntax/problem.js';
 import type { Evaluation, Task } from './evaluate.js';
 
 const FIRST_PAGES = 2;
@@ -68,7 +68,10 @@ export class SpotChecks {
 }
 
 /** Nothing, if the wrapper has no fingerprint that can be used. */
-export async function openCheckup(extractor: Extractor, reporter: Reporter): Promise<Checkup | undefined> {
+export async function openCheckup(
+  extractor: Extractor,
+  reporter: Pick<Reporter, 'warn'>,
+): Promise<Checkup | undefined> {
   if (!canBeChecked(extractor)) return undefined;
   const { Checkup } = await import('../learn/health/checkup.js');
   try {
@@ -78,8 +81,9 @@ export async function openCheckup(extractor: Extractor, reporter: Reporter): Pro
   }
 }
 
-/** With `isStrict` it throws, so that no file is replaced by doubtful records. */
-export function announce({ problem }: Health, reporter: Reporter, isStrict = false): void {
-  if (problem && isStrict) throw new WrapsmithError(problem);
-  if (problem) reporter.warn(problem);
+/** Where pages have another layout, the wrapper's records may be wrong or missing, so the run is not whole. */
+export function layoutFailureOf({ problem, cause, fields }: Health): Problem | undefined {
+  if (!problem || cause !== 'layout') return undefined;
+  const [evidence] = fields.find((field) => field.cause === 'layout')!.evidence;
+  return { ...problem, cause: `${problem.cause}, as on ${evidence}` };
 }

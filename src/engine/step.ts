@@ -1,5 +1,5 @@
 // A unit of work in its place in a crawl, and the steps that its links lead to.
-import type { Link } from '../extract/extractor.js';
+import { ROOT, type Link } from '../extract/extractor.js';
 import type { Start } from '../fetch/inputs.js';
 import { savedFileOf } from '../fetch/local.js';
 import {
@@ -12,7 +12,6 @@ import {
   requestIdentity,
   type Target,
 } from '../fetch/target.js';
-import { ROOT } from './evaluate.js';
 import type { Unit, Visit } from './visitor.js';
 
 /** One input page and all that is reached from it. */
@@ -23,7 +22,7 @@ export interface Trail {
   isOver: boolean;
 }
 
-export interface Step extends Unit {
+export interface CrawlStep extends Unit {
   /** Names the request, with its parameters. */
   readonly page: string;
   /** Names the unit of work. */
@@ -31,8 +30,10 @@ export interface Step extends Unit {
   readonly trail: Trail;
   /** The links between the start and this page. Those to detail pages do not count. */
   readonly depth: number;
+  /** For a root: the `page` that links to it. */
+  readonly linkedFrom?: string;
   /** The page that it nests under. A root has none. */
-  readonly parent?: Step;
+  readonly parent?: CrawlStep;
   /** Whether it nests under another page of its own pattern. */
   readonly isRecursive?: boolean;
   /** Why it is not to be visited. */
@@ -48,15 +49,15 @@ export function pageNameOf({ request, params }: Pick<Target, 'request' | 'params
   return digestOf([requestIdentity(request), params]);
 }
 
-export function startStep(trail: Trail, isCompared: boolean): Step {
+export function startStep(trail: Trail, isCompared: boolean): CrawlStep {
   const { series: _series, continues: _continues, ...target } = trail.start;
   const page = pageNameOf(target);
   return { target, pattern: ROOT, isCompared, page, key: page, trail, depth: 0 };
 }
 
 /** The step for each link of a visit, in document order. */
-export function stepsFrom(from: Step, { extractions, referrer }: Visit, rules: LinkRules): Map<Link, Step> {
-  const steps = new Map<Link, Step>();
+export function stepsFrom(from: CrawlStep, { extractions, referrer }: Visit, rules: LinkRules): Map<Link, CrawlStep> {
+  const steps = new Map<Link, CrawlStep>();
   for (const link of extractions.flatMap(({ links }) => links)) {
     const linked = linkTarget(link.request, from.target, referrer);
     const target = referrer ? linked : fromSavedPage(linked, from, rules);
@@ -67,12 +68,13 @@ export function stepsFrom(from: Step, { extractions, referrer }: Visit, rules: L
   return steps;
 }
 
-function linkStep(target: Target, pattern: string, from: Step): Step {
+function linkStep(target: Target, pattern: string, from: CrawlStep): CrawlStep {
   const page = pageNameOf(target);
   const { trail, depth } = from;
-  if (pattern === ROOT) return { target, pattern, isCompared: true, page, key: page, trail, depth: depth + 1 };
+  if (pattern === ROOT)
+    return { target, pattern, isCompared: true, page, key: page, trail, depth: depth + 1, linkedFrom: from.page };
   let [isRecursive, isLoop] = [false, false];
-  for (let above: Step | undefined = from; above; above = above.parent) {
+  for (let above: CrawlStep | undefined = from; above; above = above.parent) {
     isRecursive ||= above.pattern === pattern;
     isLoop ||= above.page === page;
   }
@@ -81,7 +83,7 @@ function linkStep(target: Target, pattern: string, from: Step): Step {
 }
 
 /** A saved page leads to other saved pages, and to the web only where the user names the host. */
-function fromSavedPage(target: Target, from: Step, { hosts = [] }: LinkRules): Target | undefined {
+function fromSavedPage(target: Target, from: CrawlStep, { hosts = [] }: LinkRules): Target | undefined {
   const { url } = target.request;
   if (isWebAddress(url)) {
     const address = URL.parse(url);

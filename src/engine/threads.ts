@@ -1,13 +1,13 @@
 // Shares evaluation between this thread and long-lived workers. This thread works too, so it loses no time to their start.
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { CompiledWrapper, WrapperSource } from '../extract/compile.js';
+import type { Compiled, ExtractorSource } from '../extract/registry.js';
 import { packageFile } from '../formats/package-file.js';
 import { UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { evaluateTask, type EvaluateSettings, type Evaluation, type Task } from './evaluate.js';
 
 export interface ThreadData {
-  readonly source: WrapperSource;
+  readonly source: ExtractorSource;
   readonly settings: EvaluateSettings;
 }
 
@@ -42,11 +42,12 @@ export class Threads {
   private isWorking = false;
 
   constructor(
-    private readonly wrapper: CompiledWrapper,
+    private readonly compiled: Compiled,
     private readonly settings: EvaluateSettings,
     private readonly chosenCount?: number,
   ) {
-    this.count = chosenCount ?? Math.min(availableParallelism(), MOST_THREADS_BY_DEFAULT);
+    const usual = Math.min(availableParallelism(), MOST_THREADS_BY_DEFAULT);
+    this.count = compiled.extractor.isLocal ? 1 : (chosenCount ?? usual);
   }
 
   evaluate(task: Task): Promise<Evaluation> {
@@ -90,14 +91,14 @@ export class Threads {
   private async workHere(): Promise<void> {
     const job = this.waiting.shift();
     const start = performance.now();
-    if (job) await evaluateTask(this.wrapper.extractor, this.settings, job.task).then(job.resolve, job.reject);
+    if (job) await evaluateTask(this.compiled.extractor, this.settings, job.task).then(job.resolve, job.reject);
     this.workMs += performance.now() - start;
     this.isWorking = false;
     this.share();
   }
 
   private start(): Thread {
-    const workerData: ThreadData = { source: this.wrapper.source, settings: this.settings };
+    const workerData: ThreadData = { source: this.compiled.source, settings: this.settings };
     const worker = new Worker(packageFile('dist/evaluate.thread.js'), { workerData, execArgv: [] });
     const thread: Thread = { worker, jobs: new Map(), isReady: false };
     worker.on('message', (message: ThreadMessage) => {

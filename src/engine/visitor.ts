@@ -1,13 +1,15 @@
 // A unit of work is a page to get and the pattern to evaluate it as. Both it and its result are plain JSON.
-import type { CompiledWrapper } from '../extract/compile.js';
-import type { Extraction, ExtractOptions } from '../extract/extractor.js';
-import { Loader, type ReadOptions } from '../fetch/loader.js';
+import type { Extraction } from '../extract/extractor.js';
+import type { Compiled } from '../extract/registry.js';
+import { Loader } from '../fetch/loader.js';
 import type { FetchOptions } from '../fetch/options.js';
 import { concealedLink } from '../fetch/secrets.js';
 import type { Referrer, SetCookie, Target } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/page-report.js';
+import type { Page } from '../page/page.js';
+import type { Value } from '../records/record.js';
 import { problemOf, UsageError, type Problem } from '../syntax/problem.js';
-import type { EvaluateSettings, Evaluation } from './evaluate.js';
+import { evaluatePages, type EvaluateSettings, type Evaluation } from './evaluate.js';
 import { SpotChecks } from './spot-checks.js';
 import { Threads } from './threads.js';
 
@@ -31,18 +33,21 @@ export interface Visit extends Evaluation {
 /** Does a unit of work. It throws only what should end the whole run. */
 export type Visiting = (unit: Unit) => Promise<Visit>;
 
-export interface VisitOptions extends FetchOptions, ReadOptions, Omit<ExtractOptions, 'params'> {
-  /** The number of threads. By default a large job gets one for each core. */
+/** Gives a page that the caller has parsed already, nothing to have it fetched, or null to leave it out. */
+export type Supply = (unit: Unit) => Promise<{ readonly page: Page; readonly referrer?: Referrer } | undefined | null>;
+
+export interface VisitOptions extends FetchOptions, EvaluateSettings {
   readonly jobs?: number;
-  /** Evaluate for the wrapper's own XML, and not for records. */
-  readonly xml?: boolean;
   readonly resume?: boolean;
+  /** In place of a wrapper's `@browser`. */
+  readonly browserSteps?: Value;
+  readonly supply?: Supply;
 }
 
 /** The options that decide what a page gives. */
-export function settingsOf(options: VisitOptions): EvaluateSettings {
-  const { raw, provenance, locale, xml, encoding, baseUrl, limits, password, pdfPages } = options;
-  return { raw, provenance, locale, xml, encoding, baseUrl, limits, password, pdfPages };
+export function settingsOf(options: EvaluateSettings): EvaluateSettings {
+  const { raw, provenance, locale, xml, encoding, baseUrl, limits, password, pdfPages, pageChecks } = options;
+  return { raw, provenance, locale, xml, encoding, baseUrl, limits, password, pdfPages, pageChecks };
 }
 
 /** Does units of work in this process. */
@@ -52,34 +57,26 @@ export class Visitor {
   private readonly spotChecks: SpotChecks;
 
   constructor(
-    wrapper: CompiledWrapper,
+    private readonly compiled: Compiled,
     private readonly options: VisitOptions,
   ) {
-    const { request, browser } = wrapper.extractor;
+    const { request, browser } = compiled.extractor;
     // The type of the first request's body says nothing about later requests.
     const common = Object.entries(request?.headers ?? {}).filter(([name]) => name.toLowerCase() !== 'content-type');
     const headers = common.length > 0 ? { ...Object.fromEntries(common), ...options.headers } : options.headers;
-    this.loader = new Loader({ ...options, headers }, browser);
-    this.threads = new Threads(wrapper, settingsOf(options), options.jobs);
-    this.spotChecks = new SpotChecks(wrapper.extractor, settingsOf(options));
+    this.loader = new Loader({ ...options, headers }, options.browserSteps ?? browser);
+    this.threads = new Threads(compiled, settingsOf(options), options.jobs);
+    this.spotChecks = new SpotChecks(compiled.extractor, settingsOf(options));
   }
 
-  readonly visit: Visiting = async ({ target, pattern, isCompared }) => {
-    const { source, params } = target;
+  readonly visit: Visiting = async (unit) => {
+    const { target } = unit;
     try {
-      const { cookies, ...download } = await this.loader.load(target);
-      const task = { download, source, pattern, params, isCompared };
-      const evaluation = await this.threads.evaluate(task);
-      await this.loader.keep(download);
-      const reports = await this.spotChecks.reportsOn(task, evaluation);
-      const extractions = evaluation.extractions.map((extraction) => this.withoutSecrets(extraction, target));
-      const { resume, session, cookies: cookieFile } = this.options;
-      // A file of cookies may be renewed between two runs, and must then outrank what the first was sent.
-      const keepsCookies = resume && !session && !cookieFile && cookies?.length;
-      return { ...evaluation, extractions, reports, referrer: download.referrer, ...(keepsCookies && { cookies }) };
+      const visit = await this.read(unit);
+      return { ...visit, extractions: visit.extractions.map((extraction) => this.withoutSecrets(extraction, target)) };
     } catch (error) {
       if (error instanceof UsageError) throw error;
-      return { extractions: [], problem: problemOf(error, source) };
+      return { extractions: [], problem: problemOf(error, target.source) };
     }
   };
 
@@ -92,5 +89,25 @@ export class Visitor {
     const { access } = this.options;
     const links = extraction.links.map((link) => ({ ...link, request: concealedLink(link.request, sent, access) }));
     return { ...extraction, links };
+  }
+
+  private async read(unit: Unit): Promise<Visit> {
+    const { options, loader } = this;
+    const { target, pattern, isCompared } = unit;
+    const asked = { source: target.source, params: target.params, pattern, isCompared };
+    const supplied = options.supply && (await options.supply(unit));
+    if (supplied === null) return { extractions: [] };
+    if (supplied) {
+      const evaluation = await evaluatePages(this.compiled.extractor, options, asked, [supplied.page]);
+      return { ...evaluation, referrer: supplied.referrer };
+    }
+    const { cookies, ...download } = await loader.load(target);
+    const task = { ...asked, download };
+    const evaluation = await this.threads.evaluate(task);
+    await loader.keep(download);
+    const reports = await this.spotChecks.reportsOn(task, evaluation);
+    // A file of cookies may be renewed between two runs, and must then outrank what the first was sent.
+    const keepsCookies = options.resume !== false && !options.session && !options.cookies && cookies?.length;
+    return { ...evaluation, reports, referrer: download.referrer, ...(keepsCookies && { cookies }) };
   }
 }

@@ -1,7 +1,7 @@
 import type { Source } from '../syntax/source.js';
 import { compileElog } from './elog/compile.js';
 import type { OntologyWords } from './elog/program/concepts.js';
-import type { Extractor } from './extractor.js';
+import type { WrapperExtractor } from './extractor.js';
 import { W4fExtractor } from './hel/compile.js';
 import { MonadicExtractor } from './monadic/compile.js';
 
@@ -9,12 +9,13 @@ export type Language = 'elog' | 'w4f' | 'mdl';
 
 /** All that is needed to compile a wrapper, as plain data, so that a thread or another machine can do so too. */
 export interface WrapperSource extends Source {
+  readonly kind?: undefined;
   readonly ontologyWords?: OntologyWords;
 }
 
 export interface CompiledWrapper {
   readonly source: WrapperSource;
-  readonly extractor: Extractor;
+  readonly extractor: WrapperExtractor;
 }
 
 /** The file's ending picks the language. */
@@ -22,7 +23,7 @@ export function languageOf(file: string): Language {
   return (/\.(w4f|mdl)$/i.exec(file)?.[1]!.toLowerCase() as Language | undefined) ?? 'elog';
 }
 
-function extractorOf(source: WrapperSource): Extractor {
+function extractorOf(source: WrapperSource): WrapperExtractor {
   const language = languageOf(source.file);
   if (language === 'elog') return compileElog(source, source.ontologyWords);
   return language === 'w4f' ? new W4fExtractor(source) : new MonadicExtractor(source);

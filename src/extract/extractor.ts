@@ -15,6 +15,9 @@ export interface ExtractOptions {
   readonly params?: Readonly<Record<string, string>>;
 }
 
+/** The pattern of the pages that a crawl starts from, and of their further pages. */
+export const ROOT = 'document';
+
 /** A unit of work: a page to get, and the pattern to evaluate it as. */
 export interface Link {
   readonly request: PageRequest;
@@ -54,40 +57,68 @@ export interface Extraction<Content = unknown> {
   readonly outcomes: readonly RuleOutcome[];
 }
 
-/** Gives the result of a nested link of `from`, or nothing where the page failed, is barred or would nest under itself. */
-export type Follow = (link: Link, from: Extraction) => Promise<Extraction | undefined>;
+/**
+ * Gives the result of a nested link of `from`, or nothing where the page failed, is barred or would nest under itself.
+ * `isShared` means that its values are copied into several records.
+ */
+export type Follow = (link: Link, from: Extraction, isShared?: boolean) => Promise<Extraction | undefined>;
 
-/** A compiled wrapper in any language. It never fetches. */
+export interface EvaluateOptions extends ExtractOptions {
+  readonly pattern?: string;
+  /** The result is to serve a wrapper's `toXml`, and not `records`. */
+  readonly xml?: boolean;
+}
+
+/** What the engine runs: it turns one page into a result and links, and results into records. It never fetches. */
 export interface Extractor {
   readonly columns: readonly Column[];
   readonly key: readonly string[];
   /** Each parameter with its default. */
-  readonly parameters: ReadonlyMap<string, string | undefined>;
+  readonly parameters?: ReadonlyMap<string, string | undefined>;
   /** The address to start from when no page is given, and the headers for all requests. */
   readonly request?: RequestTemplate;
   /** The steps of `@browser`, as written. */
   readonly browser?: Value;
-  readonly fingerprint?: Value;
   /** Whether a page can lead to further roots, and to nested pages. */
   readonly follows: { readonly roots: boolean; readonly nested: boolean };
-  /** Whether a rule's work is bounded by walking every subtree of the page. */
+  /** Whether its work is bounded by walking every subtree of the page. */
   readonly onlyWalks?: boolean;
+  /** Whether it keeps to the time limit by itself. */
+  readonly isTimed?: boolean;
+  /** It needs or gives more than JSON, so it runs in this thread alone and its results are not journalled. */
+  readonly isLocal?: boolean;
 
-  /** Evaluates one page. With `xml`, the result serves `toXml` and not `records`. */
-  evaluate(page: Page, options: ExtractOptions & { pattern?: string; xml?: boolean }): Extraction;
+  evaluate(page: Page, options: EvaluateOptions): Extraction | Promise<Extraction>;
   /** The records of a root, in order, asking for nested pages only as each record needs them. */
   records(root: Extraction, follow: Follow, warn: (problem: Problem) => void): AsyncIterable<DataRecord>;
   /** The records of a root, leaving any holes empty. */
   ownRecords(root: Extraction, warn: (problem: Problem) => void): DataRecord[];
+  /**
+   * For `--new-only`, where the values of `key` do not tell what is new: the part of a record that is, if any.
+   * `isNew` takes any JSON that identifies such a part.
+   */
+  newPartOf?(record: DataRecord, isNew: IsNew, root: Extraction): Promise<DataRecord | undefined>;
+}
+
+export type IsNew = (identity: unknown) => Promise<boolean>;
+
+/** A compiled wrapper in any language. */
+export interface WrapperExtractor extends Extractor {
+  readonly parameters: ReadonlyMap<string, string | undefined>;
+  readonly fingerprint?: Value;
+
+  evaluate(page: Page, options: EvaluateOptions): Extraction;
   /** The wrapper's own XML for a root: one element, with no declaration. */
   toXml(root: Extraction, follow: Follow): Promise<string>;
   /** The elements of that XML. */
   xmlModel(): XmlModel;
   /** What each rule says, and with a page how it fared there. */
-  explain(page: Page | undefined, options: ExtractOptions & { pattern?: string }): RuleReport[];
+  explain(page: Page | undefined, options: EvaluateOptions): RuleReport[];
   /** A warning for each rule that matched nothing, from the outcomes of all pages. */
   silentRules(outcomes: readonly RuleOutcome[]): Problem[];
 }
+
+export const isWrapper = (extractor: Extractor): extractor is WrapperExtractor => 'toXml' in extractor;
 
 export function addOutcomes(a: readonly RuleOutcome[], b: readonly RuleOutcome[]): RuleOutcome[] {
   return b.map(({ matches, stepsPassed }, rule) => ({

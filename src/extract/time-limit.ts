@@ -20,5 +20,5 @@ function isOrdinary({ tree, length = Infinity }: Page): boolean {
 export function secondsFor(extractor: Extractor, pages: readonly Page[], limits?: Partial<Limits>): number {
   const seconds = limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
   const endsSoon = extractor.onlyWalks && seconds >= DEFAULT_LIMITS.maxSeconds && pages.every(isOrdinary);
-  return endsSoon ? Infinity : seconds;
+  return endsSoon || extractor.isTimed ? Infinity : seconds;
 }

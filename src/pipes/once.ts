@@ -1,21 +1,21 @@
 // A pipe outside a server, as cron, CI and the command line use it.
 import { HostGate } from '../fetch/politeness.js';
-import { reporterOf, type JobOptions } from '../commands/reporter.js';
+import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
 import { counted } from '../syntax/counted.js';
 import type { Problem, Reporter } from '../syntax/problem.js';
 import { readPipe, type Pipe } from './definition/pipe.js';
-import { attemptDelivery } from './delivery/courier.js';
+import { attemptDelivery } from './delivery/dispatcher.js';
 import { missingSecrets } from './delivery/secrets.js';
 import { runSources, type RunRequest, type RunResult } from './flow/run-sources.js';
-import type { Runtime } from './flow/surroundings.js';
+import type { Runtime } from './context.js';
 import { SharedPoliteness } from './shared/politeness.js';
 import { registerPipe } from './state/claims.js';
 import { pruneHistory } from './state/history.js';
-import { dueParcels, hurryParcels, type Parcel } from './state/outbox.js';
+import { dueParcels, hurryParcels, type QueuedMessage } from './state/outbox.js';
 import { Presence } from './state/presence.js';
 import { openState, stateFileIn } from './state/tables.js';
 
-export interface PipeOptions extends RunRequest, JobOptions {
+export interface PipeOptions extends RunRequest, ReportOptions {
   /** An SQLite file or a `postgres://` address. The default is `.wrapsmith/state.db` beside the pipe. */
   readonly database?: string;
 }
@@ -78,7 +78,7 @@ export async function emptyOutbox(runtime: Runtime, pipe: Pipe, reporter: Report
   }
 }
 
-function deliveryProblem({ delivery, state, error }: Parcel): Problem {
+function deliveryProblem({ delivery, state, error }: QueuedMessage): Problem {
   return {
     code: 'delivery-failed',
     cause: `the delivery "${delivery}" failed: ${error?.replace(/\.$/, '')}`,

@@ -7,7 +7,7 @@ import type { Pipe } from './definition/pipe.js';
 import { headline } from './delivery/wording.js';
 import type { RunResult } from './flow/run-sources.js';
 import { listHistory, listRuns, type HistoryFilter } from './state/history.js';
-import { listParcels } from './state/outbox.js';
+import { listMessages } from './state/outbox.js';
 import { loadSnapshot } from './state/snapshots.js';
 import { nodeStatuses } from './state/status.js';
 import type { State } from './state/tables.js';
@@ -55,7 +55,7 @@ export async function historyRows(state: State, pipe: Pipe, filter: HistoryFilte
 }
 
 export async function deliveryRows(state: State, { name }: Pipe, limit: number): Promise<RecordStream> {
-  const parcels = await listParcels(state, { pipe: name }, limit);
+  const parcels = await listMessages(state, { pipe: name }, limit);
   const rows = parcels.map((parcel) => ({ ...parcel, at: parcel.createdAt, message: headline(parcel.message) }));
   return rowsOf(rows, ['at', 'delivery', 'subscriber', 'message', 'state', 'attempts', 'error', 'id']);
 }

@@ -1,3 +1,5 @@
+import type { Problem } from '../syntax/problem.js';
+
 export type Value = null | string | number | boolean | Value[] | Fields;
 
 export interface Fields {
@@ -75,6 +77,8 @@ export type RecordStream = RecordTable<Iterable<DataRecord> | AsyncIterable<Data
 /** Whether a run read all that it was asked to. It is final once the last record has been taken. */
 export interface Verdict {
   readonly isComplete: boolean;
+  /** The pages that are missing, and why: the first thousand. */
+  readonly failures: readonly Problem[];
   /** Whether a page that holds some of this record's values could not be read. */
   hasGaps(record: DataRecord): boolean;
 }
@@ -95,6 +99,11 @@ export function setField<T>(fields: Record<string, T>, name: string, value: T): 
 /** Reads a field without seeing inherited members such as `constructor`. A missing field is null. */
 export function getField(fields: Fields, name: string): Value {
   return Object.hasOwn(fields, name) ? (fields[name] ?? null) : null;
+}
+
+/** A record without the fields that say where it came from. */
+export function valuesOf({ _source, _provenance, ...values }: DataRecord): Fields {
+  return values;
 }
 
 export function isFields(value: Value | undefined): value is Fields {

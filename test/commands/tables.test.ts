@@ -98,7 +98,7 @@ test('a grid has every row, as text', async () => {
 });
 
 test.each([
-  ['no-tables', '<p>Nothing here', {}],
+  ['no-tables', '<p>Only prose', {}],
   ['no-such-table', column(['1']), { pick: 2 }],
   ['empty-selection', column(['1']), { within: 'ul' }],
   ['too-many-cells', column(['1', '2']), { limits: { maxCells: 5 } }],

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { statusLine } from '../../src/cli/progress.js';
-import { openPages } from '../../src/commands/pages.js';
+import { openPages } from '../../src/engine/samples.js';
 import { collect } from '../../src/records/record.js';
 import { bin, folderWith, jsonLines, wrapsmith } from '../support/cli.js';
 import { crawl, LIST, listPage } from '../support/crawl.js';
@@ -136,7 +136,7 @@ test('a saved page leads to saved pages, but not to other files or to the web', 
 test('other commands get the same forms of page', async () => {
   const site = await startSite(({ query: { p }, headers }) => (headers.key && p <= 3 ? listPage([p]) : undefined));
   const pages = await collect(openPages([site.url('/?p={1..}')], { headers: { key: 'k' } }));
-  expect(pages.map(({ source }) => source.at(-1))).toEqual(['1', '2', '3']);
+  expect(pages.map(({ page }) => page.source.at(-1))).toEqual(['1', '2', '3']);
 });
 
 test('the status line', () => {

@@ -120,7 +120,7 @@ describe('--new-only', () => {
     const { feed, next } = await news(`@key name${LIST_WITH_DETAILS}`);
     expect(await next({ maxPages: 3 })).toBe('fe');
     feed.broken = 'a';
-    expect(await next()).toBe('dcba');
+    expect(await next()).toBe('dcb');
     feed.broken = '';
     expect([await next(), await next()]).toEqual(['a', '']);
   });

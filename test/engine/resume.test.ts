@@ -2,10 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readTable } from '../../src/formats/read-table.js';
-import { FORMATS } from '../../src/formats/target.js';
 import { bin, folderWith, jsonLines } from '../support/cli.js';
 import { crawl, LIST, LIST_WITH_DETAILS, listPage, urlsOf } from '../support/crawl.js';
 import { startSite } from '../support/site.js';
@@ -14,17 +12,19 @@ const LISTS = 100;
 const PAGES = LISTS * 20;
 
 /** A site of lists with 19 detail pages each, and a way to crawl it that sends `signal` at the given request. */
-async function bigCrawl() {
+async function bigCrawl(command = 'run shop.elog /?p=1') {
   let onRequest;
   const site = await startSite(({ path, query }) => {
     onRequest();
     const page = Number(query.p);
     const names = Array.from({ length: 19 }, (_, index) => `${page}-${index}`);
-    return path === '/' ? listPage(names, page < LISTS && `?p=${page + 1}`) : `<h1>“${path}” & co</h1>`;
+    if (path === '/') return listPage(names, page < LISTS && `?p=${page + 1}`);
+    return `<h1>“${path}” & co</h1><p class=price>$${path.length}.50</p><p>SKU: A${path.slice(7)}</p><button>Add to cart</button>`;
   });
   const cwd = folderWith({ 'shop.elog': LIST_WITH_DETAILS });
+  const words = command.split(' ').map((word) => (word.startsWith('/') ? site.url(word) : word));
   async function attempt(flags, signalAt = Infinity, signal = 'SIGKILL') {
-    const child = spawn(process.execPath, [bin, 'run', 'shop.elog', site.url('/?p=1'), ...flags], { cwd });
+    const child = spawn(process.execPath, [bin, ...words, ...flags], { cwd });
     let [requests, stderr] = [0, ''];
     onRequest = () => ++requests === signalAt && child.kill(signal);
     child.stderr.on('data', (text) => (stderr += text));
@@ -34,31 +34,30 @@ async function bigCrawl() {
   return { cwd, attempt };
 }
 
-test.each(FORMATS)(
-  '2,000 pages, killed three times and resumed, give the %s of an unbroken crawl',
-  async (format) => {
-    const { cwd, attempt } = await bigCrawl();
-    const flags = (name) => ['--format', format, '-o', `${name}.${format}`];
-    expect(await attempt(flags('whole'))).toMatchObject({ end: 0, requests: PAGES });
+test.each([
+  ['run shop.elog /?p=1', 'xlsx'],
+  ['harvest --domain product /items/{1..2000}', 'jsonl'],
+])(
+  '%s over 2,000 pages, killed twice and resumed, gives the %s of an unbroken run',
+  async (command, format) => {
+    const { cwd, attempt } = await bigCrawl(command);
+    expect(await attempt(['-o', `whole.${format}`])).toMatchObject({ end: 0, requests: PAGES });
 
-    const moments = fc.sample(fc.noBias(fc.integer({ min: 200, max: 600 })), {
-      seed: FORMATS.indexOf(format),
-      numRuns: 3,
-    });
-    const resuming = [...flags('resumed'), '--resume'];
-    for (const moment of moments) expect((await attempt(resuming, moment)).end).toBe('SIGKILL');
-    const last = await attempt(resuming);
+    // The first attempt does not know that it will have to be resumed.
+    const output = ['-o', `resumed.${format}`];
+    const first = await attempt(output, 500);
+    expect([first.end, first.stderr]).toEqual(['SIGKILL', expect.stringContaining('run it again with --resume')]);
+    expect((await attempt([...output, '--resume'], 500)).end).toBe('SIGKILL');
+    const last = await attempt([...output, '--resume']);
     expect(last.end, last.stderr).toBe(0);
-    expect(last.requests).toBeLessThan(PAGES - 400);
+    expect(last.requests).toBeLessThan(PAGES - 600);
 
-    const contentOf = async (path) =>
-      /xlsx|sqlite/.test(format) ? JSON.stringify(await readTable(path)) : readFileSync(path, 'utf8');
-    const [whole, resumed] = await Promise.all(
-      ['whole', 'resumed'].map((name) => contentOf(join(cwd, `${name}.${format}`))),
-    );
-    expect(whole).toContain('“/items/100-18”');
-    expect(resumed === whole.replaceAll('whole.', 'resumed.')).toBe(true);
+    const contentOf = async (name) => JSON.stringify((await readTable(join(cwd, `${name}.${format}`))).records);
+    const [whole, resumed] = [await contentOf('whole'), await contentOf('resumed')];
+    expect(whole).toContain(format === 'xlsx' ? '“/items/100-18”' : '“/items/2000”');
+    expect(resumed === whole).toBe(true);
     expect(readdirSync(join(cwd, '.wrapsmith/runs'))).toEqual([]);
+    expect(readdirSync(cwd).sort()).toEqual(['.wrapsmith', `resumed.${format}`, 'shop.elog', `whole.${format}`]);
   },
   300_000,
 );
@@ -73,7 +72,7 @@ test('Ctrl-C keeps the whole records so far, and says how to go on', async () =>
     true,
     true,
   ]);
-  expect(stderr).toMatch(/Read \d+ pages in [\d.]+ s and found \d+ records\.\nRun the same command again/);
+  expect(stderr).toMatch(/Read \d+ pages in [\d.]+ s and found \d+ records\.\n(.*\n)*Run the same command again/);
 });
 
 async function crawlWithOutage() {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeRecords } from '../../src/formats/write.js';
 import { auto } from '../../src/commands/auto.js';
+import { loadPage } from '../../src/engine/samples.js';
 import { learn } from '../../src/commands/learn.js';
 import { hasChromium } from '../support/browser.js';
 import { folderWith, jsonLines, root, wrapsmith } from '../support/cli.js';
@@ -146,7 +147,7 @@ test('two fields that the examples cannot tell apart are reported, until one doe
 });
 
 test('a further page on which nothing is found is reported', async () => {
-  const folder = folderWith({ 'a.html': PAGE, 'b.html': '<p>Please log in</p>' });
+  const folder = folderWith({ 'a.html': PAGE, 'b.html': '<p>Our story</p>' });
   const examples = [{ page: join(folder, 'a.html'), records: [{ name: 'Wool rug' }] }];
   expect(await warningsOf(examples, { also: [join(folder, 'b.html')] })).toEqual([
     expect.stringContaining('finds nothing'),
@@ -162,15 +163,9 @@ test('auto offers the other lists, and takes one by its number', async () => {
   expect((await auto(join(cwd, 'a.html'), { list: 2 })).records).toHaveLength(2);
 });
 
-test.each([
-  ['/list', ['login-needed']],
-  ['/login', []],
-])('with no session, reading %s of a site that wants a login warns of %j', async (path, codes) => {
+test('a login form in place of a page is an error, and one that was asked for is read', async () => {
   const form = '<form><label>Mail <input name=mail></label><label>Password <input type=password name=word></label>';
   const site = await startSite({ '/list': redirect('/login'), '/login': form });
-  const warnings = [];
-  await expect(auto(site.url(path), { reporter: { warn: ({ code }) => warnings.push(code) } })).rejects.toThrow(
-    'no list',
-  );
-  expect(warnings).toEqual(codes);
+  await expect(loadPage(site.url('/list'))).rejects.toMatchObject({ problem: { code: 'login-needed' } });
+  expect((await loadPage(site.url('/login'))).source).toBe(site.url('/login'));
 });

@@ -203,15 +203,16 @@ describe('a wrapper that a person wrote', () => {
 });
 
 describe('a run', () => {
-  test('notices one changed page among many, and with --strict keeps the last file', async () => {
+  test('notices one changed page among many, and keeps the last file', async () => {
     const pages = Array.from({ length: 12 }, (_, at) => [
       `site/${at + 10}.html`,
       cards(TOWNS, at === 9 ? 'count' : 'people'),
     ]);
     const { at, folder } = await learned(cards(TOWNS), LIST, { ...Object.fromEntries(pages), 'out.json': 'last' });
-    const strict = await wrapsmith(['run', 'w.elog', 'site', '--strict', '-o', 'out.json'], { cwd: folder });
-    expect([strict.status, readFileSync(at('out.json'), 'utf8')]).toEqual([1, 'last']);
-    const { status, stderr } = await wrapsmith(['run', 'w.elog', 'site'], { cwd: folder });
+    const whole = await wrapsmith(['run', 'w.elog', 'site', '-o', 'out.json'], { cwd: folder });
+    expect([whole.status, readFileSync(at('out.json'), 'utf8')]).toEqual([1, 'last']);
+    expect(whole.stderr).toContain('as on site/19.html');
+    const { status, stderr } = await wrapsmith(['run', 'w.elog', 'site', '--no-page-checks'], { cwd: folder });
     expect([status, stderr]).toEqual([0, expect.stringContaining('degraded by a change of layout: people')]);
   });
 

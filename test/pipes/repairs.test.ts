@@ -14,7 +14,7 @@ const FALLEN = PRICES.with(1, 19);
 const FALL = '~ Brass vase: price 27 EUR → 19 EUR';
 
 const pageOf = (card) => (prices) =>
-  `<html lang=en><title>Shop</title><h1>Furniture</h1>${card.open}${NAMES.map((name, n) => card.of(name, prices[n])).join('')}`;
+  `<html lang=en><title>Shop</title><h1>Furniture</h1>${card.open}${NAMES.map((name, n) => card.of(name, prices[n])).join('')}</html>`;
 const oldPage = pageOf({
   open: '<ul class=goods>',
   of: (name, price) => `<li class=item><b class=name>${name}</b> <i class=price>€${price}.00</i></li>`,

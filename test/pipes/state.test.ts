@@ -5,7 +5,7 @@ import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readTable } from '../../src/formats/read-table.js';
 import { addRun, listHistory, listRuns } from '../../src/pipes/state/history.js';
-import { listParcels } from '../../src/pipes/state/outbox.js';
+import { listMessages } from '../../src/pipes/state/outbox.js';
 import { openState, transact } from '../../src/pipes/state/tables.js';
 import { openDatabase } from '../../src/store/database.js';
 import { queryPostgres } from '../support/postgres.js';
@@ -56,7 +56,7 @@ onBothDatabases((newDatabase) => {
     await set({ Lamp: 2, Rug: 5 });
     expect(await versions(state)).toEqual(['changed Lamp 2', 'seen Rug 5']);
     expect(await listRuns(state, 'test', 9)).toHaveLength(1);
-    expect(await listParcels(state, {}, 9)).toMatchObject([{ delivery: 'down', state: 'pending' }]);
+    expect(await listMessages(state, {}, 9)).toMatchObject([{ delivery: 'down', state: 'pending' }]);
   });
 
   test('of the runs in which nothing happened, the last thousand are kept', async () => {

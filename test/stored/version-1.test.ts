@@ -6,7 +6,7 @@ import { sql } from 'kysely';
 import { expect, test } from 'vitest';
 import { run } from '../../src/commands/run.js';
 import { save } from '../../src/commands/save.js';
-import { openWrapper } from '../../src/commands/wrapper.js';
+import { compile } from '../../src/commands/compile.js';
 import { collect } from '../../src/records/record.js';
 import { openDatabase } from '../../src/store/database.js';
 import { folderWith, jsonLines, wrapsmith } from '../support/cli.js';
@@ -51,7 +51,7 @@ test('a stopped crawl goes on, and fetches no page again', async () => {
   const site = await startSite({ '/2': listPage(['c']) });
   const network = networkOf(site, { 'shop.example': '127.0.0.1' });
   // The name of the state's file depends on the wrapper's path and the start address.
-  const wrapper = await openWrapper({ file: '/wrappers/list.elog', text: fixture('list.elog') });
+  const wrapper = compile(fixture('list.elog'), { file: '/wrappers/list.elog' });
   const { records } = await run(wrapper, 'http://shop.example/', { resume: true, state, network });
   expect([(await collect(records)).map(({ name }) => name), urlsOf(site)]).toEqual([['a', 'b', 'c'], ['/2']]);
 });

@@ -1,6 +1,6 @@
 import { connect } from 'node:net';
 import { run } from '../../src/commands/run.js';
-import { openWrapper } from '../../src/commands/wrapper.js';
+import { compile } from '../../src/commands/compile.js';
 import { collect } from '../../src/records/record.js';
 
 /** A record for each `li`, and the pages behind `a.next`. */
@@ -31,8 +31,12 @@ export async function crawl(text, pages, options = {}) {
     problems.push(problem);
     codes.push(problem.code);
   };
-  const wrapper = await openWrapper({ file: 'test.elog', text });
-  const stream = await run(wrapper, pages, { reporter: { fail: noting(failed), warn: noting(warned) }, ...options });
+  const wrapper = compile(text, { file: 'test.elog' });
+  const stream = await run(wrapper, pages, {
+    resume: false,
+    reporter: { fail: noting(failed), warn: noting(warned) },
+    ...options,
+  });
   const records = await collect(stream.records);
   return { records, names: records.map(({ name }) => name), problems, failed, warned, progress: stream.progress };
 }

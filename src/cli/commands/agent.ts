@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
-import { agent, agentPlan } from '../../commands/agent.js';
-import { addOutputOptions, addValueOptions, emit, emitText, prefersXml } from '../output.js';
-import type { OutputFlags, ValueFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';
-import { importPrimitives } from '../user-module.js';
+import { agentPlan, compileAgent } from '../../commands/agent.js';
+import { Run } from '../../engine/run.js';
+import { collect } from '../../records/record.js';
+import { recordsToXml } from '../../records/schema/xml.js';
+import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
+import { addValueOptions, emit, emitText, prefersXml } from '../output.js';
+import { PAGES_HELP } from '../page-options.js';
 
-interface Flags extends OutputFlags, ValueFlags, PageFlags {
+interface Flags extends CrawlFlags {
   readonly plan?: boolean;
   readonly primitives?: string;
 }
@@ -16,7 +18,7 @@ export function define(command: Command): void {
     .argument('[page...]', PAGES_HELP)
     .option('--plan', 'print the conditional plan instead of running it')
     .option('--primitives <file>', 'a JavaScript module with procedures of your own');
-  addPageOptions(addValueOptions(addOutputOptions(command)))
+  addCrawlOptions(addValueOptions(command))
     .addHelpText('after', '\nThe output is XML unless you ask for another format.')
     .addHelpText('after', "\nExample:\n  wrapsmith agent examples/stocks/stocks.kb 'examples/stocks/*.html'")
     .action(async (file: string, pages: string[], flags: Flags) => {
@@ -27,11 +29,14 @@ export function define(command: Command): void {
 }
 
 async function extract(file: string, pages: string[], flags: Flags): Promise<void> {
-  const { raw, provenance, locale } = flags;
-  const isXml = prefersXml(flags);
-  const primitives = await importPrimitives(flags.primitives);
-  const result = await agent(file, pages, { ...pageOptionsOf(flags), raw, provenance, locale, primitives });
-  if (isXml && result.records.length > 0) await emitText(result.toXml(), flags);
-  // An empty list may break the DTD, so nothing is printed, and the usual message is given.
-  else await emit(result, isXml ? { ...flags, format: 'jsonl' } : flags);
+  const options = { ...crawlOptionsOf(flags), primitives: flags.primitives };
+  const { schema, ...compiled } = await compileAgent(file, options);
+  const run = await Run.open(compiled, pages, options);
+  if (!prefersXml(flags)) return emitRun(run, flags);
+  await emitRun(run, flags, async (found, target) => {
+    const records = await collect(found);
+    if (records.length > 0) await emitText(recordsToXml(schema, records), target);
+    // An empty list may break the DTD, so nothing is printed, and the usual message is given.
+    else await emit({ columns: run.columns, records }, { ...target, format: 'jsonl' });
+  });
 }

@@ -3,12 +3,11 @@ import { check } from '../../commands/check.js';
 import type { Health } from '../../learn/health/checkup.js';
 import type { Column } from '../../records/record.js';
 import { addOutputOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
 interface Flags extends OutputFlags, PageFlags {
   readonly record?: boolean;
-  readonly param?: Record<string, string>;
 }
 
 const COLUMNS: Column[] = [
@@ -28,14 +27,13 @@ export function define(command: Command): void {
   command
     .argument('<wrapper>', 'an .elog file')
     .argument('[page...]', "the pages to check it on (default: the wrapper's own address)")
-    .option('--record', 'take what it finds as right, and write the fingerprint into the wrapper')
-    .addOption(paramOption());
+    .option('--record', 'take what it finds as right, and write the fingerprint into the wrapper');
   addPageOptions(addOutputOptions(command)).addHelpText('after', EXAMPLES).action(act);
 }
 
 async function act(wrapper: string, pages: string[], flags: Flags): Promise<void> {
-  const { record, param: params } = flags;
-  const health = await check(wrapper, pages, { ...pageOptionsOf(flags), record, params, monitor: undefined });
+  const { record } = flags;
+  const health = await check(wrapper, pages, { ...pageOptionsOf(flags), record });
   if (formatOf(flags) === 'table') await emitText(reportText(health), flags);
   else {
     const records = health.fields.map(({ name, status, cause, evidence }) => ({

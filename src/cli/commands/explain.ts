@@ -5,11 +5,10 @@ import type { Column } from '../../records/record.js';
 import { counted } from '../../syntax/counted.js';
 import { quote } from '../../syntax/problem.js';
 import { emitText } from '../output.js';
-import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 
 interface Flags extends PageFlags {
   readonly pattern?: string;
-  readonly param?: Record<string, string>;
   readonly tmnf?: boolean;
   readonly format?: string;
 }
@@ -24,14 +23,13 @@ export function define(command: Command): void {
     .argument('<wrapper>', 'an .elog, .w4f or .mdl file')
     .argument('[page]', 'the page to try each rule on')
     .option('--pattern <name>', "read the page as one that this pattern's link leads to")
-    .addOption(paramOption())
     .option('--tmnf', 'print only the normal form, of monadic Datalog or of Elog in its monadic fragment')
     .addOption(new Option('--format <format>', 'by default text').choices(['text', 'json']));
   addPageOptions(command)
     .addHelpText('after', EXAMPLES)
     .action(async (wrapper: string, page: string | undefined, flags: Flags) => {
-      const { pattern, param: params, tmnf, format } = flags;
-      const explanation = await explain(wrapper, page, { ...pageOptionsOf(flags), pattern, params, tmnf });
+      const { pattern, tmnf, format } = flags;
+      const explanation = await explain(wrapper, page, { ...pageOptionsOf(flags), pattern, tmnf });
       if (format === 'json') await emitText(`${JSON.stringify(explanation, null, 2)}\n`, {});
       else await emitText(tmnf ? explanation.tmnf! : textOf(explanation), {});
     });

@@ -11,7 +11,7 @@ import { quote, UsageError } from '../../syntax/problem.js';
 import { fraction, nameList, pairs, repeated } from '../flags.js';
 import { addOutputOptions, addValueOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
 import { terminal } from '../terminal.js';
-import { importFunctions } from '../user-module.js';
+import { importFunctions } from '../../syntax/user-module.js';
 
 interface Flags extends OutputFlags, Omit<FuseOptions, 'strategy'> {
   readonly strategy?: readonly string[];

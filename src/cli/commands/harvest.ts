@@ -1,26 +1,19 @@
 import type { Command } from 'commander';
 import type { PageTrace } from '../../extract/harvest/trace.js';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
-import type { RequestOptions } from '../../commands/harvest-request.js';
-import { streamHarvest, type HarvestStream } from '../../commands/harvest.js';
+import { openHarvest, type RequestOptions } from '../../commands/harvest.js';
 import { missingFields } from '../../records/clean/accept.js';
 import type { DataRecord } from '../../records/record.js';
+import type { Schema } from '../../records/schema/schema.js';
 import { recordValidator } from '../../records/schema/validate.js';
 import { recordsToXml } from '../../records/schema/xml.js';
 import { harvestOptions } from '../harvest-options.js';
-import {
-  addOutputOptions,
-  addValueOptions,
-  emit,
-  emitText,
-  formatOf,
-  type OutputFlags,
-  type ValueFlags,
-} from '../output.js';
-import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';
+import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
+import { addValueOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
+import { PAGES_HELP } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
-interface Flags extends OutputFlags, ValueFlags, PageFlags, RequestOptions {
+interface Flags extends CrawlFlags, RequestOptions {
   readonly confidence?: number;
   readonly relevance?: number;
   readonly save?: string;
@@ -33,7 +26,7 @@ export function define(command: Command): void {
     .argument('<page...>', PAGES_HELP)
     .option('--trace <file>', "save each value's rule and rivals, and each rejection, as JSON")
     .option('--save <file>', 'save what was found on the site as an Elog wrapper');
-  addPageOptions(addValueOptions(addOutputOptions(command)))
+  addCrawlOptions(addValueOptions(command))
     .addHelpText(
       'after',
       '\nExample:\n  wrapsmith harvest --domain product https://example.org/lamp https://example.com/p/17',
@@ -42,22 +35,26 @@ export function define(command: Command): void {
 }
 
 async function action(pages: string[], flags: Flags): Promise<void> {
-  const { domain, fields, schema, ontology, rules, confidence, relevance, save, raw, provenance, locale } = flags;
-  const format = formatOf(flags);
+  const { domain, fields, schema, ontology, rules, confidence, relevance, save } = flags;
   const traces: PageTrace[] = [];
-  const stream = await streamHarvest(pages, {
-    ...pageOptionsOf(flags),
-    ...{ domain, fields, schema, ontology, rules, confidence, relevance, save, raw, provenance, locale },
+  const opened = await openHarvest(pages, {
+    ...crawlOptionsOf(flags),
+    ...{ domain, fields, schema, ontology, rules, confidence, relevance, save },
     onTrace: flags.trace === undefined ? undefined : (trace) => traces.push(trace),
   });
-  if (format === 'xml' && stream.schema.grammar && !raw) await emitValidXml(stream, flags);
-  else await emit(stream, flags);
+  const isOwnXml = formatOf(flags) === 'xml' && opened.schema.grammar && !flags.raw;
+  await emitRun(
+    opened.run,
+    flags,
+    isOwnXml ? (records, target) => emitValidXml(opened.schema, records, target) : undefined,
+  );
+  await opened.saveWrapper();
   if (flags.trace !== undefined)
     await writeFileAtomically(flags.trace, `${JSON.stringify({ version: 1, pages: traces }, null, 2)}\n`);
 }
 
 /** Writes the request's own elements, and only those that are valid against it. */
-async function emitValidXml({ schema, columns, records }: HarvestStream, flags: Flags): Promise<void> {
+async function emitValidXml(schema: Schema, records: AsyncIterable<DataRecord>, flags: OutputFlags): Promise<void> {
   const validate = await recordValidator(schema);
   const valid: DataRecord[] = [];
   for await (const record of records) {
@@ -73,5 +70,5 @@ async function emitValidXml({ schema, columns, records }: HarvestStream, flags: 
       });
   }
   if (valid.length > 0) await emitText(recordsToXml(schema, valid), flags);
-  else await emit({ columns, records: [] }, flags);
+  else await emit({ columns: [], records: [] }, flags);
 }

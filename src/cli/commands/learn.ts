@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { isWebAddress } from '../../fetch/target.js';
 import { writeRecords } from '../../formats/write.js';
-import { readExamples, type ExampleFields, type PageExample } from '../../commands/examples.js';
+import { readExamples, type ExampleFields, type PageExample } from '../../learn/examples-file.js';
 import { learn, type LearnedWrapper } from '../../commands/learn.js';
 import { quote, UsageError } from '../../syntax/problem.js';
 import { addToGroup } from '../../values/groups.js';
@@ -20,7 +20,7 @@ interface LearnFlags extends PageFlags {
 const PREVIEW_LENGTH = 8;
 const EXAMPLES = `
 Examples:
-  wrapsmith learn examples/shop/page-1.html name='Brass desk lamp' price='$49.90' -o shop.elog
+  wrapsmith learn examples/shop/page-1.html name='Brass context lamp' price='$49.90' -o shop.elog
   wrapsmith learn examples.json --also 'saved/*.html' -o site.elog
 
 Name a field again for a further record, or for a further value of a list.`;
@@ -66,7 +66,7 @@ function exampleOf(page: string, words: readonly string[], { list }: LearnFlags)
   for (const word of words) {
     const [, name, value = ''] = /^\s*([^=]*[^=\s])\s*=(.*)$/s.exec(word) ?? [];
     if (name === undefined) {
-      const remedy = "Put quotes around a value with spaces, as in name='Brass desk lamp'";
+      const remedy = "Put quotes around a value with spaces, as in name='Brass context lamp'";
       throw new UsageError({ code: 'bad-examples', cause: `${quote(word)} is not of the form FIELD=VALUE`, remedy });
     }
     addToGroup(fields, name, value.trim() || null);

@@ -4,7 +4,7 @@ import { describeChange } from '../../pipes/changes/describe.js';
 import { pipeJsonSchema } from '../../pipes/definition/format.js';
 import type { Pipe } from '../../pipes/definition/pipe.js';
 import { applyRepair } from '../../pipes/flow/repairs.js';
-import { surroundingsOf, type Runtime } from '../../pipes/flow/surroundings.js';
+import { contextOf, type Runtime } from '../../pipes/context.js';
 import { emptyOutbox, pipe, withPipe, type PipeOptions } from '../../pipes/once.js';
 import { changeRows, deliveryRows, historyRows, runRows, statusRows } from '../../pipes/reports.js';
 import { reviveParcels } from '../../pipes/state/outbox.js';
@@ -104,7 +104,7 @@ async function repairs(opened: Pipe, runtime: Runtime, { accept }: Flags): Promi
   if (proposed.length === 0) terminal.inform('No repair is proposed.');
   for (const repair of proposed) {
     if (accept) {
-      const { backup } = await applyRepair(repair, surroundingsOf(runtime, opened));
+      const { backup } = await applyRepair(repair, contextOf(runtime, opened));
       terminal.inform(`Repaired ${repair.wrapper}. The old version is ${backup}.`);
       continue;
     }

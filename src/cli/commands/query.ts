@@ -2,19 +2,26 @@ import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { formatByEnding } from '../../formats/target.js';
 import { DEFAULT_MAX_ROWS } from '../../integrate/limits.js';
-import { explainQuery, isXmlQl, query, suggestQueries, type QueryInput, type QueryOptions } from '../../commands/query.js';
-import { DEFAULT_STATE_FOLDER } from '../../engine/state.js';
+import {
+  explainQuery,
+  isXmlQl,
+  query,
+  suggestQueries,
+  type QueryInput,
+  type QueryOptions,
+} from '../../commands/query.js';
+import { DEFAULT_RUNS_FOLDER } from '../../store/state-folder.js';
 import { UsageError } from '../../syntax/problem.js';
 import { wholeNumber } from '../flags.js';
 import { addOutputOptions, addValueOptions, emit, emitText, prefersXml } from '../output.js';
 import type { OutputFlags, ValueFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
-interface Flags extends OutputFlags, ValueFlags, PageFlags, Pick<QueryOptions, 'goal' | 'maxRows' | 'state'> {
+interface Flags
+  extends OutputFlags, ValueFlags, PageFlags, Pick<QueryOptions, 'goal' | 'maxRows' | 'state' | 'resume'> {
   readonly why?: boolean;
   readonly suggest?: boolean;
-  readonly param?: Record<string, string>;
 }
 
 const NAMED = /^([^=:/\\?]+)=(.+)$/s;
@@ -35,8 +42,8 @@ export function define(command: Command): void {
     .option('--goal <name>', `the relation to give, or some rows, as in 'cheap("Lamp", _)' (default: the last rule's)`)
     .option('--why', 'instead of the rows, show how each was derived')
     .option('--suggest', 'given inputs and no program, print the rules that were used on tables like them')
-    .option('--state <folder>', `where rules are remembered (default: ${DEFAULT_STATE_FOLDER})`)
-    .addOption(paramOption())
+    .option('--state <folder>', `where rules are remembered (default: ${DEFAULT_RUNS_FOLDER})`)
+    .option('--resume', "go on with a wrapper's run from where the same command was stopped")
     .option('--max-rows <number>', `the rows that may be derived (default: ${DEFAULT_MAX_ROWS})`, wholeNumber(1));
   addPageOptions(addValueOptions(addOutputOptions(command)))
     .addHelpText('after', EXAMPLES)
@@ -44,8 +51,8 @@ export function define(command: Command): void {
 }
 
 async function act(program: string, words: string[], flags: Flags): Promise<void> {
-  const { raw, provenance, locale, goal, maxRows, param: params, state = DEFAULT_STATE_FOLDER } = flags;
-  const options = { ...pageOptionsOf(flags), raw, provenance, locale, goal, maxRows, params, state };
+  const { raw, provenance, locale, goal, maxRows, resume, state = DEFAULT_RUNS_FOLDER } = flags;
+  const options = { ...pageOptionsOf(flags), raw, provenance, locale, goal, maxRows, resume, state };
   if (flags.why || flags.suggest) refuseRecordFormat(flags);
   if (flags.suggest) return suggest(inputsOf([program, ...words], tableName), options, flags);
   const inputs = Object.fromEntries(inputsOf(words, isXmlQl(program) ? basename : tableName));
@@ -53,8 +60,9 @@ async function act(program: string, words: string[], flags: Flags): Promise<void
 
   const isXml = prefersXml(flags);
   const result = await query(program, inputs, options);
-  if (result.xml !== undefined && isXml) await emitAll(result.xml ? [result.xml] : [], 'no records were found', flags);
-  else await emit(result, flags);
+  const target = { ...flags, verdict: result.verdict };
+  if (result.xml !== undefined && isXml) await emitAll(result.xml ? [result.xml] : [], 'no records were found', target);
+  else await emit(result, target);
 }
 
 function refuseRecordFormat({ output = '', format = formatByEnding(output) ?? 'table' }: Flags): void {

@@ -1,9 +1,10 @@
 import { Option, type Command } from 'commander';
-import { QUERY_LANGUAGES, streamSelection, type SelectOptions } from '../../commands/select.js';
-import { addOutputOptions, emit, type OutputFlags } from '../output.js';
-import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';
+import { openSelect } from '../../commands/select.js';
+import { QUERY_LANGUAGES, type SelectSettings } from '../../extract/select.js';
+import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
+import { PAGES_HELP } from '../page-options.js';
 
-interface Flags extends OutputFlags, PageFlags, Pick<SelectOptions, 'as' | 'html' | 'paths'> {}
+interface Flags extends CrawlFlags, SelectSettings {}
 
 const EXAMPLES = `
 Examples:
@@ -18,10 +19,10 @@ export function define(command: Command): void {
     .addOption(new Option('--as <language>', "the query's language, where its look misleads").choices(QUERY_LANGUAGES))
     .option('--html', "add each node's markup")
     .option('--paths', "add each node's HEL paths, by hierarchy and by flow");
-  addPageOptions(addOutputOptions(command))
+  addCrawlOptions(command)
     .addHelpText('after', EXAMPLES)
     .action(async (query: string, pages: string[], flags: Flags) => {
       const { as, html, paths } = flags;
-      await emit(streamSelection(query, pages, { ...pageOptionsOf(flags), as, html, paths }), flags);
+      await emitRun(await openSelect(query, pages, { ...crawlOptionsOf(flags), as, html, paths }), flags);
     });
 }

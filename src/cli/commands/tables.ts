@@ -2,27 +2,17 @@ import type { Command } from 'commander';
 import { type PageTable, recordsOfTables } from '../../extract/tables/records.js';
 import { uniqueNamer } from '../../formats/unique-names.js';
 import type { Format } from '../../formats/write.js';
-import type { RecordStream } from '../../records/record.js';
-import { streamTables } from '../../commands/tables.js';
-import { collect } from '../../records/record.js';
+import { collect, type Column, type RecordStream } from '../../records/record.js';
+import { compileTables } from '../../commands/tables.js';
+import { Run } from '../../engine/run.js';
+import type { TablesSettings } from '../../extract/tables/extractor.js';
 import { addToGroup } from '../../values/groups.js';
-import {
-  addOutputOptions,
-  addValueOptions,
-  emitTables,
-  emitText,
-  formatOf,
-  type OutputFlags,
-  type ValueFlags,
-} from '../output.js';
-import { addPageOptions, pageOptionsOf, PAGES_HELP, type PageFlags } from '../page-options.js';
+import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
+import { addValueOptions, emitTables, emitText, formatOf } from '../output.js';
+import { PAGES_HELP } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
-interface Flags extends OutputFlags, ValueFlags, PageFlags {
-  readonly pick?: number | string;
-  readonly within?: string;
-  readonly grid?: boolean;
-}
+interface Flags extends CrawlFlags, TablesSettings {}
 
 const EXAMPLES = `
 Examples:
@@ -37,7 +27,7 @@ export function define(command: Command): void {
     .option('--within <selector>', 'turn what a CSS selector selects into a table, whatever its markup')
     .option('--grid', 'give every row, headers too, as text')
     .addHelpText('after', EXAMPLES);
-  addPageOptions(addValueOptions(addOutputOptions(command))).action(writeTables);
+  addCrawlOptions(addValueOptions(command)).action(act);
 }
 
 /** Four digits are a year to search for. */
@@ -45,14 +35,19 @@ function numberOrText(text: string): number | string {
   return /^\d{1,3}$/.test(text) ? Number(text) : text;
 }
 
-async function writeTables(pages: string[], flags: Flags): Promise<void> {
+async function act(pages: string[], flags: Flags): Promise<void> {
+  const { pick, within, grid } = flags;
+  const options = { ...crawlOptionsOf(flags), pick, within, grid };
+  const run = await Run.open(await compileTables(options), pages, options);
+  await emitRun(run, flags, (found, target) => write(found as AsyncIterable<PageTable>, run.inputs.columns, target));
+}
+
+async function write(found: AsyncIterable<PageTable>, inputs: readonly Column[], flags: Flags): Promise<void> {
   const format = formatOf(flags);
-  const { pick, within, grid, raw, provenance, locale } = flags;
-  const found = streamTables(pages, { ...pageOptionsOf(flags), pick, within, grid, raw, provenance, locale });
   if (format === 'json' || format === 'jsonl') return emitText(jsonText(found, format), flags);
   const tables = await collect(found);
   if (tables.length === 0) return; // Each page has been told why.
-  const streams = streamsOf(tables, format, flags);
+  const streams = streamsOf(tables, inputs, flags);
   if (streams.length > 1 && (format === 'csv' || format === 'tsv')) {
     terminal.warn({
       code: 'several-tables',
@@ -73,7 +68,8 @@ async function* jsonText(tables: AsyncIterable<PageTable>, format: 'json' | 'jso
 }
 
 /** Tables stay apart where the format can name them. In CSV, or under one `--table`, those with equal columns join. */
-function streamsOf(tables: readonly PageTable[], format: Format, { table: given, grid }: Flags): RecordStream[] {
+function streamsOf(tables: readonly PageTable[], inputs: readonly Column[], flags: Flags): RecordStream[] {
+  const [format, { table: given, grid }] = [formatOf(flags), flags];
   const joins = given !== undefined || format === 'csv' || format === 'tsv';
   const groups = new Map<string | number, PageTable[]>();
   tables.forEach((table, index) => {
@@ -85,7 +81,7 @@ function streamsOf(tables: readonly PageTable[], format: Format, { table: given,
   const unique = uniqueNamer();
   return [...groups.values()].map((group, index) => ({
     name: unique(given ?? nameOf(group[0]!, index + 1, format)),
-    ...recordsOfTables(group),
+    ...recordsOfTables(group, inputs),
   }));
 }
 

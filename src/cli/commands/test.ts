@@ -13,9 +13,8 @@ import {
   type OutputFlags,
   type ValueFlags,
 } from '../output.js';
-import { addPageOptions, pageOptionsOf, paramOption, type PageFlags } from '../page-options.js';
+import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
-import { importPrimitives } from '../user-module.js';
 
 interface Flags
   extends
@@ -24,7 +23,6 @@ interface Flags
     PageFlags,
     Pick<TestOptions, 'domain' | 'fields' | 'schema' | 'ontology' | 'rules' | 'confidence' | 'relevance'> {
   readonly atLeast?: number;
-  readonly param?: Record<string, string>;
   readonly primitives?: string;
 }
 
@@ -42,7 +40,6 @@ export function define(command: Command): void {
     .argument('<expected>', 'the right records: examples, or the saved output of a run')
     .argument('[page...]', 'the pages of a whole run (default: each page that the records name)')
     .option('--at-least <accuracy>', 'pass from this accuracy, such as 0.9', fraction)
-    .addOption(paramOption())
     .option('--primitives <file>', 'for a knowledge base: a JavaScript module with procedures');
   addValueOptions(addOutputOptions(command));
   for (const option of harvestOptions()) command.addOption(option.helpGroup('Testing a harvest:'));
@@ -50,12 +47,12 @@ export function define(command: Command): void {
 }
 
 async function act(wrapper: string, expected: string, pages: string[], flags: Flags): Promise<void> {
-  const { raw, locale, param: params, domain, fields, schema, ontology, rules, confidence, relevance } = flags;
+  const { raw, locale, domain, fields, schema, ontology, rules, confidence, relevance } = flags;
   const format = formatOf(flags);
   const report = await test(wrapper, expected, {
     ...pageOptionsOf(flags),
-    ...{ raw, locale, params, domain, fields, schema, ontology, rules, confidence, relevance, pages },
-    primitives: await importPrimitives(flags.primitives),
+    ...{ raw, locale, domain, fields, schema, ontology, rules, confidence, relevance, pages },
+    primitives: flags.primitives,
     // The pages that a test leaves out on purpose need no summary.
     monitor: undefined,
   });

@@ -1,46 +1,118 @@
-import { DEFAULT_LIMITS, withTimeLimit } from '../../page/limits.js';
-import type { DataRecord } from '../../records/record.js';
-import type { Schema } from '../../records/schema/schema.js';
-import { WrapsmithError } from '../../syntax/problem.js';
-import type { KnowledgeBase } from './knowledge-base.js';
-import { recordsOf, type Validate } from './output.js';
-import { planFor } from './planner.js';
-import { bindActions, type Equipment } from './procedures.js';
-import { Situation, type Stop, type Surroundings } from './situation.js';
+// A knowledge base as an extractor. Where the plan follows a link it pauses, and the link carries how to go on.
+import { DEFAULT_LIMITS, withTimeLimit, type Limits } from '../../page/limits.js';
+import type { Page } from '../../page/page.js';
+import { valuesOf, type DataRecord } from '../../records/record.js';
+import { parseSchema } from '../../records/schema/parse.js';
+import { recordValidator } from '../../records/schema/validate.js';
+import { WrapsmithError, type Problem } from '../../syntax/problem.js';
+import type { Source } from '../../syntax/source.js';
+import { compileWrapper, type WrapperSource } from '../compile.js';
+import { ROOT, type EvaluateOptions, type Extraction, type Extractor } from '../extractor.js';
+import { parseKnowledgeBase } from './knowledge-base.js';
+import { recordsOf } from './output.js';
+import { planFor, type Plan } from './planner.js';
+import { bindActions, importPrimitives, type Primitive } from './procedures.js';
+import { Situation, type Finding, type PageReader } from './situation.js';
 
-/** Runs the plan from one page. It throws where the plan fails. */
-type Agent = (start: Stop, surroundings: Surroundings) => Promise<DataRecord[]>;
+export interface AgentSource extends Source {
+  readonly kind: 'agent';
+  readonly dtd: Source;
+  /** By the name that `wrapper(file)` gives. */
+  readonly wrappers: Readonly<Record<string, WrapperSource>>;
+  /** The module that exports the user's procedures, or the procedures, which then stay in this thread. */
+  readonly primitives?: string | Readonly<Record<string, Primitive>>;
+  readonly limits?: Partial<Limits>;
+}
 
-export function compileAgent(
-  base: KnowledgeBase,
-  {
-    schema,
-    validate,
-    ...equipment
-  }: Omit<Equipment, 'keys'> & { readonly schema: Schema; readonly validate: Validate },
-): Agent {
+/** All that an agent takes from one page to the next. */
+interface Continuation {
+  /** Each action so far, and whether it succeeded. They lead to the place in the plan. */
+  readonly done: [action: string, succeeded: boolean][];
+  readonly findings: [string, Finding][];
+  readonly emitted: [string, Finding][];
+}
+
+export async function agentExtractor(source: AgentSource): Promise<Extractor> {
+  const base = parseKnowledgeBase(source);
+  const schema = await parseSchema(source.dtd);
+  const validate = await recordValidator(schema);
   const plan = planFor(base);
-  const procedures = bindActions(base, { ...equipment, keys: schema.fields.map(({ name }) => name) });
-  return async (start, surroundings) => {
-    const situation = new Situation(start, surroundings);
-    const seconds = surroundings.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
-    const inVain: string[] = [];
-    for (let rest = plan; rest.kind !== 'done';) {
-      if (rest.kind === 'fail') throw planFailed(inVain);
+  const { primitives, limits } = source;
+  const procedures = bindActions(base, {
+    keys: schema.fields.map(({ name }) => name),
+    wrappers: new Map(Object.entries(source.wrappers).map(([name, wrapper]) => [name, readerOf(wrapper)])),
+    primitives: typeof primitives === 'string' ? await importPrimitives(primitives) : primitives,
+  });
+
+  async function evaluate(page: Page, { pattern = ROOT, ...options }: EvaluateOptions): Promise<Extraction> {
+    const problems: Problem[] = [];
+    const situation = new Situation(page, { ...limits, ...options, warn: (problem) => problems.push(problem) });
+    const { done = [], findings = [], emitted = [] } = pattern === ROOT ? {} : (JSON.parse(pattern) as Continuation);
+    for (const [key, finding] of findings) situation.findings.set(key, finding);
+    for (const [key, finding] of emitted) situation.emitted.set(key, finding);
+    const result = { source: page.source, problems, outcomes: [] };
+    for (let rest = done.reduce((at, [, succeeded]) => after(at, succeeded), plan); rest.kind !== 'done';) {
+      if (rest.kind === 'fail') throw planFailed(done, problems);
       const procedure = procedures.get(rest.action)!;
-      const succeeded = await withTimeLimit(seconds, situation.page.source, () => procedure(situation));
-      if (!succeeded) inVain.push(rest.action);
-      if (rest.kind === 'sense') rest = succeeded ? rest.found : rest.notFound;
-      else rest = succeeded ? rest.next : { kind: 'fail' };
+      const seconds = limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
+      const succeeded = await withTimeLimit(seconds, page.source, () => procedure(situation));
+      done.push([rest.action, succeeded]);
+      rest = after(rest, succeeded);
+      const url = situation.destination;
+      if (url === undefined || url.split('#')[0] === page.url?.split('#')[0]) continue;
+      const next: Continuation = { done, findings: [...situation.findings], emitted: [...situation.emitted] };
+      return { ...result, content: [], links: [{ request: { url }, pattern: JSON.stringify(next) }] };
     }
-    return recordsOf(situation, schema, validate);
+    return { ...result, content: recordsOf(situation, schema, validate), links: [] };
+  }
+
+  const ownRecords = ({ content }: Extraction): DataRecord[] => content as DataRecord[];
+  return {
+    columns: schema.fields,
+    key: [],
+    follows: { roots: false, nested: true },
+    isLocal: typeof primitives === 'object',
+    isTimed: true,
+    evaluate,
+    ownRecords,
+    async *records(root, follow) {
+      let last = root;
+      for (let link; (link = last.links[0]);) {
+        const linked = await follow(link, last);
+        if (!linked) throw notFollowed(link.request.url);
+        last = linked;
+      }
+      yield* ownRecords(last);
+    },
+    newPartOf: async (record, isNew) => ((await isNew(valuesOf(record))) ? record : undefined),
   };
 }
 
-function planFailed(inVain: readonly string[]): WrapsmithError {
+function after(plan: Plan, succeeded: boolean): Plan {
+  if (plan.kind === 'sense') return succeeded ? plan.found : plan.notFound;
+  return plan.kind === 'act' && succeeded ? plan.next : { kind: 'fail' };
+}
+
+function readerOf(wrapper: WrapperSource): PageReader {
+  const { extractor } = compileWrapper(wrapper);
+  return (page, { raw, provenance, locale, warn }) => {
+    const extraction = extractor.evaluate(page, { raw, provenance, locale });
+    extraction.problems.forEach(warn);
+    return extractor.ownRecords(extraction, warn);
+  };
+}
+
+function planFailed(done: Continuation['done'], warnings: readonly Problem[]): WrapsmithError {
+  const last = warnings.at(-1);
+  const inVain = done.flatMap(([action, succeeded]) => (succeeded ? [] : action));
   return new WrapsmithError({
     code: 'plan-failed',
-    cause: `the plan has no way on${inVain.length > 0 ? ` after ${inVain.join(' and ')} found nothing` : ''}`,
-    remedy: 'Add axioms for this kind of page; --plan shows the branches',
+    cause: `the plan has no way on${inVain.length > 0 ? ` after ${inVain.join(' and ')} found nothing` : ''}${last ? `: ${last.cause}` : ''}`,
+    remedy: last?.remedy ?? 'Add axioms for this kind of page; --plan shows the branches',
   });
+}
+
+function notFollowed(url: string): WrapsmithError {
+  const remedy = 'Save that page too, or allow its host with --hosts';
+  return new WrapsmithError({ code: 'not-followed', cause: `the link to ${url} gives no page`, remedy });
 }

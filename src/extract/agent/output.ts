@@ -13,7 +13,7 @@ export type Validate = (record: Fields) => string | undefined;
 const ISO_DAY = /^(\d{4})-(\d\d)-(\d\d)/;
 
 export function recordsOf(situation: Situation, { fields }: Schema, validate: Validate): DataRecord[] {
-  const { emitted, page, surroundings } = situation;
+  const { emitted, page, options } = situation;
   const lengths = new Set([...emitted.values()].filter(Array.isArray).map(({ length }) => length));
   if (lengths.size > 1) {
     throw new WrapsmithError({
@@ -35,7 +35,7 @@ export function recordsOf(situation: Situation, { fields }: Schema, validate: Va
       return Object.assign(
         record,
         { _source: page.source },
-        surroundings.provenance && { _provenance: provenanceOf(fields, found) },
+        options.provenance && { _provenance: provenanceOf(fields, found) },
       );
     }
     const first = found.find((cell) => cell?.origin?.text)?.origin;

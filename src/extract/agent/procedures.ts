@@ -1,4 +1,5 @@
 // Binds the actions of a knowledge base to what they do.
+import { importFunctions } from '../../syntax/user-module.js';
 import { addressOf } from '../../page/address.js';
 import { compileCss } from '../../page/css.js';
 import { textOf } from '../../page/text.js';
@@ -28,7 +29,11 @@ export interface AgentContext {
 /** A user's own procedure. For a sensing action, it returns whether it succeeded. */
 export type Primitive = (context: AgentContext, ...parameters: never[]) => unknown;
 
-export interface Equipment {
+export function importPrimitives(file: string): Promise<Record<string, Primitive>> {
+  return importFunctions(file, 'Give a .mjs file that exports functions');
+}
+
+export interface Bindable {
   /** The fields of the output. */
   readonly keys: readonly string[];
   /** By the name that `wrapper(file)` gives. */
@@ -86,7 +91,7 @@ class Arguments {
 interface BuiltIn {
   readonly parameters: readonly string[];
   readonly senses: boolean;
-  bind(given: Arguments, equipment: Equipment): Procedure;
+  bind(given: Arguments, bindable: Bindable): Procedure;
 }
 
 const BUILT_IN: Readonly<Record<string, BuiltIn>> = {
@@ -130,7 +135,8 @@ const BUILT_IN: Readonly<Record<string, BuiltIn>> = {
       return (situation) => {
         const [link] = select(situation.page.tree, 0);
         const address = link === undefined ? undefined : addressOf(situation.page, link);
-        return address !== undefined && moveTo(address, situation);
+        situation.destination = address;
+        return address !== undefined;
       };
     },
   },
@@ -148,15 +154,9 @@ function withRows(find: (situation: Situation, rows: number) => boolean, rows: n
   return (situation) => find(situation, rows);
 }
 
-async function moveTo(address: string, situation: Situation): Promise<boolean> {
-  situation.stop = await situation.stop.follow(address);
-  situation.table = undefined;
-  return true;
-}
-
 /** The wrapper's fields go to the keys of the same names. */
 function runWrapper(read: PageReader, keys: readonly string[], situation: Situation): boolean {
-  const records = read(situation.page, situation.surroundings);
+  const records = read(situation.page, situation.options);
   for (const name of Object.keys(records[0] ?? {})) {
     const key = name.toLowerCase();
     if (!keys.some((known) => known.toLowerCase() === key)) continue;
@@ -190,13 +190,13 @@ function ownProcedure(primitive: Primitive, { procedure, parameters }: Binding, 
       return senses ? Boolean(result) : result !== false;
     } catch (error) {
       const cause = `the primitive ${procedure.value} threw ${String(error)}`;
-      throw new WrapsmithError({ code: 'primitive-failed', cause, remedy: 'Mend it in the file of --primitives' });
+      throw new WrapsmithError({ code: 'primitive-failed', cause, remedy: 'Correct it in the file of --primitives' });
     }
   };
 }
 
 /** The procedure of each action that an axiom names. */
-export function bindActions(base: KnowledgeBase, equipment: Equipment): Map<string, Procedure> {
+export function bindActions(base: KnowledgeBase, bindable: Bindable): Map<string, Procedure> {
   const stock = parseKnowledgeBase({ file: base.source.file, text: STOCK_ACTIONS }).bindings;
   const bindingOf = ({ value: name, start }: Token): Binding => {
     const own = base.bindings.get(name);
@@ -209,12 +209,12 @@ export function bindActions(base: KnowledgeBase, equipment: Equipment): Map<stri
     throw errorAt(base.source, start, 'unbound-action', `nothing says what "${name}" does`, remedy);
   };
   return new Map(
-    base.axioms.map((axiom) => [axiom.action.value, bind(axiom, bindingOf(axiom.action), base.source, equipment)]),
+    base.axioms.map((axiom) => [axiom.action.value, bind(axiom, bindingOf(axiom.action), base.source, bindable)]),
   );
 }
 
-function bind(axiom: Axiom, binding: Binding, source: Source, equipment: Equipment): Procedure {
-  const { primitives = {} } = equipment;
+function bind(axiom: Axiom, binding: Binding, source: Source, bindable: Bindable): Procedure {
+  const { primitives = {} } = bindable;
   const { value: name, start } = binding.procedure;
   const senses = axiom.outcomes.length > 1;
   if (Object.hasOwn(primitives, name)) return ownProcedure(primitives[name]!, binding, senses);
@@ -236,5 +236,5 @@ function bind(axiom: Axiom, binding: Binding, source: Source, equipment: Equipme
   if (senses && !builtIn.senses) {
     throw errorAt(source, axiom.action.start, 'not-sensing', `${name} senses nothing`, 'Give this action one outcome');
   }
-  return builtIn.bind(new Arguments(source, binding.parameters), equipment);
+  return builtIn.bind(new Arguments(source, binding.parameters), bindable);
 }

@@ -43,7 +43,7 @@ export function findTable(situation: Situation, fewestRows: number): boolean {
   const { tree } = situation.page;
   const tables = visibleElements(tree, (node) => isTable(tree, node))
     .filter((node, at, all) => (all[at + 1] ?? Infinity) >= tree.end[node]!)
-    .map((node) => readTableElement(tree, node, situation.surroundings.maxCells));
+    .map((node) => readTableElement(tree, node, situation.options.maxCells));
   return takeLongest(situation, tables, fewestRows);
 }
 
@@ -51,7 +51,7 @@ export function findPreTable(situation: Situation, fewestRows: number): boolean 
   const { tree } = situation.page;
   const tables = visibleElements(tree, (node) => tree.name(node) === 'pre').flatMap((node) => {
     const text = preformattedText(tree, node, isHiddenByPage);
-    return tablesInText(text, situation.surroundings.maxCells).map((table) => ({ ...table, node }));
+    return tablesInText(text, situation.options.maxCells).map((table) => ({ ...table, node }));
   });
   return takeLongest(situation, tables, fewestRows);
 }
@@ -110,7 +110,7 @@ export function findColumn(situation: Situation, key: string, header: RegExp, ty
 
 /** A cell that is not of the type gives null. */
 function valuesOf(cells: readonly TableCell[], type: string, situation: Situation): Value[] {
-  const { page, hints, surroundings } = situation;
+  const { page, hints, options } = situation;
   const valueType = VALUE_TYPES.find((known) => known === type);
   if (!valueType) {
     return cells.map((cell) => {
@@ -122,7 +122,7 @@ function valuesOf(cells: readonly TableCell[], type: string, situation: Situatio
   return readColumn(valueType, readable, hints).map(({ value, problem }, row) => {
     if (problem && value !== null) situation.warn(problem);
     const isUnread = value === null || (problem !== undefined && value === readable[row]!.text);
-    return isUnread ? null : surroundings.raw ? cells[row]!.text : (value as Value);
+    return isUnread ? null : options.raw ? cells[row]!.text : (value as Value);
   });
 }
 
@@ -142,7 +142,7 @@ export function findDate(situation: Situation): boolean {
     });
     return false;
   }
-  const origin = situation.surroundings.provenance ? originOf(page, holderOf(page.tree, written), written) : undefined;
+  const origin = situation.options.provenance ? originOf(page, holderOf(page.tree, written), written) : undefined;
   situation.findings.set('date', { value: first.value as string, origin });
   return true;
 }

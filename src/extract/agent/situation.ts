@@ -12,13 +12,7 @@ export interface Found {
 /** A list has a value for each row. A single value counts for all rows. */
 export type Finding = Found | Found[];
 
-/** A page, and the way on from it. The agent itself never fetches. */
-export interface Stop {
-  readonly page: Page;
-  follow(address: string): Promise<Stop>;
-}
-
-export interface Surroundings {
+export interface AgentSettings {
   readonly locale?: string;
   readonly raw?: boolean;
   readonly provenance?: boolean;
@@ -28,33 +22,31 @@ export interface Surroundings {
 }
 
 /** A compiled wrapper, as the procedure `wrapper` uses it. */
-export type PageReader = (page: Page, surroundings: Surroundings) => DataRecord[];
+export type PageReader = (page: Page, options: AgentSettings) => DataRecord[];
 
-/** Where the agent stands on its way through one input, and what it has in hand. */
+/** Where the agent stands on one page, and what it has in hand. */
 export class Situation {
-  stop: Stop;
-  readonly surroundings: Surroundings;
+  readonly page: Page;
+  readonly options: AgentSettings;
   /** The table last found, and the places of its columns that have a key. */
   table?: Table;
   readonly takenColumns = new Set<number>();
+  /** Set by `follow`: the address at which the plan goes on. */
+  destination?: string;
   /** By key, in lower case. */
   readonly findings = new Map<string, Finding>();
   readonly emitted = new Map<string, Finding>();
 
-  constructor(stop: Stop, surroundings: Surroundings) {
-    this.stop = stop;
-    this.surroundings = surroundings;
-  }
-
-  get page(): Page {
-    return this.stop.page;
+  constructor(page: Page, options: AgentSettings) {
+    this.page = page;
+    this.options = options;
   }
 
   get hints(): LocaleHints {
-    return { locale: this.surroundings.locale, language: this.page.language };
+    return { locale: this.options.locale, language: this.page.language };
   }
 
   warn(problem: Problem, line?: number): void {
-    this.surroundings.warn({ ...problem, at: { file: this.page.source, line } });
+    this.options.warn({ ...problem, at: { file: this.page.source, line } });
   }
 }

@@ -8,7 +8,7 @@ import { UsageError, type Problem } from '../../syntax/problem.js';
 import { placeAt, type Source } from '../../syntax/source.js';
 import { suggest } from '../../syntax/suggest.js';
 import type { XmlModel } from '../declarations/xml-model.js';
-import type { Extraction, ExtractOptions, Extractor, Follow, RuleOutcome, RuleReport } from '../extractor.js';
+import type { EvaluateOptions, Extraction, Follow, RuleOutcome, RuleReport, WrapperExtractor } from '../extractor.js';
 import { outcomeOf, reportOf, silentRules } from './diagnostics.js';
 import { evaluate, type RuleRun, type Stratum } from './evaluate.js';
 import { hostOf, InstanceBase } from './instance-base.js';
@@ -30,8 +30,6 @@ import { checkParameters } from './rules/requests.js';
 import { compileRule, type CompiledRule } from './rules/rule.js';
 import { directivesOf, DOCUMENT, type Program } from './syntax/ast.js';
 import { parseElog } from './syntax/parser.js';
-
-type EvaluateOptions = ExtractOptions & { readonly pattern?: string };
 
 function compileStrata(program: Program, context: ProgramContext): Stratum[] {
   const { patterns } = context;
@@ -58,7 +56,7 @@ function startRequestOf(program: Program, context: ProgramContext): RequestTempl
   return address ? { url: address.text, ...directive?.request } : directive?.request;
 }
 
-export class ElogExtractor implements Extractor {
+export class ElogExtractor implements WrapperExtractor {
   readonly program: Program;
   readonly patterns: Patterns;
   readonly shape: Shape;
@@ -70,7 +68,7 @@ export class ElogExtractor implements Extractor {
   readonly request: RequestTemplate | undefined;
   readonly browser: Value | undefined;
   readonly fingerprint: Value | undefined;
-  readonly follows: Extractor['follows'];
+  readonly follows: WrapperExtractor['follows'];
   readonly onlyWalks: boolean;
   private readonly strata: readonly Stratum[];
   private readonly ruleNames: readonly string[];

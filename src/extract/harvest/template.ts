@@ -144,6 +144,10 @@ function shapeOf({ tree }: Page): Set<string> {
   return shape;
 }
 
+export function isBuiltAlike(page: Page, other: Page): boolean {
+  return siteOf(page) === siteOf(other) && setLikeness(shapeOf(page), shapeOf(other)) >= LEAST_LIKENESS;
+}
+
 /** The templates met so far. One folder may hold the pages of several sites, so their markup tells them apart too. */
 export class Templates {
   private readonly bySite = new Map<string, Template[]>();

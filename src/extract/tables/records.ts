@@ -2,6 +2,7 @@
 import { uniqueNamer } from '../../formats/unique-names.js';
 import type { Page } from '../../page/page.js';
 import {
+  getField,
   setField,
   TRACE_FIELDS,
   type Column,
@@ -15,7 +16,7 @@ import type { Problem } from '../../syntax/problem.js';
 import { numberedName, type Table } from './table.js';
 import { originOfCell, typedRows } from './values.js';
 
-export interface PageTable {
+export type PageTable = {
   readonly _source: string;
   readonly caption: string | null;
   readonly columns: string[];
@@ -26,7 +27,7 @@ export interface PageTable {
   readonly notes?: string[];
   /** By paths such as `rows.0.2`. */
   readonly _provenance?: Provenance;
-}
+};
 
 export interface ReadingOptions {
   /** Gives every row, headers too, as text. */
@@ -72,21 +73,28 @@ export function pageTableOf(
   return { ...result, _provenance: provenance };
 }
 
-/** The rows of tables that have the same columns, as one stream of records. */
-export function recordsOfTables(tables: readonly PageTable[]): RecordStream {
-  const names = fieldNames(tables[0]?.columns ?? []);
+/** The rows of tables that have the same columns, as one stream of records. Each row gets its table's `inputs`. */
+export function recordsOfTables(tables: readonly PageTable[], inputs: readonly Column[] = []): RecordStream {
+  const names = fieldNames(tables[0]?.columns ?? [], inputs);
   const columns = names.map((name, x): Column => {
     const [type, other] = new Set(tables.map(({ types }) => types?.[x]));
     return other === undefined && type !== undefined ? { name, type } : { name };
   });
   function* records(): Generator<DataRecord> {
-    for (const table of tables) for (let y = 0; y < table.rows.length; y++) yield recordOf(table, y, names);
+    for (const table of tables) {
+      const given = Object.fromEntries(inputs.map(({ name }) => [name, getField(table as DataRecord, name)]));
+      for (let y = 0; y < table.rows.length; y++) yield recordOf(table, y, names, { ...given });
+    }
   }
-  return { columns, records: records() };
+  return { columns: [...inputs, ...columns], records: records() };
 }
 
-function recordOf({ rows, _source, _provenance }: PageTable, y: number, names: readonly string[]): DataRecord {
-  const record: DataRecord = {};
+function recordOf(
+  { rows, _source, _provenance }: PageTable,
+  y: number,
+  names: readonly string[],
+  record: DataRecord,
+): DataRecord {
   const provenance: Provenance = {};
   names.forEach((name, x) => {
     setField(record, name, rows[y]?.[x] ?? null);
@@ -99,8 +107,8 @@ function recordOf({ rows, _source, _provenance }: PageTable, y: number, names: r
 }
 
 /** A record's fields need names, and different ones, which a table's columns do not. */
-function fieldNames(columns: readonly string[]): string[] {
+function fieldNames(columns: readonly string[], inputs: readonly Column[]): string[] {
   const unique = uniqueNamer();
-  TRACE_FIELDS.forEach(unique);
+  for (const name of [...TRACE_FIELDS, ...inputs.map(({ name }) => name)]) unique(name);
   return columns.map((column, x) => unique(column || numberedName(x)));
 }

@@ -1,4 +1,5 @@
 // What learning gives: plain data, which print.ts writes as Elog and apply.ts tries on pages.
+import type { Value } from '../../records/record.js';
 import type { ColumnType } from '../../records/record.js';
 
 /** Finds nodes below the region at hand. Regular expressions are written as in Elog. */
@@ -72,8 +73,8 @@ export interface Plan {
   readonly details?: readonly DetailPlan[];
   /** The address to start from when no page is given. */
   readonly start?: string;
-  /** Whether pages are loaded in a browser. */
-  readonly browser?: boolean;
+  /** Whether pages are loaded in a browser, or the steps to take there. */
+  readonly browser?: Value;
   /** The link to the next page. Unless it is followed, it is written as a comment. */
   readonly nextPage?: { readonly route: Route; readonly follow: boolean };
 }

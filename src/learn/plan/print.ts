@@ -149,7 +149,11 @@ export function printPlan(plan: Plan): string {
   const isList = plan.records.length > 0;
   const record = isList ? names.claim('item') : DOCUMENT;
   const paragraphs = [
-    [comment(plan.title), `@version ${ELOG_VERSION}`, ...(plan.browser ? ['@browser []'] : [])],
+    [
+      comment(plan.title),
+      `@version ${ELOG_VERSION}`,
+      ...(plan.browser ? [`@browser ${JSON.stringify(plan.browser === true ? [] : plan.browser)}`] : []),
+    ],
     isList ? [`@record ${record}`, ...printRoutes(record, DOCUMENT, plan.records, names, { start })] : [],
     ...fields.map((field, index) =>
       printField(field, patterns.get(field.name)!, record, names, isList || index > 0 ? undefined : start),

@@ -1,17 +1,23 @@
 import { createHash } from 'node:crypto';
-import { getField, isFields, type Column, type DataRecord, type Fields, type Value } from '../../records/record.js';
+import {
+  getField,
+  isFields,
+  type Column,
+  type DataRecord,
+  type Fields,
+  type RecordTable,
+  type Value,
+} from '../../records/record.js';
 import { UsageError, type Place } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
 
 /** The records of a source or stage at one time, and how to compare them with those of another. */
-export interface Dataset {
-  readonly columns: readonly Column[];
+export interface Dataset extends RecordTable {
   /** Where it is empty, records are matched by their likeness. */
   readonly key: readonly string[];
   readonly ignore: readonly string[];
   /** Whether noise counts as change. */
   readonly exact?: boolean;
-  readonly records: readonly DataRecord[];
 }
 
 const IDENTIFYING_NAME = /^(id|sku|key|isbn|gtin|ean|code|number)$|[_ ]id$/i;

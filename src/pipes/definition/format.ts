@@ -42,6 +42,7 @@ const fetching = {
   encoding: text.optional().describe('The encoding of pages that name none or a wrong one'),
   ignoreRobots: z.boolean().optional().describe('Read pages that robots.txt disallows'),
   browser: z.boolean().optional().describe('Load the pages in Chromium'),
+  pageChecks: z.boolean().optional().describe('With false, read pages that look blocked, cut off or wrongly empty'),
   rate: z.number().positive().optional().describe('Requests a second to one host'),
   perHost: count.optional().describe('The most requests in flight to one host'),
   hosts: texts.optional().describe('Other hosts that links may lead to'),

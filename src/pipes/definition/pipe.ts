@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from 'node:path';
-import { readSource } from '../../commands/wrapper.js';
+import { readSource } from '../../engine/load.js';
 import { compileCss } from '../../page/css.js';
 import type { Fields } from '../../records/record.js';
 import type { Place } from '../../syntax/problem.js';

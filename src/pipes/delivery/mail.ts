@@ -5,7 +5,7 @@ import { WrapsmithError } from '../../syntax/problem.js';
 import { isAddress } from '../changes/describe.js';
 import { listOf, type DeliveryDefinition } from '../definition/format.js';
 import { renderTemplate } from '../definition/template.js';
-import type { Attempt } from './send.js';
+import type { Attempt } from './attempt.js';
 import type { View } from './wording.js';
 
 const DEFAULT_PORTS: Readonly<Record<string, number>> = { 'smtp:': 587, 'smtps:': 465 };
@@ -22,7 +22,7 @@ function withLinks({ text, changes }: View): string {
 export async function sendMail(
   definition: DeliveryDefinition<'mail'>,
   view: View,
-  { secrets, surroundings }: Attempt,
+  { secrets, context }: Attempt,
 ): Promise<void> {
   const fill = (template: string): string => renderTemplate(template, view, { secret: secrets.read });
   // The address is taken apart here, since nodemailer would read from its query options that run a program.
@@ -34,7 +34,7 @@ export async function sendMail(
     throw new WrapsmithError({ code: 'bad-address', cause: '"smtp" is not the address of a mail server', remedy });
   }
   const port = Number(url.port) || defaultPort;
-  const addresses = await assertAllowedHost(url.hostname, port, surroundings.access, surroundings.network);
+  const addresses = await assertAllowedHost(url.hostname, port, context.access, context.network);
   const host = addresses.find((address) => isIP(address) === 4) ?? addresses[0]!;
   const user = decodeURIComponent(url.username);
   const isNearby = isPrivateAddress(host);

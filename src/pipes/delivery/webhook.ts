@@ -7,7 +7,7 @@ import { isFields, type Value } from '../../records/record.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import type { DeliveryDefinition } from '../definition/format.js';
 import { renderTemplate, renderValue } from '../definition/template.js';
-import type { Attempt } from './send.js';
+import type { Attempt } from './attempt.js';
 import type { View } from './wording.js';
 
 const LIMITS = { seconds: 30, maxBytes: 1_000_000 };
@@ -17,9 +17,9 @@ const REFUSALS = new Set([400, 410, 413, 415, 422]);
 export async function postWebhook(
   definition: DeliveryDefinition<'webhook'>,
   view: View,
-  { secrets, surroundings }: Attempt,
+  { secrets, context }: Attempt,
 ): Promise<void> {
-  const { access, network } = surroundings;
+  const { access, network } = context;
   const secret = secrets.read;
   // What stands first is the address itself. All later values are parts of it.
   const escape = (text: string, before: string): string => (before ? percentEncoded(text) : text);
@@ -86,7 +86,7 @@ function bodyOf(template: Value, type: string, view: View, secret: (name: string
   return isForm ? new URLSearchParams(filled as Record<string, string>).toString() : JSON.stringify(filled);
 }
 
-/** The trip through bytes mends half a surrogate pair, on which `encodeURIComponent` would throw. */
+/** The trip through bytes corrects half a surrogate pair, on which `encodeURIComponent` would throw. */
 function percentEncoded(text: string): string {
   return encodeURIComponent(Buffer.from(text).toString());
 }

@@ -6,7 +6,7 @@ import { countChanges, describeChange, summarise } from '../changes/describe.js'
 import type { MessageDefinition } from '../definition/format.js';
 import type { Pipe } from '../definition/pipe.js';
 import { renderTemplate } from '../definition/template.js';
-import type { Message, Parcel } from '../state/outbox.js';
+import type { Message, QueuedMessage } from '../state/outbox.js';
 
 /** What a `line` template may use besides the record's own fields. */
 export const CHANGE_NAMES = ['kind', 'key', 'record', 'old', 'fields', 'subscriber'];
@@ -46,7 +46,7 @@ function preamble({ event, node, problem, backup }: Message): string[] {
 export function viewOf(
   pipe: Pipe,
   definition: MessageDefinition,
-  { id, message, subscriber: name, createdAt }: Pick<Parcel, 'id' | 'message' | 'subscriber' | 'createdAt'>,
+  { id, message, subscriber: name, createdAt }: Pick<QueuedMessage, 'id' | 'message' | 'subscriber' | 'createdAt'>,
 ): View {
   const subscriber = pipe.subscribers.get(name);
   // The user's wording is for changes. It would hide the news that a source is broken.

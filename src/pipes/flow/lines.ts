@@ -1,5 +1,6 @@
 // A page with no records is watched as lines of text.
-import { openPages, type PageOptions } from '../../commands/pages.js';
+import type { PageOptions } from '../../engine/options.js';
+import { openPages } from '../../engine/samples.js';
 import { compileCss } from '../../page/css.js';
 import { walk } from '../../page/markup.js';
 import type { Page } from '../../page/page.js';
@@ -14,7 +15,7 @@ export interface Lines {
   readonly layout: readonly string[];
 }
 
-const FURNITURE = 'nav, aside, [role=navigation], [role=complementary], [role=dialog]';
+const BOILERPLATE = 'nav, aside, [role=navigation], [role=complementary], [role=dialog]';
 const ADVERT_NAME =
   /(?:^|[\s_-])(?:ads?|adverts?|advertis(?:ing|ements?)|adsbygoogle|ad(?:slot|unit|box)|sponsor(?:ed)?|promo|werbung)(?:$|[\s_\d-])/i;
 /** Too few kinds of element say nothing about a redesign. */
@@ -32,7 +33,7 @@ export async function onlyPage(input: string, options: PageOptions): Promise<Pag
     throw new WrapsmithError(problem);
   };
   const pages: Page[] = [];
-  for await (const page of openPages([input], {
+  for await (const { page } of openPages([input], {
     ...options,
     concurrency: 1,
     reporter: { ...options.reporter, fail },
@@ -58,7 +59,7 @@ export function linesOfPage({ tree, source }: Page, choice: Choice): Lines {
 }
 
 function linesOf(tree: Tree, { select, exclude, exact }: Choice): Lines {
-  const selectors = [exclude, !exact && !select && FURNITURE].filter((selector) => typeof selector === 'string');
+  const selectors = [exclude, !exact && !select && BOILERPLATE].filter((selector) => typeof selector === 'string');
   const excluded = new Set(selectors.flatMap((selector) => compileCss(selector)(tree, 0)));
   const lines: string[] = [];
   const layout = new Set<string>();

@@ -13,8 +13,8 @@ import type { Message, Outgoing } from '../state/outbox.js';
 import type { Health, PipeState, Snapshot } from '../state/snapshots.js';
 import { sourceStep, type Reading } from './source-step.js';
 import { stageStep } from './stage-step.js';
-import type { Step } from './step.js';
-import type { Surroundings } from './surroundings.js';
+import type { NodeStep } from './step.js';
+import type { PipeContext } from '../context.js';
 
 export interface NodePlan {
   readonly run: NodeRun;
@@ -35,18 +35,18 @@ export async function planRun(
   pipe: Pipe,
   state: PipeState,
   readings: ReadonlyMap<string, Reading>,
-  { surroundings, accept, now }: { surroundings: Surroundings; accept?: boolean; now: number },
+  { context, accept, now }: { context: PipeContext; accept?: boolean; now: number },
 ): Promise<Plan> {
-  const steps = new Map<string, Step>();
+  const steps = new Map<string, NodeStep>();
   const nodes: NodePlan[] = [];
   for (const node of [...pipe.sources, ...pipe.stages]) {
     const { name, at } = node;
     const [stored, reading] = [state.snapshots.get(name), readings.get(name)];
-    let step: Step | undefined;
+    let step: NodeStep | undefined;
     try {
-      if ('inputs' in node) step = await stageStep(node, { surroundings, stored: state.snapshots, steps });
+      if ('inputs' in node) step = await stageStep(node, { pipe: context, stored: state.snapshots, steps });
       else if (reading) step = sourceStep(node, stored, reading, { accept, forgetBefore: now - pipe.keep });
-      // A misspelt condition would silently match nothing. Failing here keeps the changes until it is mended.
+      // A misspelt condition would silently match nothing. Failing here keeps the changes until it is corrected.
       for (const delivery of pipe.deliveries) {
         if (delivery.from !== name || !step?.after?.records.length) continue;
         checkFields(fieldsReadBy(delivery), step.after.columns, delivery.at);
@@ -90,7 +90,7 @@ function publicationOf({ definition }: PipeDelivery, snapshot: Snapshot | undefi
 
 function planNode(
   { name: node, at, alertAfter }: { name: string; at: Place; alertAfter: number },
-  { before, after, problem, redesign, backup, warnings = [] }: Step,
+  { before, after, problem, redesign, backup, warnings = [] }: NodeStep,
   stored: Snapshot | undefined,
   earlierHealth: Health | undefined,
   now: number,

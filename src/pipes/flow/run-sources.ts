@@ -8,9 +8,9 @@ import type { PipeRun } from '../state/history.js';
 import type { Outgoing } from '../state/outbox.js';
 import { loadPipeState } from '../state/snapshots.js';
 import { commitRun } from './commit.js';
-import { readAndMend } from './mending.js';
+import { readAndRepair } from './repairs.js';
 import { planRun, type Plan } from './plan.js';
-import { surroundingsOf, type Runtime } from './surroundings.js';
+import { contextOf, type Runtime } from '../context.js';
 
 export interface RunRequest {
   /** The sources to read. The default is all. */
@@ -91,14 +91,14 @@ async function runClaimed(
   const start = Date.now();
   const secondsLate =
     trigger === 'schedule' ? (start - Math.min(...claims.map(({ dueAt }) => dueAt!))) / 1000 : undefined;
-  const surroundings = { ...surroundingsOf(runtime, pipe), dryRun };
+  const context = { ...contextOf(runtime, pipe), dryRun };
   let state = await loadPipeState(runtime.state, pipe.name);
   const readings = new Map(
     await Promise.all(
       pipe.sources
         .filter(({ name }) => claims.some(({ node }) => node === name))
         .map(async (source) => {
-          const reading = await readAndMend(source, state, surroundings, { trigger, accept });
+          const reading = await readAndRepair(source, state, context, { trigger, accept });
           return [source.name, reading] as const;
         }),
     ),
@@ -107,7 +107,7 @@ async function runClaimed(
   runtime.signal?.throwIfAborted();
   for (;;) {
     const now = Date.now();
-    const plan = await planRun(pipe, state, readings, { surroundings, accept, now });
+    const plan = await planRun(pipe, state, readings, { context, accept, now });
     const nodes = plan.nodes.map(({ run }) => run);
     const times = { startedAt: new Date(start).toISOString(), seconds: (now - start) / 1000, secondsLate };
     const run = { pipe: pipe.name, trigger, ...times, ok: nodes.every(({ problem }) => !problem), nodes };

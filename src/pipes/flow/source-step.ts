@@ -6,16 +6,16 @@ import { checkFields, digestOf, fieldAt, guessKey, isOnePerPage } from '../chang
 import { listOf } from '../definition/format.js';
 import type { PipeSource } from '../definition/pipe.js';
 import { withDigest, type Snapshot } from '../state/snapshots.js';
-import type { Doubt } from './doubt.js';
+import type { Anomaly } from './anomaly.js';
 import { withinView } from './window.js';
-import { settleKey, type Step, type Table } from './step.js';
+import { settleKey, type NodeStep, type NodeTable } from './step.js';
 
 export interface Reading {
   /** Absent where the source failed. */
-  readonly table?: Table;
+  readonly table?: NodeTable;
   /** With a table, part of the source failed, and the table holds that part's last good records. */
   readonly problem?: Problem;
-  readonly doubt?: Doubt;
+  readonly anomaly?: Anomaly;
   /** Where the wrapper was repaired for this reading: the file that keeps its old text. */
   readonly backup?: string;
   readonly warnings: readonly Problem[];
@@ -48,20 +48,20 @@ export function sourceStep(
   stored: Snapshot | undefined,
   reading: Reading,
   options: SourceStepOptions,
-): Step {
-  const { table, problem, warnings, doubt, backup } = reading;
-  const failed = (cause?: Problem): Step => {
-    const others = warnings.filter(({ code }) => code !== doubt?.problem.code);
+): NodeStep {
+  const { table, problem, warnings, anomaly, backup } = reading;
+  const failed = (cause?: Problem): NodeStep => {
+    const others = warnings.filter(({ code }) => code !== anomaly?.problem.code);
     return { before: stored, after: stored, problem: cause, warnings: others };
   };
-  if (!table) return failed(doubt?.problem ?? problem);
+  if (!table) return failed(anomaly?.problem ?? problem);
   const read = snapshotOf(source, stored, reading, table);
   const isNewRecipe = read.recipe !== stored?.recipe;
   const matching = stored && matchRecords(stored, read);
   // What is slightly amiss from the first reading on is how these pages are.
-  const isExcused = doubt?.id === stored?.excusedDoubt || (isNewRecipe && doubt?.isMild);
+  const isExcused = anomaly?.id === stored?.excusedDoubt || (isNewRecipe && anomaly?.isMild);
   const fault =
-    (isExcused ? undefined : doubt?.problem) ??
+    (isExcused ? undefined : anomaly?.problem) ??
     faultOf(source, read) ??
     (isNewRecipe ? undefined : lossOf(source, stored!, read, matching!));
   if (fault && !options.accept) return failed({ at: source.at, ...fault });
@@ -78,7 +78,7 @@ export function sourceStep(
   return { ...withinView(source, stored, read, matching, options.forgetBefore), ...notes };
 }
 
-function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: Reading, table: Table): Snapshot {
+function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: Reading, table: NodeTable): Snapshot {
   const { definition } = source;
   const { records } = table;
   const columns = table.columns.length > 0 ? table.columns : (stored?.columns ?? []);
@@ -94,7 +94,7 @@ function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: R
     guessKey({ columns, records, ignore }),
   );
   const { readAt, isCut, layout } = reading;
-  const excusedDoubt = reading.doubt?.id ?? stored?.excusedDoubt;
+  const excusedDoubt = reading.anomaly?.id ?? stored?.excusedDoubt;
   const { exact } = definition;
   return withDigest({ columns, records, key, ignore, exact, recipe, readAt, isCut, layout, excusedDoubt });
 }
@@ -111,7 +111,7 @@ function faultOf({ definition }: PipeSource, { records, columns, key }: Snapshot
   }
   if (key.length === 0 || key.some((field) => shareFilled(records, field) > 0)) return undefined;
   const cause = `no record has a value for the key ${key.join(', ')}`;
-  return { code: 'lost-field', cause, remedy: 'Mend the wrapper, or choose another key' };
+  return { code: 'lost-field', cause, remedy: 'Repair the wrapper, or choose another key' };
 }
 
 /** What a reading lacks against the last good one. */

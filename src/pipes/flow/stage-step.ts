@@ -3,19 +3,19 @@ import { checkFields, digestOf, guessKey } from '../changes/dataset.js';
 import { listOf } from '../definition/format.js';
 import type { PipeStage } from '../definition/pipe.js';
 import { withDigest, type Snapshot } from '../state/snapshots.js';
-import { prepareStage, type Inputs } from './stages.js';
-import { settleKey, type Step } from './step.js';
-import type { Surroundings } from './surroundings.js';
+import { prepareStage } from './stages.js';
+import { settleKey, type Inputs, type NodeStep } from './step.js';
+import type { PipeContext } from '../context.js';
 
 export interface StageContext {
-  readonly surroundings: Surroundings;
+  readonly pipe: PipeContext;
   readonly stored: ReadonlyMap<string, Snapshot>;
   /** The steps of the nodes before this one. */
-  readonly steps: ReadonlyMap<string, Step>;
+  readonly steps: ReadonlyMap<string, NodeStep>;
 }
 
 /** Runs a stage if its inputs or its settings have changed, and gives nothing if not. */
-export async function stageStep(stage: PipeStage, context: StageContext): Promise<Step | undefined> {
+export async function stageStep(stage: PipeStage, context: StageContext): Promise<NodeStep | undefined> {
   const { definition } = stage;
   const inputsAt = (side: 'before' | 'after'): Inputs =>
     new Map(
@@ -31,7 +31,7 @@ export async function stageStep(stage: PipeStage, context: StageContext): Promis
 
   const stored = context.stored.get(stage.name);
   const warnings: Problem[] = [];
-  const { compute, files } = await prepareStage(stage, context.surroundings, (warning) => warnings.push(warning));
+  const { compute, files } = await prepareStage(stage, context.pipe, (warning) => warnings.push(warning));
   const recipe = digestOf([definition, files]);
   const kept = stored?.recipe === recipe ? stored : undefined;
   if (kept?.inputs === digestOfInputs(later) && kept.inputs === digestOfInputs(earlier)) return undefined;

@@ -10,27 +10,19 @@ import { listOf, type StageDefinition } from '../definition/format.js';
 import type { PipeStage } from '../definition/pipe.js';
 import { pathsOf, renderValue } from '../definition/template.js';
 import type { Snapshot } from '../state/snapshots.js';
-import type { Table } from './step.js';
-import { localPath, type Surroundings } from './surroundings.js';
-
-export type Inputs = ReadonlyMap<string, Snapshot>;
-
-export interface PreparedStage {
-  readonly compute: (inputs: Inputs) => Table | Promise<Table>;
-  /** The texts of the files that it reads, so that editing one makes it run again. */
-  readonly files?: readonly string[];
-}
+import type { Inputs, NodeTable, PreparedStage } from './step.js';
+import { localPath, type PipeContext } from '../context.js';
 
 export async function prepareStage(
   stage: PipeStage,
-  surroundings: Surroundings,
+  context: PipeContext,
   warn: (problem: Problem) => void,
 ): Promise<PreparedStage> {
   const { definition, at } = stage;
-  if ('fuse' in definition) return prepareFusion(definition, surroundings, warn);
+  if ('fuse' in definition) return prepareFusion(definition, context, warn);
   if ('union' in definition) return { compute: (inputs) => unite(definition, inputs) };
   if ('datalog' in definition || 'xmlql' in definition) {
-    return (await import('./queries.js')).prepareQuery(stage.name, definition, surroundings, warn);
+    return (await import('./query-stage.js')).prepareQuery(stage.name, definition, context, warn);
   }
   const { fields, apply } =
     'filter' in definition ? filtering(definition) : 'map' in definition ? mapping(definition) : sorting(definition);
@@ -46,7 +38,7 @@ export async function prepareStage(
 /** A stage with one input, and the fields that it needs there. */
 interface Transform {
   readonly fields: readonly string[];
-  readonly apply: (input: Snapshot) => Table;
+  readonly apply: (input: Snapshot) => NodeTable;
 }
 
 function filtering({ filter }: StageDefinition<'filter'>): Transform {
@@ -63,7 +55,7 @@ function mapping({ map }: StageDefinition<'map'>): Transform {
     const paths = pathsOf(template);
     return { name, template, paths, copied: template === `{{${paths[0]}}}` ? paths[0] : undefined };
   });
-  const apply = ({ columns, key, ignore, records }: Snapshot): Table => {
+  const apply = ({ columns, key, ignore, records }: Snapshot): NodeTable => {
     const renamedKey = key.flatMap((old) => fields.find(({ copied }) => copied === old)?.name ?? []);
     return {
       columns: fields.map(({ name, copied }) => ({ ...columns.find((column) => column.name === copied), name })),
@@ -80,7 +72,7 @@ function mapping({ map }: StageDefinition<'map'>): Transform {
 
 function sorting({ sort, limit }: StageDefinition<'sort'>): Transform {
   const orders = listOf(sort).map((field) => ({ path: field.replace(/^-/, ''), sign: field.startsWith('-') ? -1 : 1 }));
-  const apply = ({ columns, key, records }: Snapshot): Table => {
+  const apply = ({ columns, key, records }: Snapshot): NodeTable => {
     // The key breaks ties, so that the order on the page does not decide what falls within the limit.
     const all = [...orders, ...key.map((path) => ({ path, sign: 1 }))];
     const compare = (a: DataRecord, b: DataRecord): number => {
@@ -96,7 +88,7 @@ function sorting({ sort, limit }: StageDefinition<'sort'>): Transform {
   return { fields: orders.map(({ path }) => path), apply };
 }
 
-function unite({ label }: StageDefinition<'union'>, inputs: Inputs): Table {
+function unite({ label }: StageDefinition<'union'>, inputs: Inputs): NodeTable {
   const columns = new Map<string, Column>(label ? [[label, { name: label, type: 'text' }]] : []);
   for (const column of [...inputs.values()].flatMap((input) => input.columns)) {
     const { type } = columns.get(column.name) ?? column;
@@ -116,12 +108,12 @@ function unite({ label }: StageDefinition<'union'>, inputs: Inputs): Table {
 
 async function prepareFusion(
   { key, match, trust = {}, prefer = {}, ...named }: StageDefinition<'fuse'>,
-  surroundings: Surroundings,
+  context: PipeContext,
   warn: (problem: Problem) => void,
 ): Promise<PreparedStage> {
-  const [schema, ontology] = [named.schema, named.ontology].map((file) => file && localPath(surroundings, file));
+  const [schema, ontology] = [named.schema, named.ontology].map((file) => file && localPath(context, file));
   const strategies = Object.fromEntries(Object.entries(prefer).map(([field, name]) => [field, strategyNamed(name)]));
-  const compute = async (inputs: Inputs): Promise<Table> => {
+  const compute = async (inputs: Inputs): Promise<NodeTable> => {
     const { fuse } = await import('../../commands/fuse.js');
     const sources = [...inputs].map(([name, { columns, records }]) => ({ name, columns, records, trust: trust[name] }));
     const sharedKey = schema || match ? undefined : [...inputs.values()][0]!.key;

@@ -1,4 +1,4 @@
-import type { Column, DataRecord } from '../../records/record.js';
+import type { Column, RecordTable } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { Change } from '../changes/compare.js';
 import type { Dataset } from '../changes/dataset.js';
@@ -6,15 +6,18 @@ import { isAge } from '../changes/noise.js';
 import type { Snapshot } from '../state/snapshots.js';
 
 /** What a source or stage gave, before its key is settled. */
-export interface Table {
-  readonly columns: readonly Column[];
-  readonly records: readonly DataRecord[];
-  readonly key?: readonly string[];
-  readonly ignore?: readonly string[];
+export type NodeTable = RecordTable & { readonly ignore?: readonly string[] };
+
+export type Inputs = ReadonlyMap<string, Snapshot>;
+
+export interface PreparedStage {
+  readonly compute: (inputs: Inputs) => NodeTable | Promise<NodeTable>;
+  /** The texts of the files that it reads, so that editing one makes it run again. */
+  readonly files?: readonly string[];
 }
 
 /** How a run moves one node on. */
-export interface Step {
+export interface NodeStep {
   /** The data from now on. A node that fails keeps its last good data. */
   readonly after?: Snapshot;
   /**
@@ -31,7 +34,7 @@ export interface Step {
 }
 
 /** Drops `_provenance`, and ignores the dates that it shows were worked out from "3 hours ago", which drift. */
-export function untraced({ columns, key, records }: Table): Table {
+export function untraced({ columns, key, records }: NodeTable): NodeTable {
   const drifts = ({ name, type }: Column): boolean =>
     type === 'date' && records.some(({ _provenance }) => isAge(_provenance?.[name]?.text ?? ''));
   const ignore = columns.filter(drifts).map(({ name }) => name);

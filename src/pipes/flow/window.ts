@@ -3,7 +3,7 @@ import type { DataRecord } from '../../records/record.js';
 import type { Matching } from '../changes/compare.js';
 import type { PipeSource } from '../definition/pipe.js';
 import { withDigest, type Snapshot } from '../state/snapshots.js';
-import type { Step } from './step.js';
+import type { NodeStep } from './step.js';
 
 /** In a shorter list, a new first record and a lost last one may be chance. */
 const FEWEST_FOR_SLIDING = 5;
@@ -15,7 +15,7 @@ export function withinView(
   read: Snapshot,
   matching: Matching,
   forgetBefore: number,
-): Pick<Step, 'before' | 'after'> {
+): Pick<NodeStep, 'before' | 'after'> {
   const { pairs, gone } = matching;
   const { records, unseenSince = [] } = stored;
   const visible = records.slice(0, records.length - unseenSince.length);

@@ -4,7 +4,7 @@ import { readTextFile } from '../../formats/text-file.js';
 import { problemOf, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { parsePipe, pipeNameOf, type Pipe } from '../definition/pipe.js';
 import { missingSecrets } from '../delivery/secrets.js';
-import type { Runtime } from '../flow/surroundings.js';
+import type { Runtime } from '../context.js';
 import { registerPipe } from '../state/claims.js';
 import type { Log } from './log.js';
 

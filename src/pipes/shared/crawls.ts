@@ -2,20 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type PgBoss from 'pg-boss';
-import type { CompiledWrapper } from '../../extract/compile.js';
+import type { Compiled } from '../../extract/registry.js';
 import { isWebAddress } from '../../fetch/target.js';
-import type { RunOptions } from '../../commands/run.js';
 import type { Unit, Visit, VisitOptions } from '../../engine/visitor.js';
-import type { Runtime } from '../flow/surroundings.js';
+import type { OpenCrawl, Runtime } from '../context.js';
 import { isUnclaimed } from '../state/presence.js';
 import { POLL_MILLISECONDS, type CrawlHelper, type CrawlPlan, type PageJob } from './helper.js';
 import { PAGES } from './queues.js';
 import { crawlVisitor, type CrawlVisitor } from './visitor.js';
-
-export interface OpenCrawl {
-  readonly options: Pick<RunOptions, 'visit' | 'concurrency'>;
-  close(): Promise<void>;
-}
 
 /** A crawl looks ahead for at least this many workers, since others may join while it runs. */
 const FEWEST_WORKERS_EXPECTED = 4;
@@ -28,8 +22,8 @@ export class SharedCrawls {
   ) {}
 
   /** A crawl with a login is not shared, because its cookies must stay in one place. */
-  open(wrapper: CompiledWrapper, options: VisitOptions): OpenCrawl | undefined {
-    return options.session ? undefined : new SharedCrawl(this.boss, this.runtime, this.helper, wrapper, options);
+  open(compiled: Compiled, options: VisitOptions): OpenCrawl | undefined {
+    return options.session ? undefined : new SharedCrawl(this.boss, this.runtime, this.helper, compiled, options);
   }
 }
 
@@ -48,13 +42,13 @@ class SharedCrawl implements OpenCrawl {
     private readonly boss: PgBoss,
     private readonly runtime: Runtime,
     private readonly helper: CrawlHelper,
-    wrapper: CompiledWrapper,
+    compiled: Compiled,
     options: VisitOptions,
   ) {
     const { concurrency } = helper;
     const { access, network, politeness, robotsCache, signal, ...plain } = options;
-    this.plan = { wrapper: wrapper.source, options: plain };
-    this.visitor = crawlVisitor(wrapper, plain, runtime, concurrency);
+    this.plan = { source: compiled.source, options: plain };
+    this.visitor = crawlVisitor(compiled, plain, runtime, concurrency);
     const workers = Math.max(runtime.presence.workers, FEWEST_WORKERS_EXPECTED);
     this.options = { visit: (unit) => this.visit(unit), concurrency: concurrency * workers };
   }

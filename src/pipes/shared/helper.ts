@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import type PgBoss from 'pg-boss';
-import { compileWrapper, type WrapperSource } from '../../extract/compile.js';
+import { compileExtractor, type ExtractorSource } from '../../extract/registry.js';
 import type { Unit, Visit, VisitOptions } from '../../engine/visitor.js';
 import { problemOf } from '../../syntax/problem.js';
-import type { Runtime } from '../flow/surroundings.js';
+import type { Runtime } from '../context.js';
 import { isUnclaimed } from '../state/presence.js';
 import { transact } from '../state/tables.js';
 import { PAGES, takeJobs } from './queues.js';
@@ -12,7 +12,7 @@ import { crawlVisitor, type CrawlVisitor } from './visitor.js';
 
 /** All that another worker needs for a crawl's pages. What it may reach is still its own operator's choice. */
 export interface CrawlPlan {
-  readonly wrapper: WrapperSource;
+  readonly source: ExtractorSource;
   readonly options: VisitOptions;
 }
 
@@ -113,8 +113,8 @@ export class CrawlHelper {
     const { runtime, concurrency } = this;
     const stored = runtime.state.selectFrom('pipe_crawls').select('crawl').where('id', '=', id);
     const row = await runtime.presence.insist(() => stored.executeTakeFirst());
-    const { wrapper, options } = JSON.parse(row!.crawl) as CrawlPlan;
-    return crawlVisitor(compileWrapper(wrapper), options, runtime, concurrency);
+    const { source, options } = JSON.parse(row!.crawl) as CrawlPlan;
+    return crawlVisitor(await compileExtractor(source), options, runtime, concurrency);
   }
 
   private async closeAllBut(crawls: ReadonlySet<string>): Promise<void> {

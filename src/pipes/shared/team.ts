@@ -1,6 +1,6 @@
 import type PgBoss from 'pg-boss';
 import { problemOf } from '../../syntax/problem.js';
-import type { Runtime } from '../flow/surroundings.js';
+import type { Runtime } from '../context.js';
 import type { Log } from '../service/log.js';
 import { nameOfRun, type DueRun } from '../state/claims.js';
 import { isUnclaimed } from '../state/presence.js';

@@ -28,7 +28,7 @@ export interface Outgoing extends Lane {
   readonly heldUntil?: number;
 }
 
-export interface Parcel extends Lane {
+export interface QueuedMessage extends Lane {
   /** The idempotency key: the same for every attempt. */
   readonly id: string;
   readonly message: Message;
@@ -40,7 +40,7 @@ export interface Parcel extends Lane {
   readonly error: string | null;
 }
 
-function parcelOf(row: Omit<Tables['pipe_outbox'], 'position'>): Parcel {
+function parcelOf(row: Omit<Tables['pipe_outbox'], 'position'>): QueuedMessage {
   const { id, pipe, delivery, subscriber, state, attempts, error } = row;
   const times = { createdAt: new Date(row.created_at).toISOString(), dueAt: new Date(row.due_at).toISOString() };
   return {
@@ -105,7 +105,7 @@ export function dueParcels(state: State): Promise<{ id: string; pipe: string }[]
     .execute();
 }
 
-export async function claimParcel(state: State, owner: string, id: string): Promise<Parcel | undefined> {
+export async function claimParcel(state: State, owner: string, id: string): Promise<QueuedMessage | undefined> {
   const row = await state
     .updateTable('pipe_outbox')
     .set((old) => ({ owner, attempts: old('attempts', '+', 1) }))
@@ -141,11 +141,11 @@ export async function reviveParcels(state: State, which: { id: string } | { pipe
 }
 
 /** The latest first. */
-export async function listParcels(
+export async function listMessages(
   state: State,
-  filter: Partial<Lane & Pick<Parcel, 'state'>>,
+  filter: Partial<Lane & Pick<QueuedMessage, 'state'>>,
   limit: number,
-): Promise<Parcel[]> {
+): Promise<QueuedMessage[]> {
   const matching = state
     .selectFrom('pipe_outbox')
     .selectAll()

@@ -15,7 +15,7 @@ export interface Snapshot extends DatedDataset {
   readonly layout?: readonly string[];
   /** Whether the page limit cut the reading short. */
   readonly isCut?: boolean;
-  /** A finding of the wrapper's health check that no longer counts as a failure. */
+  /** A finding of the wrapper's health check that no longer counts as a failure. The name is that of stored state. */
   readonly excusedDoubt?: string;
   /** Since when each of the last records has been out of sight, beyond a page limit or window. */
   readonly unseenSince?: readonly number[];

@@ -1,12 +1,12 @@
 // Looks at a page, and decides whether to watch its records or its lines of text.
 import { compileElog } from '../../extract/elog/compile.js';
-import type { PageOptions } from '../../commands/pages.js';
-import { canFollow } from '../../commands/save-wrapper.js';
+import type { PageOptions } from '../../engine/options.js';
+import { canFollow } from '../../learn/save.js';
 import { planOfList } from '../../learn/auto/auto.js';
 import { findLists } from '../../learn/auto/lists.js';
 import { printPlan } from '../../learn/plan/print.js';
 import type { Page } from '../../page/page.js';
-import { collect, isEmpty, type Column } from '../../records/record.js';
+import { isEmpty, type Column } from '../../records/record.js';
 import { countsOf } from '../../values/statistics.js';
 import { fieldAt, showValue } from '../changes/dataset.js';
 
@@ -48,12 +48,11 @@ export async function domainWith(
   page: string,
   options: PageOptions,
 ): Promise<string | undefined> {
-  const { streamHarvest } = await import('../../commands/harvest.js');
-  const { DOMAINS } = await import('../../commands/harvest-request.js');
+  const { DOMAINS, openHarvest } = await import('../../commands/harvest.js');
   for (const domain of DOMAINS) {
-    const { columns, records } = await streamHarvest([page], { ...options, domain, reporter: { warn() {} } });
-    if (!fields.every((field) => columns.some(({ name }) => name === field))) continue;
-    const found = await collect(records);
+    const { run } = await openHarvest(page, { ...options, domain, resume: false, reporter: { warn() {} } });
+    if (!fields.every((field) => run.columns.some(({ name }) => name === field))) continue;
+    const found = await run.collect();
     if (found.some((record) => fields.some((field) => !isEmpty(fieldAt(record, field))))) return domain;
   }
   return undefined;

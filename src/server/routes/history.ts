@@ -3,10 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { z } from 'zod';
 import { fileOf } from '../../pipes/delivery/routing.js';
-import { localPath, surroundingsOf } from '../../pipes/flow/surroundings.js';
+import { localPath, contextOf } from '../../pipes/context.js';
 import type { Service } from '../../pipes/service/service.js';
 import { listHistory, listRuns } from '../../pipes/state/history.js';
-import { hurryParcels, listParcels, reviveParcels } from '../../pipes/state/outbox.js';
+import { hurryParcels, listMessages, reviveParcels } from '../../pipes/state/outbox.js';
 import { loadSnapshot } from '../../pipes/state/snapshots.js';
 import type { Api } from '../api.js';
 import { notFound } from '../errors.js';
@@ -76,7 +76,7 @@ export function addHistoryRoutes(api: Api, service: Service): void {
     summary: 'The outbox, the latest first. Those that gave up have the state "failed"',
     query: z.strictObject({ pipe: z.string().optional(), state: shapes.parcel.shape.state.optional(), limit }),
     answer: z.array(shapes.parcel),
-    handle: ({ query: { limit, ...filter } }) => listParcels(state, filter, limit),
+    handle: ({ query: { limit, ...filter } }) => listMessages(state, filter, limit),
   });
   api.add({
     method: 'POST',
@@ -97,7 +97,7 @@ export function addHistoryRoutes(api: Api, service: Service): void {
       const definition = pipe.deliveries.find((each) => each.name === delivery)?.definition;
       const file = definition && !('database' in definition) && fileOf(definition);
       if (!file) throw notFound('published delivery', delivery);
-      const content = await readFile(localPath(surroundingsOf(service.runtime, pipe), file));
+      const content = await readFile(localPath(contextOf(service.runtime, pipe), file));
       // The sandbox gives the document an origin of its own, without scripts, so that it cannot use the API.
       reply.header('content-security-policy', 'sandbox allow-popups allow-popups-to-escape-sandbox');
       reply.type(MEDIA_TYPES[extname(file).toLowerCase()] ?? 'application/octet-stream');

@@ -5,7 +5,7 @@ import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { readTextFile } from '../../formats/text-file.js';
 import { pipeJsonSchema } from '../../pipes/definition/format.js';
 import { parsePipe, type Pipe } from '../../pipes/definition/pipe.js';
-import { localPath } from '../../pipes/flow/surroundings.js';
+import { localPath } from '../../pipes/context.js';
 import type { CatalogEntry } from '../../pipes/service/catalog.js';
 import { overviewsOf } from '../../pipes/service/overview.js';
 import type { Service } from '../../pipes/service/service.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { applyRepair } from '../../pipes/flow/repairs.js';
-import { surroundingsOf } from '../../pipes/flow/surroundings.js';
+import { contextOf } from '../../pipes/context.js';
 import type { Service } from '../../pipes/service/service.js';
 import { listRepairs, saveRepair, type Repair } from '../../pipes/state/repairs.js';
 import type { Api } from '../api.js';
@@ -32,7 +32,7 @@ export function addRepairRoutes(api: Api, service: Service): void {
     async handle({ params }) {
       const proposal = await proposed(params.id);
       const pipe = pipeNamed(service, proposal.pipe);
-      const repair = await applyRepair(proposal, surroundingsOf(service.runtime, pipe));
+      const repair = await applyRepair(proposal, contextOf(service.runtime, pipe));
       return { repair, run: await service.run(pipe, { sources: [repair.node] }) };
     },
   });

@@ -3,10 +3,10 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { isWebAddress } from '../../fetch/target.js';
-import { openRun } from '../../commands/run.js';
-import { readWrapper } from '../../commands/wrapper.js';
+import { Run } from '../../engine/run.js';
+import { readWrapper } from '../../engine/load.js';
 import { XML_DECLARATION } from '../../page/markup.js';
-import { localPath, sharedFetchOptions } from '../../pipes/flow/surroundings.js';
+import { localPath, sharedFetchOptions } from '../../pipes/context.js';
 import type { Service } from '../../pipes/service/service.js';
 import { collect } from '../../records/record.js';
 import { problemOf, type Problem } from '../../syntax/problem.js';
@@ -89,9 +89,17 @@ async function extract(
   reply.raw.once('close', () => caller.abort());
   const failures: Problem[] = [];
   const fail = (problem: Problem): void => void failures.push(problem);
-  const run = await openRun(wrapper, pages, {
+  const run = await Run.open(wrapper, pages, {
     ...sharedFetchOptions(runtime),
-    ...{ params, raw, xml: format === 'xml', maxPages: maxPages ?? MOST_PAGES, jobs: 1, signal: caller.signal },
+    ...{
+      params,
+      raw,
+      xml: format === 'xml',
+      maxPages: maxPages ?? MOST_PAGES,
+      jobs: 1,
+      resume: false,
+      signal: caller.signal,
+    },
     reporter: { fail, warn: (problem) => problem.code === 'page-limit' && !maxPages && fail(tooManyPages) },
   });
   const items = await collect<unknown>(format === 'xml' ? run.elements() : run.records());

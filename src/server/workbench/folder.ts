@@ -4,7 +4,7 @@ import { basename, extname, relative, resolve, sep } from 'node:path';
 import type { FetchOptions } from '../../fetch/options.js';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { packageFile } from '../../formats/package-file.js';
-import { localPath } from '../../pipes/flow/surroundings.js';
+import { localPath } from '../../pipes/context.js';
 import type { FolderListing } from './protocol.js';
 
 const WRAPPER_FILE = /^[^.].*\.(?:elog|w4f|mdl)$/i;

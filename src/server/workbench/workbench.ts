@@ -1,11 +1,11 @@
 // The workbench's part of the server. Its routes serve its own front end only, so the OpenAPI description omits them.
 import type { FastifyInstance } from 'fastify';
-import { sharedFetchOptions } from '../../pipes/flow/surroundings.js';
+import { sharedFetchOptions } from '../../pipes/context.js';
 import type { Service } from '../../pipes/service/service.js';
 import type { Api } from '../api.js';
 import { Datasets } from './data/datasets.js';
 import { addDataRoutes } from './data/routes.js';
-import type { Desk } from './desk.js';
+import type { WorkbenchContext } from './context.js';
 import { addExtensionRoutes } from './extension/routes.js';
 import { Folder } from './folder.js';
 import { addFrontEnd } from './front-end.js';
@@ -15,10 +15,10 @@ import { addDraftRoutes } from './wrappers/routes.js';
 
 export function addWorkbench(api: Api, service: Service, app: FastifyInstance): void {
   const folder = new Folder(service.catalog.folder, sharedFetchOptions(service.runtime));
-  const desk: Desk = { folder, pages: new OpenPages(folder), datasets: new Datasets() };
+  const context: WorkbenchContext = { folder, pages: new OpenPages(folder), datasets: new Datasets() };
   app.addContentTypeParser('application/octet-stream', { parseAs: 'buffer' }, (_request, body, done) =>
     done(null, body),
   );
   for (const addRoutes of [addFrontEnd, addPageRoutes, addDraftRoutes, addDataRoutes, addExtensionRoutes])
-    addRoutes(api, desk);
+    addRoutes(api, context);
 }

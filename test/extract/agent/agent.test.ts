@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { agent } from '../../../src/commands/agent.js';
-import { readSchema } from '../../../src/commands/request.js';
+import { readSchema } from '../../../src/engine/load.js';
 import { folderWith, root } from '../../support/cli.js';
 import { startSite } from '../../support/site.js';
 import { violationsIn } from '../../support/xml.js';
@@ -85,7 +85,9 @@ test.each([
 
 test('an ambiguous date is not guessed', async () => {
   const html = '<p>03/04/1999<pre>Name  Price\nA  5\nB  7</pre>';
-  expect((await onPage(html)).problems.map(({ code }) => code)).toEqual(['ambiguous-date', 'plan-failed']);
+  expect((await onPage(html)).problems).toMatchObject([
+    { code: 'plan-failed', cause: expect.stringContaining('03/04/1999') },
+  ]);
   expect((await onPage(html, { locale: 'en-GB' })).records[0].DATE).toEqual({ DAY: 3, MONTH: 'april', YEAR: 1999 });
 });
 

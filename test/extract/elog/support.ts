@@ -1,5 +1,5 @@
 import { compileElog } from '../../../src/extract/elog/compile.js';
-import { compile } from '../../../src/commands/library.js';
+import { compile } from '../../../src/commands/compile.js';
 import { parsePage } from '../../../src/page/page.js';
 import { collect } from '../../../src/records/record.js';
 

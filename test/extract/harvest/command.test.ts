@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { readSchema } from '../../../src/commands/request.js';
+import { readSchema } from '../../../src/engine/load.js';
 import { folderWith, jsonLines, root, wrapsmith } from '../../support/cli.js';
 import { violationsIn } from '../../support/xml.js';
 import { turtle } from './support.js';

@@ -4,7 +4,7 @@ import { DtdValidator, XmlDocument, XmlDtd } from 'libxml2-wasm';
 import { expect, test } from 'vitest';
 import { dtdOf } from '../../../src/extract/declarations/xml-model.js';
 import { W4fExtractor } from '../../../src/extract/hel/compile.js';
-import { compile } from '../../../src/commands/library.js';
+import { compile } from '../../../src/commands/compile.js';
 import { parsePage } from '../../../src/page/page.js';
 import { collect } from '../../../src/records/record.js';
 import { fuzz } from '../../support/fuzz.js';

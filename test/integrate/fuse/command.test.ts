@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readSchema } from '../../../src/commands/request.js';
+import { readSchema } from '../../../src/engine/load.js';
 import { folderWith, jsonLines, root, wrapsmith } from '../../support/cli.js';
 import { violationsIn } from '../../support/xml.js';
 

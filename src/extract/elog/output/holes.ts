@@ -5,13 +5,11 @@ import { applyChoices, checkNesting, isHole, type Content, type Entry, type Item
 
 /** A request for the result of a linked page, which the walk is resumed with. */
 export class Need {
-  readonly link: Link;
-  readonly from: Extraction;
-
-  constructor(link: Link, from: Extraction) {
-    this.link = link;
-    this.from = from;
-  }
+  constructor(
+    readonly link: Link,
+    readonly from: Extraction,
+    readonly isShared = false,
+  ) {}
 }
 
 export type Walk<Yielded, Result> = Generator<Yielded | Need, Result, Extraction | undefined>;
@@ -29,6 +27,7 @@ export function* fillHoles(
   entries: readonly Entry[],
   from: Extraction,
   patterns: readonly Pattern[],
+  isShared = false,
   depth = 0,
 ): Walk<never, WholeItem[]> {
   if (from.links.length === 0) return entries as WholeItem[];
@@ -40,10 +39,10 @@ export function* fillHoles(
     const { value: entry, done } = top.rest.next();
     if (done) pending.pop();
     else if (isHole(entry)) {
-      const linked = yield new Need(top.from.links[entry.link]!, top.from);
+      const linked = yield new Need(top.from.links[entry.link]!, top.from, isShared);
       if (linked) pending.push({ rest: contentOf(linked).entries.values(), from: linked });
     } else if (!entry.children) items.push(entry as WholeItem);
-    else items.push({ ...entry, children: yield* fillHoles(entry.children, top.from, patterns, depth + 1) });
+    else items.push({ ...entry, children: yield* fillHoles(entry.children, top.from, patterns, isShared, depth + 1) });
   }
   return applyChoices(items, ({ pattern, rule }) => ({ pattern: patterns[pattern]!, rule }));
 }
@@ -51,7 +50,8 @@ export function* fillHoles(
 /** Drives a walk, getting the pages that it needs from `follow`. */
 export async function* following<T>(walk: Walk<T, void>, follow: Follow): AsyncGenerator<T> {
   for (let step = walk.next(); !step.done;) {
-    if (step.value instanceof Need) step = walk.next(await follow(step.value.link, step.value.from));
+    if (step.value instanceof Need)
+      step = walk.next(await follow(step.value.link, step.value.from, step.value.isShared));
     else {
       yield step.value;
       step = walk.next();

@@ -40,6 +40,7 @@ export function* walkRecords(
       entries.filter((entry) => !leadsToRecords(entry, from)),
       from,
       all,
+      true,
     );
     const own = beside.filter(({ pattern }) => shape.copied.has(all[pattern]!));
     // The nearest ancestor's value wins.

@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { writeRecords } from '../../../formats/write.js';
-import { reporterOf } from '../../../commands/reporter.js';
+import { reporterOf } from '../../../syntax/reporter.js';
 import type { Records } from './datasets.js';
 
 export const EXPORT_FORMATS = ['csv', 'xlsx', 'json', 'jsonl', 'tsv', 'xml', 'sqlite'] as const;

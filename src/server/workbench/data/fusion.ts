@@ -5,7 +5,7 @@ import { STRATEGY_NAMES } from '../../../integrate/fuse/settle.js';
 import type { Candidate, Decision } from '../../../integrate/fuse/trace.js';
 import { setField, type Value } from '../../../records/record.js';
 import { z } from 'zod';
-import type { Desk } from '../desk.js';
+import type { WorkbenchContext } from '../context.js';
 import type { Conflict, FusionResult } from '../protocol.js';
 
 export const fusionRequest = z.object({
@@ -24,7 +24,7 @@ function candidatesOf({ winner, rivals }: Decision): Candidate[] {
 }
 
 export function fusionResultOf(
-  { datasets }: Desk,
+  { datasets }: WorkbenchContext,
   { sources, fields, isExact, strategy, choices }: FusionRequest,
 ): FusionResult {
   const inputs = sources.map(({ id, name, trust }) => ({ ...datasets.get(id), name, trust }));

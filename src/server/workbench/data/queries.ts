@@ -2,16 +2,16 @@
 import { join } from 'node:path';
 import { runDatalog } from '../../../integrate/datalog/datalog.js';
 import { signatureOf, suggestRules, type TableSignature } from '../../../integrate/datalog/suggestions.js';
-import { addToRuleMemory, readRuleMemory } from '../../../commands/rule-memory.js';
+import { addToRuleMemory, readRuleMemory } from '../../../integrate/datalog/remembered-rules.js';
 import { STATE_FOLDER } from '../../../store/state-folder.js';
 import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
-import { LIVE_SECONDS, type Desk } from '../desk.js';
+import { LIVE_SECONDS, type WorkbenchContext } from '../context.js';
 import type { QueryResult } from '../protocol.js';
 import type { Records } from './datasets.js';
 
 type Tables = ReadonlyMap<string, Records>;
 
-export function queryResultOf({ datasets }: Desk, text: string, tables: Tables): QueryResult {
+export function queryResultOf({ datasets }: WorkbenchContext, text: string, tables: Tables): QueryResult {
   const problems: Problem[] = [];
   const options = { provenance: true, maxSeconds: LIVE_SECONDS, warn: (problem: Problem) => problems.push(problem) };
   try {
@@ -23,15 +23,15 @@ export function queryResultOf({ datasets }: Desk, text: string, tables: Tables):
   }
 }
 
-const stateOf = ({ folder }: Desk): string => join(folder.path, STATE_FOLDER);
+const stateOf = ({ folder }: WorkbenchContext): string => join(folder.path, STATE_FOLDER);
 const signaturesOf = (tables: Tables): TableSignature[] =>
   [...tables].flatMap(([name, table]) => signatureOf(name, table) ?? []);
 
-export async function suggestionsFor(desk: Desk, tables: Tables): Promise<string[]> {
-  const memory = await readRuleMemory(stateOf(desk));
+export async function suggestionsFor(context: WorkbenchContext, tables: Tables): Promise<string[]> {
+  const memory = await readRuleMemory(stateOf(context));
   return [...new Set(signaturesOf(tables).flatMap((signature) => suggestRules(memory, signature)))];
 }
 
-export function keepRules(desk: Desk, text: string, tables: Tables): Promise<void> {
-  return addToRuleMemory(stateOf(desk), { file: 'rules', text }, signaturesOf(tables));
+export function keepRules(context: WorkbenchContext, text: string, tables: Tables): Promise<void> {
+  return addToRuleMemory(stateOf(context), { file: 'rules', text }, signaturesOf(tables));
 }

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { findTables } from '../../../extract/tables/find.js';
 import { pageTableOf, recordsOfTables } from '../../../extract/tables/records.js';
 import { readTable } from '../../../formats/read-table.js';
-import { reporterOf } from '../../../commands/reporter.js';
+import { reporterOf } from '../../../syntax/reporter.js';
 import { collect } from '../../../records/record.js';
 import type { Problem } from '../../../syntax/problem.js';
 import type { Api } from '../../api.js';
 import { notFound } from '../../errors.js';
-import type { Desk } from '../desk.js';
+import type { WorkbenchContext } from '../context.js';
 import { nodeAt } from '../pages/places.js';
 import type { CellPlace } from '../protocol.js';
 import type { Records } from './datasets.js';
@@ -19,8 +19,8 @@ import { keepRules, queryResultOf, suggestionsFor } from './queries.js';
 const namedTables = z.object({ tables: z.array(z.object({ id: z.string(), name: z.string() })) });
 const program = namedTables.extend({ text: z.string() });
 
-export function addDataRoutes(api: Api, desk: Desk): void {
-  const { folder, pages, datasets } = desk;
+export function addDataRoutes(api: Api, context: WorkbenchContext): void {
+  const { folder, pages, datasets } = context;
   const tablesOf = ({ tables }: z.infer<typeof namedTables>): Map<string, Records> =>
     new Map(tables.map(({ id, name }) => [name, datasets.get(id)]));
 
@@ -78,24 +78,24 @@ export function addDataRoutes(api: Api, desk: Desk): void {
     method: 'POST',
     path: '/api/workbench/query',
     body: program,
-    handle: ({ body }) => queryResultOf(desk, body.text, tablesOf(body)),
+    handle: ({ body }) => queryResultOf(context, body.text, tablesOf(body)),
   });
   api.add({
     method: 'POST',
     path: '/api/workbench/query/keep',
     body: program,
-    handle: ({ body }) => keepRules(desk, body.text, tablesOf(body)),
+    handle: ({ body }) => keepRules(context, body.text, tablesOf(body)),
   });
   api.add({
     method: 'POST',
     path: '/api/workbench/query/suggestions',
     body: namedTables,
-    handle: ({ body }) => suggestionsFor(desk, tablesOf(body)),
+    handle: ({ body }) => suggestionsFor(context, tablesOf(body)),
   });
   api.add({
     method: 'POST',
     path: '/api/workbench/fusion',
     body: fusionRequest,
-    handle: ({ body }) => fusionResultOf(desk, body),
+    handle: ({ body }) => fusionResultOf(context, body),
   });
 }

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { compileWrapper, type WrapperSource } from '../../../extract/compile.js';
-import { run } from '../../../commands/run.js';
+import { Run } from '../../../engine/run.js';
 import type { DataRecord } from '../../../records/record.js';
-import type { Progress } from '../../../engine/tally.js';
+import type { Progress } from '../../../engine/stats.js';
 import { problemOf, type Problem } from '../../../syntax/problem.js';
 import { notFound } from '../../errors.js';
-import type { Desk } from '../desk.js';
+import type { WorkbenchContext } from '../context.js';
 import type { Dataset, RunState } from '../protocol.js';
 import { Recent } from '../recent.js';
 
@@ -22,16 +22,16 @@ const STOPPED: Problem = { code: 'stopped', cause: 'the run was stopped, so thes
 export class Runs {
   private readonly recent = new Recent<Running>(MOST_RUNS);
 
-  constructor(private readonly desk: Desk) {}
+  constructor(private readonly context: WorkbenchContext) {}
 
   async start(source: WrapperSource, pages: readonly string[]): Promise<RunState> {
-    const { fetching } = this.desk.folder;
+    const { fetching } = this.context.folder;
     const stopping = new AbortController();
     const signal = AbortSignal.any([stopping.signal, ...(fetching.signal ? [fetching.signal] : [])]);
     const problems: Problem[] = [];
     const note = (problem: Problem): void => void problems.push(problem);
     const options = { ...fetching, signal, provenance: true, jobs: 1, reporter: { warn: note, fail: note } };
-    const stream = await run(compileWrapper(source), pages, options);
+    const stream = (await Run.open(compileWrapper(source), pages, { ...options, resume: false })).stream();
     const running: Running = { progress: stream.progress, stopping };
     const gather = async (): Promise<void> => {
       const records: DataRecord[] = [];
@@ -40,7 +40,7 @@ export class Runs {
       } catch (error) {
         note(problemOf(error));
       }
-      running.dataset = this.desk.datasets.add(
+      running.dataset = this.context.datasets.add(
         { ...stream, records },
         signal.aborted ? [STOPPED, ...problems] : problems,
       );

@@ -1,5 +1,5 @@
 import { withTimeLimit } from '../../../page/limits.js';
-import { LIVE_SECONDS } from '../desk.js';
+import { LIVE_SECONDS } from '../context.js';
 import type { OpenPages } from '../pages/open-pages.js';
 import type { EditResult } from '../protocol.js';
 import type { Edit, EditOf } from '../requests.js';

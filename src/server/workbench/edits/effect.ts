@@ -1,6 +1,6 @@
 // What an edit would do to a pattern's matches, so that a form can say so while it is filled in.
 import { withTimeLimit } from '../../../page/limits.js';
-import { LIVE_SECONDS } from '../desk.js';
+import { LIVE_SECONDS } from '../context.js';
 import type { EditResult, Effect } from '../protocol.js';
 import type { Draft } from '../wrappers/draft.js';
 

@@ -2,7 +2,7 @@
 import { withParagraph } from '../../../extract/elog/edit/splices.js';
 import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { ELOG_VERSION } from '../../../extract/elog/syntax/directives.js';
-import { startAddressOf } from '../../../commands/save-wrapper.js';
+import { startAddressOf } from '../../../learn/save.js';
 import { givenName } from '../../../learn/auto/markup-name.js';
 import type { ExampleRecord, PickedValue } from '../../../learn/example.js';
 import { learnPlan } from '../../../learn/learn.js';

@@ -13,14 +13,14 @@ import type { Api } from '../../api.js';
 import { HttpError } from '../../errors.js';
 import { isSameSecret, tokenOf } from '../../guards.js';
 import { exportOf } from '../data/export.js';
-import type { Desk } from '../desk.js';
+import type { WorkbenchContext } from '../context.js';
 import { piece, recordsOfPieces, selectedPiece, tablesOfPieces } from './pieces.js';
 
 const KEY_FILE = `${STATE_FOLDER}/extension.key`;
 const capture = z.object({ url: z.url({ protocol: /^https?$/ }), html: z.string() });
 const clipboard = z.object({ pieces: z.array(piece).min(1) });
 
-export function addExtensionRoutes(api: Api, { folder, pages, datasets }: Desk): void {
+export function addExtensionRoutes(api: Api, { folder, pages, datasets }: WorkbenchContext): void {
   const keyFile = join(folder.path, KEY_FILE);
   const readKey = (): Promise<string> => readFile(keyFile, 'utf8').catch(() => '');
   const guard = async (request: FastifyRequest): Promise<void> => {

@@ -1,6 +1,6 @@
 // The lists and tables of a page, which the user can take with one click.
 import { findTables } from '../../../extract/tables/find.js';
-import { canFollow } from '../../../commands/save-wrapper.js';
+import { canFollow } from '../../../learn/save.js';
 import { planOfList } from '../../../learn/auto/auto.js';
 import { findLists, type FoundList } from '../../../learn/auto/lists.js';
 import type { Plan } from '../../../learn/plan/plan.js';

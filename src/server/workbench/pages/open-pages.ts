@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
-import { Loader, pagesOf } from '../../../fetch/loader.js';
+import { firstPage } from '../../../engine/samples.js';
 import { savedFileOf } from '../../../fetch/local.js';
 import type { PageRequest } from '../../../fetch/request.js';
 import {
@@ -19,7 +19,7 @@ import { viewOf } from '../../../learn/view.js';
 import { parsePage, type Page } from '../../../page/page.js';
 import { Tag } from '../../../page/tags.js';
 import { textOf } from '../../../page/text.js';
-import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
+import { WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import { HttpError } from '../../errors.js';
 import type { Folder } from '../folder.js';
 import type { PageInfo } from '../protocol.js';
@@ -78,9 +78,9 @@ export class OpenPages {
     return known ?? this.open(isWebAddress(source) ? source : this.folder.nameOf(source));
   }
 
-  /** The page that a link leads to, if it has been read. */
-  known(from: OpenPage, request: PageRequest): OpenPage | undefined {
-    const identity = identityOf(linkTarget(request, from.target, from.referrer));
+  /** The page at `wanted`, if it has been read. */
+  known(wanted: Target): OpenPage | undefined {
+    const identity = identityOf(wanted);
     const known = this.recent.values().find(({ target }) => identityOf(target) === identity);
     return known && this.recent.get(known.id);
   }
@@ -92,7 +92,7 @@ export class OpenPages {
       const [cause, remedy] = ['the linked page was not saved with this one', 'Open the page by its web address'];
       throw new WrapsmithError({ code: 'not-saved', at: { file: this.folder.nameOf(path) }, cause, remedy });
     }
-    return this.known(from, request) ?? this.load(target, false);
+    return this.known(target) ?? this.load(target);
   }
 
   /** Takes in a page as the user's own browser showed it. */
@@ -112,19 +112,11 @@ export class OpenPages {
     return { id, address, title: shownTitle, kind: tree.kind, isCaptured, problems: problemsOf(open) };
   }
 
-  private async load(target: Target, browser: boolean): Promise<OpenPage> {
+  async load(target: Target, browser = false): Promise<OpenPage> {
     const options = { ...this.folder.fetching, browser: browser || undefined, retries: 0, timeout: SECONDS_TO_ANSWER };
-    const loader = new Loader(options);
-    try {
-      const download = await loader.load(target);
-      const [page] = await pagesOf(download, target.source, options);
-      const { referrer } = download;
-      return this.add({ page: page!, target, referrer, lacksScripts: referrer !== undefined && !browser });
-    } catch (error) {
-      throw new WrapsmithError(problemOf(error, target.source));
-    } finally {
-      await loader.close();
-    }
+    // The user sees the page, with its warnings, and judges it.
+    const { page, referrer } = await firstPage(target, { ...options, pageChecks: false, reporter: { warn() {} } });
+    return this.add({ page, target, referrer, lacksScripts: referrer !== undefined && !browser });
   }
 
   private add(read: Omit<OpenPage, 'id'>): OpenPage {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DEFAULT_LIMITS, withTimeLimit } from '../../../page/limits.js';
 import type { Api } from '../../api.js';
-import { LIVE_SECONDS, type Desk } from '../desk.js';
+import { LIVE_SECONDS, type WorkbenchContext } from '../context.js';
 import { Assets } from './assets.js';
 import { offersOf } from './offers.js';
 import { factsOf } from './picks.js';
@@ -13,7 +13,7 @@ function framePolicy(assets: string): string {
   return `sandbox allow-same-origin; default-src 'none'; ${sources}; form-action 'none'; base-uri 'none'; frame-ancestors 'self'`;
 }
 
-export function addPageRoutes(api: Api, { folder, pages }: Desk): void {
+export function addPageRoutes(api: Api, { folder, pages }: WorkbenchContext): void {
   const assets = new Assets(folder.fetching);
   api.add({ method: 'GET', path: '/api/workbench/folder', handle: () => folder.list() });
   api.add({

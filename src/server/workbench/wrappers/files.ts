@@ -5,7 +5,7 @@ import { languageOf } from '../../../extract/compile.js';
 import { isWebAddress } from '../../../fetch/target.js';
 import { writeFileAtomically } from '../../../formats/atomic-file.js';
 import { readTextFile } from '../../../formats/text-file.js';
-import { openWrapper, readSource } from '../../../commands/wrapper.js';
+import { openWrapper, readSource } from '../../../engine/load.js';
 import { finishWrapper } from '../../../learn/finish.js';
 import type { Page } from '../../../page/page.js';
 import { UsageError } from '../../../syntax/problem.js';

@@ -1,18 +1,18 @@
 // What a wrapper gives on the open pages, by the engine that runs it in earnest.
 import { compileWrapper, languageOf, type WrapperSource } from '../../../extract/compile.js';
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
-import type { Extractor } from '../../../extract/extractor.js';
+import type { WrapperExtractor } from '../../../extract/extractor.js';
 import { W4fExtractor } from '../../../extract/hel/compile.js';
 import { schemaOf } from '../../../commands/schema.js';
 import { withTimeLimit } from '../../../page/limits.js';
-import type { DataRecord } from '../../../records/record.js';
+import { collect, type DataRecord } from '../../../records/record.js';
 import { remember } from '../../../values/lazy.js';
-import { LIVE_SECONDS, type Desk } from '../desk.js';
+import { LIVE_SECONDS, type WorkbenchContext } from '../context.js';
 import { markOf, nodeAt } from '../pages/places.js';
 import type { Mark, Preview } from '../protocol.js';
 import { Draft, type DraftPage } from './draft.js';
 import { outlineOf } from './outline.js';
-import { Trial } from './trial.js';
+import { openTrial } from './trial.js';
 
 export const OUTPUT_VIEWS = ['xml', 'dtd', 'lists'] as const;
 
@@ -46,7 +46,7 @@ function marksOfValues(pages: readonly DraftPage[], records: readonly DataRecord
 }
 
 export async function previewOf(
-  desk: Desk,
+  context: WorkbenchContext,
   source: WrapperSource,
   pages: DraftPage[],
   fetches: boolean,
@@ -55,33 +55,33 @@ export async function previewOf(
   const { outline, marks } = draft ? markedBy(draft) : {};
   const extractor = draft ? draft.extractor : compileWrapper(source).extractor;
   if (!extractor) return { outline, marks: {} };
-  const trial = new Trial(extractor, desk.pages, { fetches });
-  const records = await trial.records(pages);
+  const trial = await openTrial({ source, extractor }, pages, context.pages, { fetches });
+  const records = await collect(trial.run.records());
   const { columns, key, follows } = extractor;
   return {
     outline,
     marks: marks ?? marksOfValues(pages, records),
-    table: desk.datasets.addPassing({ columns, key, records }, trial.problems, MOST_ROWS_SENT),
+    table: context.datasets.addPassing({ columns, key, records }, trial.problems, MOST_ROWS_SENT),
     leadsFurther: follows.roots || follows.nested,
     canFetch: trial.canFetch,
   };
 }
 
-function nestedListsOf(extractor: Extractor, pages: readonly DraftPage[]): string {
+function nestedListsOf(extractor: WrapperExtractor, pages: readonly DraftPage[]): string {
   if (!(extractor instanceof W4fExtractor)) return '';
   const lists = pages.map(({ page }) => withTimeLimit(LIVE_SECONDS, page.source, () => extractor.nsl(page)));
   return lists.map((list) => JSON.stringify(list, null, 2)).join('\n');
 }
 
 export async function outputOf(
-  desk: Desk,
+  context: WorkbenchContext,
   source: WrapperSource,
   pages: DraftPage[],
   view: (typeof OUTPUT_VIEWS)[number],
 ): Promise<string> {
   const extractor = compileWrapper(source).extractor;
   if (view === 'dtd') return schemaOf({ source, extractor }, 'dtd');
-  return view === 'lists'
-    ? nestedListsOf(extractor, pages)
-    : new Trial(extractor, desk.pages, { xml: true }).xml(pages);
+  if (view === 'lists') return nestedListsOf(extractor, pages);
+  const { run } = await openTrial({ source, extractor }, pages, context.pages, { xml: true });
+  return (await collect(run.elements())).join('\n');
 }

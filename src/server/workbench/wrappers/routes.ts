@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { WrapperSource } from '../../../extract/compile.js';
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
-import { openWrapper } from '../../../commands/wrapper.js';
+import { openWrapper } from '../../../engine/load.js';
 import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import type { Api } from '../../api.js';
 import { HttpError } from '../../errors.js';
 import { Runs } from '../data/runs.js';
-import type { Desk } from '../desk.js';
+import type { WorkbenchContext } from '../context.js';
 import { applyEdit } from '../edits/apply.js';
 import { effectOf } from '../edits/effect.js';
 import { draft, edit, type DraftRequest } from '../requests.js';
@@ -24,11 +24,11 @@ async function orError<Answer>(work: () => Promise<Answer>): Promise<Answer | { 
   }
 }
 
-export function addDraftRoutes(api: Api, desk: Desk): void {
-  const { folder } = desk;
-  const runs = new Runs(desk);
+export function addDraftRoutes(api: Api, context: WorkbenchContext): void {
+  const { folder } = context;
+  const runs = new Runs(context);
   const pagesOf = ({ pages }: DraftRequest): DraftPage[] =>
-    pages.map(({ id, pattern }) => ({ ...desk.pages.get(id), pattern }));
+    pages.map(({ id, pattern }) => ({ ...context.pages.get(id), pattern }));
   const rootsOf = (body: DraftRequest): DraftPage[] => pagesOf(body).filter(({ pattern }) => pattern === DOCUMENT);
   const sourceOf = async ({ file, text }: DraftRequest): Promise<WrapperSource> => {
     const source = { file: folder.pathOf(file), text };
@@ -41,7 +41,7 @@ export function addDraftRoutes(api: Api, desk: Desk): void {
     method: 'POST',
     path: '/api/workbench/preview',
     body: draft.extend({ fetch: z.boolean().default(false) }),
-    handle: ({ body }) => orError(async () => previewOf(desk, await sourceOf(body), pagesOf(body), body.fetch)),
+    handle: ({ body }) => orError(async () => previewOf(context, await sourceOf(body), pagesOf(body), body.fetch)),
   });
   api.add({
     method: 'POST',
@@ -50,20 +50,20 @@ export function addDraftRoutes(api: Api, desk: Desk): void {
     handle: ({ body }) =>
       orError(async () => {
         const before = await draftOf(body);
-        return effectOf(before, await applyEdit(before, body.edit, desk.pages));
+        return effectOf(before, await applyEdit(before, body.edit, context.pages));
       }),
   });
   api.add({
     method: 'POST',
     path: '/api/workbench/output',
     body: draft.extend({ view: z.enum(OUTPUT_VIEWS) }),
-    handle: async ({ body }) => ({ text: await outputOf(desk, await sourceOf(body), pagesOf(body), body.view) }),
+    handle: async ({ body }) => ({ text: await outputOf(context, await sourceOf(body), pagesOf(body), body.view) }),
   });
   api.add({
     method: 'POST',
     path: '/api/workbench/edit',
     body: draft.extend({ edit }),
-    handle: async ({ body }) => applyEdit(await draftOf(body), body.edit, desk.pages),
+    handle: async ({ body }) => applyEdit(await draftOf(body), body.edit, context.pages),
   });
   api.add({
     method: 'GET',

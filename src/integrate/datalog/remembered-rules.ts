@@ -1,12 +1,12 @@
 // The file in which Datalog rules are remembered, to be suggested for later tables.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFileAtomically } from '../formats/atomic-file.js';
-import { readTextFile } from '../formats/text-file.js';
-import { rememberRules, type SavedRules, type TableSignature } from '../integrate/datalog/suggestions.js';
-import { findStateFolder, makeStateFolder, PRIVATE_FILE } from '../store/state-folder.js';
-import { WrapsmithError } from '../syntax/problem.js';
-import type { Source } from '../syntax/source.js';
+import { writeFileAtomically } from '../../formats/atomic-file.js';
+import { readTextFile } from '../../formats/text-file.js';
+import { rememberRules, type SavedRules, type TableSignature } from './suggestions.js';
+import { findStateFolder, makeStateFolder, PRIVATE_FILE } from '../../store/state-folder.js';
+import { WrapsmithError } from '../../syntax/problem.js';
+import type { Source } from '../../syntax/source.js';
 
 const VERSION = 1;
 

@@ -1,7 +1,6 @@
 // A wrapper as a program embeds it.
-import { fileURLToPath } from 'node:url';
 import { compileWrapper, type CompiledWrapper } from '../extract/compile.js';
-import type { ExtractOptions, Extractor } from '../extract/extractor.js';
+import type { ExtractOptions, WrapperExtractor } from '../extract/extractor.js';
 import { W4fExtractor } from '../extract/hel/compile.js';
 import type { Nsl } from '../extract/hel/nsl.js';
 import { secondsFor } from '../extract/time-limit.js';
@@ -10,9 +9,9 @@ import { withPassingTrees } from '../page/memory.js';
 import { parsePage, type Page, type ParseOptions } from '../page/page.js';
 import type { Column, DataRecord, Provenance } from '../records/record.js';
 import { UsageError, type Problem } from '../syntax/problem.js';
-import { reporterOf, type JobOptions } from './reporter.js';
-import type { RunOptions } from './run.js';
-import { readWrapper } from './wrapper.js';
+import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
+import type { RunOptions } from '../engine/options.js';
+import { hold, readWrapper } from '../engine/load.js';
 
 /** Markup, its bytes, or what `loadPage` gave. */
 export type PageInput = string | Uint8Array | Page;
@@ -20,13 +19,13 @@ export type PageInput = string | Uint8Array | Page;
 /** A record has `_provenance` if the option `provenance` asked for it. */
 type Traced<Shape> = Shape & { _provenance?: Provenance };
 
-export interface PageExtractOptions extends ExtractOptions, ParseOptions, JobOptions {}
+export interface PageExtractOptions extends ExtractOptions, ParseOptions, ReportOptions {}
 
 const LONE_ADDRESS = /^(?:https?:\/\/\S+|[\w./\\-]{1,260}\.html?)$/i;
 
 /** Parses a page, does `work` on it within the time limit, and reports the problems of both. */
 function onPage<T>(
-  extractor: Extractor,
+  extractor: WrapperExtractor,
   input: PageInput,
   options: PageExtractOptions,
   work: (page: Page, problems: Problem[]) => T,
@@ -53,8 +52,10 @@ function onPage<T>(
 export class Wrapper<Shape = DataRecord> {
   readonly #compiled: CompiledWrapper;
 
+  /** @internal */
   constructor(compiled: CompiledWrapper) {
     this.#compiled = compiled;
+    hold(compiled, this);
   }
 
   get columns(): readonly Column[] {
@@ -99,7 +100,7 @@ export class Wrapper<Shape = DataRecord> {
   /** Fetches pages and follows their links. With no pages, it starts at the wrapper's own address. */
   async *run(pages?: string | readonly string[], options?: RunOptions): AsyncIterable<Traced<Shape>> {
     const { run } = await import('./run.js');
-    yield* (await run(this.#compiled, pages, options)).records as AsyncIterable<Traced<Shape>>;
+    yield* (await run(this, pages, options)).records as AsyncIterable<Traced<Shape>>;
   }
 }
 
@@ -110,5 +111,5 @@ export function compile<Shape = DataRecord>(text: string, { file }: { file?: str
 }
 
 export async function loadWrapper<Shape = DataRecord>(file: string | URL): Promise<Wrapper<Shape>> {
-  return new Wrapper(await readWrapper(typeof file === 'string' ? file : fileURLToPath(file)));
+  return new Wrapper(await readWrapper(file));
 }

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Primitive } from '../extract/agent/procedures.js';
-import { UsageError } from '../syntax/problem.js';
+import { UsageError } from './problem.js';
 
 /** The functions that a user's JavaScript module exports, by name. `remedy` says what it should hold. */
 export async function importFunctions<T>(file: string, remedy: string): Promise<Record<string, T>> {
@@ -11,8 +10,4 @@ export async function importFunctions<T>(file: string, remedy: string): Promise<
   })) as { default?: object };
   const members = Object.entries({ ...module.default, ...module });
   return Object.fromEntries(members.filter(([, member]) => typeof member === 'function')) as Record<string, T>;
-}
-
-export async function importPrimitives(file?: string): Promise<Record<string, Primitive> | undefined> {
-  return file === undefined ? undefined : importFunctions(file, 'Give a .mjs file that exports functions');
 }

@@ -1,13 +1,13 @@
 // What the commands that make a wrapper share: where it starts, what it follows, and saving it.
 import { existsSync } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
 import { dirname, extname, relative, sep } from 'node:path';
 import { isWebAddress, pathOf, shownAddress } from '../fetch/target.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
-import { finishWrapper, type FinishedWrapper } from '../learn/finish.js';
-import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
+import { finishWrapper, type FinishedWrapper } from './finish.js';
+import { DEFAULT_LIMITS, withTimeLimit, type Limits } from '../page/limits.js';
 import type { Page } from '../page/page.js';
-import { UsageError, WrapsmithError } from '../syntax/problem.js';
-import type { PageOptions } from './pages.js';
+import { UsageError, WrapsmithError, type Reporter } from '../syntax/problem.js';
 
 /** Call it before any long work. */
 export function checkWrapperPath(file: string | undefined): void {
@@ -24,7 +24,11 @@ export function startAddressOf({ source }: Page, file = 'wrapper.elog'): string 
 }
 
 /** Learning from pages has the time that extracting from them would. */
-export function withinLearningTime<T>(pages: readonly Page[], { limits }: PageOptions, work: () => T): T {
+export function withinLearningTime<T>(
+  pages: readonly Page[],
+  { limits }: { limits?: Partial<Limits> },
+  work: () => T,
+): T {
   const seconds = (limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds) * pages.length;
   try {
     return withTimeLimit(seconds, pages[0]!.source, work);
@@ -47,9 +51,24 @@ export async function saveWrapper(
   elog: string,
   pages: readonly Page[],
   file: string | undefined,
+  reporter: Reporter,
 ): Promise<FinishedWrapper> {
   checkWrapperPath(file);
   const wrapper = finishWrapper(elog, pages, file);
-  if (file !== undefined) await writeFileAtomically(file, wrapper.text);
+  if (file !== undefined) await writeWrapper(file, wrapper.text, reporter);
   return wrapper;
+}
+
+/** A wrapper may have been edited by hand, so a text that is replaced is kept beside it, as NAME.elog.1.bak. */
+export async function writeWrapper(file: string, text: string, reporter: Reporter): Promise<void> {
+  const status = await stat(file).catch(() => undefined);
+  const old = status?.isFile() ? await readFile(file) : undefined;
+  for (let number = 1; old?.length && old.toString() !== text; number++) {
+    const backup = `${file}.${number}.bak`;
+    if (!existsSync(backup)) await writeFileAtomically(backup, old, status!.mode);
+    else if (!old.equals(await readFile(backup))) continue;
+    reporter.inform(`The earlier text of ${file} is kept in ${backup}.`);
+    break;
+  }
+  await writeFileAtomically(file, text);
 }

@@ -2,14 +2,15 @@
 import type { HarvestedPage, Reading } from '../extract/harvest/records.js';
 import type { HarvestRequest } from '../extract/harvest/request/request.js';
 import type { Target } from '../extract/harvest/request/targets.js';
-import type { Example, ExampleRecord } from '../learn/example.js';
-import { learnPlan } from '../learn/learn.js';
-import type { FieldPlan, Plan } from '../learn/plan/plan.js';
-import { printPlan } from '../learn/plan/print.js';
-import { misfitsOf } from '../learn/verify.js';
+import { isBuiltAlike } from '../extract/harvest/template.js';
+import type { Example, ExampleRecord } from './example.js';
+import { learnPlan } from './learn.js';
+import type { FieldPlan, Plan } from './plan/plan.js';
+import { printPlan } from './plan/print.js';
+import { misfitsOf } from './verify.js';
 import { WrapsmithError, type Reporter } from '../syntax/problem.js';
-import { reporterOf, type JobOptions } from './reporter.js';
-import { canFollow, checkWrapperPath, saveWrapper, startAddressOf } from './save-wrapper.js';
+import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
+import { canFollow, checkWrapperPath, saveWrapper, startAddressOf } from './save.js';
 
 const MOST_PAGES = 6;
 const MOST_RECORDS_A_PAGE = 5;
@@ -47,7 +48,7 @@ export class Saver {
 
   constructor(
     private readonly file: string,
-    private readonly options: JobOptions & { readonly locale?: string },
+    private readonly options: ReportOptions & { readonly locale?: string },
   ) {
     checkWrapperPath(file);
     this.reporter = reporterOf(options);
@@ -56,7 +57,7 @@ export class Saver {
   add(page: HarvestedPage): void {
     const [first = page] = this.pages;
     if (page.records.length === 0) return;
-    if (page.template !== first.template || page.isList !== first.isList) this.pagesOfOtherKinds++;
+    if (!isBuiltAlike(page.page, first.page) || page.isList !== first.isList) this.pagesOfOtherKinds++;
     else if (this.pages.length < MOST_PAGES) this.pages.push(page);
   }
 
@@ -79,6 +80,7 @@ export class Saver {
       printPlan({ ...plan, fields: typed, start }),
       pages.map(({ page }) => page),
       file,
+      reporter,
     );
     for (const problem of misfitsOf(wrapper, examplesOf(pages, learned))) reporter.warn(problem);
     const lost = found.filter((target) => !learned.includes(target)).map(({ name }) => name);

@@ -3,7 +3,7 @@ import type { Folder } from './folder.js';
 import type { OpenPages } from './pages/open-pages.js';
 
 /** What the workbench's routes share. */
-export interface Desk {
+export interface WorkbenchContext {
   readonly folder: Folder;
   readonly pages: OpenPages;
   readonly datasets: Datasets;

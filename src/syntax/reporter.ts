@@ -1,6 +1,6 @@
-import { formatProblem, type Problem, type Reporter } from '../syntax/problem.js';
+import { formatProblem, type Problem, type Reporter } from './problem.js';
 
-export interface JobOptions {
+export interface ReportOptions {
   /** Hears of warnings and failed pages. Without it, they become Node.js process warnings. */
   readonly reporter?: Partial<Reporter>;
 }
@@ -9,7 +9,7 @@ function emitWarning(problem: Problem): void {
   process.emitWarning(formatProblem(problem), { type: 'WrapsmithWarning', code: problem.code });
 }
 
-export function reporterOf({ reporter }: JobOptions): Reporter {
+export function reporterOf({ reporter }: ReportOptions): Reporter {
   return {
     warn: reporter?.warn?.bind(reporter) ?? emitWarning,
     fail: reporter?.fail?.bind(reporter) ?? emitWarning,

@@ -1,28 +1,34 @@
 import { resolve } from 'node:path';
-import { assertAllowedFile } from '../../fetch/local.js';
-import type { FetchOptions } from '../../fetch/options.js';
-import type { Pipe } from '../definition/pipe.js';
-import type { SharedCrawls } from '../shared/crawls.js';
-import type { Presence } from '../state/presence.js';
-import type { State } from '../state/tables.js';
+import type { Visiting, VisitOptions } from '../engine/visitor.js';
+import type { Compiled } from '../extract/registry.js';
+import { assertAllowedFile } from '../fetch/local.js';
+import type { FetchOptions } from '../fetch/options.js';
+import type { Pipe } from './definition/pipe.js';
+import type { Presence } from './state/presence.js';
+import type { State } from './state/tables.js';
 
 /** What all the runs of one process share. Without `access`, nothing is forbidden. */
 export interface Runtime extends Pick<FetchOptions, 'access' | 'network' | 'politeness' | 'robotsCache' | 'signal'> {
   readonly state: State;
   readonly presence: Presence;
   /** Present where workers share the pages of large crawls. */
-  readonly crawls?: SharedCrawls;
+  readonly crawls?: { open(compiled: Compiled, options: VisitOptions): OpenCrawl | undefined };
+}
+
+export interface OpenCrawl {
+  readonly options: { readonly visit: Visiting; readonly concurrency: number };
+  close(): Promise<void>;
 }
 
 /** The runtime as one pipe sees it. */
-export interface Surroundings extends Runtime {
+export interface PipeContext extends Runtime {
   readonly pipe: string;
   readonly folder: string;
   readonly subscribers: Pipe['subscribers'];
   readonly dryRun?: boolean;
 }
 
-export function surroundingsOf(runtime: Runtime, { name, folder, subscribers }: Pipe): Surroundings {
+export function contextOf(runtime: Runtime, { name, folder, subscribers }: Pipe): PipeContext {
   return { ...runtime, pipe: name, folder, subscribers };
 }
 
@@ -31,7 +37,7 @@ export function sharedFetchOptions({ access, network, politeness, robotsCache, s
 }
 
 /** The path of a file named from `folder`. Under `access` it must lie in the granted folder, and not be hidden. */
-export function localPath({ folder, access }: Pick<Surroundings, 'folder' | 'access'>, written: string): string {
+export function localPath({ folder, access }: Pick<PipeContext, 'folder' | 'access'>, written: string): string {
   const path = resolve(folder, written);
   assertAllowedFile(path, access);
   return path;

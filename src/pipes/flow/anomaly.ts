@@ -1,13 +1,14 @@
 import type { CompiledWrapper } from '../../extract/compile.js';
 import type { Repair } from '../../commands/repair.js';
-import type { SpecimenOptions } from '../../commands/specimens.js';
+import { hold } from '../../engine/load.js';
+import type { PageOptions } from '../../engine/options.js';
 import type { Health } from '../../learn/health/checkup.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { Source } from '../../syntax/source.js';
 import { digestOf } from '../changes/dataset.js';
 
 /** Why a wrapper's own health check distrusts what it has read. */
-export interface Doubt {
+export interface Anomaly {
   /** The same for the same finding about the same wrapper, so that it can be accepted for good. */
   readonly id: string;
   readonly problem: Problem;
@@ -19,17 +20,20 @@ export interface Doubt {
 }
 
 /** Other data in the old layout is no reason for doubt: it is what a pipe watches for. */
-export function doubtOf(
+export function anomalyOf(
   health: Health | undefined,
   wrapper: CompiledWrapper,
   pages: readonly string[],
-  options: SpecimenOptions,
-): Doubt | undefined {
+  options: PageOptions,
+): Anomaly | undefined {
   if (!health?.problem || health.cause === 'data') return undefined;
   const { problem, status, cause } = health;
   const repair = async (): Promise<Repair> => {
-    const job = await import('../../commands/repair.js');
-    return job.repair(wrapper, pages, { ...options, reporter: { warn() {}, fail() {} } });
+    const command = await import('../../commands/repair.js');
+    return command.repair(hold(wrapper, { columns: wrapper.extractor.columns }), pages, {
+      ...options,
+      reporter: { warn() {}, fail() {} },
+    });
   };
   return {
     id: digestOf([wrapper.source.text, problem.cause]),

@@ -1,9 +1,9 @@
 // Takes messages from the outbox, and notes what came of each attempt.
 import { formatProblem, problemOf } from '../../syntax/problem.js';
 import type { Pipe } from '../definition/pipe.js';
-import { surroundingsOf, type Runtime } from '../flow/surroundings.js';
+import { contextOf, type Runtime } from '../context.js';
 import { withGrantRemedy } from '../grants.js';
-import { claimParcel, settleParcel, type Parcel } from '../state/outbox.js';
+import { claimParcel, settleParcel, type QueuedMessage } from '../state/outbox.js';
 import { Secrets } from './secrets.js';
 import { send } from './send.js';
 
@@ -14,7 +14,7 @@ const LONGEST_WAIT = 3600_000;
 const FINAL_CODES = ['message-refused', 'unknown-delivery'];
 
 /** Makes one attempt, and gives the message as it then stands. Gives nothing if another process has it. */
-export async function attemptDelivery(runtime: Runtime, pipe: Pipe, id: string): Promise<Parcel | undefined> {
+export async function attemptDelivery(runtime: Runtime, pipe: Pipe, id: string): Promise<QueuedMessage | undefined> {
   const { state, presence } = runtime;
   let outcome: Parameters<typeof settleParcel>[3];
   try {
@@ -22,7 +22,7 @@ export async function attemptDelivery(runtime: Runtime, pipe: Pipe, id: string):
     if (!parcel) return undefined;
     const secrets = new Secrets(runtime.access);
     try {
-      await send({ pipe, parcel, state, secrets, surroundings: surroundingsOf(runtime, pipe) });
+      await send({ pipe, parcel, state, secrets, context: contextOf(runtime, pipe) });
       outcome = { state: 'sent', due_at: Date.now(), error: null };
     } catch (error) {
       const problem = withGrantRemedy(problemOf(error));

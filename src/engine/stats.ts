@@ -1,4 +1,5 @@
 import { writeFileAtomically } from '../formats/atomic-file.js';
+import type { DataRecord, Verdict } from '../records/record.js';
 import { counted } from '../syntax/counted.js';
 import type { Problem, Reporter } from '../syntax/problem.js';
 
@@ -13,31 +14,38 @@ export interface Progress {
   readonly known: number;
   /** Pages left out, by the reason, such as `off-site` or `repeated`. */
   readonly skipped: Readonly<Record<string, number>>;
-  /** Why the job ended before its pages did. It was complete if this is absent and nothing failed. */
+  /** Why the run ended before its pages did. */
   readonly cutShort?: 'page-limit' | 'stopped' | 'session-expired';
 }
 
-/** Shown a job as it starts, with figures that stay up to date and a way to stop it. Gives what to call at its end. */
+/** Shown a run as it starts, with figures that stay up to date and a way to stop it. Gives what to call at its end. */
 export type Monitor = (progress: Progress, stop: () => void) => () => void;
 
-export interface TallyOptions {
+export interface StatsOptions {
   /** A file in which to list the pages that failed, in a form that `@FILE` reads. */
   readonly failed?: string;
   /** The most pages to read. */
   readonly maxPages?: number;
+  /** Any warning makes the run incomplete. */
+  readonly strict?: boolean;
+  /** @internal */
   readonly monitor?: Monitor;
-  /** Ends the job early and cleanly: what was done is still given. */
+  /** Ends the run early and cleanly: what was done is still given. */
   readonly signal?: AbortSignal;
 }
 
 export const DEFAULT_MAX_PAGES = 100_000;
 
-/** Links that were never meant to be followed. They are no failure of the job. */
+/** Links that were never meant to be followed. They are no failure of the run. */
 const PASSED_OVER = new Set(['off-site', 'not-a-page']);
-const OUTAGES = new Set(['connection', 'timeout', 'refused', 'unknown-host', 'site-busy']);
+const OUTAGES = new Set([
+  ...['connection', 'timeout', 'refused', 'unknown-host', 'site-busy'],
+  ...['bot-check', 'login-needed', 'consent-needed', 'error-page', 'cut-off'],
+]);
+const MOST_FAILURES_KEPT = 1000;
 
-/** Counts what a job does and what it drops, and reports the latter. */
-export class Tally implements Progress {
+/** Counts what a run does and what it drops, reports the latter, and gives the verdict. */
+export class Stats implements Progress, Verdict {
   pages = 0;
   failed = 0;
   queued = 0;
@@ -47,14 +55,19 @@ export class Tally implements Progress {
   cutShort?: Progress['cutShort'];
   /** Whether a page failed in a way that may have passed by the next run. */
   hadOutage = false;
-  /** Aborted when the job is stopped or over. */
+  /** Set once the last page has had its turn. */
+  hasEnded = false;
+  readonly failures: Problem[] = [];
+  readonly recordsWithGaps = new WeakSet<DataRecord>();
+  /** Aborted when the run is stopped or over. */
   readonly signal: AbortSignal;
   private readonly stopper = new AbortController();
-  private readonly failures = new Map<string, string>();
+  private readonly retries = new Map<string, string>();
+  private warnings = 0;
   private readonly endMonitor?: () => void;
 
   constructor(
-    private readonly options: TallyOptions,
+    private readonly options: StatsOptions,
     private readonly reporter: Reporter,
   ) {
     this.signal = this.stopper.signal;
@@ -68,7 +81,21 @@ export class Tally implements Progress {
     this.stopper.abort();
   };
 
+  get isComplete(): boolean {
+    return this.hasEnded && this.failures.length === 0 && !this.wasInterrupted;
+  }
+
+  /** A limit that the user chose is an end, and no interruption. */
+  get wasInterrupted(): boolean {
+    return this.cutShort === 'page-limit' ? this.options.maxPages === undefined : this.cutShort !== undefined;
+  }
+
+  hasGaps(record: DataRecord): boolean {
+    return this.recordsWithGaps.has(record);
+  }
+
   warn(problem: Problem): void {
+    this.warnings++;
     this.reporter.warn(problem);
   }
 
@@ -80,25 +107,37 @@ export class Tally implements Progress {
   fail(problem: Problem, retry = problem.at?.file): void {
     if (PASSED_OVER.has(problem.code)) {
       this.skip(problem.code);
-      return this.reporter.warn(problem);
+      return this.warn(problem);
     }
     this.failed++;
     this.hadOutage ||= OUTAGES.has(problem.code);
-    this.reporter.fail(problem);
+    this.reject(problem);
     if (retry !== undefined && this.options.failed !== undefined)
-      this.failures.set(retry, problem.at?.file === retry ? problem.cause : `${problem.at?.file}: ${problem.cause}`);
+      this.retries.set(retry, problem.at?.file === retry ? problem.cause : `${problem.at?.file}: ${problem.cause}`);
     // Every further page would only show the login form.
     if (problem.code !== 'session-expired') return;
     this.cutShort = problem.code;
     this.stop();
   }
 
-  /** A limit that the user chose is no failure. */
+  /** Makes the run incomplete, for a cause that lies with no one page. */
+  reject(problem: Problem): void {
+    if (this.failures.length < MOST_FAILURES_KEPT) this.failures.push(problem);
+    this.reporter.fail(problem);
+  }
+
+  end(): void {
+    this.hasEnded = true;
+    if (!this.options.strict || this.warnings === 0 || !this.isComplete) return;
+    const cause = `the run is incomplete, because --strict allows no warning and it had ${this.warnings}`;
+    this.reject({ code: 'strict', cause });
+  }
+
   reachPageLimit(): void {
     if (this.cutShort) return;
     this.cutShort = 'page-limit';
     const limit = this.options.maxPages ?? DEFAULT_MAX_PAGES;
-    this.reporter[this.options.maxPages === undefined ? 'fail' : 'warn']({
+    this[this.wasInterrupted ? 'reject' : 'warn']({
       code: 'page-limit',
       cause: `the limit of ${counted(limit, 'page')} was reached, and more remain`,
       remedy: 'Raise it with --max-pages',
@@ -111,7 +150,7 @@ export class Tally implements Progress {
     this.endMonitor?.();
     if (this.options.failed === undefined) return;
     const oneLine = (text: string): string => text.replace(/[\r\n]/g, ' ');
-    const lines = [...this.failures].map(([page, cause]) => `# ${oneLine(cause)}\n${oneLine(page)}\n`);
+    const lines = [...this.retries].map(([page, cause]) => `# ${oneLine(cause)}\n${oneLine(page)}\n`);
     await writeFileAtomically(this.options.failed, lines.join(''));
   }
 }

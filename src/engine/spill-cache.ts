@@ -8,7 +8,7 @@ const CHARACTERS_IN_MEMORY = 2 ** 20;
 const OWNER_ONLY = 0o600;
 
 /** The results of nested pages, which any later page may link to again. All but the first few lie on disk. */
-export class Shelf {
+export class SpillCache {
   /** The JSON itself, or its number in the file. */
   private readonly entries = new Map<string, string | number>();
   private readonly offsets = [0];

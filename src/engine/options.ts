@@ -1,0 +1,46 @@
+// What a caller can ask of the engine. Members marked as internal are left out of the library's types.
+import type { Extraction, ExtractOptions } from '../extract/extractor.js';
+import type { ReadOptions } from '../fetch/loader.js';
+import type { FetchOptions } from '../fetch/options.js';
+import type { Value } from '../records/record.js';
+import type { ReportOptions } from '../syntax/reporter.js';
+import type { ParamOptions } from './params.js';
+import type { StatsOptions } from './stats.js';
+import type { Supply, Visiting } from './visitor.js';
+
+/** For every call that reads pages. */
+export interface PageOptions extends ReportOptions, FetchOptions, ReadOptions, StatsOptions, ParamOptions {
+  /** Browser steps to take on each page, or the JSON file that holds them. They replace a wrapper's own. */
+  readonly steps?: readonly Value[] | string;
+  /** With `false`, a page is read even if it looks like a bot check, an error, cut off or wrongly empty. */
+  readonly pageChecks?: boolean;
+}
+
+/** For every call that gives the records of pages. */
+export interface CrawlOptions extends PageOptions, Omit<ExtractOptions, 'params'> {
+  /** The number of threads. By default a large run gets one for each core. */
+  readonly jobs?: number;
+  /** Goes on from the pages that an unfinished run of the same call kept. With `false`, none are kept. */
+  readonly resume?: boolean;
+  /** Leaves out the records that an earlier run gave, and stops at the first page of a list with nothing new. */
+  readonly newOnly?: boolean;
+  /** The folder in which those two keep their files. */
+  readonly state?: string;
+  /** The most links between a start page and a further page. */
+  readonly maxDepth?: number;
+}
+
+export interface RunOptions extends CrawlOptions {
+  /** A folder in which to save what the fields of type `file` point to. */
+  readonly files?: string;
+}
+
+export interface EngineOptions extends RunOptions {
+  /** Gives a wrapper's own XML, and not records, unless another option works on records. */
+  readonly xml?: boolean;
+  /** Does the units of work in place of this process. `concurrency` says how many it can take on at once. */
+  readonly visit?: Visiting;
+  readonly supply?: Supply;
+  /** Hears the result of each root, in order, before its records are given. */
+  readonly onResult?: (result: Extraction) => void;
+}

@@ -1,0 +1,138 @@
+// Parsed pages, for those who learn from them, check a wrapper on them or show them. They come through the engine too.
+import type { CompiledWrapper } from '../extract/compile.js';
+import { ROOT, type Extraction, type WrapperExtractor } from '../extract/extractor.js';
+import { compileExtractor } from '../extract/registry.js';
+import type { Referrer, Target } from '../fetch/target.js';
+import { spread } from '../learn/view.js';
+import type { Page } from '../page/page.js';
+import { WrapsmithError, type Problem } from '../syntax/problem.js';
+import { reporterOf } from '../syntax/reporter.js';
+import type { Crawl } from './crawl.js';
+import type { PageOptions } from './options.js';
+import type { Input, Params } from './params.js';
+import { Run } from './run.js';
+import { stepsFrom, type CrawlStep } from './step.js';
+
+export interface SamplePage {
+  readonly page: Page;
+  /** The pattern that it is to be read as. */
+  readonly pattern: string;
+  readonly params?: Params;
+  readonly step: CrawlStep;
+  readonly referrer?: Referrer;
+}
+
+const MOST_LINKS_FOLLOWED = 3;
+/** More pages of a kind add little to a fingerprint or a repair, and all are held in memory. */
+export const MOST_PAGES_HELD = 12;
+
+export class Sampler {
+  private readonly patternsSeen = new Set([ROOT]);
+  private crawl?: Crawl;
+
+  private constructor(
+    private readonly run: Run,
+    private readonly options: PageOptions,
+  ) {}
+
+  /** A `wrapper` lends its start address, parameters, headers and browser steps. */
+  static async open(
+    pages: Input | readonly Input[],
+    options: PageOptions,
+    wrapper?: CompiledWrapper,
+  ): Promise<Sampler> {
+    const { source, extractor } = await compileExtractor({ kind: 'sample', file: 'sample' });
+    const { request, parameters, browser } = wrapper?.extractor ?? {};
+    const compiled = { source: wrapper?.source ?? source, extractor: { ...extractor, request, parameters, browser } };
+
+    const settings = { ...options, resume: false, newOnly: false, files: undefined };
+    return new Sampler(await Run.open(compiled, pages, settings), options);
+  }
+
+  /** The pages that were named, in order. One that fails goes to the reporter, and the rest go on. */
+  async *given(): AsyncGenerator<SamplePage> {
+    for await (const { extractions, step, referrer, crawl } of this.run.roots()) {
+      this.crawl = crawl;
+      yield* samplesOf(extractions, step, referrer);
+    }
+  }
+
+  /** The first of them. Throws if none can be read. */
+  async first(): Promise<SamplePage[]> {
+    const samples: SamplePage[] = [];
+    for await (const sample of this.given()) if (samples.push(sample) === MOST_PAGES_HELD) break;
+    return orFail(samples);
+  }
+
+  /** A few pages of each further kind that these link to, as `extractor` finds the links. */
+  async linkedFrom(samples: readonly SamplePage[], extractor: WrapperExtractor): Promise<SamplePage[][]> {
+    const steps = samples.flatMap(({ page, pattern, params, step, referrer }) => {
+      const extractions = [this.run.visitor.withoutSecrets(extractor.evaluate(page, { pattern, params }), step.target)];
+      return [...stepsFrom(step, { extractions, referrer }, this.options).values()].filter(({ barred }) => !barred);
+    });
+    const kinds: SamplePage[][] = [];
+    for (const { pattern } of steps) {
+      if (this.patternsSeen.has(pattern)) continue;
+      this.patternsSeen.add(pattern);
+      const distinct = new Map(steps.filter((step) => step.pattern === pattern).map((step) => [step.key, step]));
+      const visits = spread([...distinct.values()], MOST_LINKS_FOLLOWED).map(async (step) => {
+        const { extractions, referrer } = await this.crawl!.visitAside(step);
+        return samplesOf(extractions, step, referrer);
+      });
+      kinds.push((await Promise.all(visits)).flat());
+    }
+    return kinds.filter(({ length }) => length > 0);
+  }
+
+  close(): Promise<void> {
+    return this.run.close();
+  }
+}
+
+function samplesOf(extractions: readonly Extraction[], step: CrawlStep, referrer?: Referrer): SamplePage[] {
+  const about = { pattern: step.pattern, params: step.target.params, step, referrer };
+  return extractions.map(({ content }) => ({ ...about, page: (content as { page: Page }).page }));
+}
+
+/** Pages that are all read as one pattern. */
+export function asGroup(samples: readonly SamplePage[]): { pattern: string; params?: Params; pages: Page[] } {
+  return { pattern: samples[0]!.pattern, params: samples[0]!.params, pages: samples.map(({ page }) => page) };
+}
+
+export function orFail(samples: SamplePage[]): SamplePage[] {
+  if (samples.length > 0) return samples;
+  throw new WrapsmithError({ code: 'no-pages', cause: 'no page could be read' });
+}
+
+/** Reads every form of PAGE, in order. */
+export async function* openPages(
+  pages: Input | readonly Input[],
+  options: PageOptions = {},
+): AsyncGenerator<SamplePage> {
+  const sampler = await Sampler.open(pages, options);
+  try {
+    yield* sampler.given();
+  } finally {
+    await sampler.close();
+  }
+}
+
+/** The first page of `input`. Throws if that fails. */
+export async function firstPage(input: Input | readonly string[], options: PageOptions = {}): Promise<SamplePage> {
+  const fail = (problem: Problem): never => {
+    throw new WrapsmithError(problem);
+  };
+  const alone = { concurrency: 1, failed: undefined, monitor: undefined, reporter: { ...reporterOf(options), fail } };
+  for await (const sample of openPages(input, { ...options, ...alone })) return sample;
+  options.signal?.throwIfAborted();
+  return fail({
+    code: 'no-pages',
+    at: { file: (input as Target).source ?? String(input) },
+    cause: 'this gave no page',
+  });
+}
+
+/** Reads one page, and throws if that fails. Of a folder or a list it gives the first. */
+export async function loadPage(input: string, options: PageOptions = {}): Promise<Page> {
+  return (await firstPage(input, options)).page;
+}
