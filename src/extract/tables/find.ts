@@ -2,6 +2,7 @@ import { DEFAULT_LIMITS } from '../../page/limits.js';
 import type { Page } from '../../page/page.js';
 import { preformattedText } from '../../page/text.js';
 import { type NodeId, NONE, type Tree } from '../../page/tree.js';
+import { WrapsmithError } from '../../syntax/problem.js';
 import { alignedTables } from './aligned/tables.js';
 import { cellText } from './cell-text.js';
 import { gridOf } from './grid.js';
@@ -17,12 +18,15 @@ export interface FindOptions {
 
 /** Opens with a mark or a label such as `Source:`, or is as long as a sentence. */
 const NOTE = /^(?:[*†‡§¹²³]|\p{L}+: .|(?:\S+ ){4})/u;
+/** A cell's text includes the tables in it, so each level repeats all that lies under it. */
+const DEEPEST_NESTING = 32;
 const CODE_CLASS = /(?:^|\s)(?:lang(?:uage)?-(?!text|plain|none|txt)|hljs|prettyprint|sourceCode)/;
 
 /** Every data table of a page, in the order of their starts. */
-export function findTables({ tree }: Page, { maxCells = DEFAULT_LIMITS.maxCells }: FindOptions = {}): Table[] {
+export function findTables({ tree, source }: Page, { maxCells = DEFAULT_LIMITS.maxCells }: FindOptions = {}): Table[] {
   const tables: Table[] = [];
   const rowsTaken = new Set<NodeId>();
+  let enclosing: NodeId[] = [];
   let heading: NodeId | undefined;
   for (let node = 1; node < tree.size; node++) {
     if (!tree.isElement(node)) continue;
@@ -37,6 +41,8 @@ export function findTables({ tree }: Page, { maxCells = DEFAULT_LIMITS.maxCells 
     } else if (isTable(tree, node)) {
       const rows = markupRows(tree, node);
       if (rowsTaken.has(rows[0]?.cells[0] ?? NONE) || isLayoutMarkup(tree, node, rows)) continue;
+      enclosing = enclosing.filter((table) => tree.end[table]! > node);
+      if (enclosing.push(node) > DEEPEST_NESTING) throw nestedTooDeep(source, tree.line(node));
       const grid = gridOf(tree, rows, maxCells);
       if (!holdsData(tree, node, rows, grid)) continue;
       tables.push({
@@ -47,6 +53,15 @@ export function findTables({ tree }: Page, { maxCells = DEFAULT_LIMITS.maxCells 
     }
   }
   return tables;
+}
+
+function nestedTooDeep(file: string, line: number | undefined): WrapsmithError {
+  return new WrapsmithError({
+    code: 'too-deep',
+    at: { file, line },
+    cause: `tables of data are nested more than ${DEEPEST_NESTING} deep`,
+    remedy: 'Look for a missing </table>, or take the cells that you need with wrapsmith select',
+  });
 }
 
 /** Reads a `table`, or an element with a table's role, without asking whether it holds data. */

@@ -3,7 +3,8 @@ import type { PDFDocumentProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { type Problem, problemOf, UsageError, WrapsmithError } from '../../syntax/problem.js';
 import { type Page, pageOf, type ParseOptions, sourceOf } from '../page.js';
 import type { Tree } from '../tree.js';
-import { readContent } from './content/operators.js';
+import { type Budget, withBudget } from './budget.js';
+import { type Content, readContent } from './content/operators.js';
 import { damage, openDocument } from './document.js';
 import { layOut } from './layout.js';
 import { linesOf } from './lines.js';
@@ -22,13 +23,17 @@ interface Findings {
   hasText: boolean;
 }
 
-export async function readPdf(bytes: Uint8Array, options: ParseOptions = {}): Promise<Page> {
+export function readPdf(bytes: Uint8Array, options: ParseOptions = {}): Promise<Page> {
+  return withBudget(options.limits, (budget) => readDocument(bytes, options, budget));
+}
+
+async function readDocument(bytes: Uint8Array, options: ParseOptions, budget: Budget): Promise<Page> {
   const file = sourceOf(options);
   let document: PDFDocumentProxy | undefined;
   try {
-    document = await openDocument(bytes, options.password);
+    document = await openDocument(bytes, options.password).finally(() => budget.check());
     const findings: Findings = { scans: [], damaged: [], hasText: false };
-    const tree = await treeOf(document, options, findings);
+    const tree = await treeOf(document, options, findings, budget);
     return pageOf(
       tree,
       options,
@@ -41,7 +46,12 @@ export async function readPdf(bytes: Uint8Array, options: ParseOptions = {}): Pr
   }
 }
 
-async function treeOf(document: PDFDocumentProxy, options: ParseOptions, findings: Findings): Promise<Tree> {
+async function treeOf(
+  document: PDFDocumentProxy,
+  options: ParseOptions,
+  findings: Findings,
+  budget: Budget,
+): Promise<Tree> {
   const { Title, Language } = (await document.getMetadata()).info as { Title?: string; Language?: string };
   const writer = new TreeWriter({ title: Title, language: Language }, options.limits);
   const recent: LinedSheet[] = [];
@@ -55,20 +65,21 @@ async function treeOf(document: PDFDocumentProxy, options: ParseOptions, finding
     writer.keepMargin('footer', foot);
   };
   for (const number of pageNumbers(options.pdfPages, document.numPages)) {
-    const page = await readSheet(document, number, findings);
-    if (!page) continue;
-    if (recent.push(page) > NEIGHBOURS * 2 + 1) recent.shift();
-    if (recent.length > NEIGHBOURS) write(recent.at(-1 - NEIGHBOURS)!);
+    budget.startPage();
+    const content = await contentOf(document, number, findings);
+    budget.check();
+    if (!content) continue;
+    budget.inTime(() => {
+      const sheet = sheetOf(content, number);
+      if (recent.push({ sheet, lines: linesOf(sheet.words, sheet.drawsSpaces) }) > NEIGHBOURS * 2 + 1) recent.shift();
+      if (recent.length > NEIGHBOURS) write(recent.at(-1 - NEIGHBOURS)!);
+    });
   }
-  recent.slice(-NEIGHBOURS).forEach(write);
+  budget.inTime(() => recent.slice(-NEIGHBOURS).forEach(write));
   return writer.finish();
 }
 
-async function readSheet(
-  document: PDFDocumentProxy,
-  number: number,
-  findings: Findings,
-): Promise<LinedSheet | undefined> {
+async function contentOf(document: PDFDocumentProxy, number: number, findings: Findings): Promise<Content | undefined> {
   const name = `page ${number} of the PDF`;
   let content;
   try {
@@ -82,8 +93,7 @@ async function readSheet(
   if (content.breaksOff) findings.damaged.push(damage(name, 'its text breaks off'));
   if (content.words.length > 0) findings.hasText = true;
   else if (content.hasLargeImage) findings.scans.push(number);
-  const sheet = sheetOf(content, number);
-  return { sheet, lines: linesOf(sheet.words, sheet.drawsSpaces) };
+  return content;
 }
 
 /** Throws if no page gave any text. */

@@ -1,4 +1,5 @@
 // Cuts a page into zones of one column each, in reading order.
+import { gutterUnderCaptions } from './captioned.js';
 import {
   type Box,
   boxAround,
@@ -34,7 +35,10 @@ const USUAL_GUTTER = 12;
 const TALLEST_ROW = 200;
 
 export function zonesOf(zone: Zone, level: readonly Box[], cuts = 0): Zone[] {
-  const gutter = cuts < MOST_CUTS ? findGutter(zone, level) : undefined;
+  const gutter =
+    cuts < MOST_CUTS
+      ? (findGutter(zone, level) ?? gutterUnderCaptions(zone.lines, [...zone.tables, ...level]))
+      : undefined;
   if (!gutter) return zone.lines.length + zone.tables.length > 0 ? [zone] : [];
   return partsAround(zone, gutter).flatMap((part) => zonesOf(part, level, cuts + 1));
 }

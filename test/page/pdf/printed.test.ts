@@ -27,6 +27,41 @@ describe.skipIf(!hasChromium)('printed', () => {
   const print = usePrinter();
   const read = async (html, options) => readPage(await print(html, options));
 
+  test.each(Object.entries(STYLES).flatMap((style) => ['left', 'center'].map((align) => [...style, align])))(
+    'tables side by side have their own titles, with %s',
+    async (_, css, align) => {
+      const left = stock(4);
+      const right = [['Boat', 'Seats'], ...['Tern', 'Skua', 'Petrel'].map((name, n) => [name, String(12 + n)])];
+      const titled = (title, rows) =>
+        `<div><p style="text-align: ${align}; margin: 4pt 0">${title}</p>${tableHtml(rows)}</div>`;
+      const pair = titled('Table 1. Stock', left) + titled('Table 2. Ferries', right);
+      const page = await read(
+        `<style>${css}</style><div style="display: flex; gap: 40pt">${pair}</div><p>${prose('After', 4)}`,
+      );
+      expect(textsOf(page, 'caption')).toEqual(['Table 1. Stock', 'Table 2. Ferries']);
+      expect(tablesOf(page)).toEqual([left, right]);
+    },
+  );
+
+  test.each(['left', 'center'])(
+    'names of groups with no rules between them, set %s, head their own columns',
+    async (align) => {
+      const years = ['2023', '2024', '2025'].map(
+        (year) => `<th colspan=2 style="border-inline: 0; text-align: ${align}">${year}`,
+      );
+      const rows = GOODS.slice(0, 3).map((name, n) => `<tr><td>${name}${`<td>${n + 1}00<td>${n}.5`.repeat(3)}`);
+      const page = await read(`<style>table, td, th { border: 1px solid }</style>
+      <table><tr><th rowspan=2>Article${years.join('')}<tr>${'<th>Units<th>Share'.repeat(3)}${rows.join('')}</table>`);
+      expect(tablesOf(page)[0][0].slice(0, 5)).toEqual([
+        'Article',
+        '2023 / Units',
+        '2023 / Share',
+        '2024 / Units',
+        '2024 / Share',
+      ]);
+    },
+  );
+
   describe.each(Object.entries(STYLES))('a table with %s', (_, css) => {
     const style = `<style>${css}</style>`;
 

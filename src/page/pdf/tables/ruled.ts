@@ -5,6 +5,7 @@ import type { Word } from '../content/words.js';
 import { type Box, boxAround, encloses, holdsCentre, widthOf } from '../geometry.js';
 import { linesOf } from '../lines.js';
 import { boxOfRules, type Rules, SLACK } from '../rules.js';
+import { cutBetweenNames } from './group-names.js';
 import { drawnHeaderLength } from './header-length.js';
 import { Lattice } from './lattice.js';
 import { impliedRules } from './implied-rules.js';
@@ -52,7 +53,10 @@ export function readRuled(
     lattice = new Lattice({ ...rules, level: [...rules.level, ...implied] }, words);
     spans = lattice.spans();
   }
-  spans = withoutBanners(lattice, spans);
+  spans = withoutBanners(
+    lattice,
+    spans.flatMap((span) => cutBetweenNames(lattice, span)),
+  );
 
   const cells = spans.map((span) => cellOf(span, lattice.wordsIn(span), lattice.boxOf(span)));
   const table = compacted(
