@@ -174,6 +174,10 @@ function fieldsOf({ tree, inputs }: Notice): NodeId[] {
   return inputs.filter((input) => /^(?:text|email|tel|password|)$/i.test(tree.attribute(input, 'type') ?? ''));
 }
 
+function hasCaptcha({ tree, leftOut }: Notice): boolean {
+  return findCaptchas(tree, 0).some((node) => !leftOut.some((outer) => outer <= node && node < tree.end[outer]!));
+}
+
 function isChallenge(notice: Notice): boolean {
   const { tree, length } = notice;
   if (says(notice, phrases.CHALLENGE)) return true;
@@ -181,7 +185,7 @@ function isChallenge(notice: Notice): boolean {
   if (
     isNamed(notice, phrases.CHALLENGE.vagueHeadline) &&
     fieldsOf(notice).length <= 1 &&
-    findCaptchas(tree, 0).length > 0
+    hasCaptcha(notice)
   )
     return true;
   if (notice.lines.length > 1 + EXPLAINING_LINES || notice.actions.length > FEW_LINKS) return false;
@@ -200,7 +204,7 @@ function isLogin(notice: Notice): boolean {
   const isTitled = names.some((text) => isHeadline(text, phrases.LOGIN));
   // Some sites ask for the name first, and for the password on the next page.
   const asksName = fields.some((field) => /user|mail|login|identifier/i.test(tree.attribute(field, 'name') ?? ''));
-  if (isTitled) return (passwords > 0 || (asksName && fields.length === 1)) && !offersLogout(tree);
+  if (isTitled) return passwords > 0 || (asksName && fields.length === 1);
   if (passwords !== 1) return false;
   const other = lines.filter(
     ({ text, isInForm }) => !(isInForm && text.length < LONGEST_HEADLINE / 3) && !phrases.LOGIN_WORDS.test(text),

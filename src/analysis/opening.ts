@@ -19,6 +19,8 @@ export interface Opening {
   /** The links and buttons among them. */
   readonly actions: readonly NodeId[];
   readonly inputs: readonly NodeId[];
+  /** The menus, banners and hidden elements that were passed over. */
+  readonly leftOut: readonly NodeId[];
 }
 
 const SKIPPED = new TagSet('head nav aside footer dialog search select svg textarea');
@@ -31,7 +33,7 @@ const MODIFIER = /(?:with|has|no)[-_]\S*/gi;
 /** Reads on until the text is longer than the highest limit that `limitOf` has given for a line. */
 export function openingOf(tree: Tree, limitOf: (latest: Line) => number): Opening {
   const { tag, end } = tree;
-  const opening = { lines: [] as Line[], length: 0, actions: [] as NodeId[], inputs: [] as NodeId[] };
+  const opening = { lines: [] as Line[], length: 0, actions: [] as NodeId[], inputs: [] as NodeId[], leftOut: [] as NodeId[] };
   const blockEnds = [tree.size];
   let [text, formEnd, limit] = ['', 0, 0];
   const endLine = (level = 0, node = 0): void => {
@@ -53,8 +55,9 @@ export function openingOf(tree: Tree, limitOf: (latest: Line) => number): Openin
       opening.actions.push(node);
     } else if (SKIPPED.has(name) || UNSEEN.has(name) || (next === node + 1 && name !== Tag.Input)) {
       if (name === Tag.Br) text += ' ';
+      else if (SKIPPED.has(name)) opening.leftOut.push(node);
     } else if (isHidden(tree, node) || (isBoilerplate(tree, node) && !holdsContent(tree, node))) {
-      // It is left out.
+      opening.leftOut.push(node);
     } else if (name === Tag.Input) {
       (tree.attribute(node, 'type') === 'submit' ? opening.actions : opening.inputs).push(node);
     } else if (HEADINGS.has(name) && (name === Tag.H1 || !tag.subarray(node, next).includes(Tag.A))) {

@@ -30,15 +30,14 @@ function checkEncoding(name: string): void {
   });
 }
 
-/** How far a `<meta>` counts. A browser heeds one anywhere in the head of HTML. JSON and text may only quote one. */
+/** How far a `<meta>` counts that is not at the start. A browser heeds one anywhere in the head of HTML. */
 function reachOfDeclaration(bytes: Buffer, contentType: string, source: string): number {
-  const start = bytes.toString('latin1', 0, SNIFFED_LENGTH);
-  if (/^\s*[[{]/.test(start)) return 0;
-  if ((kindOf(start, contentType, source) ?? 'html') !== 'html') return SNIFFED_LENGTH;
+  if ((kindOf(bytes.toString('latin1', 0, SNIFFED_LENGTH), contentType, source) ?? 'html') !== 'html') return 0;
   let body = bytes.indexOf('<body');
   if (body < 0) body = bytes.indexOf('<BODY');
-  // The sniffer's count runs a byte ahead for each step, so it gets a little room.
-  return Math.max((body < 0 ? bytes.length : body) + SNIFFING_STEP, SNIFFED_LENGTH);
+  const head = bytes.toString('latin1', 0, body < 0 ? bytes.length : body);
+  // The sniffer is slow, so it is spared a head that cannot declare anything.
+  return /<meta[^<>]*charset/i.test(head) ? head.length : 0;
 }
 
 /** Decodes a page as a browser does, with UTF-8 as the default. */
@@ -46,18 +45,16 @@ export function decode(input: Uint8Array, contentType = '', userEncoding?: strin
   const bytes = Buffer.from(input.buffer, input.byteOffset, input.length);
   if (userEncoding) checkEncoding(userEncoding);
   const sniffer = new Sniffer({
-    maxBytes: Math.max(reachOfDeclaration(bytes, contentType, source), BYTE_ORDER_MARK.length),
+    // JSON may only quote a `<meta>`.
+    maxBytes: /^\s*[[{]/.test(bytes.toString('latin1', 0, SNIFFING_STEP)) ? BYTE_ORDER_MARK.length : Infinity,
     userEncoding,
     transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType)?.[1],
     defaultEncoding: 'utf-8',
   });
   // The first step finds a byte order mark. After that, nothing outranks a header or the first `<meta>`.
-  for (
-    let at = 0, step = SNIFFING_STEP;
-    at === 0 || (at < bytes.length && sniffer.resultType > ResultType.META_TAG);
-    step *= 2
-  ) {
-    sniffer.write(bytes.subarray(at, (at += step)));
+  for (let at = 0, reach = SNIFFED_LENGTH; at === 0 || (at < reach && sniffer.resultType > ResultType.META_TAG); ) {
+    sniffer.write(bytes.subarray(at, (at = Math.min(reach, Math.max(2 * at, SNIFFING_STEP)))));
+    if (at === SNIFFED_LENGTH) reach = reachOfDeclaration(bytes, contentType, source);
   }
   keepSpecimen('encoding', sniffer, 0);
   const { encoding } = sniffer;

@@ -49,7 +49,7 @@ function readDocument(text: string, file: string): XmlDocument {
       code: 'bad-xml',
       at: { file, line, column: col },
       cause: `this is not well-formed XML (${message.trim().split('\n')[0]})`,
-      remedy: 'Mend it there, or save it as .html without its XML declaration to have it read leniently',
+      remedy: 'Fix it there, or save it as .html without its XML declaration to have it read leniently',
     });
   }
 }

@@ -96,6 +96,7 @@ test.each([
   ['a manual of status codes', framed('404 Not Found - HTTP', `<h1>404 Not Found</h1>${PROSE}`)],
   ['a service', '<title>Security check</title><h1>Security check</h1><p>We test every lock in your house.'],
   ['a product with a review form', `<h1>Security check</h1><p>€49<form><input name=review>${CAPTCHA}</form>`],
+  ['a service with a captcha in its footer', `<h1>Security check</h1><p>We test locks.<footer>${CAPTCHA}</footer>`],
   ['a shirt', framed('404 Not Found | Lumen', '<h1>404 Not Found</h1><p>Cotton<p>$19.00')],
   ['a novel', '<title>Just a Moment</title><h1>Just a Moment</h1><p>By Ann Example'],
   ['a film', '<h1>Access Denied</h1><dl><dt>Year<dd>1997</dl>'],
