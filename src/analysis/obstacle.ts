@@ -182,11 +182,7 @@ function isChallenge(notice: Notice): boolean {
   const { tree, length } = notice;
   if (says(notice, phrases.CHALLENGE)) return true;
   if (length > SHORT || isPriced(notice)) return false;
-  if (
-    isNamed(notice, phrases.CHALLENGE.vagueHeadline) &&
-    fieldsOf(notice).length <= 1 &&
-    hasCaptcha(notice)
-  )
+  if (isNamed(notice, phrases.CHALLENGE.vagueHeadline) && fieldsOf(notice).length <= 1 && hasCaptcha(notice))
     return true;
   if (notice.lines.length > 1 + EXPLAINING_LINES || notice.actions.length > FEW_LINKS) return false;
   return findChallenges(tree, 0).length > 0;

@@ -33,7 +33,13 @@ const MODIFIER = /(?:with|has|no)[-_]\S*/gi;
 /** Reads on until the text is longer than the highest limit that `limitOf` has given for a line. */
 export function openingOf(tree: Tree, limitOf: (latest: Line) => number): Opening {
   const { tag, end } = tree;
-  const opening = { lines: [] as Line[], length: 0, actions: [] as NodeId[], inputs: [] as NodeId[], leftOut: [] as NodeId[] };
+  const opening = {
+    lines: [] as Line[],
+    length: 0,
+    actions: [] as NodeId[],
+    inputs: [] as NodeId[],
+    leftOut: [] as NodeId[],
+  };
   const blockEnds = [tree.size];
   let [text, formEnd, limit] = ['', 0, 0];
   const endLine = (level = 0, node = 0): void => {

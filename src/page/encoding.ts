@@ -52,7 +52,7 @@ export function decode(input: Uint8Array, contentType = '', userEncoding?: strin
     defaultEncoding: 'utf-8',
   });
   // The first step finds a byte order mark. After that, nothing outranks a header or the first `<meta>`.
-  for (let at = 0, reach = SNIFFED_LENGTH; at === 0 || (at < reach && sniffer.resultType > ResultType.META_TAG); ) {
+  for (let at = 0, reach = SNIFFED_LENGTH; at === 0 || (at < reach && sniffer.resultType > ResultType.META_TAG);) {
     sniffer.write(bytes.subarray(at, (at = Math.min(reach, Math.max(2 * at, SNIFFING_STEP)))));
     if (at === SNIFFED_LENGTH) reach = reachOfDeclaration(bytes, contentType, source);
   }
