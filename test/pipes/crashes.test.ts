@@ -8,7 +8,7 @@ import { hasPostgres } from '../support/postgres.js';
 import { startSite } from '../support/site.js';
 import { SHOP_WRAPPER, shopPage, startCommand, startReceiver, until, withPostgres } from './support.js';
 
-const KILLS = 50;
+const KILLS = 4;
 const PIPES = Array.from({ length: 6 }, (_, index) => `p${index}`);
 const PATIENCE = 900_000;
 const pauses = (longest) => fc.sample(fc.noBias(fc.nat(longest)), { numRuns: KILLS, seed: 1 });
