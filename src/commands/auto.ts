@@ -3,6 +3,7 @@ import { planOfList } from '../learn/auto/auto.js';
 import { BROWSER_REMEDY, isBuiltByScripts } from '../learn/not-found.js';
 import { printPlan } from '../learn/plan/print.js';
 import { viewOf } from '../learn/view.js';
+import { ifValuesAreNew } from '../extract/extractor.js';
 import type { Page } from '../page/page.js';
 import type { RecordTable, Verdict } from '../records/record.js';
 import { UsageError, WrapsmithError } from '../syntax/problem.js';
@@ -82,6 +83,7 @@ export async function openAuto(
   const own = extractor.ownRecords(extractor.evaluate(page, { locale }), () => undefined);
   lostLinksOf(page, own).forEach(reporter.warn);
   const supply: Supply = async ({ target }) => (pageNameOf(target) === first.step.page ? first : undefined);
+  if (extractor.key.length === 0) Object.assign(extractor, { newPartOf: ifValuesAreNew });
   const compiled = { source: { file: save ?? 'auto', text }, extractor };
   const run = await Run.open(compiled, pages, { ...options, maxDepth: options.maxDepth ?? 0, supply });
   return { run, elog: text, lists: lists.map(({ count, sample }) => ({ count, sample })) };

@@ -82,12 +82,12 @@ export class Crawl {
     private readonly options: CrawlSettings,
   ) {
     this.pagesLeft = options.maxPages ?? DEFAULT_MAX_PAGES;
-    const plan = {
+    const forecast = {
       upcoming: () => this.upcoming(),
       isDone: (step: CrawlStep) => this.isDone(step),
       pagesLeft: () => this.pagesLeft,
     };
-    this.lookahead = new Lookahead(visit, plan, options);
+    this.lookahead = new Lookahead(visit, forecast, options);
   }
 
   async *walk(starts: AsyncIterator<Start>): AsyncGenerator<Root> {

@@ -9,7 +9,7 @@ import type { KnownKeys } from './known-keys.js';
 import type { Inputs } from './params.js';
 import type { Stats } from './stats.js';
 
-export interface Found extends Holder {
+export interface PendingRecord extends Holder {
   readonly record: DataRecord;
   /** What `--new-only` is to remember it by. */
   readonly digests?: readonly string[];
@@ -23,7 +23,7 @@ export interface RootContext {
   readonly known?: KnownKeys;
 }
 
-export async function* foundOn(root: Root, context: RootContext): AsyncGenerator<Found> {
+export async function* foundOn(root: Root, context: RootContext): AsyncGenerator<PendingRecord> {
   const { extractor, crawl, inputs, stats, known } = context;
   const { start } = root.step.trail;
   const input = inputs.columns.length > 0 ? inputs.fieldsOf(start) : undefined;

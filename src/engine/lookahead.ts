@@ -9,7 +9,7 @@ export interface Arrival {
 }
 
 /** What the crawl knows of its own future. */
-export interface Plan {
+export interface Forecast {
   /** The steps that it knows of, in order. */
   upcoming(): Iterable<CrawlStep>;
   isDone(step: CrawlStep): boolean;
@@ -40,7 +40,7 @@ export class Lookahead {
 
   constructor(
     private readonly visit: Visiting,
-    private readonly plan: Plan,
+    private readonly forecast: Forecast,
     private readonly options: LookaheadOptions,
   ) {}
 
@@ -82,9 +82,9 @@ export class Lookahead {
   }
 
   private advance(): void {
-    const { entries, plan } = this;
+    const { entries, forecast } = this;
     const { width } = this.options;
-    const mostHeld = Math.min(width * WINDOWS_HELD, plan.pagesLeft());
+    const mostHeld = Math.min(width * WINDOWS_HELD, forecast.pagesLeft());
     if (entries.size >= mostHeld) for (const [key, { step }] of entries) if (step.trail.isOver) entries.delete(key);
 
     const window = new Set<string>();
@@ -92,7 +92,7 @@ export class Lookahead {
     const look = (steps: Iterable<CrawlStep>): void => {
       for (const step of steps) {
         if (window.size >= width || entries.size >= mostHeld) return;
-        if (step.barred || window.has(step.key) || plan.isDone(step)) continue;
+        if (step.barred || window.has(step.key) || forecast.isDone(step)) continue;
         window.add(step.key);
         const { arrival } = entries.get(step.key) ?? this.start(step);
         if (!arrival || this.options.mayEndEarly || arrival.visit.isEmpty) continue;
@@ -104,6 +104,6 @@ export class Lookahead {
         look(linked.filter(({ pattern }) => pattern === ROOT));
       }
     };
-    look(plan.upcoming());
+    look(forecast.upcoming());
   }
 }

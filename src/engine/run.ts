@@ -13,7 +13,7 @@ import { placeAt } from '../syntax/source.js';
 import { CrawlState } from './crawl-state.js';
 import { Crawl, type Root } from './crawl.js';
 import { Files, hasFiles, withPathColumns } from './files.js';
-import { foundOn, type Found } from './found.js';
+import { foundOn, type PendingRecord } from './found.js';
 import { readSteps } from './load.js';
 import type { EngineOptions } from './options.js';
 import { Inputs, type Input } from './params.js';
@@ -213,7 +213,7 @@ export class Run {
     }
   }
 
-  private async *withFiles(found: AsyncIterable<Found>, folder: string): AsyncGenerator<Found> {
+  private async *withFiles(found: AsyncIterable<PendingRecord>, folder: string): AsyncGenerator<PendingRecord> {
     const { options, stats, compiled } = this;
     const files = new Files(folder, this.visitor.loader, stats, options);
     const saved = mapAhead(found, options.concurrency ?? FETCH_DEFAULTS.concurrency, async (each) => {
@@ -223,7 +223,7 @@ export class Run {
     for await (const each of saved) if (each) yield each;
   }
 
-  private async *delivered(found: AsyncIterable<Found>): AsyncGenerator<DataRecord> {
+  private async *delivered(found: AsyncIterable<PendingRecord>): AsyncGenerator<DataRecord> {
     const { stats, state } = this;
     const { onRecord } = this.options.hooks;
     for await (const { record, digests = [], hasGaps, start } of found) {

@@ -1,6 +1,6 @@
 import type { PageRequest, RequestTemplate } from '../fetch/request.js';
 import type { Page } from '../page/page.js';
-import type { Column, DataRecord, Value } from '../records/record.js';
+import { valuesOf, type Column, type DataRecord, type Value } from '../records/record.js';
 import type { Problem } from '../syntax/problem.js';
 import type { XmlModel } from './declarations/xml-model.js';
 
@@ -101,6 +101,11 @@ export interface Extractor {
 }
 
 export type IsNew = (identity: unknown) => Promise<boolean>;
+
+/** A `newPartOf` for records that are known by all of their values. */
+export async function ifValuesAreNew(record: DataRecord, isNew: IsNew): Promise<DataRecord | undefined> {
+  return (await isNew(valuesOf(record))) ? record : undefined;
+}
 
 /** A compiled wrapper in any language. */
 export interface WrapperExtractor extends Extractor {

@@ -4,7 +4,7 @@ import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { quote, UsageError } from '../syntax/problem.js';
-import { keepSpecimen } from './memory.js';
+import { keepAlive } from './memory.js';
 import { kindOf, SNIFFED_LENGTH } from './page-kind.js';
 
 const SNIFFING_STEP = 128;
@@ -56,7 +56,7 @@ export function decode(input: Uint8Array, contentType = '', userEncoding?: strin
     sniffer.write(bytes.subarray(at, (at = Math.min(reach, Math.max(2 * at, SNIFFING_STEP)))));
     if (at === SNIFFED_LENGTH) reach = reachOfDeclaration(bytes, contentType, source);
   }
-  keepSpecimen('encoding', sniffer, 0);
+  keepAlive('encoding', sniffer, 0);
   const { encoding } = sniffer;
   const isSound = /^utf-8$/i.test(encoding) ? isUtf8(bytes) : isAscii(bytes) && !UNLIKE_ASCII.test(encoding);
   if (!isSound)

@@ -25,13 +25,13 @@ export function withPassingTrees<T>(work: () => T): T {
   }
 }
 
-const LARGEST_SPECIMEN_PAGE = 1_000_000;
-const specimens = new Map<string, object>();
+const LARGEST_PAGE_KEPT = 1_000_000;
+const kept = new Map<string, object>();
 
 /**
  * Keeps the latest objects of a stage alive, unless their page is large. When V8 collects the last object of a class,
  * it drops all code that it had optimised for that class, and the next hundred pages are read at half the speed.
  */
-export function keepSpecimen(stage: string, objects: object, pageLength = Infinity): void {
-  if (pageLength <= LARGEST_SPECIMEN_PAGE) specimens.set(stage, objects);
+export function keepAlive(stage: string, objects: object, pageLength = Infinity): void {
+  if (pageLength <= LARGEST_PAGE_KEPT) kept.set(stage, objects);
 }

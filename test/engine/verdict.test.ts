@@ -30,9 +30,15 @@ const row = (id, query = '') =>
 const idsOn = (page) => Array.from({ length: 5 }, (_, at) => 5 * page - 4 + at);
 const nextAfter = (page) => (page < 4 ? `<a rel=next href="/shop?page=${page + 1}">Next</a>` : '');
 const list = (page, rows = idsOn(page).map((id) => row(id)), next = nextAfter(page)) =>
-  html('Lamps', `<h1>Lamps</h1><table><thead><tr><th>Name<th>Price</thead><tbody>${rows.join('')}</tbody></table>${next}`);
+  html(
+    'Lamps',
+    `<h1>Lamps</h1><table><thead><tr><th>Name<th>Price</thead><tbody>${rows.join('')}</tbody></table>${next}`,
+  );
 const detail = (id) =>
-  html(`Lamp ${id}`, `<h1>Lamp ${id}</h1><p class=price>$${id + 11}.50</p><p>SKU: <b class=code>L-${id}00</b></p><ul>${'<li>Solid brass</li>'.repeat(6)}</ul><button>Add to cart</button>`);
+  html(
+    `Lamp ${id}`,
+    `<h1>Lamp ${id}</h1><p class=price>$${id + 11}.50</p><p>SKU: <b class=code>L-${id}00</b></p><ul>${'<li>Solid brass</li>'.repeat(6)}</ul><button>Add to cart</button>`,
+  );
 
 const BOT_CHECK = html('Just a moment...', '<h1>Checking your browser</h1><p>Verify you are human to continue.</p>');
 const OBSTACLES = [
@@ -52,7 +58,12 @@ async function startShop(faults = {}) {
   });
   const cwd = folderWith({ 'shop.elog': WRAPPER });
   const range = site.url('/shop?page={1..4}');
-  const listened = (options) => ({ state: join(cwd, 'state'), retries: 0, reporter: { warn() {}, fail() {} }, ...options });
+  const listened = (options) => ({
+    state: join(cwd, 'state'),
+    retries: 0,
+    reporter: { warn() {}, fail() {} },
+    ...options,
+  });
   const readers = {
     async run(options) {
       const { records, verdict } = await run(join(cwd, 'shop.elog'), site.url('/shop?page=1'), listened(options));
@@ -61,7 +72,10 @@ async function startShop(faults = {}) {
     select: (options) => select('.price', range, listened(options)),
     async tables(options) {
       const found = await tables(range, listened(options));
-      return Object.assign(found.flatMap(({ rows }) => rows), { verdict: found.verdict });
+      return Object.assign(
+        found.flatMap(({ rows }) => rows),
+        { verdict: found.verdict },
+      );
     },
     async auto(options) {
       const { records, verdict } = await auto(range, listened(options));
@@ -113,7 +127,10 @@ describe.each(['run', 'select', 'tables', 'auto', 'harvest'])('%s', (name) => {
   test('takes threads and hooks, and lists what failed', async () => {
     const { cwd, readers } = await startShop({ [page]: { status: 404 } });
     const [failed, seen] = [join(cwd, 'failed.txt'), []];
-    const [one, two] = [await readers[name]({ jobs: 1 }), await readers[name]({ jobs: 2, failed, hooks: { onRecord: (record) => void seen.push(record) } })];
+    const [one, two] = [
+      await readers[name]({ jobs: 1 }),
+      await readers[name]({ jobs: 2, failed, hooks: { onRecord: (record) => void seen.push(record) } }),
+    ];
     expect([[...two], seen.length > 0]).toEqual([[...one], true]);
     expect(readFileSync(failed, 'utf8')).toContain(page);
   });
@@ -122,7 +139,10 @@ describe.each(['run', 'select', 'tables', 'auto', 'harvest'])('%s', (name) => {
 test('a blocked detail page fails, and resuming fills its fields', async () => {
   const { faults, readers } = await startShop({ '/item/7': BOT_CHECK });
   const first = await readers.run();
-  expect([failuresOf(first), first.filter((record) => first.verdict.hasGaps(record)).map(({ name }) => name)]).toEqual([['bot-check /item/7'], ['Lamp 7']]);
+  expect([failuresOf(first), first.filter((record) => first.verdict.hasGaps(record)).map(({ name }) => name)]).toEqual([
+    ['bot-check /item/7'],
+    ['Lamp 7'],
+  ]);
   delete faults['/item/7'];
   expect((await readers.run({ resume: true }))[6].code).toBe('L-700');
 });
@@ -160,18 +180,28 @@ describe.each(['run', 'select', 'auto'])('an empty page, for %s,', (name) => {
 });
 
 test('a filter that keeps nothing of a page, and an empty category, raise no alarm', async () => {
-  const site = await startSite(({ query: { page, kind } }) => list(Number(page ?? kind), kind === '2' ? [] : undefined));
+  const site = await startSite(({ query: { page, kind } }) =>
+    list(Number(page ?? kind), kind === '2' ? [] : undefined),
+  );
   const options = { resume: false, reporter: { warn() {} } };
   const filtered = await select('a[href$="1"]', site.url('/shop?page={1..4}'), options);
   const kinds = await select('.price', site.url('/shop?kind={1..3}'), options);
-  expect([filtered.length, filtered.verdict.isComplete, kinds.length, kinds.verdict.isComplete]).toEqual([2, true, 10, true]);
+  expect([filtered.length, filtered.verdict.isComplete, kinds.length, kinds.verdict.isComplete]).toEqual([
+    2,
+    true,
+    10,
+    true,
+  ]);
 });
 
 test('a page fails if "required" drops all of its records, but not some', async () => {
   const unpriced = (rows) => rows.replace('class=price', 'class=cost');
   const { readers } = await startShop({
     '/shop?page=2': unpriced(list(2)),
-    '/shop?page=3': list(3, idsOn(3).map((id) => unpriced(row(id)))),
+    '/shop?page=3': list(
+      3,
+      idsOn(3).map((id) => unpriced(row(id))),
+    ),
   });
   const found = await readers.run();
   expect([found.length, failuresOf(found)]).toEqual([14, ['all-dropped /shop?page=3']]);
@@ -181,7 +211,9 @@ test.each(['run', 'auto'])('a page in another layout makes %s incomplete', async
   const { site, cwd, faults, readers } = await startShop();
   writeFileSync(join(cwd, 'shop.elog'), WRAPPER.replace(' required', ''));
   await check(join(cwd, 'shop.elog'), site.url('/shop?page={1..2}'), { record: true });
-  faults['/shop?page=3'] = list(3).replace(/<td><span class=price>(.*?)<\/span><\/td>/g, '').replace(/<\/a>/g, '</a><div class=cost>$9.50</div>');
+  faults['/shop?page=3'] = list(3)
+    .replace(/<td><span class=price>(.*?)<\/span><\/td>/g, '')
+    .replace(/<\/a>/g, '</a><div class=cost>$9.50</div>');
   const { verdict } = await readers[name]();
   expect(verdict.failures).toMatchObject([{ code: 'unhealthy', cause: expect.stringContaining('/shop?page=3') }]);
 });
@@ -205,16 +237,23 @@ describe.each(['run', 'tables'])('the output of %s', (name) => {
     await cli(name, '--new-only', '-o', 'new.csv');
     delete faults['/shop?page=2'];
     await cli(name, '--new-only', '-o', 'new.csv');
-    expect([(await readTable(join(cwd, 'new.csv'))).records.length, existsSync(join(cwd, 'new.partial.csv'))]).toEqual([20, false]);
+    expect([(await readTable(join(cwd, 'new.csv'))).records.length, existsSync(join(cwd, 'new.partial.csv'))]).toEqual([
+      20,
+      false,
+    ]);
   });
 });
 
 describe.each(['run', 'harvest'])('what a program saves of %s', (name) => {
   test('keeps the values that an incomplete run could not read', async () => {
     const { cwd, faults, readers } = await startShop();
-    const saving = async (file) => save(await readers[name](), join(cwd, file), { upsert: ['name'], reporter: { warn() {} } });
+    const saving = async (file) =>
+      save(await readers[name](), join(cwd, file), { upsert: ['name'], reporter: { warn() {} } });
     for (const file of ['shop.db', 'shop.json']) await saving(file);
-    const contents = async () => [(await readTable(join(cwd, 'shop.db'))).records, readFileSync(join(cwd, 'shop.json'), 'utf8')];
+    const contents = async () => [
+      (await readTable(join(cwd, 'shop.db'))).records,
+      readFileSync(join(cwd, 'shop.json'), 'utf8'),
+    ];
     const good = await contents();
     faults['/item/7'] = { status: 500 };
     for (const file of ['shop.db', 'shop.json']) await saving(file);
@@ -235,7 +274,9 @@ test('two wrappers of one name keep their own keys', async () => {
   const counts = [];
   for (const folder of ['a', 'b', 'a']) {
     const options = { newOnly: true, state: join(cwd, 'state') };
-    counts.push((await collect((await run(join(cwd, folder, 'shop.elog'), site.url('/shop?page=1'), options)).records)).length);
+    counts.push(
+      (await collect((await run(join(cwd, folder, 'shop.elog'), site.url('/shop?page=1'), options)).records)).length,
+    );
   }
   expect(counts).toEqual([20, 20, 0]);
 });
@@ -246,7 +287,11 @@ test.each(['utm_id', 'visit'])('a last page that repeats with a changing %s ends
     if (path !== '/shop') return detail(1);
     const token = `${parameter}=${++visits}`;
     const rows = idsOn(Math.min(page, 4)).map((id) => row(id, `?${token}`));
-    return list(page, rows, `<p>At 10:00:${visits + 10}</p><a rel=next href="/shop?page=${Number(page) + 1}&${token}">Next</a>`);
+    return list(
+      page,
+      rows,
+      `<p>At 10:00:${visits + 10}</p><a rel=next href="/shop?page=${Number(page) + 1}&${token}">Next</a>`,
+    );
   });
   const options = { resume: false, maxPages: 60 };
   const { records } = await run(compile(WRAPPER), site.url('/shop?page=1'), options);
@@ -257,7 +302,10 @@ test.each(['utm_id', 'visit'])('a last page that repeats with a changing %s ends
 test('pages that differ only in the queries of their links are not taken for one', async () => {
   const site = await startSite(({ path, query: { page } }) => {
     if (path !== '/shop') return detail(1);
-    return list(Number(page), idsOn(page).map((id) => row(1, `?id=${id}`)));
+    return list(
+      Number(page),
+      idsOn(page).map((id) => row(1, `?id=${id}`)),
+    );
   });
   const { records } = await run(compile(WRAPPER), site.url('/shop?page=1'), { resume: false });
   expect(await collect(records)).toHaveLength(20);
@@ -273,7 +321,10 @@ describe('rows of --params that share a login', () => {
       return faults.delete(search + page) ? { status: 503 } : `<p>${search}${page}</p>${next}`;
     });
     const options = { paramSets: [...'abc'].map((town) => ({ town })), headers: { cookie: 'me=1' }, retries: 0 };
-    return { start: site.url('/search?town={town}'), options: { ...options, state: folderWith(), reporter: { fail() {} } } };
+    return {
+      start: site.url('/search?town={town}'),
+      options: { ...options, state: folderWith(), reporter: { fail() {} } },
+    };
   }
   const PAGED = compile(`@hide next
     hit(S,X) <- document(_,S), subelem(S,?.p,X).
@@ -297,7 +348,10 @@ describe('rows of --params that share a login', () => {
 test('the rows of a table get the parameters that found them', async () => {
   const { site, cwd } = await startShop();
   writeFileSync(join(cwd, 'pages.csv'), 'page\n2\n');
-  const { stdout } = await wrapsmith(['tables', site.url('/shop?page={page}'), '--params', 'pages.csv', '--format', 'csv'], { cwd });
+  const { stdout } = await wrapsmith(
+    ['tables', site.url('/shop?page={page}'), '--params', 'pages.csv', '--format', 'csv'],
+    { cwd },
+  );
   expect(stdout).toMatch(/^page,Name,Price.*\r?\n2,Lamp 6,/);
 });
 
@@ -323,5 +377,7 @@ test('every call takes a path or a wrapper', async () => {
   const [wrapper, page] = [await loadWrapper(join(cwd, 'shop.elog')), site.url('/shop?page=4')];
   expect(await collect((await run(wrapper, page, { resume: false })).records)).toHaveLength(5);
   expect((await check(wrapper, page, { reporter: { warn() {} } })).status).toBe('healthy');
-  await expect(run(loadWrapper(join(cwd, 'shop.elog')), page)).rejects.toMatchObject({ problem: { code: 'not-a-wrapper' } });
+  await expect(run(loadWrapper(join(cwd, 'shop.elog')), page)).rejects.toMatchObject({
+    problem: { code: 'not-a-wrapper' },
+  });
 });

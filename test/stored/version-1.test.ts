@@ -56,9 +56,9 @@ test('a stopped crawl goes on, and fetches no page again', async () => {
   expect([(await collect(records)).map(({ name }) => name), urlsOf(site)]).toEqual([['a', 'b', 'c'], ['/2']]);
 });
 
-test('--new-only knows the keys that were delivered', async () => {
+test.each(['version-1', 'version-2'])('--new-only knows the keys that %s delivered', async (version) => {
   const cwd = copyOfFixtures();
-  await execute(join(cwd, 'menu.elog.keys.db'), fixture('keys.sql'));
+  await execute(join(cwd, 'menu.elog.keys.db'), fixture(`../${version}/keys.sql`));
   const input = `${fixture('menu.html')}<ul><li data-id="020"><b>Pie</b></ul>`;
   const { stdout } = await wrapsmith('run menu.elog - --new-only --state . --format jsonl'.split(' '), { cwd, input });
   expect(jsonLines(stdout).map(({ id }) => id)).toEqual(['020']);

@@ -1,16 +1,16 @@
 // A knowledge base as an extractor. Where the plan follows a link it pauses, and the link carries how to go on.
 import { DEFAULT_LIMITS, withTimeLimit, type Limits } from '../../page/limits.js';
 import type { Page } from '../../page/page.js';
-import { valuesOf, type DataRecord } from '../../records/record.js';
+import type { DataRecord } from '../../records/record.js';
 import { parseSchema } from '../../records/schema/parse.js';
 import { recordValidator } from '../../records/schema/validate.js';
 import { WrapsmithError, type Problem } from '../../syntax/problem.js';
 import type { Source } from '../../syntax/source.js';
 import { compileWrapper, type WrapperSource } from '../compile.js';
-import { ROOT, type EvaluateOptions, type Extraction, type Extractor } from '../extractor.js';
+import { ifValuesAreNew, ROOT, type EvaluateOptions, type Extraction, type Extractor } from '../extractor.js';
 import { parseKnowledgeBase } from './knowledge-base.js';
 import { recordsOf } from './output.js';
-import { planFor, type Plan } from './planner.js';
+import { planFor, type AgentPlan } from './planner.js';
 import { bindActions, importPrimitives, type Primitive } from './procedures.js';
 import { Situation, type Finding, type PageReader } from './situation.js';
 
@@ -84,11 +84,11 @@ export async function agentExtractor(source: AgentSource): Promise<Extractor> {
       }
       yield* ownRecords(last);
     },
-    newPartOf: async (record, isNew) => ((await isNew(valuesOf(record))) ? record : undefined),
+    newPartOf: ifValuesAreNew,
   };
 }
 
-function after(plan: Plan, succeeded: boolean): Plan {
+function after(plan: AgentPlan, succeeded: boolean): AgentPlan {
   if (plan.kind === 'sense') return succeeded ? plan.found : plan.notFound;
   return plan.kind === 'act' && succeeded ? plan.next : { kind: 'fail' };
 }

@@ -15,20 +15,20 @@ import {
   reachableFrom,
   stepsOf,
   type Knowledge,
-  type Step,
+  type PlanStep,
 } from './steps.js';
 
-export type Plan =
+export type AgentPlan =
   | { readonly kind: 'done' }
   | { readonly kind: 'fail' }
-  | { readonly kind: 'act'; readonly action: string; readonly next: Plan }
-  | { readonly kind: 'sense'; readonly action: string; readonly found: Plan; readonly notFound: Plan };
+  | { readonly kind: 'act'; readonly action: string; readonly next: AgentPlan }
+  | { readonly kind: 'sense'; readonly action: string; readonly found: AgentPlan; readonly notFound: AgentPlan };
 
 /** A plan is a tree, so independent alternatives multiply. A state costs one for each step and fact. */
 const MOST_EFFORT = 2_000_000;
 const LONGEST_ROUTE = 1000;
 
-export function planFor(base: KnowledgeBase): Plan {
+export function planFor(base: KnowledgeBase): AgentPlan {
   const steps = stepsOf(base);
   const start = knowledgeOf(base.init, base);
   knowledgeOf(base.goal, base); // Refuses a goal that contradicts itself.
@@ -39,30 +39,30 @@ export function planFor(base: KnowledgeBase): Plan {
 
 class Planner {
   private readonly base: KnowledgeBase;
-  private readonly steps: readonly Step[];
-  private readonly ordinarySteps: readonly Step[];
+  private readonly steps: readonly PlanStep[];
+  private readonly ordinarySteps: readonly PlanStep[];
   /** The states on the way from the start to the one in hand. Never returning to one makes plans finite. */
   private readonly path = new Set<string>();
   private effort = 0;
 
-  constructor(base: KnowledgeBase, steps: readonly Step[]) {
+  constructor(base: KnowledgeBase, steps: readonly PlanStep[]) {
     this.base = base;
     this.steps = steps;
     this.ordinarySteps = steps.filter(({ senses }) => !senses);
   }
 
-  planFrom(state: Knowledge): Plan {
+  planFrom(state: Knowledge): AgentPlan {
     if (!firstUnmet(this.base.goal, state)) return { kind: 'done' };
     this.spendOn(state);
     const key = keyOf(state);
     this.path.add(key);
     const step = this.firstStep(state, this.ordinarySteps) ?? this.firstStep(state, this.steps);
-    const plan: Plan = step ? this.planThrough(step, state) : { kind: 'fail' };
+    const plan: AgentPlan = step ? this.planThrough(step, state) : { kind: 'fail' };
     this.path.delete(key);
     return plan;
   }
 
-  private planThrough({ axiom }: Step, state: Knowledge): Plan {
+  private planThrough({ axiom }: PlanStep, state: Knowledge): AgentPlan {
     const action = axiom.action.value;
     const [next, notFound] = this.steps
       .filter((step) => step.axiom === axiom)
@@ -71,19 +71,19 @@ class Planner {
   }
 
   /** The first of the steps that begins a route to the goal from which nothing can be left out. */
-  private firstStep(state: Knowledge, steps: readonly Step[]): Step | undefined {
+  private firstStep(state: Knowledge, steps: readonly PlanStep[]): PlanStep | undefined {
     if (!this.base.goal.every(reachableFrom(state, steps))) return undefined;
     const useful = this.usefulSteps(state, steps);
     return useful.find((step) => canRun(step, state) && this.extendsToGoal([step], state, after(step, state), useful));
   }
 
   /** The steps that give the goal, or what such a step needs, unless that holds already and for good. */
-  private usefulSteps(state: Knowledge, steps: readonly Step[]): Step[] {
+  private usefulSteps(state: Knowledge, steps: readonly PlanStep[]): PlanStep[] {
     const wanted = new Set(this.base.goal);
-    const useful = new Set<Step>();
+    const useful = new Set<PlanStep>();
     for (const literal of wanted) {
       const { fact, holds } = literal;
-      const isUndone = (step: Step): boolean => !step.senses && step.effects.get(fact) === !holds;
+      const isUndone = (step: PlanStep): boolean => !step.senses && step.effects.get(fact) === !holds;
       if (state.get(fact) === holds && !steps.some(isUndone)) continue;
       for (const step of steps.filter((other) => gives(other, literal))) {
         useful.add(step);
@@ -94,7 +94,12 @@ class Planner {
   }
 
   /** Searches depth first for a way to finish `route`, which leads from `start` to `state`. */
-  private extendsToGoal(route: readonly Step[], start: Knowledge, state: Knowledge, steps: readonly Step[]): boolean {
+  private extendsToGoal(
+    route: readonly PlanStep[],
+    start: Knowledge,
+    state: Knowledge,
+    steps: readonly PlanStep[],
+  ): boolean {
     this.spendOn(state);
     const unmet = firstUnmet(this.base.goal, state);
     if (!unmet) return route.every((_, at) => !this.leadsToGoal(route.toSpliced(at, 1), start));
@@ -113,7 +118,7 @@ class Planner {
     if (this.effort > MOST_EFFORT || this.path.size > LONGEST_ROUTE) throw tooLarge(this.base);
   }
 
-  private leadsToGoal(route: readonly Step[], start: Knowledge): boolean {
+  private leadsToGoal(route: readonly PlanStep[], start: Knowledge): boolean {
     this.effort += route.length;
     const state = new Map(start);
     for (const step of route) {
@@ -128,7 +133,7 @@ class Planner {
  * A stubborn set (Valmari): every route can be reordered to begin with one of these steps, so the search need
  * not try steps that have nothing to do with each other in all their orders.
  */
-function stepsToTry(unmet: Literal, state: Knowledge, steps: readonly Step[]): Step[] {
+function stepsToTry(unmet: Literal, state: Knowledge, steps: readonly PlanStep[]): PlanStep[] {
   const chosen = new Set(steps.filter((step) => gives(step, unmet)));
   for (const step of chosen) {
     // Nothing becomes unknown again.
@@ -151,7 +156,7 @@ function tooLarge({ source }: KnowledgeBase): UsageError {
 }
 
 /** Follows the goal back to the first thing that nothing provides. */
-function unreachableGoal(base: KnowledgeBase, steps: readonly Step[], start: Knowledge): UsageError {
+function unreachableGoal(base: KnowledgeBase, steps: readonly PlanStep[], start: Knowledge): UsageError {
   const isReachable = reachableFrom(start, steps);
   const refuse = ({ start: offset }: Literal, why: string, remedy: string): UsageError =>
     errorAt(base.source, offset, 'unreachable-goal', `no plan reaches the goal: ${why}`, remedy);
@@ -184,7 +189,7 @@ function unreachableGoal(base: KnowledgeBase, steps: readonly Step[], start: Kno
 }
 
 /** The plan as a program, in the notation of Iocchi and Carpineto. */
-export function planText(plan: Plan, indent = ''): string {
+export function planText(plan: AgentPlan, indent = ''): string {
   if (plan.kind === 'done') return '';
   if (plan.kind === 'fail') return `${indent}FAIL();\n`;
   const name = plan.action.toUpperCase();

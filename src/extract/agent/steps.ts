@@ -6,7 +6,7 @@ import type { Axiom, KnowledgeBase, Literal } from './knowledge-base.js';
 export type Knowledge = ReadonlyMap<string, boolean>;
 
 /** An action with one of its outcomes. */
-export interface Step {
+export interface PlanStep {
   readonly axiom: Axiom;
   readonly effects: Knowledge;
   /** For a sensing action, both its outcomes. */
@@ -31,7 +31,7 @@ export function knowledgeOf(literals: readonly Literal[], { classes, source }: K
 }
 
 /** In file order, success first. */
-export function stepsOf(base: KnowledgeBase): Step[] {
+export function stepsOf(base: KnowledgeBase): PlanStep[] {
   return base.axioms.flatMap((axiom) => {
     const outcomes = axiom.outcomes.map((literals) => knowledgeOf(literals, base));
     return outcomes.map((effects) => ({ axiom, effects, senses: outcomes.length > 1 ? outcomes : undefined }));
@@ -43,7 +43,7 @@ export function firstUnmet(literals: readonly Literal[], state: Knowledge): Lite
 }
 
 /** Whether this is a sensing action whose outcome is known: one of the two holds already, or cannot. */
-export function isSettled({ senses = [] }: Step, state: Knowledge): boolean {
+export function isSettled({ senses = [] }: PlanStep, state: Knowledge): boolean {
   return senses.some((outcome) => {
     const facts = [...outcome];
     return (
@@ -53,11 +53,11 @@ export function isSettled({ senses = [] }: Step, state: Knowledge): boolean {
   });
 }
 
-export function canRun(step: Step, state: Knowledge): boolean {
+export function canRun(step: PlanStep, state: Knowledge): boolean {
   return !firstUnmet(step.axiom.needs, state) && !isSettled(step, state);
 }
 
-export function after({ effects }: Step, state: Knowledge): Knowledge {
+export function after({ effects }: PlanStep, state: Knowledge): Knowledge {
   return new Map([...state, ...effects]);
 }
 
@@ -65,12 +65,12 @@ export function keyOf(state: Knowledge): string {
   return [...state].sort(([a], [b]) => (a < b ? -1 : 1)).join();
 }
 
-export function gives({ effects }: Step, { fact, holds }: Literal): boolean {
+export function gives({ effects }: PlanStep, { fact, holds }: Literal): boolean {
   return effects.get(fact) === holds;
 }
 
 /** Whether running `step` first can bar `other`, or undo what it does. */
-export function disturbs(step: Step, other: Step): boolean {
+export function disturbs(step: PlanStep, other: PlanStep): boolean {
   return (
     other.axiom.needs.some(({ fact, holds }) => step.effects.get(fact) === !holds) ||
     [...step.effects].some(
@@ -80,7 +80,7 @@ export function disturbs(step: Step, other: Step): boolean {
 }
 
 /** Tells which literals could come to hold if no step ever undid or barred another. It errs only towards yes. */
-export function reachableFrom(state: Knowledge, steps: readonly Step[]): (literal: Literal) => boolean {
+export function reachableFrom(state: Knowledge, steps: readonly PlanStep[]): (literal: Literal) => boolean {
   const reached = new Set([...state].map(([fact, holds]) => `${holds} ${fact}`));
   const isReached = ({ fact, holds }: Literal): boolean => reached.has(`${holds} ${fact}`);
   const waiting = new Set(steps.filter((step) => !isSettled(step, state)));

@@ -1,6 +1,6 @@
 import type { RequestTemplate } from '../../fetch/request.js';
 import { placeholdersOf } from '../../fetch/template.js';
-import { keepSpecimen } from '../../page/memory.js';
+import { keepAlive } from '../../page/memory.js';
 import type { Page } from '../../page/page.js';
 import type { NodeId } from '../../page/tree.js';
 import { collect, type Column, type DataRecord, type Value } from '../../records/record.js';
@@ -109,7 +109,7 @@ export class ElogExtractor implements WrapperExtractor {
       Object.hasOwn(params, name) ? params[name] : this.parameters.get(name);
     const base = new InstanceBase(page, this.patterns.all, this.patternNamed(pattern), valueOf, locale);
     const runs = evaluate(this.strata, base);
-    keepSpecimen('elog', runs, page.length);
+    keepAlive('elog', runs, page.length);
     return { base, runs };
   }
 
@@ -127,7 +127,7 @@ export class ElogExtractor implements WrapperExtractor {
     const { base, runs } = this.instancesOn(page, options);
     const hasChoices = this.patterns.all.some(({ options: { fallback, count } }) => fallback || count === 'one');
     const unfolding = new Unfolding(base, this.shape.valued, hasChoices);
-    keepSpecimen('unfolding', unfolding, page.length);
+    keepAlive('unfolding', unfolding, page.length);
     const { entries, links, unread } = unfolding;
     for (const [pattern, column] of unread) {
       readValues(pattern, column, page, options);

@@ -5,9 +5,9 @@ import { MOST_SAMPLES, type RuleOutcome, type RuleReport } from '../extractor.js
 import type { RuleRun } from './evaluate.js';
 import type { CompiledRule } from './rules/rule.js';
 
-export function outcomeOf({ matches, tally }: RuleRun): RuleOutcome {
-  const failed = tally.indexOf(0);
-  return { matches, stepsPassed: failed < 0 ? tally.length : failed };
+export function outcomeOf({ matches, counts }: RuleRun): RuleOutcome {
+  const failed = counts.indexOf(0);
+  return { matches, stepsPassed: failed < 0 ? counts.length : failed };
 }
 
 export function silentRules(
@@ -43,11 +43,11 @@ export function reportOf(
 ): RuleReport {
   const written = { line: placeAt(source, rule.start).line!, text: excerptOf(source, rule, Infinity) };
   if (!run) return { ...written, steps: [], samples: [] };
-  const { base, tally, matches } = run;
-  const failed = matches > 0 ? -1 : tally.indexOf(0);
+  const { base, counts, matches } = run;
+  const failed = matches > 0 ? -1 : counts.indexOf(0);
   const steps = checks.slice(0, failed < 0 ? undefined : failed + 1).map(({ span, failure }, step) => ({
     text: excerptOf(source, span),
-    count: tally[step]!,
+    count: counts[step]!,
     ...(step === failed && { failure: step === 0 && isLinked ? linkedHint(rule.parent.pattern.text) : failure }),
   }));
   const facts = base.relations[head.id]!.facts.filter((fact) => fact.rule === index);

@@ -9,7 +9,7 @@ import { ANONYMOUS } from './syntax/ast.js';
 export class RuleRun implements Frame {
   readonly compiled: CompiledRule;
   readonly base: InstanceBase;
-  readonly tally: number[];
+  readonly counts: number[];
   readonly memory = new Map<object, unknown>();
   slots: Region[];
   readonly found: Region[] = [];
@@ -22,7 +22,7 @@ export class RuleRun implements Frame {
   constructor(compiled: CompiledRule, base: InstanceBase, settled?: Set<Instance>) {
     this.compiled = compiled;
     this.base = base;
-    this.tally = Array.from(compiled.checks, () => 0);
+    this.counts = Array.from(compiled.checks, () => 0);
     this.slots = [base.top.region];
     this.parent = base.top;
     this.settled = settled;

@@ -6,7 +6,7 @@ import { errorAt, type Source } from '../../syntax/source.js';
 import { suggest } from '../../syntax/suggest.js';
 import { compileMove } from './navigation.js';
 import { leavesOf, type Found, type Leaf } from './nsl.js';
-import type { Condition, Index, Path, RegexOperator, Rule, Step, Value } from './syntax.js';
+import type { Condition, Index, Path, RegexOperator, Rule, HelStep, Value } from './syntax.js';
 
 export interface Walk {
   readonly tree: Tree;
@@ -21,7 +21,7 @@ type Take = (walk: Walk, node: NodeId) => Found;
 export interface CompiledRule {
   readonly rule: Rule;
   /** The steps whose index adds a list level. */
-  readonly listSteps: ReadonlySet<Step>;
+  readonly listSteps: ReadonlySet<HelStep>;
   readonly evaluate: (walk: Walk) => Found;
 }
 
@@ -66,7 +66,7 @@ function compileValue(value: Value): Take {
 }
 
 /** A step to one node: that of a lone integer, or of a variable that an earlier step has bound. */
-function compileSingleStep(step: Step, rest: Take): Take {
+function compileSingleStep(step: HelStep, rest: Take): Take {
   const move = compileMove(step);
   const { index, start } = step;
   return (walk, from) => {
@@ -79,7 +79,7 @@ function compileSingleStep(step: Step, rest: Take): Take {
   };
 }
 
-function compileListStep(step: Step, keeps: (walk: Walk) => boolean, cuts: boolean, rest: Take): Take {
+function compileListStep(step: HelStep, keeps: (walk: Walk) => boolean, cuts: boolean, rest: Take): Take {
   const move = compileMove(step);
   const { variable, spans } = step.index;
   return (walk, parent) => {
@@ -101,7 +101,7 @@ function compileListStep(step: Step, keeps: (walk: Walk) => boolean, cuts: boole
 }
 
 export function compileRule(source: Source, rule: Rule): CompiledRule {
-  const listSteps = new Set<Step>();
+  const listSteps = new Set<HelStep>();
   const known = new Set<string>();
   const unplaced = new Set(rule.conditions);
 

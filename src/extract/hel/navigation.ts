@@ -1,7 +1,7 @@
 // The two ways to move: to a node's children, and along the flow of the document.
 import { perTree, type NodeId, type Tree } from '../../page/tree.js';
 import { compileScan, firstIndexWhere, type ChildStep } from '../steps.js';
-import type { Step } from './syntax.js';
+import type { HelStep } from './syntax.js';
 
 /** The nodes that a step's index counts: those of `nodes` from `offset` on. */
 export interface Counted {
@@ -48,6 +48,6 @@ function compileChildren(tag: string): Move {
   };
 }
 
-export function compileMove({ axis, tag }: Pick<Step, 'axis' | 'tag'>): Move {
+export function compileMove({ axis, tag }: Pick<HelStep, 'axis' | 'tag'>): Move {
   return axis === '.' ? compileChildren(tag) : compileFlow(tag);
 }

@@ -12,7 +12,7 @@ export interface Index {
   readonly isLone: boolean;
 }
 
-export interface Step {
+export interface HelStep {
   /** `.` goes down the hierarchy, and `->` along the flow of the document. */
   readonly axis: '.' | '->';
   readonly tag: string;
@@ -34,7 +34,7 @@ export interface Value {
 }
 
 export interface Path<End = Value | { readonly kind: 'fork'; readonly branches: readonly Path[] }> {
-  readonly steps: readonly Step[];
+  readonly steps: readonly HelStep[];
   readonly end: End;
 }
 
@@ -77,12 +77,12 @@ export function parseRule(scanner: Scanner): Rule {
 }
 
 /** `html` is the root itself, and any other first tag means `html->tag`. */
-function parseFirstStep(scanner: Scanner): Step {
+function parseFirstStep(scanner: Scanner): HelStep {
   const step = parseStep(scanner, '->', scanner.offset);
   return step.tag.toLowerCase() === 'html' ? { ...step, axis: '.', tag: 'html' } : step;
 }
 
-function parseSteps(scanner: Scanner, steps: Step[]): Step[] {
+function parseSteps(scanner: Scanner, steps: HelStep[]): HelStep[] {
   while (!scanner.sees(VALUE)) {
     const start = scanner.offset;
     const axis = scanner.accept('->') ? '->' : scanner.accept('.') && '.';
@@ -94,7 +94,7 @@ function parseSteps(scanner: Scanner, steps: Step[]): Step[] {
   return steps;
 }
 
-function parsePath(scanner: Scanner, first: Step[]): Path {
+function parsePath(scanner: Scanner, first: HelStep[]): Path {
   const steps = parseSteps(scanner, first);
   if (!scanner.accept('(')) return { steps, end: parseValue(scanner) };
   const branches: Path[] = [];
@@ -110,7 +110,7 @@ function parseTag(scanner: Scanner): string {
   return tag;
 }
 
-function parseStep(scanner: Scanner, axis: Step['axis'], start: number): Step {
+function parseStep(scanner: Scanner, axis: HelStep['axis'], start: number): HelStep {
   const tag = parseTag(scanner);
   if (!scanner.accept('[')) return { axis, tag, index: FIRST, start };
   const index = parseIndex(scanner);

@@ -3,7 +3,7 @@ import { perTree, type NodeId, type Tree } from '../../page/tree.js';
 import { writeString } from '../../syntax/scanner.js';
 import { firstIndexWhere } from '../steps.js';
 import { compileMove, TEXT_TAG, type Move } from './navigation.js';
-import { TAG, type Step } from './syntax.js';
+import { TAG, type HelStep } from './syntax.js';
 
 export interface HelPaths {
   /** Such as `html.body[0].table[0].tr[1].td[0]`. */
@@ -15,7 +15,7 @@ export interface HelPaths {
 const PLAIN_TAG = new RegExp(`^${TAG.source}$`, 'u');
 const movesOf = perTree(() => new Map<string, Move>());
 
-function stepTo(tree: Tree, axis: Step['axis'], from: NodeId, node: NodeId): string {
+function stepTo(tree: Tree, axis: HelStep['axis'], from: NodeId, node: NodeId): string {
   const tag = tree.isText(node) ? TEXT_TAG : tree.name(node);
   const moves = movesOf(tree);
   if (!moves.has(axis + tag)) moves.set(axis + tag, compileMove({ axis, tag }));

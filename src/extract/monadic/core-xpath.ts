@@ -1,5 +1,5 @@
 // Core XPath to TMNF. Each subexpression is translated once: the main path forwards, and tests backwards.
-import type { Expression, NodeTest, Step } from '../../page/xpath/parser.js';
+import type { Expression, NodeTest, LocationStep } from '../../page/xpath/parser.js';
 import { UsageError, type Place } from '../../syntax/problem.js';
 import { along, INVERSE, onlyAlong, type TreeAxis } from './axes.js';
 import { LABEL_PREFIX, type Predicate, type Tmnf } from './tmnf.js';
@@ -13,7 +13,7 @@ export function translateXPath(tmnf: Tmnf, query: Expression, at: () => Place): 
     return new UsageError({ code: 'not-core-xpath', at: at(), cause: `Core XPath has no ${what}`, remedy });
   }
 
-  function axisOf({ axis }: Step): TreeAxis {
+  function axisOf({ axis }: LocationStep): TreeAxis {
     if (axis === 'attribute' || axis === 'namespace') throw outside(`${axis} axis`);
     return axis;
   }
@@ -26,7 +26,7 @@ export function translateXPath(tmnf: Tmnf, query: Expression, at: () => Place): 
     return negated ? tmnf.or(tmnf.builtIn('text'), root) : tmnf.element();
   }
 
-  function filtersOf({ test, predicates }: Step, negated: boolean): Predicate[] {
+  function filtersOf({ test, predicates }: LocationStep, negated: boolean): Predicate[] {
     return [nodeTest(test, negated), ...predicates.map((predicate) => holds(predicate, negated))];
   }
 

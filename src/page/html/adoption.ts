@@ -1,4 +1,4 @@
-// The adoption agency algorithm (13.2.6.4.7), which mends misnested formatting such as <b><p></b></p>.
+// The adoption agency algorithm (13.2.6.4.7), which repairs misnested formatting such as <b><p></b></p>.
 import { NONE, type NodeId } from '../tree.js';
 import { TABLE_FRAME, type Construction } from './construction.js';
 import { Cell, Flag } from './content.js';

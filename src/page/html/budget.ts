@@ -18,7 +18,7 @@ export class Budget {
     if (this.steps >= 0) return;
     throw new WrapsmithError({
       code: 'too-tangled',
-      cause: 'the page has too many misnested tags to mend within the limit on nodes',
+      cause: 'the page has too many misnested tags to repair within the limit on nodes',
       remedy: 'Raise it with --max-nodes',
     });
   }

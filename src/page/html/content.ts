@@ -27,14 +27,14 @@ export enum Flag {
   Foreign = Svg | MathMl,
   /** Text in which `&` means itself. */
   Literal = 4,
-  /** The node's text or attributes are in `Mended`. */
-  Mended = 8,
+  /** The node's text or attributes are in `Patched`. */
+  Patched = 8,
   /** A foreign element whose content is HTML. */
   HoldsHtml = 16,
 }
 
 /** What the parser put together from several places in the source. */
-export interface Mended {
+export interface Patched {
   readonly texts: Map<NodeId, string>;
   readonly attributes: Map<NodeId, Map<string, string>>;
 }
@@ -44,22 +44,28 @@ export class HtmlContent implements NodeContent {
   private readonly source: HtmlSource;
   private readonly cells: Int32Array;
   private readonly attributeCells: Int32Array;
-  private readonly mended: Mended;
+  private readonly patched: Patched;
   /** The number that each node had in the draft, if any differs. */
   private readonly drafted: Int32Array | undefined;
 
-  constructor(source: HtmlSource, cells: Int32Array, attributeCells: Int32Array, mended: Mended, drafted?: Int32Array) {
+  constructor(
+    source: HtmlSource,
+    cells: Int32Array,
+    attributeCells: Int32Array,
+    patched: Patched,
+    drafted?: Int32Array,
+  ) {
     this.source = source;
     this.cells = cells;
     this.attributeCells = attributeCells;
-    this.mended = mended;
+    this.patched = patched;
     this.drafted = drafted;
   }
 
   attribute(node: NodeId, name: string): string | undefined {
     const { cells } = this;
     const row = this.rowOf(node);
-    if (cells[row + Cell.Flags] === Flag.Mended) return this.mendedAttributes(row).get(name.toLowerCase());
+    if (cells[row + Cell.Flags] === Flag.Patched) return this.patchedAttributes(row).get(name.toLowerCase());
     const first = cells[row + Cell.FirstAttribute]!;
     return findAttribute(this.source, this.attributeCells, first, cells[row + Cell.AttributesEnd]!, name);
   }
@@ -67,7 +73,7 @@ export class HtmlContent implements NodeContent {
   hasAttribute(node: NodeId, name: string): boolean {
     const { cells } = this;
     const row = this.rowOf(node);
-    if (cells[row + Cell.Flags] === Flag.Mended) return this.mendedAttributes(row).has(name.toLowerCase());
+    if (cells[row + Cell.Flags] === Flag.Patched) return this.patchedAttributes(row).has(name.toLowerCase());
     const first = cells[row + Cell.FirstAttribute]!;
     return findAttributeRow(this.source, this.attributeCells, first, cells[row + Cell.AttributesEnd]!, name) !== NONE;
   }
@@ -76,7 +82,7 @@ export class HtmlContent implements NodeContent {
     const { cells } = this;
     const row = this.rowOf(node);
     const flags = cells[row + Cell.Flags]!;
-    if (flags === Flag.Mended) return [...this.mendedAttributes(row)];
+    if (flags === Flag.Patched) return [...this.patchedAttributes(row)];
     const first = cells[row + Cell.FirstAttribute]!;
     const attributes = listAttributes(this.source, this.attributeCells, first, cells[row + Cell.AttributesEnd]!);
     if (flags === Flag.None) return attributes;
@@ -88,7 +94,7 @@ export class HtmlContent implements NodeContent {
     const { cells } = this;
     const row = this.rowOf(node);
     const flags = cells[row + Cell.Flags]!;
-    if (flags === Flag.Mended) return this.mended.texts.get(row / Cell.Width)!;
+    if (flags === Flag.Patched) return this.patched.texts.get(row / Cell.Width)!;
     return this.decode(cells[row + Cell.Start]!, cells[row + Cell.End]!, flags);
   }
 
@@ -100,7 +106,7 @@ export class HtmlContent implements NodeContent {
     const { cells } = this;
     const { bytes } = this.source;
     const row = this.rowOf(node);
-    if (cells[row + Cell.Flags] !== Flag.Mended) {
+    if (cells[row + Cell.Flags] !== Flag.Patched) {
       const end = cells[row + Cell.End]!;
       let at = cells[row + Cell.Start]!;
       while (at < end && isSpace(bytes[at]!)) at++;
@@ -131,7 +137,7 @@ export class HtmlContent implements NodeContent {
     return (this.drafted === undefined ? node : this.drafted[node]!) * Cell.Width;
   }
 
-  private mendedAttributes(row: number): Map<string, string> {
-    return this.mended.attributes.get(row / Cell.Width)!;
+  private patchedAttributes(row: number): Map<string, string> {
+    return this.patched.attributes.get(row / Cell.Width)!;
   }
 }

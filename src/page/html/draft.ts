@@ -2,7 +2,7 @@ import { tooManyNodes } from '../limits.js';
 import { integers } from '../memory.js';
 import { Tag } from '../tags.js';
 import { NONE, Tree, type NodeId } from '../tree.js';
-import { Cell, Flag, HtmlContent, type Mended } from './content.js';
+import { Cell, Flag, HtmlContent, type Patched } from './content.js';
 import { documentOrder, type Move } from './reorder.js';
 import { Rows } from './rows.js';
 import type { Tokenizer } from './tokens/tokenizer.js';
@@ -15,7 +15,7 @@ export class Draft {
   size = 0;
   private readonly rows = new Rows();
   private readonly moves: Move[] = [];
-  private readonly mended: Mended = { texts: new Map(), attributes: new Map() };
+  private readonly patched: Patched = { texts: new Map(), attributes: new Map() };
   private readonly tokenizer: Tokenizer;
   private readonly maxNodes: number;
 
@@ -65,17 +65,17 @@ export class Draft {
   /** Lengthens a text node by a stretch that need not follow it in the source. */
   extendText(node: NodeId, start: number, end: number, flags: Flag): void {
     const content = this.content();
-    this.mended.texts.set(node, content.data(node) + content.decode(start, end, flags));
-    this.set(node, Cell.Flags, Flag.Mended);
+    this.patched.texts.set(node, content.data(node) + content.decode(start, end, flags));
+    this.set(node, Cell.Flags, Flag.Patched);
     this.set(node, Cell.End, end);
   }
 
   /** Adds those attributes of the current tag that a node lacks, as a second `<body>` does. */
   mergeAttributes(node: NodeId): void {
-    const merged = this.mended.attributes.get(node) ?? new Map(this.content().attributes(node));
+    const merged = this.patched.attributes.get(node) ?? new Map(this.content().attributes(node));
     for (const [name, value] of this.tokenizer.attributes()) if (!merged.has(name)) merged.set(name, value);
-    this.mended.attributes.set(node, merged);
-    this.set(node, Cell.Flags, Flag.Mended);
+    this.patched.attributes.set(node, merged);
+    this.set(node, Cell.Flags, Flag.Patched);
   }
 
   move(node: NodeId, where: Move['where'], target: NodeId): void {
@@ -84,7 +84,7 @@ export class Draft {
 
   /** Reads the nodes as they are now. */
   content(): HtmlContent {
-    return new HtmlContent(this.tokenizer.source, this.rows.cells, this.tokenizer.attributeRows.cells, this.mended);
+    return new HtmlContent(this.tokenizer.source, this.rows.cells, this.tokenizer.attributeRows.cells, this.patched);
   }
 
   finish(): Tree {
@@ -102,7 +102,7 @@ export class Draft {
       tags = tags.subarray(0, parents.length);
       for (let node = 0; node < tags.length; node++) tags[node] = cells[order.drafted[node]! * Cell.Width + Cell.Tag]!;
     }
-    const content = new HtmlContent(source, cells, attributeRows.finish(), this.mended, order?.drafted);
+    const content = new HtmlContent(source, cells, attributeRows.finish(), this.patched, order?.drafted);
     return new Tree('html', tags, parents, names, content);
   }
 }

@@ -1,4 +1,4 @@
-import { keepSpecimen } from '../memory.js';
+import { keepAlive } from '../memory.js';
 import { TagSet } from '../tags.js';
 import type { Tree } from '../tree.js';
 import { Construction, Mode } from './construction.js';
@@ -64,6 +64,6 @@ export function parseHtml(bytes: Buffer, maxNodes: number, Syntax = Tokenizer): 
   completeSkeleton(page);
   page.open.close(1);
   const tree = page.draft.finish();
-  keepSpecimen('html', [page, tree], bytes.length);
+  keepAlive('html', [page, tree], bytes.length);
   return tree;
 }

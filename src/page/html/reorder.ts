@@ -1,4 +1,4 @@
-import { keepSpecimen } from '../memory.js';
+import { keepAlive } from '../memory.js';
 import { NONE, type NodeId } from '../tree.js';
 
 export interface Move {
@@ -61,7 +61,7 @@ class Outline {
 export function documentOrder(firstParents: Int32Array, moves: readonly Move[]): Order {
   const total = firstParents.length;
   const outline = new Outline(total);
-  keepSpecimen('outline', outline, outline.next.byteLength);
+  keepAlive('outline', outline, outline.next.byteLength);
   let made = 1;
   for (const move of moves) {
     for (; made < move.time; made++) outline.append(made, firstParents[made]!);

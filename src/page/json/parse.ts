@@ -30,7 +30,7 @@ function readValues(source: Source, limits: Partial<Limits> | undefined, asItems
         code: 'bad-json',
         at: placeAt(source, failure.offset),
         cause: `this is not valid JSON: expected ${failure.expected}${isCutOff ? ', but the text ends' : ''}`,
-        remedy: isCutOff ? 'Save or fetch it again, since it seems cut off' : 'Mend it there',
+        remedy: isCutOff ? 'Save or fetch it again, since it seems cut off' : 'Correct it there',
       });
     }
     if (asItems) builder.close();

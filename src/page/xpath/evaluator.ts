@@ -2,7 +2,7 @@ import { suggest } from '../../syntax/suggest.js';
 import { perTree, type Tree } from '../tree.js';
 import { compileNodeTest, walkFromAll, walkOf } from './axes.js';
 import { BUILT_INS, type BuiltIn, type Focus } from './functions.js';
-import type { Comparison, Expression, Step } from './parser.js';
+import type { Comparison, Expression, LocationStep } from './parser.js';
 import { asBoolean, asNodes, asNumber, compare, inDocumentOrder, XPathFault, type Item, type Value } from './values.js';
 
 /** One evaluation of a whole expression. */
@@ -181,8 +181,8 @@ export class Compiler {
   }
 
   /** Rewrites `//name` to `descendant::name` where no predicate could tell them apart. */
-  private shortened(steps: readonly Step[]): Step[] {
-    const result: Step[] = [];
+  private shortened(steps: readonly LocationStep[]): LocationStep[] {
+    const result: LocationStep[] = [];
     for (const step of steps) {
       const last = result.at(-1);
       const followsSlashes =
@@ -198,7 +198,7 @@ export class Compiler {
     return result;
   }
 
-  private step({ axis, test, predicates: written }: Step, enough: number): Select {
+  private step({ axis, test, predicates: written }: LocationStep, enough: number): Select {
     const walk = walkOf(axis, test);
     const testOf = compileNodeTest(axis, test);
     const firstPositional = written.findIndex((predicate) => this.isPositional(predicate));

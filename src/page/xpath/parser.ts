@@ -28,7 +28,7 @@ export type NodeTest =
   { readonly kind: 'name'; readonly name: string } | { readonly kind: (typeof NODE_TYPES)[number] };
 
 /** Abbreviations are spelled out: `//` is a step `descendant-or-self::node()`. */
-export interface Step {
+export interface LocationStep {
   readonly axis: Axis;
   readonly test: NodeTest;
   readonly predicates: readonly Expression[];
@@ -41,7 +41,7 @@ export type Expression =
   | { readonly kind: 'negation'; readonly operand: Expression }
   | { readonly kind: 'binary'; readonly operator: Operator; readonly left: Expression; readonly right: Expression }
   | { readonly kind: 'filter'; readonly nodes: Expression; readonly predicates: readonly Expression[] }
-  | { readonly kind: 'path'; readonly from: 'root' | 'context' | Expression; readonly steps: readonly Step[] };
+  | { readonly kind: 'path'; readonly from: 'root' | 'context' | Expression; readonly steps: readonly LocationStep[] };
 
 const WORD = String.raw`[\p{L}_][\p{L}\p{M}\p{N}_.·-]*`;
 const NAME = new RegExp(`${WORD}(?::${WORD})?`, 'uy');
@@ -65,7 +65,7 @@ const OPERATOR_LEVELS = [
 const MOST_OPERATORS = 1000;
 const EXAMPLE = 'Write a path such as //div[@class="item"]/a/@href';
 
-const anyNode = (axis: Axis): Step => ({ axis, test: { kind: 'node' }, predicates: [] });
+const anyNode = (axis: Axis): LocationStep => ({ axis, test: { kind: 'node' }, predicates: [] });
 
 class Parser extends Scanner {
   private operators = 0;
@@ -114,7 +114,7 @@ class Parser extends Scanner {
     return { kind: 'path', from, steps: isBareRoot ? [] : this.furtherSteps([this.step()]) };
   }
 
-  private furtherSteps(steps: Step[]): Step[] {
+  private furtherSteps(steps: LocationStep[]): LocationStep[] {
     for (let slashes = this.accept(/\/\/?/y); slashes; slashes = this.accept(/\/\/?/y)) {
       if (slashes === '//') steps.push(anyNode('descendant-or-self'));
       steps.push(this.step());
@@ -122,7 +122,7 @@ class Parser extends Scanner {
     return steps;
   }
 
-  private step(): Step {
+  private step(): LocationStep {
     if (this.accept('..')) return { ...anyNode('parent'), predicates: this.predicates() };
     if (this.accept('.')) return { ...anyNode('self'), predicates: this.predicates() };
     return { axis: this.axis(), test: this.nodeTest(), predicates: this.predicates() };

@@ -19,7 +19,7 @@ import type { Reading } from './source-step.js';
 import { untraced, type NodeTable } from './step.js';
 import { localPath, type PipeContext } from '../context.js';
 
-export type Found = Omit<Reading, 'warnings' | 'readAt'>;
+export type SourceResult = Omit<Reading, 'warnings' | 'readAt'>;
 
 /** What a reader of one kind of source is given. */
 export interface SourceContext {
@@ -83,7 +83,7 @@ async function largestTableOf(found: readonly DataRecord[]): Promise<RecordTable
   return { columns, records: await collect(records) };
 }
 
-export async function readPageSource(definition: PageSource, reading: SourceContext): Promise<Found> {
+export async function readPageSource(definition: PageSource, reading: SourceContext): Promise<SourceResult> {
   const { stored } = reading;
   const extracting = await extractingOf(definition, reading);
   const written = Object.entries(extracting.params ?? {}).map(([name, value]) => [name, String(value)] as const);

@@ -9,7 +9,7 @@ import type { Snapshot } from '../state/snapshots.js';
 import { linesOfPage, onlyPage } from './lines.js';
 import type { Reading } from './source-step.js';
 import { localPath, sharedFetchOptions, type PipeContext } from '../context.js';
-import { firstOf, readPageSource, type Found, type SourceContext } from './page-source.js';
+import { firstOf, readPageSource, type SourceResult, type SourceContext } from './page-source.js';
 import { isOnePerPage } from '../changes/dataset.js';
 import type { NodeTable } from './step.js';
 
@@ -32,7 +32,7 @@ export async function readSource(
       if (isWebAddress(page.replace(/^@/, ''))) return page;
       return page.startsWith('@') ? `@${localPath(context, page.slice(1))}` : localPath(context, page);
     });
-  let found: Found = {};
+  let found: SourceResult = {};
   try {
     const options = { ...fetchOptionsOf(source.definition, context), reporter };
     found = await read({ source, stored, context, candidate, options, pagesOf });
@@ -68,7 +68,7 @@ function fetchOptionsOf(definition: SourceDefinition, context: PipeContext): Pag
   return { ...sharedFetchOptions(context), ...own, session: session && localPath(context, session) };
 }
 
-async function read(reading: SourceContext): Promise<Found> {
+async function read(reading: SourceContext): Promise<SourceResult> {
   const { definition } = reading.source;
   if ('text' in definition) return readText(definition, reading);
   if (!('file' in definition)) return readPageSource(definition, reading);
@@ -78,7 +78,10 @@ async function read(reading: SourceContext): Promise<Found> {
   return { table: { columns, records }, recipe: definition.file };
 }
 
-async function readText(definition: SourceDefinition<'text'>, { options, pagesOf }: SourceContext): Promise<Found> {
+async function readText(
+  definition: SourceDefinition<'text'>,
+  { options, pagesOf }: SourceContext,
+): Promise<SourceResult> {
   const { text, select, exclude, exact } = definition;
   const page = await onlyPage(pagesOf(text)[0]!, options);
   const { lines, layout } = linesOfPage(page, definition);

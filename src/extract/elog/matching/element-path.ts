@@ -1,14 +1,14 @@
 import { NONE, type NodeId } from '../../../page/tree.js';
 import { compileScan, inDocumentOrder, scanInside, type ChildStep } from '../../steps.js';
-import type { AttributeTest, Context, ElementPath, Span, Step, Variable } from '../syntax/ast.js';
+import type { AttributeTest, Context, ElementPath, Span, PathStep, Variable } from '../syntax/ast.js';
 import { compileCssQuery, compileXPathQuery } from './queries.js';
 import type { Region } from './region.js';
 import { compileTextSearch, compileWholeMatch, variablesIn, type RegexEnvironment } from './text-pattern.js';
 
-/** Finds regions inside one, in document order. It counts in `tally` what each of its checks let through. */
-export type Finder = (within: Region, tally: number[]) => Region[];
+/** Finds regions inside one, in document order. It counts in `counts` what each of its checks let through. */
+export type Finder = (within: Region, counts: number[]) => Region[];
 
-/** Registers a check, and gives its place in the tally. */
+/** Registers a check, and gives its place in the counts. */
 export type AddCheck = (span: Span, failure: string) => number;
 
 /** Keeps a region if it passes, and adds what it captures. */
@@ -68,7 +68,7 @@ function compileChildStep(step: ChildStep, atAnyDepth: boolean, keepsSelf = fals
 
 /** Compiles the step at `index`. `?` is no step of its own but widens the next, unless it is the last. */
 function compileStep(
-  steps: readonly Step[],
+  steps: readonly PathStep[],
   index: number,
   environment: RegexEnvironment,
 ): ((regions: Region[]) => Region[]) | undefined {
@@ -104,12 +104,12 @@ export function compileElementPath(
       check: addCheck?.(attribute, 'holds for no node of the path'),
     });
   }
-  return (within, tally) => {
+  return (within, counts) => {
     if (!within.hasNodes) return [];
     let regions = [within];
     for (const { apply, check } of stages) {
       regions = apply(regions);
-      if (check !== undefined) tally[check]! += regions.length;
+      if (check !== undefined) counts[check]! += regions.length;
     }
     return regions;
   };
@@ -119,6 +119,7 @@ export function compileElementPath(
 export function compileContext(context: Context, environment: RegexEnvironment): Finder {
   if (context.kind === 'text') return compileTextSearch(context.regex, environment, false);
   const first = context.steps[0]!;
-  const steps: readonly Step[] = 'query' in first ? context.steps : [{ ...first, kind: 'levels' }, ...context.steps];
+  const steps: readonly PathStep[] =
+    'query' in first ? context.steps : [{ ...first, kind: 'levels' }, ...context.steps];
   return compileElementPath({ ...context, steps }, environment);
 }

@@ -65,7 +65,7 @@ function contextGoal(context: RuleContext, condition: ContextCondition): Goal {
       const within = readWithin(frame);
       let latest = frame.memory.get(condition) as { within: Region; findNearest: FindNearest } | undefined;
       if (latest?.within !== within) {
-        latest = { within, findNearest: indexContexts(within, find(within, frame.tally), side) };
+        latest = { within, findNearest: indexContexts(within, find(within, frame.counts), side) };
         frame.memory.set(condition, latest);
       }
       const nearest = latest.findNearest(readTarget(frame), min);
@@ -95,12 +95,12 @@ function containsGoal(context: RuleContext, condition: ContainsCondition): Goal 
       context,
       { ...condition, from: target, to: found },
       captured,
-      () => (from, frame) => find(from, frame.tally),
+      () => (from, frame) => find(from, frame.counts),
     );
   }
   return testGoal(context, condition, [target], () => {
     const read = context.reader(target);
-    return (frame) => find(read(frame), frame.tally).length > 0 !== negated;
+    return (frame) => find(read(frame), frame.counts).length > 0 !== negated;
   });
 }
 

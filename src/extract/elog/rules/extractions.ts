@@ -13,7 +13,7 @@ export function extractionGoal(context: RuleContext, atom: Exclude<ExtractionAto
     case 'subelem':
       return searchGoal(context, atom, variablesOfContext(atom.path), () => {
         const find = compileElementPath(atom.path, context, context.addCheck);
-        return (from, frame) => find(from, frame.tally);
+        return (from, frame) => find(from, frame.counts);
       });
     case 'subtext':
       return searchGoal(context, atom, variablesIn(atom.regex), () => compileTextSearch(atom.regex, context, true));
@@ -25,8 +25,8 @@ export function extractionGoal(context: RuleContext, atom: Exclude<ExtractionAto
     case 'subjson':
       return searchGoal(context, atom, [], () => {
         const find = atom.path && compileElementPath(atom.path, context, context.addCheck);
-        return (from, { tally, base }) =>
-          (find ? find(from, tally) : [from]).flatMap((host) => jsonIn(host, atom.after, base));
+        return (from, { counts, base }) =>
+          (find ? find(from, counts) : [from]).flatMap((host) => jsonIn(host, atom.after, base));
       });
     case 'maincontent':
       return searchGoal(

@@ -12,7 +12,7 @@ import { ANONYMOUS, type Rule, type Span, type Variable } from '../syntax/ast.js
 export interface Frame {
   readonly base: InstanceBase;
   /** How often each of the rule's checks has passed. */
-  readonly tally: number[];
+  readonly counts: number[];
   /** What goals remember between calls, by a key of their own. */
   readonly memory: Map<object, unknown>;
   /** The value of each variable. */

@@ -37,7 +37,7 @@ function plan(context: RuleContext, goals: readonly Goal[], last: () => Rest): R
   return planned.reduceRight<Rest>(
     (rest, { link, check }) =>
       link((frame) => {
-        frame.tally[check]!++;
+        frame.counts[check]!++;
         return rest(frame);
       }),
     last(),
@@ -115,13 +115,13 @@ export function compileRule(context: RuleContext, index: number): CompiledRule {
     parent,
     checks,
     search(frame, fact) {
-      frame.tally[parentCheck]!++;
+      frame.counts[parentCheck]!++;
       if (bindOuter(frame, fact.parent.region) && bindInner(frame, fact.instance.region)) body(frame);
     },
-    keep({ found, tally }) {
+    keep({ found, counts }) {
       if (!rule.range) return distinctInOrder(found);
       const kept = inRange(distinctInOrder(found), rule.range);
-      tally[rangeCheck!]! += kept.length;
+      counts[rangeCheck!]! += kept.length;
       return kept;
     },
   };

@@ -118,10 +118,10 @@ export function sequenceGoal(
 
     return (rest) => (frame) => {
       const foundEarlier = frame.found.length;
-      for (const container of findContainers(read(frame), frame.tally)) {
+      for (const container of findContainers(read(frame), frame.counts)) {
         if (!bindContainer(frame, container)) continue;
-        const lasts = findLasts && membersByParent(container, findLasts(container, frame.tally));
-        for (const [parent, firsts] of membersByParent(container, findFirsts(container, frame.tally))) {
+        const lasts = findLasts && membersByParent(container, findLasts(container, frame.counts));
+        for (const [parent, firsts] of membersByParent(container, findFirsts(container, frame.counts))) {
           if (lasts) tryClosedRuns(frame, firsts, lasts.get(parent) ?? [], rest);
           else tryOpenRuns(frame, container, firsts, rest);
         }

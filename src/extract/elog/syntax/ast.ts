@@ -20,7 +20,7 @@ export type Variable = Word;
 export const ANONYMOUS = '_';
 export const DOCUMENT = 'document';
 
-export type Step = Span &
+export type PathStep = Span &
   (
     | { readonly kind: 'levels' }
     | { readonly kind: 'content' }
@@ -38,7 +38,7 @@ export interface AttributeTest extends Span {
 /** The paper's element path definition. */
 export interface ElementPath {
   readonly kind: 'element';
-  readonly steps: readonly Step[];
+  readonly steps: readonly PathStep[];
   readonly attributes: readonly AttributeTest[];
 }
 

@@ -1,5 +1,5 @@
 import type { Scanner } from '../../../syntax/scanner.js';
-import type { AttributeTest, Context, ElementPath, Step } from './ast.js';
+import type { AttributeTest, Context, ElementPath, PathStep } from './ast.js';
 import { parseList, parseString, parseValue, parseWord, spanned } from './tokens.js';
 
 const MARKUP_NAME = /[\p{L}\p{N}_][\p{L}\p{M}\p{N}_:-]*/uy;
@@ -45,14 +45,14 @@ function parseAttributeTest(scanner: Scanner): AttributeTest {
   });
 }
 
-function parseSteps(scanner: Scanner): Step[] {
-  const steps: Step[] = scanner.sees(/(?:css|xpath)\s*\(/y) ? [parseQuery(scanner)] : [];
+function parseSteps(scanner: Scanner): PathStep[] {
+  const steps: PathStep[] = scanner.sees(/(?:css|xpath)\s*\(/y) ? [parseQuery(scanner)] : [];
   while (scanner.sees('.') || scanner.sees('?') || scanner.sees('*')) steps.push(parseStep(scanner));
   if (steps.length === 0) throw scanner.unexpected('a path', PATH_REMEDY);
   return steps;
 }
 
-function parseQuery(scanner: Scanner): Step {
+function parseQuery(scanner: Scanner): PathStep {
   return spanned(scanner, () => {
     const kind = scanner.acceptName() as 'css' | 'xpath';
     scanner.expect('(');
@@ -62,7 +62,7 @@ function parseQuery(scanner: Scanner): Step {
   });
 }
 
-function parseStep(scanner: Scanner): Step {
+function parseStep(scanner: Scanner): PathStep {
   return spanned(scanner, () => {
     scanner.accept('.');
     if (scanner.accept('?') ?? scanner.accept('*')) return { kind: 'levels' };

@@ -1,6 +1,6 @@
 // XPath as retrieval rules write it: `%name%` is a variable, and `'%synonym%'` compares as folded whole words.
 import { compileXPath, xpathString, type XPathFunction, type XPathQuery } from '../../../page/xpath/compile.js';
-import { parseXPath, type Expression, type Step } from '../../../page/xpath/parser.js';
+import { parseXPath, type Expression, type LocationStep } from '../../../page/xpath/parser.js';
 import { UsageError, type Place } from '../../../syntax/problem.js';
 import { suggest } from '../../../syntax/suggest.js';
 import { fold } from '../../../values/fold.js';
@@ -32,7 +32,7 @@ const isSynonym = (expression?: Expression): boolean =>
 const predicatesOf = (predicates: readonly Expression[]): string =>
   predicates.map((each) => `[${rewritten(each)}]`).join('');
 
-function stepOf({ axis, test, predicates }: Step): string {
+function stepOf({ axis, test, predicates }: LocationStep): string {
   return `${axis}::${test.kind === 'name' ? test.name : `${test.kind}()`}${predicatesOf(predicates)}`;
 }
 

@@ -33,7 +33,7 @@ interface Group {
   key?: string;
 }
 
-const DOUBT = { from: 0.2, to: 0.8 };
+const UNSURE = { from: 0.2, to: 0.8 };
 /** How many things of one name are tried for a newcomer, which bounds the time where thousands share a name. */
 const MOST_NAMESAKES = 20;
 
@@ -59,7 +59,7 @@ export function matchItems(items: readonly Item[], options: MatchOptions): Match
       merged: grouping.areTogether(first, second),
     }))
     .filter(({ first, second, confidence, merged }) =>
-      merged ? confidence < DOUBT.to && !grouping.areAlike(first, second) : confidence >= DOUBT.from,
+      merged ? confidence < UNSURE.to && !grouping.areAlike(first, second) : confidence >= UNSURE.from,
     );
   return { groups: grouping.groups(), doubtful: doubtful.sort((a, b) => a.first - b.first || a.second - b.second) };
 }

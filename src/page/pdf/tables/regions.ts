@@ -7,7 +7,7 @@ import { cellPhrases, columnsOf, columnsUnder, spansColumns, withLine } from './
 import { type PdfTable, range } from './table.js';
 
 /** From `start` up to but excluding `end`, among the lines that were searched. */
-export interface Region {
+export interface TableArea {
   readonly start: number;
   readonly end: number;
   readonly table: PdfTable;
@@ -52,8 +52,8 @@ export function findRegions(
   lines: readonly Line[],
   rules: readonly Box[],
   read: (region: readonly Line[]) => PdfTable | undefined,
-): Region[] {
-  const regions: Region[] = [];
+): TableArea[] {
+  const regions: TableArea[] = [];
   const taken = new Set<number>();
   const tried = new Set<number>();
   for (const { first, second } of seedsOf(lines)) {
