@@ -1,3 +1,4 @@
+// A guess about a page as a choice among candidates, which a model ranks by their features.
 import type { Page } from '../page/page.js';
 import { perTree } from '../page/tree.js';
 import { remember } from '../values/lazy.js';
@@ -7,12 +8,23 @@ export interface Candidate {
   readonly features: Features;
 }
 
-export type Ranked<T> = T & { readonly probability: number };
+export interface Ranked<T> {
+  readonly candidate: T;
+  readonly probability: number;
+}
+
+/** The features of a candidate while its evidence is still being gathered. */
+export type DraftFeatures = Record<string, number | boolean>;
+
+/** Adds one to a feature, and gives the sum. */
+export function count(features: DraftFeatures, name: string): number {
+  return (features[name] = Number(features[name] ?? 0) + 1);
+}
 
 /** The candidates with their probabilities, the likeliest first. Equals keep their order. */
 export function rank<T extends Candidate>(model: Model, candidates: readonly T[]): Ranked<T>[] {
   return candidates
-    .map((candidate) => ({ ...candidate, probability: model.probability(candidate.features) }))
+    .map((candidate) => ({ candidate, probability: model.probability(candidate.features) }))
     .sort((a, b) => b.probability - a.probability);
 }
 

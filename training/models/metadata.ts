@@ -95,7 +95,7 @@ const titled = await train(
   (one, found) => {
     const page = pageOf(one);
     return {
-      title: rank(titleModel, found)[0]?.text ?? '',
+      title: rank(titleModel, found)[0]?.candidate.text ?? '',
       authors: authorCandidates(page),
       dates: publishedCandidates(page),
     };

@@ -3,35 +3,26 @@ import weights from '../../../data/models/authors.json' with { type: 'json' };
 import type { Page } from '../../page/page.js';
 import { NONE, type NodeId } from '../../page/tree.js';
 import { squeezed } from '../../values/fold.js';
-import { perPage, rank, type Candidate, type Ranked } from '../choice.js';
+import { count, perPage, rank, type Candidate, type DraftFeatures } from '../choice.js';
 import { propertyTexts, textsOf } from '../embedded-data.js';
 import { Model } from '../model.js';
-import type { TextRun } from '../text-index.js';
+import { bylinesOf, isPointedOut, LINES_AROUND_TITLE, type Byline, type NameList } from './bylines.js';
 import { declaredOf } from './declared.js';
 import { Mark, marksOf } from './marks.js';
-import {
-  declaredNames,
-  isGroupName,
-  isJobTitle,
-  isPersonName,
-  leadIn,
-  namesIn,
-  withoutHonorific,
-  type Lead,
-} from './names.js';
-import { surroundingsOf, type DraftFeatures, type Surroundings } from './surroundings.js';
+import { declaredNames, isGroupName, isJobTitle, isPersonName, leadIn, withoutHonorific } from './names.js';
+import { surroundingsOf, type Surroundings } from './surroundings.js';
 
 export interface Author extends Candidate {
   readonly name: string;
   readonly node: NodeId;
-  /** The lists of names that it is in, by line or by declaring source, with its place in each. */
-  readonly lists: ReadonlyMap<unknown, number>;
+  /** The lists of names that it is in. */
+  readonly lists: ReadonlySet<NameList>;
 }
 
 interface Draft extends Author {
   name: string;
   node: NodeId;
-  readonly lists: Map<unknown, number>;
+  readonly lists: Set<NameList>;
   readonly features: DraftFeatures;
   /** The run that shows it best. */
   shown?: { readonly run: number; readonly cost: number };
@@ -39,25 +30,19 @@ interface Draft extends Author {
 
 export const authorsModel = new Model('authors', weights);
 
-const AUTHOR_TAG = /(?:^|[.:_-])(?:authors?|creator|byl|byline)(?:_name)?$/;
-const PROFILE_LINK =
-  /\/(?:authors?|autor(?:e[ns]?)?|auteurs?|by|writers?|contributors?|journalists?|people|staff|team|profiles?|users?|u|members?)[/.]|[?&]author=|\/@[\w.-]+\/?$|memberlist|action=profile/i;
-const MAY_LEAD = /\b(?:by|von|par|por|door|przez|d[ie]|a[vf]|od|words|text|story)\b|aut[eho]|writer|:|[^\0-\u024f]/i;
-const LINES_AROUND_TITLE = { above: 4, below: 12 };
-const LONGEST_BYLINE = 200;
-const MOST_NAMES = 60;
-/** Below this probability a page is taken to name no author. */
-const LEAST_PROBABILITY = 0.15;
-/** The same for a name that stands in one list with the likeliest. */
-const LEAST_FOR_COAUTHOR = 0.1;
+const AUTHOR_TAG = /^(?!twitter|fediverse)(?:.*[.:_-])?(?:authors?|creator|byl|byline)(?:_name)?$/;
+const MOST_NAMES = 100;
+/** Teasers and comments declare authors too. The first few are enough to show that. */
+const MOST_OTHER_ENTITIES = 3;
+/** Below these probabilities a page is taken to name no author. A name that it declares as one is no invention. */
+const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2 };
 
-const count = (features: DraftFeatures, name: string): number => (features[name] = Number(features[name] ?? 0) + 1);
+const keyOf = (name: string): string => squeezed(withoutHonorific(name));
 
 class AuthorSearch {
   private readonly drafts = new Map<string, Draft>();
   private readonly surroundings: Surroundings;
-  private readonly listSizes = new Map<unknown, number>();
-  private markedCount = 0;
+  private pointedOut = 0;
 
   constructor(private readonly page: Page) {
     this.surroundings = surroundingsOf(page);
@@ -65,22 +50,22 @@ class AuthorSearch {
 
   candidates(): Author[] {
     this.addDeclared();
-    const declaredCount = this.drafts.size;
-    this.addShown();
-    const siteNames = declaredOf(this.page.tree).siteNames.map(squeezed);
-    const drafts = [...this.drafts];
-    const some = (test: (features: DraftFeatures) => unknown): number =>
-      drafts.filter(([, { features }]) => test(features)).length;
+    const declared = [...this.drafts.values()].map(({ name }) => name);
+    for (const byline of bylinesOf(this.page, declared)) this.addShown(byline);
+    const drafts = [...this.drafts.values()];
+    const keys = [...this.drafts.keys()];
+    const siteNames = declaredOf(this.page.tree).siteKeys;
+    const some = (name: string, other = name): number => drafts.filter(({ features }) => features[name] && features[other]).length;
     const ofPage = {
-      ...this.surroundings.features,
-      declaredNames: declaredCount,
-      declaredAndShown: some((features) => features.sources && features.showings),
-      declaredPersons: some((features) => features.sources && features.isPersonName),
-      leadNames: some((features) => features.afterLead),
-      markedNames: this.markedCount,
+      declaredNames: declared.length,
+      declaredAndShown: some('sources', 'showings'),
+      declaredPersons: some('sources', 'isPersonName'),
+      creditedNames: some('credited with writing'),
+      pointedOutNames: this.pointedOut,
     };
-    for (const [key, { name, features, shown, lists }] of drafts) {
-      Object.assign(features, ofPage, {
+    for (const [place, { name, features, shown, lists }] of drafts.entries()) {
+      const key = keys[place]!;
+      Object.assign(features, this.surroundings.features, ofPage, {
         words: name.split(' ').length,
         length: name.length,
         isGroupName: isGroupName(name),
@@ -89,155 +74,82 @@ class AuthorSearch {
         hasDigitOrSign: /[\d_@]/.test(name),
         isSiteName: siteNames.includes(key),
         holdsSiteName: siteNames.some((site) => site.length > 2 && (key.includes(site) || site.includes(key))),
-        isPartOfName: drafts.some(
-          ([other, draft]) => other !== key && other.includes(key) && draft.features.isPersonName,
-        ),
-        holdsDeclaredName: drafts.some(
-          ([other, draft]) => other !== key && key.includes(other) && draft.features.sources,
-        ),
-        listSize: Math.max(...[...lists.keys()].map((list) => this.listSizes.get(list)!)),
+        isPartOfName: keys.some((other, at) => at !== place && other.includes(key) && drafts[at]!.features.isPersonName),
+        holdsDeclaredName: keys.some((other, at) => at !== place && at < declared.length && key.includes(other)),
+        listSize: Math.max(...[...lists].map(({ names }) => names.length)),
+        placeInList: Math.min(...[...lists].map(({ names }) => Math.max(0, names.indexOf(name)))),
       });
       if (shown) this.describeRun(features, shown.run);
     }
-    return drafts.map(([, draft]) => draft);
+    return drafts;
   }
 
-  private draftOf(name: string, node: NodeId, list: unknown): Draft | undefined {
-    const key = squeezed(withoutHonorific(name));
+  private draftOf(name: string, node: NodeId, list: NameList): Draft | undefined {
+    const key = keyOf(name);
     if (!this.drafts.has(key) && key && this.drafts.size < MOST_NAMES)
-      this.drafts.set(key, { name, node, lists: new Map(), features: { isPersonName: isPersonName(name) } });
+      this.drafts.set(key, { name, node, lists: new Set(), features: { isPersonName: isPersonName(name) } });
     const draft = this.drafts.get(key);
-    if (draft && !draft.lists.has(list)) {
-      const place = this.listSizes.get(list) ?? 0;
-      draft.lists.set(list, place);
-      this.listSizes.set(list, place + 1);
-    }
+    draft?.lists.add(list);
     return draft;
+  }
+
+  /** Adds the values of one tag or property. Gives the features of the names in each. */
+  private declare(source: string, values: readonly { text: string; node: NodeId }[]): DraftFeatures[][] {
+    const joint = values.length > 1 ? 'markup' : /\s(?:and|&)\s/.test(values[0]!.text) ? 'and' : 'comma';
+    const list: NameList = { names: [], joint };
+    return values.slice(0, MOST_NAMES).map(({ text, node }) =>
+      declaredNames(text).flatMap((name) => {
+        list.names.push(name);
+        const features = this.draftOf(name, node, list)?.features;
+        if (features && count(features, source) === 1) count(features, 'sources');
+        return features ?? [];
+      }),
+    );
   }
 
   private addDeclared(): void {
     const declared = declaredOf(this.page.tree);
-    const add = (source: string, text: string, node: NodeId, list: unknown): DraftFeatures[] =>
-      declaredNames(text).flatMap((name) => {
-        const features = this.draftOf(name, node, list)?.features;
-        if (features && count(features, source) === 1) count(features, 'sources');
-        return features ? [features] : [];
-      });
-    for (const { name, content, node } of declared.metaTags) {
-      const isLabelled = /^twitter:data\d$/.test(name) && leadIn(declared.meta(name.replace('data', 'label')) ?? '');
-      if (isLabelled) add('socialTag', content, node, name);
-      else if (AUTHOR_TAG.test(name) && !name.startsWith('twitter:'))
-        add(
-          name === 'author' ? 'authorTag' : name.startsWith('citation') ? 'citationTag' : 'otherTag',
-          content,
-          node,
-          name,
-        );
+    for (const [name, tags] of declared.metaTags) {
+      const isLabelled = name.startsWith('twitter:data') && leadIn(declared.meta(name.replace('data', 'label')) ?? '');
+      if (!isLabelled && !AUTHOR_TAG.test(name)) continue;
+      const source = isLabelled ? 'social' : name === 'author' ? name : name.startsWith('citation') ? 'citation' : 'other';
+      this.declare(`${source} tag`, tags.map(({ content, node }) => ({ text: content, node })));
     }
     let others = 0;
     for (const entity of declared.entities) {
       const statements = entity.properties.get('author') ?? entity.properties.get('creator');
       const role = statements && declared.roleOf(entity);
-      if (!statements || (role === 'other' && ++others > 3)) continue;
-      for (const statement of statements) {
-        const texts = statement.entity ? propertyTexts(statement.entity, 'name') : [];
-        for (const features of add(`of ${role}`, texts[0] ?? textsOf(statement)[0] ?? '', statement.node, entity)) {
-          features.isOrganization ||= statement.entity?.types.some((type) => type.endsWith('Organization')) ?? false;
+      if (!statements?.length || (role === 'other' && ++others > MOST_OTHER_ENTITIES)) continue;
+      const values = statements.map((statement) => ({
+        text: (statement.entity && propertyTexts(statement.entity, 'name')[0]) ?? textsOf(statement)[0] ?? '',
+        node: statement.node,
+      }));
+      for (const [place, named] of this.declare(`of ${role}`, values).entries()) {
+        for (const features of named) {
+          features.isOrganization ||= statements[place]!.entity?.types.some((type) => type.endsWith('Organization')) ?? false;
           features.ofFirstWork ||= entity === declared.works[0];
         }
       }
     }
   }
 
-  private addShown(): void {
-    const { surroundings } = this;
-    const { tree, runs } = surroundings.index;
-    const marks = marksOf(tree);
-    const declared = [...this.drafts.values()].map(({ name }) => name);
-    let lead: Lead | undefined;
-    let list = NONE;
-    for (let place = 0; place < runs.length; place++) {
-      const run = runs[place]!;
-      const { text, line, link, node } = run;
-      const handed = lead;
-      lead = undefined;
-      const distance = surroundings.linesFromTitle(line);
-      if (text.length > LONGEST_BYLINE || distance === 0) continue;
-      // A comma or "and" carries a list of names on to the next run.
-      if (/^(?:[,;:&]|,? ?(?:and|und|et|y|e|og|och))$/i.test(text)) {
-        lead = handed ?? (list === NONE ? undefined : { rest: '', credits: 'unclear' });
-        continue;
-      }
-      const isNearTitle = distance >= -LINES_AROUND_TITLE.above && distance <= LINES_AROUND_TITLE.below;
-      const isMarked = (marks.near(node) & (Mark.author | Mark.user)) !== 0;
-      const own =
-        text.length < LONGEST_BYLINE / 2 || isNearTitle || isMarked
-          ? this.leadOf(text, isNearTitle || isMarked)
-          : undefined;
-      if (own && !own.rest) {
-        [lead, list] = [own, NONE];
-        continue;
-      }
-      const isProfile = link !== NONE && text.length < 50 && this.isProfileLink(link);
-      const announced = own ?? handed;
-      const isOffered = announced || isMarked || isProfile || declared.includes(text);
-      const names =
-        isOffered || isNearTitle
-          ? namesIn(own?.rest ?? text).filter(
-              (name) => isOffered || isPersonName(name) || isGroupName(name) || link !== NONE,
-            )
-          : [];
-      const continues =
-        list !== NONE && !own && (handed || runs[place - 1]!.line === line || this.isTwin(runs[place - 1]!, run));
-      list = names.length === 0 ? NONE : continues ? list : place;
-      for (const name of names) {
-        const draft = this.draftOf(name, node, list);
-        if (draft) this.show(draft, name, place, { announced, isMarked, isProfile });
-      }
-      if (names.length > 0 && announced && /(?:,|&|\band)$/.test(text)) lead = announced;
-    }
-  }
-
-  /** "By" is common in prose, so away from a byline it counts only where it plainly credits someone. */
-  private leadOf(text: string, mayBeByline: boolean): Lead | undefined {
-    const lead = MAY_LEAD.test(text) ? leadIn(text) : undefined;
-    return lead && (mayBeByline || (lead.credits === 'writing' && !/^\p{Ll}+ /u.test(lead.rest))) ? lead : undefined;
-  }
-
-  private isProfileLink(link: NodeId): boolean {
-    const { tree } = this.page;
-    return (
-      PROFILE_LINK.test(tree.attribute(link, 'href')!) || (tree.attribute(link, 'rel')?.includes('author') ?? false)
-    );
-  }
-
-  /** Whether two runs are marked up alike, as the names of a list are. */
-  private isTwin(one: TextRun, other: TextRun): boolean {
-    const { tree } = this.page;
-    const [a, b] = [tree.parent[one.node]!, tree.parent[other.node]!];
-    return tree.tag[a] === tree.tag[b] && tree.attribute(a, 'class') === tree.attribute(b, 'class');
-  }
-
-  private show(
-    draft: Draft,
-    name: string,
-    run: number,
-    how: { announced?: Lead; isMarked: boolean; isProfile: boolean },
-  ): void {
-    const { features } = draft;
+  private addShown(byline: Byline): void {
+    const { name, run, credits } = byline;
     const { node, line } = this.surroundings.index.runs[run]!;
-    const isCredited = how.announced?.credits === 'writing';
+    const draft = this.draftOf(name, node, byline.list);
+    if (!draft) return;
+    const { features } = draft;
     count(features, 'showings');
-    if (how.announced) count(features, isCredited ? 'afterLead' : `after ${how.announced.credits} lead`);
-    if (how.isProfile) count(features, 'profileLinks');
-    if (how.isMarked) count(features, 'markedShowings');
-    const isSignalled = isCredited || how.isProfile || how.isMarked;
-    if (isSignalled && this.surroundings.linesFromTitle(line) > -LINES_AROUND_TITLE.above)
-      features.signalledPlace ??= ++this.markedCount;
-    const cost = this.surroundings.costOf(line) + (isSignalled ? 0 : LINES_AROUND_TITLE.below);
+    if (credits) count(features, `credited with ${credits}`);
+    if (byline.isProfile) count(features, 'profileLinks');
+    if (byline.isMarked) count(features, 'markedShowings');
+    if (isPointedOut(byline) && this.surroundings.linesFromTitle(line) >= -LINES_AROUND_TITLE.above)
+      features.pointedOutPlace ??= ++this.pointedOut;
+    const cost = this.surroundings.costOf(line) + (isPointedOut(byline) ? 0 : LINES_AROUND_TITLE.below);
     if (draft.shown && draft.shown.cost <= cost) return;
     draft.shown = { run, cost };
     draft.node = node;
+    // Capitals are the style of the page, not the spelling of the name.
     if (name !== name.toUpperCase()) draft.name = name;
   }
 
@@ -245,37 +157,46 @@ class AuthorSearch {
     const { tree, runs, lines } = this.surroundings.index;
     const { node, line, link, heading, isBold, text } = runs[place]!;
     const own = marksOf(tree).own(node) | (link === NONE ? 0 : marksOf(tree).own(link));
-    const neighbours = runs.slice(Math.max(0, place - 3), place + 5);
+    const neighbours = runs.slice(Math.max(0, place - 3), place + 5).filter((run) => run.text.length < 60);
     this.surroundings.describe(features, node, line);
-    Object.assign(features, {
-      isLink: link !== NONE,
-      linksToTopic: link !== NONE && /categor|\/tags?\/|topics?\/|forums?\/|^#/.test(tree.attribute(link, 'href')!),
-      isHeading: heading !== NONE,
-      isBold,
-      ownAuthor: (own & Mark.author) !== 0,
-      ownName: (own & Mark.name) !== 0,
-      ownRole: (own & (Mark.role | Mark.title)) !== 0,
-      textBeside: text.length - Number(features.length),
-      runsInLine: lines[line]!.to - lines[line]!.from,
-      besideDate: neighbours.some((run) => run.text.length < 60 && /\b20\d\d\b|\bago\b/.test(run.text)),
-      besideReadingTime: neighbours.some((run) => run.text.length < 40 && /\bmin(?:ute)?s?\b/i.test(run.text)),
-      beforeJobTitle: isJobTitle(runs[place + 1]?.text.slice(0, 60) ?? ''),
-    });
+    features.isLink = link !== NONE;
+    features.linksToTopic = link !== NONE && /categor|\/tags?\/|topics?\/|forums?\/|^#/.test(tree.attribute(link, 'href')!);
+    features.isHeading = heading !== NONE;
+    features.isBold = isBold;
+    features.ownAuthor = (own & Mark.author) !== 0;
+    features.ownName = (own & Mark.name) !== 0;
+    features.ownRole = (own & (Mark.role | Mark.title)) !== 0;
+    features.textBeside = text.length - Number(features.length);
+    features.runsInLine = lines[line]!.to - lines[line]!.from;
+    features.besideDate = neighbours.some((run) => /\b20\d\d\b|\bago\b/.test(run.text));
+    features.besideReadingTime = neighbours.some((run) => /\bmin(?:ute)?s?\b/i.test(run.text));
+    features.beforeJobTitle = isJobTitle(runs[place + 1]?.text.slice(0, 60) ?? '');
   }
 }
 
 export const authorCandidates = (page: Page): Author[] => new AuthorSearch(page).candidates();
 
 /** The likeliest name with those that are listed beside it, in the list's order. */
-export function chooseAuthors(candidates: readonly Author[]): Ranked<Author>[] {
+export function chooseAuthors(candidates: readonly Author[]): Author[] {
   const ranked = rank(authorsModel, candidates);
-  const [best] = ranked;
-  if (!best || best.probability < LEAST_PROBABILITY) return [];
-  const likely = ranked.filter(({ probability }) => probability >= LEAST_FOR_COAUTHOR);
-  const lists = [...best.lists.keys()].map((list) =>
-    likely.filter(({ lists }) => lists.has(list)).sort((a, b) => a.lists.get(list)! - b.lists.get(list)!),
-  );
-  return lists.reduce((longest, list) => (list.length > longest.length ? list : longest));
+  const isLikely = ({ candidate, probability }: (typeof ranked)[number]): boolean =>
+    probability >= LEAST_PROBABILITY[candidate.features.sources ? 'declared' : 'shown'];
+  const best = ranked.find(isLikely)?.candidate;
+  if (!best) return [];
+  const byKey = new Map(ranked.map((one) => [keyOf(one.candidate.name), one]));
+  const lists = [...best.lists].map(({ names, joint }) => {
+    const members = [...new Set(names.flatMap((name) => byKey.get(keyOf(name)) ?? []))];
+    const isCertain = joint !== 'comma' || members.length > 2;
+    return members
+      .filter((one) => {
+        const { features } = one.candidate;
+        if (one.candidate === best) return true;
+        if (features['credited with other'] && !features['credited with writing']) return false;
+        return isCertain ? (features.isPersonName && !features.isSiteName) || isLikely(one) : one.probability > 0.5;
+      })
+      .map(({ candidate }) => candidate);
+  });
+  return lists.reduce((longest, list) => (list.length > longest.length ? list : longest), [best]);
 }
 
 export const authorsOf = perPage((page) => chooseAuthors(authorCandidates(page)));

@@ -20,7 +20,7 @@ const WRITING =
   /^$|writ|post|publi|word|story|author|start|ask|submit|report|creat|escri|écri|geschr|verfasst|text|art[ií]|\d/i;
 
 const CUT =
-  /\s*(?:[|·•／]|\s[-–—/]\s|\s[(<[]|\s[-–—]$|\s(?:on|in|at|for|from|am|le|el|updated|published|posted|last updated)(?:[\s:]|$)|,?\s(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? )?\d)/u;
+  /\s*(?:[|·•／]|\s[-–—/]\s|\s[(<[]|\s[-–—]$|(?<=\s\S+)\s(?:[Ff]or|from)\s|\s(?:on|in|at|am|le|el|updated|published|posted|last updated)(?:[\s:]|$)|,?\s(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? )?\d)/u;
 const JOINER = /\s*[,;、，]\s*(?:(?:and|&)\s+)?|\s+(?:and|AND|And|&|und|et|y|e|en|og|och|i|и|ve|with)\s+/u;
 const PARTICLE = anyOf(`van von de del della der den di da do dos das du la le el al bin ibn ter ten zu af y`);
 const CAPITALISED = String.raw`(?:(?:d'|d’|al-|el-)?\p{Lu}[\p{L}\p{M}'’.-]*|["“]\p{L}+["”])`;
@@ -30,7 +30,7 @@ const DEGREE =
   /^(?:\p{Lu}[\p{Lu}.®™/-]{1,7}|Ph\.? ?D\.?|[MB]\.?Sc\.?|Psy\.?D\.?|Pharm\.?D\.?|Ed\.?D\.?|Esq\.?|Jr\.?|Sr\.?)(?: \p{Lu}{2,6})*$/u;
 const JOB = new RegExp(
   `(?:^|[ -])(?:${anyOf(`
-    editors? writers? reporters? correspondents? journalist contributor columnist director manager founder ceo cto cmo
+    editors? attorney writers? reporters? correspondents? journalist contributor columnist director manager founder ceo cto cmo
     president officer specialist analyst engineer expert consultant professor head lead senior chief strategist
     marketer coach advocate producer intern moderator dietitian redakteur(?:in)? korrespondent(?:in)? journaliste`)})(?:$| )`,
   'i',
@@ -42,7 +42,7 @@ const NO_NAME = new RegExp(
     share follow subscribe comments? repl(?:y|ies) read min minutes? views? posts? posted published updated written
     authors? by about contact e-?mail print login log sign more all home ago twitter facebook linkedin instagram
     categor(?:y|ies) tags? articles? profile bio joined members? table contents? how what why your you our this is are
-    reviewed save copy link menu search next previous back date time unknown null undefined`)})(?:$|[\\s:])|^https?:|^[^\\p{L}]*$|[?!:]$`,
+    reviewed save copy link menu search next previous back date time unknown null undefined`)})(?:$|[\\s:])|^https?:|^(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\\.?$|^(?:image|photo|foto)s?\\b|^[^\\p{L}]*$|[?!:]$`,
   'iu',
 );
 const HONORIFIC = /^(?:dr|prof|mr|mrs|ms)\.? /i;

@@ -6,12 +6,12 @@ import { NONE, type NodeId } from '../../page/tree.js';
 import { scan, settle } from '../../values/find.js';
 import type { LocaleHints } from '../../values/locale.js';
 import { valueUnder, type Match } from '../../values/match.js';
-import { perPage, rank, type Candidate, type Ranked } from '../choice.js';
+import { count, perPage, rank, type Candidate, type DraftFeatures } from '../choice.js';
 import { Model } from '../model.js';
 import { declaredOf } from './declared.js';
 import { languageOfPage } from './language.js';
 import { leadIn } from './names.js';
-import { surroundingsOf, type DraftFeatures, type Surroundings } from './surroundings.js';
+import { surroundingsOf, type Surroundings } from './surroundings.js';
 
 export interface Published extends Candidate {
   /** An ISO 8601 day, with the time if the page declares it. */
@@ -50,16 +50,17 @@ const PROPERTIES = {
 };
 const DAY_IN_ADDRESS = /(?<!\d)((?:19|20)\d\d)[/-]?(\d\d)(?:[/-]?(\d\d))?(?!\d)/;
 const MAY_BE_DATE = /(?:19|20|25)\d\d|\d[./-]\d\d?[./-]\d\d|[年년]/;
+const HAS_DAY = /(?<!\d)\d\d?(?!\d)/;
 const LONGEST_LINE = { nearTitle: 200, elsewhere: 90 };
 const LINES_AROUND_TITLE = 15;
 /** Lines with a date that are read before the title, and in all. A list may have thousands. */
-const MOST_LINES = { above: 8, all: 30 };
+const MOST_LINES = { above: 4, all: 12 };
 const FIRST_YEAR = '1900';
 const DAY = 24 * 60 * 60 * 1000;
-/** Below this probability a page is taken to give no date. */
-const LEAST_PROBABILITY = 0.15;
+/** Below these probabilities a page is taken to give no date. A day that it declares as such is no invention. */
+const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2 };
 
-const count = (features: DraftFeatures, name: string): number => (features[name] = Number(features[name] ?? 0) + 1);
+
 
 class DateSearch {
   private readonly drafts = new Map<string, Draft>();
@@ -76,7 +77,7 @@ class DateSearch {
     this.addDeclared();
     this.addTimeElements();
     this.addShown();
-    const address = URL.parse(declaredOf(this.page.tree).address ?? this.page.url ?? '');
+    const address = declaredOf(this.page.tree).address ?? URL.parse(this.page.url ?? '');
     const path = address?.protocol.startsWith('http') ? address.pathname : '';
     const [, year, month, day] = DAY_IN_ADDRESS.exec(path) ?? [];
     if (day) this.declare('inAddress', `${year}-${month}-${day}`, 0);
@@ -130,7 +131,8 @@ class DateSearch {
 
   private addDeclared(): void {
     const declared = declaredOf(this.page.tree);
-    for (const { name, content, node } of declared.metaTags) {
+    for (const [name, tags] of declared.metaTags) {
+      const { content, node } = tags[0]!;
       if (!DATE_TAG.test(name) || OTHER_EVENT.test(name) || !/\d{4}/.test(content)) continue;
       const event = MODIFIED.test(name) ? 'modified' : PUBLISHED.test(name) ? 'published' : 'dated';
       this.declare(`${event} tag`, content, node, event);
@@ -195,7 +197,7 @@ class DateSearch {
               .slice(from, place + 1)
               .map((run) => run.text.slice(-20))
               .join(' ');
-      const matches = scan('date', text, this.hints).filter(({ loose, start }) => !loose || start === 0);
+      const matches = HAS_DAY.test(text) ? scan('date', text, this.hints).filter(({ loose, start }) => !loose || start === 0) : [];
       if (matches.length > 0) seen++;
       const lineLength = runs
         .slice(Math.max(lines[line]!.from, place - 8), Math.min(lines[line]!.to, place + 8))
@@ -267,9 +269,10 @@ class DateSearch {
 
 export const publishedCandidates = (page: Page): Published[] => new DateSearch(page).candidates();
 
-export function choosePublished(candidates: readonly Published[]): Ranked<Published> | undefined {
-  const [best] = rank(publishedModel, candidates);
-  return best && best.probability >= LEAST_PROBABILITY ? best : undefined;
+export function choosePublished(candidates: readonly Published[]): Published | undefined {
+  return rank(publishedModel, candidates).find(
+    ({ candidate, probability }) => probability >= LEAST_PROBABILITY[candidate.features.published ? 'declared' : 'shown'],
+  )?.candidate;
 }
 
 export const publishedOf = perPage((page) => choosePublished(publishedCandidates(page)));

@@ -1,17 +1,17 @@
 // Where a byline or a date stands on its page: the features that the two share.
 import type { Page } from '../../page/page.js';
 import { NONE, type NodeId } from '../../page/tree.js';
-import { perPage } from '../choice.js';
+import { perPage, type DraftFeatures } from '../choice.js';
 import { textIndexOf, type TextIndex } from '../text-index.js';
 import { declaredOf } from './declared.js';
 import { markFeatures, marksOf } from './marks.js';
 import { titleLineOf } from './title.js';
 
-export type DraftFeatures = Record<string, number | boolean>;
+
 
 const PROSE_LENGTH = 120;
-/** The distance from a title that the page does not show. */
-const FAR = 1000;
+const LINES_BEFORE_PROSE = 6;
+
 const addNearMarks = markFeatures('near');
 const addOuterMarks = markFeatures('within');
 
@@ -20,6 +20,7 @@ class Surroundings {
   /** Those of the page as a whole. */
   readonly features: DraftFeatures;
   private readonly titleLine: number;
+  private readonly start: number;
   /** For each line, the characters of prose before it. */
   private readonly proseBefore: Int32Array;
 
@@ -27,14 +28,21 @@ class Surroundings {
     const { runs, lines } = (this.index = textIndexOf(page.tree));
     this.titleLine = titleLineOf(page);
     this.proseBefore = new Int32Array(lines.length + 1);
+    let linkedHeadings = 0;
     for (let line = 0; line < lines.length; line++) {
+      const { heading, link } = runs[lines[line]!.from]!;
+      if (heading !== NONE && link !== NONE) linkedHeadings++;
       let length = 0;
       for (let run = lines[line]!.from; run < lines[line]!.to; run++) length += runs[run]!.text.length;
       this.proseBefore[line + 1] = this.proseBefore[line]! + (length > PROSE_LENGTH ? length : 0);
     }
+    const firstProse = this.proseBefore.findIndex((length) => length > 0) - 1;
+    this.start = this.titleLine === NONE ? Math.max(0, firstProse - LINES_BEFORE_PROSE) - 0.5 : this.titleLine;
     const { works, ogType, entities } = declaredOf(page.tree);
     this.features = {
       works: works.length,
+      linkedHeadings,
+      prosePerLinkedHeading: this.proseBefore[lines.length]! / (linkedHeadings + 1),
       ogArticle: ogType === 'article',
       hasProduct: ogType.includes('product') || entities.some(({ types }) => types.includes('Product')),
       prose: this.proseBefore[lines.length]!,
@@ -43,9 +51,9 @@ class Surroundings {
     };
   }
 
-  /** How many lines below the title a line is: negative above it. */
+  /** How many lines below the title a line is: negative above it. With no title, the first prose stands in for it. */
   linesFromTitle(line: number): number {
-    return this.titleLine === NONE ? FAR + line : line - this.titleLine;
+    return line - this.start;
   }
 
   /** Of two places that show the same thing, the one with the lower cost is described to the model. */

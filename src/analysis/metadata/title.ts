@@ -5,7 +5,7 @@ import { Tag } from '../../page/tags.js';
 import { collapse } from '../../page/text.js';
 import { NONE, type NodeId, type Tree } from '../../page/tree.js';
 import { fold } from '../../values/fold.js';
-import { perPage, rank, type Candidate, type Ranked } from '../choice.js';
+import { perPage, rank, type Candidate, type DraftFeatures } from '../choice.js';
 import { propertyTexts } from '../embedded-data.js';
 import { Model } from '../model.js';
 import { textIndexOf, type Span, type TextIndex } from '../text-index.js';
@@ -24,7 +24,7 @@ interface Draft {
   node: NodeId;
   span?: Span;
   readonly words: readonly string[];
-  readonly features: Record<string, number | boolean>;
+  readonly features: DraftFeatures;
 }
 
 type Source = 'title' | 'social' | 'headline' | 'name';
@@ -32,13 +32,13 @@ type Source = 'title' | 'social' | 'headline' | 'name';
 export const titleModel = new Model('title', weights);
 
 const SEPARATOR = /(\s+(?:[-–—·•»«›>/~]|::|--|\/\/)\s+|\s*[|｜]\s*|:\s+|(?<=\p{sc=Han})[-_](?=\p{sc=Han}))/u;
-const TITLE_TAGS: Readonly<Record<string, Source>> = {
-  'og:title': 'social',
-  'twitter:title': 'social',
-  citation_title: 'headline',
-  'dc.title': 'headline',
-  'dcterms.title': 'headline',
-};
+const TITLE_TAGS = [
+  ['og:title', 'social'],
+  ['twitter:title', 'social'],
+  ['citation_title', 'headline'],
+  ['dc.title', 'headline'],
+  ['dcterms.title', 'headline'],
+] as const;
 const ANCHOR_MARK = /^[¶#§🔗\u200b\ue000-\uf8ff]+$/u;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^ \p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
@@ -79,17 +79,12 @@ class TitleSearch {
   /** The words of the first title of each source, and of the first `h1`. */
   private readonly wholes: Partial<Record<Source | 'h1', readonly string[]>> = {};
   private readonly index: TextIndex;
-  private readonly siteNames: string[];
+  private readonly siteNames: readonly string[];
   private h1Count = 0;
 
   constructor(private readonly page: Page) {
-    const declared = declaredOf(page.tree);
-    const host = URL.parse(declared.address ?? page.url ?? '')?.hostname.replace(/^www\./, '') ?? '';
-    const labels = host.split('.').slice(0, -1);
     this.index = textIndexOf(page.tree);
-    this.siteNames = [...declared.siteNames, host, ...labels.filter((label) => label.length > 3)]
-      .map((name) => fold(name).replaceAll(' ', ''))
-      .filter(Boolean);
+    this.siteNames = declaredOf(page.tree).siteKeys;
   }
 
   candidates(): Title[] {
@@ -99,13 +94,14 @@ class TitleSearch {
     const drafts = [...this.drafts.values()];
     const isAgreed = ({ features }: Draft): boolean => Boolean(features.level && features.sources);
     const hasAgreed = drafts.some(isAgreed);
-    const path = wordsIn(URL.parse(declaredOf(this.page.tree).address ?? '')?.pathname ?? '');
+    const path = wordsIn(declaredOf(this.page.tree).address?.pathname ?? '');
     for (const { words, features } of drafts) {
       const squeezed = words.join('');
       Object.assign(features, {
         words: words.length,
         h1Count: this.h1Count,
         hasAgreed,
+        isNews: works.some(({ types }) => types.some((type) => type.includes('News'))),
         isArticle: works.length > 0 || ogType === 'article',
         isSiteName: this.siteNames.includes(squeezed),
         startsWithSiteName: this.siteNames.some((name) => squeezed.startsWith(name)),
@@ -145,8 +141,10 @@ class TitleSearch {
     const element = titleElementOf(tree);
     if (element !== NONE && tree.end[element]! > element + 1)
       this.addParts('title', collapse(tree.data(element + 1)), element);
-    for (const { name, content, node } of declared.metaTags)
-      if (Object.hasOwn(TITLE_TAGS, name)) this.addParts(TITLE_TAGS[name]!, content, node);
+    for (const [name, source] of TITLE_TAGS) {
+      const tag = declared.metaTags.get(name)?.[0];
+      if (tag) this.addParts(source, tag.content, tag.node);
+    }
     const product = declared.entities.find(({ types }) => types.includes('Product') || types.includes('ProductGroup'));
     for (const [source, entity] of [
       ['headline', declared.works[0]],
@@ -254,10 +252,10 @@ class TitleSearch {
 export const titleCandidates = (page: Page): Title[] => new TitleSearch(page).candidates();
 
 /** The candidates for the page's title, the likeliest first. */
-export const titlesOf = perPage((page): Ranked<Title>[] => rank(titleModel, titleCandidates(page)));
+export const titlesOf = perPage((page): Title[] => rank(titleModel, titleCandidates(page)).map(({ candidate }) => candidate));
 
 /** The line at which the page's own text starts, by the likeliest title that is shown, or `NONE`. */
 export function titleLineOf(page: Page): number {
-  const span = titlesOf(page).find((title) => title.span && !title.features.isSiteName)?.span;
+  const span = titlesOf(page).find(({ span, features }) => span && !features.isSiteName)?.span;
   return span ? textIndexOf(page.tree).runs[span.to - 1]!.line : NONE;
 }

@@ -4,7 +4,7 @@ import { resolveAddress } from '../../page/address.js';
 import type { Page } from '../../page/page.js';
 import type { NodeId } from '../../page/tree.js';
 import { perPage, rank, type Candidate, type Ranked } from '../choice.js';
-import { canonicalLinkOf, declaredOf } from '../metadata/declared.js';
+import { declaredOf } from '../metadata/declared.js';
 import { Model } from '../model.js';
 import { isSameList, pagedOf, stepBetween, type Paged } from './addresses.js';
 import { pagerLinksOf, type PagerLink } from './links.js';
@@ -34,7 +34,7 @@ function lastingRank({ features }: PagerLink): number {
 function ownAddressOf(page: Page): URL {
   const isWeb = /^https?:/.test(page.url ?? '');
   return (
-    (isWeb ? undefined : URL.parse(canonicalLinkOf(page.tree) ?? '')) ??
+    (isWeb ? undefined : declaredOf(page.tree).address) ??
     URL.parse(page.url ?? '') ??
     new URL(NO_ADDRESS)
   );

@@ -1,0 +1,122 @@
+// The places where a page shows a name that may be its author's.
+import type { Page } from '../../page/page.js';
+import { NONE, type NodeId, type Tree } from '../../page/tree.js';
+import type { TextRun } from '../text-index.js';
+import { Mark, marksOf } from './marks.js';
+import { isGroupName, isPersonName, leadIn, namesIn, type Lead } from './names.js';
+import { surroundingsOf, type Surroundings } from './surroundings.js';
+
+/** Names that are given together. After a mere comma may come an employer or a town as well as a colleague. */
+export interface NameList {
+  readonly names: string[];
+  joint: 'comma' | 'and' | 'markup';
+}
+
+export interface Byline {
+  readonly name: string;
+  /** Its place among the runs of the text index. */
+  readonly run: number;
+  readonly list: NameList;
+  /** What the words before it credit it with. */
+  readonly credits?: Lead['credits'];
+  /** Whether its markup calls it an author or a user, and whether it links to a person's page. */
+  readonly isMarked: boolean;
+  readonly isProfile: boolean;
+}
+
+export const LINES_AROUND_TITLE = { above: 4, below: 12 };
+/** Further from the title, only so many names are taken, and only those that their markup or a "By" points out. */
+const MOST_FAR_NAMES = 6;
+const LONGEST_RUN = { near: 200, far: 70 };
+const PROFILE_LINK =
+  /\/(?:authors?|autor(?:e[ns]?)?|auteurs?|by|writers?|contributors?|journalists?|people|staff|team|profiles?|users?|u|members?)[/.]|[?&]author=|\/@[\w.-]+\/?$|memberlist|action=profile/i;
+const MAY_LEAD_FAR = /\bby\b|^(?:v[oa]n|p[ao]r|door|text|words)\b|aut(?:h?o|eu)r|[:：]$|^[^\0-\u024f].{0,6}[:：/／]/i;
+const MAY_BE_NAME = /^[^\sa-z\d]\S*(?: \S+){0,3}$|^\S+$/;
+const JOINER = /^(?:[,;:]|,? ?(&|and|und|et|y|e|og|och))$/i;
+const CONJUNCTION = /\s(?:&|and|und|et|y|e|en|og|och|и|ve|with)(?:\s|$)/i;
+
+export const isPointedOut = ({ credits, isMarked, isProfile }: Byline): boolean =>
+  credits === 'writing' || isMarked || isProfile;
+
+class BylineSearch {
+  readonly found: Byline[] = [];
+  private readonly tree: Tree;
+  private readonly runs: readonly TextRun[];
+  /** What the run before has left open: a "By" or an "and" that awaits its name, and a list that may go on. */
+  private lead: Lead | undefined;
+  private list: NameList | undefined;
+  private isJoined = false;
+
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly declared: readonly string[],
+  ) {
+    ({ tree: this.tree, runs: this.runs } = surroundings.index);
+  }
+
+  search(): void {
+    const { runs, surroundings, found } = this;
+    let farNames = 0;
+    for (let place = 0; place < runs.length && farNames < MOST_FAR_NAMES; place++) {
+      const distance = surroundings.linesFromTitle(runs[place]!.line);
+      const isNear = distance >= -LINES_AROUND_TITLE.above && distance <= LINES_AROUND_TITLE.below;
+      if (distance === 0 || distance < -LINES_AROUND_TITLE.below) continue;
+      const before = found.length;
+      this.read(place, isNear);
+      if (!isNear && distance > 0 && found.length > before) farNames++;
+    }
+  }
+
+  private read(place: number, isNear: boolean): void {
+    const { lead: handed, list: open, isJoined, runs } = this;
+    const run = runs[place]!;
+    const { text, link, node } = run;
+    this.lead = this.list = undefined;
+    this.isJoined = false;
+    if (text.length > (isNear ? LONGEST_RUN.near : LONGEST_RUN.far)) return;
+    const joiner = handed || open ? JOINER.exec(text) : null;
+    if (joiner) {
+      [this.lead, this.list, this.isJoined] = [handed, open, open !== undefined];
+      if (open && joiner[1]) open.joint = 'and';
+      return;
+    }
+    const own = isNear || MAY_LEAD_FAR.test(text) ? leadIn(text) : undefined;
+    if (own && !own.rest) this.lead = own;
+    const credits = (own ?? handed)?.credits;
+    if (this.lead || !(isNear || credits || isJoined || MAY_BE_NAME.test(text))) return;
+
+    const isMarked = (marksOf(this.tree).near(node) & (Mark.author | Mark.user)) !== 0;
+    const isProfile = link !== NONE && this.isProfileLink(link);
+    const isOffered = isMarked || isProfile || isJoined || credits === 'writing' || (isNear && credits) || this.declared.includes(text);
+    if (!isOffered && !isNear) return;
+    const names = namesIn(own?.rest ?? text).filter((name) => isOffered || link !== NONE || isPersonName(name) || isGroupName(name));
+    if (names.length === 0) return;
+
+    const isTwin = open && !own && isProfile && this.found.at(-1)!.isProfile && this.looksAlike(runs[place - 1]!, run);
+    const list: NameList = open && !own && (isJoined || isTwin) ? open : { names: [], joint: 'comma' };
+    if (CONJUNCTION.test(text)) list.joint = 'and';
+    else if (list === open && link !== NONE && isProfile) list.joint = 'markup';
+    list.names.push(...names);
+    for (const name of names) this.found.push({ name, run: place, list, credits, isMarked, isProfile });
+    this.list = list;
+    this.isJoined = /(?:,|&|\band)$/.test(text);
+  }
+
+  private isProfileLink(link: NodeId): boolean {
+    const { tree } = this;
+    return PROFILE_LINK.test(tree.attribute(link, 'href')!) || (tree.attribute(link, 'rel')?.includes('author') ?? false);
+  }
+
+  private looksAlike(one: TextRun, other: TextRun): boolean {
+    const { tree } = this;
+    const [a, b] = [tree.parent[one.node]!, tree.parent[other.node]!];
+    return one.link !== other.link && tree.tag[a] === tree.tag[b] && tree.attribute(a, 'class') === tree.attribute(b, 'class');
+  }
+}
+
+/** `declared` are the names in the page's embedded data, which count wherever they are shown. */
+export function bylinesOf(page: Page, declared: readonly string[]): Byline[] {
+  const search = new BylineSearch(surroundingsOf(page), declared);
+  search.search();
+  return search.found;
+}
