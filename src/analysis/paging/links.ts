@@ -2,21 +2,27 @@
 import { Tag } from '../../page/tags.js';
 import { textOf } from '../../page/text.js';
 import { NONE, type NodeId, type Tree } from '../../page/tree.js';
+import { remember } from '../../values/lazy.js';
+import type { DraftFeatures } from '../choice.js';
 import { wordsOfName } from '../markup-names.js';
 import { textIndexOf, type TextIndex } from '../text-index.js';
-import { ARROWS, NAMES, wordingOf } from './wording.js';
+import { ARROWS, NAMES, speaksOfPaging, wordingOf } from './wording.js';
 
 export interface PagerLink {
   readonly node: NodeId;
   readonly href: string;
   /** The page number that it shows. */
   readonly number?: number;
-  readonly features: Record<string, number | boolean>;
+  readonly features: DraftFeatures;
 }
 
 const NUMBER = /^[[(|]?\s*(?:(?:page|seite|página|pagina|第)\s*)?(\d{1,5})\s*(?:[-–]\s*(\d{1,6})\s*)?[页頁\])|,]?$/i;
 const PAGED_HREF = /[?&/_-](?:page|paged|p|pg|start|offset)[=/-]?\d/i;
-const MAY_BE_NAMED = /next|nxt|older|forward|fwd|more|right|suivant|weiter|siguiente/i;
+const ENDS_IN_NUMBER = /(?:^|[\s[:])(\d{1,4})\]?[\s|,·[]*$/;
+const NAMED_NEXT = /next|older|load.?more/i;
+const NAMED_FORWARD = /next|nxt|older|forward|fwd|(?:arrow|chevron|angle|caret|icon).?right|right.?arrow|suivant|weiter|siguiente/i;
+const MORE = /more|page/i;
+const ANY_ARROW = new RegExp(Object.values(ARROWS).map(({ source }) => source).join('|'));
 const LEADS_NOWHERE = /^(?:#|javascript:|mailto:|tel:|$)/i;
 const LABELS = ['aria-label', 'title'];
 const LONGEST_TEXT = 40;
@@ -25,10 +31,15 @@ const MOST_NODES = 16;
 const PAGER_LEVELS = 4;
 const RUNS_AROUND = 12;
 
+/** The page number, or the range of items, that a run of text ends in. */
+function numberIn(text: string): { first: number; last: number } | undefined {
+  const [, first, last = first] = (text.length <= LONGEST_TEXT && /\d/.test(text) && (NUMBER.exec(text) ?? ENDS_IN_NUMBER.exec(text))) || [];
+  return first === undefined ? undefined : { first: Number(first), last: Number(last) };
+}
+
 class LinkReader {
   private readonly index: TextIndex;
-  /** Most texts come again and again, and few of them speak of paging. */
-  private readonly verdicts = new Map<string, boolean>();
+  private readonly surroundings = new Map<NodeId, string>();
 
   constructor(private readonly tree: Tree) {
     this.index = textIndexOf(tree);
@@ -39,32 +50,24 @@ class LinkReader {
     const isNext = /\bnext\b/i.test(tree.attribute(node, 'rel') ?? '');
     if (!isNext && (tree.tag[node] === Tag.Link || tree.end[node]! - node > MOST_NODES)) return undefined;
     const span = index.spanOf(node);
+    // A link that the index has no text for is a picture, or is hidden for scripts to follow.
     const text = span.to > span.from ? index.textOf(span) : textOf(tree, node);
-    if (!isNext && text.length > LONGEST_TEXT) return undefined;
+    if (!isNext && !this.mayBeControl(node, text, span.from)) return undefined;
     const href = tree.attribute(node, 'href')?.trim() ?? '';
-    if (LEADS_NOWHERE.test(href)) return undefined;
-    const hasWords = /[a-z]{2}/i.test(text) && !NUMBER.test(text);
-    const isOffered =
-      isNext ||
-      PAGED_HREF.test(href) ||
-      this.speaksOfPaging(text) ||
-      MAY_BE_NAMED.test(tree.attribute(node, 'class') ?? '') ||
-      (!hasWords &&
-        (MAY_BE_NAMED.test(this.ownNames(node)) || this.labelsOf(node).some((label) => this.speaksOfPaging(label))));
-    return isOffered ? this.describe(node, href, text, isNext) : undefined;
+    return LEADS_NOWHERE.test(href) ? undefined : this.describe(node, href, text, isNext);
   }
 
-  private speaksOfPaging(text: string): boolean {
-    let verdict = this.verdicts.get(text);
-    if (verdict === undefined) {
-      const { meanings, otherWords } = wordingOf(text);
-      verdict =
-        meanings.includes('next') ||
-        (otherWords <= 1 && (meanings.includes('older') || meanings.includes('more'))) ||
-        (otherWords === 0 && (NUMBER.test(text) || Object.values(ARROWS).some((arrow) => arrow.test(text))));
-      this.verdicts.set(text, verdict);
-    }
-    return verdict;
+  /** A page has hundreds of links, so this must be quick for the many that are plainly something else. */
+  private mayBeControl(link: NodeId, text: string, place: number): boolean {
+    const { tree } = this;
+    if (text.length > LONGEST_TEXT) return false;
+    if (speaksOfPaging(text) || NAMED_NEXT.test(tree.attribute(link, 'class') ?? '')) return true;
+    const isNumber = NUMBER.test(text);
+    if (!isNumber && /[a-z]{2}/i.test(text) && !MORE.test(text)) return false;
+    if (PAGED_HREF.test(tree.attribute(link, 'href') ?? '')) return true;
+    if (isNumber) return this.index.runs.slice(Math.max(0, place - 3), place).some((run) => numberIn(run.text)?.last === parseInt(NUMBER.exec(text)![1]!) - 1);
+    if (text.length > 3) return false;
+    return ANY_ARROW.test(text) || NAMED_FORWARD.test(this.ownNames(link)) || this.labelsOf(link).some(speaksOfPaging);
   }
 
   private namesOf(node: NodeId): string {
@@ -80,6 +83,17 @@ class LinkReader {
     for (let node = this.itemOf(link); node < tree.end[link]!; node++)
       if (tree.isElement(node)) names += ` ${this.namesOf(node)}`;
     return names;
+  }
+
+    /** The words that name an element and its nearest ancestors. */
+  private namesAround(element: NodeId): string {
+    const { tree } = this;
+    return remember(this.surroundings, element, () => {
+      const names: string[] = [];
+      for (let holder = element; names.length < PAGER_LEVELS && holder > 0 && tree.tag[holder] !== Tag.Body; holder = tree.parent[holder]!)
+        names.push(`${this.namesOf(holder)} ${tree.attribute(holder, 'aria-label') ?? ''}`);
+      return names.map(wordsOfName).join(' , ');
+    });
   }
 
   /** The outermost element that holds only this node, such as its `li`. */
@@ -104,7 +118,7 @@ class LinkReader {
   private describe(node: NodeId, href: string, text: string, isNext: boolean): PagerLink {
     const { tree } = this;
     if (tree.tag[node] === Tag.Link) return { node, href, features: { relatedInHead: true } };
-    const features: PagerLink['features'] = { isShown: true, relatedAsNext: isNext, isWordless: !/\p{L}/u.test(text) };
+    const features: DraftFeatures = { isShown: true, relatedAsNext: isNext, isWordless: !/\p{L}/u.test(text) };
     for (const each of [text, ...this.labelsOf(node)]) {
       const { meanings, otherWords } = wordingOf(each);
       for (const meaning of meanings) features[otherWords === 0 ? `says ${meaning}` : `mentions ${meaning}`] = true;
@@ -112,13 +126,7 @@ class LinkReader {
     }
     for (const [name, arrow] of Object.entries(ARROWS)) features[name] = arrow.test(text);
     const own = wordsOfName(this.ownNames(node));
-    let around = own;
-    for (
-      let level = 0, holder = tree.parent[node]!;
-      level < PAGER_LEVELS && holder > 0 && tree.tag[holder] !== Tag.Body;
-      level++, holder = tree.parent[holder]!
-    )
-      around += ` , ${wordsOfName(`${this.namesOf(holder)} ${tree.attribute(holder, 'aria-label') ?? ''}`)}`;
+    const around = `${own} , ${this.namesAround(tree.parent[node]!)}`;
     for (const name of ['next', 'previous', 'last', 'right', 'more', 'current', 'disabled'] as const)
       features[`named ${name}`] = NAMES[name].test(own);
     for (const name of ['pager', 'otherControl', 'neighbour'] as const)
@@ -153,18 +161,16 @@ class LinkReader {
   }
 
   /** Looks at the numbers around a link, which make a pager if they count up and one of them is the page's own. */
-  private describeNumbers(features: PagerLink['features'], link: NodeId, number: number | undefined): void {
+  private describeNumbers(features: DraftFeatures, link: NodeId, number: number | undefined): void {
     const { runs } = this.index;
     const { from, to } = this.index.spanOf(link);
     let counting = 0;
     let before: number | undefined;
     for (let place = Math.max(0, from - RUNS_AROUND); place < Math.min(runs.length, to + RUNS_AROUND); place++) {
-      const { text } = runs[place]!;
-      const [, first, last] =
-        text.length > 30 ? [] : (NUMBER.exec(text) ?? /(?:^|[\s[:])(\d{1,4})\]?[\s|,·[]*$/.exec(text) ?? []);
-      if (first === undefined) continue;
-      if (Number(first) - 1 === before) counting++;
-      before = Number(last ?? first);
+      const shown = numberIn(runs[place]!.text);
+      if (!shown) continue;
+      if (shown.first - 1 === before) counting++;
+      before = shown.last;
       if (place >= from || place < from - 3 || number !== before + 1) continue;
       features.followsNumber = true;
       features.followsCurrent = this.isCurrent(place) && this.standsClose(runs[place]!.node, link);

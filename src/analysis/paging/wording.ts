@@ -66,6 +66,12 @@ export function wordingOf(text: string): Wording {
   return { meanings, otherWords };
 }
 
+/** Whether a text speaks of what comes next, or says "more" or "older" and nothing else. */
+export function speaksOfPaging(text: string): boolean {
+  const { meanings, otherWords } = wordingOf(text);
+  return meanings.includes('next') || (otherWords === 0 && (meanings.includes('older') || meanings.includes('more')));
+}
+
 /** Whether a text says "next page" or "older posts" and no more, in any of some forty languages. */
 export function saysNext(text: string): boolean {
   const { meanings, otherWords } = wordingOf(text);
