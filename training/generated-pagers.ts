@@ -1,4 +1,5 @@
 // Pages with pagers in many languages and builds, and with the controls that only look like one.
+import { Random, times } from './random.js';
 
 export interface GeneratedPager {
   readonly html: string;
@@ -46,14 +47,7 @@ const SCHEMES: readonly ((page: number) => string)[] = [
 
 /** The page with this number is the same each time. */
 export function generatedPager(seed: number): GeneratedPager {
-  let state = seed * 7919 + 1;
-  const below = (limit: number): number => Math.floor(((state = (state * 48271) % 2147483647) / 2147483647) * limit);
-  const pick = <Item>(...items: readonly Item[]): Item => items[below(items.length)]!;
-  const maybe = (percent: number, text: string): string => (below(100) < percent ? text : '');
-  const times = (count: number, make: (index: number) => string): string =>
-    Array.from({ length: count }, (_, index) => make(index + 1)).join(' ');
-  below(2);
-
+  const { below, pick, maybe } = new Random(seed);
   const last = pick(1, 1, 2, 3, 5, 9, 40);
   const current = pick(1, 1, last, 1 + below(last));
   const scheme = pick(...SCHEMES);
@@ -154,7 +148,7 @@ export function generatedPager(seed: number): GeneratedPager {
   return {
     html: `<html><head>${isArticle ? '<meta property="og:type" content="article">' : ''}${head}</head><body><a href="/">Home</a>${maybe(25, pager)}${rows}${pager}${lookalikes}${times(below(30), (line) => `<p>Footer ${line}a</p>`)}</body></html>`,
     // A site may answer at an older address than the one that its links have.
-    url: origin + (current === 1 && below(6) === 0 ? '/old-name' : addressOf(current)),
+    url: origin + (current === 1 && below(4) === 0 ? '/old-name' : addressOf(current)),
     next: current < last ? [origin + addressOf(current + 1)] : [],
   };
 }

@@ -8,10 +8,7 @@ export interface Candidate {
   readonly features: Features;
 }
 
-export interface Ranked<T> {
-  readonly candidate: T;
-  readonly probability: number;
-}
+export type Ranked<T> = T & { readonly probability: number };
 
 /** The features of a candidate while its evidence is still being gathered. */
 export type DraftFeatures = Record<string, number | boolean>;
@@ -21,10 +18,10 @@ export function count(features: DraftFeatures, name: string): number {
   return (features[name] = Number(features[name] ?? 0) + 1);
 }
 
-/** The candidates with their probabilities, the likeliest first. Equals keep their order. */
+/** Gives the candidates their probabilities, and puts the likeliest first. Equals keep their order. */
 export function rank<T extends Candidate>(model: Model, candidates: readonly T[]): Ranked<T>[] {
   return candidates
-    .map((candidate) => ({ candidate, probability: model.probability(candidate.features) }))
+    .map((candidate) => Object.assign(candidate, { probability: model.probability(candidate.features) }))
     .sort((a, b) => b.probability - a.probability);
 }
 

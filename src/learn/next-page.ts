@@ -76,7 +76,7 @@ export function routeToLink(view: View, link: NodeId): NextLink {
 /** The next-page link of the list with these records, if the page has one. */
 export function findNextLink(view: View, records: readonly PageRegion[]): NextLink | undefined {
   const end = records.at(-1)?.last ?? 0;
-  const offers = nextPagesOf(view.page).flatMap(({ candidate: { links }, probability }) => {
+  const offers = nextPagesOf(view.page).flatMap(({ links, probability }) => {
     const outside = links.filter((link) => !records.some((record) => regionHolds(record, link)));
     // Of two lists' pagers, the nearer is this one's.
     const distance = outside.reduce((least, link) => Math.min(least, Math.abs(link - end)), Infinity);

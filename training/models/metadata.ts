@@ -1,4 +1,5 @@
-// The models for a page's title, authors and date. Each page also counts as a copy without its embedded data.
+// The models for a page's title, authors and date. Each page also counts as a copy without its embedded data,
+// and generated articles add to them.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rank, type Candidate } from '../../src/analysis/choice.js';
@@ -9,6 +10,7 @@ import type { Model, Weights } from '../../src/analysis/model.js';
 import { parsePage, type Page } from '../../src/page/page.js';
 import { casesOf, folderOf } from '../corpora.js';
 import { crossValidate, fit, save, type Example } from '../fit.js';
+import { generatedArticle } from '../generated-articles.js';
 import { printScores } from '../report.js';
 
 interface Labels {
@@ -19,14 +21,21 @@ interface Labels {
   readonly authors: string[];
   readonly published: string[];
 }
-type Case = Labels & { readonly corpus: string; readonly site: string; readonly isBare: boolean };
+type Case = Labels & { readonly corpus: string; readonly site: string; readonly isBare: boolean; readonly html?: string };
 
-const TASKS = { content: 'bylines', news: 'news-bylines' };
+const TASKS = { content: 'bylines', news: 'news-bylines', generated: 'generated articles' };
+const WEIGHTS: Readonly<Record<string, number>> = { content: 1, news: 3, generated: 0.4 };
+const GENERATED_PAGES = 1200;
 const EMBEDDED =
   /<script[^>]*ld\+json[^]*?<\/script>|<meta\s[^>]*\b(?:name|property|itemprop)=[^>]*>|\s(?:itemprop|itemtype|itemscope|typeof|property)(?:="[^"]*")?(?=[\s>])/gi;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}_])+/gu;
 const PARAMETERS = { num_iterations: 160, learning_rate: 0.07, num_leaves: 20, feature_fraction: 0.4, lambda_l2: 5 };
+
+const MONOTONE = Object.fromEntries([
+  ...['sources', 'of work', 'author tag', 'citation tag', 'credited with writing', 'profileLinks', 'isPersonName', 'near author', 'published', 'saysPublished', 'published work', 'published tag', 'inAddress', 'inTitle', 'inHeadline', 'inSocial'].map((name) => [name, 1]),
+  ...['credited with other', 'within related', 'near credit', 'saysOtherEvent', 'isJobTitle', 'endsWithSiteName'].map((name) => [name, -1]),
+]) as Record<string, 1 | -1>;
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
@@ -39,16 +48,22 @@ const wordScore = (wanted: string, found: string): number =>
   (2 * sharedWords(wanted, found)) / (wordsIn(wanted).length + wordsIn(found).length || 1);
 
 /** The page has no address here, as a saved file has none. */
-function pageOf({ corpus, page, isBare }: Case): Page {
+function pageOf({ corpus, page, isBare, html }: Case): Page {
+  if (html) return parsePage(html);
   const bytes = readFileSync(join(folderOf(corpus), page));
   return parsePage(isBare ? Buffer.from(bytes.toString('latin1').replace(EMBEDDED, ''), 'latin1') : bytes);
 }
 
-const cases = Object.keys(TASKS).flatMap((corpus) =>
+const cases = ['content', 'news'].flatMap((corpus) =>
   casesOf<Labels>(corpus).flatMap((labels) =>
     [false, true].map((isBare): Case => ({ ...labels, corpus, isBare, site: labels.url ?? labels.id.split('_')[0]! })),
   ),
 );
+
+for (let seed = 0; seed < GENERATED_PAGES; seed++) {
+  const id = `generated/${seed}`;
+  cases.push({ ...generatedArticle(seed), id, page: id, site: id.replace('/', ' '), corpus: 'generated', isBare: false });
+}
 
 /** Cross-validates a model and saves it. `test` runs on each case while the model does not know its site. */
 async function train<T extends Candidate, Result>(
@@ -65,14 +80,14 @@ async function train<T extends Candidate, Result>(
       return {
         features: candidate.features,
         label,
-        weight: weight * (one.isBare ? 0.5 : 1) * (one.corpus === 'news' ? 2 : 1),
+        weight: weight * (one.isBare ? 0.5 : 1) * WEIGHTS[one.corpus]!,
       };
     }),
   }));
   const weightsFor = (some: typeof items): Weights =>
     fit(
       some.flatMap(({ examples }) => examples),
-      { parameters: PARAMETERS },
+      { parameters: PARAMETERS, monotone: MONOTONE },
     );
   const results = await crossValidate(
     items,
@@ -95,7 +110,7 @@ const titled = await train(
   (one, found) => {
     const page = pageOf(one);
     return {
-      title: rank(titleModel, found)[0]?.candidate.text ?? '',
+      title: rank(titleModel, found)[0]?.text ?? '',
       authors: authorCandidates(page),
       dates: publishedCandidates(page),
     };
@@ -152,13 +167,13 @@ for (const isBare of [false, true]) {
     const scored = verdicts.filter(
       ({ one, isLabelled }) => isLabelled && one.corpus === corpus && one.isBare === isBare,
     );
-    printScores(isBare ? `${task}, no embedded data` : task, scored);
+    if (scored.length > 0) printScores(isBare ? `${task}, no embedded data` : task, scored);
   }
 }
 for (const field of ['authors', 'published']) {
   const unlabelled = verdicts.filter(({ one, group, isLabelled }) => group === field && !isLabelled && !one.isBare);
   printScores(
     `no ${field} where none is labelled`,
-    unlabelled.map(({ one, found }) => ({ group: one.id.split('/')[0], score: Number(!found) })),
+    unlabelled.map(({ one, found }) => ({ group: one.corpus === 'news' ? 'news' : one.id.split('/')[0], score: Number(!found) })),
   );
 }

@@ -143,7 +143,7 @@ const scores = await crossValidate(
   ({ site }) => site,
   (some) => nextPageModel.use(weightsFor(some)),
   (one) => {
-    const best = chooseNextPages(one.candidates)[0]?.candidate;
+    const best = chooseNextPages(one.candidates)[0];
     return { group: one.group, best, score: Number(best ? isNext(one, best) : one.next.length === 0) };
   },
 );

@@ -3,14 +3,14 @@ import weights from '../../../data/models/authors.json' with { type: 'json' };
 import type { Page } from '../../page/page.js';
 import { NONE, type NodeId } from '../../page/tree.js';
 import { squeezed } from '../../values/fold.js';
-import { count, perPage, rank, type Candidate, type DraftFeatures } from '../choice.js';
+import { count, perPage, rank, type Candidate, type DraftFeatures, type Ranked } from '../choice.js';
 import { propertyTexts, textsOf } from '../embedded-data.js';
 import { Model } from '../model.js';
 import { bylinesOf, isPointedOut, LINES_AROUND_TITLE, type Byline, type NameList } from './bylines.js';
 import { declaredOf } from './declared.js';
 import { Mark, marksOf } from './marks.js';
 import { declaredNames, isGroupName, isJobTitle, isPersonName, leadIn, withoutHonorific } from './names.js';
-import { surroundingsOf, type Surroundings } from './surroundings.js';
+import { leastProbabilityFor, surroundingsOf, type Surroundings } from './surroundings.js';
 
 export interface Author extends Candidate {
   readonly name: string;
@@ -34,8 +34,6 @@ const AUTHOR_TAG = /^(?!twitter|fediverse)(?:.*[.:_-])?(?:authors?|creator|byl|b
 const MOST_NAMES = 100;
 /** Teasers and comments declare authors too. The first few are enough to show that. */
 const MOST_OTHER_ENTITIES = 3;
-/** Below these probabilities a page is taken to name no author. A name that it declares as one is no invention. */
-const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2 };
 
 const keyOf = (name: string): string => squeezed(withoutHonorific(name));
 
@@ -120,7 +118,8 @@ class AuthorSearch {
       const statements = entity.properties.get('author') ?? entity.properties.get('creator');
       const role = statements && declared.roleOf(entity);
       if (!statements?.length || (role === 'other' && ++others > MOST_OTHER_ENTITIES)) continue;
-      const values = statements.map((statement) => ({
+      // Properties outside any scope may each belong to another teaser.
+      const values = statements.slice(0, entity.node === 0 ? 1 : undefined).map((statement) => ({
         text: (statement.entity && propertyTexts(statement.entity, 'name')[0]) ?? textsOf(statement)[0] ?? '',
         node: statement.node,
       }));
@@ -176,25 +175,26 @@ class AuthorSearch {
 
 export const authorCandidates = (page: Page): Author[] => new AuthorSearch(page).candidates();
 
+const isLikely = ({ features, probability }: Ranked<Author>): boolean =>
+  probability >= leastProbabilityFor(features, Boolean(features.sources));
+
+/** Whether a name that is listed beside an author's is an author's too. */
+function isCoauthor(author: Ranked<Author>, { names, joint }: NameList): boolean {
+  const { features, probability } = author;
+  if (features['credited with other'] && !features['credited with writing']) return false;
+  if (joint === 'comma' && names.length === 2) return probability > 0.5;
+  return Boolean(features.isPersonName && !features.isSiteName) || isLikely(author);
+}
+
 /** The likeliest name with those that are listed beside it, in the list's order. */
-export function chooseAuthors(candidates: readonly Author[]): Author[] {
+export function chooseAuthors(candidates: readonly Author[]): Ranked<Author>[] {
   const ranked = rank(authorsModel, candidates);
-  const isLikely = ({ candidate, probability }: (typeof ranked)[number]): boolean =>
-    probability >= LEAST_PROBABILITY[candidate.features.sources ? 'declared' : 'shown'];
-  const best = ranked.find(isLikely)?.candidate;
+  const best = ranked.find(isLikely);
   if (!best) return [];
-  const byKey = new Map(ranked.map((one) => [keyOf(one.candidate.name), one]));
-  const lists = [...best.lists].map(({ names, joint }) => {
-    const members = [...new Set(names.flatMap((name) => byKey.get(keyOf(name)) ?? []))];
-    const isCertain = joint !== 'comma' || members.length > 2;
-    return members
-      .filter((one) => {
-        const { features } = one.candidate;
-        if (one.candidate === best) return true;
-        if (features['credited with other'] && !features['credited with writing']) return false;
-        return isCertain ? (features.isPersonName && !features.isSiteName) || isLikely(one) : one.probability > 0.5;
-      })
-      .map(({ candidate }) => candidate);
+  const lists = [...best.lists].map((list) => {
+    const members = new Map(ranked.filter(({ lists }) => lists.has(list)).map((author) => [keyOf(author.name), author]));
+    const inOrder = new Set(list.names.flatMap((name) => members.get(keyOf(name)) ?? []));
+    return [...inOrder].filter((author) => author === best || isCoauthor(author, list));
   });
   return lists.reduce((longest, list) => (list.length > longest.length ? list : longest), [best]);
 }

@@ -42,7 +42,7 @@ const NO_NAME = new RegExp(
     share follow subscribe comments? repl(?:y|ies) read min minutes? views? posts? posted published updated written
     authors? by about contact e-?mail print login log sign more all home ago twitter facebook linkedin instagram
     categor(?:y|ies) tags? articles? profile bio joined members? table contents? how what why your you our this is are
-    reviewed save copy link menu search next previous back date time unknown null undefined`)})(?:$|[\\s:])|^https?:|^(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\\.?$|^(?:image|photo|foto)s?\\b|^[^\\p{L}]*$|[?!:]$`,
+    reviewed save copy link menu search next previous back date time unknown null undefined`)})(?:$|[\\s:])|^https?:|^(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\\.?$|^(?:image|photo|foto)s?\\b|^[^\\p{L}]*$|[?!]$|:`,
   'iu',
 );
 const HONORIFIC = /^(?:dr|prof|mr|mrs|ms)\.? /i;

@@ -6,12 +6,12 @@ import { NONE, type NodeId } from '../../page/tree.js';
 import { scan, settle } from '../../values/find.js';
 import type { LocaleHints } from '../../values/locale.js';
 import { valueUnder, type Match } from '../../values/match.js';
-import { count, perPage, rank, type Candidate, type DraftFeatures } from '../choice.js';
+import { count, perPage, rank, type Candidate, type DraftFeatures, type Ranked } from '../choice.js';
 import { Model } from '../model.js';
 import { declaredOf } from './declared.js';
 import { languageOfPage } from './language.js';
 import { leadIn } from './names.js';
-import { surroundingsOf, type Surroundings } from './surroundings.js';
+import { leastProbabilityFor, surroundingsOf, type Surroundings } from './surroundings.js';
 
 export interface Published extends Candidate {
   /** An ISO 8601 day, with the time if the page declares it. */
@@ -57,10 +57,6 @@ const LINES_AROUND_TITLE = 15;
 const MOST_LINES = { above: 4, all: 12 };
 const FIRST_YEAR = '1900';
 const DAY = 24 * 60 * 60 * 1000;
-/** Below these probabilities a page is taken to give no date. A day that it declares as such is no invention. */
-const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2 };
-
-
 
 class DateSearch {
   private readonly drafts = new Map<string, Draft>();
@@ -269,10 +265,8 @@ class DateSearch {
 
 export const publishedCandidates = (page: Page): Published[] => new DateSearch(page).candidates();
 
-export function choosePublished(candidates: readonly Published[]): Published | undefined {
-  return rank(publishedModel, candidates).find(
-    ({ candidate, probability }) => probability >= LEAST_PROBABILITY[candidate.features.published ? 'declared' : 'shown'],
-  )?.candidate;
+export function choosePublished(candidates: readonly Published[]): Ranked<Published> | undefined {
+  return rank(publishedModel, candidates).find(({ features, probability }) => probability >= leastProbabilityFor(features, Boolean(features.published)));
 }
 
 export const publishedOf = perPage((page) => choosePublished(publishedCandidates(page)));

@@ -2,6 +2,7 @@
 import type { Page } from '../../page/page.js';
 import { NONE, type NodeId } from '../../page/tree.js';
 import { perPage, type DraftFeatures } from '../choice.js';
+import type { Features } from '../model.js';
 import { textIndexOf, type TextIndex } from '../text-index.js';
 import { declaredOf } from './declared.js';
 import { markFeatures, marksOf } from './marks.js';
@@ -9,6 +10,8 @@ import { titleLineOf } from './title.js';
 
 
 
+const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2, inList: 0.5 };
+const LEAST_TEASERS = 8;
 const PROSE_LENGTH = 120;
 const LINES_BEFORE_PROSE = 6;
 
@@ -91,6 +94,15 @@ class Surroundings {
     features.levelsToTitle = levels;
     features.shareWithTitle = (to - from) / runs.length;
   }
+}
+
+/**
+ * The probability below which a page is taken to have no author or no date. What it declares as such is no invention,
+ * whereas what a list shows mostly belongs to one of its items.
+ */
+export function leastProbabilityFor({ linkedHeadings, works, ogArticle }: Features, isDeclared: boolean): number {
+  const mayBeList = Number(linkedHeadings) >= LEAST_TEASERS && works !== 1 && !ogArticle;
+  return LEAST_PROBABILITY[isDeclared ? 'declared' : mayBeList ? 'inList' : 'shown'];
 }
 
 export const surroundingsOf = perPage((page) => new Surroundings(page));

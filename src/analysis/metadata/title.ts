@@ -5,7 +5,7 @@ import { Tag } from '../../page/tags.js';
 import { collapse } from '../../page/text.js';
 import { NONE, type NodeId, type Tree } from '../../page/tree.js';
 import { fold } from '../../values/fold.js';
-import { perPage, rank, type Candidate, type DraftFeatures } from '../choice.js';
+import { perPage, rank, type Candidate, type DraftFeatures, type Ranked } from '../choice.js';
 import { propertyTexts } from '../embedded-data.js';
 import { Model } from '../model.js';
 import { textIndexOf, type Span, type TextIndex } from '../text-index.js';
@@ -39,6 +39,8 @@ const TITLE_TAGS = [
   ['dc.title', 'headline'],
   ['dcterms.title', 'headline'],
 ] as const;
+/** What word processors write as the title of a document that has none. */
+const FILE_NAME = /\.[a-z]{3,4}$|^(?:Microsoft \w+ - |untitled|PowerPoint)/i;
 const ANCHOR_MARK = /^[¶#§🔗\u200b\ue000-\uf8ff]+$/u;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^ \p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
@@ -145,6 +147,8 @@ class TitleSearch {
       const tag = declared.metaTags.get(name)?.[0];
       if (tag) this.addParts(source, tag.content, tag.node);
     }
+    const pdfTitle = tree.kind === 'pdf' ? declared.metaTags.get('title')?.[0] : undefined;
+    if (pdfTitle && !FILE_NAME.test(pdfTitle.content)) this.addParts('title', pdfTitle.content, pdfTitle.node);
     const product = declared.entities.find(({ types }) => types.includes('Product') || types.includes('ProductGroup'));
     for (const [source, entity] of [
       ['headline', declared.works[0]],
@@ -252,7 +256,9 @@ class TitleSearch {
 export const titleCandidates = (page: Page): Title[] => new TitleSearch(page).candidates();
 
 /** The candidates for the page's title, the likeliest first. */
-export const titlesOf = perPage((page): Title[] => rank(titleModel, titleCandidates(page)).map(({ candidate }) => candidate));
+export const titlesOf = perPage((page): Ranked<Title>[] => rank(titleModel, titleCandidates(page)));
+
+export const titleOf = (page: Page): Title | undefined => titlesOf(page)[0];
 
 /** The line at which the page's own text starts, by the likeliest title that is shown, or `NONE`. */
 export function titleLineOf(page: Page): number {

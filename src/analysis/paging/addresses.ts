@@ -5,7 +5,7 @@ const PAGE_KEY =
 const OFFSET_KEY = /^(?:start|offset|from|skip|limitstart|startat|startindex|start_?row|first|st)$/i;
 const CURSOR_KEY = /^(?:after|next|cursor|before|max_id|updated-max|page_?token|continue)$/i;
 /** Parameters that follow a visitor, and say nothing of the page. */
-const VISITOR_KEY = /^(?:utm_\w+|\w*clid|srsltid|ref|sid|\w*sessi(?:on_?i)?d)$/i;
+export const VISITOR_KEY = /^(?:utm_\w+|\w*clid|srsltid|(?:php|j)sess(?:ion)?id)$/i;
 const NUMBERED_PATH = /(?:[/_,-](page|pagina|seite|p|pg)[/_=-]?|[/_,-])(\d{1,4})$/i;
 
 /** An address taken apart into what names the list and what names the place in it. */
