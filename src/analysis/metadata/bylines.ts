@@ -56,14 +56,19 @@ class BylineSearch {
 
   search(): void {
     const { runs, surroundings, found } = this;
-    let farNames = 0;
+    let [farNames, hasByline] = [0, false];
     for (let place = 0; place < runs.length && farNames < MOST_FAR_NAMES; place++) {
       const distance = surroundings.linesFromTitle(runs[place]!.line);
       const isNear = distance >= -LINES_AROUND_TITLE.above && distance <= LINES_AROUND_TITLE.below;
       if (distance === 0 || distance < -LINES_AROUND_TITLE.below) continue;
+      // A page with a byline by its title has only its comments and teasers to add.
+      if (distance > LINES_AROUND_TITLE.below && hasByline) return;
       const before = found.length;
       this.read(place, isNear);
-      if (!isNear && distance > 0 && found.length > before) farNames++;
+      if (found.length === before) continue;
+      const { name, credits } = found[before]!;
+      if (isNear) hasByline ||= credits === 'writing' || this.declared.includes(name);
+      else if (distance > 0) farNames++;
     }
   }
 

@@ -30,7 +30,7 @@ export class Declared {
   constructor(tree: Tree) {
     const { entities, metaTags } = embeddedDataOf(tree);
     this.entities = entities;
-    for (const tag of metaTags) remember(this.metaTags, tag.name.toLowerCase(), () => []).push(tag);
+    for (const tag of tree.kind === 'pdf' ? documentInfoOf(tree) : metaTags) remember(this.metaTags, tag.name.toLowerCase(), () => []).push(tag);
     this.works = entities.filter((entity) => isOutermost(entity) && hasType(entity, WORK_TYPE));
     this.address = URL.parse(canonicalLinkOf(tree) ?? this.meta('og:url') ?? '') ?? undefined;
     const host = this.address?.hostname.replace(/^www\./, '') ?? '';
@@ -63,6 +63,14 @@ export class Declared {
 const hasType = ({ types }: Entity, pattern: RegExp): boolean => types.some((type) => pattern.test(type));
 
 const isOutermost = ({ owner }: Entity): boolean => !owner || LEADS_TO_SUBJECT.test(owner.property);
+
+/** A PDF's tree starts with meta elements for what the document says of itself. */
+function documentInfoOf(tree: Tree): MetaTag[] {
+  const tags: MetaTag[] = [];
+  for (let node = tree.tag.indexOf(Tag.Meta); tree.tag[node] === Tag.Meta; node++)
+    tags.push({ node, name: tree.attribute(node, 'name') ?? '', content: tree.attribute(node, 'content') ?? '' });
+  return tags;
+}
 
 /** The `href` of the page's `<link rel=canonical>`. */
 export function canonicalLinkOf(tree: Tree): string | undefined {

@@ -3,8 +3,8 @@ import type { Page } from '../../page/page.js';
 import type { Tree } from '../../page/tree.js';
 import { lazy } from '../../values/lazy.js';
 import { perPage } from '../choice.js';
+import { readableTextOf } from '../deferred.js';
 import { propertyTexts } from '../embedded-data.js';
-import { textIndexOf } from '../text-index.js';
 import { declaredOf } from './declared.js';
 
 const COMMON_WORDS: Readonly<Record<string, string>> = {
@@ -68,7 +68,7 @@ const languagesOfWord = lazy(() => {
 
 /** Sentences from all over the page, so that a notice or a quotation in another language does not decide. */
 function sampleOf(tree: Tree): string {
-  const { runs } = textIndexOf(tree);
+  const { runs } = readableTextOf(tree).index;
   const sentences = runs.filter(({ text }) => text.length >= SHORTEST_SENTENCE);
   const source = sentences.length > 0 ? sentences : runs;
   const count = Math.min(source.length, sentences.length > 0 ? 8 : 80);

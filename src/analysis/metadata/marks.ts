@@ -1,8 +1,12 @@
 // What the tags and class names around a node say that it is.
 import { Tag } from '../../page/tags.js';
 import { perTree, type NodeId, type Tree } from '../../page/tree.js';
-import { byMarkupNames } from '../markup-names.js';
-import { textIndexOf } from '../text-index.js';
+import { lazy } from '../../values/lazy.js';
+import type { DraftFeatures } from '../choice.js';
+import { readableTextOf } from '../deferred.js';
+import { forEachNameWord, namesOf } from '../roles.js';
+import type { TextIndex } from '../text-index.js';
+import { bitsByWord } from '../words.js';
 
 const WORDS = {
   author:
@@ -34,9 +38,7 @@ const NAMES = Object.keys(WORDS) as MarkName[];
 /** A bit for each mark. */
 export const Mark = Object.fromEntries(NAMES.map((name, bit) => [name, 1 << bit])) as Record<MarkName, number>;
 
-const MARKS_OF_WORD = new Map<string, number>();
-for (const name of NAMES)
-  for (const word of WORDS[name].split(' ')) MARKS_OF_WORD.set(word, (MARKS_OF_WORD.get(word) ?? 0) | Mark[name]);
+const marksOfWord = lazy(() => bitsByWord(WORDS));
 
 const MARKS_OF_TAG = new Map<number, number>([
   [Tag.Address, Mark.author],
@@ -55,60 +57,55 @@ const MARKS_OF_TAG = new Map<number, number>([
 
 /** An element with more runs of text than this is a part of the page, and its name says little of any one of them. */
 const MOST_NEAR_RUNS = 12;
-const UNKNOWN = -1;
 
-function marksOfNames(names: readonly string[]): number {
+
+function marksOfNames(names: string): number {
   let marks = 0;
-  for (const name of names) {
-    // Classes such as `tag-author` and `has-sidebar` may hold any word.
-    if (/^(?:tag|category|has|no|with) /.test(name)) continue;
-    for (const word of name.split(' ')) marks |= MARKS_OF_WORD.get(word) ?? 0;
-  }
+  forEachNameWord(names, ({ hash }) => (marks |= marksOfWord().get(hash) ?? 0));
   return marks;
 }
 
 class Marks {
-  private readonly named: (node: NodeId) => number;
-  private readonly inherited: Int32Array;
+  private readonly index: TextIndex;
+  private readonly byNames = new Map([['', 0]]);
+  private readonly nearMarks = new Map<NodeId, number>();
+  private readonly outerMarks = new Map<NodeId, number>();
 
   constructor(private readonly tree: Tree) {
-    this.named = byMarkupNames(tree, marksOfNames);
-    this.inherited = new Int32Array(2 * tree.size).fill(UNKNOWN);
+    this.index = readableTextOf(tree).index;
   }
 
   /** Those of the element itself, or of a text's element. */
   own(node: NodeId): number {
     const { tree } = this;
     const element = tree.isText(node) ? tree.parent[node]! : node;
-    const tag = tree.tag[element]!;
-    return element === 0 || tag === Tag.Body || tag === Tag.Html
-      ? 0
-      : this.named(element) | (MARKS_OF_TAG.get(tag) ?? 0);
+    const names = namesOf(tree, element);
+    let marks = this.byNames.get(names);
+    if (marks === undefined) this.byNames.set(names, (marks = marksOfNames(names)));
+    return marks | (MARKS_OF_TAG.get(tree.tag[element]!) ?? 0);
   }
 
   /** Those of the node and of the small elements around it. */
   near(node: NodeId): number {
-    const index = textIndexOf(this.tree);
-    return this.gather(node, 0, (holder) => {
-      const { from, to } = index.spanOf(holder);
-      return to - from <= MOST_NEAR_RUNS;
-    });
+    return this.gather(node, this.nearMarks, MOST_NEAR_RUNS);
   }
 
   /** Those of the node and of all that holds it. */
   within(node: NodeId): number {
-    return this.gather(node, this.tree.size, () => true);
+    return this.gather(node, this.outerMarks, Infinity);
   }
 
-  private gather(node: NodeId, offset: number, counts: (holder: NodeId) => boolean): number {
-    const { tree, inherited } = this;
+  private gather(node: NodeId, known: Map<NodeId, number>, mostRuns: number): number {
+    const { tree, index } = this;
     const path: NodeId[] = [];
     let holder = tree.isText(node) ? tree.parent[node]! : node;
-    for (; holder > 0 && inherited[offset + holder] === UNKNOWN && counts(holder); holder = tree.parent[holder]!)
+    for (; holder > 0 && !known.has(holder); holder = tree.parent[holder]!) {
+      const { from, to } = index.spanOf(holder);
+      if (to - from > mostRuns) break;
       path.push(holder);
-    let marks = Math.max(0, inherited[offset + holder]!);
-    for (let step = path.length - 1; step >= 0; step--)
-      inherited[offset + path[step]!] = marks |= this.own(path[step]!);
+    }
+    let marks = known.get(holder) ?? 0;
+    for (const element of path.reverse()) known.set(element, (marks |= this.own(element)));
     return marks;
   }
 }
@@ -116,7 +113,7 @@ class Marks {
 export const marksOf = perTree((tree) => new Marks(tree));
 
 /** Makes the function that adds a feature such as `near author` for each of some marks. */
-export function markFeatures(prefix: string): (features: Record<string, number | boolean>, marks: number) => void {
+export function markFeatures(prefix: string): (features: DraftFeatures, marks: number) => void {
   const names = NAMES.map((name) => `${prefix} ${name}`);
   return (features, marks) => {
     for (let bit = 0; marks >> bit !== 0; bit++) if (marks & (1 << bit)) features[names[bit]!] = true;

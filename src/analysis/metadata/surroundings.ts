@@ -2,8 +2,9 @@
 import type { Page } from '../../page/page.js';
 import { NONE, type NodeId } from '../../page/tree.js';
 import { perPage, type DraftFeatures } from '../choice.js';
+import { readableTextOf } from '../deferred.js';
 import type { Features } from '../model.js';
-import { textIndexOf, type TextIndex } from '../text-index.js';
+import type { TextIndex } from '../text-index.js';
 import { declaredOf } from './declared.js';
 import { markFeatures, marksOf } from './marks.js';
 import { titleLineOf } from './title.js';
@@ -28,7 +29,7 @@ class Surroundings {
   private readonly proseBefore: Int32Array;
 
   constructor(page: Page) {
-    const { runs, lines } = (this.index = textIndexOf(page.tree));
+    const { runs, lines } = (this.index = readableTextOf(page.tree).index);
     this.titleLine = titleLineOf(page);
     this.proseBefore = new Int32Array(lines.length + 1);
     let linkedHeadings = 0;

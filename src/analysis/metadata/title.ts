@@ -6,9 +6,10 @@ import { collapse } from '../../page/text.js';
 import { NONE, type NodeId, type Tree } from '../../page/tree.js';
 import { fold } from '../../values/fold.js';
 import { perPage, rank, type Candidate, type DraftFeatures, type Ranked } from '../choice.js';
+import { readableTextOf } from '../deferred.js';
 import { propertyTexts } from '../embedded-data.js';
 import { Model } from '../model.js';
-import { textIndexOf, type Span, type TextIndex } from '../text-index.js';
+import type { Span, TextIndex } from '../text-index.js';
 import { declaredOf } from './declared.js';
 import { Mark, markFeatures, marksOf } from './marks.js';
 
@@ -85,7 +86,7 @@ class TitleSearch {
   private h1Count = 0;
 
   constructor(private readonly page: Page) {
-    this.index = textIndexOf(page.tree);
+    this.index = readableTextOf(page.tree).index;
     this.siteNames = declaredOf(page.tree).siteKeys;
   }
 
@@ -263,5 +264,5 @@ export const titleOf = (page: Page): Title | undefined => titlesOf(page)[0];
 /** The line at which the page's own text starts, by the likeliest title that is shown, or `NONE`. */
 export function titleLineOf(page: Page): number {
   const span = titlesOf(page).find(({ span, features }) => span && !features.isSiteName)?.span;
-  return span ? textIndexOf(page.tree).runs[span.to - 1]!.line : NONE;
+  return span ? readableTextOf(page.tree).index.runs[span.to - 1]!.line : NONE;
 }

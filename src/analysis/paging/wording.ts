@@ -1,13 +1,13 @@
 // What the text, the labels and the class names of a link say about where it leads.
-import { fold } from '../../values/fold.js';
 import { lazy } from '../../values/lazy.js';
+import { bitsByWord, WordReader } from '../words.js';
 
 const WORDS = {
   next: `next weiter vor vorwärts nächste nächster suivant suivante suivants suivantes suiv siguiente siguientes sig próxima próximo
     próximos seguinte següent successiva successivo successivi succ avanti prossima volgende nästa neste næste næsta seuraava
     järgmine następna następny następne dalej další ďalšia nasledujúca naslednja sljedeća sledeća következő următoarea următor
     înainte kitas nākamā sonraki ileri далее дальше вперед вперёд следующая следующие след далі наступна следваща напред επόμενη
-    επόμενο επόμενα berikutnya selanjutnya seterusnya tiếp sau التالي التالية بعدی הבא अगला ถัดไป หน้าถัดไป 다음 forward`,
+    επόμενο επόμενα berikutnya selanjutnya seterusnya tiếp sau التالي التالية بعدی הבא अगला  다음 forward`,
   older: `older earlier ältere anciens antiguas antiguos antigas antigos vecchi oudere äldre eldre ældre vanhemmat starsze starší старые`,
   newer: `newer neuere récents recientes recentes recenti nieuwere nyare nyere nowsze novější новые`,
   more: `more continue continued mehr weitere plus suite más mais altri altro meer fler flere więcej více еще ещё daha fazla 더보기`,
@@ -25,26 +25,22 @@ const WORDS = {
 };
 export type Meaning = keyof typeof WORDS;
 
-/** Chinese and Japanese set no spaces, so their phrases are matched whole. */
+const UNSPACED = /[\u0e00-\u0e7f\u3040-\u9fff][\u0e00-\u0e7f\u3040-\u9fff\d]*/;
+/** Chinese, Japanese and Thai set no spaces, so their phrases are matched whole. */
 const PHRASES: readonly (readonly [RegExp, Meaning[]])[] = [
-  [/^(?:下一?[页頁]|[后後]一?[页頁]|次のページへ?|次ページへ?|次の ?\d+ ?件.{0,4}|다음 ?페이지)$/, ['next', 'page']],
-  [/^次へ?$/, ['next']],
+  [/^(?:下一?[页頁]|[后後]一?[页頁]|次のページへ?|次ページへ?|次の\d+件.{0,4}|หน้าถัดไป)$/, ['next', 'page']],
+  [/^(?:次へ?|ถัดไป)$/, ['next']],
   [/^(?:下一[篇条章]|次の記事)/, ['next', 'item']],
   [/^(?:上一?[页頁篇]|前)/, ['previous']],
   [/^(?:[末尾][页頁]|最[后後])/, ['last']],
   [/^(?:もっと見る|さらに表示|(?:加载|查看)更多)$/, ['more']],
 ];
 
-const meaningOfWord = lazy(
-  () =>
-    new Map(
-      (Object.keys(WORDS) as Meaning[]).flatMap((meaning) =>
-        fold(WORDS[meaning])
-          .split(' ')
-          .map((word) => [word, meaning] as const),
-      ),
-    ),
-);
+const MEANINGS = Object.keys(WORDS) as Meaning[];
+const bitsOfWord = lazy(() => bitsByWord(WORDS));
+const reader = new WordReader();
+
+const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39;
 
 export interface Wording {
   readonly meanings: readonly Meaning[];
@@ -53,15 +49,15 @@ export interface Wording {
 }
 
 export function wordingOf(text: string): Wording {
-  const folded = fold(text);
-  const phrase = folded >= '\u3040' ? PHRASES.find(([pattern]) => pattern.test(folded)) : undefined;
+  const unspaced = UNSPACED.exec(text)?.[0];
+  const phrase = unspaced && PHRASES.find(([pattern]) => pattern.test(unspaced));
   if (phrase) return { meanings: phrase[1], otherWords: 0 };
   const meanings: Meaning[] = [];
   let otherWords = 0;
-  for (const word of folded ? folded.split(' ') : []) {
-    const meaning = meaningOfWord().get(word);
-    if (meaning) meanings.push(meaning);
-    else if (!/^\d+$/.test(word)) otherWords++;
+  for (reader.read(text); reader.next(); ) {
+    const bits = bitsOfWord().get(reader.hash);
+    if (bits) meanings.push(MEANINGS[31 - Math.clz32(bits)]!);
+    else if (!isDigit(text.charCodeAt(reader.start))) otherWords++;
   }
   return { meanings, otherWords };
 }
