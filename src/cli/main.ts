@@ -5,6 +5,7 @@ import { terminal } from './terminal.js';
 
 /** Each has a file of its name in commands/, which is loaded only when it is called. */
 const COMMANDS: Readonly<Record<string, string>> = {
+  read: "give a page's or a site's content as Markdown, with title, authors and date",
   learn: 'write a wrapper from a few example values',
   auto: "find a page's main list, with no examples",
   tables: 'read every data table in HTML, aligned text or PDF',

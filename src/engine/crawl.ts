@@ -1,15 +1,16 @@
 // Walks from the start pages along their links, one page after another. Its order follows from the pages alone, so a
 // crawl that is given the same results again, as on resuming, takes exactly the same course.
-import { addOutcomes, ROOT, type Extraction, type Follow, type RuleOutcome } from '../extract/extractor.js';
-import { endsRange, type Start } from '../fetch/inputs.js';
+import { addOutcomes, ROOT, type Extraction, type Follow, type RuleOutcome, type SiteFilter } from '../extract/extractor.js';
+import { endsRange, type InputContext, type Start } from '../fetch/inputs.js';
 import { isWebAddress, type Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/page-report.js';
 import type { Problem } from '../syntax/problem.js';
 import { EmptyPages } from './empty-pages.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
+import { Copies, isNotThere, Site } from './site.js';
 import { SpillCache } from './spill-cache.js';
-import { pageNameOf, startStep, stepsFrom, type CrawlStep, type Trail } from './step.js';
+import { linkStep, pageNameOf, startStep, stepsFrom, type CrawlStep, type Trail } from './step.js';
 import { DEFAULT_MAX_PAGES, type Stats } from './stats.js';
 import type { Journal } from './journal.js';
 import type { Visit, Visiting } from './visitor.js';
@@ -22,6 +23,8 @@ export interface CrawlSettings extends LookaheadOptions {
   readonly endsAtEmptyPage: boolean;
   /** Set where the rows of `--params` are one visitor to the site, so that one must end before the next begins. */
   readonly takesRowsInTurn: boolean;
+  /** Set where the roots are all the pages of a site. The context is for reading its sitemaps. */
+  readonly site?: { readonly filter: SiteFilter; readonly context: InputContext };
   readonly pageChecks?: boolean;
   readonly journal?: Journal;
 }
@@ -68,6 +71,7 @@ export class Crawl {
   private readonly origins = new WeakMap<Extraction, Arrival>();
   private readonly recursed = new Set<string>();
   private readonly emptyPages = new EmptyPages();
+  private readonly copies = new Copies<Root>();
   private readonly rejected = new Set<string>();
   private isFollowing = false;
   private root?: CrawlStep;
@@ -94,9 +98,7 @@ export class Crawl {
     let failedBeforeRow = 0;
     for (let first; !this.isCut && (first = await this.nextStart(starts));) {
       this.emptyInARow = 0;
-      for (let step: CrawlStep | undefined = first; step && !this.isCut; step = this.roots.first) {
-        this.roots.delete(step);
-        const root = await this.enterRoot(step);
+      for await (const root of this.rootsFrom(first)) {
         if (root) yield root;
         this.nested.clear();
         this.recursed.clear();
@@ -160,6 +162,20 @@ export class Crawl {
     return arrival.visit.extractions[0];
   };
 
+  /** The start page and all that it leads to. A step that gives no root gives nothing in its place. */
+  private async *rootsFrom(first: CrawlStep): AsyncGenerator<Root | undefined> {
+    const { site } = first.trail;
+    for (let step: CrawlStep | undefined = first; step && !this.isCut; step = this.roots.first) {
+      this.roots.delete(step);
+      yield await this.enterRoot(step);
+      // A sitemap says nothing of a page's depth.
+      if (step !== first || !site || this.isCut || this.options.maxDepth !== undefined) continue;
+      const listed = (await site.listed(this.options.site!.context)).map((target) => linkStep({ ...target, params: first.target.params }, ROOT, first));
+      this.roots.append(listed.filter((each) => !this.isDone(each) && !this.waitingKeys.has(each.key)));
+    }
+    yield* this.copies.leftOver();
+  }
+
   private async nextStart(starts: AsyncIterator<Start>): Promise<CrawlStep | undefined> {
     const waiting = this.waitingStarts;
     // Whether a range with no end goes on is known only when its last page has been read.
@@ -168,7 +184,8 @@ export class Crawl {
       if (next.done) break;
       const { series, continues } = next.value;
       const digests = series?.isOpen && continues ? this.lastTrail!.digests : new Set<string>();
-      this.lastTrail = { start: next.value, digests, isOver: false };
+      const site = this.options.site && new Site(next.value.request.url, this.options.site.filter);
+      this.lastTrail = { start: next.value, digests, site, isOver: false };
       waiting.push(startStep(this.lastTrail, this.options.paginates || Boolean(series?.isOpen)));
       this.waitingKeys.add(waiting.at(-1)!.key);
     }
@@ -186,6 +203,7 @@ export class Crawl {
     this.referrer = referrer;
     const { start, digests } = step.trail;
     if (problem?.code !== 'off-site') this.markSeen(step, referrer?.url);
+    if (step.trail.site) return this.enterSitePage(step, arrival, step.trail.site);
     const isRepeated = digest !== undefined && digests.has(digest);
     if (digest) digests.add(digest);
 
@@ -211,6 +229,28 @@ export class Crawl {
       this.roots.clear();
     };
     return problem ? undefined : { extractions, step, referrer, endHere };
+  }
+
+  /** Unlike a list's pages, a site's have no order, so none of them ends the crawl or shows a gap before it. */
+  private enterSitePage(step: CrawlStep, arrival: Arrival, site: Site): Root | undefined {
+    const { extractions, problem, digest = '', referrer } = arrival.visit;
+    const { digests } = step.trail;
+    const reached = referrer?.url ?? step.target.request.url;
+    if (step.depth > 0 && problem && isNotThere(problem)) {
+      this.stats.skip(problem.code);
+      return void (problem.code === 'not-found' && this.stats.warn({ ...problem, remedy: undefined }));
+    }
+    if (problem) return void this.count(step, arrival);
+    if (step.depth > 0 && !site.admits(reached)) return void this.stats.skip('redirected');
+    if (digests.has(digest)) return void this.stats.skip('repeated');
+    const root = { extractions, step, referrer, endHere: () => {} };
+    const turn = site.isWanted(reached) ? this.copies.turnOf(root, reached, extractions[0]?.identity, site) : 'later';
+    if (turn === 'never') return void this.stats.skip('repeated');
+    this.count(step, arrival);
+    this.expectLinks(arrival);
+    if (turn === 'later') return undefined;
+    digests.add(digest);
+    return root;
   }
 
   /** Nothing, if the crawl may not go on. */
@@ -246,8 +286,9 @@ export class Crawl {
     // A page that the user named keeps its own place in the order.
     const steps = [...arrival.steps.values()].filter((step) => !this.isDone(step) && !this.waitingKeys.has(step.key));
     const roots = steps.filter((step) => step.pattern === ROOT && !this.passesOver(step));
-    // Only a walk by levels reaches each page by its shortest way, which a limit on depth needs.
-    if (this.options.maxDepth === undefined) this.roots.prepend(roots);
+    // Only a walk by levels reaches each page by its shortest way, which a limit on depth needs. On a site, it
+    // also spends a limit on pages on those nearest to the start.
+    if (this.options.maxDepth === undefined && !this.options.site) this.roots.prepend(roots);
     else this.roots.append(roots);
     this.nested.prepend(steps.filter((step) => step.pattern !== ROOT && !step.barred));
     const queued = this.roots.size + this.nested.size;

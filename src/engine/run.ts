@@ -105,16 +105,18 @@ export class Run {
     const ahead = extractor.isLocal
       ? concurrency
       : Math.max(concurrency * STEPS_PER_REQUEST, threads.count * STEPS_PER_THREAD);
+    const fail = (problem: Problem): void => stats.fail(problem);
+    const { site } = extractor.follows;
     const crawl = (this.crawl = new Crawl(state.journal?.around(visit, loader) ?? visit, stats, {
       ...options,
       // One request at a time means in order too, for sites that remember the last one.
       width: concurrency === 1 ? 1 : ahead,
       paginates: extractor.follows.roots,
       endsAtEmptyPage: isWrapper(extractor),
-      mayEndEarly: state.known?.hasGaps === false,
+      mayEndEarly: state.known?.hasGaps === false && !site,
+      site: site && { filter: site, context: { loader, access, fail } },
       journal: state.journal,
     }));
-    const fail = (problem: Problem): void => stats.fail(problem);
     const starts = this.inputs.starts({ loader, access, fail, expect: (count) => (stats.queued += count) });
     for await (const root of crawl.walk(starts)) yield { ...root, crawl };
     if (isWrapper(extractor)) await this.judge(extractor, crawl);

@@ -12,6 +12,7 @@ import {
   requestIdentity,
   type Target,
 } from '../fetch/target.js';
+import type { Site } from './site.js';
 import type { Unit, Visit } from './visitor.js';
 
 /** One input page and all that is reached from it. */
@@ -19,6 +20,8 @@ export interface Trail {
   readonly start: Start;
   /** The content of its roots so far. The pages of a range with no end share this. */
   readonly digests: Set<string>;
+  /** Set where the whole site below the start is read. */
+  readonly site?: Site;
   isOver: boolean;
 }
 
@@ -58,7 +61,10 @@ export function startStep(trail: Trail, isCompared: boolean): CrawlStep {
 /** The step for each link of a visit, in document order. */
 export function stepsFrom(from: CrawlStep, { extractions, referrer }: Visit, rules: LinkRules): Map<Link, CrawlStep> {
   const steps = new Map<Link, CrawlStep>();
+  const { site } = from.trail;
+  if (from.depth === 0 && from.pattern === ROOT && referrer) site?.startAt(referrer);
   for (const link of extractions.flatMap(({ links }) => links)) {
+    if (site && link.pattern === ROOT && !site.admits(link.request.url)) continue;
     const linked = linkTarget(link.request, from.target, referrer);
     const target = referrer ? linked : fromSavedPage(linked, from, rules);
     const step = linkStep(target ?? linked, link.pattern, from);
@@ -68,7 +74,7 @@ export function stepsFrom(from: CrawlStep, { extractions, referrer }: Visit, rul
   return steps;
 }
 
-function linkStep(target: Target, pattern: string, from: CrawlStep): CrawlStep {
+export function linkStep(target: Target, pattern: string, from: CrawlStep): CrawlStep {
   const page = pageNameOf(target);
   const { trail, depth } = from;
   if (pattern === ROOT)

@@ -55,6 +55,17 @@ export interface Extraction<Content = unknown> {
   readonly problems: readonly Problem[];
   /** One for each rule, in program order. */
   readonly outcomes: readonly RuleOutcome[];
+  /**
+   * In a crawl of a site: the page's canonical address, and a text that its copies share. Some sites declare one
+   * address for all their pages, so that alone makes no copy.
+   */
+  readonly identity?: { readonly address: string; readonly look: string };
+}
+
+/** Which pages of a site to read. A pattern is a text that the address holds, in which `*` stands for anything. */
+export interface SiteFilter {
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
 }
 
 /**
@@ -79,8 +90,8 @@ export interface Extractor {
   readonly request?: RequestTemplate;
   /** The steps of `@browser`, as written. */
   readonly browser?: Value;
-  /** Whether a page can lead to further roots, and to nested pages. */
-  readonly follows: { readonly roots: boolean; readonly nested: boolean };
+  /** Whether a page can lead to further roots, and to nested pages. With `site`, the roots are a whole site's pages. */
+  readonly follows: { readonly roots: boolean; readonly nested: boolean; readonly site?: SiteFilter };
   /** Whether its work is bounded by walking every subtree of the page. */
   readonly onlyWalks?: boolean;
   /** Whether it keeps to the time limit by itself. */

@@ -4,6 +4,7 @@ import type { WrapperSource } from './compile.js';
 import type { Extractor } from './extractor.js';
 import type { HarvestSource } from './harvest/extractor.js';
 import { onePageExtractor } from './one-page.js';
+import type { ReadSource } from './read/extractor.js';
 import type { SelectSource } from './select.js';
 import type { TablesSource } from './tables/extractor.js';
 
@@ -14,7 +15,7 @@ interface SampleSource {
 }
 
 /** `file` names the extractor in messages and in the names of its state. */
-export type ExtractorSource = WrapperSource | SelectSource | TablesSource | HarvestSource | AgentSource | SampleSource;
+export type ExtractorSource = WrapperSource | ReadSource | SelectSource | TablesSource | HarvestSource | AgentSource | SampleSource;
 
 export interface Compiled {
   readonly source: ExtractorSource;
@@ -29,6 +30,8 @@ async function extractorOf(source: ExtractorSource): Promise<Extractor> {
   switch (source.kind) {
     case undefined:
       return (await import('./compile.js')).compileWrapper(source).extractor;
+    case 'read':
+      return (await import('./read/extractor.js')).readExtractor(source);
     case 'select':
       return (await import('./select.js')).selectExtractor(source);
     case 'tables':

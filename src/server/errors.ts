@@ -18,6 +18,9 @@ const STATUSES: Readonly<Record<string, number>> = {
   'private-address': 403,
   'missing-file': 404,
   'stale-repair': 409,
+  'no-content': 422,
+  'built-by-scripts': 422,
+  'not-a-document': 422,
 };
 
 export function notFound(what: string, name: string, known: readonly string[] = []): HttpError {

@@ -10,6 +10,7 @@ import { openApiDocument } from './openapi.js';
 import { addHistoryRoutes } from './routes/history.js';
 import { addMonitoringRoutes } from './routes/monitoring.js';
 import { addPipeRoutes } from './routes/pipes.js';
+import { addReadRoutes } from './routes/read.js';
 import { addRepairRoutes } from './routes/repairs.js';
 import { addWrapperRoutes } from './routes/wrappers.js';
 import { record } from './shapes.js';
@@ -33,6 +34,7 @@ const PARTS: readonly Part[] = [
   addHistoryRoutes,
   addRepairRoutes,
   addWrapperRoutes,
+  addReadRoutes,
   addMonitoringRoutes,
   addWorkbench,
 ];

@@ -36,6 +36,7 @@ const ICONS: Readonly<Record<string, LucideIcon>> = {
   ...{
     wrapper: FileCode2,
     harvest: Wheat,
+    read: FileText,
     tables: Table2,
     text: FileText,
     file: FileText,

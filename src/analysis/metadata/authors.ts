@@ -100,7 +100,7 @@ class AuthorSearch {
         list.names.push(name);
         const features = this.draftOf(name, node, list)?.features;
         if (features && count(features, source) === 1) count(features, 'sources');
-        return features ?? [];
+        return features ? [features] : [];
       }),
     );
   }

@@ -3,9 +3,9 @@ import weights from '../../../data/models/published.json' with { type: 'json' };
 import type { Page } from '../../page/page.js';
 import { Tag } from '../../page/tags.js';
 import { NONE, type NodeId } from '../../page/tree.js';
-import { scan, settle } from '../../values/find.js';
+import { scan, settle, settledValue } from '../../values/find.js';
 import type { LocaleHints } from '../../values/locale.js';
-import { valueUnder, type Match } from '../../values/match.js';
+import type { Match } from '../../values/match.js';
 import { count, perPage, rank, type Candidate, type DraftFeatures, type Ranked } from '../choice.js';
 import { Model } from '../model.js';
 import { declaredOf } from './declared.js';
@@ -113,7 +113,7 @@ class DateSearch {
     if (/^1\d{9}(?:\d{3})?$/.test(text))
       return new Date(Number(text.padEnd(13, '0'))).toISOString().replace(/\.\d+/, '');
     const matches = text.length < LONGEST_LINE.elsewhere ? scan('date', text, this.hints).slice(0, 1) : [];
-    return matches[0] ? String(valueUnder(matches[0], settle('date', matches, this.hints).convention) ?? '') : '';
+    return matches[0] ? String(settledValue(matches[0], settle('date', matches, this.hints)) ?? '') : '';
   }
 
   private declare(source: string, text: string, node: NodeId, event?: string): void {
@@ -209,7 +209,7 @@ class DateSearch {
         });
       }
     }
-    const { convention } = settle(
+    const settlement = settle(
       'date',
       found.map(({ match }) => match),
       this.hints,
@@ -220,7 +220,7 @@ class DateSearch {
       const date =
         Object.values(match.readings ?? {})
           .map(String)
-          .find((reading) => this.drafts.has(reading.slice(0, 10))) ?? valueUnder(match, convention);
+          .find((reading) => this.drafts.has(reading.slice(0, 10))) ?? settledValue(match, settlement);
       const draft = this.draftOf(String(date), showing.node);
       if (!draft) continue;
       count(draft.features, 'showings');

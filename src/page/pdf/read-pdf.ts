@@ -52,8 +52,8 @@ async function treeOf(
   findings: Findings,
   budget: Budget,
 ): Promise<Tree> {
-  const { Title, Language } = (await document.getMetadata()).info as { Title?: string; Language?: string };
-  const writer = new TreeWriter({ title: Title, language: Language }, options.limits);
+  const { Title, Author, Language } = (await document.getMetadata()).info as Partial<Record<string, string>>;
+  const writer = new TreeWriter({ title: Title, author: Author, language: Language }, options.limits);
   const recent: LinedSheet[] = [];
   const write = (page: LinedSheet): void => {
     const { head, body, foot } = withoutRunningHeads(

@@ -23,12 +23,13 @@ export class TreeWriter {
   private place: Place = { number: 0, turn: 0 };
   private readonly margins = new Map<string, { name: string; text: string; box: Box; place: Place }>();
 
-  constructor(about: { title?: string; language?: string }, limits?: Partial<Limits>) {
+  constructor(about: { title?: string; author?: string; language?: string }, limits?: Partial<Limits>) {
     this.builder = new TreeBuilder('pdf', limits);
     this.builder.open('html', about.language ? { lang: about.language } : {});
     this.builder.open('head');
-    if (about.title) {
-      this.builder.open('meta', { name: 'title', content: about.title });
+    for (const name of ['title', 'author'] as const) {
+      if (!about[name]) continue;
+      this.builder.open('meta', { name, content: about[name] });
       this.builder.close();
     }
     this.builder.close();

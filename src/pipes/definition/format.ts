@@ -68,6 +68,14 @@ export const SOURCES = {
     ontology: text.optional().describe('A Turtle or RDF/XML file'),
     ...fetching,
   }),
+  read: z.strictObject({
+    read: texts.describe('Pages whose content, title, authors and date to read'),
+    crawl: z.boolean().optional().describe('Read the whole site below each address'),
+    include: texts.optional().describe('Crawl only addresses that hold one of these texts'),
+    exclude: texts.optional().describe('Do not crawl addresses that hold one of these texts'),
+    maxPages: count.optional().describe('The most pages to read'),
+    ...fetching,
+  }),
   tables: z.strictObject({
     tables: texts.describe('Pages whose tables to read'),
     pick: z.union([count, text], 'a number or a text').optional().describe("The table's number, or a text in it"),

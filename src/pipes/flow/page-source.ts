@@ -9,7 +9,7 @@ import { readWrapper } from '../../engine/load.js';
 import { collect, type DataRecord, type RecordTable } from '../../records/record.js';
 import { problemOf, type Problem, type Reporter } from '../../syntax/problem.js';
 import { showValue } from '../changes/dataset.js';
-import type { SourceDefinition } from '../definition/format.js';
+import { listOf, type SourceDefinition } from '../definition/format.js';
 import type { PipeSource } from '../definition/pipe.js';
 import { withGrantRemedy } from '../grants.js';
 import type { Snapshot } from '../state/snapshots.js';
@@ -34,9 +34,9 @@ export interface SourceContext {
   pagesOf(written: string | readonly string[] | undefined): string[];
 }
 
-type PageSource = SourceDefinition<'wrapper' | 'harvest' | 'tables'>;
+type PageSource = SourceDefinition<'wrapper' | 'harvest' | 'read' | 'tables'>;
 
-/** All that differs between the kinds. Only a wrapper has parameters, a page limit and a fingerprint. */
+/** All that differs between the kinds. Only a wrapper has parameters and a fingerprint. */
 interface Extracting extends Pick<SourceDefinition<'wrapper'>, 'pages' | 'params' | 'maxPages'> {
   readonly compiled: Compiled;
   readonly wrapper?: CompiledWrapper;
@@ -66,6 +66,15 @@ async function extractingOf(
     const [schema, ontology] = [definition.schema, definition.ontology].map((file) => file && localPath(context, file));
     const compiled = await compileHarvest({ ...options, domain, schema, ontology });
     return { compiled, pages, recipeOf: () => [pages, domain, definition.schema] };
+  }
+  if ('read' in definition) {
+    const { compileRead } = await import('../../commands/read.js');
+    const { read: pages, crawl, maxPages } = definition;
+    const [include, exclude] = [listOf(definition.include), listOf(definition.exclude)];
+    const compiled = await compileRead({ crawl, include, exclude });
+    const { columns } = compiled.extractor;
+    const tableOf = async (records: readonly DataRecord[]): Promise<RecordTable> => ({ columns, key: ['_source'], records });
+    return { compiled, pages, maxPages, recipeOf: () => [pages, crawl, include, exclude, maxPages], tableOf };
   }
   const { compileTables } = await import('../../commands/tables.js');
   const { tables: pages, pick } = definition;
@@ -154,7 +163,8 @@ async function readPart(
     const isEmptyPart = records.length === 0 && !definition.allowEmpty && Object.keys(params).length > 0;
     if (isEmptyPart) failures.push({ code: 'no-records', cause: `no records were found for ${showValue(params)}` });
     // Such records are whole, so the source as a whole decides whether they can be used without the failed pages.
-    const areWhole = Object.keys(params).length === 0 && !compiled.extractor.follows.nested;
+    const mayHaveGaps = wrapper ? wrapper.extractor.follows.nested : records.some((record) => run.stats.hasGaps(record));
+    const areWhole = Object.keys(params).length === 0 && !mayHaveGaps;
     if (areWhole) failures.splice(0).forEach(outer.fail);
     const table = (await tableOf?.(records)) ?? { columns: run.columns, key: run.key, records };
     if (failures.length === 0) return { ...table, anomaly, isCut: run.stats.cutShort === 'page-limit' };
