@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 import { compileRead } from '../../commands/read.js';
 import { Run } from '../../engine/run.js';
 import type { ReadSettings } from '../../extract/read/extractor.js';
@@ -34,7 +34,7 @@ export function define(command: Command): void {
     .option('--exclude <pattern>', 'do not crawl addresses that hold this text', repeated)
     .option('--provenance', 'add the origin of the title, the authors, the date and the next page');
   addCrawlOptions(command).addHelpText('after', EXAMPLES).action(act);
-  const option = (name: string) => command.options.find(({ long }) => long === name)!;
+  const option = (name: string): Option => command.options.find(({ long }) => long === name)!;
   option('--format').choices(['markdown', ...FORMATS]).description = 'by default Markdown on a terminal, else JSON';
   option('--output').description = 'write to a file, whose ending picks the format, or Markdown files to a folder/';
 }
