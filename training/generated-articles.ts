@@ -30,9 +30,13 @@ export function generatedArticle(seed: number): GeneratedArticle {
   const phrase = (least: number, more: number): string => capitalised(times(least + below(more), word));
   const name = (): string => `${capitalised(word())} ${capitalised(word())}`;
   const [language, by, and, updated] = pick(...LANGUAGES);
-  const format = new Intl.DateTimeFormat(language, { timeZone: 'UTC', ...pick({ dateStyle: 'long' } as const, { dateStyle: 'medium' } as const, {}) });
+  const format = new Intl.DateTimeFormat(language, {
+    timeZone: 'UTC',
+    ...pick({ dateStyle: 'long' } as const, { dateStyle: 'medium' } as const, {}),
+  });
   const hasTimeElements = below(2) === 0;
-  const shown = (time: number): string => hasTimeElements ? `<time datetime="${isoOf(time)}">${format.format(time)}</time>` : format.format(time);
+  const shown = (time: number): string =>
+    hasTimeElements ? `<time datetime="${isoOf(time)}">${format.format(time)}</time>` : format.format(time);
 
   const [title, site, time] = [phrase(2, 8), name(), Date.UTC(2015, 0, 1) + below(3500) * DAY];
   const authors = Array.from({ length: pick(0, 0, 1, 1, 1, 2, 3) }, name);
@@ -40,25 +44,57 @@ export function generatedArticle(seed: number): GeneratedArticle {
   const declares = below(4) === 0;
   const shows = !declares || below(2) === 0;
 
-  const link = pick((text: string) => text, (text: string) => `<a href="/author/${word()}">${text}</a>`, (text: string) => `<a href="/p/${below(99)}"><span>${text}</span></a>`);
-  const names = authors.map(link).join(', ').replace(/, (?!.*, )/, pick(', ', ` ${and} `));
-  const extra = maybe(30, pick(' <span class="role">Senior Editor</span>', ' <a href="mailto:a@example.org">Send a note</a>', ' <span>4 min read</span>'));
-  const mark = pick('byline', 'author', 'post-author', 'contributors', 'meta', '');
-  const byline = authors.length > 0 && shows ? `<div class="${mark}">${maybe(mark && mark !== 'meta' ? 50 : 100, by)} ${names}${extra}</div>` : '';
-  const date = published.length > 0 && shows ? `<p class="${pick('date', 'meta', '')}">${shown(time)} ${maybe(20, `· ${updated} ${shown(time + (1 + below(200)) * DAY)}`)}</p>` : '';
-  const head = !declares ? '' : pick(
-    `<script type="application/ld+json">${JSON.stringify({ '@type': 'Article', headline: title, author: authors.map((each) => ({ '@type': 'Person', name: each })), datePublished: published[0] })}</script>`,
-    authors.map((each) => `<meta name="citation_author" content="${each}">`).join('') + published.map((day) => `<meta name="citation_publication_date" content="${day}">`).join(''),
-    `<meta name="author" content="${authors.join(', ')}">${published.map((day) => `<meta property="article:published_time" content="${day}T09:00:00Z">`).join('')}`,
+  const link = pick(
+    (text: string) => text,
+    (text: string) => `<a href="/author/${word()}">${text}</a>`,
+    (text: string) => `<a href="/p/${below(99)}"><span>${text}</span></a>`,
   );
+  const names = authors
+    .map(link)
+    .join(', ')
+    .replace(/, (?!.*, )/, pick(', ', ` ${and} `));
+  const extra = maybe(
+    30,
+    pick(
+      ' <span class="role">Senior Editor</span>',
+      ' <a href="mailto:a@example.org">Send a note</a>',
+      ' <span>4 min read</span>',
+    ),
+  );
+  const mark = pick('byline', 'author', 'post-author', 'contributors', 'meta', '');
+  const byline =
+    authors.length > 0 && shows
+      ? `<div class="${mark}">${maybe(mark && mark !== 'meta' ? 50 : 100, by)} ${names}${extra}</div>`
+      : '';
+  const date =
+    published.length > 0 && shows
+      ? `<p class="${pick('date', 'meta', '')}">${shown(time)} ${maybe(20, `· ${updated} ${shown(time + (1 + below(200)) * DAY)}`)}</p>`
+      : '';
+  const head = !declares
+    ? ''
+    : pick(
+        `<script type="application/ld+json">${JSON.stringify({ '@type': 'Article', headline: title, author: authors.map((each) => ({ '@type': 'Person', name: each })), datePublished: published[0] })}</script>`,
+        authors.map((each) => `<meta name="citation_author" content="${each}">`).join('') +
+          published.map((day) => `<meta name="citation_publication_date" content="${day}">`).join(''),
+        `<meta name="author" content="${authors.join(', ')}">${published.map((day) => `<meta property="article:published_time" content="${day}T09:00:00Z">`).join('')}`,
+      );
 
   const comments = `<section ${pick('id="comments"', 'class="comments"', 'class="responses replies"')}><h2>${phrase(1, 1)}</h2>${times(1 + below(4), () => `<div class="comment"><span class="${pick('comment-author', 'author', 'user')}">${name()}</span> ${shown(time + (1 + below(30)) * DAY)}<p>${phrase(2, 40)}.</p></div>`)}</section>`;
   const teasers = `<${pick('aside', 'div')} class="${pick('related', 'sidebar', 'more-stories')}">${times(1 + below(4), () => `<div><h3><a href="/${word()}">${phrase(3, 5)}</a></h3><span class="author">${by} ${name()}</span> ${shown(time - (1 + below(300)) * DAY)}</div>`)}`;
   const photo = `<figure><img src="a.jpg"><figcaption>${pick('Photo by', 'Photo:', 'Illustration by')} ${name()}</figcaption></figure>`;
   const event = `<p>${phrase(3, 5)} ${format.format(time + (1 + below(90)) * DAY)} ${word()} ${word()}.</p>`;
-  const body = times(1 + below(6), () => `<p>${phrase(10, 40)}.</p>${maybe(8, event)}${maybe(15, `<h2>${pick(name(), phrase(1, 4))}</h2>`)}`);
+  const body = times(
+    1 + below(6),
+    () => `<p>${phrase(10, 40)}.</p>${maybe(8, event)}${maybe(15, `<h2>${pick(name(), phrase(1, 4))}</h2>`)}`,
+  );
   const details = pick(byline + date, date + byline);
-  const [above, under, after] = pick([details, '', ''], ['', details, ''], ['', details, ''], ['', details, ''], ['', '', details]);
+  const [above, under, after] = pick(
+    [details, '', ''],
+    ['', details, ''],
+    ['', details, ''],
+    ['', details, ''],
+    ['', '', details],
+  );
   const wrapper = pick('article', 'div');
   const html = `<html lang="${language}"><head><title>${pick(title, `${title} | ${site}`, `${title} - ${site}`, `${site}: ${title}`)}</title>${head}${maybe(30, '<meta property="og:type" content="article">')}</head>
     <body>${maybe(80, `<header><nav><a href="/">${site}</a> ${times(below(6), () => `<a href="/${word()}">${pick(name(), phrase(1, 1))}</a>`)}</nav></header>`)}

@@ -19,7 +19,11 @@ export function compileRead({ crawl, include, exclude, baseUrl }: ReadOptions): 
   }
   if (crawl && baseUrl !== undefined) {
     const cause = 'with --base-url, the links of saved pages lead to the web, and --crawl cannot follow them';
-    throw new UsageError({ code: 'needs-no-crawl', cause, remedy: 'Leave out --crawl, and name the folder of the pages' });
+    throw new UsageError({
+      code: 'needs-no-crawl',
+      cause,
+      remedy: 'Leave out --crawl, and name the folder of the pages',
+    });
   }
   return compileExtractor({ kind: 'read', file: 'read', crawl, include, exclude });
 }

@@ -1,6 +1,13 @@
 // Walks from the start pages along their links, one page after another. Its order follows from the pages alone, so a
 // crawl that is given the same results again, as on resuming, takes exactly the same course.
-import { addOutcomes, ROOT, type Extraction, type Follow, type RuleOutcome, type SiteFilter } from '../extract/extractor.js';
+import {
+  addOutcomes,
+  ROOT,
+  type Extraction,
+  type Follow,
+  type RuleOutcome,
+  type SiteFilter,
+} from '../extract/extractor.js';
 import { endsRange, type InputContext, type Start } from '../fetch/inputs.js';
 import { isWebAddress, type Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/page-report.js';
@@ -170,7 +177,9 @@ export class Crawl {
       yield await this.enterRoot(step);
       // A sitemap says nothing of a page's depth.
       if (step !== first || !site || this.isCut || this.options.maxDepth !== undefined) continue;
-      const listed = (await site.listed(this.options.site!.context)).map((target) => linkStep({ ...target, params: first.target.params }, ROOT, first));
+      const listed = (await site.listed(this.options.site!.context)).map((target) =>
+        linkStep({ ...target, params: first.target.params }, ROOT, first),
+      );
       this.roots.append(listed.filter((each) => !this.isDone(each) && !this.waitingKeys.has(each.key)));
     }
     yield* this.copies.leftOver();

@@ -22,7 +22,11 @@ function matcherOf(patterns: readonly string[]): (address: string) => boolean {
   const sources = patterns.map((pattern) => pattern.split(/\*+/).map(escapeRegex).join('.*'));
   const expression = new RegExp(sources.join('|') || '(?!)');
   // People type the letters that addresses escape.
-  return (address) => expression.test(address) || expression.test(address.replace(/(?:%[89a-f][\da-f])+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString()));
+  return (address) =>
+    expression.test(address) ||
+    expression.test(
+      address.replace(/(?:%[89a-f][\da-f])+/gi, (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString()),
+    );
 }
 
 /** The part of a site below one start address. */
@@ -33,10 +37,7 @@ export class Site {
   private readonly isIncluded: (address: string) => boolean;
   private readonly isExcluded: (address: string) => boolean;
 
-  constructor(
-    start: string,
-    { include = [], exclude = [] }: SiteFilter,
-  ) {
+  constructor(start: string, { include = [], exclude = [] }: SiteFilter) {
     this.isIncluded = matcherOf(include.length > 0 ? include : ['*']);
     this.isExcluded = matcherOf(exclude);
     const url = URL.parse(start);
@@ -93,7 +94,10 @@ export class Site {
 export const isNotThere = ({ code }: Problem): boolean => NOT_THERE.has(code);
 
 const plainAddress = (address: string): string =>
-  address.replace(/^\w+:|#.*/g, '').replace(INDEX_FILE, '').replace(/\/$/, '');
+  address
+    .replace(/^\w+:|#.*/g, '')
+    .replace(INDEX_FILE, '')
+    .replace(/\/$/, '');
 
 /** Lets one copy of each page through: that at its canonical address if the crawl gets there, and else the first. */
 export class Copies<Page> {
@@ -106,7 +110,11 @@ export class Copies<Page> {
     if (!identity) return 'now';
     const key = `${plainAddress(identity.address)} ${identity.look}`;
     if (this.given.has(key)) return 'never';
-    if (plainAddress(identity.address) !== plainAddress(reached) && !this.read.has(plainAddress(identity.address)) && site.admits(identity.address)) {
+    if (
+      plainAddress(identity.address) !== plainAddress(reached) &&
+      !this.read.has(plainAddress(identity.address)) &&
+      site.admits(identity.address)
+    ) {
       if (this.waiting.has(key)) return 'never';
       this.waiting.set(key, page);
       return 'later';

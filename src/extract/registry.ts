@@ -15,7 +15,8 @@ interface SampleSource {
 }
 
 /** `file` names the extractor in messages and in the names of its state. */
-export type ExtractorSource = WrapperSource | ReadSource | SelectSource | TablesSource | HarvestSource | AgentSource | SampleSource;
+export type ExtractorSource =
+  WrapperSource | ReadSource | SelectSource | TablesSource | HarvestSource | AgentSource | SampleSource;
 
 export interface Compiled {
   readonly source: ExtractorSource;

@@ -81,7 +81,11 @@ async function columnOf(path: string, wanted: string): Promise<string[]> {
 }
 
 /** Reads a sitemap, a feed, an index of sitemaps, a robots.txt that names some, or a plain list of addresses. */
-export async function* sitemapTargets(sitemap: Target, context: InputContext, seen: Set<string>): AsyncGenerator<Target> {
+export async function* sitemapTargets(
+  sitemap: Target,
+  context: InputContext,
+  seen: Set<string>,
+): AsyncGenerator<Target> {
   seen.add(sitemap.source);
   const download = await context.loader.load({ ...sitemap, isAttachment: true });
   const { contents, referrer } = download;

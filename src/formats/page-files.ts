@@ -28,9 +28,16 @@ const digestOf = (text: string): string => createHash('sha256').update(text).dig
 
 /** A name that is one visible file or folder on every system, whatever the address held. */
 function safeName(text: string): string {
-  const name = text.normalize('NFC').replace(UNSAFE, '-').replace(/^[.-]+|[.-]+$/g, '').replace(WINDOWS_DEVICE, '$&_') || '_';
+  const name =
+    text
+      .normalize('NFC')
+      .replace(UNSAFE, '-')
+      .replace(/^[.-]+|[.-]+$/g, '')
+      .replace(WINDOWS_DEVICE, '$&_') || '_';
   if (Buffer.byteLength(name) <= MOST_BYTES_IN_NAME) return name;
-  return `${Buffer.from(name).toString('utf8', 0, MOST_BYTES_IN_NAME - 20).replace(/\uFFFD+$/, '')}-${digestOf(text)}`;
+  return `${Buffer.from(name)
+    .toString('utf8', 0, MOST_BYTES_IN_NAME - 20)
+    .replace(/\uFFFD+$/, '')}-${digestOf(text)}`;
 }
 
 function decoded(text: string): string {
@@ -53,7 +60,9 @@ function partsOf(source: string): string[] {
 /** The folder that a PAGE names or lies in. Of a pattern, only the part before the first wildcard counts. */
 function folderOf(page: string, isCrawled: boolean): string[] {
   const fixed = page.replace(/[*{[].*/s, '_');
-  const isFolder = /^https?:/i.test(page) ? isCrawled && /\/[^/.?]+$/.test(fixed) : statSync(page, { throwIfNoEntry: false })?.isDirectory();
+  const isFolder = /^https?:/i.test(page)
+    ? isCrawled && /\/[^/.?]+$/.test(fixed)
+    : statSync(page, { throwIfNoEntry: false })?.isDirectory();
   return partsOf(isFolder ? `${fixed}/_` : fixed).slice(0, -1);
 }
 
@@ -77,7 +86,10 @@ export class PageFiles {
     const isBelow = this.base.every((part, place) => all[place] === part);
     const parts = isBelow ? all.slice(this.base.length) : all;
     const name = safeName(parts.pop()?.replace(PAGE_ENDING, '') || 'index');
-    const folders = parts.filter(Boolean).slice(-MOST_FOLDERS).map((part) => safeName(part).replace(/\.md$/i, '-md'));
+    const folders = parts
+      .filter(Boolean)
+      .slice(-MOST_FOLDERS)
+      .map((part) => safeName(part).replace(/\.md$/i, '-md'));
     const path = join(...folders, name);
     // Some file systems ignore case.
     const owner = this.taken.get(path.toLowerCase()) ?? source;

@@ -14,18 +14,35 @@ const article = ({ head = '', top = '', after = '', lang = 'en' }) =>
   parsePage(`<html lang="${lang}"><head><title>${HEADLINE} | Valley Post</title>${head}</head><body>
     <nav><a href="/">Valley Post</a> <a href="/news">Local News</a> <a href="/about">About Us</a></nav>
     <main><article><h1>${HEADLINE}</h1>${top}${STORY}</article>${after}</main><footer>© 2024 Valley Post</footer></body></html>`);
-const jsonLd = (data) => `<script type="application/ld+json">${JSON.stringify({ '@type': 'NewsArticle', ...data })}</script>`;
+const jsonLd = (data) =>
+  `<script type="application/ld+json">${JSON.stringify({ '@type': 'NewsArticle', ...data })}</script>`;
 const COMMENTS = `<section id="comments"><h2>Comments</h2><div class="comment"><span class="comment-author">Pia Lund</span>
   <time datetime="2025-04-09">9 April 2025</time><p>Well done.</p></div></section>`;
 const TEASERS = `<aside class="related"><h2>More stories</h2><div class="card"><h3><a href="/a">The mill reopens</a></h3>
   <span class="author">By Olaf Brenn</span> <time datetime="2025-01-02">2 January 2025</time></div></aside>`;
 
 test.each([
-  ['the heading, where the title adds the site', `<title>Pruning pears - Valley Post</title><h1>Pruning pears</h1>`, 'Pruning pears'],
-  ['the title without the site, where no heading is', `<title>How to prune a pear tree | Valley Post</title>`, 'How to prune a pear tree'],
-  ['not the logo', `<title>Valley Post: How to prune a pear tree</title><header><h1 class="logo"><a href="/">Valley Post</a></h1></header><h2>How to prune a pear tree</h2>`, 'How to prune a pear tree'],
+  [
+    'the heading, where the title adds the site',
+    `<title>Pruning pears - Valley Post</title><h1>Pruning pears</h1>`,
+    'Pruning pears',
+  ],
+  [
+    'the title without the site, where no heading is',
+    `<title>How to prune a pear tree | Valley Post</title>`,
+    'How to prune a pear tree',
+  ],
+  [
+    'not the logo',
+    `<title>Valley Post: How to prune a pear tree</title><header><h1 class="logo"><a href="/">Valley Post</a></h1></header><h2>How to prune a pear tree</h2>`,
+    'How to prune a pear tree',
+  ],
   ['without its anchor mark', `<title>Grafting — Manual</title><h1>Grafting<a href="#g">¶</a></h1>`, 'Grafting'],
-  ['whole, if it has a colon', `<title>Pears: a short guide | Valley Post</title><h1>Pears: a short guide</h1>`, 'Pears: a short guide'],
+  [
+    'whole, if it has a colon',
+    `<title>Pears: a short guide | Valley Post</title><h1>Pears: a short guide</h1>`,
+    'Pears: a short guide',
+  ],
   ['nothing, if the page has none', '', undefined],
 ])('the title is %s', (_why, html, title) => {
   expect(titleOf(parsePage(html + STORY))?.text).toBe(title);
@@ -33,18 +50,56 @@ test.each([
 
 test.each([
   ['a plain byline', { top: '<p>By Mara Quill</p>' }, ['Mara Quill']],
-  ['a byline with contact links', { top: '<div class="byline">By Mara Quill <a href="mailto:m@example.org">Email</a> <a href="/f">Follow</a></div>' }, ['Mara Quill']],
-  ['a card with a job title', { top: '<div class="author"><a href="/people/mq">Mara Quill</a> <span>Senior Garden Editor</span></div>' }, ['Mara Quill']],
-  ['a byline with a date', { top: '<p>Posted on 3 April 2025 by <a href="/author/mq">Mara Quill</a> in <a href="/category/fruit">Fruit Trees</a></p>' }, ['Mara Quill']],
-  ['a byline with three names', { top: '<p class="byline">By Mara Quill, Tom de Wit and Ayo Bello</p>' }, ['Mara Quill', 'Tom de Wit', 'Ayo Bello']],
-  ['linked names', { top: '<p>By <a href="/author/1">Mara Quill</a> and <a href="/author/2">Ayo Bello</a></p>' }, ['Mara Quill', 'Ayo Bello']],
+  [
+    'a byline with contact links',
+    { top: '<div class="byline">By Mara Quill <a href="mailto:m@example.org">Email</a> <a href="/f">Follow</a></div>' },
+    ['Mara Quill'],
+  ],
+  [
+    'a card with a job title',
+    { top: '<div class="author"><a href="/people/mq">Mara Quill</a> <span>Senior Garden Editor</span></div>' },
+    ['Mara Quill'],
+  ],
+  [
+    'a byline with a date',
+    {
+      top: '<p>Posted on 3 April 2025 by <a href="/author/mq">Mara Quill</a> in <a href="/category/fruit">Fruit Trees</a></p>',
+    },
+    ['Mara Quill'],
+  ],
+  [
+    'a byline with three names',
+    { top: '<p class="byline">By Mara Quill, Tom de Wit and Ayo Bello</p>' },
+    ['Mara Quill', 'Tom de Wit', 'Ayo Bello'],
+  ],
+  [
+    'linked names',
+    { top: '<p>By <a href="/author/1">Mara Quill</a> and <a href="/author/2">Ayo Bello</a></p>' },
+    ['Mara Quill', 'Ayo Bello'],
+  ],
   ['a German byline', { top: '<p>Von Jörg Weidner</p>', lang: 'de' }, ['Jörg Weidner']],
   ['a byline beside a reviewer', { top: '<p>Written by Mara Quill</p><p>Reviewed by Ayo Bello</p>' }, ['Mara Quill']],
-  ['JSON-LD', { head: jsonLd({ author: [{ name: 'Mara Quill' }, { name: 'Ayo Bello' }] }) }, ['Mara Quill', 'Ayo Bello']],
-  ['citation tags', { head: '<meta name="citation_author" content="Quill, Mara"><meta name="citation_author" content="Bello, Ayo">' }, ['Mara Quill', 'Ayo Bello']],
+  [
+    'JSON-LD',
+    { head: jsonLd({ author: [{ name: 'Mara Quill' }, { name: 'Ayo Bello' }] }) },
+    ['Mara Quill', 'Ayo Bello'],
+  ],
+  [
+    'citation tags',
+    { head: '<meta name="citation_author" content="Quill, Mara"><meta name="citation_author" content="Bello, Ayo">' },
+    ['Mara Quill', 'Ayo Bello'],
+  ],
   ['a page with only comments and teasers', { after: COMMENTS + TEASERS }, []],
-  ['a page with only a photo credit', { top: '<figure><img src="a.jpg"><figcaption>Photo by Ayo Bello</figcaption></figure>' }, []],
-  ['a page with an address for an author', { head: '<meta property="article:author" content="https://example.org/mq">' }, []],
+  [
+    'a page with only a photo credit',
+    { top: '<figure><img src="a.jpg"><figcaption>Photo by Ayo Bello</figcaption></figure>' },
+    [],
+  ],
+  [
+    'a page with an address for an author',
+    { head: '<meta property="article:author" content="https://example.org/mq">' },
+    [],
+  ],
 ])('the authors of %s', (_why, parts, names) => {
   expect(authorsOf(article(parts)).map(({ name }) => name)).toEqual(names);
 });
@@ -53,7 +108,11 @@ test.each([
   ['a written date', { top: '<p>3 April 2025</p>' }, '2025-04-03'],
   ['a time element', { top: '<time datetime="2025-04-03">Thursday</time>', after: COMMENTS }, '2025-04-03'],
   ['a date beside a later one', { top: '<p>Published April 3, 2025 · Updated May 20, 2025</p>' }, '2025-04-03'],
-  ['JSON-LD', { head: jsonLd({ datePublished: '2025-04-03T08:30:00+02:00', dateModified: '2025-05-20' }) }, '2025-04-03T08:30:00+02:00'],
+  [
+    'JSON-LD',
+    { head: jsonLd({ datePublished: '2025-04-03T08:30:00+02:00', dateModified: '2025-05-20' }) },
+    '2025-04-03T08:30:00+02:00',
+  ],
   ['a British page', { top: '<p class="date">03/04/2025</p>', lang: 'en-GB' }, '2025-04-03'],
   ['an American page', { top: '<p class="date">03/04/2025</p>', lang: 'en-US' }, '2025-03-04'],
   ['a page that may be either', { top: '<p class="date">03/04/2025</p>' }, undefined],
@@ -63,7 +122,8 @@ test.each([
   expect(publishedOf(article(parts))?.date).toBe(date);
 });
 
-const GERMAN = '<p>Der Verein hat die Bäume gezählt, und das Ergebnis ist nicht das, was sich die Mitglieder von der Zählung erhofft hatten.</p>';
+const GERMAN =
+  '<p>Der Verein hat die Bäume gezählt, und das Ergebnis ist nicht das, was sich die Mitglieder von der Zählung erhofft hatten.</p>';
 test.each([
   ['declared', `<html lang="en_gb">${STORY}`, 'en-GB'],
   ['declared in a meta tag', `<meta property="og:locale" content="de_AT">${GERMAN}`, 'de-AT'],
@@ -88,5 +148,9 @@ test.each([
 });
 
 test('a credit for other work is told from one for the writing', () => {
-  expect(['Words by A', 'Powered by A', 'Hit by A'].map((text) => leadIn(text).credits)).toEqual(['writing', 'other', 'unclear']);
+  expect(['Words by A', 'Powered by A', 'Hit by A'].map((text) => leadIn(text).credits)).toEqual([
+    'writing',
+    'other',
+    'unclear',
+  ]);
 });

@@ -14,7 +14,10 @@ const links = (...hrefs) => hrefs.map((href) => `<a href="${href}">More on this<
 const page = (title, { nav = '', head = '', body = prose(title.toLowerCase()) } = {}) =>
   `<!doctype html><html lang="en"><head><title>${title} | Orchard</title>${head}</head><body><nav><a href="/">Orchard home</a> ${nav}</nav>
    <main><article><h1>${title}</h1>${body}</article></main><footer>All rights reserved</footer></body></html>`;
-const filesIn = (folder) => readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.md')).sort();
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith('.md'))
+    .sort();
 
 async function readAll(pages, options = {}) {
   const [warnings, failures] = [[], []];
@@ -24,16 +27,28 @@ async function readAll(pages, options = {}) {
 }
 
 describe('a page', () => {
-  const html = page('Grafting', { body: `<p class="byline">By Mara Quill</p><time datetime="2025-04-03">3 April 2025</time>${prose('<a href="../knives">grafting</a>')}` });
+  const html = page('Grafting', {
+    body: `<p class="byline">By Mara Quill</p><time datetime="2025-04-03">3 April 2025</time>${prose('<a href="../knives">grafting</a>')}`,
+  });
 
   test('gives its content and metadata, each with its origin', async () => {
     const file = join(folderWith({ 'a.html': html }), 'a.html');
     const [record] = (await readAll(file, { baseUrl: 'https://example.org/guide/a', provenance: true })).records;
-    expect(record).toMatchObject({ title: 'Grafting', authors: ['Mara Quill'], published: '2025-04-03', language: 'en', next: null, _source: file });
+    expect(record).toMatchObject({
+      title: 'Grafting',
+      authors: ['Mara Quill'],
+      published: '2025-04-03',
+      language: 'en',
+      next: null,
+      _source: file,
+    });
     expect(record.markdown).toContain('[grafting](https://example.org/knives)');
     expect(record.text).toContain('keep the knife clean');
     expect(record.text + record.markdown).not.toMatch(/Orchard home|All rights/);
-    expect(record._provenance['authors.0']).toMatchObject({ text: 'Mara Quill', xpath: expect.stringContaining('article') });
+    expect(record._provenance['authors.0']).toMatchObject({
+      text: 'Mara Quill',
+      xpath: expect.stringContaining('article'),
+    });
   });
 
   test('keeps its text as text in the front matter', () => {
@@ -46,12 +61,26 @@ describe('a page', () => {
 
   test.each([
     ['nothing but a form', '<title>Search</title><form><input name="q"></form>', 'no-content'],
-    ['an empty place for scripts', '<title>App</title><div id="root"></div><script src="app.js"></script>', 'built-by-scripts'],
-    ['a notice for those without scripts', '<noscript>You need to enable JavaScript to run this app.</noscript><div></div><script src="a.js"></script>', 'built-by-scripts'],
-    ['menus around a placeholder', page('Grafting', { body: '<p>Loading…</p><script src="a.js"></script>' }), 'built-by-scripts'],
+    [
+      'an empty place for scripts',
+      '<title>App</title><div id="root"></div><script src="app.js"></script>',
+      'built-by-scripts',
+    ],
+    [
+      'a notice for those without scripts',
+      '<noscript>You need to enable JavaScript to run this app.</noscript><div></div><script src="a.js"></script>',
+      'built-by-scripts',
+    ],
+    [
+      'menus around a placeholder',
+      page('Grafting', { body: '<p>Loading…</p><script src="a.js"></script>' }),
+      'built-by-scripts',
+    ],
     ['JSON', '{"trees": [1, 2]}', 'not-a-document'],
   ])('with %s fails, and gives no record', async (_what, content, code) => {
-    const site = await startSite({ '/': { body: content, headers: content[0] === '{' ? { 'content-type': 'application/json' } : {} } });
+    const site = await startSite({
+      '/': { body: content, headers: content[0] === '{' ? { 'content-type': 'application/json' } : {} },
+    });
     expect(await readAll(site.url())).toMatchObject({ failures: [code], titles: [] });
   });
 });
@@ -59,7 +88,10 @@ describe('a page', () => {
 describe('an article over several pages', () => {
   const PARTS = ['the scion', 'the rootstock', 'the union'];
   const part = (number, title = 'Grafting apple trees') =>
-    page(title, { head: '<meta property="og:type" content="article">', body: `<p>A guide in three parts, for anyone who has a knife and a tree.</p>${prose(PARTS[number - 1])}<div class="pagination">${number < 3 ? `<a rel="next" href="?page=${number + 1}">Next page</a>` : ''}</div>` });
+    page(title, {
+      head: '<meta property="og:type" content="article">',
+      body: `<p>A guide in three parts, for anyone who has a knife and a tree.</p>${prose(PARTS[number - 1])}<div class="pagination">${number < 3 ? `<a rel="next" href="?page=${number + 1}">Next page</a>` : ''}</div>`,
+    });
   const story = (other = {}) => startSite({ '/story': ({ query: { page = 1 } }) => other[page] ?? part(Number(page)) });
 
   test('is one record, with what each page repeats only once', async () => {
@@ -68,7 +100,10 @@ describe('an article over several pages', () => {
     expect(records).toHaveLength(1);
     expect(records[0].next).toBeNull();
     expect(records[0].text.match(/(?<=know about )the \w+/g)).toEqual(PARTS);
-    expect(records[0].markdown.match(/^# .*|A guide in three parts/gm)).toEqual(['# Grafting apple trees', 'A guide in three parts']);
+    expect(records[0].markdown.match(/^# .*|A guide in three parts/gm)).toEqual([
+      '# Grafting apple trees',
+      'A guide in three parts',
+    ]);
   });
 
   test('is incomplete if one of them fails', async () => {
@@ -83,10 +118,18 @@ describe('an article over several pages', () => {
     expect((await readAll(site.url('/story'))).records[0].text).not.toContain('rootstock');
   });
 
-  const teasers = Array.from({ length: 10 }, (_, n) => `<article class="card"><h2><a href="/post/${n}">Notes from week ${n} in the orchard</a></h2><time>${n + 1} May 2025</time><p>What was done and what was left…</p></article>`).join('');
+  const teasers = Array.from(
+    { length: 10 },
+    (_, n) =>
+      `<article class="card"><h2><a href="/post/${n}">Notes from week ${n} in the orchard</a></h2><time>${n + 1} May 2025</time><p>What was done and what was left…</p></article>`,
+  ).join('');
   test.each([
     ["a manual's next chapter", page('Planting', { nav: '<a rel="next" href="/pruning">Next</a>' }), '/pruning'],
-    ['the next page of a list', `<title>News</title><main><h1>News</h1>${teasers}<a rel="next" href="?page=2">Next</a></main>`, '/first?page=2'],
+    [
+      'the next page of a list',
+      `<title>News</title><main><h1>News</h1>${teasers}<a rel="next" href="?page=2">Next</a></main>`,
+      '/first?page=2',
+    ],
   ])('is not joined with %s', async (_what, html, next) => {
     const site = await startSite({ '/first': html });
     expect((await readAll(site.url('/first'))).records[0].next).toBe(site.url(next));
@@ -100,18 +143,42 @@ describe('a crawl', () => {
 
   test('turns a manual of 200 pages into 200 files', async () => {
     const chapters = Array.from({ length: 199 }, (_, n) => `part-${n % 5}/topic-${n}.html`);
-    const pages = chapters.map((path, n) => [`manual/${path}`, page(`Topic ${n}`, { nav: links('../index.html', `../${chapters[n + 5] ?? path}#top`, '../../outside.html') })]);
-    const cwd = folderWith({ ...Object.fromEntries(pages), 'manual/index.html': page('Contents', { nav: links(...chapters.slice(0, 5)) }), 'outside.html': page('Outside') });
+    const pages = chapters.map((path, n) => [
+      `manual/${path}`,
+      page(`Topic ${n}`, { nav: links('../index.html', `../${chapters[n + 5] ?? path}#top`, '../../outside.html') }),
+    ]);
+    const cwd = folderWith({
+      ...Object.fromEntries(pages),
+      'manual/index.html': page('Contents', { nav: links(...chapters.slice(0, 5)) }),
+      'outside.html': page('Outside'),
+    });
     const { status, stderr } = await wrapsmith(['read', 'manual/index.html', '--crawl', '-o', 'out/'], { cwd });
     expect([status, stderr]).toEqual([0, expect.stringContaining('Wrote 200 pages to out/')]);
-    expect(filesIn(join(cwd, 'out'))).toEqual(['index.md', ...chapters.map((path) => path.replace('.html', '.md'))].sort());
-    expect(readFileSync(join(cwd, 'out/part-2/topic-7.md'), 'utf8')).toMatch(/^---\ntitle: "Topic 7"\n[^]*\n---\n\n# Topic 7\n\nHere is/);
+    expect(filesIn(join(cwd, 'out'))).toEqual(
+      ['index.md', ...chapters.map((path) => path.replace('.html', '.md'))].sort(),
+    );
+    expect(readFileSync(join(cwd, 'out/part-2/topic-7.md'), 'utf8')).toMatch(
+      /^---\ntitle: "Topic 7"\n[^]*\n---\n\n# Topic 7\n\nHere is/,
+    );
   });
 
   test('takes the sitemap and the links, stays below its start, and passes over what is closed or gone', async () => {
     const routes = {
       '/docs': redirect('/docs/'),
-      '/docs/': page('Start', { nav: links('a', 'a#x', 'a?utm_source=x', 'gone', 'private/b', 'moved', 'logo.png', 'logout', '/docs-old/', '/blog') }),
+      '/docs/': page('Start', {
+        nav: links(
+          'a',
+          'a#x',
+          'a?utm_source=x',
+          'gone',
+          'private/b',
+          'moved',
+          'logo.png',
+          'logout',
+          '/docs-old/',
+          '/blog',
+        ),
+      }),
       '/docs/a': page('Linked'),
       '/docs/lone': page('Listed'),
       '/docs/moved': redirect('/blog'),
@@ -121,8 +188,21 @@ describe('a crawl', () => {
     routes['/robots.txt'] = `User-agent: *\nDisallow: /docs/private/\nSitemap: ${site.url('/map.xml')}`;
     routes['/map.xml'] = sitemap(site.url('/docs/lone'), site.url('/docs/a'), site.url('/shop'));
     const { titles, warnings, records } = await readAll(site.url('/docs'), { crawl: true });
-    expect([titles, warnings, records.verdict.isComplete]).toEqual([['Start', 'Linked', 'Listed'], ['not-found'], true]);
-    expect(site.requests.map(({ url }) => url).sort()).toEqual(['/blog', '/docs', '/docs/', '/docs/a', '/docs/gone', '/docs/lone', '/docs/moved', '/map.xml']);
+    expect([titles, warnings, records.verdict.isComplete]).toEqual([
+      ['Start', 'Linked', 'Listed'],
+      ['not-found'],
+      true,
+    ]);
+    expect(site.requests.map(({ url }) => url).sort()).toEqual([
+      '/blog',
+      '/docs',
+      '/docs/',
+      '/docs/a',
+      '/docs/gone',
+      '/docs/lone',
+      '/docs/moved',
+      '/map.xml',
+    ]);
   });
 
   test('gives each page once, at its canonical address, and loses none to a wrong one', async () => {
@@ -136,7 +216,12 @@ describe('a crawl', () => {
       '/c': page('Cider', { head: canonical('/missing') }),
     });
     const { records } = await readAll(site.url(), { crawl: true });
-    expect(records.map(({ _source }) => new URL(_source).pathname + new URL(_source).search).sort()).toEqual(['/', '/a', '/b', '/c']);
+    expect(records.map(({ _source }) => new URL(_source).pathname + new URL(_source).search).sort()).toEqual([
+      '/',
+      '/a',
+      '/b',
+      '/c',
+    ]);
   });
 
   test.each([
@@ -145,12 +230,21 @@ describe('a crawl', () => {
     [{ include: ['api'], exclude: ['v1'] }, ['Calls']],
     [{ maxPages: 2 }, ['Start', 'Old calls']],
   ])('obeys %j', async (options, wanted) => {
-    const site = await startSite({ '/': page('Start', { nav: links('/v1/api', '/v2/', '/v2/api') }), '/v1/api': page('Old calls'), '/v2/': page('New'), '/v2/api': page('Calls') });
+    const site = await startSite({
+      '/': page('Start', { nav: links('/v1/api', '/v2/', '/v2/api') }),
+      '/v1/api': page('Old calls'),
+      '/v2/': page('New'),
+      '/v2/api': page('Calls'),
+    });
     expect((await readAll(site.url(), { crawl: true, ...options })).titles).toEqual(wanted);
   });
 
   test('is incomplete while a page fails, and resumes without fetching the others again', async () => {
-    const site = await startSite({ '/': page('Start', { nav: links('/a', '/b') }), '/a': ({ count }) => (count > 1 ? page('Apples') : { status: 503 }), '/b': page('Bees') });
+    const site = await startSite({
+      '/': page('Start', { nav: links('/a', '/b') }),
+      '/a': ({ count }) => (count > 1 ? page('Apples') : { status: 503 }),
+      '/b': page('Bees'),
+    });
     const options = { crawl: true, state: folderWith(), resume: true };
     expect(await readAll(site.url(), options)).toMatchObject({ titles: ['Start', 'Bees'], failures: ['site-busy'] });
     expect(await readAll(site.url(), options)).toMatchObject({ titles: ['Start', 'Apples', 'Bees'], failures: [] });
@@ -169,7 +263,9 @@ describe('a crawl', () => {
 describe('the name of a file', () => {
   const namesOf = (...paths) => {
     const files = new PageFiles('out', ['https://example.org/docs/'], true);
-    return paths.map((path) => relative('out', files.pathOf(new URL(path, 'https://example.org/docs/').href)).replaceAll(sep, '/'));
+    return paths.map((path) =>
+      relative('out', files.pathOf(new URL(path, 'https://example.org/docs/').href)).replaceAll(sep, '/'),
+    );
   };
 
   test.each([

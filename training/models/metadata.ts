@@ -21,7 +21,12 @@ interface Labels {
   readonly authors: string[];
   readonly published: string[];
 }
-type Case = Labels & { readonly corpus: string; readonly site: string; readonly isBare: boolean; readonly html?: string };
+type Case = Labels & {
+  readonly corpus: string;
+  readonly site: string;
+  readonly isBare: boolean;
+  readonly html?: string;
+};
 
 const TASKS = { content: 'bylines', news: 'news-bylines', generated: 'generated articles' };
 const WEIGHTS: Readonly<Record<string, number>> = { content: 1, news: 3, generated: 0.4 };
@@ -33,8 +38,27 @@ const WORD =
 const PARAMETERS = { num_iterations: 160, learning_rate: 0.07, num_leaves: 20, feature_fraction: 0.4, lambda_l2: 5 };
 
 const MONOTONE = Object.fromEntries([
-  ...['sources', 'of work', 'author tag', 'citation tag', 'credited with writing', 'profileLinks', 'isPersonName', 'near author', 'published', 'saysPublished', 'published work', 'published tag', 'inAddress', 'inTitle', 'inHeadline', 'inSocial'].map((name) => [name, 1]),
-  ...['credited with other', 'within related', 'near credit', 'saysOtherEvent', 'isJobTitle', 'endsWithSiteName'].map((name) => [name, -1]),
+  ...[
+    'sources',
+    'of work',
+    'author tag',
+    'citation tag',
+    'credited with writing',
+    'profileLinks',
+    'isPersonName',
+    'near author',
+    'published',
+    'saysPublished',
+    'published work',
+    'published tag',
+    'inAddress',
+    'inTitle',
+    'inHeadline',
+    'inSocial',
+  ].map((name) => [name, 1]),
+  ...['credited with other', 'within related', 'near credit', 'saysOtherEvent', 'isJobTitle', 'endsWithSiteName'].map(
+    (name) => [name, -1],
+  ),
 ]) as Record<string, 1 | -1>;
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
@@ -62,7 +86,14 @@ const cases = ['content', 'news'].flatMap((corpus) =>
 
 for (let seed = 0; seed < GENERATED_PAGES; seed++) {
   const id = `generated/${seed}`;
-  cases.push({ ...generatedArticle(seed), id, page: id, site: id.replace('/', ' '), corpus: 'generated', isBare: false });
+  cases.push({
+    ...generatedArticle(seed),
+    id,
+    page: id,
+    site: id.replace('/', ' '),
+    corpus: 'generated',
+    isBare: false,
+  });
 }
 
 /** Cross-validates a model and saves it. `test` runs on each case while the model does not know its site. */
@@ -174,6 +205,9 @@ for (const field of ['authors', 'published']) {
   const unlabelled = verdicts.filter(({ one, group, isLabelled }) => group === field && !isLabelled && !one.isBare);
   printScores(
     `no ${field} where none is labelled`,
-    unlabelled.map(({ one, found }) => ({ group: one.corpus === 'news' ? 'news' : one.id.split('/')[0], score: Number(!found) })),
+    unlabelled.map(({ one, found }) => ({
+      group: one.corpus === 'news' ? 'news' : one.id.split('/')[0],
+      score: Number(!found),
+    })),
   );
 }

@@ -53,7 +53,8 @@ class AuthorSearch {
     const drafts = [...this.drafts.values()];
     const keys = [...this.drafts.keys()];
     const siteNames = declaredOf(this.page.tree).siteKeys;
-    const some = (name: string, other = name): number => drafts.filter(({ features }) => features[name] && features[other]).length;
+    const some = (name: string, other = name): number =>
+      drafts.filter(({ features }) => features[name] && features[other]).length;
     const ofPage = {
       declaredNames: declared.length,
       declaredAndShown: some('sources', 'showings'),
@@ -72,7 +73,9 @@ class AuthorSearch {
         hasDigitOrSign: /[\d_@]/.test(name),
         isSiteName: siteNames.includes(key),
         holdsSiteName: siteNames.some((site) => site.length > 2 && (key.includes(site) || site.includes(key))),
-        isPartOfName: keys.some((other, at) => at !== place && other.includes(key) && drafts[at]!.features.isPersonName),
+        isPartOfName: keys.some(
+          (other, at) => at !== place && other.includes(key) && drafts[at]!.features.isPersonName,
+        ),
         holdsDeclaredName: keys.some((other, at) => at !== place && at < declared.length && key.includes(other)),
         listSize: Math.max(...[...lists].map(({ names }) => names.length)),
         placeInList: Math.min(...[...lists].map(({ names }) => Math.max(0, names.indexOf(name)))),
@@ -110,8 +113,17 @@ class AuthorSearch {
     for (const [name, tags] of declared.metaTags) {
       const isLabelled = name.startsWith('twitter:data') && leadIn(declared.meta(name.replace('data', 'label')) ?? '');
       if (!isLabelled && !AUTHOR_TAG.test(name)) continue;
-      const source = isLabelled ? 'social' : name === 'author' ? name : name.startsWith('citation') ? 'citation' : 'other';
-      this.declare(`${source} tag`, tags.map(({ content, node }) => ({ text: content, node })));
+      const source = isLabelled
+        ? 'social'
+        : name === 'author'
+          ? name
+          : name.startsWith('citation')
+            ? 'citation'
+            : 'other';
+      this.declare(
+        `${source} tag`,
+        tags.map(({ content, node }) => ({ text: content, node })),
+      );
     }
     let others = 0;
     for (const entity of declared.entities) {
@@ -125,7 +137,8 @@ class AuthorSearch {
       }));
       for (const [place, named] of this.declare(`of ${role}`, values).entries()) {
         for (const features of named) {
-          features.isOrganization ||= statements[place]!.entity?.types.some((type) => type.endsWith('Organization')) ?? false;
+          features.isOrganization ||=
+            statements[place]!.entity?.types.some((type) => type.endsWith('Organization')) ?? false;
           features.ofFirstWork ||= entity === declared.works[0];
         }
       }
@@ -159,7 +172,8 @@ class AuthorSearch {
     const neighbours = runs.slice(Math.max(0, place - 3), place + 5).filter((run) => run.text.length < 60);
     this.surroundings.describe(features, node, line);
     features.isLink = link !== NONE;
-    features.linksToTopic = link !== NONE && /categor|\/tags?\/|topics?\/|forums?\/|^#/.test(tree.attribute(link, 'href')!);
+    features.linksToTopic =
+      link !== NONE && /categor|\/tags?\/|topics?\/|forums?\/|^#/.test(tree.attribute(link, 'href')!);
     features.isHeading = heading !== NONE;
     features.isBold = isBold;
     features.ownAuthor = (own & Mark.author) !== 0;
@@ -192,7 +206,9 @@ export function chooseAuthors(candidates: readonly Author[]): Ranked<Author>[] {
   const best = ranked.find(isLikely);
   if (!best) return [];
   const lists = [...best.lists].map((list) => {
-    const members = new Map(ranked.filter(({ lists }) => lists.has(list)).map((author) => [keyOf(author.name), author]));
+    const members = new Map(
+      ranked.filter(({ lists }) => lists.has(list)).map((author) => [keyOf(author.name), author]),
+    );
     const inOrder = new Set(list.names.flatMap((name) => members.get(keyOf(name)) ?? []));
     return [...inOrder].filter((author) => author === best || isCoauthor(author, list));
   });

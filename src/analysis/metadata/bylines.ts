@@ -92,9 +92,12 @@ class BylineSearch {
 
     const isMarked = (marksOf(this.tree).near(node) & (Mark.author | Mark.user)) !== 0;
     const isProfile = link !== NONE && this.isProfileLink(link);
-    const isOffered = isMarked || isProfile || isJoined || credits === 'writing' || (isNear && credits) || this.declared.includes(text);
+    const isOffered =
+      isMarked || isProfile || isJoined || credits === 'writing' || (isNear && credits) || this.declared.includes(text);
     if (!isOffered && !isNear) return;
-    const names = namesIn(own?.rest ?? text).filter((name) => isOffered || link !== NONE || isPersonName(name) || isGroupName(name));
+    const names = namesIn(own?.rest ?? text).filter(
+      (name) => isOffered || link !== NONE || isPersonName(name) || isGroupName(name),
+    );
     if (names.length === 0) return;
 
     const isTwin = open && !own && isProfile && this.found.at(-1)!.isProfile && this.looksAlike(runs[place - 1]!, run);
@@ -109,13 +112,19 @@ class BylineSearch {
 
   private isProfileLink(link: NodeId): boolean {
     const { tree } = this;
-    return PROFILE_LINK.test(tree.attribute(link, 'href')!) || (tree.attribute(link, 'rel')?.includes('author') ?? false);
+    return (
+      PROFILE_LINK.test(tree.attribute(link, 'href')!) || (tree.attribute(link, 'rel')?.includes('author') ?? false)
+    );
   }
 
   private looksAlike(one: TextRun, other: TextRun): boolean {
     const { tree } = this;
     const [a, b] = [tree.parent[one.node]!, tree.parent[other.node]!];
-    return one.link !== other.link && tree.tag[a] === tree.tag[b] && tree.attribute(a, 'class') === tree.attribute(b, 'class');
+    return (
+      one.link !== other.link &&
+      tree.tag[a] === tree.tag[b] &&
+      tree.attribute(a, 'class') === tree.attribute(b, 'class')
+    );
   }
 }
 

@@ -30,7 +30,8 @@ export class Declared {
   constructor(tree: Tree) {
     const { entities, metaTags } = embeddedDataOf(tree);
     this.entities = entities;
-    for (const tag of tree.kind === 'pdf' ? documentInfoOf(tree) : metaTags) remember(this.metaTags, tag.name.toLowerCase(), () => []).push(tag);
+    for (const tag of tree.kind === 'pdf' ? documentInfoOf(tree) : metaTags)
+      remember(this.metaTags, tag.name.toLowerCase(), () => []).push(tag);
     this.works = entities.filter((entity) => isOutermost(entity) && hasType(entity, WORK_TYPE));
     this.address = URL.parse(canonicalLinkOf(tree) ?? this.meta('og:url') ?? '') ?? undefined;
     const host = this.address?.hostname.replace(/^www\./, '') ?? '';
@@ -41,7 +42,10 @@ export class Declared {
         .slice(0, MOST_SITE_NAMES)
         .flatMap((entity) => propertyTexts(entity, 'name')),
       host,
-      ...host.split('.').slice(0, -1).filter((label) => label.length > 3),
+      ...host
+        .split('.')
+        .slice(0, -1)
+        .filter((label) => label.length > 3),
     ]);
     this.siteKeys = [...siteNames].map(squeezed).filter(Boolean);
     this.ogType = this.meta('og:type')?.toLowerCase() ?? '';

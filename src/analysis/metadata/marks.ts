@@ -58,7 +58,6 @@ const MARKS_OF_TAG = new Map<number, number>([
 /** An element with more runs of text than this is a part of the page, and its name says little of any one of them. */
 const MOST_NEAR_RUNS = 12;
 
-
 function marksOfNames(names: string): number {
   let marks = 0;
   forEachNameWord(names, ({ hash }) => (marks |= marksOfWord().get(hash) ?? 0));

@@ -193,7 +193,9 @@ class DateSearch {
               .slice(from, place + 1)
               .map((run) => run.text.slice(-20))
               .join(' ');
-      const matches = HAS_DAY.test(text) ? scan('date', text, this.hints).filter(({ loose, start }) => !loose || start === 0) : [];
+      const matches = HAS_DAY.test(text)
+        ? scan('date', text, this.hints).filter(({ loose, start }) => !loose || start === 0)
+        : [];
       if (matches.length > 0) seen++;
       const lineLength = runs
         .slice(Math.max(lines[line]!.from, place - 8), Math.min(lines[line]!.to, place + 8))
@@ -266,7 +268,9 @@ class DateSearch {
 export const publishedCandidates = (page: Page): Published[] => new DateSearch(page).candidates();
 
 export function choosePublished(candidates: readonly Published[]): Ranked<Published> | undefined {
-  return rank(publishedModel, candidates).find(({ features, probability }) => probability >= leastProbabilityFor(features, Boolean(features.published)));
+  return rank(publishedModel, candidates).find(
+    ({ features, probability }) => probability >= leastProbabilityFor(features, Boolean(features.published)),
+  );
 }
 
 export const publishedOf = perPage((page) => choosePublished(publishedCandidates(page)));

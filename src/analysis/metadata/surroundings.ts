@@ -9,8 +9,6 @@ import { declaredOf } from './declared.js';
 import { markFeatures, marksOf } from './marks.js';
 import { titleLineOf } from './title.js';
 
-
-
 const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2, inList: 0.5 };
 const LEAST_TEASERS = 8;
 const PROSE_LENGTH = 120;

@@ -20,9 +20,14 @@ const NUMBER = /^[[(|]?\s*(?:(?:page|seite|página|pagina|第)\s*)?(\d{1,5})\s*(
 const PAGED_HREF = /[?&/_-](?:page|paged|p|pg|start|offset)[=/-]?\d/i;
 const ENDS_IN_NUMBER = /(?:^|[\s[:])(\d{1,4})\]?[\s|,·[]*$/;
 const NAMED_NEXT = /next|older|load.?more/i;
-const NAMED_FORWARD = /next|nxt|older|forward|fwd|(?:arrow|chevron|angle|caret|icon).?right|right.?arrow|suivant|weiter|siguiente/i;
+const NAMED_FORWARD =
+  /next|nxt|older|forward|fwd|(?:arrow|chevron|angle|caret|icon).?right|right.?arrow|suivant|weiter|siguiente/i;
 const MORE = /more|page/i;
-const ANY_ARROW = new RegExp(Object.values(ARROWS).map(({ source }) => source).join('|'));
+const ANY_ARROW = new RegExp(
+  Object.values(ARROWS)
+    .map(({ source }) => source)
+    .join('|'),
+);
 const LEADS_NOWHERE = /^(?:#|javascript:|mailto:|tel:|$)/i;
 const LABELS = ['aria-label', 'title'];
 const LONGEST_TEXT = 40;
@@ -33,7 +38,8 @@ const RUNS_AROUND = 12;
 
 /** The page number, or the range of items, that a run of text ends in. */
 function numberIn(text: string): { first: number; last: number } | undefined {
-  const [, first, last = first] = (text.length <= LONGEST_TEXT && /\d/.test(text) && (NUMBER.exec(text) ?? ENDS_IN_NUMBER.exec(text))) || [];
+  const [, first, last = first] =
+    (text.length <= LONGEST_TEXT && /\d/.test(text) && (NUMBER.exec(text) ?? ENDS_IN_NUMBER.exec(text))) || [];
   return first === undefined ? undefined : { first: Number(first), last: Number(last) };
 }
 
@@ -65,7 +71,10 @@ class LinkReader {
     const isNumber = NUMBER.test(text);
     if (!isNumber && /[a-z]{2}/i.test(text) && !MORE.test(text)) return false;
     if (PAGED_HREF.test(tree.attribute(link, 'href') ?? '')) return true;
-    if (isNumber) return this.index.runs.slice(Math.max(0, place - 3), place).some((run) => numberIn(run.text)?.last === parseInt(NUMBER.exec(text)![1]!) - 1);
+    if (isNumber)
+      return this.index.runs
+        .slice(Math.max(0, place - 3), place)
+        .some((run) => numberIn(run.text)?.last === parseInt(NUMBER.exec(text)![1]!) - 1);
     if (text.length > 3) return false;
     return ANY_ARROW.test(text) || NAMED_FORWARD.test(this.ownNames(link)) || this.labelsOf(link).some(speaksOfPaging);
   }
@@ -85,12 +94,16 @@ class LinkReader {
     return names;
   }
 
-    /** The words that name an element and its nearest ancestors. */
+  /** The words that name an element and its nearest ancestors. */
   private namesAround(element: NodeId): string {
     const { tree } = this;
     return remember(this.surroundings, element, () => {
       const names: string[] = [];
-      for (let holder = element; names.length < PAGER_LEVELS && holder > 0 && tree.tag[holder] !== Tag.Body; holder = tree.parent[holder]!)
+      for (
+        let holder = element;
+        names.length < PAGER_LEVELS && holder > 0 && tree.tag[holder] !== Tag.Body;
+        holder = tree.parent[holder]!
+      )
         names.push(`${this.namesOf(holder)} ${tree.attribute(holder, 'aria-label') ?? ''}`);
       return names.map(wordsOfName).join(' , ');
     });

@@ -33,11 +33,7 @@ function lastingRank({ features }: PagerLink): number {
 /** A saved page's links are relative to the address that it came from, which it may name itself. */
 function ownAddressOf(page: Page): URL {
   const isWeb = /^https?:/.test(page.url ?? '');
-  return (
-    (isWeb ? undefined : declaredOf(page.tree).address) ??
-    URL.parse(page.url ?? '') ??
-    new URL(NO_ADDRESS)
-  );
+  return (isWeb ? undefined : declaredOf(page.tree).address) ?? URL.parse(page.url ?? '') ?? new URL(NO_ADDRESS);
 }
 
 const folderOf = ({ pathname }: URL): string => pathname.replace(/[^/]*\/?$/, '');

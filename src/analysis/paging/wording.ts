@@ -54,7 +54,7 @@ export function wordingOf(text: string): Wording {
   if (phrase) return { meanings: phrase[1], otherWords: 0 };
   const meanings: Meaning[] = [];
   let otherWords = 0;
-  for (reader.read(text); reader.next(); ) {
+  for (reader.read(text); reader.next();) {
     const bits = bitsOfWord().get(reader.hash);
     if (bits) meanings.push(MEANINGS[31 - Math.clz32(bits)]!);
     else if (!isDigit(text.charCodeAt(reader.start))) otherWords++;

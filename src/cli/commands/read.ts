@@ -41,7 +41,8 @@ export function define(command: Command): void {
 
 async function act(pages: string[], { format, crawl, include, exclude, ...flags }: Flags): Promise<void> {
   const output = outputOf(flags);
-  const isFolder = output !== undefined && (/[/\\]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory());
+  const isFolder =
+    output !== undefined && (/[/\\]$/.test(output) || statSync(output, { throwIfNoEntry: false })?.isDirectory());
   const impliesMarkdown = output === undefined ? process.stdout.isTTY : isFolder || /\.(?:md|markdown)$/i.test(output);
   const asked = format ?? (impliesMarkdown ? 'markdown' : undefined);
   if (isFolder) checkFolder(output, asked);
@@ -86,5 +87,6 @@ async function writeFolder(run: Run, files: PageFiles, folder: string): Promise<
   }
   if (stats.records > 0) terminal.inform(`Wrote ${counted(stats.records, 'page')} to ${folder}`);
   else if (stats.known > 0) terminal.inform('Nothing is new.');
-  else terminal.fail({ code: 'nothing-found', cause: `no page had content to read, so nothing was written to ${folder}` });
+  else
+    terminal.fail({ code: 'nothing-found', cause: `no page had content to read, so nothing was written to ${folder}` });
 }

@@ -3,7 +3,15 @@ import type { PageKind } from '../../analysis/kind.js';
 import { nextPagesOf } from '../../analysis/paging/next-page.js';
 import type { Page } from '../../page/page.js';
 import { WrapsmithError, type Problem } from '../../syntax/problem.js';
-import { ROOT, type EvaluateOptions, type Extraction, type Extractor, type Follow, type Link, type SiteFilter } from '../extractor.js';
+import {
+  ROOT,
+  type EvaluateOptions,
+  type Extraction,
+  type Extractor,
+  type Follow,
+  type Link,
+  type SiteFilter,
+} from '../extractor.js';
 import { hasSameTitle, joined } from './join.js';
 import { lackOfContent, PAGE_COLUMNS, recordOf, type PageRecord } from './record.js';
 import { siteLinksOf } from './site-links.js';
@@ -32,7 +40,11 @@ function evaluate(page: Page, { crawl }: ReadSource, { pattern = ROOT, provenanc
   if (!tree.hasHtmlNames) {
     if (crawl) return nothing;
     const cause = `this is ${tree.kind.toUpperCase()} data, and read takes HTML, PDF or text`;
-    throw new WrapsmithError({ code: 'not-a-document', cause, remedy: 'Use auto for its records, or select for a part' });
+    throw new WrapsmithError({
+      code: 'not-a-document',
+      cause,
+      remedy: 'Use auto for its records, or select for a part',
+    });
   }
   const record = recordOf(page, provenance);
   const lack = lackOfContent(page, record);
@@ -70,7 +82,8 @@ export function readExtractor(source: ReadSource): Extractor {
     for (let [last, page] = [root, 2]; last.links[0]?.pattern === FURTHER_PAGE; page++) {
       if (page > MOST_JOINED_PAGES) return (warn(tooManyPages(whole)), whole);
       const later = (await follow(last.links[0], last)) as Reading | undefined;
-      const longer = later?.content && hasSameTitle(first.title, later.content.title) && joined(whole, first, later.content, page);
+      const longer =
+        later?.content && hasSameTitle(first.title, later.content.title) && joined(whole, first, later.content, page);
       if (!longer) break;
       taken.add(later.source);
       [whole, last] = [longer, later];

@@ -26,15 +26,19 @@ function newPartOf(first: string, later: string, isHeadline: (paragraph: string)
 function withOwnFootnotes(markdown: string, page: number): string {
   const defined = new Set(markdown.match(/^\[\^[^\]\s]+\](?=:)/gm));
   if (defined.size === 0) return markdown;
-  return markdown.replace(/(`+)[^]*?\1|\\.|\[\^[^\]\s]+\]/g, (found) => defined.has(found) ? `[^${page}-${found.slice(2)}` : found);
+  return markdown.replace(/(`+)[^]*?\1|\\.|\[\^[^\]\s]+\]/g, (found) =>
+    defined.has(found) ? `[^${page}-${found.slice(2)}` : found,
+  );
 }
 
 /** Adds a later page to what was read from `first` on. Gives nothing if it brings no new text, as a page of comments. */
 export function joined(whole: PageRecord, first: PageRecord, later: PageRecord, page: number): PageRecord | undefined {
   const text = newPartOf(first.text, later.text, (paragraph) => paragraph === later.title);
   if (text === '' || whole.text.endsWith(text)) return undefined;
-  const markdown = newPartOf(first.markdown, withOwnFootnotes(later.markdown, page), (paragraph) =>
-    /^#+ /.test(paragraph) && hasSameTitle(first.title, paragraph),
+  const markdown = newPartOf(
+    first.markdown,
+    withOwnFootnotes(later.markdown, page),
+    (paragraph) => /^#+ /.test(paragraph) && hasSameTitle(first.title, paragraph),
   );
   const { next: origin, ...origins } = { ...whole._provenance, next: later._provenance?.next };
   return {

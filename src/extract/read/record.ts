@@ -42,7 +42,8 @@ export const PAGE_COLUMNS: readonly Column[] = [
 ];
 
 /** What a page shows while it waits for its scripts, or where they cannot run. */
-const PLACEHOLDER = /\b(?:loading|please wait|javascript|wird geladen|chargement|cargando|загрузка)|読み込み中|加载中/iu;
+const PLACEHOLDER =
+  /\b(?:loading|please wait|javascript|wird geladen|chargement|cargando|загрузка)|読み込み中|加载中/iu;
 const LONGEST_PLACEHOLDER = 250;
 /** The elements into which the common frameworks put the page that they build. */
 const MOUNT_POINT = /^(?:root|app|__next|__nuxt|___gatsby|app-root|svelte)$/;
@@ -75,7 +76,8 @@ function waitsForScripts({ tree }: Page, text: string): boolean {
   let [hasScripts, hasEmptyMount] = [false, false];
   for (let node = 1; node < tree.size; node++) {
     if (tree.tag[node] === Tag.Script) hasScripts ||= !/ld\+json/i.test(tree.attribute(node, 'type') ?? '');
-    else if (MOUNT_POINT.test(tree.attribute(node, 'id') ?? tree.name(node))) hasEmptyMount ||= textOf(tree, node) === '';
+    else if (MOUNT_POINT.test(tree.attribute(node, 'id') ?? tree.name(node)))
+      hasEmptyMount ||= textOf(tree, node) === '';
   }
   return hasScripts && (text === '' || hasEmptyMount || PLACEHOLDER.test(text));
 }
@@ -88,6 +90,9 @@ export function lackOfContent(page: Page, { text, markdown }: PageRecord): Probl
     return { code: 'built-by-scripts', at, cause: 'the page has no content until its scripts have run', remedy };
   }
   if (text !== '' || markdown.trim() !== '') return undefined;
-  const remedy = page.tree.kind === 'pdf' ? 'If it is a scan, put it through text recognition first' : 'To take its menus or forms too, use select';
+  const remedy =
+    page.tree.kind === 'pdf'
+      ? 'If it is a scan, put it through text recognition first'
+      : 'To take its menus or forms too, use select';
   return { code: 'no-content', at, cause: 'the page has no content to read', remedy };
 }

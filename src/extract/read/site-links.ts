@@ -13,7 +13,10 @@ function ownAddress(page: Page, href: string | undefined, own: URL): URL | undef
   const url = href === undefined ? null : URL.parse(href.trim(), page.baseUrl ?? page.url);
   if (!url || url.host !== own.host || (url.protocol === 'file:') !== (own.protocol === 'file:')) return undefined;
   url.hash = '';
-  const kept = url.search.slice(1).split('&').filter((parameter) => !VISITOR_KEY.test(parameter.split('=')[0]!));
+  const kept = url.search
+    .slice(1)
+    .split('&')
+    .filter((parameter) => !VISITOR_KEY.test(parameter.split('=')[0]!));
   url.search = url.protocol === 'file:' ? '' : kept.join('&');
   return url;
 }
@@ -31,7 +34,8 @@ export function siteLinksOf(page: Page, next: string | null): SiteLinks {
   if (!own) return { addresses: [], canonical: undefined };
   const declared = ownAddress(page, canonicalLinkOf(tree), own);
   // Many lists name their first page as the canonical one of all.
-  const canonical = declared && pagedOf(declared).number === pagedOf(own).number ? declared : ownAddress(page, own.href, own);
+  const canonical =
+    declared && pagedOf(declared).number === pagedOf(own).number ? declared : ownAddress(page, own.href, own);
   const hrefs = new Set<string | undefined>([canonical?.href]);
   for (let node = 1; node < tree.size; node++) {
     if (!LINKS.has(tree.tag[node]!) || /\bnofollow\b/i.test(tree.attribute(node, 'rel') ?? '')) continue;

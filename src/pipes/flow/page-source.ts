@@ -73,7 +73,11 @@ async function extractingOf(
     const [include, exclude] = [listOf(definition.include), listOf(definition.exclude)];
     const compiled = await compileRead({ crawl, include, exclude });
     const { columns } = compiled.extractor;
-    const tableOf = async (records: readonly DataRecord[]): Promise<RecordTable> => ({ columns, key: ['_source'], records });
+    const tableOf = async (records: readonly DataRecord[]): Promise<RecordTable> => ({
+      columns,
+      key: ['_source'],
+      records,
+    });
     return { compiled, pages, maxPages, recipeOf: () => [pages, crawl, include, exclude, maxPages], tableOf };
   }
   const { compileTables } = await import('../../commands/tables.js');
@@ -163,7 +167,9 @@ async function readPart(
     const isEmptyPart = records.length === 0 && !definition.allowEmpty && Object.keys(params).length > 0;
     if (isEmptyPart) failures.push({ code: 'no-records', cause: `no records were found for ${showValue(params)}` });
     // Such records are whole, so the source as a whole decides whether they can be used without the failed pages.
-    const mayHaveGaps = wrapper ? wrapper.extractor.follows.nested : records.some((record) => run.stats.hasGaps(record));
+    const mayHaveGaps = wrapper
+      ? wrapper.extractor.follows.nested
+      : records.some((record) => run.stats.hasGaps(record));
     const areWhole = Object.keys(params).length === 0 && !mayHaveGaps;
     if (areWhole) failures.splice(0).forEach(outer.fail);
     const table = (await tableOf?.(records)) ?? { columns: run.columns, key: run.key, records };

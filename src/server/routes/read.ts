@@ -43,10 +43,19 @@ async function readOne(
   const caller = new AbortController();
   reply.raw.once('close', () => caller.abort());
   // A target is one page, where a PAGE could be a folder or a range with no end.
-  const target = isWebAddress(page) ? webTarget({ url: page }) : { ...fileTarget(localPath({ ...runtime, folder }, page)), source: page };
-  const options = { ...sharedFetchOptions(runtime), jobs: 1, resume: false, signal: caller.signal, reporter: { warn() {}, fail() {} } };
+  const target = isWebAddress(page)
+    ? webTarget({ url: page })
+    : { ...fileTarget(localPath({ ...runtime, folder }, page)), source: page };
+  const options = {
+    ...sharedFetchOptions(runtime),
+    jobs: 1,
+    resume: false,
+    signal: caller.signal,
+    reporter: { warn() {}, fail() {} },
+  };
   const records = await (await Run.open(await compileRead({}), target, options)).collect();
-  const [failure = records[0] ? undefined : { code: 'no-content', cause: 'the page gave nothing' }] = records.verdict.failures;
+  const [failure = records[0] ? undefined : { code: 'no-content', cause: 'the page gave nothing' }] =
+    records.verdict.failures;
   if (failure) throw new HttpError(statusOf(failure) ?? 502, failure);
   return records[0]!;
 }
