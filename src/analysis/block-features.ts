@@ -97,7 +97,8 @@ export class Layout {
     const titleNode = tree.tag.indexOf(Tag.Title);
     const title = wordsIn(titleNode === NONE ? '' : tree.data(titleNode + 1));
     let [headline, best] = [NONE, 0.5];
-    for (const [place, block] of list.entries()) {
+    for (let place = 0; place < list.length; place++) {
+      const block = list[place]!;
       if (block.rank === 0 || block.rank > 2) continue;
       const words = wordsIn(this.blocks.textOf(block));
       let shared = 0;
@@ -114,7 +115,7 @@ export class Layout {
   }
 
   describe(place: number, row: FeatureRow): void {
-    const { list, tree, words, linkWords, prose } = this.blocks;
+    const { list, tree, words, linkWords, prose, topicWords } = this.blocks;
     const block = list[place]!;
     const { setting, group, tagGroup } = block;
     row.put('words', block.words);
@@ -129,8 +130,11 @@ export class Layout {
     row.put('date', this.dates.between(place, place + 1));
     row.put('copies', this.copies[place]!);
     row.put('is copy', this.isCopy[place]!);
-    row.put('word score', wordScoreOf(block));
+    row.put('word score', block.wordScore);
     row.put('worst word', block.worstWord);
+    row.put('topic share', block.topicWords / (block.words + 2));
+    row.put('topic share', share(topicWords.in(setting.container), words.in(setting.container)), 'parent');
+    row.put('worst opener', setting.container.worstOpener);
     row.put('tag', TAG_ORDER.get(tree.tag[block.element]!) ?? 0);
     row.put('rank', block.rank);
     row.put('is italic', Number(tree.tag[block.holder] === Tag.Em || tree.tag[block.holder] === Tag.I));
@@ -160,7 +164,9 @@ export class Layout {
       container = container.parent ?? container;
     }
 
-    let [common, steps, item] = [setting.container, 0, setting.container];
+    let common = setting.container;
+    let item = common;
+    let steps = 0;
     for (; common.parent && (this.headline < common.from || this.headline >= common.to); common = common.parent) {
       steps++;
       if (common.group.count > 2) item = common;
@@ -172,13 +178,15 @@ export class Layout {
     row.put('words', words.in(item), 'item');
     row.put('share of words', share(item.group.words, words.total), 'item');
     row.put('prices', this.prices.in(item), 'item');
+    row.put('dates', this.dates.in(item), 'item');
+    row.put('link share', share(item.group.linkWords, item.group.words), 'item');
     row.put('words before', share(words.between(0, place), words.total));
     row.put('prose before', share(prose.between(0, place), prose.total));
     row.put('prose after', share(prose.between(place + 1, list.length), prose.total));
 
     const heading = this.headingBefore[place]!;
     row.put('distance', heading === NONE ? -1 : place - heading, 'heading');
-    row.put('word score', heading === NONE ? 0 : wordScoreOf(list[heading]!), 'heading');
+    row.put('word score', heading === NONE ? 0 : list[heading]!.wordScore, 'heading');
     row.put('rank', heading === NONE ? 0 : list[heading]!.rank, 'heading');
     row.put('words', words.between(place - 1, place), 'previous');
     row.put('words', words.between(place + 1, place + 2), 'next');
@@ -191,8 +199,6 @@ export class Layout {
     );
   }
 }
-
-const wordScoreOf = ({ wordScores, words }: Block): number => wordScores / (words + 1);
 
 function depthIn({ tree }: Blocks, { element, setting }: Block): number {
   let depth = 0;

@@ -1,7 +1,7 @@
 // A page as a list of blocks of text, each with what is counted in it and the elements that stand around it.
 import { Tag } from '../page/tags.js';
 import { NONE, perTree, type NodeId, type Tree } from '../page/tree.js';
-import { lazyByKey } from '../values/lazy.js';
+
 import { readableTextOf } from './deferred.js';
 import { lexicon } from './lexicon.js';
 import { Declared, declaredRoles, Named, namingReader } from './roles.js';
@@ -10,12 +10,14 @@ import { mix, WordReader } from './words.js';
 
 /** A block with this many words outside links is prose. */
 const PROSE_WORDS = 12;
-export const DECLARED_COUNT = Object.keys(Declared).length;
+const OPENER_WORDS = 6;
+const DECLARED_COUNT = Object.keys(Declared).length;
 export const ROLE_NAMES = [
   ...Object.keys(Declared).map((role) => `declared ${role}`),
   ...Object.keys(Named).map((role) => `named ${role}`),
 ];
-export const roleIndex = lazyByKey((name) => ROLE_NAMES.indexOf(name));
+export const roleIndex = (name: `declared ${keyof typeof Declared}` | `named ${keyof typeof Named}`): number =>
+  ROLE_NAMES.indexOf(name);
 
 /** Blocks or containers with the same path of tags and classes. */
 export class Group {
@@ -30,24 +32,38 @@ export interface Container extends Span {
   readonly node: NodeId;
   readonly parent: Container | undefined;
   readonly group: Group;
+  /** The lowest score of a short line that opens it or one around it, as "Related stories" may. */
+  readonly worstOpener: number;
 }
 
 /** What an element has from itself and its ancestors. */
 export interface Setting {
   readonly end: NodeId;
-  readonly depth: number;
+
   /** Hashes of the tags that lead to it, and of those with their classes. */
   readonly tagPath: number;
   readonly path: number;
   readonly container: Container;
   /** For each role, declared and then named, the share of the page's words that lie outside its nearest holder, plus 1. Or 0. */
-  readonly roles: Float32Array;
+  readonly roles: readonly number[];
   readonly isDeferred: boolean;
   /** The lexicon's scores for the names of the elements around it, the extremes and a mean that favours the nearest. */
   readonly worstName: number;
   readonly bestName: number;
   readonly nearNames: number;
 }
+
+const NO_SETTING: Setting = {
+  end: 0,
+  tagPath: 0,
+  path: 0,
+  container: { node: 0, from: 0, to: 0, parent: undefined, group: new Group(), worstOpener: 0 },
+  roles: ROLE_NAMES.map(() => 0),
+  isDeferred: false,
+  worstName: 0,
+  bestName: 0,
+  nearNames: 0,
+};
 
 /** A line of the text index, or all the lines of a `pre`. Its span counts runs. */
 export class Block implements Span {
@@ -56,6 +72,8 @@ export class Block implements Span {
   words = 0;
   linkWords = 0;
   boldWords = 0;
+  /** Those that the page's title or description has too. */
+  topicWords = 0;
   links = 0;
   capitals = 0;
   digits = 0;
@@ -66,9 +84,9 @@ export class Block implements Span {
   worstWord = 0;
   /** The element that holds its longest run. */
   holder: NodeId = 0;
-  setting!: Setting;
-  group!: Group;
-  tagGroup!: Group;
+  setting = NO_SETTING;
+  group = NO_SETTING.container.group;
+  tagGroup = this.group;
 
   constructor(
     readonly from: number,
@@ -78,6 +96,10 @@ export class Block implements Span {
     readonly rank: number,
   ) {
     this.to = from;
+  }
+
+  get wordScore(): number {
+    return this.wordScores / (this.words + 1);
   }
 
   get prose(): number {
@@ -107,15 +129,35 @@ export class Sums {
   }
 }
 
+const TOPIC_PLACES = 4096;
+/** Shorter words are mostly those that every text has. */
+const TOPIC_LETTERS = 5;
+
+/** Marks the words with which the page's title and description say what it is about, by their hashes. */
+function topicOf(tree: Tree): Uint8Array {
+  const topic = new Uint8Array(TOPIC_PLACES);
+  const reader = new WordReader();
+  for (let node = 1; node < tree.size && tree.tag[node] !== Tag.Body; node++) {
+    const describes =
+      tree.tag[node] === Tag.Meta &&
+      /description$/i.test(tree.attribute(node, 'name') ?? tree.attribute(node, 'property') ?? '');
+    reader.read(
+      (describes ? tree.attribute(node, 'content') : tree.tag[node - 1] === Tag.Title && tree.data(node)) || '',
+    );
+    while (reader.next()) if (reader.end - reader.start >= TOPIC_LETTERS) topic[reader.hash % TOPIC_PLACES] = 1;
+  }
+  return topic;
+}
+
 function readBlocks({ tree, runs }: TextIndex): Block[] {
   const blocks: Block[] = [];
-  const [reader, scores] = [new WordReader(), lexicon.scores.text];
+  const [reader, scores, topic] = [new WordReader(), lexicon.scores.text, topicOf(tree)];
   let block: Block | undefined;
-  let [longest, preEnd] = [0, 0];
+  let longest = 0;
+  let preEnd = 0;
   for (let index = 0; index < runs.length; index++) {
     const run = runs[index]!;
-    const previous = block && runs[index - 1]!;
-    if (!block || (run.line !== previous!.line && run.node >= preEnd)) {
+    if (!block || (run.line !== runs[index - 1]!.line && run.node >= preEnd)) {
       const rank = run.heading === NONE ? 0 : tree.tag[run.heading]! - Tag.H1 + 1;
       const pre = tree.hasHtmlNames ? preAround(tree, run.block) : NONE;
       blocks.push((block = new Block(index, pre === NONE ? run.block : pre, rank)));
@@ -124,10 +166,12 @@ function readBlocks({ tree, runs }: TextIndex): Block[] {
     }
     let words = 0;
     for (reader.read(run.text); reader.next(); words++) {
-      const score = scores.get(reader.hash) ?? 0;
+      const { hash } = reader;
+      const score = scores.get(hash);
       block.wordScores += score;
-      if (score < block.worstWord) block.worstWord = score;
-      block.hash = mix(block.hash, reader.hash);
+      block.worstWord = Math.min(block.worstWord, score);
+      block.topicWords += topic[hash % TOPIC_PLACES]!;
+      block.hash = mix(block.hash, hash);
     }
     block.to = index + 1;
     block.length += run.text.length;
@@ -136,8 +180,9 @@ function readBlocks({ tree, runs }: TextIndex): Block[] {
     block.digits += reader.digits;
     if (run.isBold) block.boldWords += words;
     if (run.link !== NONE) block.linkWords += words;
-    if (run.link !== NONE && (block.links === 0 || run.link !== previous!.link)) block.links++;
-    if (run.text.length > longest) [longest, block.holder] = [run.text.length, tree.parent[run.node]!];
+    if (run.link !== NONE && (block.links === 0 || run.link !== runs[index - 1]!.link)) block.links++;
+    if (run.text.length > longest) block.holder = tree.parent[run.node]!;
+    longest = Math.max(longest, run.text.length);
   }
   return blocks;
 }
@@ -150,6 +195,13 @@ function preAround({ tag, parent }: Tree, node: NodeId): NodeId {
   return NONE;
 }
 
+function withRoles(outer: readonly number[], declared: number, named: number, value: number): number[] {
+  const roles = outer.slice();
+  for (let bits = declared; bits !== 0; bits &= bits - 1) roles[31 - Math.clz32(bits & -bits)] = value;
+  for (let bits = named; bits !== 0; bits &= bits - 1) roles[DECLARED_COUNT + 31 - Math.clz32(bits & -bits)] = value;
+  return roles;
+}
+
 export class Blocks {
   readonly index: TextIndex;
   readonly list: readonly Block[];
@@ -157,6 +209,7 @@ export class Blocks {
   readonly words: Sums;
   readonly linkWords: Sums;
   readonly prose: Sums;
+  readonly topicWords: Sums;
   /** For each run of the index, the place of its block in `list`. */
   private readonly places: Int32Array;
   private readonly groups = new Map<number, Group>();
@@ -166,11 +219,13 @@ export class Blocks {
     this.index = index;
     this.list = readBlocks(index);
     this.places = new Int32Array(index.runs.length + 1).fill(this.list.length);
-    for (const [place, { from, to }] of this.list.entries())
+    this.list.forEach(({ from, to }, place) => {
       for (let run = from; run < to; run++) this.places[run] = place;
+    });
     this.words = new Sums(this.list, ({ words }) => words);
     this.linkWords = new Sums(this.list, ({ linkWords }) => linkWords);
     this.prose = new Sums(this.list, ({ prose }) => prose);
+    this.topicWords = new Sums(this.list, ({ topicWords }) => topicWords);
     this.findSettings(deferred);
   }
 
@@ -191,21 +246,10 @@ export class Blocks {
   private findSettings(deferred: ReadonlySet<NodeId>): void {
     const { tree, index, list } = this;
     const namingOf = namingReader(tree);
-    const page = { node: 0, from: 0, to: list.length, parent: undefined, group: new Group() };
+    const page = { ...NO_SETTING.container, to: list.length };
     this.containers.push(page);
     const outer: Setting[] = [];
-    let setting: Setting = {
-      end: tree.size,
-      depth: 0,
-      tagPath: 0,
-      path: 0,
-      container: page,
-      roles: new Float32Array(ROLE_NAMES.length),
-      isDeferred: false,
-      worstName: 0,
-      bestName: 0,
-      nearNames: 0,
-    };
+    let setting: Setting = { ...NO_SETTING, end: tree.size, container: page };
     for (let node = 1; node < tree.size; node++) {
       if (!index.hasText(node)) {
         node = tree.end[node]! - 1;
@@ -215,7 +259,7 @@ export class Blocks {
       const span = this.spanOf(node);
       if (tree.isText(node)) {
         const block = list[span.from]!;
-        if (block.holder === tree.parent[node] && !block.setting) this.place(span.from, setting);
+        if (block.holder === tree.parent[node] && block.setting === NO_SETTING) this.place(span.from, setting);
         continue;
       }
       // What lies beside the longest run of a block has no say.
@@ -224,26 +268,33 @@ export class Blocks {
         node = tree.end[node]! - 1;
         continue;
       }
-      const [declared, naming] = [declaredRoles(tree, node), namingOf(node)];
+      const declared = declaredRoles(tree, node);
+      const naming = namingOf(node);
       const outside = 1 - this.words.in(span) / (this.words.total || 1);
       const path = mix(mix(setting.path, tree.tag[node]!), naming.hash);
       let { container, roles } = setting;
       if (span.to - span.from > 1 && span.to - span.from < container.to - container.from) {
-        container = { node, from: span.from, to: span.to, parent: container, group: this.join(mix(path, 1), span) };
+        const opener = list[span.from]!;
+        const isOpened = opener.words <= OPENER_WORDS && opener.links === 0 && outside > 0.3;
+        const worstOpener = Math.min(container.worstOpener, isOpened ? opener.wordScore : 0);
+        container = {
+          node,
+          from: span.from,
+          to: span.to,
+          parent: container,
+          group: this.join(mix(path, 1), span),
+          worstOpener,
+        };
         this.containers.push(container);
       }
-      if (declared !== 0 || naming.roles !== 0) {
-        roles = roles.slice();
-        for (let bits = declared; bits !== 0; bits &= bits - 1) roles[31 - Math.clz32(bits & -bits)] = 1 + outside;
-        for (let bits = naming.roles; bits !== 0; bits &= bits - 1)
-          roles[DECLARED_COUNT + 31 - Math.clz32(bits & -bits)] = 1 + outside;
-      }
+      if (declared !== 0 || naming.roles !== 0) roles = withRoles(roles, declared, naming.roles, 1 + outside);
       // A wrapper of most of the page may be named after anything that it holds.
-      const [worst, best] = [naming.worst * Math.min(1, 2 * outside), naming.best];
+      const worst = naming.worst * Math.min(1, 2 * outside);
+      const { best } = naming;
       outer.push(setting);
       setting = {
         end: tree.end[node]!,
-        depth: setting.depth + 1,
+
         tagPath: mix(setting.tagPath, tree.tag[node]!),
         path,
         container,
@@ -257,7 +308,8 @@ export class Blocks {
   }
 
   private place(from: number, setting: Setting): void {
-    const [block, span] = [this.list[from]!, { from, to: from + 1 }];
+    const block = this.list[from]!;
+    const span = { from, to: from + 1 };
     block.setting = setting;
     block.group = this.join(mix(setting.path, 2), span);
     block.tagGroup = this.join(mix(setting.tagPath, 3), span);

@@ -3,7 +3,7 @@ import type { Page } from '../page/page.js';
 import { Tag } from '../page/tags.js';
 import { NONE, perTree, type Tree } from '../page/tree.js';
 import { share } from './block-features.js';
-import { estimateOf, type Estimate } from './block-scores.js';
+import { estimateOf, type Estimate } from './estimate.js';
 import { ROLE_NAMES } from './blocks.js';
 import { embeddedDataOf } from './embedded-data.js';
 import { Model, type Features } from './model.js';
@@ -66,6 +66,7 @@ const PHRASES = patterns('says', {
   sales:
     /^(?:contact (?:us|sales)|get (?:started|a |in touch)|(?:book|request|schedule) a|learn more|talk to|why choose|our )/,
 });
+const ANY_PHRASE = new RegExp(`^(?:${PHRASES.map(([, { source }]) => source.slice(1)).join('|')})`);
 const LONGEST_PHRASE = 6;
 /** How many blocks from the headline a price or a date still belongs to it. */
 const NEAR = 12;
@@ -80,7 +81,7 @@ function ownAddressOf(tree: Tree): URL | null {
 export function kindFeatures({ layout, scores, profile, mass }: Estimate): Features {
   const { blocks, headline } = layout;
   const { tree, list, words } = blocks;
-  const features: Record<string, number> = Object.fromEntries(profile);
+  const features: Record<string, number> = { ...profile };
   const count = (among: Patterns, text: string): void => {
     for (const [name, pattern] of among) if (pattern.test(text)) features[name] = (features[name] ?? 0) + 1;
   };
@@ -96,12 +97,15 @@ export function kindFeatures({ layout, scores, profile, mass }: Estimate): Featu
     features['address words'] = steps.at(-1)?.split(/[-_]/).length ?? 0;
   }
 
-  const inRoles = new Float64Array(ROLE_NAMES.length);
+  const inRoles = ROLE_NAMES.map(() => 0);
   let [code, wordScores, teasers, longest] = [0, 0, 0, 0];
-  for (const [place, block] of list.entries()) {
+  for (let place = 0; place < list.length; place++) {
+    const block = list[place]!;
+    if (scores[place] === 0) continue;
     const { roles } = block.setting;
     for (let role = 0; role < roles.length; role++) if (roles[role]! > 0) inRoles[role]! += block.words;
-    if (block.words <= LONGEST_PHRASE) count(PHRASES, blocks.textOf(block).toLowerCase());
+    const phrase = block.words <= LONGEST_PHRASE ? blocks.textOf(block).toLowerCase() : '';
+    if (ANY_PHRASE.test(phrase)) count(PHRASES, phrase);
     if (tree.tag[block.element] === Tag.Pre) code++;
     if (layout.isCutShort(place)) teasers++;
     wordScores += block.wordScores * scores[place]!;

@@ -1,8 +1,8 @@
 import shipped from '../../data/models/lexicon.json' with { type: 'json' };
-import { hashOf } from './words.js';
+import { hashOf, WordTable } from './words.js';
 
 /**
- * How far each word speaks for content (above 0) or against it, as `word:score` with spaces between. Training keeps
+ * How far each word speaks for content (up to 100) or against it (down to -100), as `word:score` with spaces between. Training keeps
  * only words that many sites use.
  */
 export interface LexiconWeights {
@@ -12,14 +12,16 @@ export interface LexiconWeights {
   readonly text?: string;
 }
 
-function decode(entries = ''): Map<number, number> {
-  return new Map(Array.from(entries.matchAll(/(\S+):(\S+)/g), ([, word, score]) => [hashOf(word!), Number(score)]));
+function decode(entries = ''): WordTable {
+  const scores = new Map<number, number>();
+  for (const [, word, score] of entries.matchAll(/(\S+):(\S+)/g)) scores.set(hashOf(word!), Number(score));
+  return new WordTable(scores);
 }
 
 /** The scores of words, by their hashes. They are decoded on first use. */
 class Lexicon {
   readonly name = 'lexicon';
-  private decoded: { names: Map<number, number>; text: Map<number, number> } | undefined;
+  private decoded: { names: WordTable; text: WordTable } | undefined;
 
   constructor(private weights: LexiconWeights) {}
 

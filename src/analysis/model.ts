@@ -29,8 +29,12 @@ export class FeatureRow {
 
   /** `of` tells apart features of the same name. */
   put(name: string, value: number, of?: string): void {
-    if (this.size === this.names.length) this.names.push(of === undefined ? name : `${of} ${name}`);
+    if (this.size === this.names.length) this.name(name, of);
     this.values[this.size++] = value;
+  }
+
+  private name(name: string, of: string | undefined): void {
+    this.names.push(of === undefined ? name : `${of} ${name}`);
   }
 
   /** The values so far, to keep. */
@@ -42,10 +46,13 @@ export class FeatureRow {
 export const LEAF = -1;
 export const NODE_BYTES = 8;
 
+/** A leaf leads to itself, so that several trees can be walked in step. */
 interface Forest {
   readonly roots: Int32Array;
+  readonly depths: Int32Array;
   readonly feature: Int32Array;
-  readonly right: Int32Array;
+  /** For each node, its left and its right child. */
+  readonly children: Int32Array;
   readonly value: Float32Array;
 }
 
@@ -55,29 +62,48 @@ function decode({ trees }: Weights, columns: readonly number[]): Forest {
   const bytes = new DataView(new ArrayBuffer(text.length));
   for (let index = 0; index < text.length; index++) bytes.setUint8(index, text.charCodeAt(index));
   const size = text.length / NODE_BYTES;
-  const [feature, right, value] = [new Int32Array(size), new Int32Array(size), new Float32Array(size)];
-  const roots: number[] = [];
-  for (let node = 0, awaited = 0; node < size; node++) {
-    if (awaited === 0) {
-      roots.push(node);
-      awaited = 1;
-    }
-    const tested = bytes.getInt16(node * NODE_BYTES, true);
-    feature[node] = tested === LEAF ? LEAF : columns[tested]!;
-    right[node] = node + bytes.getUint16(node * NODE_BYTES + 2, true);
+  const [feature, children, value] = [new Int32Array(size), new Int32Array(2 * size), new Float32Array(size)];
+  const [roots, depths, depthOf] = [[] as number[], [] as number[], new Int32Array(size)];
+  for (let node = 0; node < size; node++) {
+    const depth = depthOf[node]!;
+    if (depth === 0) roots.push(node);
+    depths[roots.length - 1] = Math.max(depth, depths[roots.length - 1] ?? 0);
     value[node] = bytes.getFloat32(node * NODE_BYTES + 4, true);
-    awaited += tested === LEAF ? -1 : 1;
+    const tested = bytes.getInt16(node * NODE_BYTES, true);
+    const left = (children[2 * node] = tested === LEAF ? node : node + 1);
+    const right = (children[2 * node + 1] = node + bytes.getUint16(node * NODE_BYTES + 2, true));
+    if (tested === LEAF) continue;
+    feature[node] = columns[tested]!;
+    depthOf[left] = depthOf[right] = depth + 1;
   }
-  return { roots: Int32Array.from(roots), feature, right, value };
+  return { roots: Int32Array.from(roots), depths: Int32Array.from(depths), feature, children, value };
 }
 
-/** The sum of every `step`th tree from `first`. */
-function score({ roots, feature, right, value }: Forest, row: Float32Array, first = 0, step = 1): number {
+/**
+ * The sum of every `step`th tree from `first`. A processor cannot foresee which way a test goes, so the walk has no
+ * branches, and takes four trees at once to fill the time that each step waits for memory.
+ */
+function score({ roots, depths, feature, children, value }: Forest, row: Float32Array, first = 0, step = 1): number {
   let sum = 0;
-  for (let tree = first; tree < roots.length; tree += step) {
+  let tree = first;
+  for (; tree + 3 * step < roots.length; tree += 4 * step) {
+    let a = roots[tree]!;
+    let b = roots[tree + step]!;
+    let c = roots[tree + 2 * step]!;
+    let d = roots[tree + 3 * step]!;
+    let depth = Math.max(depths[tree]!, depths[tree + step]!, depths[tree + 2 * step]!, depths[tree + 3 * step]!);
+    for (; depth > 0; depth--) {
+      a = children[2 * a + +(row[feature[a]!]! > value[a]!)]!;
+      b = children[2 * b + +(row[feature[b]!]! > value[b]!)]!;
+      c = children[2 * c + +(row[feature[c]!]! > value[c]!)]!;
+      d = children[2 * d + +(row[feature[d]!]! > value[d]!)]!;
+    }
+    sum += value[a]! + value[b]! + value[c]! + value[d]!;
+  }
+  for (; tree < roots.length; tree += step) {
     let node = roots[tree]!;
-    for (let column = feature[node]!; column !== LEAF; column = feature[node]!)
-      node = row[column]! <= value[node]! ? node + 1 : right[node]!;
+    for (let depth = depths[tree]!; depth > 0; depth--)
+      node = children[2 * node + +(row[feature[node]!]! > value[node]!)]!;
     sum += value[node]!;
   }
   return sum;

@@ -3,7 +3,7 @@ import { tagsNamed, Tag } from '../page/tags.js';
 import type { NodeId, Tree } from '../page/tree.js';
 import { lazy } from '../values/lazy.js';
 import { lexicon } from './lexicon.js';
-import { bitsByWord, hashOf, mix, WordReader } from './words.js';
+import { bitsByWord, mix, WordReader } from './words.js';
 
 /** Each role's tags and ARIA roles. */
 const DECLARED = {
@@ -69,7 +69,7 @@ const tables = lazy(() => {
     for (const tag of tagsNamed(tags)) byTag[tag] = 1 << index;
     for (const role of roles.split(' ')) if (role) byRole.set(role, 1 << index);
   }
-  return { byTag, byRole, byWord: bitsByWord(NAMED), idle: new Set(IDLE_PREFIXES.split(' ').map(hashOf)) };
+  return { byTag, byRole, byWord: bitsByWord(NAMED), idle: bitsByWord({ IDLE_PREFIXES }) };
 });
 
 /** What the words of a class or id say. */
@@ -89,25 +89,28 @@ const reader = new WordReader(true);
 /** Visits the words of a class or id that may say what its element is for. */
 export function forEachNameWord(names: string, visit: (word: WordReader, isInFirstName: boolean) => void): void {
   const { idle } = tables();
-  let [nameEnd, count, isIdle] = [-1, 0, false];
+  let nameEnd = -1;
+  let count = 0;
+  let isIdle = false;
   for (reader.read(names); reader.next() && reader.start < LONGEST_ATTRIBUTE;) {
     if (reader.start > nameEnd) {
       nameEnd = names.indexOf(' ', reader.start);
       if (nameEnd < 0) nameEnd = names.length;
       count++;
       // `md:hidden` holds only on some screens.
-      isIdle = idle.has(reader.hash) || names[reader.end] === ':';
+      isIdle = idle.get(reader.hash) !== 0 || names[reader.end] === ':';
     }
     if (!isIdle) visit(reader, count === 1);
   }
 }
 
 function namingOf(names: string): Naming {
-  const [{ byWord }, scores] = [tables(), lexicon.scores.names];
+  const { byWord } = tables();
+  const scores = lexicon.scores.names;
   const naming = { roles: 0, hash: 0, worst: 0, best: 0 };
   forEachNameWord(names, ({ hash }, isInFirstName) => {
-    const score = scores.get(hash) ?? 0;
-    naming.roles |= byWord.get(hash) ?? 0;
+    const score = scores.get(hash);
+    naming.roles |= byWord.get(hash);
     if (score < naming.worst) naming.worst = score;
     if (score > naming.best) naming.best = score;
     if (isInFirstName) naming.hash = mix(naming.hash, hash);
@@ -118,7 +121,8 @@ function namingOf(names: string): Naming {
 /** An element's class and id. Those of `html` and `body` describe the whole page, and are left out. */
 export function namesOf(tree: Tree, node: NodeId): string {
   if (tree.isTransparent(node)) return '';
-  const [classes, id] = [tree.attribute(node, 'class') ?? '', tree.attribute(node, 'id')];
+  const classes = tree.attribute(node, 'class') ?? '';
+  const id = tree.attribute(node, 'id');
   return id === undefined ? classes : `${classes} ${id}`;
 }
 
@@ -136,7 +140,8 @@ export function namingReader(tree: Tree): (node: NodeId) => Naming {
 /** The bits of `Declared` that an element has. */
 export function declaredRoles(tree: Tree, node: NodeId): number {
   const { byTag, byRole } = tables();
-  const [tag, role] = [tree.tag[node]!, tree.attribute(node, 'role')];
+  const tag = tree.tag[node]!;
+  const role = tree.attribute(node, 'role');
   return (
     (tag < Tag.FirstCustom && tree.hasHtmlNames ? byTag[tag]! : 0) | (role === undefined ? 0 : (byRole.get(role) ?? 0))
   );

@@ -1,26 +1,20 @@
-// From the blocks' probabilities to the nodes that are written. A table or a list is kept or dropped whole.
+// From the blocks' probabilities to the nodes that are written. No table or list is left with gaps.
 import { isUnseen } from '../page/markdown.js';
 import { Tag, TagSet } from '../page/tags.js';
 import { NONE, perTree, type NodeId, type Tree } from '../page/tree.js';
 import { dataTableOf } from '../page/writing/table.js';
 import { layoutOf, share } from './block-features.js';
 import { blockScoresOf } from './block-scores.js';
-import { blocksOf, roleIndex, Sums, type Block, type Blocks } from './blocks.js';
+import { blocksOf, roleIndex, Sums, type Block, type Blocks, type Container } from './blocks.js';
 import { readableTextOf } from './deferred.js';
 import { Declared, declaredRoles, Named, namingReader } from './roles.js';
 import type { Span } from './text-index.js';
 
-export const K: Record<string, number> = {
-  t: 0.45,
-  low: 0.5,
-  floor: 0.1,
-  table: 1,
-  list: 1,
-  gap: 0.1,
-  head: 0.1,
-  h1: 0,
-  pure: 0.8,
-};
+/** The probability from which a block is kept. A little under a half gives the best balance of words lost and let in. */
+const THRESHOLD = 0.42;
+/** The same for a short block between two that are kept, and for a heading over one. It is also the least for any block. */
+const LOW_THRESHOLD = 0.1;
+const SHORT_WORDS = 10;
 const LISTS = new TagSet('ul ol dl');
 const RUNNING_TEXT = new TagSet('p li dt dd pre blockquote td th caption h2 h3 h4 h5 h6');
 const NO_PICTURES = {
@@ -29,57 +23,62 @@ const NO_PICTURES = {
     Named.advertisement | Named.sharing | Named.related | Named.signup | Named.overlay | Named.profile | Named.byline,
 };
 
-/** The table that holds all the text of a container, or `NONE`. */
-function tableOf(tree: Tree, node: NodeId, blocks: Blocks): NodeId {
-  const { from, to } = blocks.spanOf(node);
-  if (!blocks.list[from]?.setting.roles[roleIndex('declared table')]) return NONE;
-  let table = blocks.list[from]!.element;
+const FRAME = [roleIndex('declared navigation'), roleIndex('declared footer'), roleIndex('declared control')];
+const FIGURE = [roleIndex('declared figure'), roleIndex('named caption')];
+const [TABLE, CONTROL, UNSEEN] = [
+  roleIndex('declared table'),
+  roleIndex('declared control'),
+  roleIndex('named unseen'),
+];
+
+/** Whether a block stands in an element with one of the roles, which is not the whole page. */
+const isIn = ({ setting }: Block, roles: readonly number[]): boolean => roles.some((role) => setting.roles[role]! > 1);
+
+/** Whether a container is a table of data or a list of single lines, which make no sense with gaps. */
+function isIndivisible(blocks: Blocks, { node, from, to }: Container): boolean {
+  const { tree, list } = blocks;
+  if (LISTS.has(tree.tag[node]!)) return list.slice(from, to).every(({ element }) => tree.parent[element] === node);
+  if (!list[from]!.setting.roles[TABLE]) return false;
+  let table = list[from]!.element;
   while (table > node && tree.tag[table] !== Tag.Table) table = tree.parent[table]!;
-  return tree.tag[table] === Tag.Table && blocks.spanOf(table).to === to ? table : NONE;
+  return tree.tag[table] === Tag.Table && blocks.spanOf(table).to === to && dataTableOf(tree, table) !== undefined;
 }
 
-const isChrome = ({ setting, words }: Block): boolean =>
-  words === 0 ||
-  ['declared navigation', 'declared footer', 'declared control'].some((role) => setting.roles[roleIndex(role)]! > 1);
-
 /** 1 for each block of the page's running text. */
-function chooseBlocks(blocks: Blocks): Uint8Array {
+export function chooseBlocks(blocks: Blocks): Uint8Array {
   const { tree, list, words } = blocks;
-  if (tree.kind !== 'html') return new Uint8Array(list.length).fill(1);
+  const kept = new Uint8Array(list.length);
+  // The readers of other formats have left out what is not content, such as a PDF's running heads.
+  if (tree.kind !== 'html') return kept.fill(1);
+  if (list.every((block) => block.words === 0 || FRAME.some((role) => block.setting.roles[role]))) return kept;
   const scores = blockScoresOf(tree);
-  if (list.every(isChrome)) return new Uint8Array(list.length);
   // Where the model is sure of nothing, its best guesses are still better than none.
   const best = scores.reduce(
     (highest, score, place) => (list[place]!.words > 0 ? Math.max(highest, score) : highest),
     0,
   );
-  const threshold = Math.max(K.floor!, Math.min(K.t!, best * K.low!));
-  const kept = Uint8Array.from(scores, (score) => Number(score >= threshold));
-
-  const mass = new Sums(list, (block, place) => block.words * scores[place]!);
-  for (const container of blocks.containers) {
-    const { node, from, to } = container;
-    const table = tableOf(tree, container.node, blocks);
-    const isPlainList =
-      K.list &&
-      LISTS.has(tree.tag[node]!) &&
-      list.slice(from, to).every(({ element }) => tree.parent[element] === node);
-    if (isPlainList || (K.table && table !== NONE && dataTableOf(tree, table)))
-      kept.fill(Number(share(mass.in(container), words.in(container)) >= threshold), from, to);
-  }
+  const threshold = Math.max(LOW_THRESHOLD, Math.min(THRESHOLD, best / 2));
+  for (let place = 0; place < list.length; place++) if (scores[place]! >= threshold) kept[place] = 1;
 
   const keptWords = new Sums(list, (block, place) => block.words * kept[place]!);
-  for (let place = list.length - 1; place >= 0; place--) {
-    const block = list[place]!;
-    if (kept[place] || !RUNNING_TEXT.has(tree.tag[block.element]!)) continue;
-    const { container } = block.setting;
-    const leadsContent = block.rank > 1 && kept[place + 1] && place + 1 < container.to && block.links === 0;
-    const isInGap =
-      kept[place - 1] && kept[place + 1] && share(keptWords.in(container), words.in(container) - block.words) > K.pure!;
-    if ((leadsContent && scores[place]! > K.head!) || (isInGap && scores[place]! > K.gap!)) kept[place] = 1;
+  for (const container of blocks.containers) {
+    const keptShare = share(keptWords.in(container), words.in(container));
+    if (keptShare >= 0.5 && keptShare < 1 && isIndivisible(blocks, container))
+      kept.fill(1, container.from, container.to);
   }
+  for (let place = list.length - 2; place > 0; place--) {
+    const block = list[place]!;
+    if (kept[place] || !kept[place + 1] || scores[place]! < LOW_THRESHOLD) continue;
+    const tag = tree.tag[block.element]!;
+    if (!RUNNING_TEXT.has(tag) || isIn(block, FIGURE) || (block.words > SHORT_WORDS && tag !== Tag.Pre)) continue;
+    const { container } = block.setting;
+    const leadsContent = block.rank > 1 && place + 1 < container.to && block.links === 0;
+    const isInGap = kept[place - 1] && share(keptWords.in(container), words.in(container) - block.words) > 0.8;
+    if (leadsContent || isInGap) kept[place] = 1;
+  }
+  // The headline is the page's title, unless there is nothing else.
   const { headline } = layoutOf(tree);
-  if (headline !== NONE && K.h1 === 1 && keptWords.total > list[headline]!.words) kept[headline] = 0;
+  if (list[headline]?.rank === 1 && keptWords.total > list[headline].words) kept[headline] = 0;
   return kept;
 }
 
@@ -133,8 +132,7 @@ export const runningTextOf = perTree((tree) => new Selection(blocksOf(tree), cho
 /** The `figure`, or else the element with the picture, that a block is the caption of. */
 function figureOf(tree: Tree, block: Block): NodeId {
   const { roles } = block.setting;
-  if (!roles[roleIndex('declared figure')] && !roles[roleIndex('named caption')]) return NONE;
-  if (roles[roleIndex('declared control')] || roles[roleIndex('named unseen')]! > 1.9) return NONE;
+  if (!isIn(block, FIGURE) || roles[CONTROL] || roles[UNSEEN]! > 1.9) return NONE;
   for (
     let node = block.element, level = 0;
     node > 0 && level < 4 && tree.end[node]! - node < 200;

@@ -57,7 +57,9 @@ export class WordReader {
   /** Moves on to the next word, if there is one. */
   next(): boolean {
     const { text, readsIdentifiers } = this;
-    let [at, hash, last] = [this.end, 0, Kind.Other];
+    let at = this.end;
+    let hash = 0;
+    let last = Kind.Other;
     for (; at < text.length; at++) {
       const code = text.charCodeAt(at);
       const character = characters[code] || classify(code);
@@ -90,11 +92,36 @@ export function hashOf(word: string): number {
   return reader.hash;
 }
 
+/** Numbers by the hashes of words, as a table with open addressing, which is several times as fast as a `Map`. */
+export class WordTable {
+  private readonly mask: number;
+  /** A hash plus 1, or 0 where the place is free, and then its number. */
+  private readonly cells: Int32Array;
+
+  constructor(entries: ReadonlyMap<number, number>) {
+    this.mask = 2 ** Math.ceil(Math.log2(4 * entries.size + 1)) - 1;
+    this.cells = new Int32Array(2 * (this.mask + 1));
+    for (const [hash, value] of entries) this.cells.set([hash + 1, value], this.placeOf(hash));
+  }
+
+  private placeOf(hash: number): number {
+    const { cells, mask } = this;
+    let place = (hash ^ (hash >>> 13)) & mask;
+    while (cells[2 * place] !== 0 && cells[2 * place] !== hash + 1) place = (place + 1) & mask;
+    return 2 * place;
+  }
+
+  /** 0 for a word that it lacks. */
+  get(hash: number): number {
+    return this.cells[this.placeOf(hash) + 1]!;
+  }
+}
+
 /** For each word of some groups, a bit for each group that it is in. */
-export function bitsByWord(groups: Readonly<Record<string, string>>): Map<number, number> {
+export function bitsByWord(groups: Readonly<Record<string, string>>): WordTable {
   const bits = new Map<number, number>();
   for (const [index, words] of Object.values(groups).entries()) {
     for (const hash of words.trim().split(/\s+/).map(hashOf)) bits.set(hash, (bits.get(hash) ?? 0) | (1 << index));
   }
-  return bits;
+  return new WordTable(bits);
 }

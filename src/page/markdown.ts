@@ -16,6 +16,7 @@ import {
 } from './writing/inline.js';
 import { Lines, type List } from './writing/lines.js';
 import { codeOf, formulaOf, isLineNumber, languageOfCode, type Formula, type Omits } from './writing/sources.js';
+import { isSetApart } from './writing/spacing.js';
 import { dataTableOf, tableLines } from './writing/table.js';
 
 /** Lists and quotes that are nested deeper are not indented further, as parsers give up on them. */
@@ -131,6 +132,7 @@ class MarkdownWriter {
     const emphasis = EMPHASES.get(tag);
     if (emphasis) return this.restyle(node, { ...style, emphasis: style.emphasis | emphasis });
     if (isAnchorMark(tree, node)) return false;
+    if (!style.isCode && isSetApart(tree, node)) this.inline.addText(' ', style);
     if (tag === Tag.A) return this.enterLink(node);
     if (tag === Tag.Img) this.addImage(node);
     if (tag === Tag.Span || !INLINE_CODE.test(tree.name(node))) return true;

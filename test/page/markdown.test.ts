@@ -23,6 +23,11 @@ test.each([
     '<p>*a* [b] &lt;i> snake_case _c_ &amp;amp;<p>1. x<p># y',
     '\\*a\\* \\[b\\] \\<i> snake_case \\_c\\_ \\&amp;\n\n1\\. x\n\n\\# y',
   ],
+  [
+    'words that a style sheet sets apart',
+    '<span>Red</span><span>Blue</span> <span>T</span><span>he</span>',
+    'Red Blue The',
+  ],
   ['line breaks', 'a<br>b<br><br>c<br>', 'a\\\nb\n\nc'],
   [
     'links and images',
@@ -167,9 +172,11 @@ test('whatever the text is, a parser reads it back as the same text, in no eleme
     ul: '<ul>',
     ol: '<ol',
   };
+  // A link that starts with a digit is set apart from the link before it.
+  const shown = (tree) => textOf(tree, 0).replace(/ (?=\d)/g, '');
   const readsBack = (html) => {
     const { tree } = pageOf(parser.render(write(html)));
-    expect(textOf(tree, 0)).toBe(textOf(pageOf(html).tree, 0));
+    expect(shown(tree)).toBe(shown(pageOf(html).tree));
     for (let node = 4; node < tree.size; node++) {
       const name = tree.name(node);
       if (!/^(?:#text|p|br|code|li|t(?:head|body|[rhd]))$/.test(name))

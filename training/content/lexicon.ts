@@ -8,7 +8,7 @@ import { WordReader } from '../../src/analysis/words.js';
 const FEWEST_SITES = { names: 8, text: 12 };
 /** Draws the score of a rare word towards 0, as if so many more sites had found it to mean nothing. */
 const PRIOR_SITES = 6;
-const LEAST_SCORE = 0.06;
+const LEAST_SCORE = 0.07;
 /** The words of long blocks tell their topic, and not what they are for. */
 const MOST_WORDS = 40;
 
@@ -67,7 +67,7 @@ export function fitLexicon(pages: readonly { site: string; evidence: WordEvidenc
       ([, score]) => Math.abs(score) >= LEAST_SCORE,
     );
     return telling
-      .map(([word, score]) => `${word}:${score.toFixed(2)}`)
+      .map(([word, score]) => `${word}:${Math.round(100 * score)}`)
       .sort()
       .join(' ');
   };

@@ -1,13 +1,7 @@
 // Fits the lexicon, the two models of content and that of the kind. Each learns from what those before it say of sites that they never saw.
 import { Layout } from '../../src/analysis/block-features.js';
-import {
-  blockModel,
-  contentModel,
-  Estimate,
-  firstRowOf,
-  firstScoresOf,
-  HOPELESS,
-} from '../../src/analysis/block-scores.js';
+import { contentModel, Neighbourhood } from '../../src/analysis/block-scores.js';
+import { blockModel, Estimate, firstRowOf } from '../../src/analysis/estimate.js';
 import { Blocks } from '../../src/analysis/blocks.js';
 import { kindFeatures, kindModel, PAGE_KINDS } from '../../src/analysis/kind.js';
 import { lexicon, type LexiconWeights } from '../../src/analysis/lexicon.js';
@@ -20,26 +14,22 @@ import { labelBlocks, wordsOf } from './labels.js';
 import { evidenceOf, fitLexicon, type WordEvidence } from './lexicon.js';
 import type { Case } from './pages.js';
 
-const K = JSON.parse(process.env.K ?? '{}');
+const TREES = { max_depth: 6, min_data_in_leaf: 100, max_bin: 31 };
 const FIRST = {
+  ...TREES,
   num_iterations: 40,
   learning_rate: 0.2,
-  num_leaves: 31,
-  min_data_in_leaf: 100,
+  num_leaves: 40,
   feature_fraction: 0.5,
   lambda_l2: 20,
-  max_bin: 31,
-  ...K.first,
 };
 const SECOND = {
-  num_iterations: 120,
-  learning_rate: 0.07,
-  num_leaves: 31,
-  min_data_in_leaf: 100,
-  feature_fraction: 0.3,
-  lambda_l2: 50,
-  max_bin: 31,
-  ...K.second,
+  ...TREES,
+  num_iterations: 160,
+  learning_rate: 0.06,
+  num_leaves: 40,
+  feature_fraction: 0.25,
+  lambda_l2: 100,
 };
 const KIND = {
   num_iterations: 80,
@@ -48,15 +38,14 @@ const KIND = {
   min_data_in_leaf: 10,
   feature_fraction: 0.25,
   max_bin: 31,
-  ...K.kind,
 };
 /** About so many blocks of a page become examples, the longest first. */
-const BLOCKS_OF_A_PAGE = K.blocks ?? 70;
+const BLOCKS_OF_A_PAGE = 80;
 /** A short block matters to a reader as if it had so many more words. */
 const BLOCK_WORDS = 3;
 
 /** How much a page of each set counts. The news stand for all languages but English. */
-const IMPORTANCE = { content: 1, news: K.news ?? 2, hashed: 0.7, small: K.small ?? 0.3, products: 1, recipes: 1 };
+const IMPORTANCE = { content: 1, news: 2, hashed: 0.7, small: 0.4, products: 1, recipes: 1 };
 
 export interface Sample extends Case {
   readonly fold: number;
@@ -132,35 +121,42 @@ export function fitStages(samples: readonly Sample[]): Stages {
         return { sample, half: index % 2, layout, ...examplesOf(sample, (place) => firstRowOf(layout, place)) };
       });
   });
-  const estimates = new Map<Sample, Estimate>();
-  for (const half of [0, 1]) {
+  const halves = [0, 1].map((half) => {
     blockModel.use(
       fitAll(
         pages.filter((page) => page.half !== half),
         FIRST,
       ),
     );
-    for (const { sample, layout } of pages.filter((page) => page.half === half))
-      estimates.set(sample, new Estimate(layout, firstScoresOf(layout)));
-  }
-  const second = fitAll(
-    [...estimates].map(([sample, estimate]) =>
-      examplesOf(sample, (place) => (estimate.scores[place]! < HOPELESS ? undefined : estimate.rowOf(place))),
-    ),
-    SECOND,
-  );
-  const kind = fit(
-    [...estimates].map(([sample, estimate]) => ({
-      features: kindFeatures(estimate),
-      label: PAGE_KINDS.indexOf(sample.kind),
-      weight: sample.set === 'small' ? 0.5 : 1,
-    })),
-    { classes: PAGE_KINDS, parameters: KIND },
-  );
-  const [words, first] = [lexiconOf(samples), fitAll(pages, FIRST)];
-  lexicon.use(words);
-  blockModel.use(first);
-  contentModel.use(second);
-  kindModel.use(kind);
-  return { words, first, second, kind };
+    return pages.flatMap(({ sample, layout, half: own }) => {
+      if (own !== half) return [];
+      const estimate = new Estimate(layout);
+      return {
+        sample,
+        estimate,
+        features: kindFeatures(estimate),
+        label: PAGE_KINDS.indexOf(sample.kind),
+        weight: sample.set === 'small' ? 0.5 : 1,
+      };
+    });
+  });
+  const fitKind = (examples: readonly Example[]): Weights => fit(examples, { classes: PAGE_KINDS, parameters: KIND });
+  const neighbourhoods = halves.flatMap((half, index) => {
+    kindModel.use(fitKind(halves[1 - index]!));
+    return half.map(({ sample, estimate, features }) => {
+      const neighbourhood = new Neighbourhood(estimate, kindModel.classify(features));
+      return examplesOf(sample, (place) => neighbourhood.rowOf(place));
+    });
+  });
+  const stages = {
+    words: lexiconOf(samples),
+    first: fitAll(pages, FIRST),
+    kind: fitKind(halves.flat()),
+    second: fitAll(neighbourhoods, SECOND),
+  };
+  lexicon.use(stages.words);
+  blockModel.use(stages.first);
+  kindModel.use(stages.kind);
+  contentModel.use(stages.second);
+  return stages;
 }

@@ -1,5 +1,6 @@
 // Trains the lexicon, the two models of content and the model of a page's kind, which each build on those before.
-import { blockModel, contentModel } from '../../src/analysis/block-scores.js';
+import { contentModel } from '../../src/analysis/block-scores.js';
+import { blockModel } from '../../src/analysis/estimate.js';
 import { contentText } from '../../src/analysis/content.js';
 import { kindModel, kindOf } from '../../src/analysis/kind.js';
 import { lexicon } from '../../src/analysis/lexicon.js';

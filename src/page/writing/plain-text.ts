@@ -3,6 +3,7 @@ import { Tag, TagSet } from '../tags.js';
 import { collapse, isBlock, isHidden, shownData } from '../text.js';
 import type { NodeId, Tree } from '../tree.js';
 import { isAnchorMark } from './anchors.js';
+import { isSetApart } from './spacing.js';
 import { codeOf, formulaOf, isLineNumber, type Omits } from './sources.js';
 
 /** What can stand between two lines. Where several meet, the last of these wins. */
@@ -33,6 +34,7 @@ export function plainTextOf(tree: Tree, omits: Omits): string {
       return false;
     }
     atEdge(node);
+    if (isSetApart(tree, node) && tree.tag[tree.parent[node]!] !== Tag.Code) line += ' ';
     if (tag === Tag.Text) line += shownData(tree, node);
     else if (formula) line += formula.isDisplayed ? ` ${formula.source} ` : formula.source;
     else if (tag === Tag.Pre) add(codeOf(tree, node, omits));
