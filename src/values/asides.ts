@@ -41,6 +41,8 @@ export function withoutAsides(type: ValueType, matches: readonly Match[], text: 
     const previous = matches[index - 1];
     const gap = text.slice(previous?.end ?? 0, match.start);
     for (const [bracket] of gap.matchAll(/[()[\]]/g)) depth = Math.max(0, depth + ('(['.includes(bracket) ? 1 : -1));
+    // In `3/4/2024` nothing is a scale.
+    if (gap === '/' && text[match.end] === '/') return true;
     if (depth > 0 || BEFORE[type].test(gap.slice(-LOOK_AROUND))) return false;
     const after = text.slice(match.end, match.end + LOOK_AROUND);
     if (isNumeric) return !AFTER_PRICE.test(after) && !(RATE.before.test(gap) && RATE.after.test(after));

@@ -27,6 +27,8 @@ export interface Reading {
 }
 
 const MACHINE_NUMBER = /^[-+]?(?:\d{1,15}(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,2})?$/i;
+/** Attributes and JSON keep the line breaks that a page's text has lost. */
+const UNEVEN_SPACE = /\s{2,}|[\t\n\r]/g;
 const NOUNS: Record<ValueType, string> = {
   number: 'number',
   money: 'amount of money',
@@ -70,7 +72,7 @@ function moneyRows(cells: readonly Cell[], texts: readonly string[], hints: Loca
     const text = texts[row]!;
     const isBare = prices[0]?.numeral === '' || !/\p{L}/u.test(text);
     // Where other rows name their currency, a word is no currency: `3 bids`.
-    const amounts = codes.size > 0 ? prices.filter((price) => !mayBeCount(price, text)) : prices;
+    const amounts = codes.size > 0 && !isBare ? prices.filter((price) => !mayBeCount(price)) : prices;
     return amounts.map((price) => moneyOf(price, text, hints, isBare ? shared : null));
   });
 }
@@ -141,7 +143,7 @@ function currencyIn(match: Match | undefined): string | null {
 
 /** Reads the value of a type in each cell, under one spelling for the whole column. */
 export function readColumn(type: ValueType, cells: readonly Cell[], hints: LocaleHints = {}): Reading[] {
-  const texts = cells.map(({ text }) => plainCharacters(text));
+  const texts = cells.map(({ text }) => plainCharacters(text).replace(UNEVEN_SPACE, ' '));
   const rows = matchRows(type, cells, texts, hints).map((matches, row) => withoutAsides(type, matches, texts[row]!));
   const firsts = rows.flatMap((matches, row) => (cells[row]!.machine ? [] : matches.slice(0, 1)));
   const settlements = new Map<string | null, Settlement>();

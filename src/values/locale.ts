@@ -45,7 +45,8 @@ export function isLocale(tag: string): boolean {
 // The getters of `Intl.Locale` are slow, and these are asked for each value.
 const partsOf = lazyByKey((tag) => {
   const locale = parseTag(tag);
-  return locale && { language: locale.language, region: locale.maximize().region };
+  const region = locale?.maximize().region;
+  return locale && { language: locale.language, region, tag: `${locale.language}-${region ?? '001'}` };
 });
 
 function localeOf({ locale, language }: LocaleHints): ReturnType<typeof partsOf> {
@@ -59,6 +60,11 @@ export function languageOf(hints: LocaleHints): string | undefined {
 /** The locale's country, or the likeliest one for its language. */
 export function regionOf(hints: LocaleHints): string | undefined {
   return localeOf(hints)?.region;
+}
+
+/** The language and that country, such as `de-DE`. */
+export function tagOf(hints: LocaleHints): string | undefined {
+  return localeOf(hints)?.tag;
 }
 
 export const decimalMarkOf = lazyByKey((tag): DecimalMark | undefined => {

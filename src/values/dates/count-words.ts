@@ -7,14 +7,21 @@ const ONES = `one two three four five six seven eight nine ten eleven twelve thi
 const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 /** An article counts only hours, since `a day` and `a second` seldom tell how long something takes. */
 const COUNT_WORD = new RegExp(
-  String.raw`(?<!hundred |hundred and |[\p{L}-])(?:(${TENS.join('|')})(?:[ -](${ONES.slice(0, 9).join('|')}))?|(${ONES.join('|')})|(?<![\d$€£]\S* )an(?= hour))(?!\p{L})`,
+  String.raw`(?<!hundred |hundred and |[\p{L}-])(?:(${TENS.join('|')})(?:[ -](${ONES.slice(0, 9).join('|')}))?|(${ONES.join('|')})|(?<![$€£][\d.,]{1,9} )an(?= hour))(?!\p{L})`,
   'giu',
 );
 
-export const HALF_AFTER = new RegExp(
-  ` (?:${anyOf('and_a_half et_demie? y_medi[ao] e_mezz[ao] e_mei[ao]')})(?!\\p{L})`,
-  'iuy',
-);
+const following = (words: string, fraction: string): RegExp =>
+  new RegExp(` (?:${anyOf(words)})(?!\\p{L})| ?(?:${fraction})(?![\\d/]| ?\\p{L})`, 'iuy');
+
+const HALF_AFTER = following('and_a_half et_demie? y_medi[ao] e_mezz[ao] e_mei[ao]', '1/2|½');
+
+/** The part of a unit that may follow it, as in `an hour and a half` and `1 h 1/2`. */
+export const PARTS_AFTER: readonly [part: number, pattern: RegExp][] = [
+  [0.25, following('and_a_quarter et_quart y_cuarto e_un_quarto', '1/4|¼')],
+  [0.5, HALF_AFTER],
+  [0.75, following('and_three_quarters trois_quarts', '3/4|¾')],
+];
 
 const phrases = (list: string): RegExp => new RegExp(`(?<!\\p{L})(?:${anyOf(list)})(?!\\p{L})`, 'giu');
 

@@ -4,7 +4,7 @@ import { decimalMarkOf, languageOf, MAJOR_LANGUAGES, PLURAL_SAMPLES, type Locale
 import { matchAt, valueUnder, type Match } from '../match.js';
 import { scanAmounts } from '../numbers/number.js';
 import { areAlternatives, areJoined } from '../ranges.js';
-import { HALF_AFTER, scanCountWords, WORDS_FOR_DURATIONS } from './count-words.js';
+import { PARTS_AFTER, scanCountWords, WORDS_FOR_DURATIONS } from './count-words.js';
 
 const UNITS = ['year', 'month', 'week', 'day', 'hour', 'minute', 'second'] as const;
 const SECONDS = [31_556_952, 2_629_746, 604_800, 86_400, 3600, 60, 1];
@@ -17,8 +17,8 @@ const COMMON_NAMES: Record<Unit, string> = {
   month: 'mo mos month months ヶ月 か月 カ月 个月 個月 개월',
   week: 'w wk wks week weeks 週間 周 週 주',
   day: 'd day days 日間 日 天 일',
-  hour: 'h hr hrs hour hours std 時間 小时 小時 个小时 시간',
-  minute: "m mn min mins minute minutes ' ′ 分間 分钟 分鐘 分 분",
+  hour: 'h hr hrs hour hours std ч uur godz hod 時間 小时 小時 个小时 시간',
+  minute: "m mn min mins minute minutes мин ' ′ 分間 分钟 分鐘 分 분",
   second: 's sec secs second seconds " ″ 秒間 秒钟 秒 초',
 };
 const commonUnits = lazy(
@@ -55,7 +55,7 @@ function unitAt(
   text: string,
   position: number,
   language: string | undefined,
-): { unit: Unit; end: number; isLetter: boolean; half: number } | undefined {
+): { unit: Unit; end: number; isLetter: boolean; part: number } | undefined {
   const found = matchAt(UNIT_NAME, text, position);
   if (!found) return undefined;
   const name = found[1] ?? fold(found[2]!);
@@ -71,7 +71,7 @@ function unitAt(
       unit,
       end: position + found[0].length,
       isLetter: name.length === 1 && !/[h分분秒초天]/.test(name),
-      half: found[3] ? 0.5 : 0,
+      part: found[3] ? 0.5 : 0,
     }
   );
 }
@@ -136,8 +136,11 @@ function wholeUnitAt(text: string, position: number, language: string | undefine
   if (!named) return undefined;
   const again = text[named.end] === ' ' ? unitAt(text, named.end, language) : undefined;
   const end = again?.unit === named.unit ? again.end : named.end;
-  const half = matchAt(HALF_AFTER, text, end);
-  return half ? { ...named, end: end + half[0].length, half: 0.5 } : { ...named, end };
+  for (const [part, pattern] of PARTS_AFTER) {
+    const found = matchAt(pattern, text, end);
+    if (found) return { ...named, end: end + found[0].length, part };
+  }
+  return { ...named, end };
 }
 
 /** Each count with its unit. The first number of `20-25 min` has the second one's unit. */
@@ -154,8 +157,8 @@ function scanCounts(text: string, hints: LocaleHints): Run[] {
     const named = wholeUnitAt(text, amount.end, language);
     const { start } = amount;
     if (named) {
-      const { unit, end, half } = named;
-      const run = { start, end, counts: { [unit]: count + half }, first: unit, last: unit, loose: named.isLetter };
+      const { unit, end, part } = named;
+      const run = { start, end, counts: { [unit]: count + part }, first: unit, last: unit, loose: named.isLetter };
       const lower =
         bare && bare.value <= count && (areJoined(text, bare, amount) || areAlternatives(text, bare, amount))
           ? bare

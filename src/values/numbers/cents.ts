@@ -46,7 +46,7 @@ export function withSpacedPart(amount: Match<number>, text: string, hasSignBefor
     const numeral = readNumeral((text.slice(start, end) + group[0]).replaceAll(' ', ''));
     return numeral && { ...numeral, start, end: end + group[0].length };
   }
-  const isTied = cents![1] !== ' ' || hasSignBefore || /^\W*$/.test(text.slice(0, start));
+  const isTied = cents![1] !== ' ' || hasSignBefore || (start <= 2 && /^\W*$/.test(text.slice(0, start)));
   return isTied ? joined(text, amount, cents![2]!, end + cents![0].length) : undefined;
 }
 

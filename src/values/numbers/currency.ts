@@ -1,6 +1,6 @@
 // What the signs, codes and names of currencies stand for.
 import { SPACED_LETTER } from '../characters.js';
-import { lazy, lazyByKey } from '../lazy.js';
+import { lazy, lazyByKey, remember } from '../lazy.js';
 import { languageOf, PLURAL_SAMPLES, regionOf, type LocaleHints } from '../locale.js';
 import { REGIONS_BY_CODE, SIGNS_BY_CODE, USUAL_SIGNS, WORDLIKE_CODES, WORDLIKE_IN_LOWER_CASE } from './currencies.js';
 
@@ -31,10 +31,11 @@ const LONGEST_SIGN = 15;
 const LONGEST_NAME = 48;
 /** Marks of text direction count as spaces, so there may be several. */
 const WIDEST_GAP = 3;
+const MARK_AFTER_SIGN = /(?<=\p{Sc}|[A-Z]{3})[.:] ?$/u;
 const WORD_CHARACTER = new RegExp(`${SPACED_LETTER}|(?![\\u0e00-\\u0e7f])\\p{M}`, 'u');
 
 /** Case tells short Latin signs from units, as in `Ft` and `ft`. It means nothing in the others. */
-const keyOf = (sign: string): string => (/^[A-Za-z]{1,2}\.?$/.test(sign) ? sign : sign.toLowerCase());
+const keyOf = (sign: string): string => (sign.length <= 3 && /^[A-Za-z]{1,2}\.?$/.test(sign) ? sign : sign.toLowerCase());
 
 /** An abbreviation is known without its dot too, unless it is very short. */
 function spellingsOf(list: string): [sign: string, strength: Strength][] {
@@ -71,16 +72,14 @@ const meanings = lazy(() => {
 
 const meaningOf = (sign: string): Meaning | undefined => meanings().get(sign) ?? meanings().get(keyOf(sign));
 
-/** Whether a currency is that of the locale's country. */
-export function isLocalCurrency(code: string, hints: LocaleHints): boolean {
-  const region = regionOf(hints);
-  return region !== undefined && (REGIONS_BY_CODE[code] ?? code.slice(0, 2)).includes(region);
-}
+const isUsedIn = (code: string, region: string): boolean =>
+  region !== '' && (REGIONS_BY_CODE[code] ?? code.slice(0, 2)).includes(region);
 
-export function readSign(sign: string, hints: LocaleHints): Currency | undefined {
-  const meaning = meaningOf(sign);
-  if (!meaning) return undefined;
-  const local = meaning.uses.find(({ code }) => isLocalCurrency(code, hints));
+/** Whether a currency is that of the locale's country. */
+export const isLocalCurrency = (code: string, hints: LocaleHints): boolean => isUsedIn(code, regionOf(hints) ?? '');
+
+function currencyIn(region: string, meaning: Meaning): Currency | undefined {
+  const local = meaning.uses.find(({ code }) => isUsedIn(code, region));
   if (local) return { code: local.code, isWeak: local.strength === 'local' };
   const uses = meaning.uses.filter(({ strength }) => strength !== 'local');
   if (uses.length === 0) return undefined;
@@ -88,6 +87,15 @@ export function readSign(sign: string, hints: LocaleHints): Currency | undefined
     code: meaning.usual ?? (uses.length === 1 ? uses[0]!.code : null),
     isWeak: uses.every(({ strength }) => strength === 'weak'),
   };
+}
+
+const currenciesIn = lazyByKey(() => new Map<Meaning, Currency | undefined>());
+
+function readSign(sign: string, hints: LocaleHints): Currency | undefined {
+  const meaning = meaningOf(sign);
+  if (!meaning) return undefined;
+  const region = regionOf(hints) ?? '';
+  return remember(currenciesIn(region), meaning, () => currencyIn(region, meaning));
 }
 
 /** The ISO code that a sign stands for, or null if it is none or several are possible. */
@@ -149,7 +157,11 @@ function signFrom(
 }
 
 export function signBefore(text: string, position: number, hints: LocaleHints): Sign | undefined {
-  return signFrom(text, position, -1, LONGEST_SIGN, (sign) => readSign(sign, hints));
+  const read = (sign: string): Currency | undefined => readSign(sign, hints);
+  const sign = signFrom(text, position, -1, LONGEST_SIGN, read);
+  // Some shops put a colon or a dot after a symbol or a code.
+  const mark = sign ? undefined : MARK_AFTER_SIGN.exec(text.slice(Math.max(0, position - 5), position))?.[0];
+  return mark ? signFrom(text, position - mark.length, -1, LONGEST_SIGN, read) : sign;
 }
 
 export function signAfter(text: string, position: number, hints: LocaleHints): Sign | undefined {

@@ -23,7 +23,7 @@ const WORD = /[\p{L}\p{M}]+/gu;
 /** With more words around it, a number that has no cents is taken to be part of a sentence. */
 const MOST_WORDS = 2;
 
-function mayBeAmount({ start, end, numeral, sign }: Price, text: string): boolean {
+function mayBeAmount({ start, end, numeral, sign }: Price, text: string, isSentence: boolean): boolean {
   const [before, after] = [text.slice(Math.max(0, start - 20), start), text.slice(end, end + 20)];
   if (
     /^ ?[%°"″]|^[/:]\d|^-[\d\p{L}]/u.test(after) ||
@@ -39,13 +39,11 @@ function mayBeAmount({ start, end, numeral, sign }: Price, text: string): boolea
   // `v1.33` is a version, and `(12 reviews)` a count in any language.
   if (/(?<!\p{L})\p{Ll}$/u.test(before) || (!hasCents && /\($/.test(before) && next !== '')) return false;
   if (NAMING.has(fold(/(\p{L}+)[.:]? ?$/u.exec(before)?.[1] ?? ''))) return false;
-  return hasCents || (text.match(WORD)?.length ?? 0) <= MOST_WORDS;
+  return hasCents || !isSentence;
 }
 
-/** Whether a number with no currency and no cents stands beside a word, which may be a currency or what it counts. */
-export function mayBeCount({ sign, numeral }: Price, text: string): boolean {
-  return !sign && /^\d+$/.test(numeral) && /\p{L}/u.test(text);
-}
+/** Whether a number has no currency and no cents, so that a word beside it may be a currency or what it counts. */
+export const mayBeCount = ({ sign, numeral }: Price): boolean => !sign && /^\d+$/.test(numeral);
 
 /** The prices of a text: those with a strong sign, or else with a weak one, or else the numbers that count nothing. */
 export function scanDeclaredPrices(text: string, hints: LocaleHints): Price[] {
@@ -53,7 +51,8 @@ export function scanDeclaredPrices(text: string, hints: LocaleHints): Price[] {
   if (prices.length === 0) return FREE.has(fold(text)) ? [{ start: 0, end: text.length, value: 0, numeral: '' }] : [];
   const strong = prices.filter(({ sign }) => sign && !sign.isWeak);
   if (strong.length > 0) return strong;
-  const possible = prices.filter((price) => mayBeAmount(price, text));
+  const isSentence = (text.match(WORD)?.length ?? 0) > MOST_WORDS;
+  const possible = prices.filter((price) => mayBeAmount(price, text, isSentence));
   const signed = possible.filter(({ sign }) => sign);
   if (signed.length > 0) return signed;
   return possible.map((price) => (isBracketed(price, text) ? { ...price, ...negated(price) } : price));

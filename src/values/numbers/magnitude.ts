@@ -1,7 +1,7 @@
 // What multiplies a number: `million`, `Mio.`, `k`, `lakh`, `万`.
 import { plainCharacters } from '../characters.js';
 import { lazyByKey } from '../lazy.js';
-import { languageOf, regionOf, type LocaleHints } from '../locale.js';
+import { regionOf, tagOf, type LocaleHints } from '../locale.js';
 import { mapMatch, matchAt, valueUnder, type Match } from '../match.js';
 import { readNumeral, shiftDecimal } from './numeral.js';
 
@@ -108,8 +108,8 @@ function letterPower(written: string, ownPowers: ReadonlyMap<string, number>, is
   return isMoney ? MONEY_LETTER_POWERS[letter] : letter === 'T' ? NaN : LETTER_POWERS[letter];
 }
 
-function indianPower(name: string, text: string, hints: LocaleHints, isMoney: boolean): number | undefined {
-  if (!Object.hasOwn(INDIAN_POWERS, name) || !(regionOf(hints) === 'IN' || (isMoney && /₹|Rs/.test(text))))
+function indianPower(name: string, before: string, hints: LocaleHints, isMoney: boolean): number | undefined {
+  if (!Object.hasOwn(INDIAN_POWERS, name) || !(regionOf(hints) === 'IN' || (isMoney && /₹|Rs|INR/.test(before))))
     return undefined;
   return name === 'L' && !isMoney ? NaN : INDIAN_POWERS[name];
 }
@@ -118,13 +118,13 @@ function indianPower(name: string, text: string, hints: LocaleHints, isMoney: bo
 export function withMagnitude(match: Match<number>, text: string, hints: LocaleHints, isMoney: boolean): Match<number> {
   const word = matchAt(WORD, text, match.end);
   if (!word) return withEastAsianUnits(match, text) ?? match;
-  const own = ownPowers(`${languageOf(hints) ?? 'en'}-${regionOf(hints) ?? 'US'}`);
+  const own = ownPowers(tagOf(hints) ?? 'en-US');
   const pair = own.size > 0 ? matchAt(TWO_WORDS, text, match.end) : null;
   const written = (pair && own.has(keyOf(pair[0])) ? pair : word)[0];
   const name = written.trim();
   const isLetter = name.length === 1;
   const power =
-    indianPower(name, text, hints, isMoney) ??
+    indianPower(name, text.slice(Math.max(0, match.start - 12), match.start), hints, isMoney) ??
     (isLetter ? letterPower(written, own, isMoney) : (own.get(keyOf(name)) ?? WORD_POWERS.get(name.toLowerCase())));
   if (power === undefined) return withEastAsianUnits(match, text) ?? match;
   const end = match.end + written.length + (matchAt(ABBREVIATING_DOT, text, match.end + written.length) ? 1 : 0);

@@ -84,7 +84,9 @@ function priceAt(
   hints: LocaleHints,
   isDeclared: boolean,
 ): Price {
-  const isMinus = /[-−]/.test(text[number.start - 1] ?? '');
+  // Accounts write a loss as `$(5.00)`.
+  const isLoss = text[number.end] === ')' && number.start <= 3 && /^\p{Sc} ?\($/u.test(text.slice(0, number.start));
+  const isMinus = isLoss || text[number.start - 1] === '-' || text[number.start - 1] === '−';
   const leading = leadingSign(text, isMinus ? number.start - 1 : number.start, hints);
   // The `R` of `R-5` and the `Rs` of `5Rs 10` lead no amount.
   const before = leading && leading.start >= usedUpTo && !(isMinus && leading.isWeak) ? leading : undefined;
@@ -112,8 +114,10 @@ function priceAt(
   if (!sign) return { ...amount, numeral };
   if (isSplit) amount = cents;
   if (isMinus && sign.start < number.start) amount = negated(amount);
-  const [start, end] = [Math.min(amount.start, sign.start), Math.max(amount.end, sign.end)];
-  return { ...amount, start, end, sign, numeral: isSplit ? '' : numeral };
+  const [start, end] = [Math.min(amount.start, sign.start), Math.max(amount.end + Number(isLoss), sign.end)];
+  // Spelled out, since a spread that adds keys takes several times as long.
+  const { value, readings, proves, power, loose, unreadable } = amount;
+  return { start, end, value, readings, proves, power, loose, unreadable, sign, numeral: isSplit ? '' : numeral };
 }
 
 /** One price for `26-50 €`, `$26-50` or `26 € to 50 €`, if that is what two prices are. */
@@ -153,8 +157,9 @@ function settledByCurrency(price: Price, code: string | null, text: string, hint
     // The Gulf groups with commas, and Tunisia sets off its millimes with them.
     return mark === '.' ? { ...price, suggests: '.' } : code === 'TND' ? { ...price, suggests: ',' } : price;
   }
+  const hasBothMarks = price.numeral.includes('.') && price.numeral.includes(',');
   // Colombia marks its millions with an apostrophe.
-  if (WITHOUT_CENTS.has(code ?? '') || /'\d{3}\.\d{3}$/.test(price.numeral)) {
+  if ((WITHOUT_CENTS.has(code ?? '') && !hasBothMarks) || /'\d{3}\.\d{3}$/.test(price.numeral)) {
     const { start, end, isRange } = price;
     return { start, end, isRange, value: Math.sign(price.value!) * Number(price.numeral.replace(/\D/g, '')) };
   }
@@ -167,7 +172,8 @@ function settledByCurrency(price: Price, code: string | null, text: string, hint
 export function moneyOf(price: Price, text: string, hints: LocaleHints, fallback: string | null = null): Match<Money> {
   const currency = price.sign ? price.sign.code : fallback;
   const money = mapMatch(settledByCurrency(price, currency, text, hints), (amount) => ({ amount, currency }));
-  return price.sign ? { ...money, loose: money.loose || price.sign.isWeak, hasSharedSign: currency === null } : money;
+  const isPlain = !price.sign || (!price.sign.isWeak && currency !== null);
+  return isPlain ? money : { ...money, loose: money.loose || price.sign.isWeak, hasSharedSign: currency === null };
 }
 
 /** The amounts of a text that have a currency. A weak sign needs cents beside it, and no other price. */

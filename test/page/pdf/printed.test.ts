@@ -46,7 +46,7 @@ describe.skipIf(!hasChromium)('printed', () => {
   test.each(['left', 'center'])(
     'names of groups with no rules between them, set %s, head their own columns',
     async (align) => {
-      const years = ['2023', '2024', '2025'].map(
+      const years = ['30/6/23', '30/6/24', '30/6/25'].map(
         (year) => `<th colspan=2 style="border-inline: 0; text-align: ${align}">${year}`,
       );
       const rows = GOODS.slice(0, 3).map((name, n) => `<tr><td>${name}${`<td>${n + 1}00<td>${n}.5`.repeat(3)}`);
@@ -54,10 +54,10 @@ describe.skipIf(!hasChromium)('printed', () => {
       <table><tr><th rowspan=2>Article${years.join('')}<tr>${'<th>Units<th>Share'.repeat(3)}${rows.join('')}</table>`);
       expect(tablesOf(page)[0][0].slice(0, 5)).toEqual([
         'Article',
-        '2023 / Units',
-        '2023 / Share',
-        '2024 / Units',
-        '2024 / Share',
+        '30/6/23 / Units',
+        '30/6/23 / Share',
+        '30/6/24 / Units',
+        '30/6/24 / Share',
       ]);
     },
   );

@@ -73,7 +73,9 @@ function opensWithHeader([first = [], second]: readonly Cell[][]): boolean {
   const hasBoldLabel = first.length === 2 && first[0]!.bold && !first[1]!.bold;
   const hasColonLabel = first[0]?.text.endsWith(':') && !first[1]?.text.endsWith(':');
   if (!second || hasBoldLabel || hasColonLabel) return false;
-  return !isData(first) || (isBold(first) && !isBold(second));
+  // Dates and figures name groups of columns too.
+  const namesGroups = first.some((cell) => isSubdivided(cell, second));
+  return !isData(first) || namesGroups || (isBold(first) && !isBold(second));
 }
 
 function isSubdivided(cell: Cell, below: readonly Cell[] = []): boolean {
