@@ -53,14 +53,10 @@ test.each(LOCALES)('rounded numbers in %s', (locale) => {
       12 * 10 ** (power - 1),
     ]);
   });
-  // Outside money, Britain's `1.2m` is read as metres.
-  expect(
-    shareRead(
-      'number',
-      locale,
-      samples.filter(([text]) => !/\dm$/.test(text)),
-    ),
-  ).toBeGreaterThan(0.5);
+  // Outside money, Britain's `1.2m` is read as metres. Bengali's short form has one text for two numbers.
+  const isClear = ([text, number]) =>
+    !/\dm$/.test(text) && !samples.some(([other, its]) => its < number && other.replace(/\s/g, '') === text);
+  expect(shareRead('number', locale, samples.filter(isClear))).toBeGreaterThan(0.5);
 });
 
 test.each(LOCALES)('amounts in %s', (locale, own) => {

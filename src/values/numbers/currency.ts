@@ -35,7 +35,8 @@ const MARK_AFTER_SIGN = /(?<=\p{Sc}|[A-Z]{3})[.:] ?$/u;
 const WORD_CHARACTER = new RegExp(`${SPACED_LETTER}|(?![\\u0e00-\\u0e7f])\\p{M}`, 'u');
 
 /** Case tells short Latin signs from units, as in `Ft` and `ft`. It means nothing in the others. */
-const keyOf = (sign: string): string => (sign.length <= 3 && /^[A-Za-z]{1,2}\.?$/.test(sign) ? sign : sign.toLowerCase());
+const keyOf = (sign: string): string =>
+  sign.length <= 3 && /^[A-Za-z]{1,2}\.?$/.test(sign) ? sign : sign.toLowerCase();
 
 /** An abbreviation is known without its dot too, unless it is very short. */
 function spellingsOf(list: string): [sign: string, strength: Strength][] {
