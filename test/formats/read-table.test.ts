@@ -128,7 +128,8 @@ test.each([
   ['a film called Total Recall', 'a,b\nx,1\ny,2\nTotal Recall,9', 'x y Total Recall'],
   ['a last row that happens to be a sum', 'a,b\nx,1\ny,2\nz,3', 'x y z'],
   ['totals as a category', 'a,b,c\nf,2023,1\nTotal,2023,1\nf,2024,2\nTotal,2024,2', 'f Total f Total'],
-  ['a total that a page showed', 'a,b,_source\nx,1,p\nTotal,1,p', 'x Total'],
+  ['a total that a page showed', 'a,b,_source\nx,1,p.html\nTotal,1,p.html', 'x Total'],
+  ['a total below pages', 'page,b\np.html,1\nq.html,2\nTotal,3', 'p.html q.html', TOTAL],
   ['a last record with one value', 'a,b\nx,1\ny,', 'x y'],
 ])('CSV with %s has the right records', async (_, content, firstCells, codes = []) => {
   const table = await read('t.csv', content);

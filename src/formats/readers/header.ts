@@ -1,5 +1,5 @@
 // From the cells of a sheet or a CSV file to a table: which row is its header, and which rows are its records.
-import { isTraceField, type Value } from '../../records/record.js';
+import type { Value } from '../../records/record.js';
 import { counted } from '../../syntax/counted.js';
 import { quote, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { cellText } from '../flat-columns.js';
@@ -75,7 +75,12 @@ export function tableOfGrid({ rows, lines }: Grid, file: string, warn: Warn): Ra
 
 /** The rows below the header, without units, notes at the end, totals, and the header's repeats in files that were joined. */
 function recordsIn(body: Grid, header: Row, file: string, warn: Warn): Grid {
-  const leaveOut = (positions: readonly number[], code: string, what: string): void => {
+  // A row that names its page shows what that page showed, even if that was a total.
+  const pages = header.findIndex((name) => /^(?:_source|page)$/i.test(cellText(name)));
+  const namesPage = (position: number): boolean =>
+    /[./]|^(?:-|stdin)$/.test(cellText(body.rows[position]![pages] ?? null));
+  const leaveOut = (candidates: readonly number[], code: string, what: string): void => {
+    const positions = candidates.filter((position) => !namesPage(position));
     const [first] = positions;
     if (first === undefined) return;
     const others = positions.length > 1 ? `, like ${counted(positions.length - 1, 'more row')}` : '';
@@ -85,8 +90,6 @@ function recordsIn(body: Grid, header: Row, file: string, warn: Warn): Grid {
     const isKept = (_: unknown, position: number): boolean => !dropped.has(position);
     body = { rows: body.rows.filter(isKept), lines: body.lines.filter(isKept) };
   };
-  // Records that name their pages came from Wrapsmith or are meant for it, and show what the page showed.
-  if (header.some((name) => isTraceField(cellText(name)) || cellText(name).toLowerCase() === 'page')) return body;
 
   const repeats: number[] = [];
   const isHeader = (row: Row): boolean => header.every((name, column) => name === (row[column] ?? null));
@@ -95,7 +98,7 @@ function recordsIn(body: Grid, header: Row, file: string, warn: Warn): Grid {
   leaveOut(hasUnitsRow(body.rows.slice(0, SAMPLE_ROWS)) ? [0] : [], 'units-row', 'gives units');
   leaveOut(notesBelow(body), 'note-below-table', 'is a note below the table');
   const { totals, unsure } = findTotals(body.rows);
-  if (unsure !== undefined) {
+  if (unsure !== undefined && !namesPage(unsure)) {
     throw new WrapsmithError({
       code: 'total-row',
       at: { file, line: body.lines[unsure] },
