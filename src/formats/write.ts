@@ -2,6 +2,7 @@ import type { WriteStream } from 'node:tty';
 import type { RecordStream } from '../records/record.js';
 import type { Reporter } from '../syntax/problem.js';
 import { openTable, type OpenTable } from './batches.js';
+import { closed } from './open-columns.js';
 import { writeResultFile } from './result-file.js';
 import { streamText } from './stream-text.js';
 import { formatOf, outputOf, type Format, type Target } from './target.js';
@@ -37,7 +38,10 @@ export async function writeTables(
   let count = 0;
   async function* opened(): AsyncGenerator<OpenTable> {
     for await (const stream of streams) {
-      const table = await openTable(stream, (size) => (count += size));
+      const table = await openTable(
+        format === 'json' || format === 'jsonl' ? stream : await closed(stream),
+        (size) => (count += size),
+      );
       if (table.first || output === undefined || target.allowEmpty) yield { ...table, key: target.upsert ?? table.key };
     }
   }

@@ -12,7 +12,7 @@ import type { Lesson } from './fields/evaluator.js';
 import { wantedOf } from './fields/wanted.js';
 import { findNextLink, routeToLink } from './next-page.js';
 import { findsOf, selectIn, textIn } from './plan/apply.js';
-import type { DetailPlan, FieldPlan, Plan, Route } from './plan/plan.js';
+import type { FieldPlan, Plan, Route } from './plan/plan.js';
 import { homesOf, listsOn, recordsOn, routesToRecords, type PageLists } from './records/learn-list.js';
 import { LABEL_COST, labelCost } from './selectors/labels.js';
 import { regionAt, regionHolds, viewOf, type PageRegion, type View } from './view.js';
@@ -29,8 +29,6 @@ export interface LearnRequest extends Teaching {
   readonly nextPage?: { readonly page: Page; readonly node: NodeId } | false;
   /** Whether a next-page link that was found is followed, or only offered in a comment. By default it is followed. */
   readonly canFollow?: (address: string, from: Page) => boolean;
-  /** Examples from the pages that the field `link` leads to. Their fields join the record. */
-  readonly details?: readonly (Teaching & { readonly link: string })[];
 }
 
 /** The examples of one page, each with the region that is its record. */
@@ -166,20 +164,9 @@ export function nextPageOf(
   return undefined;
 }
 
-function learnDetails(
-  { link, examples, ...rest }: Teaching & { link: string },
-  fields: readonly FieldPlan[],
-): DetailPlan {
-  if (!fields.some(({ name, type }) => name === link && type === 'url')) {
-    const cause = `${quote(link)} is no field that holds a link`;
-    throw new UsageError({ code: 'not-a-link', cause, remedy: 'Give the address of the linked page as its example' });
-  }
-  return { link, fields: learnPages({ ...rest, examples }, examples.map(answersOf)).fields };
-}
-
 /** Throws where a value is not on its page, or no rule finds a field. */
 export function learnPlan(request: LearnRequest): Plan {
-  const { examples, also = [], nextPage, details = [], locale } = request;
+  const { examples, also = [], nextPage } = request;
   const { records, fields } = learnRecords(request);
   const views = [...examples.map(({ page }) => page), ...also].map(viewOf);
   const count = examples.flatMap((example) => example.records).length;
@@ -188,7 +175,6 @@ export function learnPlan(request: LearnRequest): Plan {
     title: `${shape}, learned from ${counted(count, 'example')}.`,
     records,
     fields,
-    details: details.map((detail) => learnDetails({ locale, ...detail }, fields)),
     nextPage: nextPage
       ? { route: routeToLink(viewOf(nextPage.page), nextPage.node).route, follow: true }
       : nextPage === false

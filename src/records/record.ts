@@ -56,6 +56,8 @@ export interface Column {
   readonly children?: readonly Column[];
   /** The value is an object like that of the enclosing column of the same name. */
   readonly recurs?: boolean;
+  /** It is no field itself, but stands for further ones, whose names only the records tell. */
+  readonly isOpen?: boolean;
 }
 
 /** Records with their columns: what commands return, files hold, and queries, fusion and writers take. */

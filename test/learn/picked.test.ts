@@ -56,15 +56,10 @@ test('some values of a list give the rest', () => {
   expect(valuesOf({ records })).toEqual([['$5'], ['$9', '$7'], ['$1'], ['$5']]);
 });
 
-test('a picked next-page link and a linked page become rules', () => {
-  const details = [
-    { link: 'url', examples: [{ page: pageOf('<h1>Lamp</h1><p id="sku">L1</p>'), records: [{ sku: 'L1' }] }] },
-  ];
+test('a picked next-page link becomes a rule', () => {
   const records = [{ url: { node: at('a'), address: true } }];
-  const { elog } = learnPicks({ records }, { nextPage: { page, node: at('.more') }, details });
+  const { elog } = learnPicks({ records }, { nextPage: { page, node: at('.more') } });
   expect(elog).toMatch(/^next_page\(S, X\) <- .*more/im);
-  expect(elog).toContain('url_page(S, X) <- url(_, S), getDocument(S, X).');
-  expect(elog).toContain('sku(S, X) <- url_page(_, S), subelem(S, css("#sku"), X).');
 });
 
 test('a field is learned inside records that were found otherwise', () => {

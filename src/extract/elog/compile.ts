@@ -14,6 +14,7 @@ import { evaluate, type RuleRun, type Stratum } from './evaluate.js';
 import { hostOf, InstanceBase } from './instance-base.js';
 import { compareRegions } from './matching/order.js';
 import { following, Need } from './output/holes.js';
+import { readLabels, readThread } from './output/implied.js';
 import { Unfolding, type Content } from './output/items.js';
 import { walkRecords } from './output/records.js';
 import { originIn, readValues } from './output/values.js';
@@ -71,6 +72,8 @@ export class ElogExtractor implements WrapperExtractor {
   readonly follows: WrapperExtractor['follows'];
   readonly onlyWalks: boolean;
   private readonly strata: readonly Stratum[];
+  /** The patterns whose instances give values. */
+  private readonly toRead: ReadonlySet<Pattern>;
   private readonly ruleNames: readonly string[];
 
   constructor(program: Program, ontologyWords: OntologyWords) {
@@ -88,6 +91,7 @@ export class ElogExtractor implements WrapperExtractor {
     this.rules = this.strata.flatMap(({ rules }) => rules).sort((a, b) => a.index - b.index);
     this.ruleNames = program.rules.map(({ start }) => `${source.file}:${placeAt(source, start).line}`);
     this.shape = shapeOf(program, patterns);
+    this.toRead = new Set([...this.shape.valued, ...patterns.all.filter(({ isThread }) => isThread)]);
     this.columns = this.shape.columns;
     this.key = this.shape.key;
     this.request = startRequestOf(program, context);
@@ -126,16 +130,18 @@ export class ElogExtractor implements WrapperExtractor {
     const { raw = false, provenance = false } = options;
     const { base, runs } = this.instancesOn(page, options);
     const hasChoices = this.patterns.all.some(({ options: { fallback, count } }) => fallback || count === 'one');
-    const unfolding = new Unfolding(base, this.shape.valued, hasChoices);
+    const unfolding = new Unfolding(base, this.toRead, hasChoices);
     keepAlive('unfolding', unfolding, page.length);
     const { entries, links, unread } = unfolding;
     for (const [pattern, column] of unread) {
-      readValues(pattern, column, page, options);
-      if (!provenance) continue;
-      column.items.forEach(
-        (item, index) =>
-          (item.origin = originIn(column.regions[index]!, this.ruleNames[item.rule] ?? this.program.source.file)),
-      );
+      if (pattern.isThread) readThread(column);
+      if (!this.shape.valued.has(pattern)) continue;
+      const labelled = pattern.options.labels ? readLabels(pattern, column, page, options) : undefined;
+      if (!labelled) readValues(pattern, column, page, options);
+      for (const { items, regions } of provenance ? (labelled ?? [column]) : []) {
+        for (const [index, item] of items.entries())
+          item.origin = originIn(regions[index]!, this.ruleNames[item.rule] ?? this.program.source.file);
+      }
     }
     return {
       source: page.source,

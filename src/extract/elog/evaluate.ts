@@ -12,7 +12,7 @@ export class RuleRun implements Frame {
   readonly counts: number[];
   readonly memory = new Map<object, unknown>();
   slots: Region[];
-  readonly found: Region[] = [];
+  found: Region[] = [];
   parent: Instance;
   matches = 0;
   private factsSeen = 0;
@@ -71,8 +71,19 @@ export class RuleRun implements Frame {
     this.addFound();
   }
 
+  /** What stands in a reply is no part of the post around it. */
+  private isInReply({ scope, first }: Region): boolean {
+    const { pattern, region: post } = this.parent;
+    if (scope !== post.scope || first >= post.end || this.compiled.head === pattern) return false;
+    const posts = this.base.relations[pattern.id]!;
+    for (let node = first; node > post.first; node = scope.page.tree.parent[node]!)
+      if (posts.factsAbout(post.node(node)).length > 0) return true;
+    return false;
+  }
+
   private addFound(): void {
     if (this.found.length === 0) return;
+    if (this.parent.pattern.isThread) this.found = this.found.filter((region) => !this.isInReply(region));
     const { head, index } = this.compiled;
     const kept = this.compiled.keep(this);
     this.matches += kept.length;

@@ -64,7 +64,8 @@ function listParts({ patterns, shape }: ElogExtractor): Part[] {
       }
       const leadsTo = links.find((rule) => rule.parent.pattern.text === pattern.name)?.head.pattern.text;
       const isValued = shape.valued.has(pattern) || (pattern.hidden && leadsTo !== undefined);
-      const kind = pattern.hidden && leadsTo === document.name ? 'next' : isValued ? 'field' : 'group';
+      const leadsOn = (leadsTo === document.name || leadsTo === page.name) && pattern.options.count !== 'many';
+      const kind = pattern.hidden && leadsOn ? 'next' : isValued ? 'field' : 'group';
       const { type } = pattern.options;
       const isAddress = type === 'url' || type === 'file' || (pattern.hidden && leadsTo !== undefined);
       if (isValued || !pattern.hidden) parts.push({ pattern, kind, holder, page, isAddress });

@@ -60,6 +60,7 @@ function select(region: PageRegion, stage: Selection): NodeId[] {
   const { label, text, followedBy, since, until, position } = stage;
   const standsBefore = (words: string, node: NodeId): boolean =>
     view.letters.slice(view.start(region.first), view.start(node)).includes(lettersOf(words));
+  if (stage.unless && selectIn(region, stage.unless).length > 0) return [];
   let nodes = selectIn(region, stage.css);
   if (stage.content) {
     const end = view.tree.end[region.last]!;

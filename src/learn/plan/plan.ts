@@ -18,6 +18,8 @@ export interface Selection {
   /** Words that stand somewhere before the node in the region, and words that must not. */
   readonly since?: string;
   readonly until?: string;
+  /** A selector that must match nothing in the region. */
+  readonly unless?: string;
   /** Keeps one of the matches: from 1, or -1 for the last. */
   readonly position?: number;
 }
@@ -55,13 +57,33 @@ export interface FieldPlan {
   readonly locale?: string;
   /** Matches separators at the edges of the text, which are no part of the value. */
   readonly trim?: string;
+  /** Present where it is a list of smaller records, which the routes find. */
+  readonly fields?: readonly FieldPlan[];
+  readonly isThread?: boolean;
+  /** Present where each label in what the routes find is a field: those that are known. */
+  readonly labels?: readonly Pick<FieldPlan, 'name' | 'type' | 'locale'>[];
 }
 
 /** Fields on the page that a record links to. They join that record. */
 export interface DetailPlan {
-  /** The record's field that holds the link. */
-  readonly link: string;
+  /** The first that finds something gives the link. */
+  readonly link: readonly Route[];
   readonly fields: readonly FieldPlan[];
+  /** A page that this one links to in turn. */
+  readonly detail?: DetailPlan;
+}
+
+/** The links to the pages that hold the list, such as a shop's departments. */
+export interface IndexPlan {
+  readonly links: readonly Route[];
+  /** Present where values stand beside the links. They are copied into each record below, and `links` lie in these. */
+  readonly entries?: { readonly routes: readonly Route[]; readonly fields: readonly FieldPlan[] };
+}
+
+export interface NextPagePlan {
+  readonly route: Route;
+  /** Unless it is followed, it is written as a comment. */
+  readonly follow: boolean;
 }
 
 export interface Plan {
@@ -70,11 +92,20 @@ export interface Plan {
   /** The routes to each record. With none, the page is one record. */
   readonly records: readonly Route[];
   readonly fields: readonly FieldPlan[];
-  readonly details?: readonly DetailPlan[];
+  /** Whether the records are posts that answer one another. */
+  readonly isThread?: boolean;
+  /** Fields that stand once on the page of a list, and are copied into each of its records. */
+  readonly shared?: readonly FieldPlan[];
+  readonly detail?: DetailPlan;
+  /** Present where the start page only leads to the list. */
+  readonly departments?: IndexPlan & { readonly nextPage?: NextPagePlan };
+  /** On a department's page: the links to its parts. */
+  readonly subdepartments?: IndexPlan;
+  /** Where the start page is one department itself: the links to the others. */
+  readonly otherDepartments?: readonly Route[];
   /** The address to start from when no page is given. */
   readonly start?: string;
   /** Whether pages are loaded in a browser, or the steps to take there. */
   readonly browser?: Value;
-  /** The link to the next page. Unless it is followed, it is written as a comment. */
-  readonly nextPage?: { readonly route: Route; readonly follow: boolean };
+  readonly nextPage?: NextPagePlan;
 }

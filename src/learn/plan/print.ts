@@ -1,10 +1,9 @@
 // Writes a plan as Elog.
 import { DOCUMENT } from '../../extract/elog/syntax/ast.js';
 import { ELOG_VERSION } from '../../extract/elog/syntax/directives.js';
-import { quote } from '../../syntax/problem.js';
 import { escapeRegex } from '../../syntax/regex.js';
 import { writeString } from '../../syntax/scanner.js';
-import type { DetailPlan, FieldPlan, Plan, Route, Selection, Stage } from './plan.js';
+import type { DetailPlan, FieldPlan, IndexPlan, NextPagePlan, Plan, Route, Selection, Stage } from './plan.js';
 
 const LINE_WIDTH = 110;
 
@@ -48,7 +47,7 @@ function selectionAtoms({ css, content, label, text, followedBy, since, until }:
 function atomsOf(stage: Stage): string[] {
   switch (stage.kind) {
     case 'select':
-      return selectionAtoms(stage);
+      return [...selectionAtoms(stage), ...(stage.unless ? [`notcontains(S, ${pathOf(stage.unless)})`] : [])];
     case 'run':
       return [`subsq(S, ${pathOf(stage.css)}, ${pathOf(stage.first)}, ${stage.last ? pathOf(stage.last) : '_'}, X)`];
     case 'json':
@@ -97,6 +96,14 @@ export function printRoutes(
   return hidden.length > 0 ? [`@hide ${hidden.join(', ')}`, ...lines] : lines;
 }
 
+function printLabel(
+  pattern: string,
+  { name, type = 'text', locale }: Pick<FieldPlan, 'name' | 'type' | 'locale'>,
+): string {
+  const label = /^[a-z]\w*$/.test(name) ? name : writeString(name);
+  return `@field ${pattern}.${label} ${type}${locale ? ` locale ${writeString(locale)}` : ''}`;
+}
+
 /** The declaration and the rules of a field. */
 export function printField(
   field: FieldPlan,
@@ -107,35 +114,90 @@ export function printField(
 ): string[] {
   const settings = [
     field.type,
-    field.many ? 'many' : 'one',
+    field.labels ? 'labels' : field.many ? 'many' : 'one',
     field.locale && `locale ${writeString(field.locale)}`,
     !field.many && field.routes.length > 1 && 'fallback',
     field.trim && `replace ${writeString(field.trim)} ""`,
   ];
   return [
     `@field ${pattern} ${settings.filter(Boolean).join(' ')}`,
+    ...(field.labels ?? []).map((label) => printLabel(pattern, label)),
+    ...(field.isThread ? [`@thread ${pattern}`] : []),
     ...(pattern === field.name ? [] : [`@label ${pattern} ${writeString(field.name)}`]),
     ...printRoutes(pattern, parent, field.routes, names, { linkingWord: field.many ? 'And' : 'Or else', start }),
+    ...(field.fields ?? []).flatMap((inner) => printField(inner, names.claim(inner.name), pattern, names)),
   ];
 }
 
-function printDetails({ link, fields }: DetailPlan, linkPattern: string, names: PatternNames): string[][] {
-  const page = names.claim(`${linkPattern}_page`);
+const loading = (page: string, link: string): string => `${page}(S, X) <- ${link}(_, S), getDocument(S, X).`;
+
+/** The rules of one link. A hidden pattern has no `one`, so each takes its first match by itself. */
+function printOneLink(
+  pattern: string,
+  parent: string,
+  routes: readonly Route[],
+  names: PatternNames,
+  start?: string,
+): string[] {
+  const firstOf = (stage: Stage): Stage =>
+    stage.kind === 'select' ? { ...stage, position: stage.position ?? 1 } : stage;
+  const firsts = routes.map((route) => ({ ...route, stages: route.stages.with(-1, firstOf(route.stages.at(-1)!)) }));
+  return [
+    ...(routes.length > 1 ? [`@field ${pattern} fallback`] : []),
+    ...printRoutes(pattern, parent, firsts, names, { linkingWord: 'Or else', start }),
+  ];
+}
+
+function printDetail(
+  { link, fields, detail }: DetailPlan,
+  parent: string,
+  names: PatternNames,
+  start?: string,
+): string[][] {
+  const [pattern, page] = [names.claim('detail_link'), names.claim('detail_page')];
   return [
     [
-      comment(`The page that ${quote(link)} leads to. Its fields join the record.`),
-      `@hide ${page}`,
-      `${page}(S, X) <- ${linkPattern}(_, S), getDocument(S, X).`,
+      comment('A linked page, whose fields join the record.'),
+      `@hide ${pattern}, ${page}`,
+      ...printOneLink(pattern, parent, link, names, start),
+      loading(page, pattern),
     ],
     ...fields.map((field) => printField(field, names.claim(field.name), page, names)),
+    ...(detail ? printDetail(detail, page, names) : []),
   ];
 }
 
-function printNextPage({ route, follow }: NonNullable<Plan['nextPage']>, names: PatternNames): string[] {
+/** The rules that lead from `parent` to `page`. */
+function printIndex(
+  { links, entries }: IndexPlan,
+  [stem, parent, page]: readonly [stem: string, parent: string, page: string],
+  names: PatternNames,
+  start?: string,
+): string[] {
+  const link = names.claim(`${stem}_link`);
+  const entry = entries && names.claim(`${stem}_entry`);
+  return [
+    comment(`The page of each ${stem}.`),
+    `@hide ${parent === page ? link : `${link}, ${page}`}`,
+    ...(entry
+      ? [
+          ...printRoutes(entry, parent, entries.routes, names, { start }),
+          ...entries.fields.flatMap((field) => printField(field, names.claim(field.name), entry, names)),
+          ...printOneLink(link, entry, links, names),
+        ]
+      : [`@field ${link} many`, ...printRoutes(link, parent, links, names, { start })]),
+    loading(page, link),
+  ];
+}
+
+function printNextPage(next: NextPagePlan | undefined, page: string, names: PatternNames): string[] {
+  if (!next) return [];
+  const { route, follow } = next;
   const pattern = names.claim('next_page');
   const rules = [
-    ...printRoutes(pattern, DOCUMENT, [route], names).filter((line) => !line.startsWith('%')),
-    `${DOCUMENT}(S, X) <- ${pattern}(_, S), getDocument(S, X).`,
+    ...(page === DOCUMENT ? [] : [`@hide ${pattern}`]),
+    ...printRoutes(pattern, page, [route], names).filter((line) => !line.startsWith('%')),
+    loading(page, pattern),
   ];
   if (follow) return [comment(`The next page, by ${route.basis}.`), ...rules];
   const advice = 'To read the following pages too, remove the % from the lines below.';
@@ -143,23 +205,36 @@ function printNextPage({ route, follow }: NonNullable<Plan['nextPage']>, names: 
 }
 
 export function printPlan(plan: Plan): string {
-  const { fields, details = [], start } = plan;
+  const { fields, shared = [], detail, departments, subdepartments, otherDepartments } = plan;
   const names = new PatternNames();
-  const patterns = new Map(fields.map(({ name }) => [name, names.claim(name)]));
+  const patterns = new Map([...fields, ...shared].map(({ name }) => [name, names.claim(name)]));
   const isList = plan.records.length > 0;
   const record = isList ? names.claim('item') : DOCUMENT;
+  const page = departments ? names.claim('department_page') : DOCUMENT;
+  // The first rule that is written names the start page.
+  const starts = [plan.start];
   const paragraphs = [
     [
       comment(plan.title),
       `@version ${ELOG_VERSION}`,
       ...(plan.browser ? [`@browser ${JSON.stringify(plan.browser === true ? [] : plan.browser)}`] : []),
+      ...(!isList && (detail || fields.some((field) => field.fields)) ? [`@record ${DOCUMENT}`] : []),
     ],
-    isList ? [`@record ${record}`, ...printRoutes(record, DOCUMENT, plan.records, names, { start })] : [],
-    ...fields.map((field, index) =>
-      printField(field, patterns.get(field.name)!, record, names, isList || index > 0 ? undefined : start),
-    ),
-    ...details.flatMap((detail) => printDetails(detail, patterns.get(detail.link)!, names)),
-    plan.nextPage ? printNextPage(plan.nextPage, names) : [],
+    departments ? printIndex(departments, ['department', DOCUMENT, page], names, starts.pop()) : [],
+    subdepartments ? printIndex(subdepartments, ['subdepartment', page, page], names) : [],
+    isList
+      ? [
+          `@record ${record}`,
+          ...(plan.isThread ? [`@thread ${record}`] : []),
+          ...printRoutes(record, page, plan.records, names, { start: starts.pop() }),
+        ]
+      : [],
+    ...fields.map((field) => printField(field, patterns.get(field.name)!, record, names, starts.pop())),
+    ...(detail ? printDetail(detail, record, names, starts.pop()) : []),
+    ...shared.map((field) => printField(field, patterns.get(field.name)!, page, names)),
+    printNextPage(plan.nextPage, page, names),
+    printNextPage(departments?.nextPage, DOCUMENT, names),
+    otherDepartments ? printIndex({ links: otherDepartments }, ['department', DOCUMENT, DOCUMENT], names) : [],
   ];
   return `${paragraphs
     .filter((lines) => lines.length > 0)

@@ -1,3 +1,4 @@
+import { closedColumns } from '../../formats/open-columns.js';
 import type { Column, RecordTable } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { Change } from '../changes/compare.js';
@@ -34,7 +35,8 @@ export interface NodeStep {
 }
 
 /** Drops `_provenance`, and ignores the dates that it shows were worked out from "3 hours ago", which drift. */
-export function untraced({ columns, key, records }: NodeTable): NodeTable {
+export function untraced({ columns: open, key, records }: NodeTable): NodeTable {
+  const columns = closedColumns(open, records);
   const drifts = ({ name, type }: Column): boolean =>
     type === 'date' && records.some(({ _provenance }) => isAge(_provenance?.[name]?.text ?? ''));
   const ignore = columns.filter(drifts).map(({ name }) => name);

@@ -5,7 +5,10 @@ import { blockOf, lineOf, replacing, type Splice } from './splices.js';
 
 export function patternNamesIn(directive: Directive): readonly Word[] {
   if ('names' in directive) return directive.names;
-  return directive.kind === 'record' || directive.kind === 'label' || directive.kind === 'field'
+  return directive.kind === 'record' ||
+    directive.kind === 'thread' ||
+    directive.kind === 'label' ||
+    directive.kind === 'field'
     ? [directive.name]
     : [];
 }

@@ -1,10 +1,14 @@
 // From the items of one record to its fields.
 import { isEmpty, setField, type DataRecord, type Fields, type Origin, type Value } from '../../../records/record.js';
 import type { Problem } from '../../../syntax/problem.js';
-import type { Field } from '../program/shape.js';
+import { addToGroup } from '../../../values/groups.js';
+import { nameAmong, type Field } from '../program/shape.js';
 import type { WholeItem } from './holes.js';
-import type { Content } from './items.js';
+import type { Content, Implied } from './items.js';
 import { defaultOf } from './values.js';
+
+/** Between the values of a label that a record has twice. */
+const LABEL_JOIN = '; ';
 
 interface Building {
   readonly source: string;
@@ -34,6 +38,7 @@ function valueOf(field: Field, item: WholeItem, building: Building): Traced | un
     field.children,
     item.children ?? [],
     building,
+    item.implied,
     field.holdsValue ? ownValueOf(item, building) : undefined,
   );
 }
@@ -49,7 +54,9 @@ function valuesOf(field: Field, items: readonly WholeItem[], building: Building)
   return found;
 }
 
-function combine({ label, options }: Field, found: readonly Traced[], { source, provenance, warn }: Building): Traced {
+type Named = Pick<Field, 'label' | 'options'>;
+
+function combine({ label, options }: Named, found: readonly Traced[], { source, provenance, warn }: Building): Traced {
   const { join, count } = options;
   if (join !== undefined && found.length > 0) {
     const parts = found.map(({ value }) => value).filter((value) => !isEmpty(value));
@@ -73,18 +80,39 @@ function combine({ label, options }: Field, found: readonly Traced[], { source, 
   };
 }
 
+/** The fields that a pattern with `labels` stands for: the declared ones, and then those that only its items have. */
+function labelsOf(
+  field: Field,
+  siblings: readonly Field[],
+  items: readonly WholeItem[],
+  building: Building,
+): [Named, Traced[]][] {
+  const found = new Map([...field.labels.keys()].map((name) => [name, [] as Traced[]]));
+  for (const fact of items.flatMap((item) => (field.ids.includes(item.pattern) ? item.implied! : []))) {
+    // A page may state one fact twice, as in a summary and in the full table.
+    const isRepeated = found.get(fact.name)?.some(({ value }) => JSON.stringify(value) === JSON.stringify(fact.value));
+    if (!isRepeated) addToGroup(found, fact.name, ownValueOf(fact, building));
+  }
+  return [...found].map(([name, values]) => {
+    const options = field.labels.get(name) ?? {};
+    const join = (options.type ?? 'text') === 'text' && !options.count ? LABEL_JOIN : undefined;
+    return [{ label: nameAmong(siblings, field, name), options: { join, ...options } }, values];
+  });
+}
+
 /** Nothing, if a required field is missing. */
 function objectOf(
   fields: readonly Field[],
   items: readonly WholeItem[],
   building: Building,
+  implied?: readonly Implied[],
   own?: Traced,
 ): Traced | undefined {
   const object: Fields = own ? { _text: own.value } : {};
   let origins = own ? under('_text', own) : [];
-  for (const field of fields) {
+  const add = (field: Named, found: readonly Traced[]): boolean => {
     const { label, options } = field;
-    let traced = combine(field, valuesOf(field, items, building), building);
+    let traced = combine(field, found, building);
     if (isEmpty(traced.value) && options.default !== undefined) {
       traced = combine(field, [{ value: defaultOf(options, building.raw)! }], building);
     }
@@ -96,11 +124,21 @@ function objectOf(
         cause: `a record without the required "${label}" was dropped`,
         remedy,
       });
-      return undefined;
+      return false;
     }
     setField(object, label, traced.value);
     if (building.provenance) origins = origins.concat(under(label, traced));
+    return true;
+  };
+  for (const field of fields) {
+    const isWhole = field.options.labels
+      ? labelsOf(field, fields, items, building).every(
+          ([named, found]) => (found.length === 0 && Object.hasOwn(object, named.label)) || add(named, found),
+        )
+      : add(field, valuesOf(field, items, building));
+    if (!isWhole) return undefined;
   }
+  if (implied) for (const { name, value = null } of implied) if (!Object.hasOwn(object, name)) object[name] = value;
   return { value: object, origins };
 }
 
@@ -110,8 +148,9 @@ export function recordOf(
   source: string,
   { raw, provenance }: Content,
   warn: (problem: Problem) => void,
+  implied?: readonly Implied[],
 ): DataRecord | undefined {
-  const traced = objectOf(fields, items, { source, raw, provenance, warn });
+  const traced = objectOf(fields, items, { source, raw, provenance, warn }, implied);
   if (!traced) return undefined;
   const record = traced.value as DataRecord;
   record._source = source;

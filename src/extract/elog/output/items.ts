@@ -15,6 +15,12 @@ export interface Item {
   /** Why the value is missing or stays text, to be reported if the value is used. */
   problem?: Problem;
   children?: Entry[];
+  /** The values of its labels, or its place in a thread. */
+  implied?: Implied[];
+}
+
+export interface Implied extends Omit<Item, 'children' | 'implied'> {
+  readonly name: string;
 }
 
 /** Stands for the items of a linked page. */
@@ -123,7 +129,15 @@ export class Unfolding {
     let facts = visibleFactsUnder(parent, this.enclosing);
     if (this.hasChoices) facts = applyChoices(facts, ({ instance: { pattern }, rule }) => ({ pattern, rule }));
     const entries: Entry[] = [];
-    for (const fact of facts) entries.push(this.entryOf(fact));
+    let linked: Set<string> | undefined;
+    for (const fact of facts) {
+      const { pattern, region } = fact.instance;
+      // A picture and a title often lead to one page, whose values must not come twice.
+      const link = region.request && `${pattern.id} ${region.part}`;
+      if (link && (linked ??= new Set()).has(link)) continue;
+      if (link) linked!.add(link);
+      entries.push(this.entryOf(fact));
+    }
     this.enclosing.pop();
     return entries;
   }

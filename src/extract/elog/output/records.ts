@@ -15,6 +15,24 @@ interface Level {
   readonly copied: readonly WholeItem[];
 }
 
+/** What a page of a list gives, less its links to further pages of that list. */
+function listedOn(page: Extraction, pattern: string): string {
+  return JSON.stringify(contentOf(page).entries, (name, value: unknown) => {
+    if (name === 'origin' || name === 'problem') return undefined;
+    if (name !== 'link') return value;
+    const link = page.links[value as number]!;
+    return link.pattern === pattern ? undefined : link.request;
+  }).replace(/,?\{\},?/g, '');
+}
+
+/** Some lists offer a next page for ever, and answer with the last one again. Those of roots are ended by the crawl. */
+function repeats(linked: Extraction, from: Extraction, pattern: string): boolean {
+  const onward = ({ links }: Extraction): number => links.filter((link) => link.pattern === pattern).length;
+  if (onward(linked) !== 1 || onward(from) !== 1) return false;
+  const listed = listedOn(linked, pattern);
+  return listed !== '[]' && listed === listedOn(from, pattern);
+}
+
 export function* walkRecords(
   root: Extraction,
   patterns: Patterns,
@@ -62,11 +80,15 @@ export function* walkRecords(
     const { value: entry, done } = level.rest.next();
     if (done) levels.pop();
     else if (isHole(entry)) {
-      const linked = yield new Need(from.links[entry.link]!, from);
-      if (linked) levels.push(yield* levelOf(contentOf(linked).entries, linked, copied));
+      const link = from.links[entry.link]!;
+      const linked = yield new Need(link, from);
+      if (linked && !repeats(linked, from, link.pattern))
+        levels.push(yield* levelOf(contentOf(linked).entries, linked, copied));
     } else if (shape.record.has(all[entry.pattern]!)) {
       const own = entry.value === undefined ? yield* fillHoles(entry.children ?? [], from, all) : [entry as WholeItem];
-      const record = recordOf(shape.fields, copied.length > 0 ? [...copied, ...own] : own, from.source, content, warn);
+      const items = copied.length > 0 ? [...copied, ...own] : own;
+      const place = all[entry.pattern]!.isThread ? entry.implied : undefined;
+      const record = recordOf(shape.fields, items, from.source, content, warn, place);
       if (record) yield record;
     } else levels.push(yield* levelOf(entry.children ?? [], from, copied));
   }

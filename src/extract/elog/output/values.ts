@@ -72,7 +72,7 @@ export function readRegions(
 }
 
 export function readValues(
-  { label, options }: Pattern,
+  { label, options }: Pick<Pattern, 'label' | 'options'>,
   { items, regions }: Unread,
   page: Page,
   { raw, locale }: ExtractOptions,

@@ -8,6 +8,12 @@ import type { Shape } from '../program/shape.js';
 import { contentOf, fillHoles, type Walk, type WholeItem } from './holes.js';
 import { defaultOf } from './values.js';
 
+/** The element for a label's value, or a post's place. Its attribute `name` says which. */
+const IMPLIED = 'field';
+const TRACES = ['page', 'xpath', 'line', 'rule'];
+
+const implies = ({ options, isThread }: Pattern): boolean => isThread || Boolean(options.labels);
+
 function attributesOf(values: Readonly<Record<string, unknown>>): string {
   return Object.entries(values)
     .map(([name, value]) => (value === undefined || value === null ? '' : ` ${name}="${escapeXml(String(value))}"`))
@@ -35,19 +41,20 @@ export function* walkXml(root: Extraction, patterns: Patterns): Walk<string, voi
   }
 
   function elementOf(
-    { pattern: id, value, origin, children: items = [] }: WholeItem,
+    { pattern: id, value, origin, children: items = [], implied = [], name: label }: WholeItem & { name?: string },
     indent: string,
     source?: string,
   ): string | undefined {
     const pattern = patterns.all[id]!;
-    const children = childrenOf(pattern, items);
+    const children = label === undefined ? childrenOf(pattern, items) : [];
     if (!children && id > 0) return undefined;
-    const name = xmlName(pattern.label);
+    const name = label === undefined ? xmlName(pattern.label) : IMPLIED;
     const { amount, currency } = isFields(value) ? value : { amount: value, currency: undefined };
     const text = escapeXml(String(amount ?? ''));
     const start =
       name +
       attributesOf({
+        name: label,
         currency,
         page: origin?.page ?? source,
         xpath: origin?.xpath,
@@ -56,7 +63,7 @@ export function* walkXml(root: Extraction, patterns: Patterns): Walk<string, voi
       });
     // Beside text, indentation would become part of it.
     const [inner, outer] = text === '' && indent !== '' ? [`${indent}  `, indent] : ['', ''];
-    const elements = (children ?? []).flatMap((child) => elementOf(child, inner) ?? []);
+    const elements = [...(children ?? []), ...implied].flatMap((child) => elementOf(child, inner) ?? []);
     if (text === '' && elements.length === 0) return `<${start}/>`;
     return `<${start}>${text}${elements.map((element) => inner + element).join('')}${elements.length > 0 ? outer : ''}</${name}>`;
   }
@@ -67,14 +74,19 @@ export function* walkXml(root: Extraction, patterns: Patterns): Walk<string, voi
 
 /** Instances stand in document order, so any order of children is valid. */
 export function xmlModelOf(patterns: Patterns, { valued }: Shape): XmlModel {
-  return looseModel(
-    patterns.all
+  const implied = { name: IMPLIED, attributes: ['name', 'currency', ...TRACES], children: [], hasText: true };
+  return looseModel([
+    ...patterns.all
       .filter((pattern) => pattern === patterns.document || !pattern.hidden)
       .map((pattern) => ({
         name: xmlName(pattern.label),
-        attributes: [...(pattern.options.type === 'money' ? ['currency'] : []), 'page', 'xpath', 'line', 'rule'],
-        children: visibleChildrenOf([pattern]).map(({ label }) => xmlName(label)),
+        attributes: [...(pattern.options.type === 'money' ? ['currency'] : []), ...TRACES],
+        children: [
+          ...visibleChildrenOf([pattern]).map(({ label }) => xmlName(label)),
+          ...(implies(pattern) ? [IMPLIED] : []),
+        ],
         hasText: valued.has(pattern) || pattern.options.default !== undefined,
       })),
-  );
+    ...(patterns.all.some(implies) ? [implied] : []),
+  ]);
 }

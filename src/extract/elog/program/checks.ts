@@ -2,7 +2,7 @@
 import { TRACE_FIELDS } from '../../../records/record.js';
 import { errorAt } from '../../../syntax/source.js';
 import { ANONYMOUS, directivesOf, DOCUMENT, type Program, type Rule, type Span } from '../syntax/ast.js';
-import { fetches, reachable, type Patterns } from './patterns.js';
+import { fetches, reachable, visibleChildrenOf, type Patterns } from './patterns.js';
 
 const RESERVED_LABELS = [...TRACE_FIELDS, '_text'];
 
@@ -44,8 +44,22 @@ export function checkProgram(program: Program, patterns: Patterns): void {
     const second = directivesOf(program, kind)[1];
     if (second) refuse(second, 'repeated-directive', `@${kind} is given twice`, 'Keep one');
   }
-  for (const { name } of directivesOf(program, 'field')) {
-    const { scale, type } = patterns.find(name.text)?.options ?? {};
+  for (const { name } of directivesOf(program, 'thread')) {
+    const pattern = patterns.named(name);
+    if (pattern.id === 0 || pattern.hidden || visibleChildrenOf([pattern]).length === 0)
+      refuse(name, 'bad-thread', 'a thread is made of records with fields', 'Name the pattern that finds each post');
+  }
+  for (const { name, label, options } of directivesOf(program, 'field')) {
+    const pattern = patterns.find(name.text);
+    const { scale, type, labels } = (label ? options : pattern?.options) ?? {};
+    if (label && !pattern?.options.labels) {
+      const remedy = `Add the line @field ${name.text} labels`;
+      refuse(label, 'conflicting-options', `"${name.text}" does not give a field for each label`, remedy);
+    }
+    if (labels && (label || type || visibleChildrenOf(pattern ? [pattern] : []).length > 0)) {
+      const remedy = `Give the labels a pattern of their own, and type one as in @field ${name.text}.weight number`;
+      refuse(name, 'conflicting-options', 'a pattern with "labels" can have no type and no patterns under it', remedy);
+    }
     if (scale !== undefined && type !== 'number' && type !== 'money') {
       refuse(name, 'conflicting-options', 'only numbers and money can be scaled', 'Add the type number or money');
     }

@@ -17,6 +17,8 @@ function isPlainRule({ extraction, conditions }: Rule): boolean {
 
 /** Whether each rule only walks the subtree of its parent, with no condition and no regular expression. */
 export function onlyWalks(program: Program): boolean {
-  const replaces = directivesOf(program, 'field').some(({ options }) => options.replacements?.length);
-  return !replaces && program.rules.every(isPlainRule);
+  const readsText = directivesOf(program, 'field').some(
+    ({ options }) => options.replacements?.length || options.labels,
+  );
+  return !readsText && program.rules.every(isPlainRule);
 }

@@ -1,3 +1,4 @@
+import { nameOfLabel } from '../../../analysis/facts.js';
 import { errorAt } from '../../../syntax/source.js';
 import { suggest } from '../../../syntax/suggest.js';
 import { directivesOf, DOCUMENT, type FieldOptions, type Program, type Rule, type Word } from '../syntax/ast.js';
@@ -14,6 +15,10 @@ export interface Pattern {
   /** Whether a `@field` names it. */
   declared: boolean;
   options: FieldOptions;
+  /** With the option `labels`: those that `@field PATTERN.LABEL` declares. */
+  readonly labels: Map<string, FieldOptions>;
+  /** Whether its instances are posts that may answer one another. */
+  isThread: boolean;
 }
 
 /** The patterns of a program, with what its directives say of each. */
@@ -78,6 +83,8 @@ export class Patterns {
         hidden: false,
         declared: false,
         options: {},
+        labels: new Map(),
+        isThread: false,
       };
       this.all.push(pattern);
       this.byName.set(name, pattern);
@@ -88,7 +95,12 @@ export class Patterns {
   private applyDirectives(): void {
     const { program } = this;
     for (const { name, label } of directivesOf(program, 'label')) this.named(name).label = label.text;
-    for (const { name, options } of directivesOf(program, 'field')) {
+    for (const { name } of directivesOf(program, 'thread')) this.named(name).isThread = true;
+    for (const { name, label, options } of directivesOf(program, 'field')) {
+      if (label) {
+        this.named(name).labels.set(nameOfLabel(label.text), options);
+        continue;
+      }
       const labelled = this.find(name.text) ? [] : this.all.filter(({ label }) => label === name.text);
       for (const pattern of labelled.length > 0 ? labelled : [this.named(name)]) {
         const replacements = [...(pattern.options.replacements ?? []), ...(options.replacements ?? [])];

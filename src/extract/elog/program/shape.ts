@@ -13,6 +13,9 @@ export interface Field {
   readonly options: FieldOptions;
   /** Whether it has a value of its own, which stands in `_text` if it has children too. */
   readonly holdsValue: boolean;
+  /** With the option `labels`: those that are declared. */
+  readonly labels: ReadonlyMap<string, FieldOptions>;
+  readonly isThread: boolean;
   children: readonly Field[];
 }
 
@@ -30,6 +33,14 @@ export interface Shape {
   readonly fields: readonly Field[];
   readonly columns: readonly Column[];
   readonly key: readonly string[];
+}
+
+export const POST_ID = 'post_id';
+export const PARENT_ID = 'parent_id';
+
+/** The field of a label. Where another field has that name, the label's own pattern tells the two apart. */
+export function nameAmong(siblings: readonly Field[], { label }: Field, name: string): string {
+  return siblings.some((other) => other.label === name && !other.options.labels) ? `${label}_${name}` : name;
 }
 
 export function shapeOf(program: Program, patterns: Patterns): Shape {
@@ -58,6 +69,8 @@ export function shapeOf(program: Program, patterns: Patterns): Shape {
     valued,
     new Map(),
   );
+  const isThread = record.some((pattern) => pattern.isThread);
+  const columns = columnsOf(fields, isThread, []);
   return {
     record: new Set(record),
     ancestors: new Set(ancestors),
@@ -67,8 +80,8 @@ export function shapeOf(program: Program, patterns: Patterns): Shape {
     copied: new Set(copied),
     valued,
     fields,
-    columns: fields.map((field) => columnOf(field, [])),
-    key: keyOf(program, patterns, fields),
+    columns,
+    key: keyOf(program, patterns, columns),
   };
 }
 
@@ -100,12 +113,36 @@ function fieldsOf(siblings: readonly Pattern[], valued: ReadonlySet<Pattern>, kn
     let field = known.get(key);
     if (!field) {
       const options = Object.assign({}, ...patterns.toReversed().map(({ options }) => options)) as FieldOptions;
-      field = { label, ids, options, holdsValue: patterns.some((pattern) => valued.has(pattern)), children: [] };
+      field = {
+        label,
+        ids,
+        options,
+        holdsValue: patterns.some((pattern) => valued.has(pattern)),
+        labels: new Map(patterns.flatMap(({ labels }) => [...labels])),
+        isThread: patterns.some(({ isThread }) => isThread),
+        children: [],
+      };
       known.set(key, field);
       field.children = fieldsOf(visibleChildrenOf(patterns), valued, known);
     }
     return field;
   });
+}
+
+function columnsOf(fields: readonly Field[], isThread: boolean, enclosing: readonly Field[]): Column[] {
+  const ofLabels = (field: Field): Column[] => [
+    ...[...field.labels].map(([label, { type, count, join }]) => ({
+      name: nameAmong(fields, field, label),
+      type: join === undefined ? type : ('text' as const),
+      many: join === undefined ? count && count === 'many' : false,
+    })),
+    { name: field.label, isOpen: true },
+  ];
+  const own = fields.flatMap((field) => (field.options.labels ? ofLabels(field) : columnOf(field, enclosing)));
+  const all = [...own, ...(isThread ? [POST_ID, PARENT_ID].map((name) => ({ name, many: false })) : [])] as Column[];
+  return all.filter(
+    ({ name, isOpen }, at) => all.findIndex((one) => one.name === name && one.isOpen === isOpen) === at,
+  );
 }
 
 function columnOf(field: Field, enclosing: readonly Field[]): Column {
@@ -115,12 +152,12 @@ function columnOf(field: Field, enclosing: readonly Field[]): Column {
   if (field.children.length === 0) return { ...column, type: join === undefined ? type : 'text' };
   // A recursive field is described down to where it first recurs.
   if (enclosing.includes(field)) return { ...column, recurs: true };
-  const children = field.children.map((child) => columnOf(child, [...enclosing, field]));
+  const children = columnsOf(field.children, field.isThread, [...enclosing, field]);
   return { ...column, children: field.holdsValue ? [{ name: '_text', type, many: false }, ...children] : children };
 }
 
-function keyOf(program: Program, patterns: Patterns, fields: readonly Field[]): string[] {
-  const labels = fields.map(({ label }) => label);
+function keyOf(program: Program, patterns: Patterns, columns: readonly Column[]): string[] {
+  const labels = columns.flatMap(({ name, isOpen }) => (isOpen ? [] : name));
   return (directivesOf(program, 'key')[0]?.names ?? []).map(({ text, start }) => {
     const label = patterns.find(text)?.label ?? text;
     if (labels.includes(label)) return label;

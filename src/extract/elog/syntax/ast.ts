@@ -131,6 +131,8 @@ export interface FieldOptions {
   readonly default?: string;
   readonly replacements?: readonly (readonly [RegExp, string])[];
   readonly join?: string;
+  /** Each label inside a match is a field, in place of the pattern itself. */
+  readonly labels?: boolean;
 }
 
 export type ConceptDefinition =
@@ -141,10 +143,11 @@ export type ConceptDefinition =
 export type Directive = Span &
   (
     | { readonly kind: 'record'; readonly name: Word }
+    | { readonly kind: 'thread'; readonly name: Word }
     | { readonly kind: 'hide'; readonly names: readonly Word[] }
     | { readonly kind: 'key'; readonly names: readonly Word[] }
     | { readonly kind: 'label'; readonly name: Word; readonly label: Word }
-    | { readonly kind: 'field'; readonly name: Word; readonly options: FieldOptions }
+    | { readonly kind: 'field'; readonly name: Word; readonly label?: Word; readonly options: FieldOptions }
     | { readonly kind: 'param'; readonly name: Word; readonly default?: string }
     | { readonly kind: 'version'; readonly version: number }
     | { readonly kind: 'request'; readonly request: RequestTemplate }

@@ -4,7 +4,7 @@ import type { Scanner } from '../../../syntax/scanner.js';
 import { placeAt } from '../../../syntax/source.js';
 import { suggest } from '../../../syntax/suggest.js';
 import { newerVersion } from '../../../syntax/version.js';
-import type { ConceptDefinition, Directive, FieldOptions, Span } from './ast.js';
+import type { ConceptDefinition, Directive, FieldOptions, Span, Word } from './ast.js';
 import { parseInteger, parseJson, parseList, parseName, parseRequest, parseString, spanned } from './tokens.js';
 
 /** The newest version of the language that this release reads. */
@@ -17,10 +17,15 @@ type Parsers = { readonly [D in Directive as D['kind']]: (scanner: Scanner) => O
 
 const DIRECTIVES: Parsers = {
   record: (scanner) => ({ name: parseName(scanner, NAME_REMEDY) }),
+  thread: (scanner) => ({ name: parseName(scanner, NAME_REMEDY) }),
   hide: (scanner) => ({ names: parseList(scanner, () => parseName(scanner, NAME_REMEDY)) }),
   key: (scanner) => ({ names: parseList(scanner, () => parseName(scanner, NAME_REMEDY)) }),
   label: (scanner) => ({ name: parseName(scanner, NAME_REMEDY), label: parseString(scanner) }),
-  field: (scanner) => ({ name: parseName(scanner, NAME_REMEDY), options: parseFieldOptions(scanner) }),
+  field: (scanner) => ({
+    name: parseName(scanner, NAME_REMEDY),
+    label: scanner.accept(/\.(?=[\p{L}"])/uy) ? parseLabel(scanner) : undefined,
+    options: parseFieldOptions(scanner),
+  }),
   param: (scanner) => ({
     name: parseName(scanner, 'Write @param NAME, or @param NAME "default"'),
     default: atLineEnd(scanner) ? undefined : parseString(scanner).text,
@@ -38,6 +43,7 @@ const FIELD_OPTIONS: Readonly<Record<string, (scanner: Scanner, earlier: FieldOp
   one: () => ({ count: 'one' }),
   many: () => ({ count: 'many' }),
   required: () => ({ required: true }),
+  labels: () => ({ labels: true }),
   fallback: () => ({ fallback: true }),
   locale: (scanner) => ({ locale: parseLocale(scanner) }),
   scale: (scanner) => {
@@ -72,6 +78,10 @@ export function parseDirective(scanner: Scanner): Directive {
 
 function atLineEnd(scanner: Scanner): boolean {
   return scanner.atEnd || /[\r\n]/.test(scanner.source.text.slice(scanner.tokenEnd, scanner.offset));
+}
+
+function parseLabel(scanner: Scanner): Word {
+  return scanner.sees('"') ? parseString(scanner) : parseName(scanner, 'Name a label');
 }
 
 function parseFieldOptions(scanner: Scanner): FieldOptions {

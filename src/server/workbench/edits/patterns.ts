@@ -65,7 +65,9 @@ export function renamePattern(draft: Draft, { pattern: old, name: wish }: EditOf
 }
 
 function fieldDirective(draft: Draft, name: string, options: NonNullable<Settings['options']>): string | undefined {
-  const written = directivesOf(draft.program, 'field').filter((directive) => directive.name.text === name);
+  const written = directivesOf(draft.program, 'field').filter(
+    (directive) => directive.name.text === name && !directive.label,
+  );
   const texts = (['locale', 'default', 'join'] as const).flatMap((option) => {
     const value = options[option];
     return value === undefined ? [] : `${option} ${writeString(value)}`;
