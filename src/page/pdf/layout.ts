@@ -23,7 +23,7 @@ interface Drawing {
   readonly level: readonly Box[];
 }
 
-interface Surroundings extends Drawing {
+interface LayoutContext extends Drawing {
   readonly usualSize: number;
 }
 
@@ -57,10 +57,8 @@ function blocksOnPage(sheet: Sheet, lines: readonly Line[]): Block[] {
     const free = own.filter((word) => !taken.has(word));
     return free.length === own.length ? line : linesOf(free, sheet.drawsSpaces);
   });
-  const surroundings = { ...drawing, usualSize: median(words.map((word) => word.size)) };
-  return zonesOf({ lines: rest, tables: drawing.tables }, drawing.level).flatMap((zone) =>
-    blocksInZone(zone, surroundings),
-  );
+  const context = { ...drawing, usualSize: median(words.map((word) => word.size)) };
+  return zonesOf({ lines: rest, tables: drawing.tables }, drawing.level).flatMap((zone) => blocksInZone(zone, context));
 }
 
 /** Strokes are tried alone first, since shading often has edges where cells have none. */
@@ -91,42 +89,37 @@ function readDrawing(sheet: Sheet, words: readonly Word[]): Drawing {
   return drawing;
 }
 
-function blocksInZone({ lines, tables }: Zone, surroundings: Surroundings): Block[] {
+function blocksInZone({ lines, tables }: Zone, context: LayoutContext): Block[] {
   const ruled = tables.toSorted((a, b) => a.top - b.top);
   const tablesAbove = (line: Line): number => ruled.filter((table) => middleOf(table) < middleOf(line)).length;
   const stretches = ruled.map((): Line[] => []).concat([[]]);
   for (const line of lines) stretches[tablesAbove(line)]!.push(line);
-  return stretches.flatMap((stretch, index) => [
-    ...blocksInLines(stretch, surroundings),
-    ...ruled.slice(index, index + 1),
-  ]);
+  return stretches.flatMap((stretch, index) => [...blocksInLines(stretch, context), ...ruled.slice(index, index + 1)]);
 }
 
-function blocksInLines(lines: readonly Line[], surroundings: Surroundings): Block[] {
-  const found = findRegions(lines, surroundings.level, (region) => {
-    const table = readAligned(region, surroundings.level);
-    return table && !isInFigure(table, surroundings.figures) && !gutterBetweenBlocks(region) ? table : undefined;
+function blocksInLines(lines: readonly Line[], context: LayoutContext): Block[] {
+  const found = findRegions(lines, context.level, (region) => {
+    const table = readAligned(region, context.level);
+    return table && !isInFigure(table, context.figures) && !gutterBetweenBlocks(region) ? table : undefined;
   });
   const blocks: Block[] = [];
   let done = 0;
   for (const { start, end, table } of found) {
-    blocks.push(...textBlocks(lines.slice(done, start), surroundings), table);
+    blocks.push(...textBlocks(lines.slice(done, start), context), table);
     done = end;
   }
-  return [...blocks, ...textBlocks(lines.slice(done), surroundings)];
+  return [...blocks, ...textBlocks(lines.slice(done), context)];
 }
 
-function textBlocks(lines: readonly Line[], surroundings: Surroundings): Block[] {
+function textBlocks(lines: readonly Line[], context: LayoutContext): Block[] {
   const bands = runsOf(lines, (line, previous) => line.top - previous.bottom > line.size * BAND_GAP);
   const gutters = bands.map(gutterBetweenBlocks);
   // A band with a gutter is read by itself, and the bands between such are read together.
   const stretches = runsOf([...bands.keys()], (index) => (gutters[index] ?? gutters[index - 1]) !== undefined);
   return stretches.flatMap((indices) => {
     const [stretch, gutter] = [indices.flatMap((index) => bands[index]!), gutters[indices[0]!]];
-    if (!gutter) return blocksOf(stretch, surroundings.usualSize);
-    return partsAround({ lines: stretch, tables: [] }, gutter).flatMap((part) =>
-      blocksInLines(part.lines, surroundings),
-    );
+    if (!gutter) return blocksOf(stretch, context.usualSize);
+    return partsAround({ lines: stretch, tables: [] }, gutter).flatMap((part) => blocksInLines(part.lines, context));
   });
 }
 

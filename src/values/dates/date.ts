@@ -82,7 +82,7 @@ function readParts(parts: Parts, written: string, language: string | undefined):
 }
 
 /** Extends a day over its weekday and its time. */
-function withSurroundings(
+function withWeekdayAndTime(
   day: Match<string>,
   text: string,
   hints: LocaleHints,
@@ -126,7 +126,7 @@ function scanWrittenDates(text: string, hints: LocaleHints): Match<string>[] {
       }
       const hasDay = parts.day ?? parts.first;
       const match = hasDay
-        ? withSurroundings({ ...span, ...reading }, text, hints, parts.clock)
+        ? withWeekdayAndTime({ ...span, ...reading }, text, hints, parts.clock)
         : { ...span, ...reading };
       if (!parts.lastDay && coversText(match, text)) return [match];
       taken.fill(1, match.start, match.end);
