@@ -30,9 +30,9 @@ export function pairRecords(expected: readonly Fields[], found: readonly DataRec
     return new Set(lists.filter(({ length }) => length <= MOST_CANDIDATES).flat());
   };
   const offers = unpaired().flatMap((wanted) =>
-    [...candidatesFor(wanted)].map((at) => ({ wanted, at, merit: likeness(wanted, at) })),
+    [...candidatesFor(wanted)].map((at) => ({ wanted, at, score: likeness(wanted, at) })),
   );
-  for (const { wanted, at } of offers.sort((a, b) => b.merit - a.merit)) pair(wanted, at);
+  for (const { wanted, at } of offers.sort((a, b) => b.score - a.score)) pair(wanted, at);
 
   const left = [...free];
   unpaired()
