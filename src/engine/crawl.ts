@@ -9,7 +9,7 @@ import {
   type SiteFilter,
 } from '../extract/extractor.js';
 import { endsRange, type InputContext, type Start } from '../fetch/inputs.js';
-import { isWebAddress, type Referrer } from '../fetch/target.js';
+import { isWebAddress, needsRendering, shownAddress, type Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/page-report.js';
 import type { Problem } from '../syntax/problem.js';
 import { EmptyPages } from './empty-pages.js';
@@ -147,6 +147,10 @@ export class Crawl {
 
   readonly follow: Follow = async (link, from, isShared = false) => {
     const step = this.origins.get(from)?.steps.get(link);
+    if (step?.barred === 'loop' && needsRendering(link.request) && this.options.pageChecks !== false) {
+      this.holesLeft++;
+      return void this.stats.fail(routeWithoutBrowser(link.request.url), retryOf(this.root!));
+    }
     if (!step || this.passesOver(step)) return undefined;
     // Pages that all link to one another would otherwise nest in every possible order.
     if (step.isRecursive && this.recursed.has(step.key)) return undefined;
@@ -352,6 +356,11 @@ export class Crawl {
 /** The PAGE with which to read a root again. The answer to a form has no address of its own. */
 function retryOf({ target, trail }: CrawlStep): string {
   return (target.request.body ? trail.start : target).source;
+}
+
+function routeWithoutBrowser(url: string): Problem {
+  const cause = 'only the scripts of the linking page can show this page';
+  return { code: 'built-by-scripts', at: { file: shownAddress(url) }, cause, remedy: 'Add --browser' };
 }
 
 function notSaved(file: string): Problem {

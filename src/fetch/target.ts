@@ -67,6 +67,11 @@ function routeOf({ url, isRendered }: PageRequest): string {
   return ROUTE.test(hash) ? hash : '';
 }
 
+/** Whether a request names a page that only a browser can show, and has none. */
+export function needsRendering(request: PageRequest): boolean {
+  return !request.isRendered && routeOf({ ...request, isRendered: true }) !== '';
+}
+
 export function fileTarget(path: string): Target {
   return { request: { url: pathToFileURL(path).href }, source: path };
 }

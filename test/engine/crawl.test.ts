@@ -77,7 +77,7 @@ describe('pagination', () => {
 });
 
 describe('list to detail', () => {
-  test('a detail page that waits for its scripts gets a warning', async () => {
+  test('a detail page that waits for its scripts fails', async () => {
     const site = await startSite({
       '/': `<script></script>${listPage(['a', 'b'])}`,
       '/items/a': '<h1>A</h1><script></script>',
@@ -86,6 +86,11 @@ describe('list to detail', () => {
     const { problems } = await crawl(LIST_WITH_DETAILS, site.url());
     const warnings = problems.filter(({ code }) => code === 'built-by-scripts');
     expect(warnings.map(({ at }) => at.file)).toEqual([site.url('/items/b')]);
+  });
+
+  test('a link to a route of the same page needs a browser', async () => {
+    const site = await startSite({ '/': '<ul><li><a href="#/items/a">a</a><li><a href="#top">b</a></ul>' });
+    expect(await crawl(LIST_WITH_DETAILS, site.url())).toMatchObject({ failed: ['built-by-scripts'] });
   });
 
   const shop = () =>
