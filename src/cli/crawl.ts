@@ -68,11 +68,12 @@ export async function deliver(
   write: (target: OutputFlags) => Promise<void>,
 ): Promise<void> {
   const output = outputOf(flags);
-  const hasOldFile = output !== undefined && formatOf(flags) !== 'sqlite' && existsSync(output);
+  const isDatabase = ['sqlite', 'postgres'].includes(formatOf(flags));
+  const setsAside = isDatabase ? (flags.upsert ?? run.key).length === 0 : output !== undefined && existsSync(output);
   try {
     await write({ ...flags, verdict: run.stats });
-    // What went to NAME.partial.EXT must come again in the file itself.
-    await run.commit(run.stats.isComplete || !hasOldFile);
+    // What went to a partial file or table must come again in the output itself.
+    await run.commit(run.stats.isComplete || !setsAside);
   } finally {
     await run.close();
   }

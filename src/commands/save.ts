@@ -4,7 +4,7 @@ import { writeRecords } from '../formats/write.js';
 import type { DataRecord, RecordStream, Verdict } from '../records/record.js';
 import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
 
-export interface SaveOptions extends ReportOptions, Pick<Target, 'format' | 'table' | 'upsert'> {}
+export interface SaveOptions extends ReportOptions, Pick<Target, 'format' | 'table' | 'upsert' | 'bom'> {}
 
 /**
  * Writes a result, or a list of records, as `-o` does, and gives the number of records.
@@ -15,8 +15,8 @@ export async function save(
   output: string,
   options: SaveOptions = {},
 ): Promise<number> {
-  const { format, table, upsert } = options;
+  const { format, table, upsert, bom } = options;
   const stream = 'records' in result ? result : tableOfRecords(result as readonly DataRecord[]);
   const { verdict } = result as { readonly verdict?: Verdict };
-  return writeRecords(stream, { output, format, table, upsert, verdict }, reporterOf(options));
+  return writeRecords(stream, { output, format, table, upsert, bom, verdict }, reporterOf(options));
 }

@@ -10,6 +10,7 @@ import { isWebAddress, type Target } from '../fetch/target.js';
 import { fillRequest, placeholdersOf } from '../fetch/template.js';
 import type { Column, Fields } from '../records/record.js';
 import { problemOf, UsageError } from '../syntax/problem.js';
+import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
 import { suggest } from '../syntax/suggest.js';
 
 export type Params = Readonly<Record<string, string>>;
@@ -45,11 +46,11 @@ export class Inputs {
   static async open(
     compiled: Compiled,
     pages: readonly Input[],
-    options: ParamOptions & { readonly supply?: unknown },
+    options: ParamOptions & ReportOptions & { readonly supply?: unknown },
   ): Promise<Inputs> {
     const { parameters = new Map<string, undefined>(), request } = compiled.extractor;
     const isWrapper = compiled.source.kind === undefined;
-    const { params = {}, paramSets = [{}], access } = options;
+    const { params = {}, paramSets = [{}] } = options;
     const inPages = pages.flatMap((url) =>
       typeof url === 'string' && isWebAddress(url) ? placeholdersOf({ url }) : [],
     );
@@ -67,7 +68,7 @@ export class Inputs {
       const cause = 'no page is given, and the wrapper has no start address';
       throw new UsageError({ code: 'no-pages', cause, remedy: 'Name a file, a folder or a web address' });
     }
-    const rows = typeof paramSets === 'string' ? await readParamSets(paramSets, known, access) : paramSets;
+    const rows = typeof paramSets === 'string' ? await readParamSets(paramSets, known, options) : paramSets;
     const sets = rows.map((row) => ({ ...params, ...row }));
     for (const [name, fallback] of parameters) {
       if (fallback !== undefined || sets.every((set) => Object.hasOwn(set, name))) continue;
@@ -111,12 +112,18 @@ export class Inputs {
 }
 
 /** Columns that are no parameter are kept, so that the records can be joined back to the user's rows. */
-async function readParamSets(file: string, known: readonly string[], access: Access | undefined): Promise<Params[]> {
-  assertAllowedFile(file, access);
+async function readParamSets(
+  file: string,
+  known: readonly string[],
+  options: ParamOptions & ReportOptions,
+): Promise<Params[]> {
+  assertAllowedFile(file, options.access);
   const { readTable } = await import('../formats/read-table.js');
-  const { columns, records } = await readTable(file, { raw: true }).catch((error: unknown) => {
-    throw new UsageError(problemOf(error, file));
-  });
+  const { columns, records } = await readTable(file, { raw: true, reporter: reporterOf(options) }).catch(
+    (error: unknown) => {
+      throw new UsageError(problemOf(error, file));
+    },
+  );
   const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]+/g, '');
   const names = columns.map(({ name }) => [name, known.find((each) => plain(each) === plain(name)) ?? name] as const);
   const refuse = (cause: string): never => {

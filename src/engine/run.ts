@@ -7,7 +7,7 @@ import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
 import { FETCH_DEFAULTS, sharesState } from '../fetch/options.js';
 import type { Health } from '../learn/health/checkup.js';
 import { collect, untyped, type Column, type DataRecord, type RecordStream, type Verdict } from '../records/record.js';
-import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
+import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';
 import { reporterOf } from '../syntax/reporter.js';
 import { placeAt } from '../syntax/source.js';
 import { CrawlState } from './crawl-state.js';
@@ -105,7 +105,7 @@ export class Run {
     const ahead = extractor.isLocal
       ? concurrency
       : Math.max(concurrency * STEPS_PER_REQUEST, threads.count * STEPS_PER_THREAD);
-    const fail = (problem: Problem): void => stats.fail(problem);
+    const context = { loader, access, fail: stats.fail.bind(stats), warn: stats.warn.bind(stats) };
     const { site } = extractor.follows;
     const crawl = (this.crawl = new Crawl(state.journal?.around(visit, loader) ?? visit, stats, {
       ...options,
@@ -114,10 +114,13 @@ export class Run {
       paginates: extractor.follows.roots,
       endsAtEmptyPage: isWrapper(extractor),
       mayEndEarly: state.known?.hasGaps === false && !site,
-      site: site && { filter: site, context: { loader, access, fail } },
+      site: site && { filter: site, context },
       journal: state.journal,
     }));
-    const starts = this.inputs.starts({ loader, access, fail, expect: (count) => (stats.queued += count) });
+    const starts = this.inputs.starts({
+      ...context,
+      expect: (count) => (stats.queued += count),
+    });
     for await (const root of crawl.walk(starts)) yield { ...root, crawl };
     if (isWrapper(extractor)) await this.judge(extractor, crawl);
   }
@@ -143,6 +146,7 @@ export class Run {
   /** For a program, to which a record is delivered when it is taken. `afterLast` may throw. */
   stream(afterLast?: () => void): RunStream {
     const { columns, key, stats, options } = this;
+    stats.isOnlyCopy = Boolean(options.newOnly);
     const records = async function* (this: Run): AsyncGenerator<DataRecord> {
       try {
         yield* this.records();

@@ -57,6 +57,7 @@ export class Stats implements Progress, Verdict {
   hadOutage = false;
   /** Set once the last page has had its turn. */
   hasEnded = false;
+  isOnlyCopy = false;
   readonly failures: Problem[] = [];
   readonly recordsWithGaps = new WeakSet<DataRecord>();
   /** Aborted when the run is stopped or over. */

@@ -13,6 +13,7 @@ import { fileTarget, isWebAddress, webTarget, type Target } from './target.js';
 export interface InputContext {
   readonly loader: Loader;
   readonly access?: Access;
+  warn(problem: Problem): void;
   /** Hears of an input that gives no pages. The others go on. */
   fail(problem: Problem): void;
   /** Hears how many pages an input is about to give, where that is known. */
@@ -37,7 +38,7 @@ export async function* listedIn(list: string, context: InputContext, expand: Exp
       yield target;
     }
   } else {
-    const entries = TABLE_FILE.test(place) ? await columnOf(place, part) : await linesOf(place, part, context);
+    const entries = TABLE_FILE.test(place) ? await columnOf(place, part, context) : await linesOf(place, part, context);
     count = entries.length;
     context.expect?.(count);
     for (const entry of entries) {
@@ -61,9 +62,9 @@ function entriesIn(text: string): string[] {
   return lines.filter((line) => line && !line.startsWith('#')).map((line) => line.replace(/^"(.*)"$/, '$1'));
 }
 
-async function columnOf(path: string, wanted: string): Promise<string[]> {
+async function columnOf(path: string, wanted: string, reporter: InputContext): Promise<string[]> {
   const { readTable } = await import('../formats/read-table.js');
-  const { columns, records } = await readTable(path, { raw: true });
+  const { columns, records } = await readTable(path, { raw: true, reporter });
   const names = columns.map(({ name }) => name);
   const valuesOf = (name: string): string[] => records.map((row) => String(row[name] ?? '').trim()).filter(Boolean);
   const candidates = wanted

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { lstat, rename, rm, stat, utimes } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
+import type { Verdict } from '../records/record.js';
 import type { Reporter } from '../syntax/problem.js';
 import { writeDraft, type Content } from './atomic-file.js';
 
@@ -10,15 +11,15 @@ import { writeDraft, type Content } from './atomic-file.js';
 export function writeResultFile(
   path: string,
   content: Content,
-  judge: () => boolean | undefined,
+  judge: () => Pick<Verdict, 'isComplete' | 'isOnlyCopy'> | undefined,
   reporter: Reporter,
 ): Promise<void> {
   return writeDraft(path, content, async (draft, target) => {
     // A link's partial file lies beside the file that it leads to, since a draft cannot move to another disk.
     const partial = await partialPath(resolve(dirname(path)) === resolve(dirname(target)) ? path : target);
-    const isComplete = judge();
+    const { isComplete, isOnlyCopy } = judge() ?? {};
     if (isComplete === false && existsSync(target)) {
-      await stamp(draft);
+      if (!isOnlyCopy) await stamp(draft);
       await rename(draft, partial);
       const cause = `the result is incomplete, so this file stays as it was, and what was read is in ${partial}`;
       return reporter.warn({ code: 'partial-output', at: { file: path }, cause });

@@ -71,7 +71,7 @@ export async function writeText(pieces: Sequence<string>, target: Target, report
     return streamText(stdout.isTTY ? withoutControls(pieces) : pieces, stdout);
   }
   const content = await unlessEmpty(pieces);
-  if (content) await writeResultFile(output, content, () => target.verdict?.isComplete, reporter);
+  if (content) await writeResultFile(output, content, () => target.verdict, reporter);
 }
 
 /** A terminal would obey the control characters of a page. */

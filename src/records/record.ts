@@ -83,6 +83,8 @@ export interface Verdict {
   readonly failures: readonly Problem[];
   /** Whether a page that holds some of this record's values could not be read. */
   hasGaps(record: DataRecord): boolean;
+  /** @internal Set where no later run will give these records again, so that none may replace their partial file. */
+  readonly isOnlyCopy?: boolean;
 }
 
 /** The columns of the same records as raw text, in which money is one value and not two. */

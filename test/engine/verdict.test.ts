@@ -268,6 +268,18 @@ test.each(['run', 'select'])('with --strict, a warning makes %s incomplete', asy
   expect([status, jsonLines(readFileSync(join(cwd, 'shop.jsonl'), 'utf8'))]).toEqual([1, [{}]]);
 });
 
+test('a program that saves what is new loses nothing to a later run', async () => {
+  const { cwd, faults, readers } = await startShop({ '/shop?page=2': { status: 404 } });
+  writeFileSync(join(cwd, 'new.csv'), 'old');
+  const saveNews = async () =>
+    save(await readers.select({ newOnly: true }), join(cwd, 'new.csv'), { reporter: { warn() {} } });
+  await saveNews();
+  delete faults['/shop?page=2'];
+  await saveNews();
+  const countIn = async (file) => (await readTable(join(cwd, file))).records.length;
+  expect([await countIn('new.partial.csv'), await countIn('new.csv')]).toEqual([15, 5]);
+});
+
 test('two wrappers of one name keep their own keys', async () => {
   const { site } = await startShop();
   const cwd = folderWith({ 'a/shop.elog': WRAPPER, 'b/shop.elog': WRAPPER });

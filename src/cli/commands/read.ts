@@ -79,7 +79,7 @@ async function writeFolder(run: Run, files: PageFiles, folder: string): Promise<
   try {
     for await (const record of run.records()) {
       const path = files.pathOf(String(record._source));
-      await writeResultFile(path, markdownDocumentOf(record), () => !stats.hasGaps(record), terminal);
+      await writeResultFile(path, markdownDocumentOf(record), () => ({ isComplete: !stats.hasGaps(record) }), terminal);
     }
     await run.commit();
   } finally {

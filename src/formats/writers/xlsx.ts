@@ -17,12 +17,17 @@ const RELATIONSHIPS = 'http://schemas.openxmlformats.org/officeDocument/2006/rel
 export async function writeWorkbook(
   tables: AsyncIterable<OpenTable>,
   file: string,
-  verdict: Pick<Verdict, 'isComplete'> | undefined,
+  verdict: Pick<Verdict, 'isComplete' | 'isOnlyCopy'> | undefined,
   reporter: Reporter,
 ): Promise<void> {
   const cuts: string[] = [];
   const bytes = workbookBytes(tables, file, reporter, (cell) => cuts.push(cell));
-  await writeResultFile(file, bytes, () => (cuts.length > 0 ? false : verdict?.isComplete), reporter);
+  await writeResultFile(
+    file,
+    bytes,
+    () => (cuts.length > 0 ? { isComplete: false, isOnlyCopy: verdict?.isOnlyCopy } : verdict),
+    reporter,
+  );
   if (cuts.length === 0) return;
   const others = cuts.length > 1 ? `, like ${counted(cuts.length - 1, 'other cell')}` : '';
   throw new WrapsmithError({

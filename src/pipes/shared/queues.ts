@@ -1,6 +1,7 @@
 // The job queues that workers share, kept by pg-boss in the same PostgreSQL database as the state.
 import { CompiledQuery } from 'kysely';
 import PgBoss from 'pg-boss';
+import { openPool } from '../../store/postgres.js';
 import type { State } from '../state/tables.js';
 
 /** A job here names a pipe with sources that are due. Losing one is harmless, since they stay due. */
@@ -12,7 +13,11 @@ export const PAGES = 'wrapsmith-pages';
 const SET_UP_LOCK = 0x77726171;
 
 export async function openQueues(url: string, state: State, onError: (error: Error) => void): Promise<PgBoss> {
-  const boss = new PgBoss({ connectionString: url, max: 4, schedule: false }).on('error', onError);
+  // The queue's own driver would not use TLS where psql does.
+  const pool = await openPool(url);
+  const { connectionString, ssl } = pool.options;
+  await pool.end();
+  const boss = new PgBoss({ connectionString, ssl, max: 4, schedule: false }).on('error', onError);
   // Workers that start together would deadlock over making the queues' tables.
   await state.transaction().execute(async (transaction) => {
     await transaction.executeQuery(CompiledQuery.raw('select pg_advisory_xact_lock($1)', [SET_UP_LOCK]));

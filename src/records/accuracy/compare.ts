@@ -15,7 +15,8 @@ export interface FieldOutcome {
   readonly result: FieldResult;
 }
 
-const PLAIN_NUMBER = /^-?(?:0|[1-9]\d*)\.\d+$/;
+/** With both marks, or with a decimal mark that cannot be one for thousands. */
+const DECIMAL = /^(-?(?:0|[1-9]\d{0,2}(?:[., ]\d{3})+|[1-9]\d*))(?:\.(\d+)|,(\d\d?|\d{4,}))$/;
 
 export const comparable = (value: Value): string => collapse(lexicalForm(value)).normalize();
 
@@ -54,7 +55,9 @@ function longestSharedLength(one: string, other: string): number {
 }
 
 function judge(expected: string, found: string): Pick<FieldOutcome, 'accuracy' | 'result'> {
-  const isSameNumber = PLAIN_NUMBER.test(expected) && String(Number(expected)) === found;
+  const [, whole, afterPoint, afterComma] = DECIMAL.exec(expected) ?? [];
+  const isSameNumber =
+    whole !== undefined && String(Number(`${whole.replace(/[., ]/g, '')}.${afterPoint ?? afterComma}`)) === found;
   if (found === expected || isSameNumber) return { accuracy: 1, result: 'CORRECT' };
   if (found === '') return { accuracy: 0, result: 'NOT FOUND' };
   if (found.includes(expected)) return { accuracy: expected === '' ? 0 : 1, result: 'EXTRA' };
