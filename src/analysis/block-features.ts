@@ -5,6 +5,8 @@ import { ROLE_NAMES, Sums, blocksOf, type Block, type Blocks, type Container } f
 import type { FeatureRow } from './model.js';
 import { WordReader } from './words.js';
 
+/** No feature looks at more containers around a block, so that deep nesting costs no more than that. */
+export const MOST_STEPS = 20;
 export const LEVELS = ['parent', 'grandparent', 'third', 'fourth'];
 /** Tags in an order in which neighbours are alike, so that a tree can split them by one threshold. */
 const TAG_ORDER = new Map(
@@ -91,7 +93,7 @@ export class Layout {
     this.headline = this.findHeadline();
   }
 
-  /** The heading that agrees best with the page's title, where an `h1` has a head start. */
+  /** The heading that agrees best with the page's title, above all with its start. An `h1` has a head start. */
   private findHeadline(): number {
     const { list, tree } = this.blocks;
     const titleNode = tree.tag.indexOf(Tag.Title);
@@ -103,8 +105,12 @@ export class Layout {
       const words = wordsIn(this.blocks.textOf(block));
       let shared = 0;
       for (const word of words) if (title.has(word)) shared++;
+      const startsTitle = words.size > 0 && words.values().next().value === title.values().next().value;
       const score =
-        share(2 * shared, words.size + title.size) + (block.rank === 1 ? 0.7 : 0) - (block.links > 0 ? 0.15 : 0);
+        share(2 * shared, words.size + title.size) +
+        (startsTitle ? 0.25 : 0) +
+        (block.rank === 1 ? 0.7 : 0) -
+        (block.links > 0 ? 0.15 : 0);
       if (score > best) [headline, best] = [place, score];
     }
     return headline;
@@ -117,7 +123,7 @@ export class Layout {
   describe(place: number, row: FeatureRow): void {
     const { list, tree, words, linkWords, prose, topicWords } = this.blocks;
     const block = list[place]!;
-    const { setting, group, tagGroup } = block;
+    const { setting, group, tagGroup, tailGroup } = block;
     row.put('words', block.words);
     row.put('word length', share(block.length, block.words));
     row.put('link share', share(block.linkWords, block.words));
@@ -152,6 +158,7 @@ export class Layout {
     row.put('link share', share(group.linkWords, group.words), 'group');
     row.put('share of words', share(group.words, words.total), 'group');
     row.put('share of prose', share(tagGroup.prose, prose.total), 'tag group');
+    row.put('share of prose', share(tailGroup.prose, prose.total), 'tail group');
 
     let container: Container = setting.container;
     for (const level of LEVELS) {
@@ -167,7 +174,11 @@ export class Layout {
     let common = setting.container;
     let item = common;
     let steps = 0;
-    for (; common.parent && (this.headline < common.from || this.headline >= common.to); common = common.parent) {
+    for (
+      ;
+      common.parent && steps < MOST_STEPS && (this.headline < common.from || this.headline >= common.to);
+      common = common.parent
+    ) {
       steps++;
       if (common.group.count > 2) item = common;
     }

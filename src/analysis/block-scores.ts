@@ -2,7 +2,7 @@
 import weights from '../../data/models/content.json' with { type: 'json' };
 import { keepAlive } from '../page/memory.js';
 import { NONE, perTree } from '../page/tree.js';
-import { LEVELS, share } from './block-features.js';
+import { LEVELS, MOST_STEPS, share } from './block-features.js';
 import { estimateOf, type Estimate } from './estimate.js';
 import { kindOf } from './kind.js';
 import { FeatureRow, Model } from './model.js';
@@ -10,8 +10,8 @@ import type { Span } from './text-index.js';
 
 export const contentModel = new Model('content', weights);
 
-/** The second model is not asked about a block that the first gives less than this. */
-const HOPELESS = 0.03;
+/** The second model is not asked about a block that the first gives less or more than these. */
+const OPEN = { from: 0.035, to: 0.985 };
 const LIKELY = 0.6;
 const FAR = 1000;
 const row = new FeatureRow();
@@ -52,9 +52,9 @@ export class Neighbourhood {
 
   rowOf(place: number): FeatureRow | undefined {
     const { layout, scores, mass, massOfGroup, body } = this.estimate;
-    if (scores[place]! < HOPELESS) return undefined;
+    if (scores[place]! < OPEN.from || scores[place]! > OPEN.to) return undefined;
     const { list, words, linkWords } = layout.blocks;
-    const { group, tagGroup, setting } = list[place]!;
+    const { group, tagGroup, tailGroup, setting } = list[place]!;
     layout.describe(place, row.clear());
     row.put('score', scores[place]!);
     row.put('score', place > 0 ? scores[place - 1]! : 0, 'previous');
@@ -68,6 +68,9 @@ export class Neighbourhood {
     row.put('score', share(massOfGroup.get(tagGroup)!, tagGroup.words), 'tag group');
     row.put('share of mass', share(massOfGroup.get(tagGroup)!, mass.total), 'tag group');
 
+    row.put('score', share(massOfGroup.get(tailGroup)!, tailGroup.words), 'tail group');
+    row.put('share of mass', share(massOfGroup.get(tailGroup)!, mass.total), 'tail group');
+
     let { container } = setting;
     for (const level of LEVELS) {
       row.put('score', this.meanIn(container.from, container.to), level);
@@ -77,7 +80,11 @@ export class Neighbourhood {
     // The largest part of the page that holds this block but not most of the content.
     let part: Span = { from: place, to: place + 1 };
     let steps = 0;
-    for (container = setting.container; container.parent && mass.in(container) < mass.total / 2; steps++) {
+    for (
+      container = setting.container;
+      container.parent && steps < MOST_STEPS && mass.in(container) < mass.total / 2;
+      steps++
+    ) {
       part = container;
       container = container.parent;
     }

@@ -43,6 +43,10 @@ export interface Setting {
   /** Hashes of the tags that lead to it, and of those with their classes. */
   readonly tagPath: number;
   readonly path: number;
+  /** The same for its last three steps alone, which replies at any depth of a thread share, and for the last two and one. */
+  readonly tail: number;
+  readonly lastTwo: number;
+  readonly last: number;
   readonly container: Container;
   /** For each role, declared and then named, the share of the page's words that lie outside its nearest holder, plus 1. Or 0. */
   readonly roles: readonly number[];
@@ -57,6 +61,9 @@ const NO_SETTING: Setting = {
   end: 0,
   tagPath: 0,
   path: 0,
+  tail: 0,
+  lastTwo: 0,
+  last: 0,
   container: { node: 0, from: 0, to: 0, parent: undefined, group: new Group(), worstOpener: 0 },
   roles: ROLE_NAMES.map(() => 0),
   isDeferred: false,
@@ -87,6 +94,7 @@ export class Block implements Span {
   setting = NO_SETTING;
   group = NO_SETTING.container.group;
   tagGroup = this.group;
+  tailGroup = this.group;
 
   constructor(
     readonly from: number,
@@ -271,7 +279,8 @@ export class Blocks {
       const declared = declaredRoles(tree, node);
       const naming = namingOf(node);
       const outside = 1 - this.words.in(span) / (this.words.total || 1);
-      const path = mix(mix(setting.path, tree.tag[node]!), naming.hash);
+      const last = mix(naming.hash, tree.tag[node]!);
+      const path = mix(setting.path, last);
       let { container, roles } = setting;
       if (span.to - span.from > 1 && span.to - span.from < container.to - container.from) {
         const opener = list[span.from]!;
@@ -297,6 +306,9 @@ export class Blocks {
 
         tagPath: mix(setting.tagPath, tree.tag[node]!),
         path,
+        tail: mix(setting.lastTwo, last),
+        lastTwo: mix(setting.last, last),
+        last,
         container,
         roles,
         isDeferred: setting.isDeferred || (outside > 0.5 && deferred.has(node)),
@@ -313,6 +325,7 @@ export class Blocks {
     block.setting = setting;
     block.group = this.join(mix(setting.path, 2), span);
     block.tagGroup = this.join(mix(setting.tagPath, 3), span);
+    block.tailGroup = this.join(mix(setting.tail, 4), span);
   }
 
   private join(path: number, span: Span): Group {

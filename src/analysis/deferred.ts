@@ -11,29 +11,31 @@ const OUTSIDE = Declared.navigation | Declared.footer | Declared.dialog;
 /** In characters: the least that a panel holds, and the least that can stand in for a whole page. */
 const SHORTEST_PANEL = 60;
 const SHORTEST_PAGE = 400;
+const MOST_LEVELS = 30;
 
-function lengthIn(tree: Tree, root: NodeId): number {
+/** Whether an element holds more than so many characters. */
+function isLonger(tree: Tree, root: NodeId, least: number): boolean {
   let length = 0;
-  for (let node = root + 1; node < tree.end[root]!; node++) {
+  for (let node = root + 1; node < tree.end[root]! && length <= least; node++) {
     if (UNSEEN.has(tree.tag[node]!)) node = tree.end[node]! - 1;
     else if (tree.isText(node) && tree.isSelectable(node)) length += tree.data(node).trim().length;
   }
-  return length;
+  return length > least;
 }
 
 function isPanel(tree: Tree, node: NodeId): boolean {
-  const namingOf = namingReader(tree);
+  const { roles } = namingReader(tree)(node);
   const opens =
     tree.attribute(node, 'hidden') === 'until-found' ||
     tree.hasAttribute(node, 'aria-labelledby') ||
     declaredRoles(tree, node) & Declared.details ||
-    namingOf(node).roles & Named.panel;
+    roles & Named.panel;
   if (!opens) return false;
-  for (let holder = node; holder > 0; holder = tree.parent[holder]!) {
+  for (let holder = node, level = 0; holder > 0 && level < MOST_LEVELS; holder = tree.parent[holder]!, level++) {
     if (declaredRoles(tree, holder) & OUTSIDE) return false;
     if (tree.tag[holder] === Tag.Main) break;
   }
-  return !(namingOf(node).roles & (Named.navigation | Named.overlay)) && lengthIn(tree, node) >= SHORTEST_PANEL;
+  return !(roles & (Named.navigation | Named.overlay)) && isLonger(tree, node, SHORTEST_PANEL);
 }
 
 export interface ReadableText {
@@ -50,7 +52,7 @@ export const readableTextOf = perTree((tree): ReadableText => {
     const holdsHeadline = tree.tag.subarray(node, tree.end[node]).includes(Tag.H1);
     const mayBe = holdsHeadline || visibleLength < SHORTEST_PAGE;
     return (
-      mayBe && lengthIn(tree, node) > Math.max(SHORTEST_PAGE, holdsHeadline ? visibleLength / 2 : 2 * visibleLength)
+      mayBe && isLonger(tree, node, Math.max(SHORTEST_PAGE, holdsHeadline ? visibleLength / 2 : 2 * visibleLength))
     );
   };
   const isDeferred = (node: NodeId): boolean => {

@@ -26,7 +26,7 @@ const PROFILED = (
   ] as const
 ).map((name) => ({ name, index: roleIndex(name) }));
 
-/** A short link in a menu or footer that is the smaller part of its page. Two in five blocks are, and need no model. */
+/** A short link in a menu or footer that is the smaller part of its page. Such blocks are many, and need no model. */
 function isMenuEntry({ words, linkWords, setting: { roles } }: Block): boolean {
   return words <= 5 && linkWords === words && MENUS.some((role) => roles[role]! > 1.6);
 }
@@ -56,9 +56,10 @@ export class Estimate {
       const features = firstRowOf(layout, place);
       if (!features) continue;
       scores[place] = blockModel.probabilityOfRow(features);
-      const { group, tagGroup, words } = list[place]!;
+      const { group, tagGroup, tailGroup, words } = list[place]!;
       addTo(this.massOfGroup, group, words * scores[place]!);
       addTo(this.massOfGroup, tagGroup, words * scores[place]!);
+      addTo(this.massOfGroup, tailGroup, words * scores[place]!);
     }
     this.mass = new Sums(list, (block, place) => block.words * scores[place]!);
     const gainOf = (container: Container): number => 2 * this.mass.in(container) - words.in(container);

@@ -42,6 +42,12 @@ const LIKE_A_DEFINITION = /^\S+(?: ["'(].*)?$/;
 export const isUnseen: Omits = (tree, node) =>
   tree.hasHtmlNames && (isHidden(tree, node) || NOT_CONTENT.has(tree.tag[node]!));
 
+function isOnlyChild(tree: Tree, node: NodeId): boolean {
+  return [tree.previousSibling, tree.nextSibling].every(
+    (next) => next[node] === NONE || (!tree.isSelectable(next[node]!) && next[next[node]!] === NONE),
+  );
+}
+
 class MarkdownWriter {
   private readonly tree: Tree;
   private readonly lines = new Lines();
@@ -138,7 +144,7 @@ class MarkdownWriter {
     if (tag === Tag.Span || !INLINE_CODE.test(tree.name(node))) return true;
     const parent = tree.parent[node]!;
     const hasLines = !this.isOneLine && !style.isCode && tree.tag.subarray(node, tree.end[node]).includes(Tag.Br);
-    if (!hasLines || !isBlock(tree, parent) || tree.children(parent).length > 1)
+    if (!hasLines || !isBlock(tree, parent) || !isOnlyChild(tree, node))
       return this.restyle(node, { ...style, isCode: true });
     this.endBlock();
     this.addCode(node);

@@ -83,6 +83,15 @@ test.each([
   ['a thread', THREAD, [A, B, 'Thanks, that helps.', C], []],
   ['a grid of products', SHOP, ['Copper kettle', '$20.00', 'Whistling kettle'], []],
   ['a product', PRODUCT, ['hammered copper'], ['Milk jug']],
+  [
+    'a long thread with nested replies',
+    site(
+      `<h1>Is the bridge open?</h1>${Array.from({ length: 40 }, (_, index) => `<div class=comment><span class=user>u${index}</span><div class=body><p>${[A, B, C][index % 3]} Day ${index}.</div>${index % 4 === 3 ? '</div>'.repeat(4) : ''}`).join('')}`,
+      'Is the bridge open?',
+    ),
+    Array.from({ length: 40 }, (_, index) => `Day ${index}.`),
+    [],
+  ],
   ['a single sentence', '<p>Closed on Mondays.', ['Closed on Mondays.'], []],
   ['hidden text', story(`<p>${A}<p hidden>${REMARK}<p style="display:none">${C}<p>${B}`), [A, B], [REMARK, C]],
   ['a closed tab', story(`<p>${A}<div role=tabpanel hidden><p>${B}</div>`), [A, B], []],
@@ -124,6 +133,17 @@ test('the Markdown adds the headline, figures and footnotes, but no logo', () =>
     '![](https://example.org/a/map.png)',
     '[^1]: By the county gauge.',
   ]);
+});
+
+test('a text that stands once for each size of screen is kept once', () => {
+  const text = contentText(
+    pageOf(story(`<p>${A}</p><div class=wide><p>${B}</div><div class=narrow><p>${B}</div><p>${C}`)),
+  );
+  expect(text).toBe([A, B, C].join('\n\n'));
+});
+
+test('all text of a document that is no web page is content', () => {
+  expect(contentText(parsePage('Tides\n  high at noon', { source: 'notes.txt' }))).toBe('Tides\n  high at noon');
 });
 
 test('the main content of a part of a page is found in that part', () => {

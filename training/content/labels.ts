@@ -1,5 +1,5 @@
 // The corpora give each page's content as text. This finds that text among the page's blocks.
-import type { Blocks } from '../../src/analysis/blocks.js';
+import type { Block, Blocks, Group } from '../../src/analysis/blocks.js';
 
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}_])+/gu;
@@ -8,6 +8,7 @@ const SEED = 4;
 const MOST_PLACES = 30;
 /** How many blocks from its neighbours in the text a short block is sought. */
 const REACH = 25;
+const FEWEST_CUT_OFF = 4;
 
 export const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
@@ -46,6 +47,21 @@ function tile(wanted: readonly string[], page: readonly string[], isTaken: Uint8
     for (const step of free) [places[from + step], isTaken[at + step]] = [at + step, 1];
   }
   return places;
+}
+
+/**
+ * Marks the blocks that the labels leave out only because the page is long: further posts, items or sections, written
+ * just as the wanted ones are. A reader wants those too, so they must not teach the opposite.
+ */
+export function cutOffBlocks({ list }: Blocks, labels: Float32Array): Uint8Array {
+  const wantedWords = new Map<Group, number>();
+  for (const [place, { tailGroup, words }] of list.entries())
+    wantedWords.set(tailGroup, (wantedWords.get(tailGroup) ?? 0) + words * labels[place]!);
+  const total = [...wantedWords.values()].reduce((sum, words) => sum + words, 0);
+  const isAlike = ({ tailGroup }: Block): boolean => wantedWords.get(tailGroup)! > total / 5;
+  const [from, to] = [labels.findLastIndex((label) => label > 0.5) + 1, list.findLastIndex(isAlike) + 1];
+  const left = list.slice(from, to).filter(isAlike);
+  return new Uint8Array(list.length).fill(Number(left.length >= FEWEST_CUT_OFF), from, to);
 }
 
 /** For each block, the share of its words that are in the wanted text. */

@@ -10,7 +10,7 @@ import { mix } from '../../src/analysis/words.js';
 import type { Tree } from '../../src/page/tree.js';
 import { foldOf } from '../corpora.js';
 import { fit, type Example } from '../fit.js';
-import { labelBlocks, wordsOf } from './labels.js';
+import { cutOffBlocks, labelBlocks, wordsOf } from './labels.js';
 import { evidenceOf, fitLexicon, type WordEvidence } from './lexicon.js';
 import type { Case } from './pages.js';
 
@@ -40,9 +40,10 @@ const KIND = {
   max_bin: 31,
 };
 /** About so many blocks of a page become examples, the longest first. */
-const BLOCKS_OF_A_PAGE = 80;
+const BLOCKS_OF_A_PAGE = 100;
 /** A short block matters to a reader as if it had so many more words. */
 const BLOCK_WORDS = 3;
+const OFTEN_CUT_OFF = ['forum', 'documentation', 'listing', 'collection'];
 
 /** How much a page of each set counts. The news stand for all languages but English. */
 const IMPORTANCE = { content: 1, news: 2, hashed: 0.7, small: 0.4, products: 1, recipes: 1 };
@@ -66,7 +67,8 @@ export function sampleOf(one: Case): Sample {
   const labels = labelBlocks(blocks, wanted);
   const found = blocks.list.reduce((sum, { words }, place) => sum + words * labels[place]!, 0);
   if (found <= wanted.length * 0.6) return unlabelled;
-  const sizes = blocks.list.map(({ words }) => words + BLOCK_WORDS);
+  const isCutOff = OFTEN_CUT_OFF.includes(one.kind) ? cutOffBlocks(blocks, labels) : [];
+  const sizes = blocks.list.map(({ words }, place) => (isCutOff[place] ? 0 : words + BLOCK_WORDS));
   const total = sizes.reduce((sum, size) => sum + size, 0);
   // Each page counts alike, as in the score, where a word weighs more on a page with little content.
   const scale = (IMPORTANCE[one.set] * BLOCKS_OF_A_PAGE) / (0.7 * found + 0.3 * total);

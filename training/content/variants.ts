@@ -31,6 +31,11 @@ const FOOTERS = [
   'NAME, 12 High Street',
 ];
 const NAMES = ['Ada Moss', 'Jon Reyes', 'kestrel', 'Mira Okafor', 'tom_b', 'Li Wen', 'oldsalt42'];
+const PAGERS = [
+  '<a href="2" rel="next">Next</a>',
+  '<p><a href="1">Previous</a> <a href="3">Next page</a></p>',
+  '<p><a href="#">Back to top</a></p>',
+];
 const DATES = ['3 May 2024', '2025-01-17', 'March 9, 2023', '2 days ago', '14.10.2022'];
 const CODE = [
   'npm install',
@@ -151,10 +156,22 @@ class SmallPage {
           : this.paragraph(),
       () => (isManual || this.chance(0.2) ? code() : this.paragraph()),
       () => (isManual ? code() : this.paragraph()),
+      () =>
+        isManual
+          ? `${heading()}<ul>${this.some(2, 5, () => `<li><a href="/b">${this.want(this.phrase())}</a>`)}</ul>`
+          : this.paragraph(),
+      () =>
+        isManual
+          ? this.element(
+              this.pick(['div', 'aside']),
+              'note',
+              `<p>${this.want(this.pick(['Note', 'Warning']))}${this.paragraph()}`,
+            )
+          : this.paragraph(),
     ])();
   }
 
-  private post(write: (text: string) => string, name: string): string {
+  private post(write: (text: string) => string, name: string, replies = 0): string {
     const about =
       this.element('span', 'author', write(this.pick(NAMES))) +
       ' ' +
@@ -164,7 +181,15 @@ class SmallPage {
       'text',
       this.some(1, 3, () => `<p>${write(this.prose())}</p>`),
     );
-    return this.element('div', name, `<div>${about}</div>${text}`);
+    const answers =
+      replies > 0
+        ? this.element(
+            'div',
+            'children',
+            this.some(0, 2, () => this.post(write, name, replies - 1)),
+          )
+        : '';
+    return this.element('div', name, `<div>${about}</div>${text}${answers}`);
   }
 
   private items(isPriced: boolean, write: (text: string) => string): string {
@@ -198,7 +223,8 @@ class SmallPage {
     const intro = (): string => this.maybe(0.3, () => this.paragraph());
     if (kind === 'forum') {
       const name = this.pick(['post', 'message', 'comment']);
-      return [this.some(2, 6, () => this.post(want, name)), ''];
+      const replies = this.pick([0, 0, 2]);
+      return [this.some(2, 6, () => this.post(want, name, replies)), ''];
     }
     if (kind === 'collection' || kind === 'listing')
       return [
@@ -234,7 +260,7 @@ class SmallPage {
       );
     return [
       byline + (this.chance(0.4) ? this.element('div', this.pick(['content', 'story', 'entry']), body) : body),
-      this.maybe(byline ? 0.35 : 0, comments),
+      isManual ? this.maybe(0.4, () => this.pick(PAGERS)) : this.maybe(byline ? 0.35 : 0, comments),
     ];
   }
 
