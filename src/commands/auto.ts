@@ -1,9 +1,10 @@
 import { findLists, type FoundList } from '../learn/auto/lists.js';
-import { planOfList } from '../learn/auto/auto.js';
+import { nestedPlanOfList } from '../learn/nested/auto.js';
 import { BROWSER_REMEDY, isBuiltByScripts } from '../learn/not-found.js';
 import { printPlan } from '../learn/plan/print.js';
 import { viewOf } from '../learn/view.js';
-import { ifValuesAreNew } from '../extract/extractor.js';
+import { ifValuesAreNew, ROOT } from '../extract/extractor.js';
+import { closedColumns } from '../formats/open-columns.js';
 import type { Page } from '../page/page.js';
 import type { RecordTable, Verdict } from '../records/record.js';
 import { UsageError, WrapsmithError } from '../syntax/problem.js';
@@ -15,13 +16,27 @@ import { pageNameOf } from '../engine/step.js';
 import type { Supply } from '../engine/visitor.js';
 import { firstPage } from '../engine/samples.js';
 import { reporterOf } from '../syntax/reporter.js';
-import { canFollow, checkWrapperPath, saveWrapper, startAddressOf, withinLearningTime } from '../learn/save.js';
+import {
+  canFollow,
+  checkWrapperPath,
+  saveWrapper,
+  startAddressOf,
+  withinLearningTime,
+  writeWrapper,
+} from '../learn/save.js';
+import type { FinishedWrapper } from '../learn/finish.js';
+import { planOfSite } from '../learn/site/follow.js';
+import { findListing } from '../learn/site/listing.js';
+import { finishSiteWrapper } from '../learn/site/trial.js';
+import { Exploration } from './explore.js';
 
 export interface AutoOptions extends CrawlOptions {
   /** Which of the page's lists to take, from 1. By default the main one. */
   readonly list?: number;
   /** The file to save the wrapper in. */
   readonly save?: string;
+  /** Reads the list to its last page, in every department, and joins each record with its linked page. */
+  readonly follow?: boolean;
 }
 
 export interface AutoResult extends RecordTable {
@@ -30,6 +45,8 @@ export interface AutoResult extends RecordTable {
   /** All the lists that were found, the main one first, each with the text of its first record. */
   readonly lists: readonly { readonly count: number; readonly sample: string }[];
 }
+
+type OpenAuto = Pick<AutoResult, 'elog' | 'lists'> & { readonly run: Run };
 
 function noList(page: Page): WrapsmithError {
   const remedy = isBuiltByScripts(viewOf(page))
@@ -60,22 +77,20 @@ function pick(page: Page, lists: readonly FoundList[], number: number): FoundLis
 export async function auto(pages: string | readonly string[], options: AutoOptions = {}): Promise<AutoResult> {
   const { run, elog, lists } = await openAuto(pages, options);
   const records = await run.collect();
-  return { columns: run.columns, records, verdict: records.verdict, elog, lists };
+  return { columns: closedColumns(run.columns, records), records, verdict: records.verdict, elog, lists };
 }
 
-export async function openAuto(
-  pages: string | readonly string[],
-  options: AutoOptions,
-): Promise<Pick<AutoResult, 'elog' | 'lists'> & { readonly run: Run }> {
+export async function openAuto(pages: string | readonly string[], options: AutoOptions): Promise<OpenAuto> {
   const { save, locale, steps } = options;
   const reporter = reporterOf(options);
   checkWrapperPath(save);
+  if (options.follow) return openFollowing(pages, options);
   // Its warnings are given when the wrapper runs on it.
   const first = await firstPage(pages, { ...options, reporter: { ...reporter, warn() {} } });
   const { page } = first;
   const lists = withinLearningTime([page], options, () => findLists(page));
   const list = pick(page, lists, options.list ?? 1);
-  const plan = withinLearningTime([page], options, () => planOfList(list, { locale, canFollow }));
+  const plan = withinLearningTime([page], options, () => nestedPlanOfList(list, { locale, canFollow }));
   if (plan.fields.length === 0) throw noList(page);
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
   const elog = printPlan({ ...plan, start: startAddressOf(page, save), browser });
@@ -83,8 +98,43 @@ export async function openAuto(
   const own = extractor.ownRecords(extractor.evaluate(page, { locale }), () => undefined);
   lostLinksOf(page, own).forEach(reporter.warn);
   const supply: Supply = async ({ target }) => (pageNameOf(target) === first.step.page ? first : undefined);
+  return openRun({ text, extractor }, lists, pages, { ...options, maxDepth: options.maxDepth ?? 0, supply });
+}
+
+async function openRun(
+  { text, extractor }: FinishedWrapper,
+  lists: readonly FoundList[],
+  pages: string | readonly string[],
+  options: AutoOptions & { readonly supply: Supply },
+): Promise<OpenAuto> {
   if (extractor.key.length === 0) Object.assign(extractor, { newPartOf: ifValuesAreNew });
-  const compiled = { source: { file: save ?? 'auto', text }, extractor };
-  const run = await Run.open(compiled, pages, { ...options, maxDepth: options.maxDepth ?? 0, supply });
+  const run = await Run.open({ source: { file: options.save ?? 'auto', text }, extractor }, pages, options);
   return { run, elog: text, lists: lists.map(({ count, sample }) => ({ count, sample })) };
+}
+
+async function openFollowing(pages: string | readonly string[], options: AutoOptions): Promise<OpenAuto> {
+  const { save, locale, steps } = options;
+  const site = await Exploration.open(pages, 1, { ...options, strict: false });
+  try {
+    const { page } = site.starts[0]!;
+    const lists = site.timed([page], () => findLists(page));
+    const listing =
+      options.list === undefined
+        ? await findListing(viewOf(page), lists[0], site)
+        : { list: pick(page, lists, options.list) };
+    const plan = listing && (await planOfSite(listing, site, locale));
+    if (!plan || (plan.fields.length === 0 && !plan.detail)) throw noList(page);
+    const browser = steps === undefined ? options.browser : await readSteps(steps, options);
+    const elog = printPlan({ ...plan, start: startAddressOf(page, save), browser });
+    const wrapper = await finishSiteWrapper(elog, [page], site, save);
+    if (save !== undefined) await writeWrapper(save, wrapper.text, reporterOf(options));
+    // The pages of lists are asked for again, since a site may keep the visitor's place in a cookie.
+    const supply: Supply = async ({ target, pattern }) =>
+      pattern === ROOT || wrapper.extractor.shape.recordPages.has(pattern)
+        ? undefined
+        : site.sampleOf(pageNameOf(target));
+    return await openRun(wrapper, listing.seed ? [] : lists, pages, { ...options, supply });
+  } finally {
+    await site.close();
+  }
 }

@@ -1,7 +1,8 @@
 import { readSteps } from '../engine/load.js';
-import type { Example } from '../learn/example.js';
+import type { NestedExample } from '../learn/example.js';
 import { finishWrapper } from '../learn/finish.js';
-import { learnPlan, noExamples } from '../learn/learn.js';
+import { noExamples } from '../learn/learn.js';
+import { learnNested } from '../learn/nested/examples.js';
 import { printPlan } from '../learn/plan/print.js';
 import { misfitsOf, twinsOf } from '../learn/verify.js';
 import type { Page } from '../page/page.js';
@@ -13,6 +14,7 @@ import type { PageOptions } from '../engine/options.js';
 import { loadPage, openPages } from '../engine/samples.js';
 import { reporterOf } from '../syntax/reporter.js';
 import { canFollow, checkWrapperPath, startAddressOf, withinLearningTime, writeWrapper } from '../learn/save.js';
+import { learnThroughLinks, liesBehindLinks } from './learn-site.js';
 
 export interface LearnOptions extends PageOptions {
   /** The file to save the wrapper in. */
@@ -32,14 +34,14 @@ export interface LearnedWrapper extends RecordTable {
 /** Further pages add little evidence, and would only cost time. */
 const MOST_UNLABELLED_PAGES = 25;
 
-async function loadExample(example: PageExample, options: LearnOptions): Promise<Example> {
+async function loadExample(example: PageExample, options: LearnOptions): Promise<NestedExample> {
   const page = await loadPage(example.page, options);
   if ('records' in example) return { page, records: example.records, isList: true };
   if ('record' in example) return { page, records: [example.record], isList: false };
   return { page, records: [example.values], isList: options.list };
 }
 
-async function loadUnlabelled(examples: readonly Example[], options: LearnOptions): Promise<Page[]> {
+async function loadUnlabelled(examples: readonly NestedExample[], options: LearnOptions): Promise<Page[]> {
   const maxPages = Math.min(options.maxPages ?? Infinity, MOST_UNLABELLED_PAGES);
   const pages: Page[] = [];
   for await (const { page } of openPages(options.also ?? [], options)) {
@@ -62,16 +64,19 @@ export async function learn(
   const { output, locale, steps } = options;
   const reporter = reporterOf(options);
   checkWrapperPath(output);
-  const examples: Example[] = [];
-  for (const example of typeof given === 'string' ? await readExamples(given, { ...options, reporter }) : given) {
-    examples.push(await loadExample(example, options));
-  }
+  const listed = typeof given === 'string' ? await readExamples(given, { ...options, reporter }) : given;
+  const examples: NestedExample[] = [];
+  for (const example of listed) examples.push(await loadExample(example, options));
   if (examples.length === 0) throw noExamples();
   const also = await loadUnlabelled(examples, options);
   const pages = [...examples.map(({ page }) => page), ...also];
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
 
-  const plan = withinLearningTime(pages, options, () => learnPlan({ examples, also, locale, canFollow }));
+  if (withinLearningTime(pages, options, () => liesBehindLinks(examples, options))) {
+    const names = listed.map(({ page }) => page);
+    return learnThroughLinks(names, examples, browser, options);
+  }
+  const plan = withinLearningTime(pages, options, () => learnNested({ examples, also, locale, canFollow }));
   const start = examples.length === 1 ? startAddressOf(pages[0]!, output) : undefined;
   const wrapper = finishWrapper(printPlan({ ...plan, start, browser }), pages, output);
   [...misfitsOf(wrapper, examples), ...twinsOf(plan)].forEach(reporter.warn);

@@ -22,6 +22,8 @@ export interface SamplePage {
   readonly referrer?: Referrer;
 }
 
+/** The pattern of a page that no wrapper has asked for. */
+const LINKED = 'linked';
 const MOST_LINKS_FOLLOWED = 3;
 /** More pages of a kind add little to a fingerprint or a repair, and all are held in memory. */
 export const MOST_PAGES_HELD = 12;
@@ -75,13 +77,24 @@ export class Sampler {
       if (this.patternsSeen.has(pattern)) continue;
       this.patternsSeen.add(pattern);
       const distinct = new Map(steps.filter((step) => step.pattern === pattern).map((step) => [step.key, step]));
-      const visits = spread([...distinct.values()], MOST_LINKS_FOLLOWED).map(async (step) => {
-        const { extractions, referrer } = await this.crawl!.visitAside(step);
-        return samplesOf(extractions, step, referrer);
-      });
+      const visits = spread([...distinct.values()], MOST_LINKS_FOLLOWED).map((step) => this.visit(step));
       kinds.push((await Promise.all(visits)).flat());
     }
     return kinds.filter(({ length }) => length > 0);
+  }
+
+  /** The step to an address that a page links to, unless a crawl would not take it. */
+  stepTo({ step, referrer }: SamplePage, url: string): CrawlStep | undefined {
+    const links = [{ request: { url }, pattern: LINKED }];
+    const extractions = [{ source: step.target.source, content: null, links, problems: [], outcomes: [] }];
+    const [next] = stepsFrom(step, { extractions, referrer }, { hosts: this.options.hosts }).values();
+    return next!.barred === 'not-saved' ? undefined : next;
+  }
+
+  /** Reads a linked page out of turn. A failure goes to the reporter as a warning. */
+  async visit(step: CrawlStep): Promise<SamplePage[]> {
+    const { extractions, referrer } = await this.crawl!.visitAside(step);
+    return samplesOf(extractions, step, referrer);
   }
 
   close(): Promise<void> {

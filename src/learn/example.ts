@@ -48,3 +48,29 @@ export function valuesOf(given: ExampleRecord[string]): readonly ExampleValue[] 
   if (given === null) return [];
   return isSomeValues(given) ? given.some : ([given].flat() as ExampleValue[]);
 }
+
+/** A record whose fields may also be lists of smaller records. */
+export interface NestedRecord {
+  readonly [field: string]: ExampleRecord[string] | readonly NestedRecord[];
+}
+
+export interface NestedExample extends Omit<Example, 'records'> {
+  readonly records: readonly NestedRecord[];
+}
+
+/** The smaller records of a field, if it has any. */
+export function innerRecordsOf(given: NestedRecord[string] | undefined): readonly NestedRecord[] | undefined {
+  return Array.isArray(given) && given.some((one) => typeof one === 'object') ? (given as NestedRecord[]) : undefined;
+}
+
+/** All the values of a field that are not blank, however deep they lie. */
+export function leavesOf(given: NestedRecord[string]): readonly ExampleValue[] {
+  const inner = innerRecordsOf(given);
+  if (inner) return inner.flatMap((record) => Object.values(record).flatMap(leavesOf));
+  return valuesOf(given as ExampleRecord[string]).filter((value) => typeof value !== 'string' || value.trim());
+}
+
+/** A record without the fields that are lists of records, in it or in the examples beside it. */
+export function flatPartOf(record: NestedRecord, lists: readonly string[]): ExampleRecord {
+  return Object.fromEntries(Object.entries(record).filter(([name]) => !lists.includes(name))) as ExampleRecord;
+}

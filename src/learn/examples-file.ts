@@ -6,8 +6,10 @@ import { getField, isFields, isTraceField, type Fields, type RecordTable, type V
 import { quote, UsageError, type Place } from '../syntax/problem.js';
 import { addToGroup } from '../values/groups.js';
 
-/** Text as the page shows it, an address, a list of all the field's values, or null where it is absent. */
-export type ExampleFields = Readonly<Record<string, string | number | readonly (string | number)[] | null>>;
+/** Text as the page shows it, an address, a list of all its values or smaller records, or null where it is absent. */
+export interface ExampleFields {
+  readonly [field: string]: string | number | readonly (string | number)[] | readonly ExampleFields[] | null;
+}
 
 /** A page with its one `record`, or with some of its many `records`. Given `values`, the page shows which it is. */
 export type PageExample = { readonly page: string } & (
@@ -27,13 +29,19 @@ function fieldsOf(record: Value, at: Place): ExampleFields {
   if (!isFields(record)) throw badExamples(at, 'a record is not an object');
   const plain = (name: string, value: Value): string | number => {
     if (typeof value !== 'object') return typeof value === 'boolean' ? String(value) : value;
-    throw badExamples(at, `the value of ${quote(name)} is nested`, 'Give a text, a list of texts or null');
+    throw badExamples(
+      at,
+      `the value of ${quote(name)} is nested`,
+      'Give a text, a list of texts, a list of records or null',
+    );
   };
+  const listOf = (name: string, values: Value[]): ExampleFields[string] =>
+    values.every(isFields) ? values.map((one) => fieldsOf(one, at)) : values.map((one) => plain(name, one));
   const entries = Object.entries(record).filter(([name]) => !isTraceField(name));
   return Object.fromEntries(
     entries.map(([name, value]) => [
       name.trim(),
-      Array.isArray(value) ? value.map((one) => plain(name, one)) : value === null ? null : plain(name, value),
+      Array.isArray(value) ? listOf(name, value) : value === null ? null : plain(name, value),
     ]),
   );
 }

@@ -1,13 +1,14 @@
 // Runs a finished wrapper on its examples, with the engine that will run it in earnest.
 import { resolveAddress } from '../page/address.js';
-import { getField, type DataRecord, type Value } from '../records/record.js';
+import { getField, isFields, type Fields, type Value } from '../records/record.js';
+import { counted } from '../syntax/counted.js';
 import { quote, type Problem } from '../syntax/problem.js';
-import { answersOf, type Answer, type AnswerRecord } from './answers.js';
-import type { Example } from './example.js';
+import { answerOf, type Answer } from './answers.js';
+import { innerRecordsOf, type ExampleRecord, type NestedExample, type NestedRecord } from './example.js';
 import { hasTypedValue, readsAs, type Wanted } from './fields/wanted.js';
 import type { FinishedWrapper } from './finish.js';
 import type { FieldPlan, Plan } from './plan/plan.js';
-import type { View } from './view.js';
+import { viewOf, type View } from './view.js';
 
 const MOST_LISTED = 3;
 
@@ -33,10 +34,29 @@ function listed(texts: readonly string[]): string {
   return [...shown, ...(texts.length > MOST_LISTED ? ['…'] : [])].join(', ');
 }
 
+/** An example's value, checked against the first of the pages that has it. */
+function answerOn(views: readonly View[], field: string, given: ExampleRecord[string]): [View, Answer] {
+  try {
+    return [views[0]!, answerOf(views[0]!, field, given)];
+  } catch (error) {
+    if (views.length === 1) throw error;
+    return answerOn(views.slice(1), field, given);
+  }
+}
+
 /** For each field in which a record departs from an example, how it does. */
-function differences(view: View, example: AnswerRecord, record: DataRecord): string[] {
-  return Object.entries(example).flatMap(([field, answer]) => {
-    const { missing, extra } = compare(view, answer, getField(record, field));
+function differences(views: readonly View[], example: NestedRecord, record: Fields): string[] {
+  return Object.entries(example).flatMap(([field, given]) => {
+    const inner = innerRecordsOf(given);
+    const found = [getField(record, field)].flat().filter(isFields);
+    if (inner || found.length > 0) {
+      const count = `for ${quote(field)} the wrapper gives ${counted(found.length, 'record')}, and the example ${inner?.length ?? 0}`;
+      return found.length === inner?.length ? inner.flatMap((one) => fewestDifferences(views, one, found)) : count;
+    }
+    const { missing, extra } = compare(
+      ...answerOn(views, field, given as ExampleRecord[string]),
+      getField(record, field),
+    );
     const faults = [
       ...(missing.length > 0 ? [`misses ${listed(missing)}`] : []),
       ...(extra.length > 0 ? [`gives ${listed(extra)}, which the example does not have`] : []),
@@ -45,17 +65,23 @@ function differences(view: View, example: AnswerRecord, record: DataRecord): str
   });
 }
 
+function fewestDifferences(views: readonly View[], example: NestedRecord, found: readonly Fields[]): string[] {
+  return (found.length > 0 ? found : [{}])
+    .map((record) => differences(views, example, record))
+    .reduce((best, other) => (other.length < best.length ? other : best));
+}
+
+/** A problem for each field of an example that the nearest of the raw records does not have. Its values are on `views`. */
+export function misfitsAmong(found: readonly Fields[], example: NestedRecord, views: readonly View[]): Problem[] {
+  const [at, remedy] = [{ file: views[0]!.page.source }, 'Check that example, or add one more like it'];
+  return fewestDifferences(views, example, found).map((cause) => ({ code: 'example-not-met', at, cause, remedy }));
+}
+
 /** A problem for each field of an example that the wrapper does not give back. */
-export function misfitsOf({ extractor }: FinishedWrapper, examples: readonly Example[]): Problem[] {
-  return examples.map(answersOf).flatMap(({ view, records }) => {
-    const found = extractor.ownRecords(extractor.evaluate(view.page, { raw: true }), () => undefined);
-    return records.flatMap((example) => {
-      const fewest = (found.length > 0 ? found : [{}])
-        .map((record) => differences(view, example, record))
-        .reduce((best, other) => (other.length < best.length ? other : best));
-      const remedy = 'Check that example, or add one more like it';
-      return fewest.map((cause) => ({ code: 'example-not-met', at: { file: view.page.source }, cause, remedy }));
-    });
+export function misfitsOf({ extractor }: FinishedWrapper, examples: readonly NestedExample[]): Problem[] {
+  return examples.flatMap(({ page, records }) => {
+    const found = extractor.ownRecords(extractor.evaluate(page, { raw: true }), () => undefined);
+    return records.flatMap((example) => misfitsAmong(found, example, [viewOf(page)]));
   });
 }
 

@@ -9,19 +9,21 @@ import { terminal } from '../terminal.js';
 interface AutoFlags extends CrawlFlags {
   readonly list?: number;
   readonly save?: string;
+  readonly follow?: boolean;
 }
 
 export function define(command: Command): void {
   command
     .argument('<page...>', 'the page to find a list on, and any others that are built like it')
+    .option('--follow', 'read the list to its end, and join each record with its linked page')
     .option('--list <number>', 'take another of the lists that were found', wholeNumber(1))
     .option('--save <file>', 'save the wrapper, to edit it or to run it on more pages')
     .addHelpText('after', '\nExample:\n  wrapsmith auto examples/shop/page-1.html --save shop.elog');
   addCrawlOptions(addValueOptions(command)).action(async (pages: string[], flags: AutoFlags) => {
-    const { list = 1, save } = flags;
-    const { run, lists } = await openAuto(pages, { ...crawlOptionsOf(flags), list, save });
+    const { list, save, follow } = flags;
+    const { run, lists } = await openAuto(pages, { ...crawlOptionsOf(flags), list, save, follow });
     await emitRun(run, flags);
-    offerOtherLists(lists, list);
+    offerOtherLists(lists, list ?? 1);
     if (save !== undefined) terminal.inform(`Saved ${save}. Run it with: wrapsmith run ${save} [PAGE...]`);
   });
 }

@@ -1,0 +1,148 @@
+// A page's links, in groups of those that play one part: the titles of a list, the departments of a menu.
+import { isActionLink } from '../../analysis/action-links.js';
+import { Tag } from '../../page/tags.js';
+import { resolveAddress } from '../../page/address.js';
+import type { NodeId } from '../../page/tree.js';
+import { groupBy } from '../../values/groups.js';
+import { kindOf } from '../nested/kinds.js';
+import { applyStages } from '../plan/apply.js';
+import type { Route } from '../plan/plan.js';
+import { attributeTest } from '../selectors/marks.js';
+import { perView, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
+import type { SiteLink } from './site.js';
+
+export interface GroupedLink extends SiteLink {
+  /** The largest element around it that has no link of its group to another page. */
+  readonly item: NodeId;
+  /** One link for each address, in document order. */
+  readonly group: readonly GroupedLink[];
+}
+
+const NO_PAGE = /\.(?:jpe?g|png|gif|webp|avif|svg|ico|css|js|zip|gz|exe|dmg|mp[34]|pdf|docx?|xlsx?|csv|rss|ics)$/i;
+const INDEX_FILE = /(?:index|default|home)\.\w+$/i;
+
+export const withoutFragment = (address: string): string => address.replace(/#(?![/!]).*/s, '');
+export const addressOfPage = ({ page }: View): string => withoutFragment(page.url ?? '');
+
+/** Whether an address is that of a site's front page. A saved site has only the name of its file to tell by. */
+export function isFrontPage(address: string): boolean {
+  const url = URL.parse(address);
+  if (!url || url.search) return false;
+  return url.protocol === 'file:'
+    ? INDEX_FILE.test(url.pathname)
+    : /^\/(?:\w\w(?:-\w\w)?\/?)?$/.test(url.pathname.replace(INDEX_FILE, ''));
+}
+
+/** In a saved site, an `index.html` further down is the page of its folder. */
+export const leadsHome = (view: View, address: string): boolean =>
+  isFrontPage(address) && new URL('.', address).href.length <= new URL('.', addressOfPage(view)).href.length;
+
+/** Equal for addresses that are built alike. */
+export function shapeOf(address: string): string {
+  const { host, pathname, searchParams } = new URL(address);
+  return `${host} ${pathname.replace(/\/$/, '').split('/').length} ${[...searchParams.keys()].slice(0, 1).join()}`;
+}
+
+/** What the addresses of one kind of page share, such as a folder. At the top of a site that says nothing. */
+export function folderOf(address: string): string {
+  const { pathname, searchParams } = new URL(address);
+  const [key] = searchParams.keys();
+  return key === undefined ? pathname.replace(/[^/]*\/?$/, '') : `${pathname}?${key}`;
+}
+
+function plainLinksOn(view: View): SiteLink[] {
+  const { tree, page } = view;
+  const links: SiteLink[] = [];
+  for (let node = tree.tag.indexOf(Tag.A); node >= 0; node = tree.tag.indexOf(Tag.A, node + 1)) {
+    const href = tree.attribute(node, 'href');
+    const address = href === undefined ? '' : withoutFragment(resolveAddress(page, href));
+    const url = URL.parse(address);
+    const isPage = url && /^(?:https?|file):$/.test(url.protocol) && !NO_PAGE.test(url.pathname);
+    if (isPage && !href!.startsWith('#') && !isActionLink(tree, node)) links.push({ view, node, address });
+  }
+  return links;
+}
+
+/** For each of some links, the largest element around it that holds none of them with another address. */
+function itemsOf(view: View, links: readonly SiteLink[]): NodeId[] {
+  const starts = [...links.keys()].filter((at) => links[at]!.address !== links[at - 1]?.address);
+  let run = -1;
+  return links.map((link, at) => {
+    if (at === starts[run + 1]) run++;
+    const others = [starts[run]! - 1, starts[run + 1] ?? -1].flatMap((place) => links[place]?.node ?? []);
+    if (others.length === 0) return link.node;
+    return (
+      [link.node, ...view.ancestors(link.node)].findLast((node) => !others.some((other) => view.holds(node, other))) ??
+      link.node
+    );
+  });
+}
+
+/** The links of a page that lead to other pages and look like no action. */
+export const linksOn = perView((view): GroupedLink[] => {
+  const { tree } = view;
+  const pathOf = ({ node, address }: SiteLink): string =>
+    [shapeOf(address), kindOf(view, node), ...view.ancestors(node).map((above) => tree.tag[above])].join();
+  const all = [...groupBy(plainLinksOn(view), pathOf).values()].flatMap((alike) => {
+    const items = itemsOf(view, alike);
+    // Items may differ in their classes, as odd and even rows do. What stands around them tells one list from another.
+    const surroundings = (at: number): string =>
+      view
+        .ancestors(items[at]!)
+        .map((above) => kindOf(view, above))
+        .join();
+    return [...groupBy(alike.keys(), surroundings).values()].flatMap((places) => {
+      const group: GroupedLink[] = [];
+      const links = places.map((at) => ({ ...alike[at]!, item: items[at]!, group }));
+      for (const [first] of groupBy(links, ({ address }) => address).values()) group.push(first!);
+      return links;
+    });
+  });
+  return all.sort((a, b) => a.node - b.node);
+});
+
+export const groupsOn = (view: View): (readonly GroupedLink[])[] => [
+  ...new Set(linksOn(view).map(({ group }) => group)),
+];
+
+/** Whether a node belongs to the same entry of a list as a link does. */
+export function standsWith({ view, node: link, item, address, group }: GroupedLink, node: NodeId): boolean {
+  if (group.length < 2) return false;
+  if (view.holds(item, node)) return true;
+  // An entry may be a run of siblings, or hold a second link that is built like the first.
+  const common = view.commonAncestor([link, node]);
+  if (common === node) return false;
+  const [own, other] = [view.childToward(common, link), view.childToward(common, node)];
+  const [from, to] = [Math.min(own, other), view.tree.end[Math.max(own, other)]!];
+  const isCrossed = group.some((one) => one.address !== address && from <= one.node && one.node < to);
+  return !isCrossed && (view.tree.isText(other) || kindOf(view, own) !== kindOf(view, other));
+}
+
+/** A test for this link that also holds where its query changes from visit to visit. */
+function hrefTest({ tree }: View, link: NodeId, kept: readonly string[]): string {
+  const href = tree.attribute(link, 'href') ?? '';
+  const stems = [/^[^?\d]{2,}/, /^[^=]+=/].flatMap((stem) => stem.exec(href)?.[0] ?? []);
+  const stem = isActionLink(tree, link) ? stems.find((one) => !kept.some((other) => other.startsWith(one))) : undefined;
+  return stem === undefined ? attributeTest('href', '=', href) : attributeTest('href', '^=', stem);
+}
+
+/** Narrows a route to links until it finds no action on these pages, and nothing that `isStray`. */
+export function withoutStrays(
+  route: Route,
+  views: readonly View[],
+  isStray: (view: View, link: NodeId) => boolean = () => false,
+): Route {
+  const last = route.stages.at(-1)!;
+  if (last.kind !== 'select' || !last.css) return route;
+  const found = views.flatMap((view) => applyStages(regionAt(view, 0), [{ kind: 'select', css: last.css }]));
+  const links = found.filter(({ view, first }) => view.tree.tag[first] === Tag.A);
+  const strays = new Set(links.filter(({ view, first }) => isActionLink(view.tree, first) || isStray(view, first)));
+  const kept = links.flatMap((link) => (strays.has(link) ? [] : (link.view.tree.attribute(link.first, 'href') ?? [])));
+  const tests = new Set([...strays].map(({ view, first }) => `:not(${hrefTest(view, first, kept)})`));
+  return { ...route, stages: route.stages.with(-1, { ...last, css: last.css + [...tests].join('') }) };
+}
+
+/** The links that a route has found: each element itself, or the first link in it. Actions are not among them. */
+export function linksAt(finds: readonly PageRegion[]): GroupedLink[] {
+  return finds.flatMap((found) => linksOn(found.view).find(({ node }) => regionHolds(found, node)) ?? []);
+}
