@@ -94,10 +94,12 @@ describe('a source', () => {
   const product = (price) =>
     `<h1>Lamp</h1><script type="application/ld+json">{"@type": "Product", "name": "Lamp",
      "offers": {"@type": "Offer", "price": "${price}", "priceCurrency": "EUR"}}</script>`;
+  const story = (price) => `<h1>Lamp</h1><p>The brass lamp that stood in the window all winter now costs ${price} euros.`;
   const w4f = 'EXTRACTION_RULES\nhtml->tr[1].td[1].txt;\n';
   test.each([
     ['tables', (url) => ({ tables: url }), table, /^~ Lampe: Preis 30.5 → 20.5$/],
     ['harvest', (url) => ({ harvest: url, domain: 'product' }), product, /^~ Lamp: price 30\b.* → 20\b/],
+    ['read', (url) => ({ read: url, crawl: true }), story, /^~ .*text .*30 euros.* → .*20 euros/],
     ['a W4F wrapper', (url) => ({ wrapper: 'a.w4f', pages: url }), table, /^~ .*30,50 → 20,50$/],
   ])('of %s tells of one changed price', async (_kind, source, page, line) => {
     const routes = { '/': page(30) };

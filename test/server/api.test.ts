@@ -121,6 +121,16 @@ describe('the gateway', () => {
   });
 });
 
+test('read gives a page as a record and as Markdown, and only a page that the server may read', async () => {
+  const html = '<h1>Pears</h1><p>Prune a pear tree on a dry day late in the winter, before its buds begin to swell.';
+  const site = await startSite({ '/': html });
+  const { ask, get } = await startServer({ 'a.html': html, 'menu.html': '<form><input></form>' });
+  expect(await get('/api/read?page=a.html')).toMatchObject({ title: 'Pears', _source: 'a.html' });
+  expect((await ask('/api/read/markdown?page=a.html')).text).toMatch(/^---\ntitle: "Pears"\n[^]*\n# Pears\n/);
+  for (const [page, status] of [['menu.html', 422], ['../a.html', 403], [site.url(), 403]])
+    expect((await ask(`/api/read?page=${encodeURIComponent(page)}`)).status, page).toBe(status);
+});
+
 test('a wrong request gets a status and a problem', async () => {
   const { ask } = await startServer({ 'lamp.yaml': pipeText('a.html') });
   const broken = { method: 'POST', body: '{', headers: { 'content-type': 'application/json' } };

@@ -48,6 +48,7 @@ const NO_NAME = new RegExp(
 const HONORIFIC = /^(?:dr|prof|mr|mrs|ms)\.? /i;
 const REPORTER_SUFFIX = /\s*(?:기자|특파원|記者)(?:\s.*)?$/u;
 const LONGEST_NAME = 60;
+const LONGEST_LIST = 2000;
 const MOST_WORDS = 7;
 
 export interface Lead {
@@ -103,6 +104,7 @@ export function namesIn(text: string): string[] {
 
 /** The names in a value that is declared to be an author. Catalogues write "Tarrant, Imke". */
 export function declaredNames(text: string): string[] {
+  if (text.length > LONGEST_LIST) return [];
   const lead = leadIn(text);
   const [, family, given] =
     /^([\p{L}'’-]+), (\p{Lu}[\p{Ll}-]+(?: \p{Lu}[\p{Ll}.]*)?|(?:\p{Lu}\. ?)+)$/u.exec(text) ?? [];

@@ -50,8 +50,12 @@ async function act(pages: string[], { format, crawl, include, exclude, ...flags 
   const target = { ...flags, format: asked === 'markdown' ? 'jsonl' : asked } as const;
   const options = { ...crawlOptionsOf(target), crawl, include, exclude };
   const run = await Run.open(await compileRead(options), pages, options);
-  if (isFolder) return writeFolder(run, new PageFiles(output, pages, Boolean(crawl)), output);
-  await emitRun(run, target, asked === 'markdown' ? writeDocuments : undefined);
+  if (isFolder) await writeFolder(run, new PageFiles(output, pages, Boolean(crawl)), output);
+  else await emitRun(run, target, asked === 'markdown' ? writeDocuments : undefined);
+  if (crawl && run.stats.pages === 1 && run.stats.isComplete && !run.stats.cutShort && flags.maxDepth !== 0) {
+    const remedy = 'Start further up, check --include and --exclude, or use --browser if scripts make the links';
+    terminal.warn({ code: 'one-page', cause: 'the crawl found no other page below its start', remedy });
+  }
 }
 
 function checkFolder(folder: string, format: Flags['format']): void {
