@@ -20,10 +20,12 @@ interface Case {
   readonly site: string;
   readonly candidates: NextPage[];
   readonly next: readonly string[];
+  /** What the page's links are relative to, where it is read without its address. */
+  readonly base?: string;
   readonly weight: number;
 }
 
-const GENERATED_PAGES = 2500;
+const GENERATED_PAGES = 4000;
 const SIGNS = /<link[^>]*>|\s(?:class|id|rel)=(?:"[^"]*"|'[^']*')/gi;
 const MONOTONE = Object.fromEntries([
   ...[
@@ -35,7 +37,7 @@ const MONOTONE = Object.fromEntries([
     'followsCurrent',
     'isOneAhead',
     'isLeastAhead',
-    'in pager',
+    'in pager', 'leadsOnByNumber', 'isNumberedNext',
     'holdsShownNumber',
     'countingNumbers',
     'followsNumber',
@@ -51,13 +53,11 @@ const MONOTONE = Object.fromEntries([
     'isFurtherAhead',
     'in otherControl',
     'in neighbour',
-    'isOtherSite',
   ].map((name) => [name, -1]),
 ]) as Record<string, 1 | -1>;
 
-const withoutFragment = (address: string): string => address.replace(/#.*/, '');
-const isNext = ({ next }: Case, { address }: NextPage): boolean =>
-  next.map(withoutFragment).includes(withoutFragment(address));
+const plain = (address: string, base?: string): string => (URL.parse(address, base)?.href ?? address).replace(/#.*/, '');
+const isNext = ({ next, base }: Case, { address }: NextPage): boolean => next.some((each) => plain(each) === plain(address, base));
 
 const labelled = casesOf<{ url: string; page: string; next: string[] }>('paging').flatMap(
   ({ url, page, next }): Case[] => {
@@ -65,8 +65,8 @@ const labelled = casesOf<{ url: string; page: string; next: string[] }>('paging'
     const bare = Buffer.from(html.toString('latin1').replace(SIGNS, ''), 'latin1');
     return [
       { group: 'paging', site: url, next, weight: 3, candidates: nextPageCandidates(parsePage(html, { url })) },
-      {
-        group: 'paging, no classes or rel',
+      { group: 'paging, no address', site: url, next, base: url, weight: 1, candidates: nextPageCandidates(parsePage(html)) },
+    { group: 'paging, no classes or rel',
         site: url,
         next,
         weight: 1,
@@ -110,13 +110,8 @@ const inferred = casesOf<{ id: string; url: string; page: string }>('content').f
 
 const generated = Array.from({ length: GENERATED_PAGES }, (_, seed): Case => {
   const { html, url, next } = generatedPager(seed);
-  return {
-    group: 'generated pagers',
-    site: `generated ${seed}`,
-    next,
-    weight: 1,
-    candidates: nextPageCandidates(parsePage(html, { url })),
-  };
+  const candidates = nextPageCandidates(parsePage(html, seed % 4 === 0 ? {} : { url }));
+  return { group: 'generated pagers', site: `generated ${seed}`, next, base: url, weight: 1, candidates };
 });
 
 /** The corpus takes "Newer posts" for the next page, but a reader who starts at the front needs the older ones. */

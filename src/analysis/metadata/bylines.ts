@@ -31,6 +31,7 @@ const LONGEST_RUN = { near: 200, far: 70 };
 const PROFILE_LINK =
   /\/(?:authors?|autor(?:e[ns]?)?|auteurs?|by|writers?|contributors?|journalists?|people|staff|team|profiles?|users?|u|members?)[/.]|[?&]author=|\/@[\w.-]+\/?$|memberlist|action=profile/i;
 const MAY_LEAD_FAR = /\bby\b|^(?:v[oa]n|p[ao]r|door|text|words)\b|aut(?:h?o|eu)r|[:：]$|^[^\0-\u024f].{0,6}[:：/／]/i;
+const WRITTEN_BY = /^(?:written by|about the author)/i;
 const MAY_BE_NAME = /^[^\sa-z\d]\S*(?: \S+){0,3}$|^\S+$/;
 const JOINER = /^(?:[,;:]|,? ?(&|and|und|et|y|e|og|och))$/i;
 const CONJUNCTION = /\s(?:&|and|und|et|y|e|en|og|och|и|ve|with)(?:\s|$)/i;
@@ -57,12 +58,13 @@ class BylineSearch {
   search(): void {
     const { runs, surroundings, found } = this;
     let [farNames, hasByline] = [0, false];
-    for (let place = 0; place < runs.length && farNames < MOST_FAR_NAMES; place++) {
+    for (let place = 0; place < runs.length; place++) {
       const distance = surroundings.linesFromTitle(runs[place]!.line);
       const isNear = distance >= -LINES_AROUND_TITLE.above && distance <= LINES_AROUND_TITLE.below;
       if (distance === 0 || distance < -LINES_AROUND_TITLE.below) continue;
       // A page with a byline by its title has only its comments and teasers to add.
       if (distance > LINES_AROUND_TITLE.below && hasByline) return;
+      if (farNames >= MOST_FAR_NAMES && !this.lead && !WRITTEN_BY.test(runs[place]!.text)) continue;
       const before = found.length;
       this.read(place, isNear);
       if (found.length === before) continue;
@@ -95,7 +97,9 @@ class BylineSearch {
     const isOffered =
       isMarked || isProfile || isJoined || credits === 'writing' || (isNear && credits) || this.declared.includes(text);
     if (!isOffered && !isNear) return;
-    const names = namesIn(own?.rest ?? text).filter(
+    // A line of details may give the name after the date.
+    const detail = own?.rest ?? (isNear && /^[^·•|]*\d/.test(text) ? text.split(/[·•|]/).find((part) => /^\s*\p{Lu}\D+$/u.test(part)) : undefined);
+    const names = namesIn(detail ?? text).filter(
       (name) => isOffered || link !== NONE || isPersonName(name) || isGroupName(name),
     );
     if (names.length === 0) return;

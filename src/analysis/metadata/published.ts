@@ -50,7 +50,8 @@ const PROPERTIES = {
 };
 const DAY_IN_ADDRESS = /(?<!\d)((?:19|20)\d\d)[/-]?(\d\d)(?:[/-]?(\d\d))?(?!\d)/;
 const MAY_BE_DATE = /(?:19|20|25)\d\d|\d[./-]\d\d?[./-]\d\d|[年년]/;
-const HAS_DAY = /(?<!\d)\d\d?(?!\d)/;
+/** A day close to a year. The full search is slow, and most years stand in a notice of copyright. */
+const HAS_DAY = /(?<!\d)\d\d?(?!\d).{1,22}?\d\d|\d{4}\D{1,14}\d\d?(?!\d)/;
 const LONGEST_LINE = { nearTitle: 200, elsewhere: 90 };
 const LINES_AROUND_TITLE = 15;
 /** Lines with a date that are read before the title, and in all. A list may have thousands. */

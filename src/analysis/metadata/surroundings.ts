@@ -9,8 +9,9 @@ import { declaredOf } from './declared.js';
 import { markFeatures, marksOf } from './marks.js';
 import { titleLineOf } from './title.js';
 
-const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2, inList: 0.5 };
+const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2, inList: 0.4 };
 const LEAST_TEASERS = 8;
+const LINES_BY_TITLE = 5;
 const PROSE_LENGTH = 120;
 const LINES_BEFORE_PROSE = 6;
 
@@ -96,12 +97,16 @@ class Surroundings {
 }
 
 /**
- * The probability below which a page is taken to have no author or no date. What it declares as such is no invention,
- * whereas what a list shows mostly belongs to one of its items.
+ * The probability below which a candidate is not taken. What a page declares, or shows right by its title, is no
+ * invention, whereas what a list shows further down mostly belongs to one of its items.
  */
-export function leastProbabilityFor({ linkedHeadings, works, ogArticle }: Features, isDeclared: boolean): number {
+export function leastProbabilityFor(features: Features, isDeclared: boolean): number {
+  const { linkedHeadings, works, ogArticle, showsTitle, linesFromTitle, underOtherHeading } = features;
+  const isByTitle = showsTitle && Math.abs(Number(linesFromTitle)) <= LINES_BY_TITLE && !underOtherHeading;
+  const isPointedOut = features['credited with writing'] || features.saysPublished || features.saysModified;
+  if (isDeclared || (isByTitle && isPointedOut)) return LEAST_PROBABILITY.declared;
   const mayBeList = Number(linkedHeadings) >= LEAST_TEASERS && works !== 1 && !ogArticle;
-  return LEAST_PROBABILITY[isDeclared ? 'declared' : mayBeList ? 'inList' : 'shown'];
+  return LEAST_PROBABILITY[mayBeList && !isByTitle ? 'inList' : 'shown'];
 }
 
 export const surroundingsOf = perPage((page) => new Surroundings(page));

@@ -4,7 +4,7 @@ import type { Page } from '../../page/page.js';
 import { Tag } from '../../page/tags.js';
 import { collapse } from '../../page/text.js';
 import { NONE, type NodeId, type Tree } from '../../page/tree.js';
-import { fold } from '../../values/fold.js';
+import { fold, squeezed } from '../../values/fold.js';
 import { perPage, rank, type Candidate, type DraftFeatures, type Ranked } from '../choice.js';
 import { readableTextOf } from '../deferred.js';
 import { propertyTexts } from '../embedded-data.js';
@@ -42,6 +42,8 @@ const TITLE_TAGS = [
 ] as const;
 /** What word processors write as the title of a document that has none. */
 const FILE_NAME = /\.[a-z]{3,4}$|^(?:Microsoft \w+ - |untitled|PowerPoint)/i;
+const OWN_PART = { title: 'isOwnPartOfTitle', social: 'isOwnPartOfSocial', headline: 'isOwnPartOfHeadline', name: 'isOwnPartOfName' };
+const LONGEST_ADDITION = 12;
 const ANCHOR_MARK = /^[¶#§🔗\u200b\ue000-\uf8ff]+$/u;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^ \p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
@@ -96,19 +98,20 @@ class TitleSearch {
     const { works, ogType } = declaredOf(this.page.tree);
     const drafts = [...this.drafts.values()];
     const isAgreed = ({ features }: Draft): boolean => Boolean(features.level && features.sources);
+    const isNews = works.some(({ types }) => types.some((type) => type.includes('News')));
     const hasAgreed = drafts.some(isAgreed);
     const path = wordsIn(declaredOf(this.page.tree).address?.pathname ?? '');
     for (const { words, features } of drafts) {
-      const squeezed = words.join('');
+      const key = words.join('');
       Object.assign(features, {
         words: words.length,
         h1Count: this.h1Count,
         hasAgreed,
-        isNews: works.some(({ types }) => types.some((type) => type.includes('News'))),
+        isNews,
         isArticle: works.length > 0 || ogType === 'article',
-        isSiteName: this.siteNames.includes(squeezed),
-        startsWithSiteName: this.siteNames.some((name) => squeezed.startsWith(name)),
-        endsWithSiteName: this.siteNames.some((name) => squeezed.endsWith(name)),
+        isSiteName: this.siteNames.includes(key),
+        startsWithSiteName: this.siteNames.some((name) => key.startsWith(name)),
+        endsWithSiteName: this.siteNames.some((name) => key.endsWith(name)),
         inPath: shareIn(words, path),
         inTitle: shareIn(words, this.wholes.title),
         inSocial: shareIn(words, this.wholes.social),
@@ -122,6 +125,11 @@ class TitleSearch {
       });
     }
     return drafts;
+  }
+
+  /** A title may shorten the site's name, or add a word to it. */
+  private isLikeSiteName(key: string): boolean {
+    return key.length > 1 && this.siteNames.some((name) => name.startsWith(key) || (key.includes(name) && key.length < name.length + LONGEST_ADDITION));
   }
 
   private draftOf(text: string, node: NodeId): Draft | undefined {
@@ -166,7 +174,10 @@ class TitleSearch {
     this.wholes[source] = wordsIn(text);
     const pieces = text.split(SEPARATOR);
     const count = (pieces.length + 1) / 2;
-    const isSiteName = (part: number): boolean => this.siteNames.includes(wordsIn(pieces[2 * part] ?? '').join(''));
+    const parts = pieces.filter((_, place) => place % 2 === 0);
+    const areSiteNames = parts.map((part) => count > 1 && this.isLikeSiteName(squeezed(part)));
+    const isSiteName = (part: number): boolean => areSiteNames[part] ?? false;
+    const longest = parts.reduce((best, part, place) => (part.length > parts[best]!.length ? place : best), 0);
     for (let first = 0; first < Math.min(count, MOST_PARTS); first++) {
       for (let last = count - 1; last >= first; last--) {
         if (last > first && first > 0 && last < count - 2) continue;
@@ -175,6 +186,10 @@ class TitleSearch {
         const cuts = (pieces[2 * first - 1] ?? '') + (pieces[2 * last + 1] ?? '');
         features[source] = first > 0 ? 1 : last < count - 1 ? 2 : 3;
         features.sources = Number(features.sources ?? 0) + 1;
+        const holdsSiteName = (first === 0 && isSiteName(0)) || (last === count - 1 && isSiteName(last));
+        const lacksOnlySiteName = (first === 0 || (first === 1 && isSiteName(0))) && (last === count - 1 || (last === count - 2 && isSiteName(count - 1)));
+        if (lacksOnlySiteName && !holdsSiteName) features[OWN_PART[source]] = true;
+        if (first === last && first === longest) features.isLongestPart = true;
         features.partsBefore ??= first;
         features.partsAfter ??= count - 1 - last;
         features.cutAtColon ||= /:\s/.test(cuts) && !cuts.includes('::');

@@ -13,7 +13,7 @@ export interface NextPage extends Candidate {
   readonly address: string;
   /** The links that lead there. The first is the likeliest to look the same on later pages. */
   readonly links: readonly NodeId[];
-  /** Whether it is the same document's next numbered page, and not a neighbouring one such as the next chapter. */
+  /** Whether it is the same document's next numbered page, and not a neighbouring one such as the next chapter, or more comments. */
   readonly isSameDocument: boolean;
 }
 
@@ -24,6 +24,8 @@ const NO_ADDRESS = 'https://page.invalid/page';
 const LEAST_PROBABILITY = 0.4;
 /** The signs of a link, the most lasting first. */
 const LASTING = ['relatedAsNext', 'relatedInHead', 'says next', 'says older', 'named next', 'followsCurrent'];
+
+const LEADING_ON = ['relatedAsNext', 'relatedInHead', 'says next', 'says older', 'says more'];
 
 function lastingRank({ features }: PagerLink): number {
   const place = LASTING.findIndex((name) => features[name]);
@@ -36,6 +38,8 @@ function ownAddressOf(page: Page): URL {
   return (isWeb ? undefined : declaredOf(page.tree).address) ?? URL.parse(page.url ?? '') ?? new URL(NO_ADDRESS);
 }
 
+const siteOf = ({ hostname }: URL): string => hostname.split('.').slice(-2).join('.');
+const isKnown = (own: URL): boolean => own.protocol !== 'file:' && own.href !== NO_ADDRESS;
 const folderOf = ({ pathname }: URL): string => pathname.replace(/[^/]*\/?$/, '');
 
 /** Whether an address has a page number in it, counted from 0 or 1, or the offset of that page. */
@@ -61,6 +65,7 @@ function targetsOf(page: Page, own: URL): Target[] {
   for (const link of pagerLinksOf(page.tree)) {
     const url = URL.parse(link.href, base);
     if (!url || !/^(?:https?|file):$/.test(url.protocol) || keyOf(url) === keyOf(own)) continue;
+    if (isKnown(own) && siteOf(url) !== siteOf(own) && !pagedOf(url).by) continue;
     const known = targets.get(keyOf(url));
     if (known) known.links.push(link);
     else targets.set(keyOf(url), { url, paged: pagedOf(url), links: [link] });
@@ -91,7 +96,7 @@ export function nextPageCandidates(page: Page): NextPage[] {
     'named next',
   ].map((name) => [name, countOf(name)] as const);
   const leastStep = targets.reduce((least, { step = 0 }) => (step > 0 ? Math.min(least, step) : least), Infinity);
-  const siteOf = ({ hostname }: URL): string => hostname.split('.').slice(-2).join('.');
+  
   return targets.map(({ url, paged, step, links }) => {
     const features: Record<string, number | boolean> = {};
     for (const link of links)
@@ -100,7 +105,7 @@ export function nextPageCandidates(page: Page): NextPage[] {
     for (const [name, count] of counts) features[`others ${name}`] = count - Number(features[name] ?? 0);
     const isSame = isSameList(ownPaged, paged);
     Object.assign(features, {
-      isOtherSite: own.protocol !== 'file:' && own.href !== NO_ADDRESS && siteOf(url) !== siteOf(own),
+      knowsAddress: isKnown(own),
       isSameList: isSame,
       onArticle: declaredOf(page.tree).works.length > 0 || declaredOf(page.tree).ogType === 'article',
       isSibling: folderOf(url) === folderOf(own),
@@ -114,12 +119,15 @@ export function nextPageCandidates(page: Page): NextPage[] {
       othersAhead: leastStep < Infinity && step !== leastStep,
       addedParameters: isSame ? paged.parameters.length - ownPaged.parameters.length : 0,
     });
+    features.isNumberedNext = Boolean(features.followsCurrent && features.holdsShownNumber && paged.by);
+    features.leadsOnByNumber = paged.by !== undefined && paged.by !== 'bare' && LEADING_ON.some((name) => features[name]);
     links.sort((a, b) => lastingRank(a) - lastingRank(b));
     const isNumbered = step === 1 && (paged.by === 'page' || !ownPaged.by);
+    const isSameDocument = isNumbered || Boolean(features.followsCurrent) || (step === 1 && Boolean(features['says page']));
     return {
       address: resolveAddress(page, links[0]!.href),
       links: links.map(({ node }) => node),
-      isSameDocument: isNumbered || Boolean(features.followsCurrent) || (step === 1 && Boolean(features['says page'])),
+      isSameDocument: isSameDocument && !(/comment/i.test(url.pathname + url.search) && !/comment/i.test(own.pathname)),
       features,
     };
   });
