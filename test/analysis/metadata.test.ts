@@ -3,7 +3,7 @@ import { authorsOf } from '../../src/analysis/metadata/authors.js';
 import { languageOfPage } from '../../src/analysis/metadata/language.js';
 import { declaredNames, leadIn, namesIn } from '../../src/analysis/metadata/names.js';
 import { publishedOf } from '../../src/analysis/metadata/published.js';
-import { titleOf } from '../../src/analysis/metadata/title.js';
+import { titlesOf } from '../../src/analysis/metadata/title.js';
 import { parsePage } from '../../src/page/page.js';
 
 const STORY = `<p>The orchard society has counted its trees for the first time in thirty years, and has found that a third of them are of kinds that no nursery sells.</p>
@@ -45,7 +45,7 @@ test.each([
   ],
   ['nothing, if the page has none', '', undefined],
 ])('the title is %s', (_why, html, title) => {
-  expect(titleOf(parsePage(html + STORY))?.text).toBe(title);
+  expect(titlesOf(parsePage(html + STORY))[0]?.text).toBe(title);
 });
 
 test.each([

@@ -189,13 +189,16 @@ class AuthorSearch {
 
 export const authorCandidates = (page: Page): Author[] => new AuthorSearch(page).candidates();
 
+/** Such as a reviewer or a photographer. */
+const didOtherWork = ({ features }: Author): boolean => Boolean(features['credited with other'] && !features['credited with writing']);
+
 const isLikely = ({ features, probability }: Ranked<Author>): boolean =>
   probability >= leastProbabilityFor(features, Boolean(features.sources));
 
 /** Whether a name that is listed beside an author's is an author's too. */
 function isCoauthor(author: Ranked<Author>, { names, joint }: NameList): boolean {
   const { features, probability } = author;
-  if (features['credited with other'] && !features['credited with writing']) return false;
+  if (didOtherWork(author)) return false;
   if (joint === 'comma' && names.length === 2) return probability > 0.5;
   return Boolean(features.isPersonName && !features.isSiteName) || isLikely(author);
 }
@@ -203,7 +206,7 @@ function isCoauthor(author: Ranked<Author>, { names, joint }: NameList): boolean
 /** The likeliest name with those that are listed beside it, in the list's order. */
 export function chooseAuthors(candidates: readonly Author[]): Ranked<Author>[] {
   const ranked = rank(authorsModel, candidates);
-  const best = ranked.find(isLikely);
+  const best = ranked.find((author) => isLikely(author) && (author.features.sources || !didOtherWork(author)));
   if (!best) return [];
   const lists = [...best.lists].map((list) => {
     const members = new Map(

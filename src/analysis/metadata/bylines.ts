@@ -98,7 +98,11 @@ class BylineSearch {
       isMarked || isProfile || isJoined || credits === 'writing' || (isNear && credits) || this.declared.includes(text);
     if (!isOffered && !isNear) return;
     // A line of details may give the name after the date.
-    const detail = own?.rest ?? (isNear && /^[^·•|]*\d/.test(text) ? text.split(/[·•|]/).find((part) => /^\s*\p{Lu}\D+$/u.test(part)) : undefined);
+    const detail =
+      own?.rest ??
+      (isNear && /^[^·•|]*\d/.test(text)
+        ? text.split(/[·•|]/).find((part) => /^\s*\p{Lu}\D+$/u.test(part))
+        : undefined);
     const names = namesIn(detail ?? text).filter(
       (name) => isOffered || link !== NONE || isPersonName(name) || isGroupName(name),
     );

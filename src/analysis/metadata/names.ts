@@ -7,7 +7,7 @@ const BY = anyOf(`by von par por door przez`);
 /** Words that do so only at the start of a line. */
 const OPENING_BY = anyOf(`di de av af od од от`);
 const LABELS = anyOf(`
-  authors? author\\(s\\) writers? words text texte texto tekst story autor(?:in|en|a|es|e|zy)? auteure?s? redacción yazar
+  authors? author\\(s\\) contributors? thread_starter writers? words text texte texto tekst story autor(?:in|en|a|es|e|zy)? auteure?s? redacción yazar
   författare forfatter kirjoittaja szerző автор(?:ы|ка)? συντάκτης tác_giả penulis oleh about_the_authors? meet_the_authors?`);
 const LEAD = new RegExp(
   `^(?:(?:${LABELS})(?:\\s*[:：/]\\s*|\\s*$)|(?:${OPENING_BY})(?:\\s+|$)|(?:作者|著者|记者|記者|撰文|文|글)\\s*[:：/／|]\\s*)|(?:^|[\\s,|·•(])(?:${BY})(?:\\s*:\\s*|\\s+|$)`,

@@ -41,7 +41,7 @@ const MODIFIED =
   /modif|updat|revis|edit|review|aktualis|geändert|mis à jour|actualiz|atualiz|aggiorn|bijgewerkt|oppdater|uppdater|güncel|обновл|更新|수정/i;
 const PUBLISHED =
   /publi|pub_?date|post|creat|issued|written|asked|submit|start|release|veröffentl|erstellt|pubblic|geplaatst|yayın|опублик|发布|公開|配信|입력|등록/i;
-const OTHER_EVENT = /join|regist|since|expir|until|deadline|ends?\b|effective|access|retriev|born|©|copyright/i;
+const OTHER_EVENT = /join|regist|since|expir|until|deadline|ends?\b|effective|valid|access|retriev|born|©|copyright/i;
 const PROPERTIES = {
   datepublished: 'published',
   datecreated: 'created',

@@ -3,7 +3,7 @@ import weights from '../../../data/models/next-page.json' with { type: 'json' };
 import { resolveAddress } from '../../page/address.js';
 import type { Page } from '../../page/page.js';
 import type { NodeId } from '../../page/tree.js';
-import { perPage, rank, type Candidate, type Ranked } from '../choice.js';
+import { perPage, rank, type Candidate, type DraftFeatures, type Ranked } from '../choice.js';
 import { declaredOf } from '../metadata/declared.js';
 import { Model } from '../model.js';
 import { isSameList, pagedOf, stepBetween, type Paged } from './addresses.js';
@@ -22,10 +22,13 @@ export const nextPageModel = new Model('next-page', weights);
 /** Stands in for the address of a page that has none, so that its relative links can be compared. */
 const NO_ADDRESS = 'https://page.invalid/page';
 const LEAST_PROBABILITY = 0.4;
-/** The signs of a link, the most lasting first. */
+/** The features of a link, the most lasting first. */
 const LASTING = ['relatedAsNext', 'relatedInHead', 'says next', 'says older', 'named next', 'followsCurrent'];
 
 const LEADING_ON = ['relatedAsNext', 'relatedInHead', 'says next', 'says older', 'says more'];
+
+/** The features that mean less where other addresses have them too. */
+const RIVALLED = ['followsCurrent', 'says next', 'says more', 'singleArrow', 'doubleArrow', 'relatedAsNext', 'named next'];
 
 function lastingRank({ features }: PagerLink): number {
   const place = LASTING.findIndex((name) => features[name]);
@@ -73,45 +76,49 @@ function targetsOf(page: Page, own: URL): Target[] {
   return [...targets.values()];
 }
 
+/** Each feature of the links to one address, at its highest. */
+function featuresOf(links: readonly PagerLink[]): DraftFeatures {
+  const features: DraftFeatures = {};
+  for (const link of links)
+    for (const name in link.features) features[name] = Math.max(Number(features[name] ?? 0), Number(link.features[name]));
+  return features;
+}
+
+function isSameDocument({ url, paged }: Target, step: number | undefined, own: URL, features: DraftFeatures): boolean {
+  if (/comment/i.test(url.pathname + url.search) && !/comment/i.test(own.pathname)) return false;
+  // From `/chapter/3`, the way to `/chapter/4` leads to another document, unless the page calls it a page.
+  const isNumbered = paged.by === 'page' || pagedOf(own).by === undefined || features['says page'];
+  return Boolean(features.followsCurrent || (step === 1 && isNumbered));
+}
+
 export function nextPageCandidates(page: Page): NextPage[] {
   const own = ownAddressOf(page);
   const ownPaged = pagedOf(own);
-  const found = targetsOf(page, own);
-  const countsFromZero = found.some(
+  const { works, ogType } = declaredOf(page.tree);
+  const targets = targetsOf(page, own);
+  const countsFromZero = targets.some(
     ({ paged, links }) => paged.by === 'page' && links.some(({ number }) => number === paged.number! + 1),
   );
-  const targets = found.map((target) => ({
-    ...target,
-    step: stepBetween(ownPaged, target.paged, countsFromZero ? 0 : 1),
-  }));
-  const countOf = (name: string): number =>
-    targets.filter(({ links }) => links.some(({ features }) => features[name])).length;
-  const counts = [
-    'followsCurrent',
-    'says next',
-    'says more',
-    'singleArrow',
-    'doubleArrow',
-    'relatedAsNext',
-    'named next',
-  ].map((name) => [name, countOf(name)] as const);
-  const leastStep = targets.reduce((least, { step = 0 }) => (step > 0 ? Math.min(least, step) : least), Infinity);
-  
-  return targets.map(({ url, paged, step, links }) => {
-    const features: Record<string, number | boolean> = {};
-    for (const link of links)
-      for (const name in link.features)
-        features[name] = Math.max(Number(features[name] ?? 0), Number(link.features[name]));
+  const steps = targets.map(({ paged }) => stepBetween(ownPaged, paged, countsFromZero ? 0 : 1));
+  const leastStep = steps.reduce<number>((least, step = 0) => (step > 0 ? Math.min(least, step) : least), Infinity);
+  const looks = targets.map(({ links }) => featuresOf(links));
+  const counts = RIVALLED.map((name) => [name, looks.filter((features) => features[name]).length] as const);
+
+  return targets.map((target, place) => {
+    const { url, paged, links } = target;
+    const [features, step, isSame] = [looks[place]!, steps[place], isSameList(ownPaged, paged)];
+    const holdsShownNumber = links.some(({ number }) => number !== undefined && holdsNumber(url, number));
     for (const [name, count] of counts) features[`others ${name}`] = count - Number(features[name] ?? 0);
-    const isSame = isSameList(ownPaged, paged);
     Object.assign(features, {
       knowsAddress: isKnown(own),
+      onArticle: works.length > 0 || ogType === 'article',
       isSameList: isSame,
-      onArticle: declaredOf(page.tree).works.length > 0 || declaredOf(page.tree).ogType === 'article',
       isSibling: folderOf(url) === folderOf(own),
-      holdsShownNumber: links.some(({ number }) => number !== undefined && holdsNumber(url, number)),
+      [`by ${paged.by ?? 'nothing'}`]: true,
+      holdsShownNumber,
+      isNumberedNext: Boolean(features.followsCurrent && holdsShownNumber && paged.by),
+      leadsOnByNumber: paged.by !== undefined && paged.by !== 'bare' && LEADING_ON.some((name) => features[name]),
       isFirstOrSecond: isSame && !ownPaged.by && paged.number === 1,
-      [`by ${paged.by}`]: true,
       isOneAhead: step === 1,
       isLeastAhead: step === leastStep,
       isFurtherAhead: step !== undefined && step > leastStep,
@@ -119,15 +126,11 @@ export function nextPageCandidates(page: Page): NextPage[] {
       othersAhead: leastStep < Infinity && step !== leastStep,
       addedParameters: isSame ? paged.parameters.length - ownPaged.parameters.length : 0,
     });
-    features.isNumberedNext = Boolean(features.followsCurrent && features.holdsShownNumber && paged.by);
-    features.leadsOnByNumber = paged.by !== undefined && paged.by !== 'bare' && LEADING_ON.some((name) => features[name]);
     links.sort((a, b) => lastingRank(a) - lastingRank(b));
-    const isNumbered = step === 1 && (paged.by === 'page' || !ownPaged.by);
-    const isSameDocument = isNumbered || Boolean(features.followsCurrent) || (step === 1 && Boolean(features['says page']));
     return {
       address: resolveAddress(page, links[0]!.href),
       links: links.map(({ node }) => node),
-      isSameDocument: isSameDocument && !(/comment/i.test(url.pathname + url.search) && !/comment/i.test(own.pathname)),
+      isSameDocument: isSameDocument(target, step, own, features),
       features,
     };
   });

@@ -4,7 +4,7 @@ import { kindOf, type PageKind } from '../../analysis/kind.js';
 import { authorsOf } from '../../analysis/metadata/authors.js';
 import { languageOfPage } from '../../analysis/metadata/language.js';
 import { publishedOf } from '../../analysis/metadata/published.js';
-import { titleOf } from '../../analysis/metadata/title.js';
+import { titlesOf } from '../../analysis/metadata/title.js';
 import { nextPagesOf } from '../../analysis/paging/next-page.js';
 import type { Page } from '../../page/page.js';
 import { Tag } from '../../page/tags.js';
@@ -49,7 +49,7 @@ const LONGEST_PLACEHOLDER = 250;
 const MOUNT_POINT = /^(?:root|app|__next|__nuxt|___gatsby|app-root|svelte)$/;
 
 export function recordOf(page: Page, withProvenance = false): PageRecord {
-  const [title, authors, published] = [titleOf(page), authorsOf(page), publishedOf(page)];
+  const [title, authors, published] = [titlesOf(page)[0], authorsOf(page), publishedOf(page)];
   const next = nextPagesOf(page)[0];
   const record: PageRecord = {
     title: title?.text ?? null,
