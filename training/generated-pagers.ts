@@ -136,11 +136,15 @@ export function generatedPager(seed: number): GeneratedPager {
       15,
       `<div class="${pick('carousel', 'slider')}"><a class="next" href="/offers/summer">${pick('Next', '›')}</a></div>`,
     ),
-    maybe(isArticle ? 60 : 10,
+    maybe(
+      isArticle ? 60 : 10,
       `<nav class="${pick('post-navigation', '')}"><a href="${pick('/another-story', '/2024/04/another-story/')}" class="${maybe(40, 'next')}"  ${maybe(isArticle ? 50 : 0, 'rel="next"')}>${pick('Next post', 'Next article', 'Next: A walk along the quay', 'Nächster Beitrag')}</a></nav>`,
     ),
     maybe(15, `<p>Per page: <b>10</b> <a href="/list?limit=20">20</a> <a href="/list?limit=50">50</a></p>`),
-    maybe(15, `<a href="/brands/next-level">${pick('Next day delivery', '›', '»', 'Next steps', 'More', 'See more')}</a>`),
+    maybe(
+      15,
+      `<a href="/brands/next-level">${pick('Next day delivery', '›', '»', 'Next steps', 'More', 'See more')}</a>`,
+    ),
   ].join('');
   const head = current < last ? maybe(15, `<link rel="next" href="${addressOf(current + 1)}">`) : '';
   const origin = 'https://example.org';

@@ -94,7 +94,8 @@ describe('a source', () => {
   const product = (price) =>
     `<h1>Lamp</h1><script type="application/ld+json">{"@type": "Product", "name": "Lamp",
      "offers": {"@type": "Offer", "price": "${price}", "priceCurrency": "EUR"}}</script>`;
-  const story = (price) => `<h1>Lamp</h1><p>The brass lamp that stood in the window all winter now costs ${price} euros.`;
+  const story = (price) =>
+    `<h1>Lamp</h1><p>The brass lamp that stood in the window all winter now costs ${price} euros.`;
   const w4f = 'EXTRACTION_RULES\nhtml->tr[1].td[1].txt;\n';
   test.each([
     ['tables', (url) => ({ tables: url }), table, /^~ Lampe: Preis 30.5 → 20.5$/],

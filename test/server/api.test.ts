@@ -127,7 +127,11 @@ test('read gives a page as a record and as Markdown, and only a page that the se
   const { ask, get } = await startServer({ 'a.html': html, 'menu.html': '<form><input></form>' });
   expect(await get('/api/read?page=a.html')).toMatchObject({ title: 'Pears', _source: 'a.html' });
   expect((await ask('/api/read/markdown?page=a.html')).text).toMatch(/^---\ntitle: "Pears"\n[^]*\n# Pears\n/);
-  for (const [page, status] of [['menu.html', 422], ['../a.html', 403], [site.url(), 403]])
+  for (const [page, status] of [
+    ['menu.html', 422],
+    ['../a.html', 403],
+    [site.url(), 403],
+  ])
     expect((await ask(`/api/read?page=${encodeURIComponent(page)}`)).status, page).toBe(status);
 });
 

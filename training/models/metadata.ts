@@ -35,7 +35,14 @@ const EMBEDDED =
   /<script[^>]*ld\+json[^]*?<\/script>|<meta\s[^>]*\b(?:name|property|itemprop)=[^>]*>|\s(?:itemprop|itemtype|itemscope|typeof|property)(?:="[^"]*")?(?=[\s>])/gi;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}_])+/gu;
-const PARAMETERS = { num_iterations: 200, learning_rate: 0.07, num_leaves: 12, min_data_in_leaf: 30, feature_fraction: 0.4, lambda_l2: 5 };
+const PARAMETERS = {
+  num_iterations: 200,
+  learning_rate: 0.07,
+  num_leaves: 12,
+  min_data_in_leaf: 30,
+  feature_fraction: 0.4,
+  lambda_l2: 5,
+};
 
 const MONOTONE = Object.fromEntries([
   ...[

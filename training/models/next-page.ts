@@ -37,7 +37,9 @@ const MONOTONE = Object.fromEntries([
     'followsCurrent',
     'isOneAhead',
     'isLeastAhead',
-    'in pager', 'leadsOnByNumber', 'isNumberedNext',
+    'in pager',
+    'leadsOnByNumber',
+    'isNumberedNext',
     'holdsShownNumber',
     'countingNumbers',
     'followsNumber',
@@ -45,19 +47,15 @@ const MONOTONE = Object.fromEntries([
     'singleArrow',
     'doubleArrow',
   ].map((name) => [name, 1]),
-  ...[
-    'says previous',
-    'says last',
-    'says item',
-    'isBehind',
-    'isFurtherAhead',
-    'in otherControl',
-    'in neighbour',
-  ].map((name) => [name, -1]),
+  ...['says previous', 'says last', 'says item', 'isBehind', 'isFurtherAhead', 'in otherControl', 'in neighbour'].map(
+    (name) => [name, -1],
+  ),
 ]) as Record<string, 1 | -1>;
 
-const plain = (address: string, base?: string): string => (URL.parse(address, base)?.href ?? address).replace(/#.*/, '');
-const isNext = ({ next, base }: Case, { address }: NextPage): boolean => next.some((each) => plain(each) === plain(address, base));
+const plain = (address: string, base?: string): string =>
+  (URL.parse(address, base)?.href ?? address).replace(/#.*/, '');
+const isNext = ({ next, base }: Case, { address }: NextPage): boolean =>
+  next.some((each) => plain(each) === plain(address, base));
 
 const labelled = casesOf<{ url: string; page: string; next: string[] }>('paging').flatMap(
   ({ url, page, next }): Case[] => {
@@ -65,8 +63,16 @@ const labelled = casesOf<{ url: string; page: string; next: string[] }>('paging'
     const bare = Buffer.from(html.toString('latin1').replace(SIGNS, ''), 'latin1');
     return [
       { group: 'paging', site: url, next, weight: 3, candidates: nextPageCandidates(parsePage(html, { url })) },
-      { group: 'paging, no address', site: url, next, base: url, weight: 1, candidates: nextPageCandidates(parsePage(html)) },
-    { group: 'paging, no classes or rel',
+      {
+        group: 'paging, no address',
+        site: url,
+        next,
+        base: url,
+        weight: 1,
+        candidates: nextPageCandidates(parsePage(html)),
+      },
+      {
+        group: 'paging, no classes or rel',
         site: url,
         next,
         weight: 1,

@@ -190,7 +190,8 @@ class AuthorSearch {
 export const authorCandidates = (page: Page): Author[] => new AuthorSearch(page).candidates();
 
 /** Such as a reviewer or a photographer. */
-const didOtherWork = ({ features }: Author): boolean => Boolean(features['credited with other'] && !features['credited with writing']);
+const didOtherWork = ({ features }: Author): boolean =>
+  Boolean(features['credited with other'] && !features['credited with writing']);
 
 const isLikely = ({ features, probability }: Ranked<Author>): boolean =>
   probability >= leastProbabilityFor(features, Boolean(features.sources));

@@ -54,13 +54,15 @@ export function declaredTitlesOf(tree: Tree): DeclaredTitle[] {
   const { metaTags, entities, works } = declaredOf(tree);
   const titles: DeclaredTitle[] = [];
   const add = (source: TitleSource, text: string | undefined, node: NodeId): void => {
-    if (text && text.length <= LONGEST_DECLARED && !titles.some((title) => title.source === source)) titles.push({ source, text, node });
+    if (text && text.length <= LONGEST_DECLARED && !titles.some((title) => title.source === source))
+      titles.push({ source, text, node });
   };
   const element = titleElementOf(tree);
   if (element !== NONE && tree.end[element]! > element + 1) add('title', collapse(tree.data(element + 1)), element);
   for (const { content, node } of tree.kind === 'pdf' ? (metaTags.get('title') ?? []) : [])
     if (!FILE_NAME.test(content)) add('title', content, node);
-  for (const [name, source] of TITLE_TAGS) for (const { content, node } of metaTags.get(name) ?? []) add(source, content, node);
+  for (const [name, source] of TITLE_TAGS)
+    for (const { content, node } of metaTags.get(name) ?? []) add(source, content, node);
   const [work] = works;
   const subject = entities.find(({ types }) => types.includes('Product') || types.includes('ProductGroup')) ?? work;
   if (work) add('headline', propertyTexts(work, 'headline')[0], work.node);
@@ -70,7 +72,8 @@ export function declaredTitlesOf(tree: Tree): DeclaredTitle[] {
 
 function isLikeSiteName(text: string, siteKeys: readonly string[]): boolean {
   const key = squeezed(text);
-  const isLike = (name: string): boolean => name.startsWith(key) || (key.includes(name) && key.length <= name.length + LONGEST_ADDITION);
+  const isLike = (name: string): boolean =>
+    name.startsWith(key) || (key.includes(name) && key.length <= name.length + LONGEST_ADDITION);
   return key.length > 1 && siteKeys.some(isLike);
 }
 

@@ -27,8 +27,6 @@ interface Draft {
   readonly features: DraftFeatures;
 }
 
-
-
 export const titleModel = new Model('title', weights);
 
 const ANCHOR_MARK = /^[¶#§🔗\u200b\ue000-\uf8ff]+$/u;
@@ -214,8 +212,6 @@ export const titleCandidates = (page: Page): Title[] => new TitleSearch(page).ca
 
 /** The candidates for the page's title, the likeliest first. */
 export const titlesOf = perPage((page): Ranked<Title>[] => rank(titleModel, titleCandidates(page)));
-
-
 
 /** The line at which the page's own text starts, by the likeliest title that is shown, or `NONE`. */
 export function titleLineOf(page: Page): number {

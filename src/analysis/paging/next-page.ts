@@ -28,7 +28,15 @@ const LASTING = ['relatedAsNext', 'relatedInHead', 'says next', 'says older', 'n
 const LEADING_ON = ['relatedAsNext', 'relatedInHead', 'says next', 'says older', 'says more'];
 
 /** The features that mean less where other addresses have them too. */
-const RIVALLED = ['followsCurrent', 'says next', 'says more', 'singleArrow', 'doubleArrow', 'relatedAsNext', 'named next'];
+const RIVALLED = [
+  'followsCurrent',
+  'says next',
+  'says more',
+  'singleArrow',
+  'doubleArrow',
+  'relatedAsNext',
+  'named next',
+];
 
 function lastingRank({ features }: PagerLink): number {
   const place = LASTING.findIndex((name) => features[name]);
@@ -80,7 +88,8 @@ function targetsOf(page: Page, own: URL): Target[] {
 function featuresOf(links: readonly PagerLink[]): DraftFeatures {
   const features: DraftFeatures = {};
   for (const link of links)
-    for (const name in link.features) features[name] = Math.max(Number(features[name] ?? 0), Number(link.features[name]));
+    for (const name in link.features)
+      features[name] = Math.max(Number(features[name] ?? 0), Number(link.features[name]));
   return features;
 }
 
