@@ -12,6 +12,7 @@ export type { LearnedWrapper, LearnOptions } from './commands/learn.js';
 export type { LoginOptions } from './commands/login.js';
 export type { QueryInput, QueryOptions, QueryResult } from './commands/query.js';
 export type { ReadOptions } from './commands/read.js';
+export type { RecordedWrapper, RecordOptions } from './commands/record.js';
 export type { Repair, RepairOptions } from './commands/repair.js';
 export type { SaveOptions } from './commands/save.js';
 export type { SchemaOptions } from './commands/schema.js';
@@ -59,6 +60,7 @@ export const loadPage = lazily(async () => (await import('./engine/samples.js'))
 export const login = lazily(async () => (await import('./commands/login.js')).login);
 export const query = lazily(async () => (await import('./commands/query.js')).query);
 export const read = lazily(async () => (await import('./commands/read.js')).read);
+export const record = lazily(async () => (await import('./commands/record.js')).record);
 export const repair = lazily(async () => (await import('./commands/repair.js')).repair);
 export const run = lazily(async () => (await import('./commands/run.js')).run);
 export const save = lazily(async () => (await import('./commands/save.js')).save);

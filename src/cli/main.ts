@@ -8,6 +8,7 @@ const COMMANDS: Readonly<Record<string, string>> = {
   read: "give a page's or a site's content as Markdown, with title, authors and date",
   learn: 'write a wrapper from a few example values',
   auto: "find a page's main list, with no examples",
+  record: 'write a wrapper from what you do in a browser',
   tables: 'read every data table in HTML, aligned text or PDF',
   harvest: 'fill a schema from sites never seen before',
   run: 'extract records with a wrapper',

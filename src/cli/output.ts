@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FORMATS, formatOf, outputOf, type Target } from '../formats/target.js';
 import { writeRecords, writeTables, writeText } from '../formats/write.js';
-import type { RecordStream } from '../records/record.js';
+import type { RecordStream, RecordTable } from '../records/record.js';
 import { withoutPassword } from '../store/database.js';
 import { counted } from '../syntax/counted.js';
 import { isLocale } from '../values/locale.js';
@@ -19,6 +19,8 @@ export interface ValueFlags {
   readonly provenance?: boolean;
   readonly locale?: string;
 }
+
+const PREVIEW_LENGTH = 8;
 
 export function addOutputOptions(command: Command): Command {
   return command
@@ -69,6 +71,14 @@ export async function emitText(
   flags: Pick<OutputFlags, 'output' | 'verdict'>,
 ): Promise<void> {
   await exitingOnSignals(flags, () => writeText(typeof pieces === 'string' ? [pieces] : pieces, flags, terminal));
+}
+
+/** Shows the first records of a new wrapper among the messages. */
+export async function preview({ columns, records }: RecordTable): Promise<void> {
+  if (terminal.quiet) return;
+  const shown = records.slice(0, PREVIEW_LENGTH);
+  await writeRecords({ columns, records: shown }, { format: 'table', stdout: process.stderr }, terminal);
+  if (records.length > shown.length) terminal.inform(`… and ${records.length - shown.length} more records`);
 }
 
 async function concluding(flags: OutputFlags, write: () => Promise<number>): Promise<number> {

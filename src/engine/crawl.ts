@@ -12,7 +12,7 @@ import { endsRange, type InputContext, type Start } from '../fetch/inputs.js';
 import { isWebAddress, needsRendering, shownAddress, type Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/page-report.js';
 import type { Problem } from '../syntax/problem.js';
-import { EmptyPages } from './empty-pages.js';
+import { areOfOneList, EmptyPages } from './empty-pages.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
 import { Copies, isNotThere, Site } from './site.js';
@@ -160,10 +160,16 @@ export class Crawl {
     const arrival = kept ? { visit: kept, steps: stepsFrom(step, kept, this.options) } : await this.take(step);
     if (!arrival) return undefined;
     if (!kept) this.nestedResults.put(step.key, arrival.visit);
+    const { problem, referrer, digest } = arrival.visit;
+    if (digest !== undefined && digest === this.origins.get(from)!.visit.digest && areOfOneList(step.parent!, step)) {
+      this.nested.delete(step);
+      return void this.stats.skip('repeated');
+    }
     if (!kept) this.count(step, arrival);
-    const { problem, referrer } = arrival.visit;
-    const emptiness = problem ? undefined : this.emptyPages.amongDetails(step, arrival.visit);
-    if (emptiness) this.reject(step, emptiness);
+    const gaps = step.isCompared
+      ? this.emptyPages.amongLists(step, arrival.visit)
+      : this.emptyPages.amongDetails(step, arrival.visit);
+    for (const gap of gaps) this.reject(gap.step, gap.problem);
     const hasFailed = problem ? problem.code !== 'off-site' : this.rejected.has(step.key);
     if (hasFailed) this.holesLeft++;
     this.lacksSharedPage ||= hasFailed && isShared;
@@ -182,7 +188,7 @@ export class Crawl {
       // A sitemap says nothing of a page's depth.
       if (step !== first || !site || this.isCut || this.options.maxDepth !== undefined) continue;
       const listed = (await site.listed(this.options.site!.context)).map((target) =>
-        linkStep({ ...target, params: first.target.params }, ROOT, first),
+        linkStep({ ...target, params: first.target.params }, ROOT, first, this.options),
       );
       this.roots.append(listed.filter((each) => !this.isDone(each) && !this.waitingKeys.has(each.key)));
     }
@@ -229,7 +235,7 @@ export class Crawl {
     }
     if (isRepeated) return void this.stats.skip('repeated');
     this.count(step, arrival);
-    for (const gap of this.emptyPages.amongRoots(step, arrival.visit)) this.reject(gap.step, gap.problem);
+    for (const gap of this.emptyPages.amongLists(step, arrival.visit)) this.reject(gap.step, gap.problem);
     const rootsBefore = this.roots.size;
     this.expectLinks(arrival);
     this.emptyInARow = isEmpty && rootsBefore === 0 ? this.emptyInARow + 1 : 0;

@@ -15,7 +15,7 @@ interface Seen {
   readonly step: CrawlStep;
   readonly count: number;
   readonly size?: number;
-  /** Its links to further roots. */
+  /** Its links to further pages of its kind. */
   readonly links: number;
 }
 
@@ -37,11 +37,13 @@ export class EmptyPages {
   /** For each nested pattern, the smallest page on which it found something. */
   private readonly smallest = new Map<string, number>();
 
-  /** Takes the roots in order. Gives the empty pages that this one shows to lie in the middle of a list. */
-  amongRoots(step: CrawlStep, { count, size, extractions }: Visit): Gap[] {
+  /** Takes the pages that hold records, in order. Gives the empty pages that this one shows to lie in the middle of a list. */
+  amongLists(step: CrawlStep, { count, size, extractions }: Visit): Gap[] {
     if (extractions.length === 0) return [];
     const links = new Set(
-      extractions.flatMap(({ links }) => links.flatMap((link) => (link.pattern === ROOT ? link.request.url : []))),
+      extractions.flatMap(({ links }) =>
+        links.flatMap((link) => (link.pattern === step.pattern ? link.request.url : [])),
+      ),
     );
     const seen = { step, count: count ?? 1, size, links: links.size };
     const previous = this.empty.at(-1) ?? this.full;
@@ -59,14 +61,15 @@ export class EmptyPages {
   }
 
   /** A nested page on which nothing is found, and which is far smaller than those on which something was. */
-  amongDetails(step: CrawlStep, { size, extractions: [extraction] }: Visit): Problem | undefined {
-    if (size === undefined || !extraction?.outcomes.length) return undefined;
+  amongDetails(step: CrawlStep, { size, extractions: [extraction] }: Visit): Gap[] {
+    if (size === undefined || !extraction?.outcomes.length) return [];
     const smallest = this.smallest.get(step.pattern);
     if (extraction.outcomes.some(({ matches }) => matches > 0)) {
-      return void this.smallest.set(step.pattern, Math.min(size, smallest ?? size));
+      this.smallest.set(step.pattern, Math.min(size, smallest ?? size));
+      return [];
     }
     const cause = 'nothing was found on this page, which is far smaller than others of its kind';
-    return size < SHRUNK_DETAILS * (smallest ?? 0) ? gapAt(step, cause).problem : undefined;
+    return size < SHRUNK_DETAILS * (smallest ?? 0) ? [gapAt(step, cause)] : [];
   }
 
   /** The empty pages at which lists ended right after a full page. Some sites do that, so it proves nothing. */
@@ -93,10 +96,21 @@ export class EmptyPages {
   }
 }
 
-function continues({ step: previous, links }: Seen, { target, linkedFrom }: CrawlStep): boolean {
-  if (linkedFrom === previous.page && links <= PREVIOUS_AND_NEXT) return true;
+function continues({ step: previous, links }: Seen, step: CrawlStep): boolean {
+  // A nested page's few links may as well lead to its subdepartments.
+  const isNext = step.pattern === ROOT && step.linkedFrom === previous.page && links <= PREVIOUS_AND_NEXT;
+  return isNext || areOfOneList(previous, step);
+}
+
+/** Whether the addresses of two pages differ only in a page number. */
+export function areOfOneList(previous: CrawlStep, { target, pattern }: CrawlStep): boolean {
   const [earlier, later] = [previous.target.source, target.source].map(listAddressOf);
-  return later!.isNumbered && earlier!.list === later!.list && previous.target.params === target.params;
+  return (
+    later!.isNumbered &&
+    earlier!.list === later!.list &&
+    previous.pattern === pattern &&
+    previous.target.params === target.params
+  );
 }
 
 function gapAt(step: CrawlStep, cause: string, remedy = REMEDY): Gap {

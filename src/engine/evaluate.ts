@@ -75,7 +75,7 @@ export async function evaluatePages(
   const plain = xml ? await Promise.all(pages.map((page) => evaluate(page))) : extractions;
   const content = plain.flatMap((extraction) => [
     ...extractor.ownRecords(extraction, () => {}).map(valuesOf),
-    ...extraction.links.filter((link) => link.pattern !== ROOT),
+    ...extraction.links.filter((link) => link.pattern !== ROOT && link.pattern !== pattern),
   ]);
   // Pages that only lead on are told apart by their text. So are those of which a query takes only the heading.
   const needsText = content.length === 0 || !isWrapper(extractor);

@@ -32,6 +32,7 @@ export function contentDigest(content: readonly unknown[], pages: readonly Page[
 
 /** An address less its page number, which the first page of a list often lacks. */
 export function listAddressOf(address: string): { readonly list: string; readonly isNumbered: boolean } {
-  const rest = address.replace(PAGE_NUMBER, '');
-  return { list: rest.replace(/[?&/_-]+/g, ' ').trim(), isNumbered: rest !== address };
+  const untracked = address.replace(PARAMETER, (parameter) => (TRACKING.test(parameter) ? '' : parameter));
+  const rest = untracked.replace(PAGE_NUMBER, '');
+  return { list: rest.replace(/[?&/_-]+/g, ' ').trim(), isNumbered: rest !== untracked };
 }

@@ -111,6 +111,7 @@ export class Run {
       ...options,
       // One request at a time means in order too, for sites that remember the last one.
       width: concurrency === 1 ? 1 : ahead,
+      listPatterns: extractor.listPatterns,
       paginates: extractor.follows.roots,
       endsAtEmptyPage: isWrapper(extractor),
       mayEndEarly: state.known?.hasGaps === false && !site,

@@ -33,7 +33,7 @@ export interface CrawlStep extends Unit {
   readonly trail: Trail;
   /** The links between the start and this page. Those to detail pages do not count. */
   readonly depth: number;
-  /** For a root: the `page` that links to it. */
+  /** The `page` that links to it. */
   readonly linkedFrom?: string;
   /** The page that it nests under. A root has none. */
   readonly parent?: CrawlStep;
@@ -46,6 +46,7 @@ export interface CrawlStep extends Unit {
 export interface LinkRules {
   readonly maxDepth?: number;
   readonly hosts?: readonly string[];
+  readonly listPatterns?: ReadonlySet<string>;
 }
 
 export function pageNameOf({ request, params }: Pick<Target, 'request' | 'params'>): string {
@@ -67,14 +68,14 @@ export function stepsFrom(from: CrawlStep, { extractions, referrer }: Visit, rul
     if (site && link.pattern === ROOT && !site.admits(link.request.url)) continue;
     const linked = linkTarget(link.request, from.target, referrer);
     const target = referrer ? linked : fromSavedPage(linked, from, rules);
-    const step = linkStep(target ?? linked, link.pattern, from);
+    const step = linkStep(target ?? linked, link.pattern, from, rules);
     const barred = !target ? 'not-saved' : step.depth > (rules.maxDepth ?? Infinity) ? 'too-deep' : undefined;
     steps.set(link, { ...step, barred: step.barred ?? barred });
   }
   return steps;
 }
 
-export function linkStep(target: Target, pattern: string, from: CrawlStep): CrawlStep {
+export function linkStep(target: Target, pattern: string, from: CrawlStep, rules: LinkRules): CrawlStep {
   const page = pageNameOf(target);
   const { trail, depth } = from;
   if (pattern === ROOT)
@@ -84,7 +85,14 @@ export function linkStep(target: Target, pattern: string, from: CrawlStep): Craw
     isRecursive ||= above.pattern === pattern;
     isLoop ||= above.page === page;
   }
-  const nesting = { parent: from, isRecursive, depth: isRecursive ? depth + 1 : depth };
+  const isCompared = rules.listPatterns?.has(pattern) || undefined;
+  const nesting = {
+    isCompared,
+    linkedFrom: from.page,
+    parent: from,
+    isRecursive,
+    depth: isRecursive ? depth + 1 : depth,
+  };
   return { target, pattern, page, key: `${page} ${pattern}`, trail, ...nesting, barred: isLoop ? 'loop' : undefined };
 }
 

@@ -92,6 +92,8 @@ export interface Extractor {
   readonly browser?: Value;
   /** Whether a page can lead to further roots, and to nested pages. With `site`, the roots are a whole site's pages. */
   readonly follows: { readonly roots: boolean; readonly nested: boolean; readonly site?: SiteFilter };
+  /** The nested patterns whose pages hold records or lead to them, as those of a department or of search results do. */
+  readonly listPatterns?: ReadonlySet<string>;
   /** Whether its work is bounded by walking every subtree of the page. */
   readonly onlyWalks?: boolean;
   /** Whether it keeps to the time limit by itself. */

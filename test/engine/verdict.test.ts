@@ -311,6 +311,27 @@ test.each(['utm_id', 'visit'])('a last page that repeats with a changing %s ends
   expect([(await collect(records)).length, links.length]).toEqual([20, 20]);
 });
 
+test('the pages of a department are checked as those of a list, and an empty department is none of them', async () => {
+  let visits = 0;
+  const site = await startSite(({ path, query: { page = '1' } }) => {
+    if (path === '/') return '<a class=part href=/lamps>Lamps</a><a class=part href=/rugs>Rugs</a>';
+    const next = `<a rel=next href="/lamps?page=${Number(page) + 1}&utm_id=${++visits}">Next</a>`;
+    return path === '/rugs' ? html('Rugs', 'None today') : list(Math.min(page, 3), page === '2' ? [] : undefined, next);
+  });
+  const wrapper = compile(`@record item\n@hide link, part, next
+    link(S,X) <- document(_,S), subelem(S,css(".part"),X).
+    part(S,X) <- link(_,S), getDocument(S,X).
+    item(S,X) <- part(_,S), subelem(S,css("tbody tr"),X).
+    name(S,X) <- item(_,S), subelem(S,css(".name"),X).
+    next(S,X) <- part(_,S), subelem(S,css("[rel=next]"),X).
+    part(S,X) <- next(_,S), getDocument(S,X).`);
+  const stream = await run(wrapper, site.url(), { resume: false, maxPages: 20, reporter: { fail() {} } });
+  expect([(await collect(stream.records)).length, failuresOf(stream)]).toEqual([
+    10,
+    ['empty-page /lamps?page=2&utm_id=1'],
+  ]);
+});
+
 test('pages that differ only in the queries of their links are not taken for one', async () => {
   const site = await startSite(({ path, query: { page } }) => {
     if (path !== '/shop') return detail(1);

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { isWebAddress } from '../../fetch/target.js';
-import { writeRecords } from '../../formats/write.js';
 import { readExamples, type ExampleFields, type PageExample } from '../../learn/examples-file.js';
-import { learn, type LearnedWrapper } from '../../commands/learn.js';
+import { learn } from '../../commands/learn.js';
 import { quote, UsageError } from '../../syntax/problem.js';
 import { addToGroup } from '../../values/groups.js';
-import { emitText, localeOption } from '../output.js';
+import { emitText, localeOption, preview } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 
@@ -17,7 +16,6 @@ interface LearnFlags extends PageFlags {
   readonly locale?: string;
 }
 
-const PREVIEW_LENGTH = 8;
 const EXAMPLES = `
 Examples:
   wrapsmith learn examples/shop/page-1.html name='Brass context lamp' price='$49.90' -o shop.elog
@@ -42,7 +40,7 @@ export function define(command: Command): void {
     const examples = await examplesOf(first, words, flags);
     const wrapper = await learn(examples, { ...pageOptionsOf(flags), output, also, list, locale });
     if (output === undefined) await emitText(wrapper.elog, {});
-    if (!terminal.quiet) await preview(wrapper);
+    await preview(wrapper);
     if (output !== undefined) terminal.inform(`Saved ${output}. Run it with: wrapsmith run ${output} [PAGE...]`);
   });
 }
@@ -81,10 +79,4 @@ function exampleOf(page: string, words: readonly string[], { list }: LearnFlags)
     page,
     values: recordOf((values) => (values.length > 1 ? values.filter((value) => value !== null) : values[0]!)),
   };
-}
-
-async function preview({ columns, records }: LearnedWrapper): Promise<void> {
-  const shown = records.slice(0, PREVIEW_LENGTH);
-  await writeRecords({ columns, records: shown }, { format: 'table', stdout: process.stderr }, terminal);
-  if (records.length > shown.length) terminal.inform(`… and ${records.length - shown.length} more records`);
 }

@@ -70,6 +70,7 @@ export class ElogExtractor implements WrapperExtractor {
   readonly browser: Value | undefined;
   readonly fingerprint: Value | undefined;
   readonly follows: WrapperExtractor['follows'];
+  readonly listPatterns: ReadonlySet<string>;
   readonly onlyWalks: boolean;
   private readonly strata: readonly Stratum[];
   /** The patterns whose instances give values. */
@@ -93,6 +94,7 @@ export class ElogExtractor implements WrapperExtractor {
     this.shape = shapeOf(program, patterns);
     this.toRead = new Set([...this.shape.valued, ...patterns.all.filter(({ isThread }) => isThread)]);
     this.columns = this.shape.columns;
+    this.listPatterns = this.shape.recordPages;
     this.key = this.shape.key;
     this.request = startRequestOf(program, context);
     this.browser = directivesOf(program, 'browser')[0]?.value;

@@ -80,6 +80,12 @@ export interface IndexPlan {
   readonly entries?: { readonly routes: readonly Route[]; readonly fields: readonly FieldPlan[] };
 }
 
+/** A link to follow or, with `values`, a form to send, on the way from the start page to the records. */
+export interface ApproachPlan {
+  readonly route: Route;
+  readonly values?: Readonly<Record<string, string>>;
+}
+
 export interface NextPagePlan {
   readonly route: Route;
   /** Unless it is followed, it is written as a comment. */
@@ -103,6 +109,9 @@ export interface Plan {
   readonly subdepartments?: IndexPlan;
   /** Where the start page is one department itself: the links to the others. */
   readonly otherDepartments?: readonly Route[];
+  readonly approach?: readonly ApproachPlan[];
+  /** Each parameter with its default. */
+  readonly params?: Readonly<Record<string, string>>;
   /** The address to start from when no page is given. */
   readonly start?: string;
   /** Whether pages are loaded in a browser, or the steps to take there. */

@@ -3,7 +3,17 @@ import { DOCUMENT } from '../../extract/elog/syntax/ast.js';
 import { ELOG_VERSION } from '../../extract/elog/syntax/directives.js';
 import { escapeRegex } from '../../syntax/regex.js';
 import { writeString } from '../../syntax/scanner.js';
-import type { DetailPlan, FieldPlan, IndexPlan, NextPagePlan, Plan, Route, Selection, Stage } from './plan.js';
+import type {
+  ApproachPlan,
+  DetailPlan,
+  FieldPlan,
+  IndexPlan,
+  NextPagePlan,
+  Plan,
+  Route,
+  Selection,
+  Stage,
+} from './plan.js';
 
 const LINE_WIDTH = 110;
 
@@ -190,6 +200,24 @@ function printIndex(
   ];
 }
 
+/** The rules that lead from the start page to `destination`. */
+function printApproach(
+  steps: readonly ApproachPlan[],
+  destination: string,
+  names: PatternNames,
+  start?: string,
+): string[][] {
+  let from = DOCUMENT;
+  return steps.map(({ route, values }, index) => {
+    const source = names.claim(values ? 'form' : 'link');
+    const page = index === steps.length - 1 ? destination : names.claim(`after_${source}`);
+    const rules = printOneLink(source, from, [route], names, index === 0 ? start : undefined);
+    const sending = `${page}(S, X) <- ${source}(_, S), submit(S, ${JSON.stringify(values)}, X).`;
+    from = page;
+    return [`@hide ${source}, ${page}`, ...rules, values ? sending : loading(page, source)];
+  });
+}
+
 function printNextPage(next: NextPagePlan | undefined, page: string, names: PatternNames): string[] {
   if (!next) return [];
   const { route, follow } = next;
@@ -205,21 +233,37 @@ function printNextPage(next: NextPagePlan | undefined, page: string, names: Patt
 }
 
 export function printPlan(plan: Plan): string {
-  const { fields, shared = [], detail, departments, subdepartments, otherDepartments } = plan;
+  const {
+    fields,
+    shared = [],
+    approach = [],
+    params = {},
+    detail,
+    departments,
+    subdepartments,
+    otherDepartments,
+  } = plan;
   const names = new PatternNames();
   const patterns = new Map([...fields, ...shared].map(({ name }) => [name, names.claim(name)]));
   const isList = plan.records.length > 0;
+  const page = departments
+    ? names.claim('department_page')
+    : approach.length > 0
+      ? names.claim('results_page')
+      : DOCUMENT;
   const record = isList ? names.claim('item') : DOCUMENT;
-  const page = departments ? names.claim('department_page') : DOCUMENT;
+  const holder = isList ? record : page;
   // The first rule that is written names the start page.
   const starts = [plan.start];
   const paragraphs = [
     [
       comment(plan.title),
       `@version ${ELOG_VERSION}`,
+      ...Object.entries(params).map(([name, value]) => `@param ${name} ${writeString(value)}`),
       ...(plan.browser ? [`@browser ${JSON.stringify(plan.browser === true ? [] : plan.browser)}`] : []),
       ...(!isList && (detail || fields.some((field) => field.fields)) ? [`@record ${DOCUMENT}`] : []),
     ],
+    ...(approach.length > 0 ? printApproach(approach, page, names, starts.pop()) : []),
     departments ? printIndex(departments, ['department', DOCUMENT, page], names, starts.pop()) : [],
     subdepartments ? printIndex(subdepartments, ['subdepartment', page, page], names) : [],
     isList
@@ -229,8 +273,8 @@ export function printPlan(plan: Plan): string {
           ...printRoutes(record, page, plan.records, names, { start: starts.pop() }),
         ]
       : [],
-    ...fields.map((field) => printField(field, patterns.get(field.name)!, record, names, starts.pop())),
-    ...(detail ? printDetail(detail, record, names, starts.pop()) : []),
+    ...fields.map((field) => printField(field, patterns.get(field.name)!, holder, names, starts.pop())),
+    ...(detail ? printDetail(detail, holder, names, starts.pop()) : []),
     ...shared.map((field) => printField(field, patterns.get(field.name)!, page, names)),
     printNextPage(plan.nextPage, page, names),
     printNextPage(departments?.nextPage, DOCUMENT, names),
