@@ -64,7 +64,8 @@ function listParts({ patterns, shape }: ElogExtractor): Part[] {
       }
       const leadsTo = links.find((rule) => rule.parent.pattern.text === pattern.name)?.head.pattern.text;
       const isValued = shape.valued.has(pattern) || (pattern.hidden && leadsTo !== undefined);
-      const leadsOn = (leadsTo === document.name || leadsTo === page.name) && pattern.options.count !== 'many';
+      const leadsOn =
+        (leadsTo === document.name || (leadsTo === page.name && holder === page)) && pattern.options.count !== 'many';
       const kind = pattern.hidden && leadsOn ? 'next' : isValued ? 'field' : 'group';
       const { type } = pattern.options;
       const isAddress = type === 'url' || type === 'file' || (pattern.hidden && leadsTo !== undefined);
@@ -101,6 +102,13 @@ function factsUnder(holder: Instance, pattern: Pattern): Fact[] {
   return applyChoices(facts, ({ rule }) => ({ pattern, rule }));
 }
 
+/** Whether a part is, holds or stands beside a link from a linked page to others of its kind that are not its next. */
+function leadsToParts(part: Part, parts: readonly Part[]): boolean {
+  const { pattern, holder, page } = part;
+  const links = parts.filter((link) => link.kind === 'field' && page.id > 0 && link.pattern.children.has(page));
+  return links.some((link) => link === part || (link.holder !== page && [pattern, holder].includes(link.holder)));
+}
+
 /** The findings of each of these parts, which all stand on one kind of page. */
 export function findingsOn(
   extractor: ElogExtractor,
@@ -118,5 +126,12 @@ export function findingsOn(
         .map(({ instance }) => findOf(instance.region, part))
         .filter(({ value }) => value !== '' || part.kind === 'group'),
     }));
-  return new Map(parts.map((part) => [part, findingsOf(part)]));
+  // A department has either parts or records, and is not faulted for lacking the other.
+  const all = new Map(parts.map((part) => [part, findingsOf(part)]));
+  const findNothing = (some: readonly Part[]): boolean =>
+    some.every((part) => all.get(part)!.every(({ finds }) => finds.length === 0));
+  const toParts = parts.filter((part) => leadsToParts(part, parts));
+  const others = parts.filter((part) => !toParts.includes(part) && part.kind !== 'next');
+  for (const part of findNothing(toParts) ? toParts : findNothing(others) ? others : []) all.set(part, []);
+  return all;
 }

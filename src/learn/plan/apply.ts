@@ -1,5 +1,6 @@
 // Tries routes on a page. Learning weighs thousands, which share most of their work, so this remembers what each
 // selector found. The winner is then run by the Elog engine itself.
+import { isActionLink } from '../../analysis/action-links.js';
 import { compileCss } from '../../page/css.js';
 import { textOfRun } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
@@ -62,6 +63,7 @@ function select(region: PageRegion, stage: Selection): NodeId[] {
     view.letters.slice(view.start(region.first), view.start(node)).includes(lettersOf(words));
   if (stage.unless && selectIn(region, stage.unless).length > 0) return [];
   let nodes = selectIn(region, stage.css);
+  if (stage.isHarmless) nodes = nodes.filter((node) => !isActionLink(view.tree, node));
   if (stage.content) {
     const end = view.tree.end[region.last]!;
     nodes = nodes.flatMap((node) => between(textChildren(view, node), region.first, end)).sort((a, b) => a - b);

@@ -18,6 +18,8 @@ export interface Selection {
   /** Words that stand somewhere before the node in the region, and words that must not. */
   readonly since?: string;
   readonly until?: string;
+  /** Leaves out the links that look like actions. */
+  readonly isHarmless?: boolean;
   /** A selector that must match nothing in the region. */
   readonly unless?: string;
   /** Keeps one of the matches: from 1, or -1 for the last. */

@@ -57,7 +57,11 @@ function selectionAtoms({ css, content, label, text, followedBy, since, until }:
 function atomsOf(stage: Stage): string[] {
   switch (stage.kind) {
     case 'select':
-      return [...selectionAtoms(stage), ...(stage.unless ? [`notcontains(S, ${pathOf(stage.unless)})`] : [])];
+      return [
+        ...selectionAtoms(stage),
+        ...(stage.isHarmless ? ['not isAction(X)'] : []),
+        ...(stage.unless ? [`notcontains(S, ${pathOf(stage.unless)})`] : []),
+      ];
     case 'run':
       return [`subsq(S, ${pathOf(stage.css)}, ${pathOf(stage.first)}, ${stage.last ? pathOf(stage.last) : '_'}, X)`];
     case 'json':

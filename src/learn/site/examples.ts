@@ -2,23 +2,25 @@
 import { counted } from '../../syntax/counted.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { groupBy, spread } from '../../values/groups.js';
-import { isMany, type ExampleRecord, type NestedExample, type NestedRecord } from '../example.js';
+import { isMany, type ExampleRecord, type NestedExample, type NestedRecord, type PickedValue } from '../example.js';
 import { learnNested } from '../nested/examples.js';
+import { routeToAll } from '../nested/kinds.js';
 import { findsOf } from '../plan/apply.js';
-import type { DetailPlan, FieldPlan, Plan, Route } from '../plan/plan.js';
+import type { DetailPlan, FieldPlan, Plan } from '../plan/plan.js';
 import { recordsOn } from '../records/learn-list.js';
 import { learnFieldUnder } from '../relearn.js';
-import { regionAt, viewOf, type PageRegion, type View } from '../view.js';
+import { regionAt, regionHolds, viewOf, type PageRegion, type View } from '../view.js';
 import { listTest, surveyDepartments, surveyNextPages } from './departments.js';
 import { planOfDepartments, type EntryValues } from './index-plan.js';
 import { listBeside, listLevelOf, MOST_DETAILS_READ, sourceOf, viewAt, type Source } from './levels.js';
-import { linksAt, withoutStrays, type GroupedLink } from './links.js';
+import { linksAt, linksOn, harmless, type GroupedLink } from './links.js';
 import { viewsBehind, type Site } from './site.js';
 import type { Found } from './trails.js';
 
 /** The link to the next level is learned as one more field. A user's field has no such name. */
 const LINK = ' link';
 const MOST_LISTS_READ = 12;
+const LEAST_LINKED = 0.7;
 
 const pick = ({ node }: GroupedLink): ExampleRecord[string] => ({ node, address: true });
 
@@ -65,6 +67,39 @@ class SiteLearner {
     return this.site.timed([...examples.map(({ page }) => page), ...also], () => learnNested(request));
   }
 
+  /** The links of a list show what its records are: each has one. Where the learner has cut it otherwise, they decide. */
+  private learnList(examples: readonly NestedExample[], others: readonly View[]): Plan {
+    const plan = this.learn(examples, others);
+    const links = examples.flatMap(({ page, records }) =>
+      records.map((record) =>
+        linksOn(viewOf(page)).find(({ node }) => node === (record[LINK] as PickedValue | undefined)?.node),
+      ),
+    );
+    if (plan.isThread || !links.every((link) => link !== undefined)) return plan;
+    const isCutRight = ({ view, group }: GroupedLink): boolean => {
+      const records = recordsOn(view, plan.records);
+      const linked = linksAt(records).map(({ address }) => address);
+      return (
+        group.every(({ node }) => records.some((record) => regionHolds(record, node))) &&
+        new Set(linked).size >= LEAST_LINKED * records.length
+      );
+    };
+    if (links.every(isCutRight)) return plan;
+    const given = examples.flatMap(({ records }) => records);
+    const items = [...new Set(links.flatMap(({ group }) => group))];
+    const fields = plan.fields.map((field) => {
+      const parents = items.map(({ view, item }) => {
+        const value = given[links.findIndex((link) => link.view === view && link.item === item)]?.[field.name];
+        return { page: view.page, first: item, value: value as ExampleRecord[string] | undefined };
+      });
+      return field.fields
+        ? field
+        : learnFieldUnder(parents, { name: field.name, many: field.many, locale: this.locale });
+    });
+    const records = [routeToAll(items.map(({ view, item }) => regionAt(view, item)))];
+    return fields.every((field) => field !== undefined) ? { ...plan, records, fields } : plan;
+  }
+
   /** Splits a level's plan into its own fields and those of the pages below it. `holders` are its records or pages. */
   private async withDetail(
     fields: readonly FieldPlan[],
@@ -73,8 +108,7 @@ class SiteLearner {
   ): Promise<Pick<DetailPlan, 'fields' | 'detail'>> {
     const found = fields.find(({ name }) => name === LINK);
     if (!found) return { fields };
-    const views = [...new Set(holders.map(({ view }) => view))];
-    const link = found.routes.map((route) => withoutStrays(route, views));
+    const link = found.routes.map((route) => harmless(route));
     const links = holders.flatMap((holder) => linksAt(findsOf({ routes: link, many: false }, holder)));
     const pages = await viewsBehind(this.site, spread(links, MOST_DETAILS_READ));
     const plan = this.learn(this.examplesAt(level - 1, false), pages);
@@ -138,7 +172,7 @@ class SiteLearner {
     const { trails, listLevel, site, locale } = this;
     const examples = await this.listExamples();
     const own = [...new Set(trails.flatMap((trail) => viewAt(trail, listLevel) ?? []))];
-    const guess: readonly Route[] = this.learn(examples, []).records;
+    const guess = this.learnList(examples, []).records;
     const [model] = [...own, ...examples.map(({ page }) => viewOf(page))].flatMap((view) => recordsOn(view, guess));
     const seeds = trails
       .flatMap(({ links }) => (links.length > listLevel ? links[0]! : []))
@@ -148,7 +182,7 @@ class SiteLearner {
       ...new Set([...(survey?.lists ?? (trails.some(({ links }) => links.length > listLevel) ? [] : [start])), ...own]),
     ];
     const { nextPage, pages } = await surveyNextPages(firsts, (view) => recordsOn(view, guess), site);
-    const { records, isThread, fields } = this.learn(examples, spread(pages, MOST_LISTS_READ));
+    const { records, isThread, fields } = this.learnList(examples, spread(pages, MOST_LISTS_READ));
     const values = { department: this.valuesBeside(0), subdepartment: this.valuesBeside(1), locale };
     return {
       records,

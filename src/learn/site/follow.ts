@@ -14,7 +14,7 @@ import { learnFieldUnder } from '../relearn.js';
 import { lettersOf, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
 import { listTest, surveyDepartments, surveyNextPages } from './departments.js';
 import { planOfDepartments } from './index-plan.js';
-import { addressOfPage, folderOf, linksAt, linksOn, withoutStrays, type GroupedLink } from './links.js';
+import { addressOfPage, folderOf, linksAt, linksOn, harmless, type GroupedLink } from './links.js';
 import { ownLinksOf, type Listing } from './listing.js';
 import { viewBehind, type Site } from './site.js';
 
@@ -130,7 +130,7 @@ async function withLinkedPages(
   });
   const found = taught.length > 0 ? learnFieldUnder(parents, { name: 'link', many: false }) : undefined;
   if (!found) return { fields };
-  const link = found.routes.map((route) => withoutStrays(route, [...new Set(records.map(({ view }) => view))]));
+  const link = found.routes.map((route) => harmless(route));
   const linked = records.flatMap((record) =>
     linksAt(findsOf({ routes: link, many: false }, record)).flatMap((one) =>
       site.reaches(one.view.page, one.address) ? { record, link: one } : [],

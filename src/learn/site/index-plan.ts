@@ -7,7 +7,7 @@ import { recordsOn } from '../records/learn-list.js';
 import { learnFieldUnder } from '../relearn.js';
 import { regionAt, type View } from '../view.js';
 import { routesToLinks, surveyNextPages, type Survey } from './departments.js';
-import { addressOfPage, type GroupedLink } from './links.js';
+import { addressOfPage, harmless, type GroupedLink } from './links.js';
 import type { Site } from './site.js';
 
 /** For each field that stands beside the links, its value beside some of them. */
@@ -43,7 +43,7 @@ function indexOf(links: readonly GroupedLink[], values: EntryValues, locale?: st
   const routes = [areLinks ? plain.links : [routeToAll(items)], byLinks].find(isExact);
   if (!link || !routes || fields.length < values.size || items.some((item) => findsOf(link, item).length === 0))
     return plain;
-  return { links: link.routes, entries: { routes, fields } };
+  return { links: link.routes.map((route) => harmless(route)), entries: { routes, fields } };
 }
 
 /** Turns a route to links into one to their parents. */

@@ -118,28 +118,21 @@ export function standsWith({ view, node: link, item, address, group }: GroupedLi
   return !isCrossed && (view.tree.isText(other) || kindOf(view, own) !== kindOf(view, other));
 }
 
-/** A test for this link that also holds where its query changes from visit to visit. */
-function hrefTest({ tree }: View, link: NodeId, kept: readonly string[]): string {
-  const href = tree.attribute(link, 'href') ?? '';
-  const stems = [/^[^?\d]{2,}/, /^[^=]+=/].flatMap((stem) => stem.exec(href)?.[0] ?? []);
-  const stem = isActionLink(tree, link) ? stems.find((one) => !kept.some((other) => other.startsWith(one))) : undefined;
-  return stem === undefined ? attributeTest('href', '=', href) : attributeTest('href', '^=', stem);
-}
-
-/** Narrows a route to links until it finds no action on these pages, and nothing that `isStray`. */
-export function withoutStrays(
+/** Narrows a route to links, so that it follows no action on any page, and nothing that `isStray` on these. */
+export function harmless(
   route: Route,
-  views: readonly View[],
-  isStray: (view: View, link: NodeId) => boolean = () => false,
+  views: readonly View[] = [],
+  isStray?: (view: View, link: NodeId) => boolean,
 ): Route {
   const last = route.stages.at(-1)!;
-  if (last.kind !== 'select' || !last.css) return route;
-  const found = views.flatMap((view) => applyStages(regionAt(view, 0), [{ kind: 'select', css: last.css }]));
-  const links = found.filter(({ view, first }) => view.tree.tag[first] === Tag.A);
-  const strays = new Set(links.filter(({ view, first }) => isActionLink(view.tree, first) || isStray(view, first)));
-  const kept = links.flatMap((link) => (strays.has(link) ? [] : (link.view.tree.attribute(link.first, 'href') ?? [])));
-  const tests = new Set([...strays].map(({ view, first }) => `:not(${hrefTest(view, first, kept)})`));
-  return { ...route, stages: route.stages.with(-1, { ...last, css: last.css + [...tests].join('') }) };
+  if (last.kind !== 'select') return route;
+  const stages = route.stages.with(-1, { ...last, isHarmless: true });
+  const found = views.flatMap((view) => applyStages(regionAt(view, 0), stages));
+  const strays = found.flatMap(({ view, first }) =>
+    isStray?.(view, first) ? (view.tree.attribute(first, 'href') ?? []) : [],
+  );
+  const tests = [...new Set(strays)].map((href) => `:not(${attributeTest('href', '=', href)})`);
+  return { ...route, stages: stages.with(-1, { ...last, css: last.css + tests.join(''), isHarmless: true }) };
 }
 
 /** The links that a route has found: each element itself, or the first link in it. Actions are not among them. */

@@ -4,11 +4,13 @@ import { nextPagesOf } from '../../analysis/paging/next-page.js';
 import type { NodeId } from '../../page/tree.js';
 import { fold } from '../../values/fold.js';
 import { remember } from '../../values/lazy.js';
+import { shareOf } from '../../values/statistics.js';
 import { leavesOf, type ExampleValue, type NestedRecord } from '../example.js';
 import { occurrencesInSource, occurrencesShown } from '../fields/occurrences.js';
 import { inAnySpelling, localReadingsOf, wantedOf } from '../fields/wanted.js';
-import { lettersOf, perView, regionAt, type View } from '../view.js';
-import { addressOfPage, linksOn, standsWith, withoutFragment, type GroupedLink } from './links.js';
+import { peersOf } from '../records/peers.js';
+import { lettersOf, perView, regionAt, regionHolds, type View } from '../view.js';
+import { addressOfPage, linksOn, shapeOf, standsWith, withoutFragment, type GroupedLink } from './links.js';
 import { viewBehind, type Site } from './site.js';
 
 /** The way from the start page to a page. A next page takes the place of the one before it, and is no further link. */
@@ -32,9 +34,9 @@ const SCORE = {
   value: 10,
   valueInAddress: 6,
   word: 2,
-  nextPage: 1.5,
+  nextPage: 3.5,
   list: 1,
-  laterPage: -0.5,
+  laterPage: -0.7,
   triedInGroup: -0.1,
   boilerplate: -0.8,
   deeper: -2,
@@ -71,6 +73,21 @@ export function missingOn({ links, end }: Trail, record: NestedRecord): ExampleV
   const isAccounted = (value: ExampleValue): boolean =>
     placesOf(end, value).any.length > 0 || links.some((link) => isBeside(link, value) || isAbove(link, value));
   return valuesIn(record).filter((value) => !isAccounted(value));
+}
+
+/** Whether a trail goes from one record's page to another's, as by "You may also like", and so is no way down. */
+function goesSideways({ links, end }: Trail, record: NestedRecord): boolean {
+  const [first, last] = [links.at(-2), links.at(-1)!];
+  if (!first || shapeOf(first.address) !== shapeOf(last.address)) return false;
+  const likeLinks = peersOf(regionAt(last.view, last.item), end);
+  const elements = valuesIn(record)
+    .flatMap((value) => placesOf(end, value).any)
+    .map((node) => regionAt(end, end.tree.isText(node) ? end.tree.parent[node]! : node))
+    .filter(
+      ({ first: node }) =>
+        !end.isUnseen(node) && !likeLinks.some((item) => regionHolds(item, node)) && end.tree.name(node) !== 'h1',
+    );
+  return likeLinks.length > 0 && shareOf(elements, (element) => peersOf(element, last.view).length > 0) > 0.5;
 }
 
 const stemsOf = (text: string): string[] =>
@@ -159,6 +176,7 @@ export async function searchFrom(
   const arrive = (trail: Trail, turns: number): void => {
     for (const [index, record] of trail.links.length < leastLinks ? [] : records.entries()) {
       const missing = missingOn(trail, record).length;
+      if (missing === 0 && goesSideways(trail, record)) continue;
       // Where a value is nowhere, the record's own page is the one to name.
       const isOwnPage =
         trail.links.length > 0 && valuesIn(record).some((value) => isBeside(trail.links.at(-1)!, value, 'whole'));

@@ -1,4 +1,6 @@
 // Conditions of the form name(X) or name(X, Y): tree tests, concepts and pattern references.
+import { isActionAddress, isActionLink } from '../../../analysis/action-links.js';
+import { Tag } from '../../../page/tags.js';
 import { NONE, type NodeId, type Tree } from '../../../page/tree.js';
 import { counted } from '../../../syntax/counted.js';
 import { errorAt } from '../../../syntax/source.js';
@@ -48,9 +50,21 @@ const TREE_TESTS = new Map<string, (region: Region, tree: Tree) => boolean>([
   ['lastsibling', (region, tree) => parentUnless(next)(region, tree) !== NONE],
 ]);
 
-function unaryTest({ concepts }: ProgramContext, name: string): ((region: Region) => boolean) | undefined {
+const IS_ACTION = 'isAction';
+
+/** An element stands for the first link in it, as it does for `getDocument`. */
+function isAction(region: Region): boolean {
+  if (!region.hasNodes) return isActionAddress(region.text);
+  const { tree } = region.scope.page;
+  const link = tree.tag.subarray(region.first, region.end).indexOf(Tag.A);
+  return isActionLink(tree, region.first + Math.max(0, link));
+}
+
+function unaryTest({ concepts, patterns }: ProgramContext, name: string): ((region: Region) => boolean) | undefined {
   const [treeTest, concept] = [TREE_TESTS.get(name), concepts.find(name)];
   if (concept) return (region) => concept.test(region.text);
+  // A wrapper may have a pattern of its own by this name.
+  if (name === IS_ACTION && !patterns.find(name)) return isAction;
   return treeTest && ((region) => region.hasNodes && treeTest(region, region.scope.page.tree));
 }
 
@@ -92,6 +106,7 @@ export function predicateGoal(context: RuleContext, condition: PredicateConditio
   const known = [
     ...program.patterns.all.map((each) => each.name),
     ...program.concepts.names,
+    IS_ACTION,
     ...TREE_TESTS.keys(),
     ...TREE_RELATIONS.keys(),
     ...Object.keys(ATOM_FORMS),
