@@ -19,6 +19,12 @@ const whole = (lines: string): RegExp =>
       `(?:${alternatives(lines)})(?:[ (-]+(?:error )?[45]\\d\\d\\)?)?[ .!?…。！？]*$`,
   );
 
+export const NO_RESULTS = anywhere(`
+  \\bno (?:\\w+ )?(?:results|matches|hits)\\b|\\b0 results|your (?:search|query)\\b|end of (?:the )?(?:list|results)|nothing (?:more|found)
+  \\bno (?:more|further) \\w+|\\bno (?:products|items|entries|records|posts|articles|jobs|listings)\\b
+  keine (?:weiteren|treffer|ergebnisse|artikel|produkte|einträge)|aucun (?:résultat|produit|article)|sin resultados|no (?:hay|se encontraron) (?:más|resultados|productos)
+  nessun (?:risultato|prodotto)|nenhum (?:resultado|produto)|geen (?:resultaten|producten)|brak wyników|ничего не найдено|没有(?:更多|找到相关)|該当する.{0,8}ありません`);
+
 export const CHALLENGE: Phrases = {
   headline: whole(`
     (?:just a moment|one moment,? please|einen moment|un instant|un momento)(?:\\.\\.\\.|…)|pardon our interruption
@@ -28,6 +34,7 @@ export const CHALLENGE: Phrases = {
     sind sie ein (?:mensch|roboter)|ich bin kein roboter|êtes-vous un (?:robot|humain) ?\\?|¿eres (?:un )?(?:humano|robot)
     вы не робот|проверка браузера|人机验证|人機驗證`),
   vagueHeadline: whole(`
+    slow down|waiting room|you are (?:now )?in (?:line|the queue)|rate limit(?:ed| exceeded)
     just a moment|one more step|please wait|attention required|security (?:check|checkpoint|verification)|captcha
     verification(?: required)?|access denied|(?:request )?blocked|are you (?:a )?(?:human|robot)|unusual (?:traffic|activity)(?: detected)?
     sicherheits(?:überprüfung|abfrage|check)|vérification(?: de sécurité)?|verificación(?: de seguridad)?|verifica di sicurezza
@@ -38,6 +45,8 @@ export const CHALLENGE: Phrases = {
     enable (?:javascript|js) and (?:cookies to continue|disable any ad ?blocker)|(?:unusual|suspicious|automated) (?:traffic|activity|requests) from your
     (?:complete|solve) the (?:security check|captcha|challenge)(?: below)? to (?:access|continue|proceed)|press (?:&|and) hold to confirm
     your (?:request|ip|ip address|access) (?:has been|was) (?:temporarily )?blocked|your (?:request|browser) is being verified
+    you(?: are|'re) (?:browsing|going|clicking|sending requests) too (?:fast|quickly)|you(?: are|'ve| have) (?:being|been) rate.limited
+    press (?:&|and) hold the button|your (?:estimated wait time|place in (?:line|the queue)) is
     the requested url was rejected|incapsula incident id
     (?:dass|ob) (?:sie|du) (?:ein mensch|kein roboter|kein bot) (?:sind|bist)|ihr browser wird (?:über|ge)prüft
     que vous (?:êtes (?:bien )?(?:un )?humain|n'êtes pas un robot)|que (?:usted )?(?:eres|es) (?:un )?(?:ser )?humano|que no (?:eres|es) un robot

@@ -5,7 +5,7 @@ import type { Page } from '../page/page.js';
 import { Tag } from '../page/tags.js';
 import { textOf } from '../page/text.js';
 import { NONE, type NodeId, type Tree } from '../page/tree.js';
-import type { Problem } from '../syntax/problem.js';
+import { quote, type Problem } from '../syntax/problem.js';
 import { isLoginAddress, isPasswordField, offersLogout } from './login-form.js';
 import * as phrases from './obstacle-phrases.js';
 import { openingOf, type Line, type Opening } from './opening.js';
@@ -41,8 +41,6 @@ const EXPLAINING_LINES = 3;
 
 const TITLE_SEPARATOR = / [-–—|·•»/]+ |\s*[|｜]\s*|:+ /;
 const PRICE = /\p{Sc} ?\d|\d ?(?:\p{Sc}|(?:eur|usd|gbp|chf|kr|zł|kč|руб)(?!\p{L}))|\d[.,]\d\d(?![\d.,])/u;
-const NO_RESULTS =
-  /\bno (?:\w+ )?(?:results|matches|hits)\b|\b0 results|your (?:search|query)|keine (?:treffer|ergebnisse)|aucun résultat|sin resultados/;
 const ALL_PHRASES = [phrases.CHALLENGE, phrases.LOGIN, phrases.CONSENT, phrases.NOT_FOUND, phrases.ERROR];
 const findChallenges = compileCss(phrases.CHALLENGE_ELEMENTS);
 const findCaptchas = compileCss(phrases.CAPTCHA_ELEMENTS);
@@ -66,6 +64,22 @@ export function obstacleProblem(obstacle: Finding, file: string): Problem {
   return { code, at: { file }, cause: `the site shows ${name} in place of this page`, remedy };
 }
 
+/** Whether a page says that a search or a list has no results, or no more. */
+export function saysNoResults({ tree }: Page): boolean {
+  return phrases.NO_RESULTS.test(plain(textOf(tree, 0)));
+}
+
+/** What an answer in JSON gives as its error, as in `{"error": "rate limit exceeded"}`. */
+export function errorAnswerOf({ tree, source }: Page): Problem | undefined {
+  for (let node = 1; node < Math.min(tree.size, SHELL_NODES); node++) {
+    const text =
+      tree.isElement(node) && /^(?:errors?|error_?message|fault)$/i.test(tree.name(node)) ? textOf(tree, node) : '';
+    if (!/^(?:|false|null|0|none)$/i.test(text))
+      return { ...obstacleProblem('error', source), cause: `the site answers with the error ${quote(text)}` };
+  }
+  return undefined;
+}
+
 function findingOn({ tree, source }: Page): Finding | undefined {
   if (tree.kind !== 'html' && tree.kind !== 'text') return undefined;
   const notice = noticeOn(tree);
@@ -74,7 +88,7 @@ function findingOn({ tree, source }: Page): Finding | undefined {
   if (isChallenge(notice)) return 'challenge';
   if (isLogin(notice)) return isLoginAddress(source) ? undefined : 'login';
   if (isConsent(notice)) return 'consent';
-  if (notice.lines.some(({ text }) => NO_RESULTS.test(text))) return undefined;
+  if (notice.lines.some(({ text }) => phrases.NO_RESULTS.test(text))) return undefined;
   if (says(notice, phrases.NOT_FOUND)) return 'not-found';
   if (says(notice, phrases.ERROR) || isOnlyHeadline(notice, phrases.ERROR)) return 'error';
   return isOnlyHeadline(notice, phrases.NOT_FOUND) ? 'not-found' : undefined;

@@ -53,6 +53,8 @@ export function emitRun(run: Run, flags: OutputFlags, write?: Write): Promise<vo
       await writeRecords({ columns, key, records: [] }, { ...target, allowEmpty: true }, terminal);
       return terminal.inform(stats.isComplete ? 'Nothing is new.' : 'Nothing is new on the pages that could be read.');
     }
+    // A command's own way to write may have no word for that.
+    if (first.done && stats.failed === 0) write = undefined;
     const records = (async function* () {
       if (!first.done) yield first.value;
       yield* rest;
@@ -68,11 +70,10 @@ export async function deliver(
   write: (target: OutputFlags) => Promise<void>,
 ): Promise<void> {
   const output = outputOf(flags);
-  const isDatabase = ['sqlite', 'postgres'].includes(formatOf(flags));
-  const setsAside = isDatabase ? (flags.upsert ?? run.key).length === 0 : output !== undefined && existsSync(output);
+  const setsAside = output !== undefined && formatOf(flags) !== 'sqlite' && existsSync(output);
   try {
     await write({ ...flags, verdict: run.stats });
-    // What went to a partial file or table must come again in the output itself.
+    // What went to a partial file must come again in the output itself.
     await run.commit(run.stats.isComplete || !setsAside);
   } finally {
     await run.close();

@@ -18,5 +18,9 @@ export async function save(
   const { format, table, upsert, bom } = options;
   const stream = 'records' in result ? result : tableOfRecords(result as readonly DataRecord[]);
   const { verdict } = result as { readonly verdict?: Verdict };
-  return writeRecords(stream, { output, format, table, upsert, bom, verdict }, reporterOf(options));
+  return writeRecords(
+    stream,
+    { output, format, table, upsert, bom, verdict, newOnly: verdict?.isOnlyCopy },
+    reporterOf(options),
+  );
 }

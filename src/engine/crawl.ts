@@ -12,7 +12,8 @@ import { endsRange, type InputContext, type Start } from '../fetch/inputs.js';
 import { isWebAddress, needsRendering, shownAddress, type Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/page-report.js';
 import type { Problem } from '../syntax/problem.js';
-import { areOfOneList, EmptyPages } from './empty-pages.js';
+import { areOfOneList, DetailGaps, ListGaps, type Gap } from './empty-pages.js';
+import { HAS_NOTHING } from './evaluate.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
 import { Copies, isNotThere, Site } from './site.js';
@@ -49,7 +50,7 @@ export interface Root {
 const MOST_EMPTY_PAGES_IN_A_ROW = 50;
 
 /** Past the end of a range, these say only that the page has nothing. */
-const NOTHING_THERE = new Set(['built-by-scripts', 'no-tables', 'empty-selection', 'no-content']);
+const NOTHING_THERE = new Set([...HAS_NOTHING, 'built-by-scripts', 'no-content']);
 
 const STARTS_READ_AHEAD = 1000;
 
@@ -60,7 +61,9 @@ export class Crawl {
   readonly reports: PageReport[] = [];
   /** How often a nested page was asked for and had failed. */
   holesLeft = 0;
-  /** Whether one of those holds values for all further records of the current root. */
+  /** How often a detail page gave nothing. Only later pages may show that it had failed. */
+  blanks = 0;
+  /** Whether a page that failed holds values for all further records of the current root. */
   lacksSharedPage = false;
   /** Set when a page was refused because the crawl is stopped or at its limit. */
   isCut = false;
@@ -77,7 +80,8 @@ export class Crawl {
   /** For the current root: where each result came from, and the recursive links taken. */
   private readonly origins = new WeakMap<Extraction, Arrival>();
   private readonly recursed = new Set<string>();
-  private readonly emptyPages = new EmptyPages();
+  private readonly listGaps = new ListGaps();
+  private readonly detailGaps = new DetailGaps();
   private readonly copies = new Copies<Root>();
   private readonly rejected = new Set<string>();
   private isFollowing = false;
@@ -119,8 +123,7 @@ export class Crawl {
       if (this.stats.failed === failedBeforeRow) this.options.journal?.endRow(first.target.params);
       failedBeforeRow = this.stats.failed;
     }
-    for (const { problem } of this.options.pageChecks === false ? [] : this.emptyPages.atEnds())
-      this.stats.warn(problem);
+    this.reject(...this.listGaps.end(), ...this.detailGaps.end());
   }
 
   close(): void {
@@ -136,13 +139,15 @@ export class Crawl {
     return visit;
   }
 
-  /** Fails a page that was read, because of what it turned out to give. A resumed crawl then fetches it again. */
-  reject(step: CrawlStep, problem: Problem): void {
-    if (this.options.pageChecks === false || this.rejected.has(step.key)) return;
-    this.rejected.add(step.key);
-    this.options.journal?.forget(step);
-    this.stats.pages--;
-    this.stats.fail(problem, retryOf(step.pattern === ROOT ? step : this.root!));
+  /** Fails pages that were read, because of what they turned out to give. A resumed crawl then fetches them again. */
+  reject(...gaps: readonly Gap[]): void {
+    for (const { step, problem } of this.options.pageChecks === false ? [] : gaps) {
+      if (this.rejected.has(step.key)) continue;
+      this.rejected.add(step.key);
+      this.options.journal?.forget(step);
+      this.stats.pages--;
+      this.stats.fail(problem, retryOf(step));
+    }
   }
 
   readonly follow: Follow = async (link, from, isShared = false) => {
@@ -166,10 +171,8 @@ export class Crawl {
       return void this.stats.skip('repeated');
     }
     if (!kept) this.count(step, arrival);
-    const gaps = step.isCompared
-      ? this.emptyPages.amongLists(step, arrival.visit)
-      : this.emptyPages.amongDetails(step, arrival.visit);
-    for (const gap of gaps) this.reject(gap.step, gap.problem);
+    if (!kept) this.reject(...(step.isCompared ? this.listGaps : this.detailGaps).add(step, arrival.visit));
+    if (arrival.visit.isEmpty && !step.isCompared) this.blanks++;
     const hasFailed = problem ? problem.code !== 'off-site' : this.rejected.has(step.key);
     if (hasFailed) this.holesLeft++;
     this.lacksSharedPage ||= hasFailed && isShared;
@@ -227,15 +230,18 @@ export class Crawl {
     if (digest) digests.add(digest);
 
     const leadsOn = extractions.some(({ links }) => links.length > 0) && !start.continues;
-    const hasNothing = isEmpty && (this.options.endsAtEmptyPage || this.emptyPages.hasShrunk(arrival.visit));
+    const hasNothing = isEmpty && (this.options.endsAtEmptyPage || this.listGaps.hasShrunk(arrival.visit));
     if (step.depth === 0 && start.series?.isOpen && (problem || isRepeated || (hasNothing && !leadsOn))) {
       start.series.hasEnded = true;
       if (start.continues && (!problem || endsRange(start, problem) || NOTHING_THERE.has(problem.code)))
         return undefined;
     }
-    if (isRepeated) return void this.stats.skip('repeated');
+    const restarts =
+      isRepeated && this.options.pageChecks !== false ? this.listGaps.addRepeat(step, arrival.visit) : [];
+    if (isRepeated && restarts.length === 0) return void this.stats.skip('repeated');
     this.count(step, arrival);
-    for (const gap of this.emptyPages.amongLists(step, arrival.visit)) this.reject(gap.step, gap.problem);
+    if (isRepeated) return void this.reject(...restarts);
+    this.reject(...this.listGaps.add(step, arrival.visit));
     const rootsBefore = this.roots.size;
     this.expectLinks(arrival);
     this.emptyInARow = isEmpty && rootsBefore === 0 ? this.emptyInARow + 1 : 0;
@@ -288,10 +294,10 @@ export class Crawl {
     return undefined;
   }
 
-  private count(step: CrawlStep, { visit: { extractions, problem, reports = [] } }: Arrival): void {
+  private count(step: CrawlStep, { visit: { extractions, problem, saysEmpty, reports = [] } }: Arrival): void {
     if (problem?.code === 'off-site' && !this.isFirstPassOver(step)) return;
     if (problem) return this.stats.fail(problem, retryOf(this.root!));
-    if (extractions.length === 0) return this.stats.skip('hook');
+    if (extractions.length === 0 && !saysEmpty) return this.stats.skip('hook');
     this.stats.pages++;
     this.reports.push(...reports);
     for (const { problems, outcomes } of extractions) {
@@ -359,8 +365,11 @@ export class Crawl {
   }
 }
 
-/** The PAGE with which to read a root again. The answer to a form has no address of its own. */
-function retryOf({ target, trail }: CrawlStep): string {
+/** The PAGE with which to read a page again: its root. The answer to a form has no address of its own. */
+function retryOf(step: CrawlStep): string {
+  let root = step;
+  while (root.parent) root = root.parent;
+  const { target, trail } = root;
   return (target.request.body ? trail.start : target).source;
 }
 

@@ -1,7 +1,8 @@
-// A page with no records may be an empty category, or one on which a filter keeps nothing. Its neighbours tell whether
-// it should have had some.
+// A page with no records may be an empty category, or one on which a filter keeps nothing. It may also be an obstacle in
+// words that nobody knows. Its neighbours tell whether it should have had some.
 import { ROOT } from '../extract/extractor.js';
 import type { Problem } from '../syntax/problem.js';
+import { remember } from '../values/lazy.js';
 import { listAddressOf } from './repeats.js';
 import type { CrawlStep } from './step.js';
 import type { Visit } from './visitor.js';
@@ -11,92 +12,153 @@ export interface Gap {
   readonly problem: Problem;
 }
 
-interface Seen {
+interface ListPage extends Pick<Visit, 'size' | 'digest' | 'saysEmpty'> {
   readonly step: CrawlStep;
   readonly count: number;
-  readonly size?: number;
   /** Its links to further pages of its kind. */
   readonly links: number;
+  readonly isRedirected: boolean;
 }
 
-/** A page with less than this share of its neighbour's nodes has lost its list. */
+/** A page with less than this share of its neighbour's nodes has lost its content. */
 const SHRUNK = 0.85;
-/** Detail pages differ more in size. */
-const SHRUNK_DETAILS = 0.5;
+/** On a small page, one optional field may take as many nodes. */
+const NODES_OF_A_FIELD = 6;
 /** Equal numbers of records on two pages are a page size from here on, and chance below. */
 const SMALLEST_PAGE_SIZE = 3;
 const PREVIOUS_AND_NEXT = 2;
-const REMEDY = 'Try again later. If it is rightly empty, add --no-page-checks';
+const FEWEST_FOR_A_HABIT = 3;
+const REMEDY = 'Try again later. If the site is right, add --no-page-checks';
 
-export class EmptyPages {
+/** Takes the pages that hold records, in order. Each call gives the pages that have turned out to be wrongly empty. */
+export class ListGaps {
   /** Of the current list: the last two pages that had records, and the empty ones since. */
-  private before?: Seen;
-  private full?: Seen;
-  private empty: Seen[] = [];
-  private readonly ends: Gap[] = [];
-  /** For each nested pattern, the smallest page on which it found something. */
-  private readonly smallest = new Map<string, number>();
+  private before?: ListPage;
+  private full?: ListPage;
+  private empty: ListPage[] = [];
 
-  /** Takes the pages that hold records, in order. Gives the empty pages that this one shows to lie in the middle of a list. */
-  amongLists(step: CrawlStep, { count, size, extractions }: Visit): Gap[] {
+  add(step: CrawlStep, { count = 1, size, digest, saysEmpty, referrer, extractions }: Visit): Gap[] {
     if (extractions.length === 0) return [];
-    const links = new Set(
-      extractions.flatMap(({ links }) =>
-        links.flatMap((link) => (link.pattern === step.pattern ? link.request.url : [])),
-      ),
-    );
-    const seen = { step, count: count ?? 1, size, links: links.size };
+    const links = extractions.flatMap(({ links }) => links.filter(({ pattern }) => pattern === step.pattern));
+    const [asked, reached] = [step.target.request.url, referrer?.url].map((url) => url && listAddressOf(url).list);
+    const isRedirected = reached !== undefined && reached !== asked;
+    const page = {
+      step,
+      count,
+      size,
+      digest,
+      saysEmpty,
+      isRedirected,
+      links: new Set(links.map(({ request }) => request.url)).size,
+    };
     const previous = this.empty.at(-1) ?? this.full;
-    if (previous && !continues(previous, step)) this.endList();
-    if (seen.count === 0) {
-      if (this.full) this.empty.push(seen);
-      return [];
+    const ended = previous && !continues(previous, step) ? this.end() : [];
+    if (count === 0) {
+      if (this.full) this.empty.push(page);
+      return ended;
     }
-    const isRegular = this.isFullPage(seen) || this.isFullPage(this.before);
-    // JSON and PDF have no layout by which to tell.
-    const gaps = this.empty.filter((page) => isRegular || page.size === undefined || this.hasShrunk(page));
-    [this.before, this.full, this.empty] = [this.full, seen, []];
+    const isRegular = this.isAsFull(page) || this.isAsFull(this.before);
+    const gaps = this.empty.filter((each) => isRegular || this.hasShrunk(each));
+    [this.before, this.full, this.empty] = [this.full, page, []];
     const cause = 'this page has no records, though the pages of its list before and after it do';
-    return gaps.map(({ step }) => gapAt(step, cause));
+    return [...ended, ...gaps.map(({ step }) => gapAt(step, cause))];
   }
 
-  /** A nested page on which nothing is found, and which is far smaller than those on which something was. */
-  amongDetails(step: CrawlStep, { size, extractions: [extraction] }: Visit): Gap[] {
-    if (size === undefined || !extraction?.outcomes.length) return [];
-    const smallest = this.smallest.get(step.pattern);
-    if (extraction.outcomes.some(({ matches }) => matches > 0)) {
-      this.smallest.set(step.pattern, Math.min(size, smallest ?? size));
-      return [];
-    }
-    const cause = 'nothing was found on this page, which is far smaller than others of its kind';
-    return size < SHRUNK_DETAILS * (smallest ?? 0) ? [gapAt(step, cause)] : [];
+  /** A page that repeats an earlier one. A list may end by repeating its last page, but not by starting again. */
+  addRepeat(step: CrawlStep, { digest }: Visit): Gap[] {
+    const { full } = this;
+    if (!full || digest === full.digest || !this.promises(step)) return [];
+    const [number, before] = [step, full.step].map(({ target }) => listAddressOf(target.source).number);
+    const cause = 'the site shows an earlier page again in place of this one, though the page before it was full';
+    return number !== undefined && number > (before ?? 1) ? [gapAt(step, cause)] : [];
   }
 
-  /** The empty pages at which lists ended right after a full page. Some sites do that, so it proves nothing. */
-  atEnds(): readonly Gap[] {
-    this.endList();
-    return this.ends;
+  /** The end of a list. An API often ends with an empty answer, and a page may say that there is no more. */
+  end(): Gap[] {
+    const [first] = this.empty;
+    const isBlank = first?.size !== undefined && first.links === 0 && !first.saysEmpty;
+    const isLost =
+      isBlank &&
+      this.promises(first.step) &&
+      (first.isRedirected || this.isAsFull(this.before) || this.hasShrunk(first));
+    [this.before, this.full, this.empty] = [undefined, undefined, []];
+    return isLost
+      ? [gapAt(first.step, 'this page has no records, though the page before it was full and links to it')]
+      : [];
   }
 
-  hasShrunk({ size }: { readonly size?: number }): boolean {
+  /** JSON and PDF have no layout by which to tell. */
+  hasShrunk({ size }: Pick<Visit, 'size'>): boolean {
     return size === undefined || size < SHRUNK * (this.full?.size ?? Infinity);
   }
 
-  private isFullPage(other: Seen | undefined): boolean {
-    return other !== undefined && other.count >= SMALLEST_PAGE_SIZE && other.count === this.full?.count;
+  /** Whether the last page with records looks full, and names `step` as its next. */
+  private promises(step: CrawlStep): boolean {
+    const { before, full } = this;
+    const isFull = full !== undefined && full.count >= Math.max(SMALLEST_PAGE_SIZE, before?.count ?? 0);
+    return isFull && step.linkedFrom === full.step.page && continues(full, step);
   }
 
-  private endList(): void {
-    const [first] = this.empty;
-    if (first?.size !== undefined && first.step.linkedFrom && first.links === 0 && this.isFullPage(this.before)) {
-      const cause = 'the list ends at this page, which has no records, though the page before it was full';
-      this.ends.push(gapAt(first.step, cause, 'If the site has more, try again later'));
-    }
-    [this.before, this.full, this.empty] = [undefined, undefined, []];
+  private isAsFull(other: ListPage | undefined): boolean {
+    return other !== undefined && other.count >= SMALLEST_PAGE_SIZE && other.count === this.full?.count;
   }
 }
 
-function continues({ step: previous, links }: Seen, step: CrawlStep): boolean {
+interface DetailKind {
+  /** Of the pages on which something was found: their number, the least size, and the rules that matched on all. */
+  pages: number;
+  smallest: number;
+  sureRules?: readonly number[];
+  blanks: (Pick<Visit, 'digest'> & { readonly step: CrawlStep; readonly size: number })[];
+  /** How many blank pages had each text. */
+  readonly texts: Map<string | undefined, number>;
+}
+
+/** The same for detail pages, all of whose fields may also be optional. */
+export class DetailGaps {
+  private readonly kinds = new Map<string, DetailKind>();
+
+  add(step: CrawlStep, { size, digest, isEmpty, extractions: [extraction] }: Visit): Gap[] {
+    if (size === undefined || !extraction?.outcomes.length) return [];
+    const kind = remember(this.kinds, step.pattern, (): DetailKind => ({
+      pages: 0,
+      smallest: Infinity,
+      blanks: [],
+      texts: new Map(),
+    }));
+    if (isEmpty) {
+      kind.texts.set(digest, (kind.texts.get(digest) ?? 0) + 1);
+      const blank = { step, size, digest };
+      if (isAmiss(blank, kind)) return [blankDetail(step)];
+      kind.blanks.push(blank);
+    } else {
+      const { outcomes } = extraction;
+      kind.pages++;
+      kind.smallest = Math.min(kind.smallest, size);
+      kind.sureRules = (kind.sureRules ?? [...outcomes.keys()]).filter((rule) => outcomes[rule]!.matches > 0);
+    }
+    return [];
+  }
+
+  /** The blank pages that only later ones have shown to be wrong. */
+  end(): Gap[] {
+    return [...this.kinds.values()].flatMap((kind) =>
+      kind.blanks.filter((blank) => isAmiss(blank, kind)).map(({ step }) => blankDetail(step)),
+    );
+  }
+}
+
+function isAmiss(
+  { size, digest }: DetailKind['blanks'][number],
+  { pages, smallest, sureRules = [], texts }: DetailKind,
+): boolean {
+  if (pages === 0) return false;
+  const hasShrunk = size < SHRUNK * smallest && size + NODES_OF_A_FIELD < smallest;
+  const breaksHabit = pages >= FEWEST_FOR_A_HABIT && sureRules.length > 1 && size < smallest;
+  return hasShrunk || breaksHabit || texts.get(digest)! > 1;
+}
+
+function continues({ step: previous, links }: ListPage, step: CrawlStep): boolean {
   // A nested page's few links may as well lead to its subdepartments.
   const isNext = step.pattern === ROOT && step.linkedFrom === previous.page && links <= PREVIOUS_AND_NEXT;
   return isNext || areOfOneList(previous, step);
@@ -105,14 +167,13 @@ function continues({ step: previous, links }: Seen, step: CrawlStep): boolean {
 /** Whether the addresses of two pages differ only in a page number. */
 export function areOfOneList(previous: CrawlStep, { target, pattern }: CrawlStep): boolean {
   const [earlier, later] = [previous.target.source, target.source].map(listAddressOf);
-  return (
-    later!.isNumbered &&
-    earlier!.list === later!.list &&
-    previous.pattern === pattern &&
-    previous.target.params === target.params
-  );
+  const isAlike = previous.pattern === pattern && previous.target.params === target.params;
+  return isAlike && later!.number !== undefined && earlier!.list === later!.list;
 }
 
-function gapAt(step: CrawlStep, cause: string, remedy = REMEDY): Gap {
-  return { step, problem: { code: 'empty-page', at: { file: step.target.source }, cause, remedy } };
+const blankDetail = (step: CrawlStep): Gap =>
+  gapAt(step, 'nothing was found on this page, which is unlike the others of its kind');
+
+function gapAt(step: CrawlStep, cause: string): Gap {
+  return { step, problem: { code: 'empty-page', at: { file: step.target.source }, cause, remedy: REMEDY } };
 }

@@ -1,6 +1,6 @@
 // From a download to plain results, or to the cause for which the page has failed. This is the work that threads share.
 import { cutOffAt } from '../analysis/cut-off.js';
-import { obstacleOn } from '../analysis/obstacle.js';
+import { errorAnswerOf, obstacleOn, saysNoResults } from '../analysis/obstacle.js';
 import { isWrapper, ROOT, type Extraction, type ExtractOptions, type Extractor } from '../extract/extractor.js';
 import { secondsFor } from '../extract/time-limit.js';
 import { pagesOf, type ReadOptions } from '../fetch/loader.js';
@@ -10,11 +10,14 @@ import type { Page } from '../page/page.js';
 import { Tag } from '../page/tags.js';
 import { textOf } from '../page/text.js';
 import { valuesOf } from '../records/record.js';
-import { UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
+import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { contentDigest, listAddressOf } from './repeats.js';
 
 /** Room for a title and "Loading...". */
 const MOST_TEXT_OF_A_SHELL = 100;
+
+/** What extractors throw that need each page to give something. A search with no results need not. */
+export const HAS_NOTHING: ReadonlySet<string> = new Set(['no-tables', 'empty-selection']);
 
 /** Plain data. */
 export interface EvaluateSettings extends ReadOptions, Omit<ExtractOptions, 'params'> {
@@ -39,6 +42,8 @@ export interface Evaluation {
   /** For a page of a list: its records and its links to nested pages. */
   readonly count?: number;
   readonly isEmpty?: boolean;
+  /** Whether an empty page says itself that there are no results, or no more. */
+  readonly saysEmpty?: boolean;
   /** Equal for pages with the same records, however their banners, clocks and links to further pages differ. */
   readonly digest?: string;
 }
@@ -61,16 +66,21 @@ export async function evaluatePages(
   for (const page of pages) {
     const damage = pageChecks ? (obstacleOn(page) ?? cutOffAt(page)) : undefined;
     const extraction = await evaluate(page, xml).catch((error: unknown) => {
-      throw damage && !(error instanceof UsageError) ? new WrapsmithError(damage) : error;
+      if (damage && !(error instanceof UsageError)) throw new WrapsmithError(damage);
+      if (!HAS_NOTHING.has(problemOf(error).code) || !saysNoResults(page)) throw error;
+      return undefined;
     });
+    if (!extraction) return { extractions: [], isEmpty: true, saysEmpty: true };
     const failure =
-      damage && !getsPast(damage, extraction) ? damage : pageChecks && shellOf(page, extraction, extractor);
+      damage && !getsPast(damage, extraction) ? damage : pageChecks && whyBlank(page, extraction, extractor);
     if (failure) throw new WrapsmithError(failure);
     extractions.push({ ...extraction, problems: [...page.problems, ...extraction.problems] });
   }
 
   const size = pages[0]?.tree.kind === 'html' ? pages[0].tree.size : undefined;
-  if (!isCompared && (pattern !== ROOT || !listAddressOf(source).isNumbered)) return { extractions, size };
+  if (!isCompared && pattern !== ROOT && isWrapper(extractor) && extractions.every(foundNothing))
+    return { extractions, size, isEmpty: true, digest: contentDigest([], pages) };
+  if (!isCompared && (pattern !== ROOT || listAddressOf(source).number === undefined)) return { extractions, size };
   // Results made for XML hold no records, so those pages are read again for them.
   const plain = xml ? await Promise.all(pages.map((page) => evaluate(page))) : extractions;
   const content = plain.flatMap((extraction) => [
@@ -80,7 +90,8 @@ export async function evaluatePages(
   // Pages that only lead on are told apart by their text. So are those of which a query takes only the heading.
   const needsText = content.length === 0 || !isWrapper(extractor);
   const digest = isCompared ? contentDigest(content, needsText ? pages : []) : undefined;
-  return { extractions, size, count: content.length, isEmpty: content.length === 0, digest };
+  const isEmpty = content.length === 0;
+  return { extractions, size, count: content.length, isEmpty, saysEmpty: isEmpty && pages.some(saysNoResults), digest };
 }
 
 /** A wrapper may log in, or give its consent, by sending the page's form. */
@@ -90,11 +101,14 @@ function getsPast({ code }: Problem, { links }: Extraction): boolean {
 
 const foundNothing = ({ outcomes }: Extraction): boolean => outcomes.every(({ matches }) => matches === 0);
 
-/** Among pages that gave records, one that waits for its scripts would otherwise be lost without a word. */
-function shellOf({ tree, source }: Page, extraction: Extraction, extractor: Extractor): Problem | undefined {
-  if (tree.kind !== 'html' || !foundNothing(extraction) || extraction.links.length > 0) return undefined;
+/** Among pages that gave records, one that is an API's error or waits for its scripts would be lost without a word. */
+function whyBlank(page: Page, extraction: Extraction, extractor: Extractor): Problem | undefined {
+  const { tree, source } = page;
+  if (!foundNothing(extraction) || extraction.links.length > 0) return undefined;
   if (!isWrapper(extractor) && extractor.ownRecords(extraction, () => {}).length > 0) return undefined;
-  if (!tree.tag.includes(Tag.Script) || textOf(tree, 0).length > MOST_TEXT_OF_A_SHELL) return undefined;
+  if (tree.kind === 'json') return errorAnswerOf(page);
+  if (tree.kind !== 'html' || !tree.tag.includes(Tag.Script)) return undefined;
+  if (textOf(tree, 0).length > MOST_TEXT_OF_A_SHELL || saysNoResults(page)) return undefined;
   return {
     code: 'built-by-scripts',
     at: { file: source },

@@ -28,7 +28,7 @@ export async function* foundOn(root: Root, context: RootContext): AsyncGenerator
   const { start } = root.step.trail;
   const input = inputs.columns.length > 0 ? inputs.fieldsOf(start) : undefined;
   const [knownBefore, holesAtStart] = [stats.known, crawl.holesLeft];
-  let [kept, dropped, holesBefore, hasNews] = [0, 0, holesAtStart, false];
+  let [kept, dropped, holesBefore, blanksBefore, hasNews] = [0, 0, holesAtStart, crawl.blanks, false];
   const warn = (problem: Problem): void => {
     if (problem.code === 'required-missing') dropped++;
     if (!crawl.isCut) stats.warn(problem);
@@ -38,11 +38,12 @@ export async function* foundOn(root: Root, context: RootContext): AsyncGenerator
     for await (const whole of extractor.records(extraction, crawl.follow, warn)) {
       // A record that lacks a page only because the crawl ended would pass for a whole one.
       if (crawl.isCut) return;
-      const hasGaps = crawl.holesLeft > holesBefore || crawl.lacksSharedPage;
-      holesBefore = crawl.holesLeft;
+      const lacksPage = crawl.holesLeft > holesBefore || crawl.lacksSharedPage;
+      const hasGaps = lacksPage || crawl.blanks > blanksBefore;
+      [holesBefore, blanksBefore] = [crawl.holesLeft, crawl.blanks];
       kept++;
       // Each record is to come once, so one with gaps waits for a run that can read all of it.
-      if (known && hasGaps) continue;
+      if (known && lacksPage) continue;
       const digests: string[] = [];
       const record = known ? await newPartOf(whole, extraction, input, known, extractor, digests) : whole;
       if (!record) stats.known++;
@@ -54,7 +55,7 @@ export async function* foundOn(root: Root, context: RootContext): AsyncGenerator
   if (crawl.isCut || crawl.holesLeft > holesAtStart) return;
   // Where each page is one record and leads on, `required` is how a wrapper passes over pages of other kinds.
   const leadsOn = root.extractions.some(({ links }) => links.some(({ pattern }) => pattern === ROOT));
-  if (kept === 0 && dropped > Number(leadsOn)) crawl.reject(root.step, allDropped(root, dropped));
+  if (kept === 0 && dropped > Number(leadsOn)) crawl.reject({ step: root.step, problem: allDropped(root, dropped) });
   if (known && !known.hasGaps && !hasNews && stats.known > knownBefore) root.endHere();
 }
 

@@ -36,7 +36,8 @@ export interface KeyScope {
 }
 
 export class KnownKeys {
-  private readonly delivered = new Set<string>();
+  /** For each digest, whether its record may have gaps. */
+  private readonly delivered = new Map<string, boolean>();
 
   private constructor(
     private readonly database: Database<Tables>,
@@ -68,14 +69,14 @@ export class KnownKeys {
     return (await query.executeTakeFirst().catch(stateFailure(this.database))) ? undefined : owned;
   }
 
-  /** It counts only from the next run on, and only after `commit`. */
-  add(digest: string): void {
-    this.delivered.add(digest);
+  /** It counts only from the next run on, and only after `commit`. With `mayHaveGaps`, the run must be complete too. */
+  add(digest: string, mayHaveGaps = false): void {
+    this.delivered.set(digest, mayHaveGaps);
   }
 
   async commit(isComplete: boolean): Promise<void> {
     const { database, scope } = this;
-    const rows = [...this.delivered].map((digest) => ({ digest }));
+    const rows = [...this.delivered].flatMap(([digest, mayHaveGaps]) => (mayHaveGaps && !isComplete ? [] : { digest }));
     await inTransaction(database, async (transaction) => {
       for (let at = 0; at < rows.length; at += KEYS_PER_STATEMENT) {
         const batch = rows.slice(at, at + KEYS_PER_STATEMENT);

@@ -22,17 +22,21 @@ export function contentDigest(content: readonly unknown[], pages: readonly Page[
         : value,
     ) as unknown[];
   const bare = without((parameter) => parameters.push(parameter.slice(1)) > 0);
-  if (parameters.length === 0) return digestOf([...content, ...texts]);
+  if (parameters.length === 0) return digestOf([...inAnyOrder(content), ...texts]);
   // Where the records differ by more than their queries, a parameter that most of them share is a token of the visit.
   const distinct = new Set(bare.map((item) => JSON.stringify(item))).size;
   const counts = countsOf(parameters);
   const isShared = (parameter: string): boolean => distinct > 2 && 2 * counts.get(parameter.slice(1))! >= distinct;
-  return digestOf([...without((parameter) => TRACKING.test(parameter) || isShared(parameter)), ...texts]);
+  return digestOf([...inAnyOrder(without((parameter) => TRACKING.test(parameter) || isShared(parameter))), ...texts]);
 }
 
+const inAnyOrder = (content: readonly unknown[]): string[] => content.map((item) => JSON.stringify(item)).sort();
+
 /** An address less its page number, which the first page of a list often lacks. */
-export function listAddressOf(address: string): { readonly list: string; readonly isNumbered: boolean } {
+export function listAddressOf(address: string): { readonly list: string; readonly number?: number } {
   const untracked = address.replace(PARAMETER, (parameter) => (TRACKING.test(parameter) ? '' : parameter));
   const rest = untracked.replace(PAGE_NUMBER, '');
-  return { list: rest.replace(/[?&/_-]+/g, ' ').trim(), isNumbered: rest !== untracked };
+  const digits = /\d+$/.exec(untracked.match(PAGE_NUMBER)?.at(-1) ?? '');
+  const number = digits ? Number(digits[0]) : undefined;
+  return { list: rest.replace(/[?&/_-]+/g, ' ').trim(), number };
 }

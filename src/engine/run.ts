@@ -224,8 +224,10 @@ export class Run {
     const { options, stats, compiled } = this;
     const files = new Files(folder, this.visitor.loader, stats, options);
     const saved = mapAhead(found, options.concurrency ?? FETCH_DEFAULTS.concurrency, async (each) => {
-      const record = await files.saveAll(each.record, compiled.extractor.columns, each);
-      return stats.signal.aborted || (each.hasGaps && options.newOnly) ? undefined : { ...each, record };
+      const holder = { ...each, hasGaps: false };
+      const record = await files.saveAll(each.record, compiled.extractor.columns, holder);
+      if (stats.signal.aborted || (holder.hasGaps && options.newOnly)) return undefined;
+      return { ...each, record, hasGaps: each.hasGaps || holder.hasGaps };
     });
     for await (const each of saved) if (each) yield each;
   }
@@ -241,7 +243,7 @@ export class Run {
           return null;
         }));
       if (changed === null) continue;
-      for (const digest of digests) state.known?.add(digest);
+      for (const digest of digests) state.known?.add(digest, hasGaps);
       if (hasGaps) stats.recordsWithGaps.add(changed ?? record);
       stats.records++;
       yield changed ?? record;

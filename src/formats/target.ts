@@ -20,6 +20,8 @@ export interface Target {
   readonly upsert?: readonly string[];
   /** Start CSV or TSV with a byte order mark, without which Excel on Windows garbles accents. */
   readonly bom?: boolean;
+  /** The records are only the new ones, so a database keeps its rows and gains these. */
+  readonly newOnly?: boolean;
   /** Write an empty result too, where it would otherwise leave the old one in place. */
   readonly allowEmpty?: boolean;
   /** Of the run that gives the records. An incomplete one replaces nothing. */

@@ -53,7 +53,7 @@ export async function writeTables(
     await writeWorkbook(tables!, output!, target.verdict, reporter);
   } else if (format === 'sqlite' || format === 'postgres') {
     const { writeDatabase } = await import('./writers/database.js');
-    await writeDatabase(tables!, output!, target.verdict, reporter);
+    await writeDatabase(tables!, output!, target, reporter);
   } else {
     const text = textOf(tables ?? (async function* () {})(), format, target);
     // The table for a terminal has escape sequences of its own, and lets no others through.

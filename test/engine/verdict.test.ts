@@ -172,11 +172,57 @@ describe.each(['run', 'select', 'auto'])('an empty page, for %s,', (name) => {
     expect((await readers[name]({ pageChecks: false })).verdict.isComplete).toBe(true);
   });
 
-  test('may end a list', async () => {
-    const { readers } = await startShop({ '/shop?page=4': list(4, []) });
+  test('may end a list, if it says so', async () => {
+    const { readers } = await startShop({ '/shop?page=4': list(4, [], 'No more lamps.') });
     const found = await readers[name]();
     expect([found.length, found.verdict.isComplete]).toEqual([15, true]);
   });
+});
+
+test.each([
+  ['unknown words', html('Lamps', '<p>Hetkinen</p>'), 'empty-page'],
+  ['an empty list', list(3, [], ''), 'empty-page'],
+  ['the front page', redirect('/item/1'), 'empty-page'],
+  ['the first page', redirect('/shop?page=1'), 'empty-page'],
+  ['an error in JSON', { json: { error: 'rate limit exceeded' } }, 'error-page'],
+])('a next page that answers with %s does not end the list', async (_, answer, code) => {
+  const { readers } = await startShop({ '/shop?page=3': answer });
+  expect(failuresOf(await readers.run())).toEqual([`${code} /shop?page=3`]);
+});
+
+test('a list may end with an empty page after one that is not full', async () => {
+  const { readers } = await startShop({ '/shop?page=3': list(3, [row(11)]), '/shop?page=4': list(4, []) });
+  expect((await readers.run()).verdict.isComplete).toBe(true);
+});
+
+test('blank detail pages fail if they all say the same, even the first, but not for lacking an optional field', async () => {
+  const notice = detail(0).replace('class=code', 'class=notice');
+  const { readers } = await startShop({
+    '/item/1': notice,
+    '/item/9': notice,
+    '/item/5': detail(5).replace(/<p>SKU.*?<\/p>/, ''),
+  });
+  const found = await readers.run();
+  expect([failuresOf(found), found.verdict.hasGaps(found[0])]).toEqual([
+    ['empty-page /item/9', 'empty-page /item/1'],
+    true,
+  ]);
+});
+
+test('a search with no results has no tables, and is no failure', async () => {
+  const { readers } = await startShop({ '/shop?page=4': html('Lamps', '<p>No results found.</p>') });
+  expect((await readers.tables()).verdict.isComplete).toBe(true);
+});
+
+test('with --new-only, a table with no key gains the new rows', async () => {
+  const { cwd, faults, cli } = await startShop({ '/shop?page=2': { status: 404 } });
+  const counts = [];
+  for (let round = 0; round < 3; round++) {
+    await cli('select', '--new-only', '-o', 'shop.db');
+    counts.push((await readTable(join(cwd, 'shop.db'))).records.length);
+    delete faults['/shop?page=2'];
+  }
+  expect(counts).toEqual([15, 20, 20]);
 });
 
 test('a filter that keeps nothing of a page, and an empty category, raise no alarm', async () => {

@@ -9,11 +9,14 @@ import { suggest } from '../../syntax/suggest.js';
 import { counted } from '../../syntax/counted.js';
 import type { OpenTable } from '../batches.js';
 import { flatColumns, type FlatColumn } from '../flat-columns.js';
+import type { Target } from '../target.js';
 import { uniqueNamer } from '../unique-names.js';
 import { Spool, type Ticket } from './spool.js';
 import { describeTable, execute, hasData, sqlNameOf } from './sql-catalog.js';
 import { refuseOtherTable, SqlTable, type SqlColumn } from './sql-table.js';
 import { PARTIAL_MARK, typeOfDeclared, typeOfValue, widen, type SqlType } from './sql-types.js';
+
+type Storing = Pick<Target, 'verdict' | 'newOnly'>;
 
 interface SpooledTable {
   readonly name: string;
@@ -46,13 +49,13 @@ async function checkTable(database: Database, name: string, table: Omit<RecordSt
 export async function writeDatabase(
   tables: AsyncIterable<OpenTable>,
   location: string,
-  verdict: Verdict | undefined,
+  target: Storing,
   reporter: Reporter,
 ): Promise<void> {
   const isNewFile = !isPostgresUrl(location) && !existsSync(location);
   const database = await openDatabase(location);
   try {
-    await transfer(tables, database, verdict, reporter).finally(() => database.destroy());
+    await transfer(tables, database, target, reporter).finally(() => database.destroy());
   } catch (error) {
     if (isNewFile) await rm(location, { force: true });
     throw error;
@@ -62,7 +65,7 @@ export async function writeDatabase(
 async function transfer(
   tables: AsyncIterable<OpenTable>,
   database: Database,
-  verdict: Verdict | undefined,
+  target: Storing,
   reporter: Reporter,
 ): Promise<void> {
   const spool = await Spool.open();
@@ -73,10 +76,10 @@ async function transfer(
       const name = unique(table.name);
       // Only the first record shows all columns, such as `_source`.
       await checkTable(database, name, table);
-      spooled.push({ name, ...(await putAside(table, spool, database, verdict)) });
+      spooled.push({ name, ...(await putAside(table, spool, database, target.verdict)) });
     }
     await inTransaction(database, async (transaction) => {
-      for (const table of spooled) await store(table, spool, transaction, verdict, reporter);
+      for (const table of spooled) await store(table, spool, transaction, target, reporter);
     }).catch((error: unknown) => {
       throw databaseError(error, database.location);
     });
@@ -93,26 +96,31 @@ async function store(
   { name, columns, batches }: SpooledTable,
   spool: Spool,
   database: Database,
-  verdict: Verdict | undefined,
+  { verdict, newOnly }: Storing,
   reporter: Reporter,
 ): Promise<void> {
   const hasKey = columns.some(({ isKey }) => isKey);
   const isGuarded =
     verdict?.isComplete === false &&
+    !newOnly &&
     (hasKey || ((await describeTable(database, name)) !== undefined && (await hasData(database, name))));
   const belongsAside = (row: readonly Value[]): boolean =>
     isGuarded && (!hasKey || columns.some(({ isKey }, index) => isKey && row[index] === null));
   const partialName = verdict && (await freePartialTable(database, name));
-  const table = isGuarded && !hasKey ? undefined : await SqlTable.prepare(database, name, columns);
+  const table =
+    isGuarded && !hasKey ? undefined : await SqlTable.prepare(database, name, columns, { keepsRows: newOnly });
   let partial: SqlTable | undefined;
   let rowsAside = 0;
   for (const { ticket, hasGaps } of batches) {
     const rows = await spool.get(ticket);
     const aside = rows.filter(belongsAside);
-    await table?.write(aside.length > 0 ? rows.filter((row) => !belongsAside(row)) : rows, hasGaps);
+    await table?.write(
+      aside.length > 0 ? rows.filter((row) => !belongsAside(row)) : rows,
+      hasGaps && !verdict?.isComplete,
+    );
     if (aside.length === 0) continue;
     const keyless = columns.map((column) => ({ ...column, isKey: false }));
-    partial ??= await SqlTable.prepare(database, partialName!, keyless, PARTIAL_MARK);
+    partial ??= await SqlTable.prepare(database, partialName!, keyless, { mark: PARTIAL_MARK });
     await partial.write(aside);
     rowsAside += aside.length;
   }

@@ -73,13 +73,13 @@ export class SqlTable {
     database: Database,
     name: string,
     columns: readonly SqlColumn[],
-    mark = OWN_MARK,
+    { mark = OWN_MARK, keepsRows = false } = {},
   ): Promise<SqlTable> {
     const typed = columns.map((column) => ({ ...column, type: typeIn(database.dialect, column.type) }));
     const table = new SqlTable(database, name, typed);
     const stored = await describeTable(database, name);
     if (!stored) await table.create(mark);
-    else await (table.key.length > 0 ? table.extend(stored) : table.clear(stored));
+    else await (table.key.length > 0 || keepsRows ? table.extend(stored) : table.clear(stored));
     if (table.key.length > 0) await table.indexKey();
     return table;
   }
