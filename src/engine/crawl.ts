@@ -16,6 +16,7 @@ import { areOfOneList, DetailGaps, ListGaps, type Gap } from './empty-pages.js';
 import { HAS_NOTHING } from './evaluate.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
+import { isPastEnd, Shortfalls } from './shortfall.js';
 import { Copies, isNotThere, Site } from './site.js';
 import { SpillCache } from './spill-cache.js';
 import { linkStep, pageNameOf, startStep, stepsFrom, type CrawlStep, type Trail } from './step.js';
@@ -82,6 +83,7 @@ export class Crawl {
   private readonly recursed = new Set<string>();
   private readonly listGaps = new ListGaps();
   private readonly detailGaps = new DetailGaps();
+  private readonly shortfalls: Shortfalls;
   private readonly copies = new Copies<Root>();
   private readonly rejected = new Set<string>();
   private isFollowing = false;
@@ -97,6 +99,7 @@ export class Crawl {
     private readonly options: CrawlSettings,
   ) {
     this.pagesLeft = options.maxPages ?? DEFAULT_MAX_PAGES;
+    this.shortfalls = new Shortfalls(stats);
     const forecast = {
       upcoming: () => this.upcoming(),
       isDone: (step: CrawlStep) => this.isDone(step),
@@ -124,6 +127,7 @@ export class Crawl {
       failedBeforeRow = this.stats.failed;
     }
     this.reject(...this.listGaps.end(), ...this.detailGaps.end());
+    if (!this.isCut) this.shortfalls.end();
   }
 
   close(): void {
@@ -226,6 +230,7 @@ export class Crawl {
     const { start, digests } = step.trail;
     if (problem?.code !== 'off-site') this.markSeen(step, referrer?.url);
     if (step.trail.site) return this.enterSitePage(step, arrival, step.trail.site);
+    if (problem && isPastEnd(step, problem)) return undefined;
     const isRepeated = digest !== undefined && digests.has(digest);
     if (digest) digests.add(digest);
 
@@ -251,6 +256,7 @@ export class Crawl {
     }
     const endHere = (): void => {
       if (start.series) start.series.hasEnded = true;
+      this.shortfalls.explain();
       this.roots.clear();
     };
     return problem ? undefined : { extractions, step, referrer, endHere };
@@ -294,11 +300,18 @@ export class Crawl {
     return undefined;
   }
 
-  private count(step: CrawlStep, { visit: { extractions, problem, saysEmpty, reports = [] } }: Arrival): void {
+  private count(step: CrawlStep, { visit: { extractions, problem, saysEmpty, reports = [] }, steps }: Arrival): void {
     if (problem?.code === 'off-site' && !this.isFirstPassOver(step)) return;
     if (problem) return this.stats.fail(problem, retryOf(this.root!));
-    if (extractions.length === 0 && !saysEmpty) return this.stats.skip('hook');
+    if (extractions.length === 0 && !saysEmpty) {
+      this.shortfalls.explain();
+      return this.stats.skip('hook');
+    }
     this.stats.pages++;
+    const { maxDepth = Infinity, pageChecks } = this.options;
+    const isBarred = [...steps.values()].some(({ pattern, barred }) => barred && pattern === step.pattern);
+    const isLimited = isBarred || this.pagesLeft <= 0 || (step.depth >= maxDepth && maxDepth > 0);
+    if (pageChecks !== false) this.shortfalls.add(step, extractions, isLimited);
     this.reports.push(...reports);
     for (const { problems, outcomes } of extractions) {
       for (const each of problems) this.stats.warn(each);

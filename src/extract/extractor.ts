@@ -44,6 +44,19 @@ export interface RuleReport {
 
 export const MOST_SAMPLES = 3;
 
+/** How much of a list a page holds, by its own account. */
+export interface Extent {
+  /** Its items, with those that a filter left out. */
+  readonly count: number;
+  /** What says for certain that more follow, such as the key `"hasNextPage"`. */
+  readonly more?: string;
+  /** The items of the whole list, and what says so. */
+  readonly total?: { readonly value: number; readonly note: string };
+  readonly pages?: number;
+  /** The text of a button that loads more. */
+  readonly button?: string;
+}
+
 /** What one page gave. It is plain JSON, so that it crosses threads and a crawl can store it. */
 export interface Extraction<Content = unknown> {
   /** The page, as `_source` names it. */
@@ -55,6 +68,7 @@ export interface Extraction<Content = unknown> {
   readonly problems: readonly Problem[];
   /** One for each rule, in program order. */
   readonly outcomes: readonly RuleOutcome[];
+  readonly extent?: Extent;
   /**
    * In a crawl of a site: the page's canonical address, and a text that its copies share. Some sites declare one
    * address for all their pages, so that alone makes no copy.

@@ -5,7 +5,7 @@ import { quote, WrapsmithError } from '../syntax/problem.js';
 import { callHook, loadHooks, type Hooks } from './hooks.js';
 import { assertAllowedFile, readSavedPage, readStream } from './local.js';
 import { maxBytesOf, type FetchOptions } from './options.js';
-import { isWebAddress, pathOf, STANDARD_INPUT } from './target.js';
+import { isWebAddress, pathOf, shownAddress, STANDARD_INPUT } from './target.js';
 import type { Content, Download, SetCookie, Target } from './target.js';
 import type { WebClient } from './web/client.js';
 
@@ -79,7 +79,9 @@ export class Loader {
       // The hook gets a copy, which it may change in place.
       const request = onRequest ? { ...target.request, headers: { ...target.request.headers } } : target.request;
       const changed = await callHook(onRequest, request);
-      return changed === null ? { contents: [] } : (await this.web()).get({ ...target, request: changed ?? request });
+      if (changed === null) return { contents: [] };
+      const download = await (await this.web()).get({ ...target, request: changed ?? request });
+      return { ...download, request: { ...target.request, url: shownAddress(url), mayBePastEnd: undefined } };
     }
     const path = pathOf(url);
     if (target.from || (path === undefined && target.source !== STANDARD_INPUT.source)) throw unusableLink(target);
@@ -107,14 +109,15 @@ export async function bytesOf({ bytes, url }: Content, options: ReadOptions): Pr
 /** The pages of a download. A response that a browser captured is named by its own address. */
 export async function pagesOf(download: Download, source: string, options: ReadOptions): Promise<Page[]> {
   const { baseUrl, encoding, limits, password, pdfPages } = options;
-  const { contents, referrer, fetchedAt } = download;
+  const { contents, referrer, request, fetchedAt } = download;
   const pages: Page[] = [];
   for (const content of contents) {
     const url = referrer ? content.url : (baseUrl ?? content.url);
     const name = referrer && content.url !== referrer.url ? content.url : source;
     const { contentType, originalEncoding } = content;
     const about = { source: name, url, contentType, originalEncoding, fetchedAt };
-    pages.push(await readPage(await bytesOf(content, options), { ...about, encoding, limits, password, pdfPages }));
+    const page = await readPage(await bytesOf(content, options), { ...about, encoding, limits, password, pdfPages });
+    pages.push(request && name === source ? { ...page, request, linkHeader: content.linkHeader } : page);
   }
   return pages;
 }

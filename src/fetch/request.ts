@@ -14,6 +14,8 @@ export interface PageRequest {
    * They are filled in at the moment of sending, so that no secret is ever stored or shown.
    */
   readonly usesEnvironment?: boolean;
+  /** Set where it was got by counting on. A site that refuses it then only says that its list has ended. */
+  readonly mayBePastEnd?: boolean;
 }
 
 /** A request as a wrapper writes it, with `{Variable}`, `{parameter}` and `${ENVIRONMENT}` still in it. */
@@ -24,3 +26,11 @@ export interface RequestTemplate {
   /** Text, or JSON whose strings are templates. */
   readonly body?: unknown;
 }
+
+/** A request that follows from the one for the page at hand. `from` stands for a number that this one left out. */
+export type Continuation =
+  | { readonly rel: string }
+  | { readonly change: string; readonly to: string }
+  | { readonly change: string; readonly by: number | string; readonly from?: number };
+
+export const isContinuation = (request: object): request is Continuation => 'rel' in request || 'change' in request;

@@ -33,6 +33,7 @@ export interface Content {
   readonly originalEncoding?: string;
   /** The name under which the site offers it for download. */
   readonly fileName?: string;
+  readonly linkHeader?: string;
   /** Absent for a saved page, which the thread that parses it reads from `url`. */
   readonly bytes?: Uint8Array;
 }
@@ -49,6 +50,8 @@ export interface Download {
   readonly contents: readonly Content[];
   /** For the links on the page. Absent for a saved page. */
   readonly referrer?: Referrer;
+  /** What was asked of the web, with no secret filled in. */
+  readonly request?: PageRequest;
   readonly fetchedAt?: string;
   readonly cookies?: readonly SetCookie[];
 }

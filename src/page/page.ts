@@ -27,6 +27,9 @@ export interface Page {
   readonly outputEncoding?: string;
   /** For HTML, the UTF-8 that the tree was parsed from. */
   readonly markup?: Buffer;
+  /** For a page from the web: how it was asked for, and the `Link` header that came with it. */
+  readonly request?: { readonly url: string };
+  readonly linkHeader?: string;
   /** Warnings from reading it. */
   readonly problems: Problem[];
 }

@@ -11,6 +11,7 @@ import type { XmlModel } from '../declarations/xml-model.js';
 import type { EvaluateOptions, Extraction, Follow, RuleOutcome, RuleReport, WrapperExtractor } from '../extractor.js';
 import { outcomeOf, reportOf, silentRules } from './diagnostics.js';
 import { evaluate, type RuleRun, type Stratum } from './evaluate.js';
+import { extentOf } from './extent.js';
 import { hostOf, InstanceBase } from './instance-base.js';
 import { compareRegions } from './matching/order.js';
 import { following, Need } from './output/holes.js';
@@ -151,6 +152,7 @@ export class ElogExtractor implements WrapperExtractor {
       links,
       problems: base.problems,
       outcomes: runs.map(outcomeOf),
+      extent: extentOf(base, this.shape, this.patterns.all),
     };
   }
 

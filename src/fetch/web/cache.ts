@@ -8,7 +8,7 @@ import { UsageError } from '../../syntax/problem.js';
 import { newerVersion } from '../../syntax/version.js';
 import type { Content, SetCookie } from '../target.js';
 
-/** The end of a request, after its redirects. Addresses are concealed, and no other header is kept. */
+/** The end of a request, after its redirects. Addresses are concealed, and only these headers are kept. */
 export interface Answer {
   readonly status: number;
   readonly url: string;
@@ -24,7 +24,7 @@ export interface FreshAnswer extends Answer {
   readonly cookies?: readonly SetCookie[];
 }
 
-type Head = Omit<Answer, 'contents'> & { version: number; contents: (Content & { length: number })[] };
+type Head = Omit<Answer, 'contents'> & { version: number; contents: (Content & { length: number; linkLength?: number })[] };
 
 const CACHE_VERSION = 1;
 
@@ -49,17 +49,23 @@ export class PageCache {
     if (head.version > CACHE_VERSION) {
       throw new UsageError(newerVersion('the cache', head.version, CACHE_VERSION, { file: this.folder }));
     }
-    const contents = head.contents.map(({ length, ...about }) => ({
+    const contents = head.contents.map(({ length, linkLength, ...about }) => ({
       ...about,
       bytes: file.subarray(offset, (offset += length)),
+      linkHeader: linkLength ? file.toString('utf8', offset, (offset += linkLength)) : undefined,
     }));
     return offset === file.length ? { ...head, contents } : undefined;
   }
 
   async write(key: string, { cookies: _, ...answer }: FreshAnswer): Promise<void> {
-    const contents = answer.contents.map(({ bytes, ...about }) => ({ ...about, length: bytes.length }));
+    // A Link header may repeat a secret of the address, so it goes with the body and not into the head.
+    const contents = answer.contents.map(({ bytes, linkHeader, ...about }) => ({
+      ...about,
+      length: bytes.length,
+      linkLength: linkHeader && Buffer.byteLength(linkHeader) || undefined,
+    }));
     const head: Head = { version: CACHE_VERSION, ...answer, contents };
-    const pieces = [`${JSON.stringify(head)}\n`, ...answer.contents.map(({ bytes }) => bytes)];
+    const pieces = [`${JSON.stringify(head)}\n`, ...answer.contents.flatMap(({ bytes, linkHeader = '' }) => [bytes, linkHeader])];
     const path = this.pathOf(key);
     if (!this.isMade) makeStateFolder(this.folder);
     this.isMade = true;

@@ -238,6 +238,9 @@ function answerOf(arrival: Arrival): Answer {
   const url = arrival.url.href;
   const [, quoted, bare] = OFFERED_NAME.exec(headerOf(arrival, 'content-disposition') ?? '') ?? [];
   const fileName = quoted ?? bare;
+  const links = [arrival.headers.link ?? []].flat().join(', ');
+  // Most of these headers only name fonts and scripts to load early.
+  const linkHeader = /\brel="?(?!pre(?:load|connect)|dns-|canonical|shortlink|alternate|http)\w/i.test(links) ? links : undefined;
   return {
     status,
     url,
@@ -246,7 +249,7 @@ function answerOf(arrival: Arrival): Answer {
     etag: headerOf(arrival, 'etag'),
     lastModified: headerOf(arrival, 'last-modified'),
     contents: arrival.contents ?? [
-      { url, contentType: headerOf(arrival, 'content-type'), originalEncoding, fileName, bytes },
+      { url, contentType: headerOf(arrival, 'content-type'), originalEncoding, fileName, linkHeader, bytes },
     ],
   };
 }

@@ -7,6 +7,7 @@ import { applyChoices } from '../../extract/elog/output/items.js';
 import { fetches, type Pattern } from '../../extract/elog/program/patterns.js';
 import { addressIn } from '../../extract/elog/rules/requests.js';
 import type { ExtractOptions } from '../../extract/extractor.js';
+import { isContinuation } from '../../fetch/request.js';
 import type { Page } from '../../page/page.js';
 import { remember } from '../../values/lazy.js';
 import { viewOf, type PageRegion } from '../view.js';
@@ -36,6 +37,7 @@ export interface Finding {
   readonly finds: readonly Find[];
 }
 
+const followsAddress = (request: object = {}): boolean => !('url' in request) && !isContinuation(request);
 const isPage = ({ rules }: Pattern): boolean => rules.length > 0 && rules.every(fetches);
 
 const knownParts = new WeakMap<ElogExtractor, Part[]>();
@@ -49,7 +51,7 @@ export function partsOf(extractor: ElogExtractor): readonly Part[] {
 function listParts({ patterns, shape }: ElogExtractor): Part[] {
   const { document } = patterns;
   const links = patterns.all.flatMap(({ rules }) =>
-    rules.filter(({ extraction }) => extraction?.kind === 'getDocument' && extraction.request?.url === undefined),
+    rules.filter(({ extraction }) => extraction?.kind === 'getDocument' && followsAddress(extraction.request)),
   );
   const parts: Part[] = [];
   const seen = new Set([document]);

@@ -1,6 +1,7 @@
 // getDocument and submit. They only make requests: the pages are fetched, and evaluated, by whoever runs the wrapper.
+import { continuedRequest } from '../../../fetch/continuation.js';
 import { formRequest } from '../../../fetch/form.js';
-import type { PageRequest, RequestTemplate } from '../../../fetch/request.js';
+import { isContinuation, type PageRequest } from '../../../fetch/request.js';
 import { fillRequest, placeholdersOf } from '../../../fetch/template.js';
 import { addressOf, resolveAddress } from '../../../page/address.js';
 import { problemOf, UsageError, WrapsmithError } from '../../../syntax/problem.js';
@@ -37,6 +38,9 @@ function requestOf(atom: RequestAtom, from: Region, lookUp: LookUp): PageRequest
   const { page } = from.scope;
   if (atom.kind === 'submit')
     return from.kind === 'node' ? formRequest(page, from.first, atom.values, lookUp) : undefined;
+  if (atom.request && isContinuation(atom.request)) return continuedRequest(page, atom.request, lookUp);
+  // JSON may say `"next": false`.
+  if (page.tree.kind === 'json' && from.text === 'false') return undefined;
   if (atom.request?.url !== undefined) return fillRequest(atom.request, lookUp, page.baseUrl);
   const url = addressIn(from);
   if (url === undefined || UNFETCHABLE.test(url)) return undefined;
@@ -44,8 +48,7 @@ function requestOf(atom: RequestAtom, from: Region, lookUp: LookUp): PageRequest
 }
 
 export function requestGoal(context: RuleContext, atom: RequestAtom): Goal {
-  const template: RequestTemplate = atom.kind === 'submit' ? { body: atom.values } : (atom.request ?? {});
-  const names = placeholdersOf(template).filter((name) => !context.program.parameters.has(name));
+  const names = placeholdersOf({ body: atom.kind === 'submit' ? atom.values : atom.request }).filter((name) => !context.program.parameters.has(name));
   const variables = names.filter((name) => /^\p{Lu}/u.test(name)).map((text) => ({ ...atom, text }));
   checkParameters(
     context.program,

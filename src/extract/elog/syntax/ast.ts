@@ -1,4 +1,4 @@
-import type { RequestTemplate } from '../../../fetch/request.js';
+import type { Continuation, RequestTemplate } from '../../../fetch/request.js';
 import type { ColumnType, Value } from '../../../records/record.js';
 import type { Source } from '../../../syntax/source.js';
 import type { Comparator } from '../../../values/comparators.js';
@@ -53,7 +53,7 @@ export type ExtractionAtom = Span & { readonly from: Variable; readonly to: Vari
     | { readonly kind: 'subjson'; readonly path?: ElementPath; readonly after?: string }
     | { readonly kind: 'maincontent' }
     | { readonly kind: 'address' }
-    | { readonly kind: 'getDocument'; readonly request?: RequestTemplate }
+    | { readonly kind: 'getDocument'; readonly request?: RequestTemplate | Continuation }
     | { readonly kind: 'submit'; readonly values: Readonly<Record<string, string>> }
   );
 

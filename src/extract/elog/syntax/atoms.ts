@@ -9,7 +9,7 @@ import {
   parseJson,
   parseList,
   parseName,
-  parseRequest,
+  parseLink,
   parseString,
   parseValue,
   parseVariable,
@@ -122,7 +122,7 @@ function parseBuiltIn(
     case 'address':
       return { kind: name, from, to: variable() };
     case 'getDocument':
-      return { kind: name, from, request: unlessLast(parseRequest), to: variable() };
+      return { kind: name, from, request: unlessLast(parseLink), to: variable() };
     case 'submit':
       return { kind: name, from, values: next(parseFormValues), to: variable() };
     case 'contains':

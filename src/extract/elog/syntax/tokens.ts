@@ -1,5 +1,5 @@
 // The small pieces that rules, paths and directives are all made of.
-import type { RequestTemplate } from '../../../fetch/request.js';
+import { isContinuation, type Continuation, type RequestTemplate } from '../../../fetch/request.js';
 import { isFields, type Value } from '../../../records/record.js';
 import type { Scanner } from '../../../syntax/scanner.js';
 import { suggest } from '../../../syntax/suggest.js';
@@ -117,4 +117,20 @@ export function parseRequest(scanner: Scanner): RequestTemplate {
     throw scanner.error('bad-request', `a request has no part "${unknown}"`, suggest(unknown, REQUEST_PARTS), start);
   }
   return request.headers === undefined ? request : { ...request, headers: textsOf(scanner, request.headers, start) };
+}
+
+const CONTINUATIONS = /^(?:rel:string|change:string to:string|by:(?:number|string) change:string(?: from:number)?)$/;
+
+/** A request, or how the page's own request goes on. */
+export function parseLink(scanner: Scanner): RequestTemplate | Continuation {
+  const start = scanner.offset;
+  const written = scanner.sees('{') ? parseJson(scanner) : null;
+  if (!isFields(written) || !isContinuation(written)) {
+    scanner.offset = start;
+    return parseRequest(scanner);
+  }
+  const parts = Object.entries(written).map(([name, value]) => `${name}:${typeof value}`);
+  if (CONTINUATIONS.test(parts.sort().join(' ')) && !JSON.stringify(written).includes('${')) return written;
+  const remedy = 'Write {"change": "?after", "to": "{S}"}, {"change": "?page", "by": 1, "from": 1} or {"rel": "next"}';
+  throw scanner.error('bad-request', 'this does not say how to go on', remedy, start);
 }
