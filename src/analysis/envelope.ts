@@ -133,7 +133,6 @@ export function signOfMore(envelope: Envelope, count: number): Member | undefine
   const { more, last, next, page, pages, offset, total } = envelope;
   if (more) return more.text === 'true' ? more : undefined;
   if (last) return last.text === 'false' ? last : undefined;
-  if (count < 2) return undefined;
   if (next) return next;
   if (page && pages) return Number(page.text) < Number(pages.text) ? pages : undefined;
   const before = offset ? Number(offset.text) : page && Number(page.text) * count;

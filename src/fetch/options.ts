@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import { DEFAULT_LIMITS, type Limits } from '../page/limits.js';
 import { DEFAULT_CACHE_FOLDER } from '../store/state-folder.js';
 import type { Reporter } from '../syntax/problem.js';
+import type { Exchange } from './browser/exchanges.js';
 import type { Hooks } from './hooks.js';
 import type { Politeness } from './politeness.js';
 import type { RequestTemplate } from './request.js';
@@ -66,6 +67,8 @@ export interface FetchOptions {
   readonly politeness?: Politeness;
   /** Lets several jobs share the robots.txt files that they have read. */
   readonly robotsCache?: RobotsCache;
+  /** @internal Hears what the scripts of each page in a browser asked for. */
+  readonly onExchanges?: (exchanges: readonly Exchange[]) => void;
   /** Replaces name resolution and connecting. */
   readonly network?: Network;
 }

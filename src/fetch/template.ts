@@ -22,6 +22,9 @@ export function placeholdersOf(template: RequestTemplate): string[] {
   return [...names];
 }
 
+/** A text as a template writes it, so that nothing in braces is filled. It must not hold `${NAME}`. */
+export const asTemplateText = (text: string): string => text.replace(new RegExp(`\\{${NAME}\\}`, 'gu'), '{$&}');
+
 /** With no `baseUrl`, the address stays as it is written. */
 export function fillRequest(template: RequestTemplate, lookup: Lookup, baseUrl?: string): PageRequest {
   // A placeholder at the very start stands for an address, not for a piece of one.

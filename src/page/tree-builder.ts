@@ -10,6 +10,7 @@ class StoredContent implements NodeContent {
   /** By node; 0 where it is not known. */
   readonly lines: number[] = [0];
   readonly numbers = new Set<NodeId>();
+  readonly items = new Set<NodeId>();
   readonly namespaces = new Map<NodeId, ReadonlyMap<string, string>>();
 
   attribute(node: NodeId, name: string): string | undefined {
@@ -34,6 +35,10 @@ class StoredContent implements NodeContent {
 
   isNumber(node: NodeId): boolean {
     return this.numbers.has(node);
+  }
+
+  isItem(node: NodeId): boolean {
+    return this.items.has(node);
   }
 
   declaredNamespace(node: NodeId, prefix: string): string | undefined {
@@ -69,6 +74,11 @@ export class TreeBuilder {
   open(name: string, attributes: Attributes = []): void {
     const pairs = (Array.isArray(attributes) ? attributes : Object.entries(attributes)) as Attribute[];
     this.current = this.add(this.names.add(name), pairs.length > 0 ? pairs : undefined);
+  }
+
+  /** Notes that the open element is an item of an array. */
+  markItem(): void {
+    this.content.items.add(this.current);
   }
 
   /** Notes the namespaces that the open element declares, by prefix. */

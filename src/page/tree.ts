@@ -16,6 +16,7 @@ export interface NodeContent {
   data(node: NodeId): string;
   isBlank(node: NodeId): boolean;
   isNumber(node: NodeId): boolean;
+  isItem?(node: NodeId): boolean;
   sourceSpan(node: NodeId): [start: number, end: number] | undefined;
   line(node: NodeId): number | undefined;
   /** The namespace that this element itself binds to a prefix. */
@@ -151,6 +152,11 @@ export class Tree {
   /** Whether this text node was a number in JSON. */
   isNumber(node: NodeId): boolean {
     return this.isText(node) && this.content.isNumber(node);
+  }
+
+  /** Whether this element was an item of an array in JSON, perhaps the only one. */
+  isItem(node: NodeId): boolean {
+    return this.content.isItem?.(node) ?? false;
   }
 
   /** Whether a child step looks through this element unless it names it. */

@@ -4,6 +4,7 @@ import type { Locator, Page } from 'playwright-core';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { digestOf } from '../target.js';
 import { QUIET_MS, type Activity } from './activity.js';
+import { declineConsent } from './consent.js';
 import type { Snapshot } from './snapshot.js';
 import type { BrowserStep } from './steps.js';
 
@@ -36,6 +37,7 @@ export async function perform(step: BrowserStep, stage: Stage): Promise<void> {
 async function act(step: BrowserStep, stage: Stage): Promise<void> {
   const { page, activity, snapshot } = stage;
   if (step.kind === 'keep' || step.kind === 'capture') return;
+  if (step.kind === 'consent') return (await declineConsent(page)) ? activity.settle() : undefined;
   if (step.kind === 'pause') return sleep(step.seconds * 1000, undefined, { ref: false });
   const entries = step.kind === 'fill' ? Object.entries(step.values) : [[step.selector, ''] as const];
   for (const [selector, value] of entries) {

@@ -15,6 +15,7 @@ import { putCookies, type Session } from '../web/session.js';
 import { timedOut, type Message, type Reply } from '../web/transport.js';
 import { perform, type Stage } from './actions.js';
 import { Activity } from './activity.js';
+import { listen } from './exchanges.js';
 import { Profiles, sessionAt } from './profiles.js';
 import { Snapshot } from './snapshot.js';
 import type { BrowserStep } from './steps.js';
@@ -31,6 +32,9 @@ export interface RenderRequest {
 
 /** A step's own time limit gives the better message, so the one for a frozen page comes later. */
 const GRACE_SECONDS = 12;
+
+/** Steps of the user's own may expect the dialog to be there. */
+const DEFAULT_STEPS: readonly BrowserStep[] = [{ kind: 'consent', optional: true }];
 
 export class Renderer {
   private readonly profiles: Profiles;
@@ -110,8 +114,11 @@ export class Renderer {
   }
 
   private async play(page: Page, { message: { url }, params }: RenderRequest, goOn: Stage['goOn']): Promise<Reply> {
-    const steps =
-      url.pathname === '/robots.txt' ? [] : this.steps.filter(({ on }) => on === undefined || url.href.includes(on));
+    const isRobots = url.pathname === '/robots.txt';
+    const given = this.steps.length > 0 ? this.steps : DEFAULT_STEPS;
+    const steps = isRobots ? [] : given.filter(({ on }) => on === undefined || url.href.includes(on));
+    const { onExchanges } = this.options;
+    const exchanges = onExchanges && !isRobots ? listen(page, maxBytesOf(this.options)) : undefined;
     const captured = steps.flatMap((step) => (step.kind === 'capture' ? step.address : []));
     const rowSelector = steps.flatMap((step) => (step.kind === 'keep' ? step.selector : [])).join(', ') || undefined;
     const stage: Stage = {
@@ -130,6 +137,7 @@ export class Renderer {
     for (const step of steps) if (!this.isTurnedAway(stage, url)) await perform(step, stage);
     if (this.isTurnedAway(stage, url)) return { status: 401, headers: {}, bytes: Buffer.alloc(0) };
     if (page.url().startsWith('chrome-error:')) throw new Error('the page led to another that could not be loaded');
+    if (exchanges) onExchanges!(await exchanges());
     return replyOf(stage, captured);
   }
 

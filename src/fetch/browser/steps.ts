@@ -8,6 +8,7 @@ type Action =
   | { readonly kind: 'wait' | 'submit' | 'keep'; readonly selector: string }
   | { readonly kind: 'click' | 'scroll'; readonly selector: string; readonly times: number }
   | { readonly kind: 'fill'; readonly values: Readonly<Record<string, string>> }
+  | { readonly kind: 'consent' }
   | { readonly kind: 'capture'; readonly address: string };
 
 export type BrowserStep = Action & {
@@ -25,6 +26,7 @@ const EXAMPLES: Readonly<Record<string, string>> = {
   scroll: '{"scroll": "body"}',
   fill: '{"fill": {"#town": "{town}"}}',
   submit: '{"submit": "form"}',
+  consent: '{"consent": "decline"}',
   keep: '{"keep": ".row"}',
   capture: '{"capture": "/api/items"}',
 };
@@ -74,6 +76,7 @@ function actionOf(kind: string, step: Fields): Action | undefined {
       ? { kind, values: Object.fromEntries(entries.map(([key, entry]) => [key, String(entry)])) }
       : undefined;
   }
+  if (kind === 'consent') return text === 'decline' ? { kind } : undefined;
   if (!text) return undefined;
   return kind === 'capture' ? { kind, address: text } : { kind: kind as 'wait' | 'submit' | 'keep', selector: text };
 }

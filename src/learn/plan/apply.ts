@@ -2,10 +2,11 @@
 // selector found. The winner is then run by the Elog engine itself.
 import { isActionLink } from '../../analysis/action-links.js';
 import { compileCss } from '../../page/css.js';
+import { embeddedJson } from '../../page/json/embedded.js';
 import { textOfRun } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
 import { compileRegex } from '../../syntax/regex.js';
-import { lettersOf, perView, regionAt, rootOf, type PageRegion, type View } from '../view.js';
+import { lettersOf, perView, regionAt, rootOf, viewOf, type PageRegion, type View } from '../view.js';
 import type { FieldPlan, Run, Selection, Stage } from './plan.js';
 
 const regexOf = perView((_view, written: string) => compileRegex(written, { flags: 'g' }));
@@ -108,6 +109,8 @@ function applyStage(region: PageRegion, stage: Stage): PageRegion[] {
     case 'run':
       return selectIn(region, stage.css).flatMap((parent) => runsBelow(view, parent, stage));
     case 'json':
+      if (region.text !== undefined)
+        return embeddedJson(region.text).trees.map((tree) => regionAt(viewOf({ ...view.page, tree }), 0));
       return selectIn(region, stage.css).flatMap((node) => view.json(node).map((inner) => regionAt(inner, 0)));
     case 'attribute': {
       const text = view.tree.attribute(region.first, stage.name);

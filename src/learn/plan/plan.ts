@@ -1,4 +1,5 @@
 // What learning gives: plain data, which print.ts writes as Elog and apply.ts tries on pages.
+import type { Continuation, RequestTemplate } from '../../fetch/request.js';
 import type { Value } from '../../records/record.js';
 import type { ColumnType } from '../../records/record.js';
 
@@ -59,6 +60,9 @@ export interface FieldPlan {
   readonly locale?: string;
   /** Matches separators at the edges of the text, which are no part of the value. */
   readonly trim?: string;
+  /** What a script puts before and after the value, and what it multiplies a number by. */
+  readonly around?: readonly [before: string, after: string];
+  readonly scale?: number;
   /** Present where it is a list of smaller records, which the routes find. */
   readonly fields?: readonly FieldPlan[];
   readonly isThread?: boolean;
@@ -94,6 +98,16 @@ export interface NextPagePlan {
   readonly follow: boolean;
 }
 
+/** How a list in JSON goes on. */
+export interface PagingPlan {
+  readonly basis: string;
+  /** The XPath of what leads on, such as a link or a cursor, and one that holds in every answer but the last. */
+  readonly path?: string;
+  readonly condition?: string;
+  /** Without it, `path` finds a link. */
+  readonly request?: Continuation;
+}
+
 export interface Plan {
   /** The comment at the top. */
   readonly title: string;
@@ -116,6 +130,9 @@ export interface Plan {
   readonly params?: Readonly<Record<string, string>>;
   /** The address to start from when no page is given. */
   readonly start?: string;
+  /** How to ask for `start`, where a plain GET does not do. */
+  readonly request?: RequestTemplate;
+  readonly paging?: PagingPlan;
   /** Whether pages are loaded in a browser, or the steps to take there. */
   readonly browser?: Value;
   readonly nextPage?: NextPagePlan;

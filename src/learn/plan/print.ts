@@ -40,6 +40,8 @@ export class PatternNames {
 
 const pathOf = (css: string): string => (css ? `css(${writeString(css)})` : 'xpath(".")');
 const wordsOf = (words: string): string => writeString(escapeRegex(words));
+const printJson = (value: object): string =>
+  JSON.stringify(value, undefined, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
 const comment = (text: string): string => `% ${text.replace(/\s+/g, ' ')}`;
 
 function selectionAtoms({ css, content, label, text, followedBy, since, until }: Selection): string[] {
@@ -65,7 +67,7 @@ function atomsOf(stage: Stage): string[] {
     case 'run':
       return [`subsq(S, ${pathOf(stage.css)}, ${pathOf(stage.first)}, ${stage.last ? pathOf(stage.last) : '_'}, X)`];
     case 'json':
-      return [`subjson(S, ${pathOf(stage.css)}, X)`];
+      return [stage.css ? `subjson(S, ${pathOf(stage.css)}, X)` : 'subjson(S, X)'];
     case 'attribute':
       return [`subatt(S, ${writeString(stage.name)}, X)`];
     case 'cut':
@@ -132,6 +134,8 @@ export function printField(
     field.locale && `locale ${writeString(field.locale)}`,
     !field.many && field.routes.length > 1 && 'fallback',
     field.trim && `replace ${writeString(field.trim)} ""`,
+    field.around && `replace ".+" ${writeString(field.around.map((text) => text.replaceAll('$', '$$$$')).join('$&'))}`,
+    field.scale && `scale ${field.scale}`,
   ];
   return [
     `@field ${pattern} ${settings.filter(Boolean).join(' ')}`,
@@ -236,6 +240,26 @@ function printNextPage(next: NextPagePlan | undefined, page: string, names: Patt
   return [comment(advice), ...rules.map((rule) => rule.replace(/^/gm, '% '))];
 }
 
+/** Where the list stands in a page's state, so does what leads on. */
+function printPaging({ paging, records }: Plan, names: PatternNames): string[] {
+  if (!paging) return [];
+  const { basis, path, condition, request } = paging;
+  const [title, how] = [comment(`The next page, by ${basis}.`), request ? `${printJson(request)}, ` : ''];
+  const turning = (from: string): string => `${DOCUMENT}(S, X) <- ${from}(_, S), getDocument(S, ${how}X).`;
+  if (path === undefined) return [title, turning(DOCUMENT)];
+  const stages = records[0]!.stages.slice(0, records[0]!.stages.findIndex(({ kind }) => kind === 'json') + 1);
+  const [state, pattern] = [stages.length > 0 ? names.claim('state') : DOCUMENT, names.claim('next_page')];
+  const xpath = (query: string): string => `xpath(${writeString(query)})`;
+  const test = condition === undefined ? '' : `,\n  contains(S, ${xpath(condition)})`;
+  return [
+    title,
+    ...(stages.length > 0 ? [`@hide ${state}, ${pattern}`] : []),
+    ...(stages.length > 0 ? printRoutes(state, DOCUMENT, [{ stages, basis }], names) : []).filter((line) => !line.startsWith('%')),
+    `${pattern}(S, X) <- ${state}(_, S), subelem(S, ${xpath(path)}, X)${test}.`,
+    turning(pattern),
+  ];
+}
+
 export function printPlan(plan: Plan): string {
   const {
     fields,
@@ -265,6 +289,7 @@ export function printPlan(plan: Plan): string {
       `@version ${ELOG_VERSION}`,
       ...Object.entries(params).map(([name, value]) => `@param ${name} ${writeString(value)}`),
       ...(plan.browser ? [`@browser ${JSON.stringify(plan.browser === true ? [] : plan.browser)}`] : []),
+      ...(plan.request ? [`@request ${printJson(plan.request)}`] : []),
       ...(!isList && (detail || fields.some((field) => field.fields)) ? [`@record ${DOCUMENT}`] : []),
     ],
     ...(approach.length > 0 ? printApproach(approach, page, names, starts.pop()) : []),
@@ -281,6 +306,7 @@ export function printPlan(plan: Plan): string {
     ...(detail ? printDetail(detail, holder, names, starts.pop()) : []),
     ...shared.map((field) => printField(field, patterns.get(field.name)!, page, names)),
     printNextPage(plan.nextPage, page, names),
+    printPaging(plan, names),
     printNextPage(departments?.nextPage, DOCUMENT, names),
     otherDepartments ? printIndex({ links: otherDepartments }, ['department', DOCUMENT, DOCUMENT], names) : [],
   ];

@@ -92,7 +92,7 @@ export class LiteralReader {
       // A key's array has no element of its own: it repeats the key.
       const repeatsKey = first === '[' && parent?.closer === '}';
       const hasElement = name !== undefined && !repeatsKey;
-      if (hasElement) builder.open(name);
+      if (hasElement) this.openElement(name);
       const itemName = first === '{' ? undefined : repeatsKey ? name : ITEM;
       this.open.push({ start, closer: first === '{' ? '}' : ']', itemName, hasElement });
       scanner.offset++;
@@ -108,13 +108,18 @@ export class LiteralReader {
 
     // An array in an array is a row, in which null must keep its place.
     if (isNull && !(parent?.closer === ']' && parent.hasElement)) return this.separator();
-    if (name !== undefined) builder.open(name);
+    if (name !== undefined) this.openElement(name);
     if (string !== undefined) builder.text(stringValue(string));
     else if (number !== undefined) builder.number(plainNumber(number));
     else if (boolean !== undefined) builder.text(String(boolean === 'true' || boolean === '!0'));
     if (name !== undefined) builder.close();
     this.hasValues ||= !isNull;
     return this.separator();
+  }
+
+  private openElement(name: string): void {
+    this.builder.open(name);
+    if (this.open.at(-1)?.closer === ']') this.builder.markItem();
   }
 
   private skipCode(start: number): string | undefined {

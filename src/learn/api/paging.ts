@@ -1,0 +1,157 @@
+// The ways in which a list in JSON may go on. All but a link are guesses, which the caller tries on the site.
+import { envelopeOf, isAddress, listAround, membersOf, plainKey, scalarOf, signOfMore } from '../../analysis/envelope.js';
+import type { Envelope, JsonList, Member } from '../../analysis/envelope.js';
+import { linkedByHeader, parametersOf, type Scalar } from '../../fetch/continuation.js';
+import type { PageRequest } from '../../fetch/request.js';
+import type { Page } from '../../page/page.js';
+import type { NodeId, Tree } from '../../page/tree.js';
+import { quote } from '../../syntax/problem.js';
+import type { PagingPlan } from '../plan/plan.js';
+
+/** An answer with its list. */
+export interface Answer {
+  readonly page: Page;
+  readonly list: JsonList;
+  readonly envelope: Envelope;
+}
+
+type Kind = 'page' | 'offset' | 'cursor';
+
+/** How requests name each kind of position. */
+const PARAMETERS: Record<Kind, RegExp> = {
+  page: /^(?:p|pg|paged|(?:current)?page(?:number|num|no|index)?)$/,
+  offset: /^(?:page)?(?:offset|skip|from|start(?:at|index)?)$/,
+  cursor: /cursor|after|continuation|^(?:next|page|nextpage)token$|^(?:next|maxid|before|scrollid)$/,
+};
+/** To try where the first request names none. */
+const USUAL_NAMES: Record<Kind, readonly string[]> = {
+  page: ['page'],
+  offset: ['offset', 'skip', 'start'],
+  cursor: ['cursor', 'after', 'pageToken', 'page_token'],
+};
+
+export function answerOf(page: Page, records: readonly NodeId[]): Answer {
+  const list = listAround(page.tree, records[0]!, records.at(-1)!);
+  return { page, list, envelope: envelopeOf(page.tree, list) };
+}
+
+function xpathTo(tree: Tree, node: NodeId): string {
+  const steps: string[] = [];
+  for (let step = node; step > 0; step = tree.parent[step]!) {
+    const name = tree.name(step);
+    const isRelated = step !== node && tree.isItem(step) && membersOf(tree, step).has('rel');
+    const test = /^[a-z_][\w-]*$/i.test(name) ? name : `*[name() = '${name.replaceAll("'", '')}']`;
+    steps.unshift(isRelated ? `${test}[rel = 'next']` : test);
+  }
+  return steps.join('/');
+}
+
+/** What holds in every answer but the last. */
+function conditionOf({ page: { tree }, envelope: { more, last } }: Answer): string | undefined {
+  return more ? `${xpathTo(tree, more.node)} = 'true'` : last && `${xpathTo(tree, last.node)} = 'false'`;
+}
+
+function byCursor(answer: Answer, { node }: Member, change: string): PagingPlan {
+  const { tree } = answer.page;
+  const [key, item] = [tree.name(node), answer.list.items.at(-1)!];
+  const isOfItem = item < node && node < tree.end[item]!;
+  const [own, ofItem] = [xpathTo(tree, node), xpathTo(tree, item)];
+  return {
+    basis: isOfItem ? `the ${quote(key)} of the last item` : `the cursor ${quote(key)}`,
+    path: isOfItem ? `${ofItem}[last()]${own.slice(ofItem.length)}` : own,
+    condition: conditionOf(answer),
+    request: { change, to: '{S}' },
+  };
+}
+
+function byCounting(answer: Answer, change: string, by: number | 'items', from?: number): PagingPlan {
+  const items = xpathTo(answer.page.tree, answer.list.items[0]!);
+  const condition = conditionOf(answer);
+  return by === 'items'
+    ? { basis: 'its offset', path: `count(${items})`, condition, request: { change, by: '{S}', from } }
+    : { basis: by === 1 ? 'its number' : 'its offset', path: `${items}[1]`, condition, request: { change, by, from } };
+}
+
+function byLinks(answer: Answer): PagingPlan[] {
+  const { page, envelope } = answer;
+  const link = envelope.next && isAddress(envelope.next.text) ? envelope.next.node : undefined;
+  return [
+    ...(link ? [{ basis: `the link ${quote(page.tree.name(link))}`, path: xpathTo(page.tree, link), condition: conditionOf(answer) }] : []),
+    ...(linkedByHeader(page.linkHeader, 'next') ? [{ basis: 'the Link header', request: { rel: 'next' } }] : []),
+  ];
+}
+
+/** The members of the last item, and of an object in it such as GraphQL's `node`. */
+function lastItemOf({ page: { tree }, list }: Answer): Member[] {
+  const members = tree.children(list.items.at(-1)!);
+  return [...members, ...members.flatMap((member) => tree.children(member))].flatMap((node) => {
+    const text = tree.isElement(node) && !tree.isItem(node) && scalarOf(tree, node);
+    return text ? { node, text } : [];
+  });
+}
+
+export function kindOfParameter(name: string): Kind | undefined {
+  const key = plainKey(name.replace(/.*\./, ''));
+  return (Object.keys(PARAMETERS) as Kind[]).find((kind) => PARAMETERS[kind].test(key));
+}
+
+/** From two requests that a page made in turn. */
+export function pagingsSeen(answer: Answer, first: PageRequest, second: PageRequest): PagingPlan[] {
+  const before = parametersOf(first);
+  const changes = [...parametersOf(second)].filter(([name, value]) => String(before.get(name)) !== String(value));
+  const count = answer.list.items.length;
+  const cursors = changes.flatMap(([name, value]) => {
+    const { next, cursor, members } = answer.envelope;
+    // A number that merely equals the next page's, such as the page size, is no cursor.
+    const isCount = kindOfParameter(name) !== 'cursor' && /^\d+$/.test(String(value)) && !/id$/i.test(name);
+    const places = [next, cursor, ...(isCount ? [] : [...members, ...lastItemOf(answer)])];
+    const member = places.find((each) => each?.text === String(value));
+    return member ? byCursor(answer, member, name) : [];
+  });
+  const counts = changes.flatMap(([name, value]) => {
+    const kind = kindOfParameter(name);
+    const from = before.has(name) ? undefined : Number(value) === count ? 0 : Number(value) - 1;
+    const step = Number(value) - Number(before.get(name) ?? from);
+    if (kind === 'cursor' || !Number.isInteger(step) || step < 1 || (step > 1 && step !== count && kind !== 'offset')) return [];
+    return byCounting(answer, name, step === count && count > 1 ? 'items' : step, from || undefined);
+  });
+  return [...byLinks(answer), ...cursors, ...counts];
+}
+
+/** From one answer alone, the likeliest first. There are none unless something in it or its request speaks of paging. */
+export function pagingsGuessed(answer: Answer): PagingPlan[] {
+  const { page, envelope, list } = answer;
+  const { more, last, next, cursor, total, offset } = envelope;
+  const request: PageRequest | undefined = page.request;
+  if (more?.text === 'false' || last?.text === 'true') return [];
+  if (!request) return byLinks(answer);
+  const given = parametersOf(request);
+  const count = list.items.length;
+  const promisesMore = signOfMore(envelope, count) !== undefined || Number(total?.text) > count;
+  const place = !request.body ? '?' : [...given.keys()].some((name) => /^(?:query|variables\..*)$/.test(name)) && /\{/.test(request.body.slice(1)) ? 'variables.' : '';
+  const namesOf = (kind: Kind, ...echoes: (Member | undefined)[]): string[] => {
+    const own = [...given.keys()].filter((name) => kindOfParameter(name) === kind);
+    const keys = echoes.flatMap((member) => (member ? page.tree.name(member.node) : []));
+    const derived = keys.flatMap((key) => [key.replace(/^(?:next|end|current)_?(.)/, (_, start: string) => start.toLowerCase()), key]);
+    const names = [...derived.filter((name) => kindOfParameter(name) === kind), ...USUAL_NAMES[kind]];
+    return own.length > 0 || !(promisesMore || cursor) ? own : [...new Set(names)].map((name) => place + name);
+  };
+
+  const token = [next, cursor].find((member) => member && !isAddress(member.text));
+  const isNumber = /^\d{1,9}$/.test(token?.text ?? '') && !/cursor|token|id$/i.test(page.tree.name(token!.node));
+  const isOffset = isNumber && Number(token!.text) === Number(offset?.text ?? 0) + count && count > 2;
+  const cursors = token ? namesOf(isOffset ? 'offset' : isNumber ? 'page' : 'cursor', token).map((name) => byCursor(answer, token, name)) : [];
+  const isGiven = (name: string): boolean => isNumeric(given.get(name));
+  // A request without a page number may stand for page 0 or for page 1. If it is 1, the first guess only repeats it.
+  const pages = namesOf('page', envelope.page).flatMap((name) =>
+    isGiven(name) ? byCounting(answer, name, 1) : [byCounting(answer, name, 1), byCounting(answer, name, 1, 1)],
+  );
+  const offsets = namesOf('offset', offset).map((name) => byCounting(answer, name, 'items'));
+  const mark = token || !more ? undefined : lastItemOf(answer).sort((a, b) => Number(page.tree.name(b.node) === 'cursor') - Number(page.tree.name(a.node) === 'cursor')).find(({ node }) => /^(?:cursor|id)$/.test(page.tree.name(node)));
+  const marks = mark ? [`${place}starting_after`, `${place}after`].map((name) => byCursor(answer, mark, name)) : [];
+  const isOwn = ({ request }: PagingPlan): number => Number(request !== undefined && 'change' in request && given.has(request.change));
+  const guesses = [...cursors, ...(offset ? [...offsets, ...pages] : [...pages, ...offsets]), ...marks];
+  return [...byLinks(answer), ...guesses.sort((a, b) => isOwn(b) - isOwn(a))];
+}
+
+const isNumeric = (value: Scalar | undefined): boolean => /^\d+$/.test(String(value));

@@ -1,0 +1,146 @@
+// Lists that stand as data in a page: in the page itself if it is JSON, or in the state that its scripts start from.
+import type { Page } from '../../page/page.js';
+import { Tag } from '../../page/tags.js';
+import { embeddedJson } from '../../page/json/embedded.js';
+import type { NodeId } from '../../page/tree.js';
+import { quote, WrapsmithError } from '../../syntax/problem.js';
+import { isLikely, type FoundList } from '../auto/lists.js';
+import { valuesOf } from '../example.js';
+import { learnPlan, nextPageOf, type LearnRequest } from '../learn.js';
+import { isBuiltByScripts } from '../not-found.js';
+import { applyStages } from '../plan/apply.js';
+import type { Plan, Route, Stage } from '../plan/plan.js';
+import { attributeTest, tagSelector } from '../selectors/marks.js';
+import { lettersOf, regionAt, viewOf, type View } from '../view.js';
+import { dataColumnsOf, dataFieldsOf, dataListsOf, textsOf, type DataList } from './lists.js';
+
+/** JSON in a page, and the ways to it, the most lasting first. */
+interface State {
+  readonly view: View;
+  readonly ways: readonly Route[];
+}
+
+export interface PlannedList extends FoundList {
+  /** Present where the list is data, and so needs no learning. */
+  readonly plan?: Plan;
+}
+
+type Options = Pick<LearnRequest, 'locale' | 'canFollow'>;
+
+const MOST_LISTS = 6;
+const SHORTEST_STATE = 80;
+const ASSIGNED = /([\w$]{4,})["'\]]*\s*=\s*(?:[[{]|JSON\.parse)/;
+
+/** Stands for records that have no place in the page, so that any pager may be theirs. */
+const ANYWHERE: readonly Route[] = [{ stages: [{ kind: 'select', css: 'head' }], basis: 'the head' }];
+
+function waysToScript(view: View, script: NodeId): Route[] {
+  const { tree } = view;
+  const [id, type, name] = [tree.attribute(script, 'id'), tree.attribute(script, 'type'), ASSIGNED.exec(tree.data(script + 1))?.[1]];
+  const way = (css: string, basis: string): Route => ({ stages: [{ kind: 'json', css: `script${css}` }], basis });
+  return [
+    ...(id ? [way(attributeTest('id', '=', id), `the script ${quote(id)}`)] : []),
+    ...(name ? [way(`:contains('${name}')`, `the script that sets ${quote(name)}`)] : []),
+    ...(type ? [way(attributeTest('type', '=', type), `a script of the type ${quote(type)}`)] : []),
+    way('', 'a script'),
+  ];
+}
+
+function statesOf(view: View): State[] {
+  const { tree, page } = view;
+  const states: State[] = [];
+  for (let node = 1; node < tree.size; node++) {
+    if (tree.tag[node] === Tag.Script && tree.end[node]! > node + 1)
+      for (const inner of view.json(node)) states.push({ view: inner, ways: waysToScript(view, node) });
+    for (const [name, value] of tree.attributes(node)) {
+      if (value.length < SHORTEST_STATE || !/^\s*[[{]\s*["{]/.test(value) || !/^[a-z][\w-]*$/.test(name)) continue;
+      const stages: Stage[] = [
+        { kind: 'select', css: `${tagSelector(view, node)}[${name}]` },
+        { kind: 'attribute', name },
+        { kind: 'json', css: '' },
+      ];
+      const ways = [{ stages, basis: `the attribute ${name}` }];
+      for (const inner of embeddedJson(value).trees) states.push({ view: viewOf({ ...page, tree: inner }), ways });
+    }
+  }
+  return states;
+}
+
+/** The route from the page to what `inner` finds in the state, if one finds nothing else. */
+function through(view: View, state: State, inner: Route): Route | undefined {
+  const count = applyStages(regionAt(state.view, 0), inner.stages).length;
+  return state.ways
+    .map(({ stages, basis }) => ({ stages: [...stages, ...inner.stages], basis: `${inner.basis} in ${basis}` }))
+    .find(({ stages }) => applyStages(regionAt(view, 0), stages).length === count);
+}
+
+export function planOfData({ view, route, records }: DataList, locale?: string): Plan {
+  const title = 'A record for each item of a list, found with no examples.';
+  return { title, records: [route], fields: dataFieldsOf(view, records, locale) };
+}
+
+/** Scripts hold many arrays of settings. Those of content have several members, and one that names each item. */
+function isContent({ view, records, isBoilerplate }: DataList): boolean {
+  if (isBoilerplate || records.length < 2) return false;
+  const columns = dataColumnsOf(view, records).map(({ cells }) => textsOf(view, cells.flat()));
+  const namesEach = (texts: string[]): boolean =>
+    new Set(texts).size > records.length / 2 && texts.some((text) => /\p{Lu}\p{Ll}|\p{L} \p{L}|\p{Lo}{2}/u.test(text));
+  return columns.length > 1 && columns.some(namesEach);
+}
+
+function planned(list: DataList, plan: Plan): PlannedList {
+  const records = list.records.map((node) => regionAt(list.view, node));
+  const sample = list.view.text(list.records[0]!);
+  return { model: records[0]!, records, probability: 1, count: records.length, sample, plan };
+}
+
+/** The lists that `auto` offers. Data comes first where the page is JSON, or shows no list without its scripts. */
+export function withDataLists(page: Page, shown: readonly FoundList[], options: Options): readonly PlannedList[] {
+  const view = viewOf(page);
+  if (page.tree.kind === 'json') {
+    const lists = dataListsOf(view).filter(({ records }, index) => index === 0 || records.length > 1);
+    // Rows of values, and records under their ids, are found by their layout.
+    const weightOfShown = shown[0]?.records.reduce((sum, { first }) => sum + page.tree.end[first]! - first, 0) ?? 0;
+    const isByLayout = lists.length === 0 || (weightOfShown > page.tree.size / 2 && !lists.some(({ records }) => records.some((node) => shown[0]!.records.some(({ first }) => view.holds(node, first)))));
+    if (isByLayout) return shown;
+    return lists.slice(0, MOST_LISTS).map((list) => planned(list, planOfData(list, options.locale)));
+  }
+  if (page.tree.kind !== 'html' || (shown[0] && (isLikely(shown[0]) || !isBuiltByScripts(view)))) return shown;
+  const lists = statesOf(view).flatMap((state) =>
+    dataListsOf(state.view).slice(0, MOST_LISTS).filter(isContent).map((list, rank) => ({ state, list, rank })),
+  );
+  const weightOf = ({ view, records }: DataList): number => records.reduce((sum, node) => sum + view.length(node), 0);
+  const found = lists
+    .sort((a, b) => a.rank - b.rank || weightOf(b.list) - weightOf(a.list))
+    .slice(0, MOST_LISTS)
+    .flatMap(({ state, list }) => {
+      const route = through(view, state, list.route);
+      const nextPage = route && nextPageOf([view], ANYWHERE, options.canFollow);
+      return route ? planned(list, { ...planOfData({ ...list, route }, options.locale), nextPage }) : [];
+    });
+  return [...found, ...shown].slice(0, MOST_LISTS);
+}
+
+/** The plan for a list in the state of a page, where the examples stand there and the page does not show them. */
+export function learnFromState(request: LearnRequest): Plan | undefined {
+  const [first, ...others] = request.examples;
+  if (!first || first.page.tree.kind !== 'html' || first.isList === false) return undefined;
+  const view = viewOf(first.page);
+  const values = first.records.flatMap((record) => Object.values(record).flatMap(valuesOf));
+  const words = values.flatMap((value) => (typeof value === 'string' && /\p{L}{3}/u.test(value) ? lettersOf(value) : []));
+  if (words.length === 0 || words.some((letters) => view.letters.includes(letters))) return undefined;
+  for (const state of statesOf(view).filter((each) => words.every((letters) => each.view.letters.includes(letters)))) {
+    const stateOf = (page: Page): Page =>
+      applyStages(regionAt(viewOf(page), 0), state.ways[0]!.stages).reduce((best, { view }) => (view.tree.size > best.tree.size || best === page ? view.page : best), page);
+    const examples = [{ ...first, page: state.view.page }, ...others.map((each) => ({ ...each, page: stateOf(each.page) }))];
+    try {
+      const plan = learnPlan({ ...request, examples, also: request.also?.map(stateOf), nextPage: false });
+      const records = plan.records.flatMap((route) => through(view, state, route) ?? []);
+      if (records.length === 0 || records.length < plan.records.length) continue;
+      return { ...plan, records, nextPage: nextPageOf([view], ANYWHERE, request.canFollow) };
+    } catch (error) {
+      if (!(error instanceof WrapsmithError)) throw error;
+    }
+  }
+  return undefined;
+}
