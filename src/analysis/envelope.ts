@@ -19,8 +19,10 @@ const ROLES = {
   more: /^(?:has(?:more|next)(?:pages?|results|items|data)?|more(?:available|results|items)?|nextpageexists)$/,
   last: /^(?:is)?last(?:page)?$/,
   next: /^(?:odata)?next(?:page)?(?:url|uri|link|href|path|cursor|token|offset|start|number|num|id|key|after)?$|^(?:cursor|page|link|url)next$/,
-  cursor: /^(?:end|last|page|paging|pagination|continuation)?(?:cursor|continuation)(?:token)?$|^(?:after|scrollid|lastid|(?:page|continuation)token)$/,
-  total: /^(?:odata)?(?:count|total(?:count|results?|items|records|elements|entries|hits|size|rows)?|totalresultscount|nbhits|numfound|(?:num|numberof)results)$/,
+  cursor:
+    /^(?:end|last|page|paging|pagination|continuation)?(?:cursor|continuation)(?:token)?$|^(?:after|scrollid|lastid|(?:page|continuation)token)$/,
+  total:
+    /^(?:odata)?(?:count|total(?:count|results?|items|records|elements|entries|hits|size|rows)?|totalresultscount|nbhits|numfound|(?:num|numberof)results)$/,
   pages: /^(?:(?:total|nb|num|numberof|max)?pages|pages?count|lastpage|totalpage)$/,
   page: /^(?:current)?page(?:number|num|no|index)?$/,
   offset: /^(?:offset|skip|start(?:at|index)?)$/,
@@ -33,7 +35,8 @@ export type Envelope = Partial<Record<Role, Member>> & {
   readonly members: readonly Member[];
 };
 
-const ABOUT_THE_LIST = /^(?:response)?meta(?:data)?$|^(?:pag(?:e|er|ing|ination)(?:info|data)?|links|cursors?|info|next(?:page)?|total)$/;
+const ABOUT_THE_LIST =
+  /^(?:response)?meta(?:data)?$|^(?:pag(?:e|er|ing|ination)(?:info|data)?|links|cursors?|info|next(?:page)?|total)$/;
 const NAMES_A_RESULT = /^(?:data|results?|items?|hits|edges|nodes|records|content|value)$/;
 /** Stands for the key around it, as in `"next": {"href": …}`. */
 const ONLY_A_VALUE = /^(?:href|url|uri|link|value|number)$/;
@@ -52,7 +55,8 @@ export function scalarOf(tree: Tree, node: NodeId): string | undefined {
 
 export const isObject = (tree: Tree, node: NodeId): boolean => tree.end[node]! > node + 1 && tree.isElement(node + 1);
 
-export const isAddress = (text: string): boolean => /^(?:https?:\/\/|\.{0,2}\/|\?)|^[\w./-]+(?:\?\w+=|\.json\b)/i.test(text);
+export const isAddress = (text: string): boolean =>
+  /^(?:https?:\/\/|\.{0,2}\/|\?)|^[\w./-]+(?:\?\w+=|\.json\b)/i.test(text);
 
 /** What APIs put in place of a cursor on their last page. */
 export const isNoCursor = (text: string): boolean => /^(?:|0|-1|false)$/.test(text);
@@ -137,5 +141,7 @@ export function signOfMore(envelope: Envelope, count: number): Member | undefine
   if (page && pages) return Number(page.text) < Number(pages.text) ? pages : undefined;
   const before = offset ? Number(offset.text) : page && Number(page.text) * count;
   const isFull = !envelope.size || Number(envelope.size.text) === count;
-  return total && before !== undefined && isFull && before + (offset ? count : 0) < Number(total.text) ? total : undefined;
+  return total && before !== undefined && isFull && before + (offset ? count : 0) < Number(total.text)
+    ? total
+    : undefined;
 }

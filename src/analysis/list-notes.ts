@@ -23,10 +23,17 @@ const LONGEST_NOTE = 80;
 const MOST_NODES_OF_A_NOTE = 16;
 
 const NUMBER = String.raw`(\d{1,3}(?:[,.  ']\d{3})+|\d+)`;
-const THINGS = `results|items|products|matches|listings|records|entries|jobs|ergebnisse|treffer|produkte|artikel|résultats|produits|
-  resultados|productos|produtos|risultati|prodotti|resultaten|producten|wyników|результат\\p{L}+|товар\\p{L}+`.replace(/\s/g, '');
+const THINGS =
+  `results|items|products|matches|listings|records|entries|jobs|ergebnisse|treffer|produkte|artikel|résultats|produits|
+  resultados|productos|produtos|risultati|prodotti|resultaten|producten|wyników|результат\\p{L}+|товар\\p{L}+`.replace(
+    /\s/g,
+    '',
+  );
 const OF = '(?:out of|of|von|sur|de|di|van|av|z|из)';
-const RANGE = new RegExp(String.raw`(?<![\d.,/–-])${NUMBER} ?(?:[-–—]|to|bis|à) ?${NUMBER} ${OF} ${NUMBER}(?![\d%])`, 'iu');
+const RANGE = new RegExp(
+  String.raw`(?<![\d.,/–-])${NUMBER} ?(?:[-–—]|to|bis|à) ?${NUMBER} ${OF} ${NUMBER}(?![\d%])`,
+  'iu',
+);
 const SO_FAR = new RegExp(
   String.raw`(?:showing|viewed|seen) ${NUMBER} ${OF} ${NUMBER}|(?<![\d.,])${NUMBER} ${OF} ${NUMBER} (?:${THINGS})`,
   'iu',
@@ -57,7 +64,9 @@ function totalIn(text: string, count: number): StatedTotal | undefined {
   const [range, soFar, [alone]] = [numbersOf(RANGE), numbersOf(SO_FAR), numbersOf(TOTAL)];
   // A note that counts otherwise is about another list.
   if (range.length > 0)
-    return range[1]! - range[0]! + 1 === count ? { total: range[2]!, text, isLastPage: range[1] === range[2] } : undefined;
+    return range[1]! - range[0]! + 1 === count
+      ? { total: range[2]!, text, isLastPage: range[1] === range[2] }
+      : undefined;
   if (soFar.length > 0) return soFar[0] === count ? { total: soFar[1]!, text, isLastPage: false } : undefined;
   return alone === undefined ? undefined : { total: alone, text, isLastPage: false };
 }
@@ -65,7 +74,8 @@ function totalIn(text: string, count: number): StatedTotal | undefined {
 /** The total that the page states for its list of `count` records. */
 export function statedTotalOf(tree: Tree, { from, to }: ListSpan, count: number): StatedTotal | undefined {
   const totalAt = (node: NodeId): StatedTotal | undefined => {
-    if (!tree.isText(node) || UNSEEN.has(tree.tag[tree.parent[node]!]!) || !/\d/.test(tree.data(node))) return undefined;
+    if (!tree.isText(node) || UNSEEN.has(tree.tag[tree.parent[node]!]!) || !/\d/.test(tree.data(node)))
+      return undefined;
     let found = totalIn(textOf(tree, node), count);
     for (let above = tree.parent[node]!; above > 0; above = tree.parent[above]!) {
       if (tree.end[above]! - above > MOST_NODES_OF_A_NOTE || (above < to && tree.end[above]! > from)) break;
@@ -81,7 +91,8 @@ export function statedTotalOf(tree: Tree, { from, to }: ListSpan, count: number)
   return undefined;
 }
 
-const SAYS_LOAD = /\b(?:load|show|laden|anzeigen|charger|afficher|cargar|mostrar?|carregar|carica|toon)\b|показать|загрузить/i;
+const SAYS_LOAD =
+  /\b(?:load|show|laden|anzeigen|charger|afficher|cargar|mostrar?|carregar|carica|toon)\b|показать|загрузить/i;
 
 /** The control below a list that brings more of it by a script. With `mayTurnPage`, one that says "next" counts too. */
 export function moreButtonOf(tree: Tree, { to }: ListSpan, mayTurnPage = false): NodeId | undefined {

@@ -1,3 +1,4 @@
+import { withDataLists, type PlannedList } from '../learn/api/state.js';
 import { findLists, type FoundList } from '../learn/auto/lists.js';
 import { nestedPlanOfList } from '../learn/nested/auto.js';
 import { BROWSER_REMEDY, isBuiltByScripts } from '../learn/not-found.js';
@@ -29,6 +30,7 @@ import { planOfSite } from '../learn/site/follow.js';
 import { findListing } from '../learn/site/listing.js';
 import { finishSiteWrapper } from '../learn/site/trial.js';
 import { Exploration } from './explore.js';
+import { browserFor, runOf, withScripts } from './scripted.js';
 
 export interface AutoOptions extends CrawlOptions {
   /** Which of the page's lists to take, from 1. By default the main one. */
@@ -60,7 +62,7 @@ function noList(page: Page): WrapsmithError {
   });
 }
 
-function pick(page: Page, lists: readonly FoundList[], number: number): FoundList {
+function pick(page: Page, lists: readonly PlannedList[], number: number): PlannedList {
   const list = lists[number - 1];
   if (list) return list;
   if (lists.length === 0) throw noList(page);
@@ -81,31 +83,36 @@ export async function auto(pages: string | readonly string[], options: AutoOptio
 }
 
 export async function openAuto(pages: string | readonly string[], options: AutoOptions): Promise<OpenAuto> {
+  checkWrapperPath(options.save);
+  return options.follow ? openFollowing(pages, options) : openList(pages, options);
+}
+
+async function openList(pages: string | readonly string[], options: AutoOptions): Promise<OpenAuto> {
   const { save, locale, steps } = options;
   const reporter = reporterOf(options);
-  checkWrapperPath(save);
-  if (options.follow) return openFollowing(pages, options);
   // Its warnings are given when the wrapper runs on it.
   const first = await firstPage(pages, { ...options, reporter: { ...reporter, warn() {} } });
   const { page } = first;
-  const lists = withinLearningTime([page], options, () => findLists(page));
+  const lists = withinLearningTime([page], options, () => withDataLists(page, findLists(page), { locale, canFollow }));
   const list = pick(page, lists, options.list ?? 1);
-  const plan = withinLearningTime([page], options, () => nestedPlanOfList(list, { locale, canFollow }));
+  const plan = withinLearningTime([page], options, () => list.plan ?? nestedPlanOfList(list, { locale, canFollow }));
   if (plan.fields.length === 0) throw noList(page);
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
-  const elog = printPlan({ ...plan, start: startAddressOf(page, save), browser });
-  const { text, extractor } = await saveWrapper(elog, [page], save, reporter);
-  const own = extractor.ownRecords(extractor.evaluate(page, { locale }), () => undefined);
-  lostLinksOf(page, own).forEach(reporter.warn);
+  const isForOnePage = String(pages) === first.step.target.source;
+  const shown = { plan: { ...plan, start: startAddressOf(page, save), browser }, page };
+  const draft = await withScripts(shown, { ...options, isForOnePage, keepsFields: false });
+  const { text, extractor } = await saveWrapper(printPlan(draft.plan), [draft.page], save, reporter);
+  const own = extractor.ownRecords(extractor.evaluate(draft.page, { locale }), () => undefined);
+  lostLinksOf(draft.page, own).forEach(reporter.warn);
   const supply: Supply = async ({ target }) => (pageNameOf(target) === first.step.page ? first : undefined);
-  return openRun({ text, extractor }, lists, pages, { ...options, maxDepth: options.maxDepth ?? 0, supply });
+  return openRun({ text, extractor }, lists, ...runOf(shown, draft, pages, { ...options, isForOnePage, supply }));
 }
 
 async function openRun(
   { text, extractor }: FinishedWrapper,
   lists: readonly FoundList[],
   pages: string | readonly string[],
-  options: AutoOptions & { readonly supply: Supply },
+  options: AutoOptions & { readonly supply?: Supply },
 ): Promise<OpenAuto> {
   if (extractor.key.length === 0) Object.assign(extractor, { newPartOf: ifValuesAreNew });
   const run = await Run.open({ source: { file: options.save ?? 'auto', text }, extractor }, pages, options);
@@ -113,18 +120,19 @@ async function openRun(
 }
 
 async function openFollowing(pages: string | readonly string[], options: AutoOptions): Promise<OpenAuto> {
-  const { save, locale, steps } = options;
+  const { save, locale } = options;
   const site = await Exploration.open(pages, 1, { ...options, strict: false });
   try {
     const { page } = site.starts[0]!;
-    const lists = site.timed([page], () => findLists(page));
+    const lists = site.timed([page], () => withDataLists(page, findLists(page), { locale, canFollow }));
+    if (lists[(options.list ?? 1) - 1]?.plan) return await openList(pages, options);
     const listing =
       options.list === undefined
         ? await findListing(viewOf(page), lists[0], site)
         : { list: pick(page, lists, options.list) };
     const plan = listing && (await planOfSite(listing, site, locale));
     if (!plan || (plan.fields.length === 0 && !plan.detail)) throw noList(page);
-    const browser = steps === undefined ? options.browser : await readSteps(steps, options);
+    const browser = await browserFor(plan, [listing.list.model.view.page], options);
     const elog = printPlan({ ...plan, start: startAddressOf(page, save), browser });
     const wrapper = await finishSiteWrapper(elog, [page], site, save);
     if (save !== undefined) await writeWrapper(save, wrapper.text, reporterOf(options));

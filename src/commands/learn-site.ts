@@ -9,10 +9,11 @@ import { findTrails, lacksValues, type Found } from '../learn/site/trails.js';
 import { finishSiteWrapper, tryOut } from '../learn/site/trial.js';
 import { misfitsAmong, twinsOf } from '../learn/verify.js';
 import { viewOf, type View } from '../learn/view.js';
-import type { RecordTable, Value } from '../records/record.js';
+import type { RecordTable } from '../records/record.js';
 import { counted } from '../syntax/counted.js';
 import { reporterOf } from '../syntax/reporter.js';
 import { Exploration } from './explore.js';
+import { browserFor } from './scripted.js';
 
 interface SiteOptions extends PageOptions {
   readonly output?: string;
@@ -37,7 +38,6 @@ const viewsOf = ({ links, end }: Found): View[] => [...links.map(({ view }) => v
 export async function learnThroughLinks(
   names: readonly string[],
   given: readonly NestedExample[],
-  browser: Value | undefined,
   options: SiteOptions,
 ): Promise<RecordTable & { elog: string }> {
   const { output, locale, maxPages = SEARCH_BUDGET } = options;
@@ -63,6 +63,11 @@ export async function learnThroughLinks(
     );
     const plan = await learnSite(viewOf(starts[0]!), trails, site, locale);
     const start = starts.length === 1 ? startAddressOf(starts[0]!, output) : undefined;
+    const browser = await browserFor(
+      plan,
+      viewsOf(longest).map(({ page }) => page),
+      options,
+    );
     const elog = printPlan({ ...plan, start, browser });
     const { text, extractor, records } = await finishSiteWrapper(elog, starts, site, output);
     const raw = await tryOut(extractor, starts, site, true);

@@ -1,4 +1,5 @@
 import { readSteps } from '../engine/load.js';
+import { learnFromState } from '../learn/api/state.js';
 import type { NestedExample } from '../learn/example.js';
 import { finishWrapper } from '../learn/finish.js';
 import { noExamples } from '../learn/learn.js';
@@ -15,6 +16,7 @@ import { loadPage, openPages } from '../engine/samples.js';
 import { reporterOf } from '../syntax/reporter.js';
 import { canFollow, checkWrapperPath, startAddressOf, withinLearningTime, writeWrapper } from '../learn/save.js';
 import { learnThroughLinks, liesBehindLinks } from './learn-site.js';
+import { withScripts } from './scripted.js';
 
 export interface LearnOptions extends PageOptions {
   /** The file to save the wrapper in. */
@@ -72,14 +74,20 @@ export async function learn(
   const pages = [...examples.map(({ page }) => page), ...also];
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
 
-  if (withinLearningTime(pages, options, () => liesBehindLinks(examples, options))) {
+  const request = { examples, also, locale, canFollow };
+  const fromState = withinLearningTime(pages, options, () => learnFromState(request));
+  if (!fromState && withinLearningTime(pages, options, () => liesBehindLinks(examples, options))) {
     const names = listed.map(({ page }) => page);
-    return learnThroughLinks(names, examples, browser, options);
+    return learnThroughLinks(names, examples, options);
   }
-  const plan = withinLearningTime(pages, options, () => learnNested({ examples, also, locale, canFollow }));
+  const plan = fromState ?? withinLearningTime(pages, options, () => learnNested(request));
   const start = examples.length === 1 ? startAddressOf(pages[0]!, output) : undefined;
-  const wrapper = finishWrapper(printPlan({ ...plan, start, browser }), pages, output);
-  [...misfitsOf(wrapper, examples), ...twinsOf(plan)].forEach(reporter.warn);
+  const shown = { plan: { ...plan, start, browser }, page: pages[0]! };
+  const draft = await withScripts(shown, { ...options, isForOnePage: pages.length === 1, keepsFields: true });
+  pages[0] = draft.page;
+  const wrapper = finishWrapper(printPlan(draft.plan), pages, output);
+  // A wrapper that asks an API has been compared with the whole page already.
+  [...misfitsOf(wrapper, draft.page === shown.page ? examples : []), ...twinsOf(plan)].forEach(reporter.warn);
   const { extractor, text } = wrapper;
   const records = pages.flatMap((page) => {
     const found = extractor.ownRecords(extractor.evaluate(page, {}), reporter.warn);

@@ -1,7 +1,8 @@
 // What `learn` and `auto` do for sites that scripts build: they find out how a list goes on, and whether the site's API
 // gives it without a browser. Each guess is tried on the site.
 import { isDeepStrictEqual } from 'node:util';
-import type { PageOptions } from '../engine/options.js';
+import { readSteps } from '../engine/load.js';
+import type { EngineOptions, PageOptions } from '../engine/options.js';
 import { Run } from '../engine/run.js';
 import { firstPage } from '../engine/samples.js';
 import { compileElog, type ElogExtractor } from '../extract/elog/compile.js';
@@ -53,6 +54,7 @@ interface Sighting {
 const ROUNDS_WATCHED = 2;
 const MOST_GUESSES = 10;
 const MOST_STARTS = 4;
+const NO_BROWSER = { browser: false, cdp: undefined };
 
 const compiledOf = (plan: Plan): { source: { file: string; text: string }; extractor: ElogExtractor } => {
   const source = { file: 'trial.elog', text: printPlan(plan) };
@@ -75,16 +77,19 @@ function trialOptionsOf(options: PageOptions): PageOptions & { resume: false } {
   const silent = { warn() {}, fail() {}, inform() {} };
   const own = { reporter: silent, monitor: undefined, failed: undefined, strict: false, maxPages: undefined };
   const crawling = { resume: false, newOnly: false, maxDepth: undefined, xml: false } as const;
-  return { politeness: new HostGate(), ...options, ...own, ...crawling };
+  return { politeness: new HostGate(), robotsCache: new Map(), ...options, ...own, ...crawling };
 }
 
-const withoutBrowser = (options: PageOptions): PageOptions => ({ ...options, browser: false, cdp: undefined });
-
 /** The first way of paging that leads to other records. A link needs no trial. */
-async function provenPaging({ plan, page }: Draft, ways: readonly PagingPlan[], options: PageOptions): Promise<PagingPlan | undefined> {
+async function provenPaging(
+  { plan, page }: Draft,
+  ways: readonly PagingPlan[],
+  options: PageOptions,
+): Promise<PagingPlan | undefined> {
   for (const paging of ways.slice(0, MOST_GUESSES)) {
     const { extractor } = compiledOf({ ...plan, paging });
-    const recordsOf = (page: Page): unknown[] => extractor.ownRecords(extractor.evaluate(page, { raw: true }), () => {}).map(valuesOf);
+    const recordsOf = (page: Page): unknown[] =>
+      extractor.ownRecords(extractor.evaluate(page, { raw: true }), () => {}).map(valuesOf);
     const [link] = extractor.evaluate(page, {}).links;
     if (!link) continue;
     if (!paging.request || 'rel' in paging.request) return canFollow(link.request.url, page) ? paging : undefined;
@@ -95,13 +100,21 @@ async function provenPaging({ plan, page }: Draft, ways: readonly PagingPlan[], 
   return undefined;
 }
 
-async function sight({ plan, page }: Draft, options: PageOptions): Promise<(Sighting & { steps?: Plan['browser'] }) | undefined> {
+async function sight(
+  { plan, page }: Draft,
+  options: PageOptions,
+): Promise<(Sighting & { steps?: Plan['browser'] }) | undefined> {
   const first = recordsOn(viewOf(page), plan.records);
   if (first.length === 0) return undefined;
   const [consent, more] = [{ consent: 'decline' }, stepForMore(plan, first)];
   const exchanges: Exchange[] = [];
   const steps = [consent, ...(plan.nextPage ? [] : [{ ...more, times: ROUNDS_WATCHED }])];
-  const watching = { ...options, steps, cache: undefined, onExchanges: (heard: readonly Exchange[]) => exchanges.push(...heard) };
+  const watching = {
+    ...options,
+    steps,
+    cache: undefined,
+    onExchanges: (heard: readonly Exchange[]) => exchanges.push(...heard),
+  };
   const again = await attempt(firstPage(page.source, watching), options);
   if (!again) return undefined;
   const [known, after] = [new Set(first.map(textIn)), recordsOn(viewOf(again.page), plan.records)];
@@ -109,24 +122,41 @@ async function sight({ plan, page }: Draft, options: PageOptions): Promise<(Sigh
   if (added.length === 0 || plan.nextPage) return { first, added: [], exchanges };
   const rows = rowSelectorOf(plan);
   const dropsRows = after.length < first.length + added.length && rows !== undefined;
-  return { first, added, exchanges, steps: [consent, ...(dropsRows ? [{ keep: rows }] : []), { ...more, times: 'all' }] };
+  return {
+    first,
+    added,
+    exchanges,
+    steps: [consent, ...(dropsRows ? [{ keep: rows }] : []), { ...more, times: 'all' }],
+  };
 }
 
 /** Whether the pairs are the first `count` records of the page and of the data. */
-const isOpening = (pairs: Pairs, count: number): boolean => pairs.length === count && pairs.every(([, index]) => index < count);
+const isOpening = (pairs: Pairs, count: number): boolean =>
+  pairs.length === count && pairs.every(([, index]) => index < count);
 
-function planForApi(shown: Plan, list: DataList, { first, added }: Sighting, options: ScriptedOptions): Plan | undefined {
+function planForApi(
+  shown: Plan,
+  list: DataList,
+  { first, added }: Sighting,
+  options: ScriptedOptions,
+): Plan | undefined {
   const pairs = pairsIn(first, list);
   // Records that the page never shows were filtered out by its scripts.
   const hasHidden = list.records.length > first.length && added.length === 0 && !shown.nextPage;
   if (hasHidden || !isOpening(pairs, Math.min(first.length, list.records.length))) return undefined;
-  if (!options.keepsFields) return holdsWhatIsShown(shown.fields, list, pairs) ? planOfData(list, options.locale) : undefined;
+  if (!options.keepsFields)
+    return holdsWhatIsShown(shown.fields, list, pairs) ? planOfData(list, options.locale) : undefined;
   const fields = shown.fields.flatMap((field) => fieldInData(field, list, pairs) ?? []);
   return fields.length === shown.fields.length ? { title: shown.title, records: [list.route], fields } : undefined;
 }
 
 /** Runs the wrapper with no browser, and looks for every record that the browser showed. */
-async function isProven(plan: Plan, { first, added }: Sighting, maxPages: number, options: PageOptions): Promise<boolean> {
+async function isProven(
+  plan: Plan,
+  { first, added }: Sighting,
+  maxPages: number,
+  options: PageOptions,
+): Promise<boolean> {
   const run = await Run.open(compiledOf(plan), [], { ...options, maxPages, raw: true, pageChecks: false });
   const records = await attempt(run.collect(), options);
   if (!records?.verdict.isComplete) return false;
@@ -135,15 +165,24 @@ async function isProven(plan: Plan, { first, added }: Sighting, maxPages: number
   return pairsAmong([...first, ...added], columns).length === first.length + added.length;
 }
 
-async function draftForApi(draft: Draft, sighting: Sighting, calls: readonly ApiCall[], options: ScriptedOptions): Promise<Draft | undefined> {
+async function draftForApi(
+  draft: Draft,
+  sighting: Sighting,
+  calls: readonly ApiCall[],
+  options: ScriptedOptions,
+): Promise<Draft | undefined> {
   const [call, nextCall] = calls as [ApiCall, ApiCall?];
   const secrets = secretsOf(sighting.exchanges);
-  const trial = withoutBrowser(options);
-  const seen = nextCall ? pagingsSeen(answerOf(call.list.view.page, call.list.records), call.request, nextCall.request) : [];
+  const trial = { ...options, ...NO_BROWSER };
+  const seen = nextCall
+    ? pagingsSeen(answerOf(call.list.view.page, call.list.records), call.request, nextCall.request)
+    : [];
   const ask = (request: PageRequest) => attempt(firstPage(webTarget(request), trial), options);
   for (const request of startsOf(calls, secrets).slice(0, MOST_STARTS)) {
     const page = (await ask(request))?.page;
-    const list = page?.tree.kind === 'json' && dataListsOf(viewOf(page)).find(({ route }) => route.basis === call.list.route.basis);
+    const list =
+      page?.tree.kind === 'json' &&
+      dataListsOf(viewOf(page)).find(({ route }) => route.basis === call.list.route.basis);
     const found = list && planForApi(draft.plan, list, sighting, options);
     if (!found) continue;
     const { url: start, ...rest } = templateOf(request);
@@ -153,18 +192,34 @@ async function draftForApi(draft: Draft, sighting: Sighting, calls: readonly Api
     const plan = { ...direct, paging: await provenPaging({ plan: direct, page }, ways, trial) };
     if (draft.plan.nextPage && !plan.paging) return undefined;
     const pages = Math.ceil((sighting.first.length + sighting.added.length) / list.records.length);
-    return (await isProven(plan, sighting, Math.max(pages, calls.length) + 1, trial)) ? { plan, page: censored(page, secrets) } : undefined;
+    return (await isProven(plan, sighting, Math.max(pages, calls.length) + 1, trial))
+      ? { plan, page: censored(page, secrets) }
+      : undefined;
   }
   return undefined;
 }
 
+/** Steps of the user's own are taken as they are. */
+function mayWatch({ source }: Page, { browser, cdp, steps, offline }: PageOptions): boolean {
+  return Boolean(browser || cdp) && isWebAddress(source) && steps === undefined && !offline;
+}
+
 /** Whether a wrapper that asks the API does what was meant, and gives the user's headers to no other site. */
-function mayAsk({ plan, page }: Draft, [call]: readonly ApiCall[], { isForOnePage, headers = {} }: ScriptedOptions): boolean {
-  if (!call || !isForOnePage || plan.detail || plan.shared?.length || page.request?.url !== page.source) return false;
+function mayAsk(
+  { plan, page }: Draft,
+  [call]: readonly ApiCall[],
+  { isForOnePage, params, paramSets, headers = {} }: ScriptedOptions,
+): boolean {
+  if (params || paramSets) return false;
+  if (!call || !isForOnePage || plan.detail || plan.shared?.length || page.source.includes('${')) return false;
   return Object.keys(headers).length === 0 || siteOf(new URL(call.request.url)) === siteOf(new URL(page.source));
 }
 
-async function withBrowser(draft: Draft, options: ScriptedOptions, { inform }: Pick<ReturnType<typeof reporterOf>, 'inform'>): Promise<Draft> {
+async function withBrowser(
+  draft: Draft,
+  options: ScriptedOptions,
+  { inform }: Pick<ReturnType<typeof reporterOf>, 'inform'>,
+): Promise<Draft> {
   const sighting = await sight(draft, options);
   if (!sighting) return draft;
   const calls = callsBehind([...sighting.first, ...sighting.added], sighting.exchanges);
@@ -184,7 +239,7 @@ async function withBrowser(draft: Draft, options: ScriptedOptions, { inform }: P
  */
 export async function withScripts(draft: Draft, given: ScriptedOptions): Promise<Draft> {
   const { plan, page } = draft;
-  if (plan.records.length === 0 || plan.departments) return draft;
+  if (plan.records.length === 0) return draft;
   const options = { ...given, ...trialOptionsOf(given) };
   const records = applyStages(regionAt(viewOf(page), 0), plan.records[0]!.stages);
   const data = records[0]?.view.page;
@@ -194,7 +249,27 @@ export async function withScripts(draft: Draft, given: ScriptedOptions): Promise
     const ways = pagingsGuessed(answerOf(data, own)).filter(({ request }) => data === page || request);
     return { plan: { ...plan, paging: await provenPaging(draft, ways, options) }, page };
   }
-  const hasOwnSteps = given.steps !== undefined || given.params !== undefined || given.paramSets !== undefined;
-  const isWatched = (given.browser || given.cdp) && isWebAddress(page.source) && !hasOwnSteps && !given.offline;
-  return isWatched ? withBrowser(draft, options, reporterOf(given)) : draft;
+  return mayWatch(page, given) ? withBrowser(draft, options, reporterOf(given)) : draft;
+}
+
+/** The `@browser` of a plan of several levels, whose list stands on one of these pages. */
+export async function browserFor(plan: Plan, pages: readonly Page[], options: PageOptions): Promise<Plan['browser']> {
+  if (options.steps !== undefined) return readSteps(options.steps, options);
+  const page = pages.find((each) => mayWatch(each, options) && recordsOn(viewOf(each), plan.records).length > 1);
+  return (page && (await sight({ plan, page }, trialOptionsOf(options)))?.steps) ?? options.browser;
+}
+
+/**
+ * The pages and options with which `auto` runs what `withScripts` made of a draft. It reads only the page that it was
+ * given, but to the user an endless list or a paged answer is one page.
+ */
+export function runOf(
+  shown: Draft,
+  { plan, page }: Draft,
+  pages: string | readonly string[],
+  options: EngineOptions & Pick<ScriptedOptions, 'isForOnePage'> & { readonly follow?: boolean },
+): [pages: string | readonly string[], options: EngineOptions] {
+  if (page !== shown.page) return [[], { ...options, ...NO_BROWSER, supply: undefined }];
+  const maxDepth = options.maxDepth ?? (options.follow || (plan.paging && options.isForOnePage) ? undefined : 0);
+  return [pages, { ...options, maxDepth, supply: plan.browser === shown.plan.browser ? options.supply : undefined }];
 }

@@ -37,7 +37,11 @@ function* leavesOf(value: Value, path: string): Generator<[string, Scalar]> {
 const formOf = ({ headers, body }: PageRequest): string | undefined =>
   headers?.['content-type']?.startsWith(FORM_TYPE) ? body : undefined;
 
-const partsOf = (url: string): string[] => /^([^/]*\/\/[^/?#]*)?([^?#]*)\??([^#]*)/.exec(url)!.slice(1).map((part) => part ?? '');
+const partsOf = (url: string): string[] =>
+  /^([^/]*\/\/[^/?#]*)?([^?#]*)\??([^#]*)/
+    .exec(url)!
+    .slice(1)
+    .map((part) => part ?? '');
 
 /**
  * The parameters of a request by their names: `?page` in the query, `/3` for the number in the path's third segment,
@@ -70,7 +74,9 @@ function changedForm(form: string, name: string, change: Change): string {
   const index = entries.findIndex(([key, text]) => key === name || (name.startsWith(`${key}.`) && jsonIn(text)));
   const [key, text] = entries[index] ?? [name];
   const value =
-    key === name ? change(text) : JSON.stringify(changedJson(jsonIn(text), name.slice(key.length + 1).split('.'), change));
+    key === name
+      ? change(text)
+      : JSON.stringify(changedJson(jsonIn(text), name.slice(key.length + 1).split('.'), change));
   const pair = value === undefined ? [] : [`${encodeURIComponent(key)}=${encodeURIComponent(String(value))}`];
   return pairs.toSpliced(index < 0 ? pairs.length : index, 1, ...pair).join('&');
 }
@@ -78,12 +84,21 @@ function changedForm(form: string, name: string, change: Change): string {
 /** The request with another value for one of `parametersOf`. */
 export function withParameter(request: PageRequest, name: string, change: Change): PageRequest {
   const [origin, path, query] = partsOf(request.url) as [string, string, string];
-  const at = (path: string, query: string): PageRequest => ({ ...request, url: origin + path + (query && `?${query}`) });
+  const at = (path: string, query: string): PageRequest => ({
+    ...request,
+    url: origin + path + (query && `?${query}`),
+  });
   if (name.startsWith('?')) return at(path, changedForm(query, name.slice(1), change));
   if (name.startsWith('/')) {
     const renumber = (segment: string): string =>
       segment.replace(/\d+/, (old) => encodeURIComponent(String(change(old))));
-    return at(path.split('/').map((each, index) => (`/${index}` === name ? renumber(each) : each)).join('/'), query);
+    return at(
+      path
+        .split('/')
+        .map((each, index) => (`/${index}` === name ? renumber(each) : each))
+        .join('/'),
+      query,
+    );
   }
   const [json, form] = [jsonIn(request.body), formOf(request)];
   if (json) return { ...request, body: JSON.stringify(changedJson(json, name.split('.'), change)) };
@@ -107,8 +122,13 @@ export function continuedRequest(page: Page, how: Continuation, lookup: Lookup):
     const text = fillText(how.to, lookup);
     const isNumber = (old: unknown): boolean => typeof old === 'number' && String(Number(text)) === text;
     // No page may name an environment variable. In an address, the encoding sees to that.
-    const safe = request.usesEnvironment && jsonIn(request.body) && !/^[?/]/.test(how.change) ? text.replaceAll('$', () => '$$') : text;
-    return isNoCursor(text) ? undefined : withParameter(request, how.change, (old) => (isNumber(old) ? Number(text) : safe));
+    const safe =
+      request.usesEnvironment && jsonIn(request.body) && !/^[?/]/.test(how.change)
+        ? text.replaceAll('$', () => '$$')
+        : text;
+    return isNoCursor(text)
+      ? undefined
+      : withParameter(request, how.change, (old) => (isNumber(old) ? Number(text) : safe));
   }
   const step = Number(fillText(String(how.by), lookup));
   if (!(step > 0)) return undefined;

@@ -42,7 +42,8 @@ function mayAsk(): boolean {
     const { position, display } = getComputedStyle(element);
     if (display === 'none') continue;
     const floats = /fixed|sticky/.test(position) || element.matches('dialog[open], [role*=dialog]');
-    if (floats && element.checkVisibility() && (asks.test(element.outerHTML) || asks.test(element.textContent))) return true;
+    if (floats && element.checkVisibility() && (asks.test(element.outerHTML) || asks.test(element.textContent)))
+      return true;
     for (const part of [element, element.shadowRoot]) for (const child of part?.children ?? []) elements.push(child);
   }
   return false;
@@ -63,7 +64,9 @@ function start([config, rules, longestSearch]: readonly [object, string, number]
 
 async function declineIn(frame: Frame): Promise<boolean> {
   const { script, rules } = await library();
-  await frame.evaluate(`window.autoconsentSendMessage = async (message) => window.autoconsentHears?.(message);\n${script}`);
+  await frame.evaluate(
+    `window.autoconsentSendMessage = async (message) => window.autoconsentHears?.(message);\n${script}`,
+  );
   return frame.evaluate(start, [CONFIG, rules, LONGEST_SEARCH_MS] as const);
 }
 
@@ -71,7 +74,10 @@ async function declineIn(frame: Frame): Promise<boolean> {
 export async function declineConsent(page: Page): Promise<boolean> {
   if (!(await page.evaluate(mayAsk).catch(() => false))) return false;
   // A frame with no address has never loaded, and would never answer. One that goes away has been dealt with.
-  const attempts = page.frames().filter((frame) => frame.url() !== '').map((frame) => declineIn(frame).catch(() => true));
+  const attempts = page
+    .frames()
+    .filter((frame) => frame.url() !== '')
+    .map((frame) => declineIn(frame).catch(() => true));
   const patience = sleep(LONGEST_DECLINING_MS, [true], { ref: false });
   return (await Promise.race([Promise.all(attempts), patience])).includes(true);
 }

@@ -27,10 +27,18 @@ async function exchangeOf(request: Request, maxBytes: number): Promise<Exchange>
 export function listen(page: Page, maxBytes: number): () => Promise<Exchange[]> {
   const exchanges = new Map<Request, Promise<Exchange | undefined> | undefined>();
   page.on('request', (request) => {
-    if (/^(?:xhr|fetch)$/.test(request.resourceType()) && exchanges.size < MOST_EXCHANGES) exchanges.set(request, undefined);
+    if (/^(?:xhr|fetch)$/.test(request.resourceType()) && exchanges.size < MOST_EXCHANGES)
+      exchanges.set(request, undefined);
   });
   page.on('requestfinished', (request) => {
-    if (exchanges.has(request)) exchanges.set(request, exchangeOf(request, maxBytes).catch(() => undefined));
+    if (exchanges.has(request))
+      exchanges.set(
+        request,
+        exchangeOf(request, maxBytes).catch(() => undefined),
+      );
   });
-  return async () => (await Promise.all([...exchanges.values()].filter((each) => each !== undefined))).filter((each) => each !== undefined);
+  return async () =>
+    (await Promise.all([...exchanges.values()].filter((each) => each !== undefined))).filter(
+      (each) => each !== undefined,
+    );
 }

@@ -24,7 +24,10 @@ export interface FreshAnswer extends Answer {
   readonly cookies?: readonly SetCookie[];
 }
 
-type Head = Omit<Answer, 'contents'> & { version: number; contents: (Content & { length: number; linkLength?: number })[] };
+type Head = Omit<Answer, 'contents'> & {
+  version: number;
+  contents: (Content & { length: number; linkLength?: number })[];
+};
 
 const CACHE_VERSION = 1;
 
@@ -62,10 +65,13 @@ export class PageCache {
     const contents = answer.contents.map(({ bytes, linkHeader, ...about }) => ({
       ...about,
       length: bytes.length,
-      linkLength: linkHeader && Buffer.byteLength(linkHeader) || undefined,
+      linkLength: (linkHeader && Buffer.byteLength(linkHeader)) || undefined,
     }));
     const head: Head = { version: CACHE_VERSION, ...answer, contents };
-    const pieces = [`${JSON.stringify(head)}\n`, ...answer.contents.flatMap(({ bytes, linkHeader = '' }) => [bytes, linkHeader])];
+    const pieces = [
+      `${JSON.stringify(head)}\n`,
+      ...answer.contents.flatMap(({ bytes, linkHeader = '' }) => [bytes, linkHeader]),
+    ];
     const path = this.pathOf(key);
     if (!this.isMade) makeStateFolder(this.folder);
     this.isMade = true;

@@ -240,7 +240,9 @@ function answerOf(arrival: Arrival): Answer {
   const fileName = quoted ?? bare;
   const links = [arrival.headers.link ?? []].flat().join(', ');
   // Most of these headers only name fonts and scripts to load early.
-  const linkHeader = /\brel="?(?!pre(?:load|connect)|dns-|canonical|shortlink|alternate|http)\w/i.test(links) ? links : undefined;
+  const linkHeader = /\brel="?(?!pre(?:load|connect)|dns-|canonical|shortlink|alternate|http)\w/i.test(links)
+    ? links
+    : undefined;
   return {
     status,
     url,

@@ -55,7 +55,8 @@ interface Place {
 
 function placesBelow(view: View, { keys, selectors, nodes }: Place): Place[] {
   const members = new Map<string, NodeId[]>();
-  for (const node of nodes) for (const child of view.elementChildren(node)) addToGroup(members, view.tree.name(child), child);
+  for (const node of nodes)
+    for (const child of view.elementChildren(node)) addToGroup(members, view.tree.name(child), child);
   members.delete('');
   return [...(keys.length < MOST_DEPTH ? members : [])].map(([key, found]) => ({
     keys: [...keys, key],
@@ -82,7 +83,14 @@ export function dataListsOf(view: View): DataList[] {
     const weight = isBoilerplate ? SCORE.boilerplate : NAMES_RESULTS.test(plainKey(key)) ? SCORE.results : 1;
     // The many small lists inside the records of another are not the content.
     const holders = new Set(place.nodes.map((node) => tree.parent[node])).size;
-    lists.push({ view, key, route: routeOf(selectors, keys), records: nodes, isBoilerplate, score: (size * weight) / holders });
+    lists.push({
+      view,
+      key,
+      route: routeOf(selectors, keys),
+      records: nodes,
+      isBoilerplate,
+      score: (size * weight) / holders,
+    });
   }
   return lists.sort((a, b) => b.score - a.score);
 }
@@ -108,7 +116,9 @@ export function dataColumnsOf(view: View, records: readonly NodeId[]): DataColum
         const { keys, selectors, nodes } = place;
         const cells = holders.map((own) => own.flatMap((holder) => membersOf(tree, holder).get(keys.at(-1)!) ?? []));
         const [many, isNested] = [nodes.some((node) => tree.isItem(node)), nodes.some((node) => isObject(tree, node))];
-        return isNested && !many ? columnsBelow(place, cells) : { keys, route: routeOf(selectors, keys), many, cells, isNested };
+        return isNested && !many
+          ? columnsBelow(place, cells)
+          : { keys, route: routeOf(selectors, keys), many, cells, isNested };
       });
   const holders = records.map((record) => [record]);
   return columnsBelow({ keys: [], selectors: [], nodes: records }, holders).slice(0, MOST_COLUMNS);
@@ -119,7 +129,10 @@ export const textsOf = ({ tree }: View, nodes: readonly NodeId[]): string[] =>
 
 function nameOf(keys: readonly string[]): string {
   const named = keys.filter((key, index) => index === keys.length - 1 || !WRAPPER.test(plainKey(key)));
-  const words = named.join(' ').replace(/(\p{Ll}|\d)(\p{Lu})/gu, '$1 $2').toLowerCase();
+  const words = named
+    .join(' ')
+    .replace(/(\p{Ll}|\d)(\p{Lu})/gu, '$1 $2')
+    .toLowerCase();
   return words.match(/[\p{L}\p{M}\p{N}]+/gu)?.join('_') ?? 'value';
 }
 
@@ -142,6 +155,8 @@ export function dataFieldsOf(view: View, records: readonly NodeId[], locale?: st
     for (let count = 2; taken.has(name); count++) name = `${nameOf(keys)}_${count}`;
     taken.add(name);
     const fields = isNested ? dataFieldsOf(view, cells.flat(), locale) : undefined;
-    return fields?.length === 0 ? [] : { name, routes: [route], many, ...(fields ? { fields } : typeOf(view, column, locale)) };
+    return fields?.length === 0
+      ? []
+      : { name, routes: [route], many, ...(fields ? { fields } : typeOf(view, column, locale)) };
   });
 }

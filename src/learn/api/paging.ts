@@ -1,5 +1,13 @@
 // The ways in which a list in JSON may go on. All but a link are guesses, which the caller tries on the site.
-import { envelopeOf, isAddress, listAround, membersOf, plainKey, scalarOf, signOfMore } from '../../analysis/envelope.js';
+import {
+  envelopeOf,
+  isAddress,
+  listAround,
+  membersOf,
+  plainKey,
+  scalarOf,
+  signOfMore,
+} from '../../analysis/envelope.js';
 import type { Envelope, JsonList, Member } from '../../analysis/envelope.js';
 import { linkedByHeader, parametersOf, type Scalar } from '../../fetch/continuation.js';
 import type { PageRequest } from '../../fetch/request.js';
@@ -76,7 +84,15 @@ function byLinks(answer: Answer): PagingPlan[] {
   const { page, envelope } = answer;
   const link = envelope.next && isAddress(envelope.next.text) ? envelope.next.node : undefined;
   return [
-    ...(link ? [{ basis: `the link ${quote(page.tree.name(link))}`, path: xpathTo(page.tree, link), condition: conditionOf(answer) }] : []),
+    ...(link
+      ? [
+          {
+            basis: `the link ${quote(page.tree.name(link))}`,
+            path: xpathTo(page.tree, link),
+            condition: conditionOf(answer),
+          },
+        ]
+      : []),
     ...(linkedByHeader(page.linkHeader, 'next') ? [{ basis: 'the Link header', request: { rel: 'next' } }] : []),
   ];
 }
@@ -112,7 +128,8 @@ export function pagingsSeen(answer: Answer, first: PageRequest, second: PageRequ
     const kind = kindOfParameter(name);
     const from = before.has(name) ? undefined : Number(value) === count ? 0 : Number(value) - 1;
     const step = Number(value) - Number(before.get(name) ?? from);
-    if (kind === 'cursor' || !Number.isInteger(step) || step < 1 || (step > 1 && step !== count && kind !== 'offset')) return [];
+    if (kind === 'cursor' || !Number.isInteger(step) || step < 1 || (step > 1 && step !== count && kind !== 'offset'))
+      return [];
     return byCounting(answer, name, step === count && count > 1 ? 'items' : step, from || undefined);
   });
   return [...byLinks(answer), ...cursors, ...counts];
@@ -128,11 +145,17 @@ export function pagingsGuessed(answer: Answer): PagingPlan[] {
   const given = parametersOf(request);
   const count = list.items.length;
   const promisesMore = signOfMore(envelope, count) !== undefined || Number(total?.text) > count;
-  const place = !request.body ? '?' : [...given.keys()].some((name) => /^(?:query|variables\..*)$/.test(name)) && /\{/.test(request.body.slice(1)) ? 'variables.' : '';
+  const hasVariables = [...given].some(
+    ([name, value]) => /^\??variables\./.test(name) || (name === 'query' && /\{/.test(String(value))),
+  );
+  const place = (request.body ? '' : '?') + (hasVariables ? 'variables.' : '');
   const namesOf = (kind: Kind, ...echoes: (Member | undefined)[]): string[] => {
     const own = [...given.keys()].filter((name) => kindOfParameter(name) === kind);
     const keys = echoes.flatMap((member) => (member ? page.tree.name(member.node) : []));
-    const derived = keys.flatMap((key) => [key.replace(/^(?:next|end|current)_?(.)/, (_, start: string) => start.toLowerCase()), key]);
+    const derived = keys.flatMap((key) => [
+      key.replace(/^(?:next|end|current)_?(.)/, (_, start: string) => start.toLowerCase()),
+      key,
+    ]);
     const names = [...derived.filter((name) => kindOfParameter(name) === kind), ...USUAL_NAMES[kind]];
     return own.length > 0 || !(promisesMore || cursor) ? own : [...new Set(names)].map((name) => place + name);
   };
@@ -140,16 +163,24 @@ export function pagingsGuessed(answer: Answer): PagingPlan[] {
   const token = [next, cursor].find((member) => member && !isAddress(member.text));
   const isNumber = /^\d{1,9}$/.test(token?.text ?? '') && !/cursor|token|id$/i.test(page.tree.name(token!.node));
   const isOffset = isNumber && Number(token!.text) === Number(offset?.text ?? 0) + count && count > 2;
-  const cursors = token ? namesOf(isOffset ? 'offset' : isNumber ? 'page' : 'cursor', token).map((name) => byCursor(answer, token, name)) : [];
+  const cursors = token
+    ? namesOf(isOffset ? 'offset' : isNumber ? 'page' : 'cursor', token).map((name) => byCursor(answer, token, name))
+    : [];
   const isGiven = (name: string): boolean => isNumeric(given.get(name));
   // A request without a page number may stand for page 0 or for page 1. If it is 1, the first guess only repeats it.
   const pages = namesOf('page', envelope.page).flatMap((name) =>
     isGiven(name) ? byCounting(answer, name, 1) : [byCounting(answer, name, 1), byCounting(answer, name, 1, 1)],
   );
   const offsets = namesOf('offset', offset).map((name) => byCounting(answer, name, 'items'));
-  const mark = token || !more ? undefined : lastItemOf(answer).sort((a, b) => Number(page.tree.name(b.node) === 'cursor') - Number(page.tree.name(a.node) === 'cursor')).find(({ node }) => /^(?:cursor|id)$/.test(page.tree.name(node)));
+  const mark =
+    token || !more
+      ? undefined
+      : lastItemOf(answer)
+          .sort((a, b) => Number(page.tree.name(b.node) === 'cursor') - Number(page.tree.name(a.node) === 'cursor'))
+          .find(({ node }) => /^(?:cursor|id)$/.test(page.tree.name(node)));
   const marks = mark ? [`${place}starting_after`, `${place}after`].map((name) => byCursor(answer, mark, name)) : [];
-  const isOwn = ({ request }: PagingPlan): number => Number(request !== undefined && 'change' in request && given.has(request.change));
+  const isOwn = ({ request }: PagingPlan): number =>
+    Number(request !== undefined && 'change' in request && given.has(request.change));
   const guesses = [...cursors, ...(offset ? [...offsets, ...pages] : [...pages, ...offsets]), ...marks];
   return [...byLinks(answer), ...guesses.sort((a, b) => isOwn(b) - isOwn(a))];
 }

@@ -10,8 +10,10 @@ import type { NodeId } from '../../page/tree.js';
 
 /** All that is kept. Any other header may be a credential. */
 const PLAIN_HEADER = /^(?:accept|content-type|x-requested-with)$/;
-const BROWSER_HEADER = /^(?:accept-.*|user-agent|referer|origin|host|connection|content-length|priority|pragma|cache-control|sec-.*|:.*)$/;
-const NAMES_A_SECRET = /token|secret|passw|session|csrf|xsrf|nonce|signature|credential|(?:api|access|client|app)key|^(?:key|sig|sid|jwt|auth|authorization|hmac|pwd)$/;
+const BROWSER_HEADER =
+  /^(?:accept-.*|user-agent|referer|origin|host|connection|content-length|priority|pragma|cache-control|sec-.*|:.*)$/;
+const NAMES_A_SECRET =
+  /token|secret|passw|session|csrf|xsrf|nonce|signature|credential|(?:api|access|client|app)key|^(?:key|sig|sid|jwt|auth|authorization|hmac|pwd)$/;
 /** Only there to get past caches. */
 const NAMES_THE_MOMENT = /^(?:|t|ts|timestamp|cb|rand|random|nocache)$/;
 /** GraphQL names a stored query by its digest. */
@@ -26,7 +28,9 @@ export function secretsOf(exchanges: readonly Exchange[]): string[] {
   const headers = exchanges.flatMap(({ request }) => Object.entries(request.headers ?? {}));
   const values = headers.flatMap(([name, value]) => {
     if (PLAIN_HEADER.test(name) || BROWSER_HEADER.test(name)) return [];
-    return name === 'cookie' ? value.split(/;\s*/).map((pair) => pair.replace(/^[^=]*=/, '')) : value.replace(/^\w+ /, '');
+    return name === 'cookie'
+      ? value.split(/;\s*/).map((pair) => pair.replace(/^[^=]*=/, ''))
+      : value.replace(/^\w+ /, '');
   });
   return [...new Set(values)].filter(({ length }) => length >= SHORTEST_SECRET);
 }
@@ -39,7 +43,9 @@ function isSecret(name: string, text: string, secrets: readonly string[]): boole
 
 /** Nothing, where a secret cannot be taken out. Whether the rest still works is for the site to say. */
 export function withoutSecrets(sent: PageRequest, secrets: readonly string[]): PageRequest | undefined {
-  const headers = Object.entries(sent.headers ?? {}).filter(([name, value]) => PLAIN_HEADER.test(name) && value !== '*/*');
+  const headers = Object.entries(sent.headers ?? {}).filter(
+    ([name, value]) => PLAIN_HEADER.test(name) && value !== '*/*',
+  );
   let request: PageRequest = { ...sent, headers: headers.length > 0 ? Object.fromEntries(headers) : undefined };
   const parameters = [...parametersOf(request)].filter(([name]) => !name.startsWith('/'));
   for (const [name, value] of parameters) {
@@ -57,12 +63,15 @@ export function withoutSecrets(sent: PageRequest, secrets: readonly string[]): P
 /** As `@request` writes it. */
 export function templateOf({ url, method, headers = {}, body }: PageRequest): RequestTemplate {
   const isJson = headers['content-type']?.includes('json');
-  const kept = Object.entries(headers).filter(([name, value]) => name !== 'content-type' || (body && value !== 'application/json'));
+  const kept = Object.entries(headers).filter(
+    ([name, value]) => name !== 'content-type' || (body && value !== 'application/json'),
+  );
   const text = body && asTemplateText(isJson ? JSON.stringify(JSON.parse(body)) : body);
   return {
     url: url.replace(/[{}]/g, encodeURIComponent),
     method: method === (body ? 'POST' : 'GET') ? undefined : method,
-    headers: kept.length > 0 ? Object.fromEntries(kept.map(([name, value]) => [name, asTemplateText(value)])) : undefined,
+    headers:
+      kept.length > 0 ? Object.fromEntries(kept.map(([name, value]) => [name, asTemplateText(value)])) : undefined,
     body: isJson && text ? JSON.parse(text) : text,
   };
 }
@@ -81,7 +90,11 @@ export function censored(page: Page, secrets: readonly string[]): Page {
     } else if (tree.isNumber(node)) builder.number(text);
     else {
       const isNamed = NAMES_A_SECRET.test(plainKey(tree.name(tree.parent[node]!)));
-      builder.text(isNamed || secrets.some((secret) => text.includes(secret)) ? text.replace(/\p{L}/gu, 'x').replace(/\d/g, '0') : text);
+      builder.text(
+        isNamed || secrets.some((secret) => text.includes(secret))
+          ? text.replace(/\p{L}/gu, 'x').replace(/\d/g, '0')
+          : text,
+      );
     }
   }
   return { ...page, tree: builder.finish() };

@@ -12,7 +12,12 @@ import { dataColumnsOf, textsOf, type DataColumn, type DataList } from './lists.
 /** A record on the page, and its place in a list of data. */
 export type Pairs = readonly (readonly [shown: PageRegion, index: number])[];
 
-const wordsOf = (text: string): string => ` ${text.split(/[^\p{L}\p{N}\p{M}]+/u).map(lettersOf).filter(Boolean).join(' ')} `;
+const wordsOf = (text: string): string =>
+  ` ${text
+    .split(/[^\p{L}\p{N}\p{M}]+/u)
+    .map(lettersOf)
+    .filter(Boolean)
+    .join(' ')} `;
 
 /**
  * Pairs each item with the shown record that holds its text in some column, as far as there are such records.
@@ -21,7 +26,9 @@ const wordsOf = (text: string): string => ` ${text.split(/[^\p{L}\p{N}\p{M}]+/u)
 export function pairsAmong(shown: readonly PageRegion[], columns: readonly (readonly string[])[]): Pairs {
   const words = shown.map((record) => wordsOf(textIn(record)));
   const lettersIn = (texts: readonly string[]): number => texts.join('').replace(/\d/g, '').length;
-  const naming = columns.filter((texts) => new Set(texts).size > texts.length / 2).sort((a, b) => lettersIn(b) - lettersIn(a));
+  const naming = columns
+    .filter((texts) => new Set(texts).size > texts.length / 2)
+    .sort((a, b) => lettersIn(b) - lettersIn(a));
   let best: Pairs = [];
   for (const texts of naming) {
     const free = new Set(shown.keys());
@@ -38,18 +45,30 @@ export function pairsAmong(shown: readonly PageRegion[], columns: readonly (read
 
 export function pairsIn(shown: readonly PageRegion[], { view, records }: DataList): Pairs {
   const columns = dataColumnsOf(view, records).filter(({ many }) => !many);
-  return pairsAmong(shown, columns.map(({ cells }) => cells.map((nodes) => textsOf(view, nodes).join(' '))));
+  return pairsAmong(
+    shown,
+    columns.map(({ cells }) => cells.map((nodes) => textsOf(view, nodes).join(' '))),
+  );
 }
 
 const amountOf = (value: TypedValue | null): unknown => (value && typeof value === 'object' ? value.amount : value);
 
 /** How a column gives what a field shows, if it does so in every record. */
-function conversionOf(field: FieldPlan, column: DataColumn, list: DataList, pairs: Pairs): Partial<FieldPlan> | undefined {
+function conversionOf(
+  field: FieldPlan,
+  column: DataColumn,
+  list: DataList,
+  pairs: Pairs,
+): Partial<FieldPlan> | undefined {
   const { type, locale, trim } = field;
   const { page } = pairs[0]![0].view;
   const rows = pairs.map(([record, index]) => ({
     shown: findsOf(field, record)
-      .map((found) => valueIn(found, type === 'url').replace(new RegExp(trim ?? '^', 'gu'), '').trim())
+      .map((found) =>
+        valueIn(found, type === 'url')
+          .replace(new RegExp(trim ?? '^', 'gu'), '')
+          .trim(),
+      )
       .filter(Boolean),
     sent: textsOf(list.view, column.cells[index]!).map(collapse),
   }));
@@ -62,16 +81,25 @@ function conversionOf(field: FieldPlan, column: DataColumn, list: DataList, pair
     // A script often makes the link from an id.
     const at = shown[0]?.lastIndexOf(sent[0]!) ?? -1;
     const around = [shown[0]?.slice(0, at) ?? '', shown[0]?.slice(at + sent[0]!.length) ?? ''] as const;
-    return at > 0 && new Set(sent).size > 1 && agree((text) => around.join(text)) ? { type: undefined, around } : undefined;
+    return at > 0 && new Set(sent).size > 1 && agree((text) => around.join(text))
+      ? { type: undefined, around }
+      : undefined;
   }
   if (agree(asTyped, shown.map(asTyped))) return {};
   if (type !== 'number' && type !== 'money' && type !== 'date') return undefined;
   const read = (as: ValueType, texts: string[], machine: boolean): (TypedValue | null)[] =>
-    readColumn(as, texts.map((text) => ({ text, machine })), { locale, language: page.language }).map(({ value }) => value);
+    readColumn(
+      as,
+      texts.map((text) => ({ text, machine })),
+      { locale, language: page.language },
+    ).map(({ value }) => value);
   const values = read(type, shown, false);
   if (type === 'date') {
     const days = read(type, sent, true).map((value) => String(value).slice(0, 10));
-    return sent.length > 0 && values.every((value, index) => value !== null && String(value).slice(0, 10) === days[index]) ? { locale: undefined } : undefined;
+    return sent.length > 0 &&
+      values.every((value, index) => value !== null && String(value).slice(0, 10) === days[index])
+      ? { locale: undefined }
+      : undefined;
   }
   const factor = [1, 100].find((each) => agree((text) => Number(text) / each, values.map(amountOf)));
   if (factor === undefined) return undefined;

@@ -5,8 +5,9 @@ import { embeddedJson } from '../../page/json/embedded.js';
 import type { NodeId } from '../../page/tree.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { isLikely, type FoundList } from '../auto/lists.js';
-import { valuesOf } from '../example.js';
-import { learnPlan, nextPageOf, type LearnRequest } from '../learn.js';
+import { leavesOf } from '../example.js';
+import { nextPageOf, type LearnRequest } from '../learn.js';
+import { learnNested, type NestedRequest } from '../nested/examples.js';
 import { isBuiltByScripts } from '../not-found.js';
 import { applyStages } from '../plan/apply.js';
 import type { Plan, Route, Stage } from '../plan/plan.js';
@@ -36,7 +37,11 @@ const ANYWHERE: readonly Route[] = [{ stages: [{ kind: 'select', css: 'head' }],
 
 function waysToScript(view: View, script: NodeId): Route[] {
   const { tree } = view;
-  const [id, type, name] = [tree.attribute(script, 'id'), tree.attribute(script, 'type'), ASSIGNED.exec(tree.data(script + 1))?.[1]];
+  const [id, type, name] = [
+    tree.attribute(script, 'id'),
+    tree.attribute(script, 'type'),
+    ASSIGNED.exec(tree.data(script + 1))?.[1],
+  ];
   const way = (css: string, basis: string): Route => ({ stages: [{ kind: 'json', css: `script${css}` }], basis });
   return [
     ...(id ? [way(attributeTest('id', '=', id), `the script ${quote(id)}`)] : []),
@@ -101,13 +106,21 @@ export function withDataLists(page: Page, shown: readonly FoundList[], options: 
     const lists = dataListsOf(view).filter(({ records }, index) => index === 0 || records.length > 1);
     // Rows of values, and records under their ids, are found by their layout.
     const weightOfShown = shown[0]?.records.reduce((sum, { first }) => sum + page.tree.end[first]! - first, 0) ?? 0;
-    const isByLayout = lists.length === 0 || (weightOfShown > page.tree.size / 2 && !lists.some(({ records }) => records.some((node) => shown[0]!.records.some(({ first }) => view.holds(node, first)))));
+    const isByLayout =
+      lists.length === 0 ||
+      (weightOfShown > page.tree.size / 2 &&
+        !lists.some(({ records }) =>
+          records.some((node) => shown[0]!.records.some(({ first }) => view.holds(node, first))),
+        ));
     if (isByLayout) return shown;
     return lists.slice(0, MOST_LISTS).map((list) => planned(list, planOfData(list, options.locale)));
   }
   if (page.tree.kind !== 'html' || (shown[0] && (isLikely(shown[0]) || !isBuiltByScripts(view)))) return shown;
   const lists = statesOf(view).flatMap((state) =>
-    dataListsOf(state.view).slice(0, MOST_LISTS).filter(isContent).map((list, rank) => ({ state, list, rank })),
+    dataListsOf(state.view)
+      .slice(0, MOST_LISTS)
+      .filter(isContent)
+      .map((list, rank) => ({ state, list, rank })),
   );
   const weightOf = ({ view, records }: DataList): number => records.reduce((sum, node) => sum + view.length(node), 0);
   const found = lists
@@ -122,19 +135,27 @@ export function withDataLists(page: Page, shown: readonly FoundList[], options: 
 }
 
 /** The plan for a list in the state of a page, where the examples stand there and the page does not show them. */
-export function learnFromState(request: LearnRequest): Plan | undefined {
+export function learnFromState(request: NestedRequest): Plan | undefined {
   const [first, ...others] = request.examples;
   if (!first || first.page.tree.kind !== 'html' || first.isList === false) return undefined;
   const view = viewOf(first.page);
-  const values = first.records.flatMap((record) => Object.values(record).flatMap(valuesOf));
-  const words = values.flatMap((value) => (typeof value === 'string' && /\p{L}{3}/u.test(value) ? lettersOf(value) : []));
+  const values = first.records.flatMap((record) => Object.values(record).flatMap(leavesOf));
+  const words = values.flatMap((value) =>
+    typeof value === 'string' && /\p{L}{3}/u.test(value) ? lettersOf(value) : [],
+  );
   if (words.length === 0 || words.some((letters) => view.letters.includes(letters))) return undefined;
   for (const state of statesOf(view).filter((each) => words.every((letters) => each.view.letters.includes(letters)))) {
     const stateOf = (page: Page): Page =>
-      applyStages(regionAt(viewOf(page), 0), state.ways[0]!.stages).reduce((best, { view }) => (view.tree.size > best.tree.size || best === page ? view.page : best), page);
-    const examples = [{ ...first, page: state.view.page }, ...others.map((each) => ({ ...each, page: stateOf(each.page) }))];
+      applyStages(regionAt(viewOf(page), 0), state.ways[0]!.stages).reduce(
+        (best, { view }) => (view.tree.size > best.tree.size || best === page ? view.page : best),
+        page,
+      );
+    const examples = [
+      { ...first, page: state.view.page },
+      ...others.map((each) => ({ ...each, page: stateOf(each.page) })),
+    ];
     try {
-      const plan = learnPlan({ ...request, examples, also: request.also?.map(stateOf), nextPage: false });
+      const plan = learnNested({ ...request, examples, also: request.also?.map(stateOf), nextPage: false });
       const records = plan.records.flatMap((route) => through(view, state, route) ?? []);
       if (records.length === 0 || records.length < plan.records.length) continue;
       return { ...plan, records, nextPage: nextPageOf([view], ANYWHERE, request.canFollow) };

@@ -57,7 +57,9 @@ export function startsOf([first, second]: readonly ApiCall[], secrets: readonly 
     if (!kind && (!later || later.get(name) === value)) return [];
     const isCount = kind !== 'cursor' && /^\d+$/.test(String(value));
     const starts = !isCount ? [undefined] : kind === 'offset' ? [0, 1] : [1, 0];
-    return starts.map((start) => withParameter(request, name, (old) => (typeof old === 'string' ? start?.toString() : start)));
+    return starts.map((start) =>
+      withParameter(request, name, (old) => (typeof old === 'string' ? start?.toString() : start)),
+    );
   });
   return [...new Map([request, ...rewound].map((each) => [`${each.url} ${each.body}`, each])).values()];
 }

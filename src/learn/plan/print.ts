@@ -254,7 +254,9 @@ function printPaging({ paging, records }: Plan, names: PatternNames): string[] {
   return [
     title,
     ...(stages.length > 0 ? [`@hide ${state}, ${pattern}`] : []),
-    ...(stages.length > 0 ? printRoutes(state, DOCUMENT, [{ stages, basis }], names) : []).filter((line) => !line.startsWith('%')),
+    ...(stages.length > 0 ? printRoutes(state, DOCUMENT, [{ stages, basis }], names) : []).filter(
+      (line) => !line.startsWith('%'),
+    ),
     `${pattern}(S, X) <- ${state}(_, S), subelem(S, ${xpath(path)}, X)${test}.`,
     turning(pattern),
   ];

@@ -48,7 +48,9 @@ function requestOf(atom: RequestAtom, from: Region, lookUp: LookUp): PageRequest
 }
 
 export function requestGoal(context: RuleContext, atom: RequestAtom): Goal {
-  const names = placeholdersOf({ body: atom.kind === 'submit' ? atom.values : atom.request }).filter((name) => !context.program.parameters.has(name));
+  const names = placeholdersOf({ body: atom.kind === 'submit' ? atom.values : atom.request }).filter(
+    (name) => !context.program.parameters.has(name),
+  );
   const variables = names.filter((name) => /^\p{Lu}/u.test(name)).map((text) => ({ ...atom, text }));
   checkParameters(
     context.program,
