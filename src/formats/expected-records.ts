@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { isWebAddress } from '../fetch/target.js';
 import { flatColumns } from './flat-columns.js';
+import { ROW_ID } from './nested-tables.js';
 import { readTable, type ReadTableOptions } from './read-table.js';
 import { getField, isFields, isTraceField, type Column, type Fields, type Value } from '../records/record.js';
 import { quote, UsageError } from '../syntax/problem.js';
@@ -37,7 +38,9 @@ export async function readExpected(
   };
   const recordOf = (written: Value, pageColumn?: string): Fields => {
     if (!isFields(written)) return refuse('a record is not an object');
-    const entries = Object.entries(written).filter(([name]) => !isTraceField(name) && name !== pageColumn);
+    const entries = Object.entries(written).filter(
+      ([name]) => !isTraceField(name) && name !== pageColumn && name !== ROW_ID,
+    );
     if (entries.length === 0) refuse('a record has no field');
     const unknown = (name: string): never => refuse(`the wrapper has no field ${quote(name)}`, suggest(name, names));
     return Object.fromEntries(entries.map(([name, value]) => [fieldNamed(name) ?? unknown(name), value]));

@@ -2,6 +2,7 @@ import type { WriteStream } from 'node:tty';
 import type { RecordStream } from '../records/record.js';
 import type { Reporter } from '../syntax/problem.js';
 import { openTable, type OpenTable } from './batches.js';
+import { withNestedTables, type NestedTable, type Nesting } from './nested-tables.js';
 import { closed } from './open-columns.js';
 import { writeResultFile } from './result-file.js';
 import { streamText } from './stream-text.js';
@@ -35,14 +36,20 @@ export async function writeTables(
 ): Promise<number> {
   const format = formatOf(target);
   const output = outputOf(target);
+  const nesting = nestingIn(format, target);
   let count = 0;
   async function* opened(): AsyncGenerator<OpenTable> {
-    for await (const stream of streams) {
-      const table = await openTable(
-        format === 'json' || format === 'jsonl' ? stream : await closed(stream),
-        (size) => (count += size),
-      );
-      if (table.first || output === undefined || target.allowEmpty) yield { ...table, key: target.upsert ?? table.key };
+    for await (const given of streams) {
+      const stream = {
+        ...(format === 'json' || format === 'jsonl' ? given : await closed(given)),
+        key: target.upsert ?? given.key,
+      };
+      for await (const { isNested, ...each } of nesting ? withNestedTables(stream, nesting) : [stream as NestedTable]) {
+        const table = await openTable(each, (size) => (count += isNested ? 0 : size));
+        // An empty list is news too, where an empty result is not.
+        if (!table.first && !isNested && output !== undefined && !target.allowEmpty) break;
+        yield table;
+      }
     }
   }
 
@@ -50,7 +57,7 @@ export async function writeTables(
   if (!tables && output !== undefined) return 0;
   if (format === 'xlsx') {
     const { writeWorkbook } = await import('./writers/xlsx.js');
-    await writeWorkbook(tables!, output!, target.verdict, reporter);
+    await writeWorkbook(tables!, output!, target.verdict, reporter, target.table !== undefined);
   } else if (format === 'sqlite' || format === 'postgres') {
     const { writeDatabase } = await import('./writers/database.js');
     await writeDatabase(tables!, output!, target, reporter);
@@ -61,6 +68,13 @@ export async function writeTables(
     else await writeText(text, target, reporter);
   }
   return count;
+}
+
+function nestingIn(format: Format, { verdict }: Target): Nesting | undefined {
+  if (format !== 'xlsx' && format !== 'sqlite' && format !== 'postgres') return undefined;
+  const nameOf = (parent: string, list: string): string =>
+    format === 'xlsx' && parent === DEFAULT_TABLE ? list : `${parent}_${list}`;
+  return { nameOf, verdict, updatesRows: format !== 'xlsx' };
 }
 
 /** Writes ready-made text to the target's file, or else to its `stdout`. With no text, a file stays as it was. */

@@ -9,7 +9,7 @@ import { suggest } from '../../syntax/suggest.js';
 import { PARTIAL_MARK } from '../writers/sql-types.js';
 import type { RawTable } from './grid.js';
 
-const TABLES = `select cast(name as blob), instr(sql, ?) from sqlite_schema where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by name`;
+const TABLES = `select cast(name as blob), instr(sql, ?) + instr(sql, '"_parent.') from sqlite_schema where type in ('table', 'view') and name not like 'sqlite!_%' escape '!' order by name`;
 const COLUMNS = `select cast(name as blob), type like 'bool%' from pragma_table_xinfo(?) where hidden <> 1`;
 
 /** Reads the table or view `wanted`, or else the only one. */
@@ -46,7 +46,7 @@ function readRows(connection: Sqlite.Database, wanted: string | undefined, encod
 
   // What an incomplete run put aside is read only when it is asked for.
   const tables = ask(TABLES, PARTIAL_MARK)
-    .filter(([, isPartial]) => wanted || !isPartial)
+    .filter(([, isBeside]) => wanted || !isBeside)
     .map(([name]) => decode(name, "a table's name"));
   const table = chooseTable(tables, wanted, file);
   const columns = ask(COLUMNS, table);

@@ -9,6 +9,7 @@ import { suggest } from '../../syntax/suggest.js';
 import { counted } from '../../syntax/counted.js';
 import type { OpenTable } from '../batches.js';
 import { flatColumns, type FlatColumn } from '../flat-columns.js';
+import { PARENT, POSITION } from '../nested-tables.js';
 import type { Target } from '../target.js';
 import { uniqueNamer } from '../unique-names.js';
 import { Spool, type Ticket } from './spool.js';
@@ -111,8 +112,15 @@ async function store(
     isGuarded && !hasKey ? undefined : await SqlTable.prepare(database, name, columns, { keepsRows: newOnly });
   let partial: SqlTable | undefined;
   let rowsAside = 0;
+  const hasParent = columns[0]?.name.startsWith(`${PARENT}.`);
+  const positions = columns.flatMap(({ name, isKey }, index) => (isKey && name.endsWith(POSITION) ? index : []));
   for (const { ticket, hasGaps } of batches) {
-    const rows = await spool.get(ticket);
+    const rows: Value[][] = [];
+    for (const row of await spool.get(ticket)) {
+      const start = hasParent ? positions.find((index) => row[index] === 0) : undefined;
+      if (start === undefined) rows.push(row);
+      else await table?.deleteList(row.slice(0, start));
+    }
     const aside = rows.filter(belongsAside);
     await table?.write(
       aside.length > 0 ? rows.filter((row) => !belongsAside(row)) : rows,

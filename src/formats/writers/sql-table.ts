@@ -103,6 +103,13 @@ export class SqlTable {
     );
   }
 
+  /** Removes the rows of a nested list that begin with these values, which name their parent. */
+  async deleteList(parent: readonly Value[]): Promise<void> {
+    await this.deleteRows(
+      parent.map((value, index) => parameterFor(value, this.stored[index]?.type ?? this.columns[index]!.type)),
+    );
+  }
+
   problems(): Problem[] {
     const key = `the key (${this.key.map(({ name }) => name).join(', ')})`;
     const at = { file: this.database.location };

@@ -6,6 +6,7 @@ import { cellText, columnLetters, flatColumns, type FlatColumn } from '../flat-c
 import { FORMULA_START } from './csv.js';
 
 export const SPREADSHEET_NAMESPACE = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';
+export const RELATIONSHIPS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
 
 const MOST_ROWS = 1_048_576;
 const MOST_COLUMNS = 16_384;

@@ -1,4 +1,7 @@
 // Writes a workbook (ECMA-376) row by row. Spreadsheet libraries hold all rows in memory, or stamp the time into the file.
+import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import { Zip, ZipDeflate } from 'fflate';
 import { escapeXml } from '../../page/markup.js';
 import type { Verdict } from '../../records/record.js';
@@ -7,11 +10,11 @@ import { WrapsmithError, type Reporter } from '../../syntax/problem.js';
 import type { OpenTable } from '../batches.js';
 import { writeResultFile } from '../result-file.js';
 import { uniqueNamer } from '../unique-names.js';
-import { LONGEST_CELL, SheetWriter, SPREADSHEET_NAMESPACE, STYLES } from './xlsx-sheet.js';
+import { mergeWorkbooks } from './xlsx-merge.js';
+import { LONGEST_CELL, RELATIONSHIPS, SheetWriter, SPREADSHEET_NAMESPACE, STYLES } from './xlsx-sheet.js';
 
 const LONGEST_SHEET_NAME = 31;
 const DEFLATE_LENGTH = 1 << 18;
-const RELATIONSHIPS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
 
 /** A workbook with a cut cell is an incomplete result: it is written as one, and then the call fails. */
 export async function writeWorkbook(
@@ -19,9 +22,11 @@ export async function writeWorkbook(
   file: string,
   verdict: Pick<Verdict, 'isComplete' | 'isOnlyCopy'> | undefined,
   reporter: Reporter,
+  keepsOtherSheets = false,
 ): Promise<void> {
   const cuts: string[] = [];
-  const bytes = workbookBytes(tables, file, reporter, (cell) => cuts.push(cell));
+  const fresh = workbookBytes(tables, file, reporter, (cell) => cuts.push(cell));
+  const bytes = keepsOtherSheets ? withOtherSheets(fresh, file) : fresh;
   await writeResultFile(
     file,
     bytes,
@@ -36,6 +41,13 @@ export async function writeWorkbook(
     cause: `cell ${cuts[0]} was cut to the ${LONGEST_CELL} characters that a cell holds${others}`,
     remedy: 'Write CSV, JSON or SQLite to keep all of it',
   });
+}
+
+/** The old workbook is read last, since a crawl may take hours in which the user edits it. */
+async function* withOtherSheets(fresh: AsyncIterable<Uint8Array>, file: string): AsyncIterable<Uint8Array> {
+  const bytes = await buffer(fresh);
+  const old = statSync(file, { throwIfNoEntry: false });
+  yield old?.isFile() && old.size > 0 ? mergeWorkbooks(await readFile(file), bytes, file) : bytes;
 }
 
 /** A table with more rows than a sheet can hold goes on in further sheets. */

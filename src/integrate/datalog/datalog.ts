@@ -68,7 +68,12 @@ function solve(
   keepsDerivations: boolean,
 ): { model: Model; goal: string; rows: Int32Array } {
   const program = parseDatalog(source);
-  const tables = new Map([...inputs].map(([name, table]) => [name, flatten(name, table)]));
+  const atoms = program.clauses.flatMap(({ body }) =>
+    body.flatMap((literal) => (literal.kind === 'comparison' ? [] : literal)),
+  );
+  const namesSource = (table: string): boolean =>
+    atoms.some(({ name, args }) => name === table && args.some(({ label }) => label === '_source'));
+  const tables = new Map([...inputs].map(([name, table]) => [name, flatten(name, table, namesSource(name))]));
   const headers = new Map([...tables].map(([name, { columns }]) => [name, columns.map((column) => column.name)]));
   const definitions = resolve(program, headers);
   const asked = options.goal?.includes('(') ? { file: '--goal', text: options.goal } : undefined;

@@ -32,13 +32,16 @@ export interface FlatTableColumn extends Column {
   readonly written?: readonly Value[];
 }
 
-export function flatten(name: string, table: InputTable): FlatTable {
+/** With `withSource`, `_source` is its last column. */
+export function flatten(name: string, table: InputTable, withSource = false): FlatTable {
   const isColumnar = 'values' in table;
   const position = (field: string): number => table.columns.findIndex((column) => column.name === field);
   const valuesOf = (field: string): readonly Value[] =>
     isColumnar ? table.values[position(field)]! : table.records.map((record) => getField(record, field));
 
   const own = table.columns.filter((column) => !isTraceField(column.name));
+  const hasSource = isColumnar ? position('_source') >= 0 : table.records.some(({ _source }) => _source !== undefined);
+  if (withSource && hasSource) own.push({ name: '_source' });
   const columns = flatColumns(own).map(({ name, field, type, many, read }): FlatTableColumn => {
     const whole = valuesOf(field);
     if (name !== field) return { name, field, type, many, values: whole.map((value) => read({ [field]: value })) };

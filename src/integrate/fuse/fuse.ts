@@ -23,7 +23,7 @@ import {
   type Rejection,
   type TracedRecord,
 } from './trace.js';
-import { unnest } from './unnest.js';
+import { unnest, withSourceColumn } from './unnest.js';
 
 export type { FusionOptions, FusionSource };
 
@@ -36,12 +36,13 @@ export interface Fusion extends RecordTable<DataRecord[]> {
 /** `validate` has the last word on each fused record: it returns what is wrong with one, which rejects it. */
 export function fuseRecords(
   given: readonly FusionSource[],
-  options: FusionOptions = {},
+  asked: FusionOptions = {},
   validate?: (record: Fields) => string | undefined,
 ): Fusion {
   const problems: Problem[] = [];
   const warn = (problem: Problem): void => void problems.push(problem);
-  const sources = unnest(given, options);
+  const [tables, options] = withSourceColumn(given, asked);
+  const sources = unnest(tables, options);
   const alignment = align(sources, options, warn);
   const { fields } = alignment;
   const identity = identityOf(sources, alignment, options, warn);

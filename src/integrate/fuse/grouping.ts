@@ -18,10 +18,13 @@ const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/;
 
 export const valueIn = ({ candidates }: Row, field: number): Value => candidates[field]?.value ?? null;
 
+/** Letter case and signs count in an address. */
+const ADDRESS = /^(?:https?|file):\/\/[^/]*\/./;
+
 function keyOf(row: Row, fields: readonly number[]): string | undefined {
   const texts = fields.map((field) => lexicalForm(valueIn(row, field)));
   if (texts.length === 0 || texts.includes('')) return undefined;
-  return texts.map((text) => (PLAIN_NUMBER.test(text) ? text : keySpellingOf(text))).join('\n');
+  return texts.map((text) => (PLAIN_NUMBER.test(text) || ADDRESS.test(text) ? text : keySpellingOf(text))).join('\n');
 }
 
 function amountOf(value: Value): number | undefined {

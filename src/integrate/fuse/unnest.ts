@@ -31,3 +31,25 @@ export function unnest(sources: readonly FusionSource[], options: FusionOptions)
     };
   });
 }
+
+/**
+ * Makes `_source` a column where an option names it: the one that `--map` gives it, or else `source`. A table that has
+ * that column already keeps its own, as a list does whose `url` is the `_source` of its detail pages.
+ */
+export function withSourceColumn(
+  sources: readonly FusionSource[],
+  options: FusionOptions,
+): [readonly FusionSource[], FusionOptions] {
+  const { _source: mapped, ...map } = options.map ?? {};
+  if (mapped === undefined && !options.key?.includes('_source')) return [sources, options];
+  const name = mapped ?? 'source';
+  const withColumn = (source: FusionSource): FusionSource => {
+    if (source.columns.some((column) => column.name === name)) return source;
+    const copied = (rows: FusionSource['records']): FusionSource['records'] =>
+      rows.map((row, at) => ({ ...row, [name]: source.records[at]!._source ?? null }));
+    const written = source.written && copied(source.written);
+    return { ...source, columns: [{ name }, ...source.columns], records: copied(source.records), written };
+  };
+  const key = options.key?.map((field) => (field === '_source' ? name : field));
+  return [sources.map(withColumn), { ...options, map, key }];
+}

@@ -77,6 +77,9 @@ export function resolveAtom(atom: Atom, definitions: Definitions, source: Source
     throw errorAt(source, computed.start, 'syntax', 'a column cannot be matched with a computation', remedy);
   }
   if (atom.args.some(({ label }) => label !== undefined)) return { ...atom, args: byName(atom, definition, source) };
+  // `_source` is a column only for the atoms that name it.
+  if (definition.columns[atom.args.length] === '_source' && definition.columns.length === atom.args.length + 1)
+    return { ...atom, args: [...atom.args, { kind: 'variable', name: '_', start: atom.start, end: atom.start }] };
   checkWidth(atom, definition, source);
   return atom;
 }
