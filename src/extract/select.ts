@@ -10,6 +10,7 @@ import { textOf } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
 import { compileXPath, xpathString, type XPathNode } from '../page/xpath/compile.js';
 import type { Fields } from '../records/record.js';
+import { WrapsmithError } from '../syntax/problem.js';
 import type { Extractor } from './extractor.js';
 import { onePageExtractor } from './one-page.js';
 
@@ -41,6 +42,8 @@ const HEL_VALUE = /\.(?:txt|src)\b|\.(?:getAttr|numberOf)\(/;
 /** `div.txt` is also a selector, so HEL needs a further sign. */
 const LOOKS_LIKE_HEL =
   /^\s*html\s*\.|->|\[\s*(?:[\d*]|[a-z]\s*[:\]])|\.(?:getAttr|numberOf)\(|,\s*(?:match|split)\s*\//;
+/** A match's text and path repeat those of the matches in and around it. Browsers nest nothing deeper than this. */
+const DEEPEST_NESTING = 512;
 
 function languageOf(query: string): QueryLanguage {
   if (LOOKS_LIKE_XPATH.test(query)) return 'xpath';
@@ -58,6 +61,21 @@ function rowOf(tree: Tree, found: XPathNode, { html, paths }: SelectSettings): F
   };
 }
 
+function refuseDeepNesting({ tree, source }: Page, found: readonly XPathNode[]): void {
+  const enclosingEnds: number[] = [];
+  for (const node of found) {
+    if (typeof node !== 'number') continue;
+    while ((enclosingEnds.at(-1) ?? Infinity) <= node) enclosingEnds.pop();
+    if (enclosingEnds.push(tree.end[node]!) <= DEEPEST_NESTING) continue;
+    throw new WrapsmithError({
+      code: 'too-deep',
+      at: { file: source, line: tree.line(node) },
+      cause: `the matches are nested in each other more than ${DEEPEST_NESTING} deep`,
+      remedy: 'Look for a missing end tag, or select only the innermost, as "td:not(:has(td))" does',
+    });
+  }
+}
+
 function compileQuery(text: string, options: SelectSettings): Query {
   const language = options.as ?? languageOf(text);
   if (language === 'hel') {
@@ -66,11 +84,14 @@ function compileQuery(text: string, options: SelectSettings): Query {
   }
   const evaluate = language === 'css' ? compileCss(text) : compileXPath(text);
   const fields = ['text', 'xpath', ...(options.html ? ['html'] : []), ...(options.paths ? ['hierarchy', 'flow'] : [])];
-  const rowsOf = ({ tree }: Page): Fields[] => {
+  const rowsOf = (page: Page): Fields[] => {
+    const { tree } = page;
     const result = evaluate(tree, 0);
     if (Array.isArray(result)) {
       const isVisible = (node: XPathNode): boolean => typeof node !== 'number' || node === 0 || tree.isSelectable(node);
-      return result.filter(isVisible).map((node) => rowOf(tree, node, options));
+      const found = result.filter(isVisible);
+      refuseDeepNesting(page, found);
+      return found.map((node) => rowOf(tree, node, options));
     }
     return [{ ...Object.fromEntries(fields.map((name) => [name, null])), text: xpathString(tree, result) }];
   };

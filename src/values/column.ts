@@ -8,7 +8,7 @@ import { remember } from './lazy.js';
 import type { LocaleHints } from './locale.js';
 import { coversText, mapMatch, type Match, type TypedValue, type ValueType } from './match.js';
 import { mayBeCount, scanDeclaredPrices } from './numbers/declared-money.js';
-import { moneyOf, scanPrices, type Price } from './numbers/money.js';
+import { moneyOf, plainPrice, scanPrices, type Price } from './numbers/money.js';
 import { isBracketed, negated, scanNumbers } from './numbers/number.js';
 
 export { inferColumn, isBlank } from './infer.js';
@@ -41,6 +41,9 @@ const wholeNumber = (text: string): Match<number> => ({ start: 0, end: text.leng
 
 /** A number beside a currency is spelled as money is: `Rp 148.000`, `74, 95 zł`. */
 function numbersIn(text: string, hints: LocaleHints): Match[] {
+  const amountOf = (price: Price): Match => mapMatch(moneyOf(price, text, hints), ({ amount }) => amount);
+  const plain = plainPrice(text, hints);
+  if (plain) return [amountOf(plain)];
   const numbers = scanNumbers(text, hints);
   if (numbers.length === 0 || coversText(numbers[0]!, text)) return numbers;
   const prices = scanPrices(text, hints, false).filter(({ sign }) => sign && !sign.isWeak && sign.text !== '¢');
@@ -50,8 +53,7 @@ function numbersIn(text: string, hints: LocaleHints): Match[] {
     while (next < prices.length && prices[next]!.end <= start) next++;
     return (prices[next]?.start ?? end) >= end;
   });
-  const amounts = prices.map((price) => mapMatch(moneyOf(price, text, hints), ({ amount }) => amount));
-  return [...amounts, ...others].sort((a, b) => a.start - b.start);
+  return [...prices.map(amountOf), ...others].sort((a, b) => a.start - b.start);
 }
 
 /** `(1,200)` is a loss among numbers without brackets, and a count where all have them. */

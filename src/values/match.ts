@@ -54,6 +54,11 @@ export function mapMatch<T extends TypedValue, U extends TypedValue>(
   };
 }
 
+/** What stands for a value of which only a part could be read. */
+export function partial({ start, end }: { start: number; end: number }): Match<never> {
+  return { start, end, loose: true, unreadable: 'has a number that may belong to the value beside it' };
+}
+
 export function coversText(match: { start: number; end: number }, text: string): boolean {
   return text.slice(0, match.start).trim() === '' && text.slice(match.end).trim() === '';
 }

@@ -6,7 +6,8 @@ import { shiftDecimal } from './numbers/numeral.js';
 const DASH = /^ *(?:--?|[~〜—―−…]|\.{2,3}) *$/;
 const TO = new RegExp(
   `^ *(?:${anyOf(`
-    to up_to through thru till until bis bis_zu à jusqu'à au a al até hasta fino_a tot t/m til do až la până_la iki
+    to up_to through thru till until to_the bis bis_zum? à jusqu'à jusqu'au au a al até hasta hasta_el fino_al? tot tot_en_met t/m
+    til do až la până_la iki
     līdz kuni ile ila -t[óő]l до по έως μέχρι sampai hingga s/d đến tới ถึง إلى الى تا עד से 至 到 から 에서 부터`)}) *$`,
   'iu',
 );
@@ -43,8 +44,14 @@ export function areAlternatives(text: string, first: Span, second: Span): boolea
   return OR.test(text.slice(first.end, second.start));
 }
 
-/** Whether a number with no sign of its own may be the price at which a range starts. */
-export function mayOpenPrices(text: string, first: Span, second: Span): boolean {
+/** `3 and 5 April`, `3 & 5 April` and `3 or 5 April`. */
+export function areListed(text: string, first: Span, second: Span): boolean {
+  const gap = text.slice(first.end, second.start);
+  return AND.test(gap) || OR.test(gap) || /^ *[&+] *$/.test(gap);
+}
+
+/** Whether a bare number may start a range, and does not belong to the word before it. */
+export function mayOpenRange(text: string, first: Span, second: Span): boolean {
   const isSetApart = /^ +[-—] +$/.test(text.slice(first.end, second.start));
   return (
     !isSetApart || /[.,]\d\d/.test(text.slice(first.start, first.end)) || OPENS_PRICE.test(textBefore(text, first))

@@ -62,6 +62,8 @@ test.each([
   ['<b>$19</b><i>99</i>', '19.99 USD'],
   ['<b>74</b><span class="price-cents">95</span> zł', '74.95 PLN'],
   ['<div>74</div><div>95</div><div>zł</div>', '74.95 PLN'],
+  ['<div>$49</div><div>500 sold</div>', '49 USD'],
+  ['<span>$25</span> <span>120 reviews</span>', '25 USD'],
   ['<s>$25</s> $19.99<sup>1</sup>', '19.99 USD'],
 ])('the markup %s is %s', (html, result) => {
   const tree = treeOf(`<main>${html}</main>`);

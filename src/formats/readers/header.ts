@@ -2,6 +2,7 @@
 import type { Value } from '../../records/record.js';
 import { counted } from '../../syntax/counted.js';
 import { quote, WrapsmithError, type Problem } from '../../syntax/problem.js';
+import { anyOf } from '../../values/characters.js';
 import { cellText } from '../flat-columns.js';
 import { uniqueNamer } from '../unique-names.js';
 import { commonest, isMissingNumber, refuseSparse, type Grid, type RawTable } from './grid.js';
@@ -9,6 +10,15 @@ import { findTotals } from './totals.js';
 
 const SAMPLE_ROWS = 100;
 const FIGURE = /^[-+]?\d[\d.,]*$/;
+/** Words that head the first column of a table whose other columns are headed by figures. */
+const ROW_HEADING = new RegExp(
+  `^(?:${anyOf(`
+    name id code label item article product model type category group brand style size variant country region state city
+    area company department team account metric indicator series year month week day date age
+    artikel produkt modell größe land jahr monat nom produit modèle taille pays année mois nombre producto modelo talla
+    país año nome prodotto modello paese anno naam maat jaar`)})(?: name)?$`,
+  'iu',
+);
 
 type Row = readonly Value[];
 type Warn = (problem: Problem) => void;
@@ -34,7 +44,8 @@ export function tableOfGrid({ rows, lines }: Grid, file: string, warn: Warn): Ra
   if (!hasHeader) {
     const cause =
       'this row holds values and no names, so it is a record, and the columns are named "column 1" and so on';
-    warn({ code: 'no-header', at, cause, remedy: 'Put a row of names above it' });
+    const remedy = 'Put a row of names above it. If it is the header, add a word to a figure in it, as in "size 38"';
+    warn({ code: 'no-header', at, cause, remedy });
   }
   const header = hasHeader ? rows[top]! : rows[top]!.map(() => null);
   const start = top + Number(hasHeader);
@@ -141,6 +152,19 @@ function shapeOf(cell: Value): string {
   return /\d/.test(text) ? text.replace(/\p{L}+/gu, 'a').replace(/\d+(?:[.,]\d+)*/g, '9') : 'text';
 }
 
+/** Whether two or more figures head their columns: beside a heading or an empty corner, or as years above amounts. */
+function headsWithFigures([corner = null, ...cells]: Row, below: readonly Row[]): boolean {
+  const figures = cells.filter(isFigure);
+  const areYears = figures.length > 0 && figures.every((cell) => shapeOf(cell) === 'year');
+  if (figures.length < 2 && !areYears) return false;
+  const isHeading = corner === null || ROW_HEADING.test(cellText(corner));
+  if (isHeading && below.length > 0 && below.every((row) => row[0] !== corner)) return true;
+  const steps = figures.slice(1).map((cell, index) => Math.abs(Number(cell) - Number(figures[index])));
+  const holdsAmount = (row: Row): boolean =>
+    cells.some((cell, column) => isFigure(cell) && shapeOf(row[column + 1] ?? null) === 'figure');
+  return areYears && steps.length > 0 && steps.every((step) => step === 1) && below.some(holdsAmount);
+}
+
 /** Whether a first row is a record: some of its cells look like the values below them, and none names such values. */
 function isRecord(first: Row, below: readonly Row[]): boolean {
   const isRising = (row: Row = []): boolean => {
@@ -150,6 +174,7 @@ function isRecord(first: Row, below: readonly Row[]): boolean {
   // Columns may be headed by sizes, ages or their own numbers.
   const isScale = first.filter(isFigure).length > 2 && isRising(first) && !below.every((row) => isRising(row));
   if (isScale || (first.length > 1 && first.every((cell, column) => cellText(cell) === String(column)))) return false;
+  if (headsWithFigures(first, below)) return false;
   if (below.length === 0) return first.some((cell) => /^(?:figure|date|address|9-9-9)$/.test(shapeOf(cell)));
 
   let isLikeValues = false;
@@ -160,7 +185,8 @@ function isRecord(first: Row, below: readonly Row[]): boolean {
     const own = shapeOf(cell);
     // A year among figures may be a heading or a price.
     if (share(own) >= 0.5 || (own === 'figure' && share('year') >= 0.5)) isLikeValues = true;
-    else if (share(own) === 0 && own !== 'year' && (own === 'text' || share('figure') >= 0.5)) return false;
+    else if (share(own) === 0 && own !== 'year' && (own === 'text' || share('figure') + share('year') >= 0.5))
+      return false;
   }
   return isLikeValues;
 }

@@ -14,7 +14,13 @@ const COUNT_WORD = new RegExp(
 const following = (words: string, fraction: string): RegExp =>
   new RegExp(` (?:${anyOf(words)})(?!\\p{L})| ?(?:${fraction})(?![\\d/]| ?\\p{L})`, 'iuy');
 
-const HALF_AFTER = following('and_a_half et_demie? y_medi[ao] e_mezz[ao] e_mei[ao]', '1/2|½');
+const HALF_AFTER = following(
+  `and_a_half et_demie? y_medi[ao] e_mezz[ao] e_mei[ao] i_mitja și_jumătate i_pół a_půl с_половиной και_μισή buçuk
+  setengah rưỡi ونصف וחצי`,
+  '1/2|½',
+);
+/** The half of `1个半小时`, which stands between the count and its unit. */
+const HALF_BETWEEN = /[个個]半/y;
 
 /** The part of a unit that may follow it, as in `an hour and a half` and `1 h 1/2`. */
 export const PARTS_AFTER: readonly [part: number, pattern: RegExp][] = [
@@ -52,7 +58,7 @@ export function scanCountWords(text: string, numbers: readonly Match<number>[]):
   return [...numbers, ...words]
     .sort((a, b) => a.start - b.start)
     .map((count) => {
-      const half = matchAt(HALF_AFTER, text, count.end);
+      const half = matchAt(HALF_AFTER, text, count.end) ?? matchAt(HALF_BETWEEN, text, count.end);
       return half ? { ...mapMatch(count, (value) => value + 0.5), end: count.end + half[0].length } : count;
     });
 }

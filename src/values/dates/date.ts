@@ -1,10 +1,12 @@
 import { languageOf, type DateOrder, type LocaleHints } from '../locale.js';
 import { coversText, mapMatch, matchAt, type Match } from '../match.js';
 import { isWeekday, monthNamed } from './calendar-names.js';
+import { withOpeningDate } from './date-range.js';
+import { isoDay } from './iso-day.js';
 import { fromPersian, PERSIAN_YEARS, persianMonthNamed } from './persian.js';
 import { scanRelativeDates } from './relative.js';
 import { datePatterns } from './spellings.js';
-import { timeAt, twoDigits } from './time.js';
+import { timeAt } from './time.js';
 
 type Parts = Partial<Record<string, string>>;
 type Reading = Omit<Match<string>, 'start' | 'end'>;
@@ -22,12 +24,6 @@ const EAST_ASIAN_WEEKDAY =
   / ?(?:\([月火水木金土日월화수목금토일]\)|[月火水木金土日]曜日|(?:星期|周)[一二三四五六日天]|[월화수목금토일]요일)/y;
 const TIME_BEFORE = /(?<![\d:])\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?(?: [A-Z]{3,4})?,? (?:on )?$/i;
 const LOOK_BEHIND = 24;
-
-function isoDay(year: number, month: number, day: number): string | undefined {
-  const daysInMonth = new Date(Date.UTC(year, month, 0)).getUTCDate();
-  const exists = month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth;
-  return exists ? `${String(year).padStart(4, '0')}-${twoDigits(month)}-${twoDigits(day)}` : undefined;
-}
 
 const fullYear = (digits: string): number => Number(digits) + (Number(digits) < CENTURY_PIVOT ? 2000 : 1900);
 
@@ -115,6 +111,11 @@ function scanWrittenDates(text: string, hints: LocaleHints): Match<string>[] {
     for (let found; (found = pattern.exec(text));) {
       const parts: Parts = found.groups!;
       const span = { start: found.index, end: found.index + found[0].length };
+      // In `Part 12 - 5 April 2024` the first number is no day of that month.
+      if (Number(parts.lastDay) < Number(parts.day) && /^\d/.test(found[0])) {
+        pattern.lastIndex = span.start + 1;
+        continue;
+      }
       const reading = taken.subarray(span.start, span.end).includes(1)
         ? undefined
         : readParts(parts, found[0], language);
@@ -135,7 +136,9 @@ function scanWrittenDates(text: string, hints: LocaleHints): Match<string>[] {
       if (last) matches.push({ ...span, ...last });
     }
   }
-  return matches.sort((a, b) => a.start - b.start);
+  return matches
+    .sort((a, b) => a.start - b.start)
+    .flatMap((match, index) => withOpeningDate(match, text, matches[index - 1]?.end ?? 0, hints));
 }
 
 /** A year, a month or a compact day, which are dates only because their field is declared as one. */

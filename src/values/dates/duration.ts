@@ -1,7 +1,8 @@
+import { isCountedThing } from '../counted.js';
 import { fold } from '../fold.js';
 import { lazy, lazyByKey } from '../lazy.js';
 import { decimalMarkOf, languageOf, MAJOR_LANGUAGES, PLURAL_SAMPLES, type LocaleHints } from '../locale.js';
-import { matchAt, valueUnder, type Match } from '../match.js';
+import { matchAt, partial, valueUnder, type Match } from '../match.js';
 import { scanAmounts } from '../numbers/number.js';
 import { areAlternatives, areJoined } from '../ranges.js';
 import { PARTS_AFTER, scanCountWords, WORDS_FOR_DURATIONS } from './count-words.js';
@@ -25,10 +26,13 @@ const commonUnits = lazy(
   () => new Map(UNITS.flatMap((unit) => COMMON_NAMES[unit].split(' ').map((name) => [name, unit]))),
 );
 
+const WIDTHS = ['narrow', 'short', 'long'] as const;
+
 const unitsOf = lazyByKey((language) => {
   const names = new Map<string, Unit>();
   for (const unit of UNITS) {
-    for (const unitDisplay of ['long', 'short'] as const) {
+    // The narrow names of other units are letters that several of them share.
+    for (const unitDisplay of unit === 'hour' ? WIDTHS : WIDTHS.slice(1)) {
       const format = new Intl.NumberFormat(language, { style: 'unit', unit, unitDisplay });
       for (const count of PLURAL_SAMPLES)
         names.set(fold(format.formatToParts(count).find(({ type }) => type === 'unit')?.value ?? ''), unit);
@@ -41,11 +45,14 @@ const ISO =
   /(?<![A-Za-z\d])P(?=T?\d)(?:([\d.]+)Y)?(?:([\d.]+)M)?(?:([\d.]+)W)?(?:([\d.]+)D)?(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?)?(?![A-Za-z\d])/g;
 const CLOCK = /(?<![\d:])(\d{1,3}):([0-5]\d)(?::([0-5]\d))?(\.\d+)?(?![\d:]| ?[ap]\.?m\b)/gi;
 const UNIT_NAME =
-  / ?-?(?:([年週周日天分秒]間|[ヶかカ个個]月|時間|个?小[时時]|[分秒][钟鐘]|개월|시간|[年년週周주日天일分분秒초'′"″])|([\p{L}\p{M}]+)\.?)(半)?/uy;
+  / ?-?(?:([年週周日天分秒]間|[ヶかカ个個]月|時間|个?小[时時]|[分秒][钟鐘]|개월|시간|[年년週周주日天일分분秒초'′"″])|([\p{L}\p{M}]+)\.?)(半| ?반(?![가-힣]))?/uy;
 const JOINER = /^,? ?(?:(?:and|und|et|y|e|en|и|i|och|og|και|ve|&) )?$/;
 /** The minutes of `1h30` and `1 hour 30`. */
 const BARE_MINUTES = / ?[0-5]\d(?![\d%]|[.,]\d| ?\p{L})|(?<=h) ?[0-5]\d(?![\d.,])/uy;
 const WORD_BEFORE = /([\p{L}\p{M}]{3,})[.,]? (?:\p{L}{1,3} )?$/u;
+/** A small number with a word that is no known unit, before and after a length of time. */
+const COUNT_BEFORE = /(?<![\d\p{L}]|\d[.,:/])\d\d? ?([\p{L}\p{M}]+)\.? ?(?:(?:and|und|et|y|e|en|и|i) )?$/u;
+const COUNT_AFTER = / ?([0-5]?\d)(?![\d%/:]|[.,]\d) ?([\p{L}\p{M}]*)/uy;
 
 const LARGEST_COUNT = 1e12;
 
@@ -208,6 +215,20 @@ function lacksItsStart(run: Run, text: string, language: string | undefined): bo
   return word !== null && word.index > 0 && unitAt(word[1]!, 0, language)?.unit === 'hour';
 }
 
+/** A capital marks a label, as in `Serves 4 Time 30 min`, unless some language has such a unit. */
+const mayBeUnit = (word: string): boolean =>
+  !isCountedThing(word) && (!/^\p{Lu}\p{Ll}{2}/u.test(word) || unitAt(word, 0, undefined) !== undefined);
+
+/** Whether the number on either side may be more of the same length of time, in a unit that is not known. */
+function isPartial(run: Run, text: string, previous: Run | undefined, next: Run | undefined): boolean {
+  const isRemainder = !run.isRange && (run.counts[run.first] ?? 0) < (run.first === 'hour' ? 24 : 60);
+  const before = COUNT_BEFORE.exec(text.slice(Math.max(previous?.end ?? 0, run.start - 24), run.start));
+  if (before && isRemainder && isSmaller(run.first, 'day') && mayBeUnit(before[1]!)) return true;
+  const after = matchAt(COUNT_AFTER, text, run.end);
+  if (!after || (next && next.start < run.end + after[0].length) || !mayBeUnit(after[2]!)) return false;
+  return run.last === 'minute' ? after[1]!.length === 2 && !after[2] : run.last !== 'second';
+}
+
 function scanWords(text: string): Run[] {
   return WORDS_FOR_DURATIONS.flatMap(([minute, pattern]) =>
     [...text.matchAll(pattern)].map(({ index, 0: words }): Run => ({
@@ -231,7 +252,11 @@ export function scanDurations(text: string, hints: LocaleHints): Match<string>[]
     text,
   )
     .filter((run) => !lacksItsStart(run, text, language))
-    .map(({ start, end, counts, loose, isRange }) => ({ start, end, value: isoDuration(counts), loose, isRange }));
+    .map((run, index, all) => {
+      if (isPartial(run, text, all[index - 1], all[index + 1])) return partial(run);
+      const { start, end, counts, loose, isRange } = run;
+      return { start, end, value: isoDuration(counts), loose, isRange };
+    });
 }
 
 /** The length of an ISO 8601 duration in seconds, with years and months of average length. */

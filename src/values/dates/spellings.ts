@@ -1,13 +1,14 @@
 import { lazy } from '../lazy.js';
 
+const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|ST|ND|RD|TH|er|\.?[º°]|\.|-?го)?`;
+
 /**
  * The ways to write a date, as regex sources, the more complete first. `month` is the source for a month's name.
  * `first` and `second` are a day and a month in an order that the spelling leaves open; `lastDay` ends a range.
  */
 export function dateSpellings(month: string): string[] {
   const named = String.raw`(?<name>${month})[.׳]?`;
-  const day = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|ST|ND|RD|TH|er|\.?[º°]|\.|-?го)?`;
-  const range = String.raw`(?: ?- ?(?<lastDay>\d\d?)(?:st|nd|rd|th|\.)?)?`;
+  const range = String.raw`(?:(?: ?- ?| to | through )(?<lastDay>\d\d?)(?:st|nd|rd|th|\.)?)?`;
   const year = String.raw`(?<year>[12]\d{3})(?!\d)`;
   const yearWord = String.raw`(?: ?(?:года|г\.|р\.|r\.))?`;
   // Digits that go on at either side are a version, an address or a telephone number.
@@ -22,8 +23,8 @@ export function dateSpellings(month: string): string[] {
       (mark) => String.raw`${start}(?<first>\d\d?)${mark}(?<second>\d\d?)${mark}${year}${end}${yearWord}`,
     ),
     String.raw`${start}(?:[Nn]gày )?(?<day>\d\d?) (?:[Tt]háng|thg) (?<month>\d\d?),? (?:năm )?${year}`,
-    String.raw`${start}${day}${range}(?: of | de | d'|[ /-])?${named}(?:,? (?:del? |พ\.ศ\. ?)?|[,/-])?${year}${yearWord}`,
-    String.raw`${named}[ -]?${day}${range}(?:, ?|[ -])${year}`,
+    String.raw`${start}${DAY}${range}(?: of | de | d'|[ /-])?${named}(?:,? (?:del? |พ\.ศ\. ?)?|[,/-])?${year}${yearWord}`,
+    String.raw`${named}[ -]?${DAY}${range}(?:, ?|[ -])${year}`,
     String.raw`${named} {1,2}(?<day>\d\d?)(?<clock> \d\d:\d\d:\d\d(?: [A-Z]{3,4}| [-+]\d{4})?) ${year}`,
     String.raw`${start}${year}(?:\. | m\. |[ -])${named}[ -](?<day>\d\d?)(?!\d)(?:\.| d\.)?`,
     String.raw`${start}(?<day>\d\d?)(?:-|/| (?=\S+ '?\d\d$))${named}[ /-]'?(?<shortYear>\d\d)${end}`,
@@ -39,3 +40,16 @@ export function dateSpellings(month: string): string[] {
 const ANY_WORD = String.raw`(?<![\p{L}\p{M}])[\p{L}\p{M}]{2,14}(?:\.[\u0e00-\u0e7f]{1,2})?|[\u0e00-\u0e7f]\.[\u0e00-\u0e7f]`;
 
 export const datePatterns = lazy(() => dateSpellings(ANY_WORD).map((source) => new RegExp(source, 'gu')));
+
+/** The ways to write the first date of a range without its year, the more complete first. */
+export const openingPatterns = lazy(() => {
+  const named = String.raw`(?<name>${ANY_WORD})\.?`;
+  const start = String.raw`(?<![\dA-Za-z#\p{Sc}]|\d[.,/:-])`;
+  return [
+    String.raw`${start}${DAY}(?: of | de | d'| )?${named}`,
+    String.raw`${named} ?${DAY}(?!\d)`,
+    String.raw`${start}(?<first>\d\d?)(?:/|\. ?(?=\d\d?\.)|(?<=\d\d)\.(?=\d\d))(?<second>\d\d?)(?!\d)\.?`,
+    String.raw`${start}${DAY}(?!\d)`,
+    named,
+  ].map((source) => new RegExp(source, 'gu'));
+});

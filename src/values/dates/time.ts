@@ -31,13 +31,14 @@ const OFFSETS_BY_REGION: Record<string, Record<string, string>> = {
 const LEAD = String.raw`(?:T|(?:,|\.(?= u ))? ?(?:(?:at|um|à|a las?|às|alle(?: ore)?|ore|om|kl\.?|klo|pukul|saat|la|o|u|ve?|[во]|στις|في|ساعت|בשעה|को|এ|เวลา|[-|@·،]) )?)`;
 const HALF_DAY_BEFORE = '(?<before>午前|午後|上午|下午|晚上|오전|오후|[AP]M|Ö[ÖS])? ?';
 const AFTERNOON = /^(?:p|μ|م|ب|CH|ÖS)|[後下晚후]/i;
-const CLOCK = String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?<fraction>\.\d+)?)?|(?: ?h ?|\.(?=\d\d Uhr)|(?<=(?:kl[.o]?|pukul) \d+)\.)(?<bareMinute>\d\d)|[時时点시](?: ?(?<asianMinute>\d\d?)[分분](?: ?(?<asianSecond>\d\d?)[秒초])?)?|(?= ?[ap]\.?m\b| Uhr))`;
+const CLOCK = String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?<fraction>\.\d+)?)?|(?: ?h ?|\.(?=\d\d(?: Uhr| ?[ap]\.?m\b))|(?<=(?:kl[.o]?|pukul) \d+)\.)(?<bareMinute>\d\d)|[時时点시](?: ?(?<asianMinute>\d\d?)(?:[分분](?: ?(?<asianSecond>\d\d?)[秒초])?|(?<=[时点]\d\d))| ?(?<part>半|반(?![가-힣])|[一三]刻))?|(?= ?[ap]\.?m\b| Uhr))`;
 const HALF_DAY_AFTER = String.raw`(?: ?(?<after>[ap](?:\. ?m\b\.?|m\b)|[πμ]\.μ\.|[قب]\.ظ\.?|(?:[صم]|SA|CH)(?![\u0620-\u064aa-z]))| Uhr| h\b)?`;
 const TIME = new RegExp(`${LEAD}${HALF_DAY_BEFORE}${CLOCK}(?!\\d)${HALF_DAY_AFTER}`, 'iy');
 // After a space, an offset needs its four digits in one piece or a plus: `10:00 -12:00` is a stretch of time.
 const OFFSET =
   /(?: ?\(?(?:UTC|GMT) ?| (?=\+|-\d{4})|(?<=:\d\d:\d\d(?:\.\d+)?|T\d\d:\d\d)|(?=\+))([-+−])(\d\d?)(?::?(\d\d))?(?!\d)\)?/y;
 const ZONE = / ?(?:\(([A-Z]{3,4})\)|([A-Z]{3,4}|Z)\b)/y;
+const PART_MINUTES: Record<string, number> = { 一刻: 15, 半: 30, 반: 30, 三刻: 45 };
 const LARGEST_OFFSET = 14;
 
 export const twoDigits = (number: number | string): string => String(number).padStart(2, '0');
@@ -62,7 +63,7 @@ export function timeAt(text: string, position: number, hints: LocaleHints): { is
   if (!found) return undefined;
   const parts = found.groups!;
   let hour = Number(parts.hour);
-  const minute = Number(parts.minute ?? parts.bareMinute ?? parts.asianMinute ?? 0);
+  const minute = Number(parts.minute ?? parts.bareMinute ?? parts.asianMinute ?? PART_MINUTES[parts.part ?? ''] ?? 0);
   const second = Number(parts.second ?? parts.asianSecond ?? 0);
   const halfDay = parts.before ?? parts.after;
   if (halfDay && hour <= 12) hour = (hour % 12) + (AFTERNOON.test(halfDay) ? 12 : 0);

@@ -12,6 +12,8 @@ const SPACED_GROUP = / ?[.,] ?\d{3}(?:[.,]\d\d)?(?![\d%]|[.,]\d)/y;
 export const CENT_NAME = String.raw`(?:¢|cents?|centimes?|centavos?|céntimos?|centesimi|cts?\.?|pence|gr\.?|groszy|øre|öre|paise|kuruş|коп(?:\.|еек|ейки)?|ст\.?)(?!\p{L})`;
 const NAMED_CENTS = new RegExp(String.raw`,? (?:(?:and|und|et|con|e|и) )?(\d\d?) ?${CENT_NAME}`, 'iuy');
 const CENTS_AFTER_SIGN = /( ?),?(\d\d|[⁰¹²³⁴-⁹]{2})(?![\d%⁰¹²³⁴-⁹]|[.,]\d| %)/y;
+/** China's tenths and hundredths: `3元5角`, `3块5毛2`, `3元零5分`, `9块9`. The digit of `10元3斤` is a count. */
+const CHINESE_CENTS = /(?<=[元块塊圆])(?:(\d)[角毛](?:(\d)分?)?|零?(\d)分|(\d)(?=包邮|[^\p{L}\d.,]|$))/uy;
 /** After cents, a word would make them a count, as in `$5, 10 left`. */
 const END_OF_PRICE = / *(?:$|[*/)|;]|[.,](?!\S)|\((?!\p{L}*\))|(?:TTC|HT|each|ea|per|incl?|inkl|excl?)\b)/uy;
 
@@ -55,6 +57,11 @@ export function withCentsAfter(amount: Match<number>, text: string, position: nu
   if (position === text.length || !isWhole(text, amount)) return undefined;
   const named = matchAt(NAMED_CENTS, text, position);
   if (named) return joined(text, amount, named[1]!, position + named[0].length);
+  const chinese = matchAt(CHINESE_CENTS, text, position);
+  if (chinese) {
+    const digits = `${chinese[1] ?? chinese[4] ?? 0}${chinese[2] ?? chinese[3] ?? 0}`;
+    return joined(text, amount, digits, position + chinese[0].length);
+  }
   const cents = position > amount.end ? matchAt(CENTS_AFTER_SIGN, text, position) : null;
   if (!cents) return undefined;
   const end = position + cents[0].length;

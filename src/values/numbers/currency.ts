@@ -92,7 +92,7 @@ function currencyIn(region: string, meaning: Meaning): Currency | undefined {
 
 const currenciesIn = lazyByKey(() => new Map<Meaning, Currency | undefined>());
 
-function readSign(sign: string, hints: LocaleHints): Currency | undefined {
+export function readSign(sign: string, hints: LocaleHints): Currency | undefined {
   const meaning = meaningOf(sign);
   if (!meaning) return undefined;
   const region = regionOf(hints) ?? '';

@@ -1,7 +1,8 @@
 // What multiplies a number: `million`, `Mio.`, `k`, `lakh`, `万`.
 import { plainCharacters } from '../characters.js';
+import { isCountedThing } from '../counted.js';
 import { lazyByKey } from '../lazy.js';
-import { regionOf, tagOf, type LocaleHints } from '../locale.js';
+import { languageOf, regionOf, tagOf, type LocaleHints } from '../locale.js';
 import { mapMatch, matchAt, valueUnder, type Match } from '../match.js';
 import { readNumeral, shiftDecimal } from './numeral.js';
 
@@ -47,11 +48,15 @@ const ABBREVIATING_DOT = /\.(?= ?\p{Sc}| \p{L}{2}| *$)/uy;
 // 千克 and 千米 are the kilogram and the kilometre.
 const EAST_ASIAN_UNITS = / ?((?:[百백千천](?![克米瓦卡]))?[万萬만億亿억兆조]{0,2})/y;
 const EAST_ASIAN_NEXT = / ?(\d{1,3},\d{3}|\d{1,4})(?![\d.,])/y;
+/** Vietnamese puts the magnitude in place of the decimal mark: `1tr2` and `1 triệu 2` are 1.2 million. */
+const INFIXED = /(?:(tr|k)| ?(triệu|tỷ|tỉ) ?)(\d{1,3})(?![\d.,]| ?(?!đ|vn[dđ])\p{L})/iuy;
+const INFIXED_POWERS: Record<string, number> = { k: 3, tr: 6, triệu: 6, tỷ: 9, tỉ: 9 };
+const NEXT_TERM = /,? (?:(?:and|und|et|y|e|ve|и|و) )?(\d{1,3})(?![\d.,])/uy;
 
 const powerOf = (units: string): number => [...units].reduce((sum, unit) => sum + EAST_ASIAN_POWERS[unit]!, 0);
 
 /** `1億2000万` and `3만 5천`: hundreds and thousands gather until a myriad unit multiplies them. */
-function withEastAsianUnits(match: Match<number>, text: string): Match<number> | undefined {
+function withEastAsianUnits(match: Match<number>, text: string, hints: LocaleHints): Match<number> | undefined {
   const first = matchAt(EAST_ASIAN_UNITS, text, match.end)!;
   if (!first[1]) return undefined;
   const terms: { count?: number; units: string }[] = [{ units: first[1] }];
@@ -61,7 +66,10 @@ function withEastAsianUnits(match: Match<number>, text: string): Match<number> |
     const count = valueUnder({ start: 0, end: 0, ...readNumeral(next[1]!) }, '.');
     // After a space, a bare number is another number, unless the currency follows.
     if (count === undefined || (!units[1] && next[0][0] === ' ' && text[end + next[0].length] !== '원')) break;
-    terms.push({ count, units: units[1]! });
+    // Chinese leaves out the next lower unit: `1万2` is 12000.
+    const isShort = !units[1] && next[0].length === 1 && languageOf(hints) === 'zh';
+    const lastPower = EAST_ASIAN_POWERS[terms.at(-1)!.units.at(-1)!]!;
+    terms.push({ count: isShort ? shiftDecimal(count, lastPower - 1) : count, units: units[1]! });
     end += next[0].length + (units[1] ? units[0].length : 0);
   }
   const total = (leading: number): number => {
@@ -114,10 +122,9 @@ function indianPower(name: string, before: string, hints: LocaleHints, isMoney: 
   return name === 'L' && !isMoney ? NaN : INDIAN_POWERS[name];
 }
 
-/** Extends a number over what multiplies it: `1.2 million`, `3 Mio.`, `5k`, `2 lakh`, `3万5000`. */
-export function withMagnitude(match: Match<number>, text: string, hints: LocaleHints, isMoney: boolean): Match<number> {
+function withMultiplier(match: Match<number>, text: string, hints: LocaleHints, isMoney: boolean): Match<number> {
   const word = matchAt(WORD, text, match.end);
-  if (!word) return withEastAsianUnits(match, text) ?? match;
+  if (!word) return withEastAsianUnits(match, text, hints) ?? match;
   const own = ownPowers(tagOf(hints) ?? 'en-US');
   const pair = own.size > 0 ? matchAt(TWO_WORDS, text, match.end) : null;
   const written = (pair && own.has(keyOf(pair[0])) ? pair : word)[0];
@@ -126,7 +133,7 @@ export function withMagnitude(match: Match<number>, text: string, hints: LocaleH
   const power =
     indianPower(name, text.slice(Math.max(0, match.start - 12), match.start), hints, isMoney) ??
     (isLetter ? letterPower(written, own, isMoney) : (own.get(keyOf(name)) ?? WORD_POWERS.get(name.toLowerCase())));
-  if (power === undefined) return withEastAsianUnits(match, text) ?? match;
+  if (power === undefined) return withEastAsianUnits(match, text, hints) ?? match;
   const end = match.end + written.length + (matchAt(ABBREVIATING_DOT, text, match.end + written.length) ? 1 : 0);
   if (Number.isNaN(power)) {
     return {
@@ -138,4 +145,31 @@ export function withMagnitude(match: Match<number>, text: string, hints: LocaleH
   }
   const loose = match.loose || (isLetter && !isMoney);
   return { ...mapMatch(match, (value) => shiftDecimal(value, power)), end, power, loose };
+}
+
+function withInfixedMagnitude(match: Match<number>, text: string, hints: LocaleHints): Match<number> | undefined {
+  const found = matchAt(INFIXED, text, match.end);
+  if (!found || match.readings || !Number.isInteger(match.value)) return undefined;
+  const name = (found[1] ?? found[2]!).toLowerCase();
+  if (name === 'k' && languageOf(hints) !== 'vi') return undefined;
+  const power = INFIXED_POWERS[name]!;
+  const value = shiftDecimal(Number(`${match.value}.${found[3]}`), power);
+  return { start: match.start, end: match.end + found[0].length, value, power };
+}
+
+/** Extends a number over what multiplies it: `1.2 million`, `3 Mio.`, `5k`, `3万5000`, `2 млн 500 тыс.`. */
+export function withMagnitude(match: Match<number>, text: string, hints: LocaleHints, isMoney: boolean): Match<number> {
+  let sum = withInfixedMagnitude(match, text, hints) ?? withMultiplier(match, text, hints, isMoney);
+  if (!sum.power || match.readings || !Number.isInteger(match.value)) return sum;
+  for (let power = sum.power, next; (next = matchAt(NEXT_TERM, text, sum.end + Number(text[sum.end] === '.')));) {
+    const end = next.index + next[0].length;
+    const term = withMultiplier({ start: sum.end, end, value: Number(next[1]) }, text, hints, isMoney);
+    // In `$5M 200K views` each letter ends a number of its own, and only a full group may follow the thousands.
+    const isTerm = term.power ? term.end > end + 1 : power === 3 && next[1]!.length === 3 && sum.end > match.end + 1;
+    if (!isTerm || term.value === undefined || term.value >= 10 ** power) break;
+    if (!term.power && isCountedThing(matchAt(WORD, text, end)?.[0].trim() ?? '')) break;
+    sum = { ...sum, end: term.end, value: sum.value! + term.value };
+    power = term.power ?? 0;
+  }
+  return sum;
 }

@@ -1,12 +1,13 @@
 // Amounts of money: a number, the currency beside it, and what that currency says about the number's marks.
 import { decimalMarkOf, type LocaleHints } from '../locale.js';
 import { mapMatch, matchAt, type Match, type Money } from '../match.js';
-import { areJoined, mayOpenPrices, rangeOf } from '../ranges.js';
+import { areJoined, mayOpenRange, rangeOf } from '../ranges.js';
 import { CENT_NAME, endsPrice, withCentsAfter, withSpacedPart } from './cents.js';
 import { WITH_THOUSANDTHS, WITHOUT_CENTS } from './currencies.js';
-import { currencyOf, fullNameAfter, signAfter, signBefore, type Sign } from './currency.js';
+import { currencyOf, fullNameAfter, readSign, signAfter, signBefore, type Sign } from './currency.js';
+import { unlessPartial, withoutCount } from './neighbours.js';
 import { isBracketed, negated, scanAmounts, withSign } from './number.js';
-import { shiftDecimal } from './numeral.js';
+import { readNumeral, shiftDecimal } from './numeral.js';
 
 /** A number, and the sign that makes it money if it has one. Its span includes the sign. */
 export interface Price extends Match<number> {
@@ -21,6 +22,7 @@ const CENTS_ALONE = new RegExp(String.raw` ?(?=¢|cent|pence)${CENT_NAME}|p\b`, 
 /** Fuel and energy are priced in tenths of a cent. */
 const PER_FINE_UNIT = / ?(?:\/|per|pro|je|le|el|al|a) ?(?:l|lt|ltr|lit(?:er|re|ro)|gal|gallon|kWh|therm|min|share)\b/iy;
 const COUNTRY_BEFORE = /(?<![A-Za-z])[A-Z]{1,3} $/;
+const PLAIN_PRICE = /^(?:([$€£¥₹]) ?(\d+(?:[.,]\d+)*)|(\d+(?:[.,]\d+)*) ?([$€£¥₹]))$/;
 const WORD_AFTER = / {1,2}[\p{L}\p{M}]{2}/uy;
 
 const isCode = (sign: Sign): boolean => sign.code === sign.text.toUpperCase();
@@ -97,8 +99,9 @@ function priceAt(
     const next = signAfter(text, spaced.end, hints);
     if (next ? !leadsNext(text, spaced, next) : endsPrice(text, spaced.end)) amount = spaced;
   }
-  const numeral = text.slice(amount.start, amount.end);
   let after = trailingSign(text, amount.end, hints, isDeclared);
+  if (before && !after) amount = withoutCount(amount, text, before, hints);
+  const numeral = text.slice(amount.start, amount.end);
   const cents = withCentsAfter(amount, text, after && !before ? after.end : amount.end);
   const isSplit = cents !== undefined && (before ?? after) !== undefined;
   const isEuroSplit = isSplit && after?.text === '€' && amount.start === 0;
@@ -124,7 +127,7 @@ function priceAt(
 function priceRange(text: string, lower: Price, upper: Price): Price | undefined {
   if (lower.isRange || text[upper.end] === '%' || !areJoined(text, lower, upper)) return undefined;
   const [own, other] = [lower.sign, upper.sign];
-  if (own ? other && own.code !== other.code && own.text !== '$' : other && !mayOpenPrices(text, lower, upper)) {
+  if (own ? other && own.code !== other.code && own.text !== '$' : other && !mayOpenRange(text, lower, upper)) {
     return undefined;
   }
   // An upper end with no sign adds nothing but its magnitude, and in `$5 - 10 left` it is none.
@@ -133,13 +136,29 @@ function priceRange(text: string, lower: Price, upper: Price): Price | undefined
   return range && { ...range, sign: other && (!own || isCode(other)) ? other : own, numeral: lower.numeral };
 }
 
+/** The quick way for a text that is one common symbol and one numeral, as most prices are. */
+export function plainPrice(text: string, hints: LocaleHints): Price | undefined {
+  const found = PLAIN_PRICE.exec(text);
+  if (!found) return undefined;
+  const numeral = found[2] ?? found[3]!;
+  const number = readNumeral(numeral);
+  if (!Number.isFinite(number?.value)) return undefined;
+  const [symbol, start] = found[1] ? [found[1], 0] : [found[4]!, text.length - 1];
+  const { code, isWeak } = readSign(symbol, hints)!;
+  const sign = { code, isWeak, text: symbol, start, end: start + 1 };
+  const { value, readings, proves, loose } = number!;
+  return { start: 0, end: text.length, value, readings, proves, loose, sign, numeral };
+}
+
 /** Every number of a text, with its currency sign where it has one. */
 export function scanPrices(text: string, hints: LocaleHints, isDeclared: boolean): Price[] {
+  const plain = plainPrice(text, hints);
+  if (plain) return [plain];
   const prices: Price[] = [];
   for (const number of scanAmounts(text, hints, 'money')) {
     const last = prices.at(-1);
     if (last && number.start < last.end) continue;
-    const price = priceAt(number, text, last?.end ?? 0, hints, isDeclared);
+    const price = unlessPartial(priceAt(number, text, last?.end ?? 0, hints, isDeclared), last, text);
     const range = last && priceRange(text, last, price);
     if (range) prices[prices.length - 1] = range;
     else if (isBracketed(price, text) && price.sign)
