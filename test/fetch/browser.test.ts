@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { findChromium } from '../../src/fetch/chromium.js';
+import { select } from '../../src/index.js';
 import { hasChromium } from '../support/browser.js';
 import { folderWith, jsonLines, wrapsmith } from '../support/cli.js';
 import { crawl, LIST, LIST_WITH_DETAILS, listPage, networkOf, urlsOf } from '../support/crawl.js';
@@ -39,6 +40,16 @@ test('with no browser, it says how to get one', () => {
 });
 
 describe.skipIf(!hasChromium)('in Chromium', () => {
+  test('a list whose request for more is refused has failed, and with --steps for any command', async () => {
+    const site = await startSite({
+      '/': feed('<button onclick="more().catch(() => (this.disabled = true))">More</button>'),
+      '/api': (request) => (request.query.from < 20 ? api(request) : { status: 429 }),
+    });
+    const steps = [{ click: 'button', times: 'all' }];
+    const { verdict } = await select('li', site.url(), { steps, retries: 0, reporter: { fail() {} } });
+    expect(verdict.failures).toMatchObject([{ code: 'browser-step', cause: expect.stringContaining('429') }]);
+  });
+
   test('a list that a script builds, then from the cache, and in other commands', async () => {
     const site = await startSite({ '/': feed(''), '/api': api });
     const cwd = folderWith({ 'list.elog': LIST });

@@ -62,16 +62,24 @@ async function repeat(
   round: () => Promise<boolean>,
 ): Promise<void> {
   const seen = new Set<string>();
+  const { refusals } = stage.activity;
+  let excused = refusals.length;
   for (let count = 0, idle = 0; count < step.times && idle < IDLE_ROUNDS_AT_THE_END; count++) {
     if (count === MOST_ROUNDS && step.times === Infinity) throw endless(step.kind);
-    if (!(await round())) return;
+    const refusedBefore = refusals.length;
+    if (!(await round())) break;
     await stage.activity.settle(QUIET_MS * (1 + idle));
     stage.goOn();
     await stage.snapshot.keepRows();
     const state = digestOf([stage.snapshot.rowCount || (await stage.page.evaluate(outline))]);
     idle = seen.has(state) ? idle + 1 : 0;
     seen.add(state);
+    if (idle === 0 && refusals.length === refusedBefore) excused = refusals.length;
   }
+  // A page whose request for more was refused looks just like one that has no more.
+  if (step.times === 1 || refusals.length === excused) return;
+  const cause = `the site answered ${refusals.at(-1)} when the browser step ${step.kind} asked for more`;
+  throw new WrapsmithError({ code: 'browser-step', cause, remedy: 'Try again later' });
 }
 
 /** Runs in the page. It sums up the content in a way that a ticking clock does not change. */

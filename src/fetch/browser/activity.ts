@@ -1,7 +1,8 @@
 // Tells when a page has come to rest, and keeps the answers that its scripts were given.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page, Request } from 'playwright-core';
-import type { Content } from '../target.js';
+import { isWebAddress, type Content } from '../target.js';
+import { siteOf } from '../web/scope.js';
 
 export const QUIET_MS = 500;
 const POLL_MS = 25;
@@ -15,6 +16,8 @@ type Captured = Content & { readonly bytes: Uint8Array };
 export class Activity {
   /** The last status of each address that a script asked for. */
   readonly statuses = new Map<string, number>();
+  /** The statuses with which the site has refused its own page's scripts, in order. */
+  readonly refusals: number[] = [];
   private readonly underWay = new Map<Request, number>();
   /** In the order of asking, each request once. */
   private readonly captures = new Map<string, Promise<Captured | undefined>>();
@@ -29,10 +32,13 @@ export class Activity {
       if (this.underWay.delete(request)) this.lastAnswer = performance.now();
     };
     page.on('requestfinished', end).on('requestfailed', end);
-    page.on(
-      'response',
-      (response) => isByScript(response.request()) && this.statuses.set(response.url(), response.status()),
-    );
+    page.on('response', (response) => {
+      const [url, status] = [response.url(), response.status()];
+      if (!isByScript(response.request())) return;
+      this.statuses.set(url, status);
+      if (isRefusal(status) && isWebAddress(page.url()) && siteOf(new URL(url)) === siteOf(new URL(page.url())))
+        this.refusals.push(status);
+    });
     page.on('request', (request) => {
       if (AWAITED.has(request.resourceType())) this.underWay.set(request, performance.now());
       if (!isByScript(request) || !captured.some((part) => request.url().includes(part))) return;
@@ -70,6 +76,9 @@ export class Activity {
     return this.page.evaluate(measure).catch(() => NaN);
   }
 }
+
+/** A 400 or a 404 is how some lists end. */
+const isRefusal = (status: number): boolean => status >= 500 || [401, 403, 408, 429].includes(status);
 
 function isByScript(request: Request): boolean {
   return ['xhr', 'fetch'].includes(request.resourceType());
