@@ -12,6 +12,8 @@ const THRESHOLD = 0.42;
 const LOW_THRESHOLD = 0.1;
 /** Where this share of a thread's blocks with the same markup is kept, the rest are posts too. */
 const POSTS = { keptShare: 0.3, threshold: 0.05 };
+/** A page of a few lines gives the model little to go by, and each line that is lost is much of it. */
+const SMALL_PAGE = { words: 50, threshold: 0.25 };
 const SHORT_WORDS = 10;
 const ITEMS = new TagSet('li dt dd');
 const LISTS = new TagSet('ul ol dl');
@@ -19,7 +21,7 @@ const RUNNING_TEXT = new TagSet('p li dt dd pre blockquote td th caption h2 h3 h
 const FRAME = [roleIndex('declared navigation'), roleIndex('declared footer'), roleIndex('declared control')];
 export const FIGURE = [roleIndex('declared figure'), roleIndex('named caption')];
 const REPEATING = [roleIndex('declared quote'), roleIndex('declared table')];
-const TABLE = roleIndex('declared table');
+const [TABLE, MAIN] = [roleIndex('declared table'), roleIndex('declared main')];
 
 /** Whether a block stands in an element with one of the roles, which is not the whole page. */
 export const isIn = ({ setting }: Block, roles: readonly number[]): boolean =>
@@ -105,7 +107,11 @@ export function chooseBlocks(blocks: Blocks): Uint8Array {
     0,
   );
   const threshold = Math.max(LOW_THRESHOLD, Math.min(THRESHOLD, 0.7 * best));
-  for (let place = 0; place < list.length; place++) if (scores[place]! >= threshold) kept[place] = 1;
+  const isSmall = blocks.words.total <= SMALL_PAGE.words;
+  list.forEach(({ setting }, place) => {
+    const isSpared = isSmall && setting.roles[MAIN]! > 0 && scores[place]! >= SMALL_PAGE.threshold;
+    kept[place] = Number(scores[place]! >= threshold || isSpared);
+  });
   completeWholes(blocks, scores, kept);
   fillGaps(blocks, scores, kept);
   if (kindOf({ tree }).kind !== 'documentation') dropCopies(blocks, kept);

@@ -92,6 +92,15 @@ test.each([
     Array.from({ length: 40 }, (_, index) => `Day ${index}.`),
     [],
   ],
+  [
+    'a short index',
+    site(
+      `<h1>Manual</h1><p>Welcome to the manual.<ul>${[1, 2, 3, 4].map((number) => `<li><a href=${number}.html>Chapter ${number}</a>`).join('')}</ul>`,
+      'Manual',
+    ),
+    ['Welcome', 'Chapter 4'],
+    [],
+  ],
   ['a single sentence', '<p>Closed on Mondays.', ['Closed on Mondays.'], []],
   ['hidden text', story(`<p>${A}<p hidden>${REMARK}<p style="display:none">${C}<p>${B}`), [A, B], [REMARK, C]],
   ['a closed tab', story(`<p>${A}<div role=tabpanel hidden><p>${B}</div>`), [A, B], []],
