@@ -24,11 +24,20 @@ class Aligner {
     private readonly starts: ReadonlySet<NodeId>,
   ) {}
 
+  /** Whether a node is a record, or begins with one. */
+  private holdsReplies(node: NodeId): boolean {
+    const { index, tree } = this.view;
+    if (!index.hasText(node)) return this.starts.has(node);
+    for (let inner = index.runs[index.spanOf(node).from]!.node; inner >= node; inner = tree.parent[inner]!)
+      if (this.starts.has(inner)) return true;
+    return false;
+  }
+
   private childrenOf({ record, node }: Spot): Spot[] {
     const { tree } = this.view;
     return tree
       .children(node)
-      .filter((child) => !this.starts.has(child) && !(tree.isElement(child) && isUnread(tree, child)))
+      .filter((child) => !this.holdsReplies(child) && !(tree.isElement(child) && isUnread(tree, child)))
       .map((child) => ({ record, node: child }));
   }
 

@@ -1,18 +1,23 @@
 // Learns from examples that may be posts of a thread, or hold lists of smaller records.
+import type { NodeId } from '../../page/tree.js';
 import { counted } from '../../syntax/counted.js';
 import { quote, UsageError } from '../../syntax/problem.js';
+import { spread } from '../../values/groups.js';
 import { flatPartOf, innerRecordsOf, leavesOf, type NestedExample, type NestedRecord } from '../example.js';
+import { occurrencesShown } from '../fields/occurrences.js';
+import { wantedOf } from '../fields/wanted.js';
 import { learnPlan, nextPageOf, type LearnRequest } from '../learn.js';
 import type { FieldPlan, Plan } from '../plan/plan.js';
-import { viewOf } from '../view.js';
+import { recordsOn } from '../records/learn-list.js';
+import { viewOf, type PageRegion } from '../view.js';
 import { learnThread } from './threads.js';
 
 export interface NestedRequest extends Omit<LearnRequest, 'examples'> {
   readonly examples: readonly NestedExample[];
 }
 
-/** Stands in for the values of a record that has only lists, so that it can be found on its page. */
-const STAND_IN = 'first value';
+/** A record that has only lists is found on its page by the first and the last of their values. */
+const STAND_INS = 2;
 
 function learnFlat(request: LearnRequest): Plan {
   const thread = learnThread(request);
@@ -26,8 +31,24 @@ function learnFlat(request: LearnRequest): Plan {
   };
 }
 
+/** The records that a plan finds apart from the examples' own and their siblings. */
+function straysOn({ page, records }: NestedExample, plan: Plan): NodeId[] {
+  const view = viewOf(page);
+  const values = records.map((record) =>
+    Object.values(record)
+      .flatMap(leavesOf)
+      .map((value) => wantedOf(view, value)),
+  );
+  const isExample = (found: PageRegion): boolean =>
+    values.some((own) => own.every((value) => occurrencesShown(found, value).length > 0));
+  const found = plan.isThread ? [] : recordsOn(view, plan.records);
+  const homes = found.filter(isExample).map(({ first }) => first);
+  const around = homes.length < records.length ? 0 : view.commonAncestor(homes.map((home) => view.tree.parent[home]!));
+  return found.map(({ first }) => first).filter((node) => !view.holds(around, node));
+}
+
 /** A selector for the smaller records of a whole page finds, in each record, that record's own. */
-function learnInnerList(name: string, request: NestedRequest): FieldPlan {
+function learnInnerList(name: string, request: NestedRequest, isOneAPage: boolean): FieldPlan {
   const examples = request.examples.flatMap(({ page, records }) => {
     if (records.some((record) => !innerRecordsOf(record[name]) && leavesOf(record[name] ?? null).length > 0)) {
       const cause = `${quote(name)} is a list of records in one example, and a plain value in another`;
@@ -37,7 +58,18 @@ function learnInnerList(name: string, request: NestedRequest): FieldPlan {
     const distinct = [...new Map(inner.map((record) => [JSON.stringify(record), record])).values()];
     return distinct.length > 0 ? { page, records: distinct, isList: true } : [];
   });
-  const { records: routes, fields, isThread } = learnNested({ ...request, examples, nextPage: false });
+  const first = learnNested({ ...request, examples, nextPage: false });
+  // A page's one record has the whole list, so like rows elsewhere on it, as in a table of facts, are not of it.
+  const exact = examples.map((example) => ({
+    ...example,
+    excludedRecords: isOneAPage ? straysOn(example, first) : [],
+  }));
+  const hasStrays = exact.some(({ excludedRecords }) => excludedRecords.length > 0);
+  const {
+    records: routes,
+    fields,
+    isThread,
+  } = hasStrays ? learnNested({ ...request, examples: exact, nextPage: false }) : first;
   return { name, routes, many: true, fields, isThread };
 }
 
@@ -48,10 +80,9 @@ export function learnNested(request: NestedRequest): Plan {
   const lists = names.filter((name) => given.some((record) => innerRecordsOf(record[name])));
   const outerOf = (record: NestedRecord): ReturnType<typeof flatPartOf> => {
     const flat = flatPartOf(record, lists);
-    const [first] = lists.flatMap((name) => leavesOf(record[name] ?? null));
-    return first === undefined || Object.values(flat).flatMap(leavesOf).length > 0
-      ? flat
-      : { ...flat, [STAND_IN]: first };
+    if (Object.values(flat).flatMap(leavesOf).length > 0) return flat;
+    const inner = lists.flatMap((name) => leavesOf(record[name] ?? null));
+    return { ...flat, ...Object.fromEntries(spread(inner, STAND_INS).map((value, at) => [` ${at}`, value])) };
   };
   const outer = {
     ...request,
@@ -60,7 +91,9 @@ export function learnNested(request: NestedRequest): Plan {
   if (lists.length === 0) return learnFlat(outer);
   const plan = learnPlan(outer);
   const fields = names.map((name) =>
-    lists.includes(name) ? learnInnerList(name, request) : plan.fields.find((field) => field.name === name)!,
+    lists.includes(name)
+      ? learnInnerList(name, request, plan.records.length === 0)
+      : plan.fields.find((field) => field.name === name)!,
   );
   return { ...plan, fields };
 }

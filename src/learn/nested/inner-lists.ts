@@ -113,13 +113,17 @@ export function innerListsIn(
     taken.some(
       (other) => other.view === member.view && (regionHolds(other, member.first) || regionHolds(member, other.first)),
     );
-  for (const families of elementsByPlace(holders)) {
+  for (const alike of elementsByPlace(holders)) {
+    const families = alike
+      .map((family) => family.filter((member) => !isTaken(member)))
+      .filter(({ length }) => length > 0);
     const members = families.flat();
-    if (lists.length === MOST_LISTS || !isList(families) || members.some(isTaken) || !isWanted(members)) continue;
+    if (lists.length === MOST_LISTS || members.length === 0 || !isList(families) || !isWanted(members)) continue;
     const sample = spread(members, MOST_MEMBERS_READ);
     const fields = fieldsAt(sample, commonPlaces(sample, LEAST_FILLED).slice(0, MOST_FIELDS), locale);
     if (fields.length < 2) continue;
-    lists.push({ field: { name: nameOf(members[0]!), routes: [routeToAll(members)], many: true, fields }, members });
+    const name = nameOf(members[0]!);
+    lists.push({ field: { name, routes: [routeToAll(members, name.split('_'))], many: true, fields }, members });
     taken.push(...members);
   }
   return lists;

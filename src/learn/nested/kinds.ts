@@ -2,9 +2,11 @@
 import type { NodeId } from '../../page/tree.js';
 import { recordRoute } from '../records/record-route.js';
 import type { Route } from '../plan/plan.js';
-import { classesOf } from '../selectors/marks.js';
+import { selectIn } from '../plan/apply.js';
+import { classesOf, COST } from '../selectors/marks.js';
+import { costOfPath, pathsTo } from '../selectors/paths.js';
 import { groupBy } from '../../values/groups.js';
-import { regionHolds, type PageRegion, type View } from '../view.js';
+import { regionAt, regionHolds, type PageRegion, type View } from '../view.js';
 
 /** Its tag, and its first class that is likely to last. */
 export const kindOf = (view: View, node: NodeId): string =>
@@ -30,11 +32,26 @@ export function namesAround(view: View, node: NodeId, levels: number): string {
   return names.join(' ');
 }
 
-/** The route that finds these elements, which may stand on several pages, and as little else there as it can. */
-export function routeToAll(elements: readonly PageRegion[], model = elements[0]!): Route {
+/**
+ * The route that finds these elements, which may stand on several pages, and as little else there as it can. Marks with
+ * one of the `words` count more.
+ */
+export function routeToAll(elements: readonly PageRegion[], words: readonly string[] = []): Route {
   const goals = [...groupBy(elements, ({ view }) => view)].map(([view, own]) => {
-    const nodes = own.map(({ first }) => first);
+    const nodes = own.map(({ first }) => first).sort((a, b) => a - b);
     return { view, required: nodes, likely: nodes, excluded: [] };
   });
-  return recordRoute(model, undefined, goals);
+  const [model] = elements as [PageRegion];
+  // Where a link leads says nothing about its place, and an address of that form may turn up anywhere on the page.
+  const exact = pathsTo(regionAt(model.view, 0), model.first, words)
+    .filter(
+      ({ css, countsSiblings, vagueness }) => !countsSiblings && !css.includes('[href') && vagueness < COST.styling,
+    )
+    .sort((a, b) => costOfPath(a) - costOfPath(b))
+    .find(({ css }) =>
+      goals.every(({ view, required }) => selectIn(regionAt(view, 0), css).join() === required.join()),
+    );
+  return exact
+    ? { stages: [{ kind: 'select', css: exact.css }], basis: exact.basis }
+    : recordRoute(model, undefined, goals);
 }

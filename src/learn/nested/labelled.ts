@@ -17,6 +17,7 @@ export interface FactBox extends PageRegion {
 }
 
 export const VARIANT_NAME = /variant|variation|option|size|colou?r|offer|edition|review/i;
+const FACT_WORDS = ['spec', 'specs', 'facts', 'attributes', 'details', 'properties'];
 const LEAST_SHARE_OF_FACTS = 0.5;
 const LEAST_RECURRENCE = 0.7;
 const MOST_ROUTES = 6;
@@ -74,7 +75,7 @@ export function factBoxesIn(holders: readonly PageRegion[]): FactBox[][] {
     const { view } = holder;
     const facts = factsIn(view.tree, holder.first, holder.last).filter(({ label }) => !isBoilerplate(view.tree, label));
     return [...groupBy(facts, (fact) => boxOf(view, fact))].map(([node, own]) => ({
-      place: kindsDownTo(holder, node),
+      place: `${kindsDownTo(holder, node)} ${own[0]!.isDeclared}`,
       box: { ...regionAt(view, node), facts: own },
     }));
   });
@@ -104,7 +105,8 @@ export function labelledField(
     routes.some(({ stages }) =>
       applyStages(regionAt(box.view, 0), stages).some((found) => regionHolds(found, box.first)),
     );
-  for (const boxes of groups) if (routes.length < MOST_ROUTES && !boxes.every(isFound)) routes.push(routeToAll(boxes));
+  for (const boxes of groups)
+    if (routes.length < MOST_ROUTES && !boxes.every(isFound)) routes.push(routeToAll(boxes, FACT_WORDS));
   if (routes.length === 0) return undefined;
   const { language } = groups[0]![0]!.view.page;
   const labels = [

@@ -6,11 +6,11 @@ import { groupBy, spread } from '../../values/groups.js';
 import { findLists, isLikely } from '../auto/lists.js';
 import { routeToAll } from '../nested/kinds.js';
 import { findNextLink } from '../next-page.js';
-import { applyStages } from '../plan/apply.js';
-import type { NextPagePlan, Route } from '../plan/plan.js';
+import { applyStages, findsOf } from '../plan/apply.js';
+import type { NextPagePlan, Plan, Route } from '../plan/plan.js';
 import { recordsOn } from '../records/learn-list.js';
-import { peersOf } from '../records/peers.js';
-import { regionAt, rootOf, type PageRegion, type View } from '../view.js';
+import { likeness, peersOf } from '../records/peers.js';
+import { regionAt, type PageRegion, type View } from '../view.js';
 import {
   addressOfPage,
   folderOf,
@@ -34,20 +34,45 @@ export interface Survey {
 }
 
 export const MOST_DEPARTMENTS_READ = 24;
+const LEAST_FILLED = 0.6;
 const MOST_PARTS_READ = 4;
 const MOST_NEXT_PAGES = 3;
 const DEEPEST_PART = 3;
 const LEVELS_TO_THE_MENU = 3;
 
-/** Tells the pages that have records like these. */
-export function listTest(model: PageRegion, routes: readonly Route[]): (view: View) => boolean {
-  return (view) =>
-    recordsOn(view, routes).some(
-      ({ first }) => !isBoilerplate(view.tree, first) || isBoilerplate(model.view.tree, model.first),
-    ) ||
-    (!model.isRun &&
-      peersOf(regionAt(model.view, rootOf(model)), view).length > 1 &&
-      findLists(view.page).some(isLikely));
+/** Tells the pages that have records like these. With little markup, the rule for a record may fit a menu's entry too. */
+export function listTest(
+  model: PageRegion,
+  { records, fields }: Pick<Plan, 'records' | 'fields'>,
+): (view: View) => boolean {
+  const filledIn = (record: PageRegion): number => fields.filter((field) => findsOf(field, record).length > 0).length;
+  const isAlike = (record: PageRegion): boolean =>
+    filledIn(record) > LEAST_FILLED * filledIn(model) &&
+    (fields.length > 1 || likeness(model, record) >= LEAST_FILLED) &&
+    (!isBoilerplate(record.view.tree, record.first) || isBoilerplate(model.view.tree, model.first));
+  return (view) => recordsOn(view, records).some(isAlike) || (!model.isRun && peersOf(model, view).some(isAlike));
+}
+
+/** Narrows the routes to records, by something that each has inside, until they find nothing on the pages of menus. */
+export function offMenus({ records, fields }: Pick<Plan, 'records' | 'fields'>, { lists, sublinks }: Survey): Route[] {
+  const menus = [...new Set(sublinks.map(({ view }) => view))];
+  const countOn = (views: readonly View[], route: Route): number =>
+    views.flatMap((view) => recordsOn(view, [route])).length;
+  const parts = fields
+    .flatMap(({ routes }) => routes)
+    .flatMap(({ stages: [stage] }) => (stage?.kind === 'select' && stage.css) || []);
+  return records.map((route) => {
+    const [stage] = route.stages;
+    if (stage?.kind !== 'select' && stage?.kind !== 'run') return route;
+    const narrower = parts.map((css) => ({
+      ...route,
+      stages: route.stages.with(0, { ...stage, css: `${stage.css}:has(${css})` }),
+    }));
+    return (
+      [route, ...narrower].find((one) => countOn(menus, one) === 0 && countOn(lists, one) === countOn(lists, route)) ??
+      route
+    );
+  });
 }
 
 /** A link's group, and the links in the same menu whose addresses are built otherwise. */

@@ -10,7 +10,7 @@ import type { DetailPlan, FieldPlan, Plan } from '../plan/plan.js';
 import { recordsOn } from '../records/learn-list.js';
 import { learnFieldUnder } from '../relearn.js';
 import { regionAt, regionHolds, viewOf, type PageRegion, type View } from '../view.js';
-import { listTest, surveyDepartments, surveyNextPages } from './departments.js';
+import { listTest, offMenus, surveyDepartments, surveyNextPages } from './departments.js';
 import { planOfDepartments, type EntryValues } from './index-plan.js';
 import { listBeside, listLevelOf, MOST_DETAILS_READ, sourceOf, viewAt, type Source } from './levels.js';
 import { linksAt, linksOn, harmless, type GroupedLink } from './links.js';
@@ -172,17 +172,20 @@ class SiteLearner {
     const { trails, listLevel, site, locale } = this;
     const examples = await this.listExamples();
     const own = [...new Set(trails.flatMap((trail) => viewAt(trail, listLevel) ?? []))];
-    const guess = this.learnList(examples, []).records;
+    const first = this.learnList(examples, []);
+    const guess = first.records;
     const [model] = [...own, ...examples.map(({ page }) => viewOf(page))].flatMap((view) => recordsOn(view, guess));
     const seeds = trails
       .flatMap(({ links }) => (links.length > listLevel ? links[0]! : []))
       .filter((link, _, all) => link.view === all[0]!.view);
-    const survey = seeds.length > 0 ? await surveyDepartments(seeds, listTest(model!, guess), site) : undefined;
+    const survey = seeds.length > 0 ? await surveyDepartments(seeds, listTest(model!, first), site) : undefined;
     const firsts = [
       ...new Set([...(survey?.lists ?? (trails.some(({ links }) => links.length > listLevel) ? [] : [start])), ...own]),
     ];
     const { nextPage, pages } = await surveyNextPages(firsts, (view) => recordsOn(view, guess), site);
-    const { records, isThread, fields } = this.learnList(examples, spread(pages, MOST_LISTS_READ));
+    const plan = this.learnList(examples, spread(pages, MOST_LISTS_READ));
+    const { isThread, fields } = plan;
+    const records = survey ? offMenus(plan, survey) : plan.records;
     const values = { department: this.valuesBeside(0), subdepartment: this.valuesBeside(1), locale };
     return {
       records,

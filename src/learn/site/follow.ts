@@ -12,7 +12,7 @@ import type { FieldPlan, Plan } from '../plan/plan.js';
 import { recordsOn, routesToRecords } from '../records/learn-list.js';
 import { learnFieldUnder } from '../relearn.js';
 import { lettersOf, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
-import { listTest, surveyDepartments, surveyNextPages } from './departments.js';
+import { listTest, offMenus, surveyDepartments, surveyNextPages } from './departments.js';
 import { planOfDepartments } from './index-plan.js';
 import { addressOfPage, folderOf, linksAt, linksOn, harmless, type GroupedLink } from './links.js';
 import { ownLinksOf, type Listing } from './listing.js';
@@ -166,13 +166,14 @@ async function withLinkedPages(
 export async function planOfSite({ list, seed }: Listing, site: Site, locale?: string): Promise<Plan> {
   const { view } = list.model;
   const first = site.timed([view.page], () => nestedPlanOfList(list, { locale }));
-  const survey = seed && (await surveyDepartments([seed], listTest(list.model, first.records), site));
+  const survey = seed && (await surveyDepartments([seed], listTest(list.model, first), site));
   const { nextPage, pages } = await surveyNextPages(
     [...new Set([view, ...(survey?.lists ?? [])])],
     (one) => recordsOn(one, first.records),
     site,
   );
-  const records = first.isThread ? first.records : routesAcross(list, first, spread(pages, MOST_LISTS_READ));
+  const across = first.isThread ? first.records : routesAcross(list, first, spread(pages, MOST_LISTS_READ));
+  const records = survey ? offMenus({ ...first, records: across }, survey) : across;
   const all = pages.flatMap((one) => recordsOn(one, records));
   const joined = await withLinkedPages(first.fields, all, recordsOn(view, records), site, locale);
   const names = [...joined.fields, ...(joined.detail?.fields ?? [])]

@@ -43,7 +43,13 @@ function indexOf(links: readonly GroupedLink[], values: EntryValues, locale?: st
   const routes = [areLinks ? plain.links : [routeToAll(items)], byLinks].find(isExact);
   if (!link || !routes || fields.length < values.size || items.some((item) => findsOf(link, item).length === 0))
     return plain;
-  return { links: link.routes.map((route) => harmless(route)), entries: { routes, fields } };
+  // An entry that holds only its link today may hold more tomorrow.
+  const narrowed = fields.map((field) =>
+    JSON.stringify(field.routes[0]!.stages) === JSON.stringify(ITSELF.stages)
+      ? { ...field, routes: link.routes }
+      : field,
+  );
+  return { links: link.routes.map((route) => harmless(route)), entries: { routes, fields: narrowed } };
 }
 
 /** Turns a route to links into one to their parents. */

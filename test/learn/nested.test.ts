@@ -1,0 +1,100 @@
+import { expect, test } from 'vitest';
+import { findLists } from '../../src/learn/auto/lists.js';
+import { nestedPlanOfList } from '../../src/learn/nested/auto.js';
+import { learnNested } from '../../src/learn/nested/examples.js';
+import { each, pageOf, wrapperOf } from './support.js';
+
+const learned = (html, records) => wrapperOf(learnNested({ examples: [{ page: pageOf(html), records }] })).run(html);
+const found = (html) => wrapperOf(nestedPlanOfList(findLists(pageOf(html))[0], {})).run(html);
+
+const ROPES = [
+  {
+    name: 'Hemp rope',
+    sizes: [
+      ['10 mm', '$4.00'],
+      ['12 mm', '$5.00'],
+      ['16 mm', '$7.50'],
+    ],
+  },
+  {
+    name: 'Jute rope',
+    sizes: [
+      ['8 mm', '$2.00'],
+      ['10 mm', '$3.00'],
+    ],
+  },
+  { name: 'Coir rope', sizes: [] },
+  { name: 'Flax rope', sizes: [['20 mm', '$9.00']] },
+].map(({ name, sizes }) => ({ name, sizes: sizes.map(([size, price]) => ({ size, price })) }));
+const sizeOf = ({ size, price }) => `<li><span class="size">${size}</span> <span class="price">${price}</span></li>`;
+const SHOP = `<main>${each(ROPES, ({ name, sizes }) => `<div class="card"><h2>${name}</h2><p>About ${name}, laid by hand.</p><ul class="sizes">${each(sizes, sizeOf)}</ul></div>`)}</main>`;
+
+test('the records of a list hold their own smaller records', () => {
+  expect(learned(SHOP, [ROPES[1]])).toEqual(ROPES);
+  expect(
+    learned(
+      SHOP,
+      ROPES.slice(0, 2).map(({ sizes }) => ({ sizes })),
+    ),
+  ).toEqual(ROPES.flatMap(({ sizes }) => (sizes.length > 0 ? { sizes } : [])));
+  expect(found(SHOP).map(({ title, sizes }) => ({ name: title, sizes }))).toEqual(ROPES);
+});
+
+test('a list of records in one example cannot be a text in another', () => {
+  expect(() => learned(SHOP, [ROPES[0], { name: 'Jute rope', sizes: '8 mm' }])).toThrow(
+    /list of records in one example/,
+  );
+});
+
+const POSTS = [
+  [
+    'ann',
+    'Which lamp is best for a small cabin?',
+    [
+      ['bob', 'The Aldo, without any doubt.', [['ann', 'Thank you, I will try that one.', []]]],
+      ['eve', 'Anything with a gimbal will do.', []],
+    ],
+  ],
+  ['cy', 'Candles have served me well for years.', []],
+  ['dee', 'Torches are safer than either of them.', []],
+];
+const body = (who, text) => `<span class="author">${who}</span><p>${text}</p>`;
+const THREADS = {
+  'inside their parents': function inside(posts) {
+    return `<ol>${each(posts, ([who, text, replies]) => `<li class="c">${body(who, text)}${replies.length > 0 ? inside(replies) : ''}</li>`)}</ol>`;
+  },
+  'after their parents': function after(posts) {
+    return each(
+      posts,
+      ([who, text, replies]) =>
+        `<div class="comment">${body(who, text)}</div><div class="replies">${after(replies)}</div>`,
+    );
+  },
+  'in a flat list': function flat(posts, depth = 1) {
+    return each(
+      posts,
+      ([who, text, replies]) =>
+        `<div class="comment depth-${depth}">${body(who, text)}</div>${flat(replies, depth + 1)}`,
+    );
+  },
+};
+
+test.each(Object.entries(THREADS))('every post knows its parent where replies stand %s', (_, write) => {
+  const html = `<main><h1>Lamps</h1>${write(POSTS)}</main>`;
+  const tree = (records) => records.map(({ author, post_id, parent_id }) => `${author} ${post_id} ${parent_id}`);
+  const wanted = ['ann 1 null', 'bob 2 1', 'ann 3 2', 'eve 4 1', 'cy 5 null', 'dee 6 null'];
+  for (const [author, text] of POSTS.slice(0, 2)) expect(tree(learned(html, [{ author, text }]))).toEqual(wanted);
+  const records = found(html);
+  expect(tree(records)).toEqual(wanted);
+  expect(Object.values(records[0])).toEqual(['ann', POSTS[0][1], '1', null]);
+});
+
+test('a list inside a record is no thread', () => {
+  const html = `<ul>${each(ROPES, ({ name, sizes }) => `<li><b>${name}</b><i>new</i><ul>${each(sizes, ({ size, price }) => `<li><b>${size}</b><i>${price}</i></li>`)}</ul></li>`)}</ul>`;
+  expect(
+    learned(
+      html,
+      ROPES.slice(0, 2).map(({ name }) => ({ name })),
+    ),
+  ).toEqual(ROPES.map(({ name }) => ({ name })));
+});
