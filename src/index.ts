@@ -2,7 +2,7 @@
 export { compile, loadWrapper, type Wrapper } from './commands/compile.js';
 export { UsageError, WrapsmithError, type Problem, type Reporter } from './syntax/problem.js';
 export type { AgentOptions, AgentResult } from './commands/agent.js';
-export type { AutoOptions, AutoResult } from './commands/auto.js';
+export type { AutoOptions, AutoResult, ListSummary } from './commands/auto.js';
 export type { CheckOptions } from './commands/check.js';
 export type { PageExtractOptions, PageInput } from './commands/compile.js';
 export type { ExplainOptions, Explanation } from './commands/explain.js';

@@ -82,6 +82,15 @@ export function generatedPage(seed: number): GeneratedPage {
         .map((record) => element(itemTag, itemName, (hasImage ? '<img src="a.png">' : '') + partsOf(record)))
         .join(''),
     );
+  const thread = (some: readonly string[][]): string => {
+    const comments: string[] = [];
+    for (let at = 0; at < some.length;) {
+      const replies = some.slice(at + 1, at + 1 + pick(0, 0, 1, 2, 4));
+      comments.push(`<li class="comment">${partsOf(some[at]!)}${replies.length > 0 ? thread(replies) : ''}</li>`);
+      at += 1 + replies.length;
+    }
+    return `<ul>${comments.join('')}</ul>`;
+  };
   const row = (cells: readonly string[], tag = 'td'): string =>
     `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join('')}</tr>`;
   const facts = (): string =>
@@ -93,11 +102,13 @@ export function generatedPage(seed: number): GeneratedPage {
     ? pick(
         () => cards(records),
         () => cards(records),
+        () => thread(records),
         () => cards(records),
         () => times(Math.ceil(records.length / 3), (at) => cards(records.slice(3 * at, 3 * at + 3))).join(''),
         () => `<table>${often(row(fields, 'th'))}${records.map((record) => row(record)).join('')}</table>`,
         () => `<dl>${records.map((record) => partsOf(record, 'dt', 'dd')).join('')}</dl>`,
         () => `<div>${records.map((record) => partsOf(record, 'h3')).join('')}</div>`,
+        () => `<ul>${records.map(([title, ...rest]) => `<li>${link(title!)} ${rest.join(', ')}`).join('')}</ul>`,
       )()
     : `${often(`<p>${values.price()}</p>`)}${paragraphs(between(1, 8))}${often(facts())}`;
   const isBare = below(3) === 0;

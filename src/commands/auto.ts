@@ -1,5 +1,7 @@
+import { kindOf, type PageKind } from '../analysis/kind.js';
+import { listThresholdOf } from '../analysis/lists/lists.js';
+import { findLists, isLikely, type FoundList } from '../learn/auto/lists.js';
 import { withDataLists, type PlannedList } from '../learn/api/state.js';
-import { findLists, type FoundList } from '../learn/auto/lists.js';
 import { nestedPlanOfList } from '../learn/nested/auto.js';
 import { BROWSER_REMEDY, isBuiltByScripts } from '../learn/not-found.js';
 import { printPlan } from '../learn/plan/print.js';
@@ -8,7 +10,7 @@ import { ifValuesAreNew, ROOT } from '../extract/extractor.js';
 import { closedColumns } from '../formats/open-columns.js';
 import type { Page } from '../page/page.js';
 import type { RecordTable, Verdict } from '../records/record.js';
-import { UsageError, WrapsmithError } from '../syntax/problem.js';
+import { quote, UsageError, WrapsmithError } from '../syntax/problem.js';
 import { lostLinksOf } from '../learn/lost-links.js';
 import { readSteps } from '../engine/load.js';
 import type { CrawlOptions } from '../engine/options.js';
@@ -33,7 +35,7 @@ import { Exploration } from './explore.js';
 import { browserFor, runOf, withScripts } from './scripted.js';
 
 export interface AutoOptions extends CrawlOptions {
-  /** Which of the page's lists to take, from 1. By default the main one. */
+  /** Which of the page's lists to take, from 1. By default the main one, if it has one. */
   readonly list?: number;
   /** The file to save the wrapper in. */
   readonly save?: string;
@@ -41,31 +43,60 @@ export interface AutoOptions extends CrawlOptions {
   readonly follow?: boolean;
 }
 
+export interface ListSummary {
+  readonly count: number;
+  /** The text of its first record. */
+  readonly sample: string;
+  /** That these are the records which the page is there to list. */
+  readonly probability: number;
+}
+
 export interface AutoResult extends RecordTable {
   readonly verdict: Verdict;
   readonly elog: string;
-  /** All the lists that were found, the main one first, each with the text of its first record. */
-  readonly lists: readonly { readonly count: number; readonly sample: string }[];
+  /** All the lists that were found, the likeliest first. */
+  readonly lists: readonly ListSummary[];
 }
 
 type OpenAuto = Pick<AutoResult, 'elog' | 'lists'> & { readonly run: Run };
 
-function noList(page: Page): WrapsmithError {
-  const remedy = isBuiltByScripts(viewOf(page))
-    ? BROWSER_REMEDY
-    : 'For a page with one record, give wrapsmith learn some of its values';
+const KINDS_WITHOUT_LIST: Partial<Record<PageKind, string>> = {
+  article: 'an article',
+  documentation: 'documentation',
+  product: 'the page of one product',
+  service: 'the page of a service',
+};
+
+function noList(page: Page, likeliest?: FoundList): WrapsmithError {
+  const guess = kindOf(page);
+  const isShell = isBuiltByScripts(viewOf(page));
+  const kind = !isShell && guess.probabilities[guess.kind] > 0.5 ? KINDS_WITHOUT_LIST[guess.kind] : undefined;
+  const reasons = [
+    kind && `the page looks like ${kind}`,
+    likeliest &&
+      `the likeliest list is below the threshold of ${listThresholdOf(page)}. It has ${describeList(likeliest)}`,
+  ].filter(Boolean);
+  const remedies = [
+    isShell ? BROWSER_REMEDY : 'For a page with one record, give wrapsmith learn some of its values',
+    ...(likeliest ? ['To take that list all the same, give --list 1'] : []),
+  ];
   return new WrapsmithError({
     code: 'no-list',
     at: { file: page.source },
-    cause: 'no list of records was found',
-    remedy,
+    cause: ['no list of records was found', reasons.join(', and ')].filter(Boolean).join(': '),
+    remedy: remedies.join('. '),
   });
 }
 
-function pick(page: Page, lists: readonly PlannedList[], number: number): PlannedList {
-  const list = lists[number - 1];
-  if (list) return list;
-  if (lists.length === 0) throw noList(page);
+export function describeList({ count, sample, probability }: ListSummary): string {
+  return `${count} records, such as ${quote(sample)} (probability ${probability.toFixed(2)})`;
+}
+
+/** A list that is asked for by its number is taken however unlikely it is. */
+function pick(page: Page, lists: readonly PlannedList[], number: number | undefined): PlannedList {
+  const list = lists[(number ?? 1) - 1];
+  if (list && (number !== undefined || isLikely(list))) return list;
+  if (list || lists.length === 0) throw noList(page, list);
   const remedy = lists.length === 1 ? 'It has only one' : `Choose one from 1 to ${lists.length}`;
   throw new UsageError({
     code: 'no-such-list',
@@ -94,7 +125,7 @@ async function openList(pages: string | readonly string[], options: AutoOptions)
   const first = await firstPage(pages, { ...options, reporter: { ...reporter, warn() {} } });
   const { page } = first;
   const lists = withinLearningTime([page], options, () => withDataLists(page, findLists(page), { locale, canFollow }));
-  const list = pick(page, lists, options.list ?? 1);
+  const list = pick(page, lists, options.list);
   const plan = withinLearningTime([page], options, () => list.plan ?? nestedPlanOfList(list, { locale, canFollow }));
   if (plan.fields.length === 0) throw noList(page);
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
@@ -116,7 +147,7 @@ async function openRun(
 ): Promise<OpenAuto> {
   if (extractor.key.length === 0) Object.assign(extractor, { newPartOf: ifValuesAreNew });
   const run = await Run.open({ source: { file: options.save ?? 'auto', text }, extractor }, pages, options);
-  return { run, elog: text, lists: lists.map(({ count, sample }) => ({ count, sample })) };
+  return { run, elog: text, lists: lists.map(({ count, sample, probability }) => ({ count, sample, probability })) };
 }
 
 async function openFollowing(pages: string | readonly string[], options: AutoOptions): Promise<OpenAuto> {

@@ -80,14 +80,21 @@ export async function learn(
     const names = listed.map(({ page }) => page);
     return learnThroughLinks(names, examples, options);
   }
-  const plan = fromState ?? withinLearningTime(pages, options, () => learnNested(request));
+  const ambiguities: Problem[] = [];
+  const onAmbiguity = (problem: Problem): unknown => ambiguities.push(problem);
+  const plan = fromState ?? withinLearningTime(pages, options, () => learnNested({ ...request, onAmbiguity }));
   const start = examples.length === 1 ? startAddressOf(pages[0]!, output) : undefined;
   const shown = { plan: { ...plan, start, browser }, page: pages[0]! };
   const draft = await withScripts(shown, { ...options, isForOnePage: pages.length === 1, keepsFields: true });
   pages[0] = draft.page;
   const wrapper = finishWrapper(printPlan(draft.plan), pages, output);
+  // Two fields with one rule are ambiguous too, and one further example settles both.
+  const twins = twinsOf(plan);
   // A wrapper that asks an API has been compared with the whole page already.
-  [...misfitsOf(wrapper, draft.page === shown.page ? examples : []), ...twinsOf(plan)].forEach(reporter.warn);
+  [
+    ...misfitsOf(wrapper, draft.page === shown.page ? examples : []),
+    ...(twins.length > 0 ? twins : ambiguities),
+  ].forEach(reporter.warn);
   const { extractor, text } = wrapper;
   const records = pages.flatMap((page) => {
     const found = extractor.ownRecords(extractor.evaluate(page, {}), reporter.warn);

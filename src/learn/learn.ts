@@ -3,7 +3,8 @@ import { labelNodeOf } from '../analysis/labels.js';
 import type { Page } from '../page/page.js';
 import type { NodeId } from '../page/tree.js';
 import { counted } from '../syntax/counted.js';
-import { quote, UsageError, WrapsmithError } from '../syntax/problem.js';
+import { quote, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
+import { fieldAmbiguity, listAmbiguity } from './ambiguity.js';
 import { allWanted, answersOf, type AnswerSheet } from './answers.js';
 import { isMany, type Example } from './example.js';
 import { learnField } from './fields/learn-field.js';
@@ -11,9 +12,19 @@ import { occurrencesShown } from './fields/occurrences.js';
 import type { Lesson } from './fields/evaluator.js';
 import { wantedOf } from './fields/wanted.js';
 import { findNextLink, routeToLink } from './next-page.js';
-import { findsOf, selectIn, textIn } from './plan/apply.js';
+import { selectIn } from './plan/apply.js';
 import type { FieldPlan, Plan, Route } from './plan/plan.js';
-import { homesOf, listsOn, recordsOn, routesToRecords, type PageLists } from './records/learn-list.js';
+import { alignedField } from './records/aligned.js';
+import {
+  filledFields,
+  homesOf,
+  likelyLists,
+  listsOn,
+  recordsOn,
+  recordTest,
+  routesToRecords,
+  type PageLists,
+} from './records/learn-list.js';
 import { LABEL_COST, labelCost } from './selectors/labels.js';
 import { regionAt, regionHolds, viewOf, type PageRegion, type View } from './view.js';
 
@@ -29,6 +40,8 @@ export interface LearnRequest extends Teaching {
   readonly nextPage?: { readonly page: Page; readonly node: NodeId } | false;
   /** Whether a next-page link that was found is followed, or only offered in a comment. By default it is followed. */
   readonly canFollow?: (address: string, from: Page) => boolean;
+  /** Hears of each record on which two rules differ that both fit the examples. */
+  readonly onAmbiguity?: (problem: Problem) => void;
 }
 
 /** The examples of one page, each with the region that is its record. */
@@ -40,10 +53,14 @@ interface Placed {
 interface Learned {
   readonly records: readonly Route[];
   readonly fields: readonly FieldPlan[];
+  /** What the examples leave open. It takes more learning, so it is only worked out when asked for. */
+  readonly ambiguities: () => Problem[];
 }
 
 /** One example stands for a list if this share of the items like it have all of its fields. */
 const FILLED_SHARE = 0.5;
+/** A longer list that is this likely is worth a question. */
+const RIVAL_PROBABILITY = 0.4;
 
 /** A lesson for each record that holds a node which the field must not be read from. */
 function rejections(name: string, placed: readonly Placed[], records: readonly PageRegion[]): Lesson[] {
@@ -59,10 +76,10 @@ function learnFields(
   { examples, locale }: Teaching,
   placed: readonly Placed[],
   unlabelled: readonly PageRegion[],
-): FieldPlan[] {
+): Omit<Learned, 'records'> {
   const given = examples.flatMap(({ records }) => records.flatMap((record) => Object.entries(record)));
   const data = new Set(placed.flatMap(({ sheet }) => sheet.records.flatMap(allWanted)).map(({ letters }) => letters));
-  return [...new Set(given.map(([name]) => name))].map((name) => {
+  const learned = [...new Set(given.map(([name]) => name))].map((name) => {
     const lessons = placed.flatMap(({ sheet: { records }, homes }) =>
       records.flatMap((record, index): Lesson[] =>
         Object.hasOwn(record, name) ? [{ ...record[name]!, region: homes[index]! }] : [],
@@ -70,8 +87,9 @@ function learnFields(
     );
     lessons.push(...rejections(name, placed, [...placed.flatMap(({ homes }) => homes), ...unlabelled]));
     const many = given.some(([other, value]) => other === name && isMany(value));
-    const field = learnField({ name, many, lessons, unlabelled, data, locale });
-    if (field) return field;
+    const task = { name, many, lessons, unlabelled, data, locale };
+    const plain = learnField(task);
+    if (plain) return { task, plain, field: lessons[0]!.region.first === 0 ? plain : alignedField(plain, task) };
     const hasValue = lessons.some(({ wanted }) => wanted.length > 0);
     throw new WrapsmithError({
       code: 'no-rule',
@@ -79,29 +97,53 @@ function learnFields(
       remedy: hasValue ? 'Give each value whole, as the page shows it' : 'Give one, or leave the field out',
     });
   });
+  return {
+    fields: learned.map(({ field }) => field),
+    // A text that alignment has put right was plainly wrong, but of two figures either may be meant.
+    ambiguities: () =>
+      learned.flatMap(
+        ({ field, task, plain }) => fieldAmbiguity(field, task, plain.type === undefined ? [] : [plain]) ?? [],
+      ),
+  };
 }
 
 function learnPages(teaching: Teaching, sheets: readonly AnswerSheet[]): Learned {
   const placed = sheets.map((sheet) => ({ sheet, homes: sheet.records.map(() => regionAt(sheet.view, 0)) }));
   const unlabelled = (teaching.also ?? []).map((page) => regionAt(viewOf(page), 0));
-  return { records: [], fields: learnFields(teaching, placed, unlabelled) };
-}
-
-function filledFields(fields: readonly FieldPlan[], record: PageRegion): number {
-  return fields.filter((field) => findsOf(field, record).some((found) => field.type === 'url' || textIn(found))).length;
+  return { records: [], ...learnFields(teaching, placed, unlabelled) };
 }
 
 function learnLists(teaching: Teaching, pages: readonly PageLists[]): Learned {
   const others = (teaching.also ?? []).map(viewOf);
   const placed = pages.map((page) => ({ sheet: page.sheet, homes: homesOf(page) }));
   const homes = placed.flatMap((page) => page.homes);
+  const learnWith = (routes: readonly Route[]): Omit<Learned, 'records'> => {
+    const unlabelled = [...pages.map(({ sheet }) => sheet.view), ...others]
+      .flatMap((view) => recordsOn(view, routes))
+      .filter((record) => !homes.some((home) => home.view === record.view && home.first === record.first));
+    return learnFields(teaching, placed, unlabelled);
+  };
   const guess = routesToRecords(pages, others);
-  const unlabelled = [...pages.map(({ sheet }) => sheet.view), ...others]
-    .flatMap((view) => recordsOn(view, guess))
-    .filter((record) => !homes.some((home) => home.view === record.view && home.first === record.first));
-  const fields = learnFields(teaching, placed, unlabelled);
-  // Headings and adverts can look like records, but show themselves by having none of the fields.
-  return { records: routesToRecords(pages, others, (record) => filledFields(fields, record) > 0), fields };
+  const first = learnWith(guess);
+  const isRecord = recordTest(first.fields, homes);
+  const records = routesToRecords(pages, others, isRecord);
+  // Rows that turned out to be no records have had a say in the fields' rules and types.
+  const { fields, ambiguities } = JSON.stringify(records) === JSON.stringify(guess) ? first : learnWith(records);
+  const leftOut = ({ sheet: { view, excludedRecords = [] } }: PageLists): Problem[] => {
+    const taken = recordsOn(view, records);
+    const widened = likelyLists(view).filter(
+      (list) =>
+        list.probability >= RIVAL_PROBABILITY &&
+        taken.every((own) => list.records.some(({ first: node }) => node === own.first)),
+    );
+    const possible = widened
+      .flatMap((list) => list.records)
+      .filter((record) => isRecord(record) && filledFields(fields, record) === fields.length);
+    return excludedRecords.length > 0
+      ? []
+      : [listAmbiguity(taken, [...new Map(possible.map((one) => [one.first, one])).values()]) ?? []].flat();
+  };
+  return { records, fields, ambiguities: () => [...pages.flatMap(leftOut), ...ambiguities()] };
 }
 
 /** Whether a value is the page's only main heading, or the lone value stands in a table of labelled facts. */
@@ -167,7 +209,8 @@ export function nextPageOf(
 /** Throws where a value is not on its page, or no rule finds a field. */
 export function learnPlan(request: LearnRequest): Plan {
   const { examples, also = [], nextPage } = request;
-  const { records, fields } = learnRecords(request);
+  const { records, fields, ambiguities } = learnRecords(request);
+  if (request.onAmbiguity) ambiguities().forEach(request.onAmbiguity);
   const views = [...examples.map(({ page }) => page), ...also].map(viewOf);
   const count = examples.flatMap((example) => example.records).length;
   const shape = records.length > 0 ? 'A record for each item of a list' : 'One record a page';

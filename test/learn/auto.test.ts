@@ -114,3 +114,68 @@ test('dates and prices that the same words lead are typed', () => {
   const [first] = wrapperOf(planOfList(findLists(pageOf(html))[0], {})).run(html, {});
   expect(first).toEqual({ title: 'Brass lamp', price: { amount: 5.5, currency: 'USD' }, listed_on: '2026-05-01' });
 });
+
+const WORDS = 'The kettle has served us well for years, and I would buy it again.';
+const POSTS = [
+  ['ann', [`Hello, ${WORDS}`, 'Has anyone <a href="/x">tried the new one</a> yet?']],
+  ['bo', ['I have, and it leaks at the handle after a month.']],
+  ['cy', ['Hi Bo,', `Mine does <em>not</em>. ${WORDS}`, 'Thanks!']],
+  ['ann', ['Then I shall keep the old one for now.']],
+];
+const plain = (html) => html.replace(/<[^>]+>/g, '');
+const post = (name, at, body) =>
+  `<div class="post"><div class="side"><a href="/members/${name}">${name}</a><dl><dt>Joined<dd>${at + 1} May 201${at}<dt>Posts<dd>${70 * at + 5}</dl></div>
+  <time>${at + 3} June 2026</time>${body}<a class="button" href="/reply/${at}">Reply</a></div>`;
+
+test.each([
+  ['paragraphs', (lines) => `<div class="body">${each(lines, (line) => `<p>${line}</p>`)}</div>`],
+  ['line breaks', (lines) => `<div class="body">${lines.join('<br><br>')}</div>`],
+  [
+    'a quotation',
+    ([first, ...rest]) =>
+      `<div class="body">${rest.length ? `<blockquote>${first}</blockquote>` : first}${rest.join('<br>')}</div>`,
+  ],
+  ['paragraphs beside its other fields', (lines) => each(lines, (line) => `<p>${line}</p>`)],
+])('a post of %s is one value, and its labels are names and no columns', (_how, write) => {
+  const records = recordsOf(inSite(each(POSTS, ([name, lines], at) => post(name, at, write(lines)))));
+  expect(Object.keys(records[0])).toEqual(['author', 'joined', 'posts', 'date', 'text', 'author_url']);
+  expect(records.map(({ text }) => text)).toEqual(POSTS.map(([, lines]) => plain(lines.join(' '))));
+});
+
+test('replies inside comments are records of their own, and lend their parents nothing', () => {
+  const comment = (at, replies = '') =>
+    `<li class="comment"><b class="author">user${at}</b>${at % 2 ? `<span class="badge">Staff</span>` : ''}<p class="words">${WORDS} ${at}</p>${replies && `<ul>${replies}</ul>`}</li>`;
+  const html = inSite(
+    `<main><ul>${comment(0, comment(1, comment(2)) + comment(3))}${comment(4, comment(5))}${comment(6)}</ul></main>`,
+  );
+  expect(recordsOf(html).map(({ author, badge }) => `${author} ${badge}`)).toEqual(
+    [0, 1, 2, 3, 4, 5, 6].map((at) => `user${at} ${at % 2 ? 'Staff' : null}`),
+  );
+});
+
+test.each([
+  ['struck out', '<s>$60.00</s> <span class="now">$45.00</span>'],
+  ['named', '<span class="was">$60.00</span> <span class="now">$45.00</span>'],
+  ['told by nothing but its amount', '<span class="grey">$60.00</span> <span class="red">$45.00</span>'],
+])('the price is what is to be paid, where the old one is %s', (_how, reduced) => {
+  const card = ([name], at) =>
+    `<li><h2>${name}</h2><div>${at === 2 ? reduced : `<span class="amount">$1${at}.00</span>`}</div>`;
+  const records = recordsOf(inSite(`<ul>${each(GOODS, card)}</ul>`));
+  expect(records.map(({ price }) => price)).toEqual(['$10.00', '$11.00', '$45.00', '$13.00']);
+  expect(records.map(({ old_price }) => old_price)).toEqual([null, null, '$60.00', null]);
+});
+
+test('a badge inside some of the headings is no part of the title', () => {
+  const card = ([name, , by], at) =>
+    `<li><h2>${name} ${at % 2 ? '<span class="badge">New</span>' : ''}</h2><p class="seller">${by}</p>`;
+  expect(recordsOf(inSite(`<ul>${each(GOODS, card)}</ul>`)).map(({ title }) => title)).toEqual(
+    GOODS.map(([name]) => name),
+  );
+});
+
+test('a list that scripts only have to move into place is found', () => {
+  const cards = each(GOODS, ([name, , by]) => `<div class="card"><h2>${name}</h2><p class="seller">${by}</p></div>`);
+  expect(recordsOf(inSite(`<div hidden id="S:0">${cards}</div>`)).map(({ seller }) => seller)).toEqual(
+    GOODS.map(([, , by]) => by),
+  );
+});

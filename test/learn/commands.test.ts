@@ -169,3 +169,19 @@ test('a login form in place of a page is an error, and one that was asked for is
   await expect(loadPage(site.url('/list'))).rejects.toMatchObject({ problem: { code: 'login-needed' } });
   expect((await loadPage(site.url('/login'))).source).toBe(site.url('/login'));
 });
+
+test('auto says why an article has no list, and takes the likeliest when asked', async () => {
+  const prose = each(
+    [1, 2, 3, 4, 5, 6],
+    (at) => `<p>${'The ferry crossed the estuary again after a winter of repairs. '.repeat(at + 2)}</p>`,
+  );
+  const more = each(
+    ['Open on Sunday', 'New rugs are in'],
+    (title, at) => `<li><a href="/${at}">${title}</a> <time>${at + 1} May</time>`,
+  );
+  const cwd = folderWith({
+    'a.html': `<article><h1>The ferry is back</h1>${prose}</article><aside><ul>${more}</ul></aside>`,
+  });
+  await expect(auto(join(cwd, 'a.html'))).rejects.toThrow(/no list.*looks like an article.*Open on Sunday.*--list 1/);
+  expect((await auto(join(cwd, 'a.html'), { list: 1, reporter: { warn() {} } })).records).toHaveLength(2);
+});

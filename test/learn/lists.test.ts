@@ -180,3 +180,43 @@ describe('a date as a spreadsheet saves it', () => {
     expect(() => learnWith('03/11/2026', jobs(['3 Nov', '11 Mar', '1 Dec']))).toThrow('is not on the page');
   });
 });
+
+test.each([
+  ['headed rows', '<tr><th>Material<td>Steel<tr><th>Weight<td>2 kg'],
+  ['plain rows', '<tr><td>Material<td>Steel<tr><td>Finish<td>Matt<tr><td>Weight<td>2 kg'],
+])('a table of specifications with %s adds no variants', (_rows, specs) => {
+  const html = `<table class="variants">${each(FIRST, ({ name, price }) => `<tr><td>${name}<td>${price}`)}</table><table class="specs">${specs}</table>`;
+  expect(learnFrom([[html, FIRST.slice(0, 2)]]).run(html)).toEqual(FIRST);
+});
+
+test.each([
+  ['after bare words', (name, badge) => `<h3>${name} ${badge}</h3>`],
+  ['before bare words', (name, badge) => `<h3>${badge} ${name}</h3>`],
+  ['beside a link', (name, badge) => `<h3 class="name"><a href="/">${name}</a> ${badge}</h3>`],
+])('from one example, a badge %s is no part of the name', (_where, heading) => {
+  const html = each(
+    FIRST,
+    ({ name, price }, at) =>
+      `<div class="card">${heading(name, at === 2 ? '<span class="tag">New</span>' : '')}<p class="price">${price}</p></div>`,
+  );
+  expect(learnFrom([[html, FIRST.slice(0, 1)]]).run(html)).toEqual(FIRST);
+});
+
+test('where two rules fit and differ, the learner shows a record and asks, until that is an example', () => {
+  const row = ({ name, price }, at) =>
+    `<li><h3>${name}</h3><p class="shop">${price}</p><p class="online">${at === 2 ? '$70.00' : price}</p>`;
+  const html = `<ul>${each(FIRST, row)}</ul>`;
+  const causesWith = (examples) => {
+    const causes = [];
+    learnFrom([[html, examples]], { onAmbiguity: ({ cause }) => causes.push(cause) });
+    return causes;
+  };
+  expect(causesWith(FIRST.slice(0, 2))).toEqual([
+    expect.stringMatching(/"price".*Wool rug(?=.*"\$74\.50")(?=.*"\$70\.00")/),
+  ]);
+  expect(causesWith(FIRST.slice(1, 3))).toEqual([]);
+});
+
+test.each(Object.entries(LAYOUTS).slice(0, 4))('nothing is asked about %s', (_layout, write) => {
+  learnFrom([[write(FIRST), FIRST.slice(0, 2)]], { onAmbiguity: ({ cause }) => expect.unreachable(cause) });
+});

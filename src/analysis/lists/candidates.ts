@@ -2,19 +2,20 @@
 import { Tag, TagSet } from '../../page/tags.js';
 import { NONE, type NodeId, type Tree } from '../../page/tree.js';
 import { addToGroup } from '../../values/groups.js';
-import { textIndexOf, type Span } from '../text-index.js';
+import { readableTextOf } from '../deferred.js';
+import type { Span } from '../text-index.js';
 import { classNumbersOf, Numbering } from './shape.js';
 
 /** One element, or the siblings from `first` to `last`. */
 export interface ListRecord {
   readonly first: NodeId;
   readonly last: NodeId;
-  /** Its text in the page's text index, up to the first record that is nested in it, as a reply is in a comment. */
+  /** Its text, up to the first record that is nested in it, as a reply is in a comment. */
   readonly span: Span;
 }
 
 export interface ListCandidate {
-  /** In document order. */
+  /** In document order. Their spans are in the index of readable text, which includes closed tabs. */
   readonly records: readonly ListRecord[];
   /** Whether each record is a run of siblings, such as a `dt` and its `dd`s. */
   readonly isRuns: boolean;
@@ -37,7 +38,7 @@ function groupsOfLikeElements(tree: Tree): NodeId[][] {
   const [tagPaths, classPaths] = [new Int32Array(tree.size), new Int32Array(tree.size)];
   const groups = new Map<number, NodeId[]>();
   const classesOf = classNumbersOf(tree);
-  for (const node of textIndexOf(tree).holders) {
+  for (const node of readableTextOf(tree).index.holders) {
     const [parent, tag, classes] = [tree.parent[node]!, tree.tag[node]!, classesOf(node)];
     const tagPath = (tagPaths[node] = keys.ofPair(tagPaths[parent]!, tag));
     const belowClassPath = keys.ofPair(classPaths[parent] || keys.of('classes'), tag);
@@ -73,7 +74,7 @@ function isHeadRow(tree: Tree, node: NodeId): boolean {
 }
 
 function elementRecords(tree: Tree, nodes: readonly NodeId[]): ListRecord[] {
-  const index = textIndexOf(tree);
+  const index = readableTextOf(tree).index;
   return nodes.flatMap((node, at) => {
     const { from, to } = index.spanOf(node);
     const next = nodes[at + 1];
@@ -84,7 +85,7 @@ function elementRecords(tree: Tree, nodes: readonly NodeId[]): ListRecord[] {
 
 /** The runs that start at these elements, if most of them are followed by siblings that show more. */
 function runRecords(tree: Tree, starts: readonly NodeId[]): ListRecord[] | undefined {
-  const index = textIndexOf(tree);
+  const index = readableTextOf(tree).index;
   const isSibling = (at: number): boolean => tree.parent[starts[at]!] === tree.parent[starts[at + 1] ?? 0];
   const gaps = starts.flatMap((start, at) =>
     isSibling(at) ? [index.spanOf(starts[at + 1]!).from - index.spanOf(start).to] : [],
@@ -100,7 +101,7 @@ function runRecords(tree: Tree, starts: readonly NodeId[]): ListRecord[] | undef
 
 /** A lone text is a paragraph or a menu's entry, and a long record counts for no more than a rich one. */
 function bulkOf(tree: Tree, records: readonly ListRecord[]): number {
-  const { runs } = textIndexOf(tree);
+  const { runs } = readableTextOf(tree).index;
   let bulk = 0;
   for (const { span } of records) {
     const end = Math.min(span.to, span.from + MOST_RUNS_COUNTED);

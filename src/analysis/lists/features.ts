@@ -1,24 +1,21 @@
 // What the model knows of each candidate: its records, what it leaves out, its place, and its rivals.
-import { Tag, TagSet } from '../../page/tags.js';
+import { HEADINGS, Tag } from '../../page/tags.js';
 import { NONE, perTree, type NodeId, type Tree } from '../../page/tree.js';
 import { spread } from '../../values/groups.js';
-import { setLikeness } from '../../values/similarity.js';
 import { countsOf, mean, median, shareOf, sum } from '../../values/statistics.js';
 import { isBoilerplate } from '../boilerplate.js';
 import { byMarkupNames } from '../markup-names.js';
-import { textIndexOf, type Span, type TextRun } from '../text-index.js';
+import { readableTextOf } from '../deferred.js';
+import type { Span, TextRun } from '../text-index.js';
 import type { ListCandidate, ListRecord } from './candidates.js';
-import { classNumbersOf, shapesOf, type Shape } from './shape.js';
+import { classNumbersOf, formOf, LONGEST_PHRASE, shapeLikeness, shapesOf } from './shape.js';
 
 type Figures = Record<string, number>;
 
 const RECORDS_SAMPLED = 12;
 const MOST_RUNS_READ = 60;
-const PROSE_LENGTH = 80;
-const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}|^\p{Sc}$|\d[.,]\d\d\b/u;
-const DATE = /\b(?:19|20)\d\d\b|\d:\d\d|\d[./]\d\d?[./]\d|\bago\b/;
+const CURRENCY_SIGN = /^\p{Sc}$/u;
 const RECORD_TAGS = ['li', 'tr', 'td', 'div', 'article', 'section', 'p', 'a', 'span', 'ul'];
-const HEADING_TAGS = new TagSet('h1 h2 h3 h4 h5 h6');
 
 /** What the markup may call a record or the elements around it, in tags, roles, classes and ids. */
 const NAMES = Object.entries({
@@ -43,7 +40,7 @@ function totalsOf(runs: readonly TextRun[], measure: (run: TextRun) => number): 
 }
 
 const surveyOf = perTree((tree: Tree) => {
-  const { runs, holders } = textIndexOf(tree);
+  const { runs, holders } = readableTextOf(tree).index;
   const bitsOf = (words: string): number => sum(NAMES.map(([, pattern], bit) => (pattern.test(words) ? 1 << bit : 0)));
   const classBits = byMarkupNames(tree, (names) => bitsOf(names.join(' ')));
   const tagBits = new Map<string, number>();
@@ -54,11 +51,11 @@ const surveyOf = perTree((tree: Tree) => {
     whole: { from: 0, to: runs.length },
     length: totalsOf(runs, ({ text }) => text.length),
     linked: totalsOf(runs, ({ text, link }) => (link === NONE ? 0 : text.length)),
-    prose: totalsOf(runs, ({ text, link }) => (link === NONE && text.length > PROSE_LENGTH ? text.length : 0)),
+    prose: totalsOf(runs, ({ text, link }) => (link === NONE && text.length > LONGEST_PHRASE ? text.length : 0)),
     content: totalsOf(runs, ({ text, node }) => (isBoilerplate(tree, node) ? 0 : text.length)),
     headings: totalsOf(runs, ({ heading }) => Number(heading !== NONE)),
-    prices: totalsOf(runs, ({ text }) => Number(text.length < PROSE_LENGTH && PRICE.test(text))),
-    dates: totalsOf(runs, ({ text }) => Number(text.length < PROSE_LENGTH && DATE.test(text))),
+    prices: totalsOf(runs, ({ text }) => Number(formOf(text) === 'price' || CURRENCY_SIGN.test(text))),
+    dates: totalsOf(runs, ({ text }) => Number(formOf(text) === 'date')),
     headline: runs.findIndex(({ heading }) => tree.tag[heading] === Tag.H1),
     classCounts: byClass,
     nameBits(node: NodeId): number {
@@ -70,7 +67,6 @@ const surveyOf = perTree((tree: Tree) => {
 });
 
 const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
-const likeness = (a: Shape, b: Shape): number => (a.size + b.size === 0 ? 1 : setLikeness(a, b));
 
 /** The record that is most like the others. */
 export function typicalRecord(tree: Tree, records: readonly ListRecord[]): ListRecord {
@@ -86,7 +82,7 @@ function contentFigures(tree: Tree, records: readonly ListRecord[]): Figures {
   const survey = surveyOf(tree);
   const sample = spread(records, RECORDS_SAMPLED);
   const runsOf = ({ span: { from, to } }: ListRecord): TextRun[] =>
-    textIndexOf(tree).runs.slice(from, Math.min(to, from + MOST_RUNS_READ));
+    readableTextOf(tree).index.runs.slice(from, Math.min(to, from + MOST_RUNS_READ));
   const placeOf = ({ node }: TextRun): string => {
     const parent = tree.parent[node]!;
     const column = tree.tag[parent] === Tag.Td ? parent - tree.parent[parent]! : classNumbersOf(tree)(parent)[0];
@@ -135,10 +131,12 @@ function contentFigures(tree: Tree, records: readonly ListRecord[]): Figures {
 
 /** Whether all members belong, and whether elements that belong were left out. */
 function shapeFigures(tree: Tree, { records, isRuns }: ListCandidate): Figures {
-  const [shapeOf, classesOf, index] = [shapesOf(tree), classNumbersOf(tree), textIndexOf(tree)];
+  const [shapeOf, classesOf, index] = [shapesOf(tree), classNumbersOf(tree), readableTextOf(tree).index];
   const typical = typicalRecord(tree, records);
   const model = shapeOf(typical.first, typical.last);
-  const alike = spread(records, 3 * RECORDS_SAMPLED).map(({ first, last }) => likeness(model, shapeOf(first, last)));
+  const alike = spread(records, 3 * RECORDS_SAMPLED).map(({ first, last }) =>
+    shapeLikeness(model, shapeOf(first, last)),
+  );
   const members = new Set(records.map(({ first }) => first));
   const parents = [...new Set(records.map(({ first }) => tree.parent[first]!))];
   const tag = tree.tag[typical.first];
@@ -146,7 +144,7 @@ function shapeFigures(tree: Tree, { records, isRuns }: ListCandidate): Figures {
     .flatMap((parent) => tree.children(parent))
     .filter((node) => tree.tag[node] === tag && !members.has(node) && index.hasText(node));
   const omittedAlike = spread(omitted, RECORDS_SAMPLED).map((node) =>
-    likeness(shapeOf(typical.first, typical.first), shapeOf(node, node)),
+    shapeLikeness(shapeOf(typical.first, typical.first), shapeOf(node, node)),
   );
   const shared = classesOf(typical.first).filter((name) =>
     records.every(({ first }) => classesOf(first).includes(name)),
@@ -176,7 +174,7 @@ function shapeFigures(tree: Tree, { records, isRuns }: ListCandidate): Figures {
       sum(parents.map((parent) => index.spanOf(parent).to - index.spanOf(parent).from)),
     ),
     textsBeforeRuns: isRuns ? records[0]!.span.from - index.spanOf(parents[0]!).from : 0,
-    isHeading: Number(tree.hasHtmlNames && HEADING_TAGS.has(tag!)),
+    isHeading: Number(tree.hasHtmlNames && HEADINGS.has(tag!)),
     ...Object.fromEntries(RECORD_TAGS.map((name) => [`tag ${name}`, Number(tree.name(typical.first) === name)])),
   };
 }
@@ -196,7 +194,7 @@ function placeFigures(tree: Tree, records: readonly ListRecord[]): Figures {
     let bits = 0;
     // The classes of the body tell of the whole page, as `has-sidebar` does.
     for (let above = tree.parent[first]!; above > 0; above = tree.parent[above]!)
-      if (length(textIndexOf(tree).spanOf(above)) < 0.9 * length(whole) || tree.tag[above] === Tag.Main)
+      if (length(readableTextOf(tree).index.spanOf(above)) < 0.9 * length(whole) || tree.tag[above] === Tag.Main)
         bits |= survey.nameBits(above);
     return bits;
   });
@@ -225,7 +223,7 @@ function placeFigures(tree: Tree, records: readonly ListRecord[]): Figures {
 }
 
 /** How many of `inner`'s records start within one of `outer`'s. */
-export function countWithin(inner: readonly ListRecord[], outer: readonly ListRecord[]): number {
+function countWithin(inner: readonly ListRecord[], outer: readonly ListRecord[]): number {
   let at = 0;
   return inner.filter(({ span: { from } }) => {
     while (at < outer.length && outer[at]!.span.to <= from) at++;

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { openAuto, type AutoResult } from '../../commands/auto.js';
-import { quote } from '../../syntax/problem.js';
+import { describeList, openAuto, type AutoResult } from '../../commands/auto.js';
 import { wholeNumber } from '../flags.js';
 import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
 import { addValueOptions } from '../output.js';
@@ -16,7 +15,7 @@ export function define(command: Command): void {
   command
     .argument('<page...>', 'the page to find a list on, and any others that are built like it')
     .option('--follow', 'read the list to its end, and join each record with its linked page')
-    .option('--list <number>', 'take another of the lists that were found', wholeNumber(1))
+    .option('--list <number>', 'take one of the lists that were found, however unlikely it is', wholeNumber(1))
     .option('--save <file>', 'save the wrapper, to edit it or to run it on more pages')
     .addHelpText('after', '\nExample:\n  wrapsmith auto examples/shop/page-1.html --save shop.elog');
   addCrawlOptions(addValueOptions(command)).action(async (pages: string[], flags: AutoFlags) => {
@@ -29,8 +28,6 @@ export function define(command: Command): void {
 }
 
 function offerOtherLists(lists: AutoResult['lists'], taken: number): void {
-  const offers = lists
-    .map(({ count, sample }, index) => `  --list ${index + 1}  ${count} records, such as ${quote(sample)}`)
-    .toSpliced(taken - 1, 1);
+  const offers = lists.map((list, index) => `  --list ${index + 1}  ${describeList(list)}`).toSpliced(taken - 1, 1);
   if (offers.length > 0) terminal.inform(['Other lists on this page:', ...offers].join('\n'));
 }

@@ -12,6 +12,7 @@ import { holdsMostly, recordCountOf, type Slot, type Spot } from './slot.js';
 const STRESS = new TagSet('b i em strong u mark sup sub wbr');
 const HIGHLIGHT = /highlight|match|keyword|search-?term|hit|query/i;
 const ONE_PRICE = /^(?:\p{Sc} ?\d[\d., ]*|\d[\d., ]*\p{Sc})$/u;
+const LONGEST_BADGE = 20;
 const DEEPEST_LEVEL = 40;
 const LONGEST_SPELLED_VALUE = 40;
 
@@ -71,6 +72,30 @@ class Aligner {
     return type === 'money' || type === 'date';
   }
 
+  /** Whether these nodes are badges such as "New", which some records have before or after their words. */
+  private areBadges(spots: readonly Spot[], recordCount: number): boolean {
+    const { view } = this;
+    const isShort = ({ node }: Spot): boolean =>
+      view.length(node) <= LONGEST_BADGE && view.tree.tag[node] !== Tag.A && /\p{L}/u.test(view.text(node));
+    const kinds = new Set(spots.map(({ node }) => view.text(node))).size;
+    return recordCountOf(spots) < recordCount && kinds <= Math.max(2, spots.length / 2) && spots.every(isShort);
+  }
+
+  /** Adds the slot of elements that are read as one line. `shown` are their children that have text. */
+  private addLine(spots: readonly Spot[], shown: readonly Spot[]): void {
+    const words = shown.filter(({ node }) => this.isWords(node));
+    const marked = shown.filter(({ node }) => !this.isWords(node));
+    const recordCount = recordCountOf(shown);
+    const areWordsApart =
+      marked.length > 0 &&
+      words.length === recordCount &&
+      recordCountOf(words) === recordCount &&
+      words.every(({ node }) => this.view.tree.isText(node));
+    if (areWordsApart && this.areBadges(marked, recordCount)) return this.addText(words);
+    this.addText(spots);
+    if (areWordsApart) this.addText(words, { isRemainder: true });
+  }
+
   private addText(spots: readonly Spot[], traits?: Partial<Slot>): void {
     this.slots.push({ ...traits, spots: spots.filter(({ node }) => this.view.length(node) > 0) });
   }
@@ -109,7 +134,7 @@ class Aligner {
     );
     const isBroken = recordCountOf(breaks) > recordCountOf(spots) / 2;
     const isWhole = (hasWords && !isBroken) || this.spellsOneValue(spots, families);
-    if (isWhole) this.addText(spots);
+    if (isWhole) this.addLine(spots, shown);
     this.alignFamilies(isWhole ? only((node) => hasWords && !this.isWords(node)) : families, level);
   }
 

@@ -2,7 +2,7 @@
 import { nextPageOf, type LearnRequest } from '../learn.js';
 import type { Plan } from '../plan/plan.js';
 import type { List } from '../records/locate.js';
-import { recordRoute } from '../records/record-route.js';
+import { recordRoutes } from '../records/record-route.js';
 import { rootOf } from '../view.js';
 import { fieldsOf } from './columns.js';
 
@@ -12,7 +12,7 @@ export function planOfList(
 ): Plan {
   const { view } = model;
   const goal = { view, required: [rootOf(model)], likely: [...new Set(records.map(rootOf))], excluded: [] };
-  const routes = [recordRoute(model, runStart, [goal])];
+  const routes = recordRoutes({ model, records, runStart }, [goal]);
   return {
     title: 'A record for each item of a list, found with no examples.',
     records: routes,

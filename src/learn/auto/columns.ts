@@ -7,21 +7,16 @@ import { inferColumn } from '../../values/column.js';
 import { spread } from '../../values/groups.js';
 import type { Lesson } from '../fields/evaluator.js';
 import { learnField } from '../fields/learn-field.js';
-import { isWanted, wantedOf } from '../fields/wanted.js';
+import { wantedOf } from '../fields/wanted.js';
 import { findsOf, textIn } from '../plan/apply.js';
 import type { FieldPlan, Route } from '../plan/plan.js';
+import { isMet, MOST_RECORDS_ALIGNED, MOST_ROUTES, refined, slotsOfList, withoutOneOffs } from '../records/aligned.js';
 import { regionHolds, rootOf, type PageRegion, type View } from '../view.js';
-import { slotsOf } from './align.js';
-import { mergedSlots } from './merge.js';
+import { snakeCase } from './markup-name.js';
 import { columnsOf, type NamedSlot } from './select.js';
-import { isList, type Slot } from './slot.js';
+import { holdsMostly, isList, type Slot } from './slot.js';
 
-const MOST_RECORDS_ALIGNED = 60;
 const FIRST_LESSONS = { filled: 5, empty: 3 };
-const LESSONS_ADDED = 3;
-/** A further rule must put at least one record right. */
-const ERRORS_A_RULE = 0.9;
-const MOST_ROUNDS = 3;
 const LEAST_LED_TEXTS = 3;
 const LEAD = /^\p{L}+(?: \p{Ll}+)? /u;
 
@@ -52,15 +47,6 @@ function lessonsFor(
   });
 }
 
-function isMet(field: FieldPlan, { region, wanted, excluded = [] }: Lesson, asAddress: boolean): boolean {
-  const finds = findsOf(field, region);
-  if (wanted.length === 0) return !finds.some(({ first }) => excluded.some((node) => region.view.holds(node, first)));
-  return (
-    finds.length === wanted.length && wanted.every((value) => finds.some((found) => isWanted(found, value, asAddress)))
-  );
-}
-
-/** Learns from a few records, and again with those that the rule got wrong, since learning from all would be slow. */
 function learnSlot(slot: NamedSlot, all: readonly Lesson[], locale?: string): FieldPlan | undefined {
   const lessons = [
     ...spread(
@@ -72,20 +58,13 @@ function learnSlot(slot: NamedSlot, all: readonly Lesson[], locale?: string): Fi
       FIRST_LESSONS.empty,
     ),
   ];
-  const unlabelled = all.map(({ region }) => region);
-  let best: { field: FieldPlan; errors: number } | undefined;
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const field = learnField({ name: slot.name, many: isList(slot), lessons, unlabelled, locale });
-    if (!field) break;
-    const unmet = all.filter((lesson) => !isMet(field, lesson, slot.isAddress ?? false));
-    const errors = unmet.length + ERRORS_A_RULE * field.routes.length;
-    if (best && errors >= best.errors) break;
-    best = { field, errors };
-    const fresh = unmet.filter((lesson) => !lessons.includes(lesson));
-    if (fresh.length === 0) break;
-    lessons.push(...spread(fresh, LESSONS_ADDED));
-  }
-  return best?.field;
+  const task = { name: slot.name, many: isList(slot), lessons, unlabelled: all.map(({ region }) => region), locale };
+  const field = learnField(task);
+  if (!field) return undefined;
+  const best = refined(withoutOneOffs(field, task.unlabelled), task, all);
+  // A column is better left out than filled by chance, unless it is what the records are about.
+  const isReliable = best.routes.length <= MOST_ROUTES && holdsMostly(all, (lesson) => isMet(best, lesson));
+  return isReliable || slot.isEssential ? best : undefined;
 }
 
 /** The field for prose that is a run of an element's children. `holder` finds that element, unless it is the record. */
@@ -102,7 +81,8 @@ function paragraphsField(name: string, css: string, holder?: FieldPlan): FieldPl
 /** Cuts off the label that opens every value, and types dates and prices that follow the same words, as in "Posted 3 May". */
 function withoutLead(view: View, field: FieldPlan, texts: readonly string[], locale?: string): FieldPlan {
   const [first = ''] = texts;
-  const label = openingLabelOf(first);
+  const opening = openingLabelOf(first);
+  const label = opening !== undefined && field.name.startsWith(snakeCase(opening)) ? opening : undefined;
   const lead = label === undefined ? LEAD.exec(first)?.[0] : first.slice(0, label.length + 2);
   if (field.type === 'url' || !lead || texts.length < LEAST_LED_TEXTS || !texts.every((text) => text.startsWith(lead)))
     return field;
@@ -119,7 +99,7 @@ function withoutLead(view: View, field: FieldPlan, texts: readonly string[], loc
 export function fieldsOf(all: readonly PageRegion[], locale?: string): FieldPlan[] {
   const [records, starts] = [spread(all, MOST_RECORDS_ALIGNED), all.map(({ first }) => first)];
   const { view } = records[0]!;
-  const slots = mergedSlots(records, slotsOf(records, new Set(starts)));
+  const slots = slotsOfList(records, all);
   return columnsOf(records, slots).flatMap((slot) => {
     const { name, paragraphs, spots } = slot;
     if (paragraphs && spots[0]!.node === rootOf(records[spots[0]!.record]!)) return paragraphsField(name, paragraphs);

@@ -2,14 +2,18 @@
 import {
   listsOf,
   LIST_THRESHOLD,
+  listThresholdOf,
   possibleListsOf,
-  type ListRecord,
   type PageList,
 } from '../../analysis/lists/lists.js';
 import type { Page } from '../../page/page.js';
+import { Tag } from '../../page/tags.js';
+import type { NodeId } from '../../page/tree.js';
 import { runsBelow, textIn } from '../plan/apply.js';
 import { isHeaderRow } from '../records/header-row.js';
 import { runStartsFor, type List } from '../records/locate.js';
+import { COST } from '../selectors/marks.js';
+import { stepsTo } from '../selectors/paths.js';
 import { regionAt, viewOf, type PageRegion, type View } from '../view.js';
 
 export interface RankedList extends List {
@@ -38,13 +42,38 @@ function runStartOf(view: View, { records, typical }: PageList): string {
     .reduce((best, other) => (other.errors < best.errors ? other : best)).css;
 }
 
+/** The only child of an element. A link is left inside its record, where a rule can select it. */
+function soleChild({ tree }: View, node: NodeId): NodeId | undefined {
+  const [child, other] = tree.children(node);
+  return child !== undefined && other === undefined && tree.isElement(child) && tree.tag[child] !== Tag.A
+    ? child
+    : undefined;
+}
+
+/** A record may be wrapped in the cells of a grid. This gives, for each, the wrapper or the inside that is best marked. */
+function bestMarked(view: View, { records, typical }: PageList): NodeId[] {
+  const at = records.indexOf(typical);
+  const costOf = (nodes: readonly NodeId[]): number =>
+    Math.min(...stepsTo(view, nodes[at]!).map(({ vagueness }) => vagueness));
+  let level = records.map(({ first }) => first);
+  let best = level;
+  while (costOf(best) > COST.partialName) {
+    const inner = level.flatMap((node) => soleChild(view, node) ?? []);
+    if (inner.length < level.length) break;
+    level = inner;
+    if (costOf(level) <= COST.partialName) best = level;
+  }
+  return best;
+}
+
 function regionsOf(view: View, list: PageList): RankedList[] {
   const { typical, isRuns, probability } = list;
-  const regionOf = ({ first, last }: ListRecord): PageRegion =>
-    isRuns ? { view, first, last, isRun: true } : regionAt(view, first);
-  const records = list.records.filter(({ first }) => !isHeaderRow(view, first)).map(regionOf);
+  const regions = isRuns
+    ? list.records.map(({ first, last }): PageRegion => ({ view, first, last, isRun: true }))
+    : bestMarked(view, list).map((node) => regionAt(view, node));
+  const records = regions.filter(({ first }) => !isHeaderRow(view, first));
   if (records.length < 2) return [];
-  const model = records.find(({ first }) => first === typical.first) ?? records[0]!;
+  const model = records.find((record) => record === regions[list.records.indexOf(typical)]) ?? records[0]!;
   return [{ model, records, probability, runStart: isRuns ? runStartOf(view, list) : undefined }];
 }
 
@@ -57,14 +86,13 @@ export function possibleLists(view: View, most: number): RankedList[] {
 
 /** The page's lists, the likeliest first. None of them may be likely: see `isLikely`. */
 export function findLists(page: Page): FoundList[] {
-  const isLinkOrLine = ({ typical: { span }, probability }: PageList): boolean =>
-    span.to - span.from === 1 && probability < LIST_THRESHOLD;
   return listsOf(page)
-    .filter((list) => !isLinkOrLine(list))
+    .filter(({ isPlain, probability }) => !isPlain || probability >= LIST_THRESHOLD)
     .slice(0, MOST_LISTS)
     .flatMap((list) => regionsOf(viewOf(page), list))
     .map((list) => ({ ...list, count: list.records.length, sample: textIn(list.records[0]!) }));
 }
 
 /** Whether a list is likely enough to be taken without being asked for. */
-export const isLikely = ({ probability }: RankedList): boolean => probability >= LIST_THRESHOLD;
+export const isLikely = ({ probability, model }: RankedList): boolean =>
+  probability >= LIST_THRESHOLD || probability >= listThresholdOf(model.view.page);

@@ -88,7 +88,11 @@ export const labelName = agreedName((record, node) => {
   const opening = openingLabelOf(view.text(node));
   // A line of several facts is not named after the first.
   if (opening && /\p{L}: .*\p{L}: /u.test(view.text(node)) && !/^re$/i.test(opening)) return undefined;
-  if (opening) return /^(?:re|aw|fwd?)$/i.test(opening) ? 'subject' : opening;
+  if (opening && /^(?:re|aw|fwd?)$/i.test(opening)) return 'subject';
+  // What opens every title, or stands before it, is the name of a series or a section.
+  const tags = wrappersOf(record, node).map((one) => view.tree.tag[one]!);
+  if (tags.some((tag) => HEADINGS.has(tag)) || (opening && tags.includes(Tag.A))) return undefined;
+  if (opening) return opening;
   const text = labelNodeOf(view.tree, node);
   const isLabel =
     text !== undefined && regionHolds(record, text) && labelMarkupOf(view.tree, text, node).kind === 'declared';

@@ -14,7 +14,8 @@ interface Child extends Spot {
   readonly tag: number;
   readonly marks: ReadonlySet<number | string>;
   readonly shape: Shape;
-  readonly text: string;
+  /** Its first word, which is often the template's, as in "edited 3 May". */
+  readonly opening?: string;
   readonly form: string;
   readonly label?: string;
   /** Whether every record has just one child with its tag. */
@@ -61,7 +62,7 @@ function childrenOf(view: View, families: readonly (readonly Spot[])[]): Child[]
           ...MARKING_ATTRIBUTES.flatMap((name) => tree.attribute(node, name) ?? []),
         ]),
         shape: shapesOf(tree)(node, node),
-        text,
+        opening: /\S+/.exec(text)?.[0],
         form: formOf(text),
         // Words before a colon are data where they stand alone or once, as in a title with a subtitle.
         label: hasLabels && labelCounts.get(label)! > 1 ? label : undefined,
@@ -82,7 +83,11 @@ function agreement(a: Child, b: Child): number {
   if (a.tag === b.tag ? marks < 0.4 && !isBuiltAlike && !isOnlyMarked && a.tag !== Tag.H1 : !hasSameMarks) return 0;
   const isLabelledAlike = a.label !== undefined && a.label === b.label;
   return (
-    2 * marks ** 2 + shape + Number(a.form === b.form) + Number(a.text === b.text) / 2 + 2 * Number(isLabelledAlike)
+    2 * marks ** 2 +
+    shape +
+    Number(a.form === b.form) +
+    Number(a.opening === b.opening) / 2 +
+    2 * Number(isLabelledAlike)
   );
 }
 
@@ -122,8 +127,7 @@ function areValuesOfList({ tree }: View, children: readonly Child[]): boolean {
     ({ shape }) => shapeLikeness(shape, children[0]!.shape) >= LEAST_LIKENESS,
   );
   const areBullets =
-    tag === Tag.Li &&
-    least > 2 &&
+    (tag === Tag.Li ? least > 2 : least > 4 && marks.size > 0) &&
     isOfOneSort(({ marks: own }) => [...own].join()) &&
     !children.some(({ form }) => form === 'date' || form === 'price');
   return (
@@ -154,7 +158,8 @@ export function matchChildren(view: View, families: readonly (readonly Spot[])[]
       holdsMostly(
         kind,
         ({ marks }) =>
-          setLikeness(marks, kind[0]!.marks) > (ITEM_TAGS.has(kind[0]!.tag) ? 0.6 : 0.8) || marks.size === 0,
+          setLikeness(marks, kind[0]!.marks) >
+            (ITEM_TAGS.has(kind[0]!.tag) || kind.length > 3 * recordCountOf(kind) ? 0.6 : 0.8) || marks.size === 0,
       );
     groups.push(...[...kinds.values()].filter((kind) => isUniform(kind) && areValuesOfList(view, kind)));
     const listed = new Set(groups.flat());

@@ -7,7 +7,7 @@ import type { NodeId } from '../../page/tree.js';
 import { groupBy } from '../../values/groups.js';
 import { scanMoney } from '../../values/numbers/money.js';
 import { setLikeness } from '../../values/similarity.js';
-import { lettersOf, regionHolds, type PageRegion } from '../view.js';
+import { regionHolds, type PageRegion } from '../view.js';
 import { labelName } from './markup-name.js';
 import { formOfSlot, holdsMostly, liesIn, recordCountOf, wrappersOf, type Slot, type Spot } from './slot.js';
 
@@ -15,11 +15,15 @@ const OLD_PRICE = /\b(?:old|was|compare|original|previous|before|list price|rrp|
 const SALE_PRICE = /\b(?:sale|special|current|now|final|reduced|discounted)\b/;
 /** An amount that is not what the thing costs. */
 const OTHER_AMOUNT =
-  /\b(?:sav(?:e|ings?)|off|shipping|delivery|month|mo|per|unit|coupon|tax|vat|members?|family|club|loyalty)\b/i;
+  /\b(?:sav(?:e|ings?)|off|shipping|delivery|month|mo|per|unit|coupon|tax|vat|members?|family|club|loyalty|financ\w+|instal+ments?)\b/i;
 const RANGE_OR_EXTRA = /\d\s*(?:\p{Pd}|to|\+|\/)\s*\p{Sc}?\s?\d|\b(?:save|off|shipping|month|mo|per|or|tax|vat)\b/iu;
 const LONGEST_PAIR = 70;
 const LONGEST_LABEL = 16;
 const LEVELS_NAMED = 4;
+
+export const isOldPrice = (words: string): boolean => OLD_PRICE.test(words);
+
+const digitsOf = (text: string): string => text.replace(/\D/g, '');
 
 const byRecord = (spots: readonly Spot[]): Spot[] => spots.toSorted((a, b) => a.record - b.record || a.node - b.node);
 
@@ -40,7 +44,12 @@ function signatureOf(records: readonly PageRegion[], { spots }: Slot): Set<strin
 
 function areOneField(records: readonly PageRegion[], slot: Slot, other: Slot): boolean {
   const { view } = records[0]!;
-  if (slot.isAddress !== other.isAddress || slot.paragraphs !== other.paragraphs) return false;
+  if (
+    slot.isAddress !== other.isAddress ||
+    slot.isRemainder !== other.isRemainder ||
+    slot.paragraphs !== other.paragraphs
+  )
+    return false;
   const taken = new Set(slot.spots.map(({ record }) => record));
   if (other.spots.some(({ record }) => taken.has(record))) return false;
   const [node, otherNode] = [slot.spots[0]!.node, other.spots[0]!.node];
@@ -73,6 +82,11 @@ function withLayoutsJoined(records: readonly PageRegion[], slots: readonly Slot[
 
 type Role = 'old' | 'sale' | 'plain' | 'other';
 
+const isStruckOut = (record: PageRegion, node: NodeId): boolean =>
+  [node, ...record.view.ancestors(node).slice(0, LEVELS_NAMED)].some(
+    (one) => regionHolds(record, one) && isStruck(record.view.tree, one),
+  );
+
 function roleOf(record: PageRegion, node: NodeId): Role {
   const { view } = record;
   const { tree } = view;
@@ -81,12 +95,14 @@ function roleOf(record: PageRegion, node: NodeId): Role {
   const around = [node, ...view.ancestors(node).slice(0, LEVELS_NAMED)].filter((one) => regionHolds(record, one));
   const line = around.findLast(
     (one) =>
-      view.length(one) < view.length(node) + LONGEST_LABEL &&
-      lettersOf(view.text(one)).replace(/\D/g, '') === lettersOf(view.text(node)).replace(/\D/g, ''),
+      view.length(one) < view.length(node) + LONGEST_LABEL && digitsOf(view.text(one)) === digitsOf(view.text(node)),
   );
   const words = `${names} ${view.text(line ?? node).toLowerCase()}`;
-  if (around.some((one) => isStruck(tree, one)) || OLD_PRICE.test(words)) return 'old';
-  if (OTHER_AMOUNT.test(words)) return 'other';
+  if (isStruckOut(record, node) || isOldPrice(words)) return 'old';
+  const isMonthly = /^(?:per)?mo(?:nth|[^a-z]|$|with|for)/.test(
+    view.letters.slice(view.end(node), view.end(node) + 12),
+  );
+  if (isMonthly || OTHER_AMOUNT.test(words)) return 'other';
   return SALE_PRICE.test(words) || around.some((one) => tree.name(one) === 'ins') ? 'sale' : 'plain';
 }
 
@@ -99,6 +115,7 @@ function withPricesSorted(records: readonly PageRegion[], slots: readonly Slot[]
     (slot) =>
       view.tree.hasHtmlNames &&
       !slot.isAddress &&
+      !slot.isRemainder &&
       slot.spots.length <= 2 * records.length &&
       formOfSlot(view, slot) === 'price' &&
       !isCell(slot) &&
@@ -129,7 +146,7 @@ function withPricesSorted(records: readonly PageRegion[], slots: readonly Slot[]
       own.find((offer) => offer.role === role),
     );
     // Style sheets are not read, so of two amounts side by side the higher is taken to be struck out.
-    const first = sale ?? plain;
+    const first = sale ?? plain ?? (old && !isStruckOut(records[old.record]!, old.node) ? old : undefined);
     const beside =
       first &&
       own.find(
@@ -137,9 +154,14 @@ function withPricesSorted(records: readonly PageRegion[], slots: readonly Slot[]
           offer.role !== 'other' && offer.role !== 'old' && amountOf(offer) !== amountOf(first) && isPair(first, offer),
       );
     const [price, higher] = first && beside && amountOf(beside) < amountOf(first) ? [beside, first] : [first, beside];
-    const former = old ?? higher;
-    if (price) prices.push(price);
-    if (former) oldPrices.push(former);
+    const former = old === price ? higher : (old ?? higher);
+    // Of an amount and the sentence that says it again for screen readers, the amount.
+    const barest = (offer: Spot): Spot =>
+      own
+        .filter(({ node }) => digitsOf(view.text(node)) === digitsOf(view.text(offer.node)))
+        .reduce((best: Spot, other) => (view.length(other.node) < view.length(best.node) ? other : best), offer);
+    if (price) prices.push(barest(price));
+    if (former) oldPrices.push(barest(former));
   }
   const sources = new Set(
     offers.filter((offer) => prices.includes(offer) || oldPrices.includes(offer)).map(({ slot }) => slot),
@@ -158,7 +180,14 @@ function withPricesSorted(records: readonly PageRegion[], slots: readonly Slot[]
     sources.has(slot)
       ? holdsMostly(slot.spots, ({ node }) => sorted.some(({ spots }) => spots.some((spot) => spot.node === node)))
       : amounts.includes(slot) && slot.spots.every(holdsAnother) && sorted.some((one) => liesIn(view, one, slot));
-  return [...sorted, ...slots.filter((slot) => !isSpent(slot))];
+  // Shops say a price again for screen readers.
+  const shown = new Set(
+    sorted.flatMap(({ spots }) => spots.map(({ record, node }) => `${record} ${digitsOf(view.text(node))}`)),
+  );
+  const isEcho = (slot: Slot): boolean =>
+    amounts.includes(slot) &&
+    slot.spots.every(({ record, node }) => shown.has(`${record} ${digitsOf(view.text(node))}`));
+  return [...sorted, ...slots.filter((slot) => !isSpent(slot) && !isEcho(slot))];
 }
 
 export function mergedSlots(records: readonly PageRegion[], slots: readonly Slot[]): readonly Slot[] {

@@ -15,7 +15,18 @@ import {
   propertyName,
   tooltipName,
 } from './markup-name.js';
-import { formOfSlot, holdsMostly, isList, liesIn, recordCountOf, textsOf, wrappersOf, type Slot } from './slot.js';
+import {
+  formOfSlot,
+  holdsMostly,
+  isControl,
+  isList,
+  isWithin,
+  liesIn,
+  recordCountOf,
+  textsOf,
+  wrappersOf,
+  type Slot,
+} from './slot.js';
 
 export interface Naming {
   readonly name: string;
@@ -60,6 +71,7 @@ interface Profile {
   readonly length: number;
   readonly fill: number;
   readonly variety: number;
+  readonly isControl: boolean;
   /** Whether most of its nodes pass a test, or an element close around them does. */
   within(test: (node: NodeId) => boolean): boolean;
   isCalled(names: RegExp): boolean;
@@ -77,6 +89,10 @@ function profileOf(records: readonly PageRegion[], slot: Slot): Profile {
     return [...new Set([...wrappersOf(region, node).slice(0, 1), ...view.ancestors(node).filter(isClose)])];
   });
   const within = (test: (node: NodeId) => boolean): boolean => shareOf(sample, (nodes) => nodes.some(test)) > 0.5;
+  const isTitled =
+    isWithin(records, slot, HEADINGS) &&
+    holdsMostly(texts, (text) => /\p{L}{3}.* .*\p{L}{3}/u.test(text)) &&
+    form !== 'date';
   const isDate =
     !slot.isProse &&
     (form === 'date' || within((node) => view.tree.name(node) === 'time')) &&
@@ -85,11 +101,12 @@ function profileOf(records: readonly PageRegion[], slot: Slot): Profile {
     slot,
     stated: slot.name ?? columnName(records, slot) ?? (slot.isProse ? undefined : labelName(records, slot)),
     noun: propertyName(records, slot) ?? nounName(records, slot),
-    isText: !isDate && !isList(slot) && (form === 'words' || form === 'sentence' || Boolean(slot.isProse)),
+    isText: !isDate && !isList(slot) && (form === 'words' || form === 'sentence' || Boolean(slot.isProse) || isTitled),
     isDate,
     length: mean(texts.map(({ length }) => length)),
     fill: recordCountOf(slot.spots) / records.length,
     variety: new Set(texts).size / texts.length,
+    isControl: isControl(records, slot),
     within,
     isCalled: (names) =>
       within((node) =>
@@ -102,7 +119,7 @@ function profileOf(records: readonly PageRegion[], slot: Slot): Profile {
 
 /** The column with the most evidence for a role, if any has some. Of equals, the first. */
 function bestFor(profiles: readonly Profile[], evidenceOf: (profile: Profile) => number | false): Profile | undefined {
-  const evidence = profiles.map((profile) => evidenceOf(profile) || 0);
+  const evidence = profiles.map((profile) => (evidenceOf(profile) || 0) * (profile.isControl ? 0.5 : 1));
   const most = Math.max(0, ...evidence);
   return most > 0 ? profiles[evidence.indexOf(most)] : undefined;
 }
@@ -117,7 +134,8 @@ function rolesOf(
   const { view, first } = records[0]!;
   const { tree } = view;
   const roles = new Map<Profile, string>();
-  const free = (): Profile[] => profiles.filter((profile) => !profile.stated && !roles.has(profile));
+  const open = (): Profile[] => profiles.filter((profile) => !profile.stated && !roles.has(profile));
+  const free = (): Profile[] => open().filter(({ slot }) => !slot.isRemainder);
   const give = (profile: Profile | undefined, name: string): unknown => profile && roles.set(profile, name);
   const isHeading = (node: NodeId): boolean => HEADINGS.has(tree.tag[node]!);
   const isLink = (node: NodeId): boolean => tree.tag[node] === Tag.A;
@@ -167,7 +185,10 @@ function rolesOf(
       one.length * one.fill * one.variety * (BODY_NOUNS.test(one.noun ?? '') ? 3 : 1),
   );
   const hasTitle =
-    title !== undefined && title !== body && title.length > 20 && (title.within(isHeading) || title.within(isLink));
+    title !== undefined &&
+    title !== body &&
+    (title.length > 20 || (author === undefined && title.variety === 1 && title.within(isHeading))) &&
+    (title.within(isHeading) || (title.within(isLink) && profiles.indexOf(title) < profiles.indexOf(body ?? title)));
   const isThread =
     body !== undefined &&
     !hasTitle &&
@@ -177,7 +198,7 @@ function rolesOf(
     give(
       author ??
         bestFor(
-          free(),
+          open(),
           (one) => one.isText && one.length < LONGEST_AUTHOR && one.fill >= LEAST_TITLE_FILL && one.variety,
         ),
       'author',
@@ -250,7 +271,10 @@ export function namesOfTexts(
   const innerOf = ({ slot }: Profile): Profile[] =>
     slot.isProse
       ? []
-      : profiles.filter((other) => other.slot !== slot && other.fill > 0.5 && liesIn(view, other.slot, slot));
+      : profiles.filter(
+          (other) =>
+            other.slot !== slot && !other.slot.isRemainder && other.fill > 0.5 && liesIn(view, other.slot, slot),
+        );
   const isLine = (profile: Profile): boolean =>
     innerOf(profile).some(({ length }) => 3 * length > profile.length) && !profile.stated;
   const lines = profiles.filter(

@@ -1,11 +1,12 @@
 // Tells free text, such as a post, from a template's fields. Its paragraphs must stay together as one value.
+import { readableTextOf } from '../../analysis/deferred.js';
 import { classNumbersOf, formOf } from '../../analysis/lists/shape.js';
 import type { TextRun } from '../../analysis/text-index.js';
-import { Tag, TagSet } from '../../page/tags.js';
+import { HEADINGS, Tag, TagSet } from '../../page/tags.js';
 import { isBlock, textOfRun } from '../../page/text.js';
-import { NONE, type NodeId } from '../../page/tree.js';
+import type { NodeId } from '../../page/tree.js';
 import { groupBy } from '../../values/groups.js';
-import { countsOf, sum } from '../../values/statistics.js';
+import { countsOf, shareOf, sum } from '../../values/statistics.js';
 import { classesOf, tagSelector } from '../selectors/marks.js';
 import type { View } from '../view.js';
 import { holdsMostly, MOST } from './slot.js';
@@ -20,6 +21,7 @@ export interface Prose {
 const FLOW_BLOCKS = new TagSet('p ul ol blockquote pre h2 h3 h4 h5 h6 br');
 const SENTENCE_END = /[.!?…。！？]["'”’)]?$/;
 const SENTENCE_LENGTH = { ended: 20, open: 120 };
+const MOST_WITH_LINKED_HEADING = 0.25;
 const LEAST_FLOW_SHARE = 0.4;
 
 const isSentence = (line: string): boolean =>
@@ -56,11 +58,10 @@ function fieldsAmong(view: View, families: readonly NodeId[][]): Set<NodeId> {
     }
   }
   const isFieldLike = (node: NodeId): boolean => {
-    const { from, to } = view.index.spanOf(node);
-    const isSetOff = ({ link, isBold }: TextRun): boolean => link !== NONE || isBold;
-    return (
-      ['price', 'date', 'number'].includes(formOf(view.text(node))) || view.index.runs.slice(from, to).every(isSetOff)
-    );
+    const { index } = readableTextOf(tree);
+    const { from, to } = index.spanOf(node);
+    const isSetOff = ({ link, isBold }: TextRun): boolean => link >= node || isBold;
+    return ['price', 'date', 'number'].includes(formOf(view.text(node))) || index.runs.slice(from, to).every(isSetOff);
   };
   for (const edge of families.length > 1 ? [0, 0, -1, -1] : []) {
     const nodes = families
@@ -95,6 +96,14 @@ function selectorOf(view: View, flow: readonly NodeId[], fields: ReadonlySet<Nod
 export function proseIn(view: View, families: readonly NodeId[][]): Prose | undefined {
   if (!view.tree.hasHtmlNames) return undefined;
   const fields = fieldsAmong(view, families);
+  // People who write a post seldom make a link its heading. Teasers in several layouts do.
+  const isLinkedHeading = (node: NodeId): boolean =>
+    !fields.has(node) &&
+    HEADINGS.has(view.tree.tag[node]!) &&
+    view
+      .elementChildren(node)
+      .some((child) => view.tree.tag[child] === Tag.A && view.length(child) === view.length(node));
+  if (shareOf(families, (family) => family.some(isLinkedHeading)) > MOST_WITH_LINKED_HEADING) return undefined;
   const flows = families.map((family) => family.filter((node) => !fields.has(node) && isFlow(view, node)));
   const lengthOf = (nodes: readonly NodeId[]): number => sum(nodes.map((node) => view.length(node)));
   const flowShares = families.map((family, index) => lengthOf(flows[index]!) / (lengthOf(family) || 1));

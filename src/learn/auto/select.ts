@@ -1,20 +1,28 @@
 // Which slots a person would keep as columns: the data, once, and not the site's labels and buttons.
-import { byMarkupNames } from '../../analysis/markup-names.js';
 import { uniqueNamer } from '../../formats/unique-names.js';
 import { Tag, TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { groupBy } from '../../values/groups.js';
 import { countsOf } from '../../values/statistics.js';
 import { valueIn } from '../fields/wanted.js';
-import { lettersOf, perView, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
+import { lettersOf, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
 import { columnName, givenName, propertyName } from './markup-name.js';
 import { namesOfTexts } from './names.js';
-import { formOfSlot, holdsMostly, isList, liesIn, placeOf, recordCountOf, textsOf, type Slot } from './slot.js';
+import {
+  formOfSlot,
+  holdsMostly,
+  isControl,
+  isList,
+  isWithin,
+  liesIn,
+  placeOf,
+  recordCountOf,
+  textsOf,
+  type Slot,
+} from './slot.js';
 
+const HEADINGS_AND_LINKS = new TagSet('a h1 h2 h3 h4 h5 h6');
 const LABELS = new TagSet('dt label th');
-const CONTROL_NAME =
-  /\b(?:btn|button|buttons|actions?|toolbar|dropdown|menu|tooltip|popover|popup|modal|share|signature|avatar)\b/;
-const UNSEEN_NAME = /^(?:sr only|visually ?hidden|screen reader(?: text| only)?|hidden|d none|hide)$/;
 /** The share of the records that must fill a column: one that the page names, and any other. */
 const LEAST_FILLED = { named: 0.1, unnamed: 0.3 };
 /** Fewer equal values than this may be chance. */
@@ -23,26 +31,8 @@ const MOST_TEXTS = 10;
 const MOST_TABULAR = 60;
 const LEAST_WORTH = { unnamed: 0.7, inThread: 1 };
 
-const controlTest = perView((view) =>
-  byMarkupNames(view.tree, (names) => names.some((name) => CONTROL_NAME.test(name) || UNSEEN_NAME.test(name))),
-);
-
 const valuesOf = (view: View, { spots, isAddress = false }: Slot): string[] =>
   spots.map(({ node }) => valueIn(regionAt(view, node), isAddress));
-
-/** Whether a node is in a button, a menu or the like. An element around most of the record is none, whatever its name. */
-function isControl(records: readonly PageRegion[], { spots, isProse }: Slot): boolean {
-  const { node } = spots[0]!;
-  const record = records[spots[0]!.record]!;
-  const { view, first, last } = record;
-  const half = (view.end(last) - view.start(first)) / 2;
-  return [node, ...view.ancestors(node)].some(
-    (one) =>
-      regionHolds(record, one) &&
-      view.length(one) < (isProse ? 0 : half) &&
-      (view.tree.name(one) === 'button' || controlTest(view)(one)),
-  );
-}
 
 /** Whether a slot holds the site's own words, such as labels, units and "Read more". */
 function isTemplate(records: readonly PageRegion[], slot: Slot): boolean {
@@ -69,6 +59,9 @@ function isTemplate(records: readonly PageRegion[], slot: Slot): boolean {
   if (isRepetitive && distinct <= 3 && form === 'words' && isBesideFigure) return true;
   if (distinct > 1 || texts.length < COUNT_OF_A_CONSTANT || columnName(records, slot) || propertyName(records, slot))
     return false;
+  const isAction = (one: NodeId): boolean =>
+    tree.tag[one] === Tag.A && /^(?:#|javascript:|$)/.test(tree.attribute(one, 'href') ?? '');
+  if (around.some(isAction)) return true;
   // What every record says is data only if the markup calls it so, as a brand or a stock level.
   const isBadge =
     slot.spots.length < records.length &&
@@ -99,8 +92,11 @@ function withoutOverlaps(records: readonly PageRegion[], slots: readonly Slot[])
   const { view } = records[0]!;
   const dropped = new Set<Slot>();
   for (const line of slots) {
-    const parts = slots.filter((part) => part !== line && !line.paragraphs && liesIn(view, part, line));
+    const parts = slots.filter(
+      (part) => part !== line && !part.isRemainder && !line.paragraphs && liesIn(view, part, line),
+    );
     if (parts.length === 0 || line.isProse) continue;
+    const isFigure = (slot: Slot): boolean => ['date', 'number'].includes(formOfSlot(view, slot));
     const partNodes = new Set(parts.flatMap(({ spots }) => spots.map(({ node }) => node)));
     const ownWords = (node: NodeId): string =>
       partNodes.has(node)
@@ -113,6 +109,16 @@ function withoutOverlaps(records: readonly PageRegion[], slots: readonly Slot[])
     const frames = line.spots.map(({ node }) => ownWords(node));
     const frameCounts = countsOf(frames.map((frame) => frame.replace(/s?\||s$/g, '')));
     const isFramed = frames.every((frame) => frame.includes('|')) && frameCounts.size <= Math.max(1, frames.length / 4);
+    // A day and its time are one date.
+    if (
+      !isFramed &&
+      formOfSlot(view, line) === 'date' &&
+      parts.every(isFigure) &&
+      holdsMostly(frames, (frame) => /\d/.test(frame))
+    ) {
+      for (const part of parts) dropped.add(part);
+      continue;
+    }
     const hasUnit = parts.length === 1 && holdsMostly(frames, (frame) => /^\|[^|]/.test(frame));
     const isLed =
       holdsMostly(frames, (frame) => /^[^|]/.test(frame)) &&
@@ -135,6 +141,8 @@ function withoutOverlaps(records: readonly PageRegion[], slots: readonly Slot[])
 /** A slot that becomes a column. */
 export interface NamedSlot extends Slot {
   readonly name: string;
+  /** Whether it is a title, a body or the like. */
+  readonly isEssential?: boolean;
 }
 
 /** The slots that hold data, each value once, the fullest first. */
@@ -149,7 +157,8 @@ function dataSlots(records: readonly PageRegion[], slots: readonly Slot[]): Slot
     );
   };
   const rankOf = (slot: Slot): number =>
-    recordCountOf(slot.spots) * (slot.name ? 2 : isControl(records, slot) ? 0.5 : 1) + Number(Boolean(slot.isProse));
+    recordCountOf(slot.spots) * (slot.name ? 2 : slot.isRemainder || isControl(records, slot) ? 0.5 : 1) +
+    Number(Boolean(slot.isProse) || isWithin(records, slot, HEADINGS_AND_LINKS));
   const data = withoutOverlaps(
     records,
     slots.filter((slot) => isFilled(slot) && !isTemplate(records, slot)),
@@ -182,6 +191,7 @@ function textColumns(records: readonly PageRegion[], slots: readonly Slot[]): Na
   let chosen = 0;
   for (const slot of data.sort((a, b) => worths.get(b)! - worths.get(a)! || 0)) {
     const { name, basis } = names.get(slot)!;
+    if (slot.isRemainder && !(isThread && name === 'author')) continue;
     const isKnown = basis !== 'form' && !columns.some((other) => other.name === name);
     // What has no name of its own must be nearly everywhere. Around a post, it is the forum's decoration.
     const isWanted = isThread
@@ -192,7 +202,8 @@ function textColumns(records: readonly PageRegion[], slots: readonly Slot[]): Na
       !view.tree.hasHtmlNames ||
       columnName(records, slot) !== undefined ||
       view.tree.tag[slot.spots[0]!.node] === Tag.Td;
-    if (isTabular ? columns.length < MOST_TABULAR : isWanted && chosen++ < MOST_TEXTS) columns.push({ ...slot, name });
+    if (isTabular ? columns.length < MOST_TABULAR : isWanted && chosen++ < MOST_TEXTS)
+      columns.push({ ...slot, name, isEssential: worths.get(slot) === Infinity });
   }
   return columns;
 }

@@ -1,9 +1,11 @@
 // A slot is the nodes that play one part in the records of a list. Each may become a column.
 import { formOf, type TextForm } from '../../analysis/lists/shape.js';
+import { byMarkupNames } from '../../analysis/markup-names.js';
+import type { TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { commonest, shareOf } from '../../values/statistics.js';
 import { selectIn } from '../plan/apply.js';
-import { regionHolds, type PageRegion, type View } from '../view.js';
+import { perView, regionHolds, type PageRegion, type View } from '../view.js';
 
 /** A node, and the number of the record that it is in. */
 export interface Spot {
@@ -20,6 +22,8 @@ export interface Slot {
   readonly isProse?: boolean;
   /** Where the prose shares its element with other fields: the selector of the children that it consists of. */
   readonly paragraphs?: string;
+  /** Whether it is the bare words of a line whose other parts are marked, as the name in "Ann · 3 May". */
+  readonly isRemainder?: boolean;
   /** Set where its part is known better than the markup tells. */
   readonly name?: string;
 }
@@ -64,4 +68,35 @@ export function placeOf(records: readonly PageRegion[], { spots, paragraphs }: S
     return Math.max(0, node - first) / (view.tree.end[last]! - first);
   });
   return shares.reduce((sum, share) => sum + share) / shares.length;
+}
+
+const CONTROL_NAME =
+  /\b(?:btn|button|buttons|actions?|toolbar|dropdown|menu|tooltip|popover|popup|modal|share|signature|avatar)\b/;
+const UNSEEN_NAME = /^(?:sr only|visually ?hidden|screen reader(?: text| only)?|hidden|d none|hide)$/;
+
+const controlTest = perView((view) =>
+  byMarkupNames(view.tree, (names) => names.some((name) => CONTROL_NAME.test(name) || UNSEEN_NAME.test(name))),
+);
+
+/** Whether a slot is in a button, a menu or the like. An element around most of the record is none, whatever its name. */
+export function isControl(records: readonly PageRegion[], { spots, isProse }: Slot): boolean {
+  const { node } = spots[0]!;
+  const record = records[spots[0]!.record]!;
+  const { view, first, last } = record;
+  const half = (view.end(last) - view.start(first)) / 2;
+  return [node, ...view.ancestors(node)].some(
+    (one) =>
+      regionHolds(record, one) &&
+      view.length(one) < (isProse ? 0 : half) &&
+      (view.tree.name(one) === 'button' || controlTest(view)(one)),
+  );
+}
+
+/** Whether the slot's elements, or those around them that show nothing more, have one of these tags. */
+export function isWithin(records: readonly PageRegion[], { spots: [spot] }: Slot, tags: TagSet): boolean {
+  const record = records[spot!.record]!;
+  return (
+    record.view.tree.hasHtmlNames &&
+    wrappersOf(record, spot!.node).some((node) => tags.has(record.view.tree.tag[node]!))
+  );
 }

@@ -1,13 +1,21 @@
 // Learns the routes to a page's many records, and tells which record each example is.
+import { LIST_THRESHOLD } from '../../analysis/lists/lists.js';
+import { formOf, type TextForm } from '../../analysis/lists/shape.js';
+import { Tag } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
+import { shareOf } from '../../values/statistics.js';
 import { allWanted, type AnswerSheet } from '../answers.js';
-import { applyStages } from '../plan/apply.js';
-import type { Route } from '../plan/plan.js';
-import { regionAt, regionHolds, rootOf, type PageRegion, type View } from '../view.js';
+import { possibleLists } from '../auto/lists.js';
+import { applyStages, findsOf, textIn } from '../plan/apply.js';
+import type { FieldPlan, Route } from '../plan/plan.js';
+import { perView, regionAt, regionHolds, rootOf, type PageRegion, type View } from '../view.js';
 import { locateLists, type List, type Located } from './locate.js';
 import { peersOf } from './peers.js';
-import { recordRoute, type Goal } from './record-route.js';
+import { recordRoutes, type Goal } from './record-route.js';
+
+const MOST_LISTS_TRIED = 8;
+const LEAST_FITTING_SHARE = 0.3;
 
 /** The lists of one example page. */
 export interface PageLists {
@@ -15,8 +23,12 @@ export interface PageLists {
   readonly lists: readonly Located[];
 }
 
+export const likelyLists = perView((view) =>
+  possibleLists(view, MOST_LISTS_TRIED).filter(({ probability }) => probability >= LIST_THRESHOLD),
+);
+
 export function listsOn(sheet: AnswerSheet): PageLists {
-  return { sheet, lists: locateLists(sheet.view, sheet.records.map(allWanted)) };
+  return { sheet, lists: locateLists(sheet.view, sheet.records.map(allWanted), likelyLists(sheet.view)) };
 }
 
 /** Values from different items meet only in an element around the whole list. */
@@ -52,7 +64,12 @@ const rootsOf = (records: readonly PageRegion[]): NodeId[] => [...new Set(record
 /** What a list's selector should find on a page that the list was not located on. */
 function goalElsewhere({ model }: List, view: View, isRecord: (region: PageRegion) => boolean): Goal {
   const peers = peersOf(regionAt(model.view, rootOf(model)), view);
-  return { view, required: [], likely: rootsOf(model.isRun ? peers : peers.filter(isRecord)), excluded: [] };
+  if (model.isRun) return { view, required: [], likely: rootsOf(peers), excluded: [] };
+  const isPeer = new Set(peers.map(({ first }) => first));
+  const known = likelyLists(view).find(
+    ({ records, runStart }) => !runStart && records.some(({ first }) => isPeer.has(first)),
+  );
+  return { view, required: [], likely: rootsOf((known?.records ?? peers).filter(isRecord)), excluded: [] };
 }
 
 /** One route for each kind of list. `isRecord` rules out elements that only look like records. */
@@ -78,8 +95,48 @@ export function routesToRecords(
         excluded: list.runStart ? [] : excluded,
       };
       const elsewhere = views.filter((other) => other !== view).map((other) => goalElsewhere(list, other, isRecord));
-      routes.push(recordRoute(list.model, list.runStart, [own, ...elsewhere.filter((goal) => goal.likely.length > 0)]));
+      routes.push(...recordRoutes(list, [own, ...elsewhere.filter((goal) => goal.likely.length > 0)]));
     }
   }
   return routes;
+}
+
+export const filledFields = (fields: readonly FieldPlan[], record: PageRegion): number =>
+  fields.filter((field) => findsOf(field, record).some((found) => field.type === 'url' || textIn(found))).length;
+
+/**
+ * Tells records from what only looks like them. A heading or an advertisement has none of the fields. And rows that stand
+ * apart from the examples, as those of a table of specifications do, must mostly have values of the examples' forms.
+ */
+export function recordTest(
+  fields: readonly FieldPlan[],
+  homes: readonly PageRegion[],
+): (record: PageRegion) => boolean {
+  const formIn = (field: FieldPlan, record: PageRegion): TextForm =>
+    formOf(findsOf(field, record).map(textIn)[0] ?? '');
+  const figures = fields.flatMap((field) => {
+    const [form, other] = new Set(homes.map((home) => formIn(field, home)));
+    return other === undefined && (form === 'price' || form === 'date' || form === 'number') ? { field, form } : [];
+  });
+  const cellsOf = ({ view, first }: PageRegion): string =>
+    view.tree.tag[first] === Tag.Tr
+      ? view
+          .elementChildren(first)
+          .map((cell) => view.tree.tag[cell])
+          .join()
+      : '';
+  const layouts = new Set(homes.map(cellsOf));
+  const fits = (record: PageRegion): boolean =>
+    layouts.has(cellsOf(record)) && figures.every(({ field, form }) => [form, 'none'].includes(formIn(field, record)));
+  const belongs = perView((view, parent: NodeId): boolean => {
+    if (homes.some((home) => home.view === view && view.tree.parent[home.first] === parent)) return true;
+    const siblings = view
+      .elementChildren(parent)
+      .map((node) => regionAt(view, node))
+      .filter((one) => filledFields(fields, one) > 0);
+    return siblings.length < 2 || shareOf(siblings, fits) >= LEAST_FITTING_SHARE;
+  });
+  return (record) =>
+    filledFields(fields, record) > 0 &&
+    (Boolean(record.isRun) || belongs(record.view, record.view.tree.parent[record.first]!));
 }

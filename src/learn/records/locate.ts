@@ -1,5 +1,6 @@
 // Finds the list that a few example records belong to.
 import type { NodeId } from '../../page/tree.js';
+import { median } from '../../values/statistics.js';
 import { occurrencesInSource, occurrencesShown, type Occurrence } from '../fields/occurrences.js';
 import type { Wanted } from '../fields/wanted.js';
 import { runsBelow, selectIn } from '../plan/apply.js';
@@ -24,6 +25,8 @@ export interface Located extends List {
 /** One node for each value of an example. */
 interface Placement {
   readonly nodes: readonly NodeId[];
+  /** The part of the cost that comes from how the values stand there, such as inside a longer text. */
+  readonly reading: number;
   readonly cost: number;
 }
 
@@ -68,7 +71,8 @@ function placementsOf(view: View, values: readonly Wanted[]): Placement[] {
       view.tree.isText(node) && values.length === 1 ? view.tree.parent[node]! : node,
     );
     const width = Math.max(...nodes) - Math.min(...nodes);
-    return { nodes, cost: Math.log2(width + 16) + chosen.reduce((sum, one) => sum + costOf(one), 0) };
+    const reading = chosen.reduce((sum, one) => sum + costOf(one), 0);
+    return { nodes, reading, cost: Math.log2(width + 16) + reading };
   });
   const distinct = new Map(placements.sort((a, b) => b.cost - a.cost).map((one) => [one.nodes.join(), one]));
   return [...distinct.values()].sort((a, b) => a.cost - b.cost);
@@ -178,33 +182,65 @@ function listsOfRuns(
 /** Runs are the rarer form, so they must give clearly more records than elements do. */
 const RUN_HANDICAP = 0.6;
 const EXAMPLE_WEIGHT = 100;
+/** A placement that costs this much more than the best is not what the example shows. */
+const CLOSE_COST = 2;
+
+/** The first of the `known` lists that has a record for each example, and whose records are no coarser than theirs. */
+function knownListOf(
+  known: readonly List[],
+  located: readonly Located[],
+  examples: readonly (readonly Placement[])[],
+): Located | undefined {
+  // Where a later post quotes an example, the first one is meant.
+  const close = examples.map((placements) =>
+    placements
+      .filter(({ cost }) => cost <= placements[0]!.cost + CLOSE_COST)
+      .sort((a, b) => a.reading - b.reading || a.nodes[0]! - b.nodes[0]!),
+  );
+  const own = located.flatMap(({ records }) => records);
+  for (const list of known) {
+    const homes = homesIn(list.records, close);
+    if (countOf(homes) < examples.length) continue;
+    const counts = spread(list.records, CONTAINERS_SAMPLED).map(
+      (record) => own.filter(({ first }) => regionHolds(record, first)).length,
+    );
+    const isNested = list.records.some((record, at) => at > 0 && regionHolds(list.records[at - 1]!, record.first));
+    if (!isNested && median(counts) > 1) continue;
+    return { ...list, model: homes.find((home) => home === list.model) ?? homes.at(-1)!, homes };
+  }
+  return undefined;
+}
 
 /**
  * The lists that hold the examples of one page: one, unless the examples stand in places that have little in common.
- * Each example is given as its values.
+ * Each example is given as its values. `known` are the lists that the page is likely to be about, the likeliest first.
+ * Examples from elsewhere get the elements that are like theirs.
  */
-export function locateLists(view: View, examples: readonly (readonly Wanted[])[]): Located[] {
-  const waiting = examples.map((values) => placementsOf(view, values));
+export function locateLists(view: View, examples: readonly (readonly Wanted[])[], known: readonly List[]): Located[] {
+  const placed = examples.map((values) => placementsOf(view, values));
+  const waiting = [...placed];
   const lists: Located[] = [];
   for (const [index, placements] of waiting.entries()) {
-    let best: { list: Located; merit: number } | undefined;
-    for (const { nodes, cost } of placements.slice(0, PLACEMENTS_TRIED)) {
+    let best: { list: Located; score: number } | undefined;
+    for (const placement of placements.slice(0, PLACEMENTS_TRIED)) {
+      const { nodes, cost } = placement;
       const common = view.commonAncestor(nodes);
       const container = view.tree.isText(common) ? view.tree.parent[common]! : common;
       if (container === 0) continue;
-      const examplesHere = waiting.with(index, [{ nodes, cost }]);
+      const examplesHere = waiting.with(index, [placement]);
       for (const list of [
         listOfElements(view, container, examplesHere),
         ...listsOfRuns(view, container, nodes, examplesHere),
       ]) {
         const size = Math.log2(list.records.length) - (list.runStart ? RUN_HANDICAP : 0);
-        const merit = EXAMPLE_WEIGHT * countOf(list.homes) + size - cost;
-        if (list.homes[index] && (!best || merit > best.merit)) best = { list, merit };
+        const score = EXAMPLE_WEIGHT * countOf(list.homes) + size - cost;
+        if (list.homes[index] && (!best || score > best.score)) best = { list, score };
       }
     }
     if (!best) continue;
     lists.push(best.list);
     for (const [other, home] of best.list.homes.entries()) if (home) waiting[other] = [];
   }
-  return lists;
+  const list = knownListOf(known, lists, placed);
+  return list ? [list] : lists;
 }

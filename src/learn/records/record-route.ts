@@ -1,11 +1,12 @@
 // The selector that finds a list's records and nothing else.
 import type { NodeId } from '../../page/tree.js';
 import { remember } from '../../values/lazy.js';
-import { selectIn } from '../plan/apply.js';
+import { applyStages, selectIn } from '../plan/apply.js';
 import type { Route } from '../plan/plan.js';
 import { marksOf } from '../selectors/marks.js';
 import { costOfPath, pathsTo, stepsTo, type Path } from '../selectors/paths.js';
 import { regionAt, spread, type PageRegion, type View } from '../view.js';
+import type { List } from './locate.js';
 
 /** What a selector should find on one page. */
 export interface Goal {
@@ -28,6 +29,7 @@ const LOSS = {
   position: 3,
 } as const;
 const RECORD_WORDS = ['item', 'result', 'product', 'card', 'entry', 'post', 'article', 'story', 'record', 'list'];
+const MOST_ROUTES = 3;
 const PATHS_REFINED = 6;
 const MOST_INNER_NODES = 60;
 
@@ -127,4 +129,36 @@ export function recordRoute(model: PageRegion, runStart: string | undefined, goa
   }
   const { css, basis } = selectorFor(regionAt(model.view, model.view.tree.parent[model.first]!), goals);
   return { stages: [{ kind: 'run', css, first: runStart }], basis: `${basis}, with a new record at each ${runStart}` };
+}
+
+/** The route to a list's records, and further ones for those in another layout, such as the question above its answers. */
+export function recordRoutes({ model, records, runStart }: List, goals: readonly Goal[]): Route[] {
+  const first = recordRoute(model, runStart, goals);
+  if (runStart !== undefined) return [first];
+  const [goal, ...elsewhere] = goals as [Goal, ...Goal[]];
+  const page = regionAt(goal.view, 0);
+  const findsOf = (routes: readonly Route[]): Set<NodeId> =>
+    new Set(routes.flatMap(({ stages }) => applyStages(page, stages).map((found) => found.first)));
+  const likely = new Set(goal.likely);
+  const strayCount = (routes: readonly Route[]): number =>
+    [...findsOf(routes)].filter((node) => !likely.has(node)).length;
+  const missedBy = (routes: readonly Route[]): NodeId[] => {
+    const found = findsOf(routes);
+    return goal.likely.filter((node) => !found.has(node));
+  };
+  const completed = (routes: readonly Route[]): Route[] => {
+    const missed = missedBy(routes);
+    if (missed.length === 0 || routes.length === MOST_ROUTES) return [...routes];
+    const node = goal.required.find((one) => missed.includes(one)) ?? missed[0]!;
+    const route = recordRoute(regionAt(goal.view, node), undefined, [{ ...goal, required: [node], likely: missed }]);
+    return strayCount([route]) > 0 ? [...routes] : completed([...routes, route]);
+  };
+  const together = completed([first]);
+  if (strayCount(together) === 0) return together;
+  // One selector for examples in two layouts may find much else, where one for each finds nothing more.
+  const usual = records[records.length >> 1]!;
+  const apart = completed([recordRoute(usual, undefined, [{ ...goal, required: [usual.first] }, ...elsewhere])]);
+  const errorsOf = (routes: readonly Route[]): number => strayCount(routes) + missedBy(routes).length + routes.length;
+  const keepsExamples = !missedBy(apart).some((node) => goal.required.includes(node));
+  return keepsExamples && errorsOf(apart) < errorsOf(together) ? apart : together;
 }
