@@ -28,9 +28,9 @@ export const isIn = ({ setting }: Block, roles: readonly number[]): boolean =>
   roles.some((role) => setting.roles[role]! > 1);
 
 /** Whether a container is a table of data or a list of single lines, which make no sense with gaps. */
-function isIndivisible(blocks: Blocks, { node, from, to }: Container): boolean {
+function isIndivisible(blocks: Blocks, items: Sums, { node, from, to }: Container): boolean {
   const { tree, list } = blocks;
-  if (LISTS.has(tree.tag[node]!)) return list.slice(from, to).every(({ element }) => ITEMS.has(tree.tag[element]!));
+  if (LISTS.has(tree.tag[node]!)) return items.between(from, to) === to - from;
   if (!list[from]!.setting.roles[TABLE]) return false;
   let table = list[from]!.element;
   while (table > node && tree.tag[table] !== Tag.Table) table = tree.parent[table]!;
@@ -41,10 +41,13 @@ function isIndivisible(blocks: Blocks, { node, from, to }: Container): boolean {
 function completeWholes(blocks: Blocks, scores: Float32Array, kept: Uint8Array): void {
   const { tree, list, words } = blocks;
   const keptWords = new Sums(list, (block, place) => block.words * kept[place]!);
+  const items = new Sums(list, ({ element }) => Number(ITEMS.has(tree.tag[element]!)));
+  let completed = 0;
   for (const container of blocks.containers) {
     const keptShare = share(keptWords.in(container), words.in(container));
-    if (keptShare >= 0.5 && keptShare < 1 && isIndivisible(blocks, container))
-      kept.fill(1, container.from, container.to);
+    if (container.to <= completed || keptShare < 0.5 || keptShare === 1 || !isIndivisible(blocks, items, container))
+      continue;
+    kept.fill(1, container.from, (completed = container.to));
   }
   if (kindOf({ tree }).kind !== 'forum') return;
   const keptOfGroup = new Map<Group, number>();
