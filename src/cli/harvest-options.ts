@@ -5,12 +5,12 @@ import { DOMAINS } from '../commands/harvest.js';
 import { fraction, repeated } from './flags.js';
 
 export function harvestOptions(): Option[] {
-  const confidence = `leave out values that are less sure (default: ${DEFAULT_CONFIDENCE})`;
+  const confidence = `leave out values that are less likely to be right (default: ${DEFAULT_CONFIDENCE})`;
   const relevance = `the share of the fields that a page must show (default: ${DEFAULT_RELEVANCE})`;
   return [
     new Option('--domain <name>', `a ready request: ${DOMAINS.join(', ')}`),
     new Option('--fields <list>', 'the fields to find, such as name,price:money'),
-    new Option('--schema <file>', 'the fields to find, as an XSD or a DTD'),
+    new Option('--schema <file>', 'the fields to find, as a JSON Schema, an XSD or a DTD'),
     new Option('--ontology <file>', 'their synonyms and known values, in Turtle or RDF/XML'),
     new Option('--rules <file>', 'further retrieval rules').argParser(repeated),
     new Option('--confidence <number>', confidence).argParser(fraction),

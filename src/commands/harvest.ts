@@ -12,20 +12,34 @@ import type { HarvesterOptions } from '../extract/harvest/harvester.js';
 import type { PageTrace } from '../extract/harvest/trace.js';
 import type { FetchOptions } from '../fetch/options.js';
 import { packageFile } from '../formats/package-file.js';
+import type { DataRecord, Provenance } from '../records/record.js';
 import type { Schema } from '../records/schema/schema.js';
-import { quote, UsageError } from '../syntax/problem.js';
+import { conform, isStandardSchema, jsonSchemaOf, type StandardSchema } from '../records/schema/standard-schema.js';
+import { quote, UsageError, type Reporter } from '../syntax/problem.js';
+import { reporterOf } from '../syntax/reporter.js';
 import type { Source } from '../syntax/source.js';
 import { suggest } from '../syntax/suggest.js';
 
-export const DOMAINS: readonly string[] = ['product', 'article', 'job', 'event', 'recipe', 'property'];
+export const DOMAINS: readonly string[] = [
+  'product',
+  'article',
+  'job',
+  'event',
+  'recipe',
+  'property',
+  'book',
+  'film',
+  'vehicle',
+  'business',
+];
 
 /** What to harvest: a `schema`, some `fields`, or a `domain`. With either of the others, a domain lends its ontology. */
 export interface RequestOptions extends Pick<FetchOptions, 'access'> {
-  /** An XSD or DTD file. */
-  readonly schema?: string;
+  /** A file with a JSON Schema, an XSD or a DTD. Or a JSON Schema as an object, or a Standard Schema such as Zod's. */
+  readonly schema?: string | StandardSchema | Readonly<Record<string, unknown>>;
   /** A list such as `name,price:money`. */
   readonly fields?: string;
-  /** `product`, `article`, `job`, `event`, `recipe` or `property`. */
+  /** `product`, `article`, `job`, `event`, `recipe`, `property`, `book`, `film`, `vehicle` or `business`. */
   readonly domain?: string;
   /** A Turtle or RDF/XML file. */
   readonly ontology?: string;
@@ -40,12 +54,43 @@ export interface HarvestOptions extends CrawlOptions, RequestOptions, HarvesterO
   readonly onTrace?: (trace: PageTrace) => void;
 }
 
+type Traced<Shape> = Shape & { _source: string; _provenance?: Provenance };
+
 /** Fills a request from pages of any site. A page that is not relevant is set aside with a warning. */
-export async function harvest(pages: string | readonly string[], options: HarvestOptions): Promise<Records> {
-  const { run, saveWrapper } = await openHarvest(pages, options);
+export function harvest<Output extends object>(
+  pages: string | readonly string[],
+  options: HarvestOptions & { readonly schema: StandardSchema<Output> },
+): Promise<Records<Traced<Output extends readonly (infer Item)[] ? Item : Output>>>;
+export function harvest(pages: string | readonly string[], options: HarvestOptions): Promise<Records>;
+export async function harvest(pages: string | readonly string[], options: HarvestOptions): Promise<Records<unknown>> {
+  const { run, schema, saveWrapper } = await openHarvest(pages, options);
   const records = await run.collect();
   await saveWrapper();
-  return records;
+  if (!isStandardSchema(options.schema)) return records;
+  const conforming = await conformingTo(options.schema, schema, records, reporterOf(options));
+  return Object.defineProperty(conforming, 'verdict', { value: records.verdict }) as Records<unknown>;
+}
+
+/** The records as the schema gives them back. One that it refuses would belie the result's type, and is left out. */
+async function conformingTo(
+  standard: StandardSchema,
+  { fields, root }: Schema,
+  records: readonly DataRecord[],
+  reporter: Reporter,
+): Promise<unknown[]> {
+  const conforming: unknown[] = [];
+  for (const record of records) {
+    const { _source, _provenance } = record;
+    const outcome = await conform(standard, fields, record, root !== undefined);
+    if ('value' in outcome)
+      conforming.push({ ...(outcome.value as object), _source, ...(_provenance && { _provenance }) });
+    else {
+      const cause = `a record was left out, because the schema refuses it (${outcome.fault})`;
+      const remedy = 'Make the field optional to keep such records';
+      reporter.warn({ code: 'rejected-record', at: { file: String(_source) }, cause, remedy });
+    }
+  }
+  return conforming;
 }
 
 /** The request is checked at once. `saveWrapper` is to be called once the pages are read. */
@@ -98,7 +143,9 @@ async function domainFile(domain: string, ending: string): Promise<Source> {
 async function schemaOf(options: RequestOptions): Promise<HarvestSource['schema']> {
   const { schema, fields, domain } = options;
   if (schema !== undefined && fields !== undefined) refuse('both a schema and a list of fields are given', 'Keep one');
-  if (schema !== undefined) return readSource(schema, options);
+  if (typeof schema === 'string') return readSource(schema, options);
+  if (schema !== undefined)
+    return { file: 'schema', text: JSON.stringify(isStandardSchema(schema) ? jsonSchemaOf(schema) : schema) };
   if (fields !== undefined) return { fields, element: domain?.trim().toLowerCase() };
   if (domain !== undefined) return domainFile(domain, '.xsd');
   return refuse('nothing says what to harvest', 'Give --domain product, --fields name,price:money or --schema FILE');

@@ -1,8 +1,11 @@
 // `harvest --save`: what was found on a site becomes the examples of the one learner.
-import type { HarvestedPage, Reading } from '../extract/harvest/records.js';
+import { markupNamesOf } from '../analysis/markup-names.js';
+import type { HarvestedPage } from '../extract/harvest/harvester.js';
+import type { Reading } from '../extract/harvest/records.js';
 import type { HarvestRequest } from '../extract/harvest/request/request.js';
 import type { Target } from '../extract/harvest/request/targets.js';
-import { isBuiltAlike } from '../extract/harvest/template.js';
+import type { Page } from '../page/page.js';
+import { setLikeness } from '../values/similarity.js';
 import type { Example, ExampleRecord } from './example.js';
 import { learnPlan } from './learn.js';
 import type { FieldPlan, Plan } from './plan/plan.js';
@@ -12,6 +15,7 @@ import { WrapsmithError, type Reporter } from '../syntax/problem.js';
 import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
 import { canFollow, checkWrapperPath, saveWrapper, startAddressOf } from './save.js';
 
+const LEAST_LIKENESS = 0.5;
 const MOST_PAGES = 6;
 const MOST_RECORDS_A_PAGE = 5;
 const WRAPPER_TYPES: readonly string[] = ['number', 'money', 'date', 'duration', 'url'];
@@ -39,6 +43,19 @@ function examplesOf(pages: readonly HarvestedPage[], targets: readonly Target[])
       return { page, isList, records: records.filter((record) => Object.keys(record).length > 0) };
     })
     .filter(({ records }) => records.length > 0);
+}
+
+/** The host of a web page, or the folder of a file. */
+const siteOf = ({ url = '' }: Page): string => /^https?:\/\/[^/]+/.exec(url)?.[0] ?? url.replace(/[^/]*$/, '');
+
+function shapeOf({ tree }: Page): Set<string> {
+  const classes = markupNamesOf(tree).distinct.map((names) => names[0] ?? '');
+  return new Set([...classes, ...[...new Set(tree.tag)].map((tag) => `<${tag}`)]);
+}
+
+/** One folder may hold the pages of several sites, so their markup tells them apart too. */
+function isBuiltAlike(page: Page, other: Page): boolean {
+  return siteOf(page) === siteOf(other) && setLikeness(shapeOf(page), shapeOf(other)) >= LEAST_LIKENESS;
 }
 
 export class Saver {

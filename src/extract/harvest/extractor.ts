@@ -6,8 +6,7 @@ import type { Problem } from '../../syntax/problem.js';
 import type { Source } from '../../syntax/source.js';
 import type { Extractor } from '../extractor.js';
 import { onePageExtractor } from '../one-page.js';
-import { Harvester, type HarvesterOptions } from './harvester.js';
-import { recordsOf, type HarvestedPage } from './records.js';
+import { harvestPage, type HarvestedPage, type HarvesterOptions } from './harvester.js';
 import { schemaOfFields } from './request/field-list.js';
 import { HarvestRequest } from './request/request.js';
 import { joinRules, parseRules } from './rules/rule-file.js';
@@ -48,8 +47,8 @@ export async function harvestExtractor(source: HarvestSource): Promise<HarvestEx
   };
   const about = { columns, key, newPartOf, isLocal: source.keepsPages };
   const extractor = onePageExtractor(about, (page, options, warn): HarvestResult => {
-    const harvester = new Harvester(request, { ...source, locale: options.locale });
-    const harvested = recordsOf(harvester.conclude([harvester.examine(page)]), request, options)[0]!;
+    const { confidence, relevance } = source;
+    const harvested = harvestPage(page, request, { ...options, confidence, relevance });
     const { records, isList, problems } = harvested;
     problems.forEach(warn);
     if (records.length === 0) warn(whyEmpty(harvested));
@@ -59,7 +58,11 @@ export async function harvestExtractor(source: HarvestSource): Promise<HarvestEx
   return { ...extractor, harvestRequest: request };
 }
 
-async function requestOf({ schema, ontology, rules }: HarvestSource): Promise<HarvestRequest> {
+export async function requestOf({
+  schema,
+  ontology,
+  rules,
+}: Pick<HarvestSource, 'schema' | 'ontology' | 'rules'>): Promise<HarvestRequest> {
   const parsed = await schemaOf(schema);
   const sets = [];
   for (const each of rules) sets.push(await parseRules(each));

@@ -1,255 +1,346 @@
-// Tells a page that lists many things from a page about one, and shares its candidates out among the things.
-import { addressOf } from '../../page/address.js';
-import { NONE, type NodeId } from '../../page/tree.js';
-import type { Gathering } from './candidates.js';
-import { choose } from './choose.js';
+// Shares candidates out among many things: the items that a page lists, and the members of a repeated group.
+import type { Entity } from '../../analysis/embedded-data.js';
+import { kindOf } from '../../analysis/kind.js';
+import { possibleListsOf } from '../../analysis/lists/lists.js';
 import type { Span } from '../../analysis/text-index.js';
-import { Region } from './evidence/regions.js';
-import { isTitled } from './finders/embedded.js';
-import { findOf, sightingAt, type Search } from './finders/find.js';
-import { candidateFrom, candidateOf, type Candidate } from './fit.js';
-import { placed, positioned } from './placement.js';
+import type { SchemaField } from '../../records/schema/schema.js';
+import { groupBy } from '../../values/groups.js';
+import { mean, median, sum } from '../../values/statistics.js';
+import { markupNamesOf, wordsOfName } from '../../analysis/markup-names.js';
+import { LIKELY, type Candidate, type PageContext } from './candidate.js';
+import { choose, runOf, type Choice } from './choose.js';
+import { isTitled, membersOf, proposeOfMember } from './finders/embedded.js';
+import { proposeItemNames } from './finders/names.js';
+import { chooseAll, derived, type Finding } from './finding.js';
 import { holdsWords } from './request/phrases.js';
-import type { Target } from './request/targets.js';
+import { namesMembers, repeatedGroupOf, type Target } from './request/targets.js';
+import { singularOf } from './request/words.js';
+import { fitted, type Survey } from './survey.js';
 
-type Item = Candidate[];
-
-const LEAST_WEIGHT = 0.25;
-/** Two things side by side are a list only where labels or embedded data name them. */
-const LEAST_UNLABELLED_ITEMS = 3;
-const LEAST_SHARE_OF_CONTENT = { short: 0.4, long: 0.25 };
-const SIZE_SPREAD = 2;
-const SHORT_LIST = 7;
-const SHORT_LIST_SPREAD = 1.4;
-const LEAST_DECLARING_WEIGHT = 0.45;
-/** In runs of text. */
-const LARGEST_ITEM = 80;
-const OWN_FACT_CONFIDENCE = 0.5;
-const NAME_WEIGHT = { heading: 0.65, link: 0.55, bold: 0.45, first: 0.35 };
-const MOST_NAMES = 8;
-const LONGEST_NAME = 140;
-const FULL_NAME_LENGTH = 12;
-
-const isInside = ({ span }: Candidate, { from, to }: Span): boolean =>
-  span !== undefined && from <= span.from && span.from < to;
-/** A list's page has a title, a description, a picture and a currency of its own too. */
-const isFact = ({ kind }: Target): boolean => !['name', 'prose', 'article', 'image', 'link', 'currency'].includes(kind);
-const isDeclared = ({ family, weight }: Candidate): boolean =>
-  family === 'entity' || (family === 'label' && weight >= LEAST_DECLARING_WEIGHT);
-
-/** What an item is called, where nothing says so: its heading, or else its link, or else its first words. */
-function nameOfItem(search: Search, target: Target, span: Span, facts: readonly Candidate[]): Candidate[] {
-  const { outline } = search;
-  const linked = search.request.targets.find(({ kind }) => kind === 'link');
-  const names: Candidate[] = [];
-  const links: Candidate[] = [];
-  for (let index = span.from; index < span.to && names.length < MOST_NAMES; index++) {
-    const { heading, link, isBold, words, text, isStruck } = outline.runs[index]!;
-    const holder = heading !== NONE ? heading : link;
-    const own = { from: index, to: index + 1 };
-    const isFact = facts.some((fact) => isInside(fact, own) && fact.text.length * 2 > text.length);
-    const isProse =
-      holder === NONE && (text.length > LONGEST_NAME || names.some(({ weight }) => weight > NAME_WEIGHT.bold));
-    if (isFact || isStruck || isProse || !/\p{L}{2}/u.test(words)) continue;
-    const whole = holder === NONE ? own : outline.spanOf(holder);
-    const name = { from: index, to: Math.min(whole.to, outline.lines[outline.runs[index]!.line]!.to) };
-    const rank = NAME_WEIGHT[heading !== NONE ? 'heading' : link !== NONE ? 'link' : isBold ? 'bold' : 'first'];
-    const sighting = sightingAt(search, name);
-    const weight = rank * 0.95 ** names.length * Math.min(1, 0.8 + (0.2 * sighting.text.length) / FULL_NAME_LENGTH);
-    const candidate = candidateOf(
-      findOf(sighting, { target, rule: 'item-heading', family: 'heading', weight }),
-      search,
-    );
-    if (candidate) names.push(candidate);
-    const address = candidate && link !== NONE ? addressOf(search.page, link) : undefined;
-    if (address && linked)
-      links.push(
-        candidateFrom(
-          { text: address, node: link, isMachine: true, target: linked, rule: 'item-link', family: 'heading', weight },
-          { text: address, key: address, fit: 1 },
-        ),
-      );
-    index = name.to - 1;
-  }
-  return [...names, ...links];
-}
-
-/** The elements that hold a fact of a field of which a sibling holds one too, grouped by their kind and depth. */
-function repeatedElements({ page: { tree } }: Search, facts: readonly Candidate[]): NodeId[][] {
-  const fieldsIn = new Map<NodeId, Set<Target>>();
-  for (const { node, target } of facts) {
-    for (let holder = node; holder > 0 && !fieldsIn.get(holder)?.has(target); holder = tree.parent[holder]!) {
-      fieldsIn.set(holder, (fieldsIn.get(holder) ?? new Set()).add(target));
-    }
-  }
-  const kinds = new Map<string, number>();
-  const kindOf = new Map<NodeId, number>();
-  const groups: NodeId[][] = [];
-  for (const node of [...fieldsIn.keys()].sort((a, b) => a - b)) {
-    const path = `${kindOf.get(tree.parent[node]!)} ${tree.tag[node]}`;
-    if (!kinds.has(path)) kinds.set(path, groups.push([]) - 1);
-    kindOf.set(node, kinds.get(path)!);
-    groups[kinds.get(path)!]!.push(node);
-  }
-  const shareField = (a: NodeId, b: NodeId): boolean =>
-    [...fieldsIn.get(a)!].some((target) => fieldsIn.get(b)!.has(target));
-  const repeats = (node: NodeId, index: number, group: NodeId[]): boolean =>
-    index > 0 && tree.parent[group[index - 1]!] === tree.parent[node] && shareField(group[index - 1]!, node);
-  return groups.filter((group) => group.filter(repeats).length >= Math.max(1, (group.length - 1) / 3));
-}
-
-/** Shares candidates out among stretches, which are in order and apart. */
-function shareOut(spans: readonly Span[], candidates: readonly Candidate[]): Item[] {
-  const items = spans.map((): Item => []);
-  let index = 0;
-  for (const candidate of candidates) {
-    while (index < spans.length && spans[index]!.to <= candidate.span!.from) index++;
-    if (index < spans.length && isInside(candidate, spans[index]!)) items[index]!.push(candidate);
-  }
-  return items;
-}
-
-/** Runs that each start with the label of one field, as in "Title: A, Year: 1, Title: B, Year: 2". */
-function labelledRuns({ outline }: Search, facts: readonly Candidate[]): Span[] {
-  const labelled = facts.filter(({ family, rule }) => family === 'label' && rule === 'label');
-  const starts = labelled.filter(({ target }) => target === labelled[0]!.target).map(({ span }) => span!.from);
-  return [...new Set(starts)].map((from, index, all) => ({ from, to: all[index + 1] ?? outline.runs.length }));
+/** One thing, with what may be its values. */
+export interface Item {
+  readonly candidates: readonly Candidate[];
+  readonly span?: Span;
+  readonly entities: readonly Entity[];
 }
 
 interface Listing {
-  readonly items: Item[];
-  readonly spans: readonly Span[];
-  readonly worth: number;
+  readonly items: readonly Item[];
+  /** That it is the list which the page is there to show. */
+  readonly probability: number;
+  /** Whether labels or embedded data give each item a value. */
+  readonly isDeclared: boolean;
+  /** Whether the analysis says that the page is there to show it. */
+  readonly isMain: boolean;
+  /** How many fields an item fills, in the mean. */
+  readonly fill: number;
 }
 
-/** The items of a page's own list are of like size, and make up much of its content. */
-function fillsPage({ regions }: Search, spans: readonly Span[]): boolean {
-  const sizes = spans.map(({ from, to }) => to - from).sort((a, b) => a - b);
-  const usual = sizes[sizes.length >> 1]!;
-  const content = regions.reduce((count, region) => count + (region === Region.Content ? 1 : 0), 0);
-  // The few sections of a page about one thing may each name a price too, but they differ more than items do.
-  const areAlike =
-    sizes.length < SHORT_LIST
-      ? sizes.at(-1)! <= sizes[0]! * SHORT_LIST_SPREAD + 2
-      : sizes[sizes.length >> 2]! * SIZE_SPREAD >= usual && sizes.at(-1)! <= usual * SIZE_SPREAD * 2;
-  const share = LEAST_SHARE_OF_CONTENT[sizes.length < SHORT_LIST ? 'short' : 'long'];
-  return areAlike && usual <= LARGEST_ITEM && usual * sizes.length >= content * share;
-}
+/** Two things side by side are a list only where labels or embedded data mark them. */
+const LEAST_UNDECLARED_ITEMS = 3;
+const MOST_LISTINGS = 4;
+const SAMPLED_ITEMS = 5;
+const LEAST_LIST_PROBABILITY = 0.05;
+/** Several facts of its own make a page one thing, unless it is at least this likely to be a list. */
+const PLAIN_LIST = 0.8;
+const NAMING_LEVELS = 4;
 
-function listingOf(search: Search, spans: readonly Span[], visible: readonly Candidate[]): Listing {
-  const { name, targets } = search.request;
-  const key = name ?? targets.find(({ field }) => field.required);
-  const named = shareOut(spans, visible).map((item, index) => {
-    const facts = item.filter(({ target }) => target !== name);
-    const isNamed = item.some((candidate) => candidate.target === name && isDeclared(candidate));
-    return name && !isNamed
-      ? [
-          ...facts,
-          ...nameOfItem(search, name, spans[index]!, facts),
-          ...item.filter(({ family, target }) => target === name && family === 'markup'),
-        ]
-      : item;
-  });
-  const fieldCount = (item: Item): number =>
-    new Set(item.filter(({ weight }) => weight >= LEAST_WEIGHT).map(({ target }) => target)).size;
-  const items = named.filter(
-    (item) => fieldCount(item) >= Math.min(2, targets.length) && (!key || item.some(({ target }) => target === key)),
+/** A list's page has a title, a description, a picture and a currency of its own too. */
+const isFact = ({ kind }: Target): boolean => !['name', 'prose', 'article', 'image', 'link', 'currency'].includes(kind);
+const isDeclared = ({ source, features }: Candidate): boolean =>
+  source === 'entity' || (source === 'label' && Boolean(features?.namedWholly && features.labelIsDeclared));
+const holds = ({ from, to }: Span, run: number | undefined): boolean => run !== undefined && from <= run && run < to;
+
+/** What microdata hides inside an item belongs to the place where the item starts. */
+function placeOf({ index }: PageContext, { span, entity }: Candidate): number | undefined {
+  return (
+    span?.from ??
+    (entity && entity.syntax !== 'json-ld' && entity.node > 0 ? index.spanOf(entity.node).from : undefined)
   );
-  const kept = new Set(items);
-  const keyOf = (item: Item): string =>
-    key
-      ? choose(item.filter(({ target }) => target === key)).get(key)!.candidates[0]!.key
-      : item.map((each) => each.key).join();
-  const keys = new Set(items.map(keyOf));
-  const areDeclared = items.every((item) =>
-    item.some((candidate) => isDeclared(candidate) && (!key || candidate.target === key)),
-  );
-  const isList =
-    keys.size >= Math.max(areDeclared ? 2 : LEAST_UNLABELLED_ITEMS, items.length / 2) &&
-    (areDeclared ||
-      fillsPage(
-        search,
-        spans.filter((_, index) => kept.has(named[index]!)),
-      ));
-  return { items, spans, worth: isList ? items.reduce((sum, item) => sum + fieldCount(item) ** 2, 0) : 0 };
 }
 
-function visibleListing({ search, candidates }: Gathering): Listing | undefined {
-  const { outline, regions, request } = search;
-  // What microdata hides inside an item belongs to the place where the item starts.
-  const visible = candidates
-    .map((each) =>
-      !each.span && each.entity && each.entity.syntax !== 'json-ld' && each.entity.node > 0
-        ? { ...each, span: outline.spanOf(each.entity.node) }
-        : each,
-    )
-    .filter(({ span }) => span && span.to > span.from && regions[span.from] === Region.Content)
+/** Shares candidates out among spans, which are in order and apart. */
+export function shareOut(context: PageContext, spans: readonly Span[], candidates: readonly Candidate[]): Item[] {
+  const shares = spans.map((): Candidate[] => []);
+  for (const candidate of candidates) {
+    const place = placeOf(context, candidate);
+    if (place === undefined) continue;
+    let [low, high] = [0, spans.length - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (spans[middle]!.to > place) high = middle;
+      else low = middle + 1;
+    }
+    const end = candidate.parts?.at(-1)!.span?.to ?? place;
+    if (holds(spans[low]!, place) && end <= spans[low]!.to) shares[low]!.push(candidate);
+  }
+  return shares.map((own, at) => ({
+    candidates: own,
+    span: spans[at],
+    entities: [...new Set(own.flatMap(({ entity }) => entity ?? []))],
+  }));
+}
+
+/** An item's candidates, with those for its name in place of the page's. */
+export function withItemNames(
+  context: PageContext,
+  name: Target | undefined,
+  { candidates, span }: Item,
+): readonly Candidate[] {
+  if (!name || !span) return candidates;
+  const own = candidates.filter(
+    ({ target, source }) => target.name !== name.name || source === 'label' || source === 'entity',
+  );
+  return [
+    ...own.map((each) => (each.target.name === name.name && !each.target.listOf ? { ...each, target: name } : each)),
+    ...fitted(context, proposeItemNames(context, name, span)),
+  ];
+}
+
+/** The fields that belong directly to a record, or to a member of a repeated group. */
+const targetsIn = ({ request }: PageContext, group?: SchemaField): Target[] =>
+  request.targets.filter((target) => repeatedGroupOf(target) === group);
+
+function choicesOf(
+  context: PageContext,
+  survey: Survey,
+  item: Item,
+  group?: SchemaField,
+  subject?: Choice,
+): Map<Target, Choice> {
+  const own = targetsIn(context, group);
+  const named = group ? own.find(namesMembers) : own.find(({ kind }) => kind === 'name');
+  // A member's name stands out in the member as an item's does.
+  const name: Target | undefined = named && group && item.span ? { ...named, kind: 'name' } : named;
+  const targets = own.map((target) => (target === named ? name! : target));
+  const choices = chooseAll(context, survey, targets, withItemNames(context, name, item), item.span, subject);
+  return new Map([...choices].map(([target, choice]) => [target === name ? named! : target, choice]));
+}
+
+/** Stretches that each start with the label of one field, as in "Title: A, Year: 1, Title: B, Year: 2". */
+function labelledStretches({ index }: PageContext, candidates: readonly Candidate[]): Span[] {
+  const labelled = candidates
+    .filter((each) => each.source === 'label' && each.span && isDeclared(each))
     .sort((a, b) => a.span!.from - b.span!.from);
-  const facts = visible.filter(
-    (each) =>
-      each.weight >= LEAST_WEIGHT && !each.target.field.many && (each.target !== request.name || isDeclared(each)),
-  );
-  const hasDeclared = facts.some(isDeclared);
-  const groups = repeatedElements(search, facts).map((group) => group.map((node) => outline.spanOf(node)));
-  // An item's wrappers, and the one element in it that holds all its facts, often cover the same text.
-  const distinct = new Map(
-    [...groups, labelledRuns(search, facts)].map((spans) => [
-      spans.map(({ from, to }) => `${from}-${to}`).join(),
-      spans,
-    ]),
-  );
-  return [...distinct.values()]
-    .filter((spans) => spans.length > 1 && (hasDeclared || spans.some(({ from, to }) => to - from > 1)))
-    .map((spans) => listingOf(search, spans, visible))
-    .filter(({ worth }) => worth > 0)
-    .sort((a, b) => b.worth - a.worth)[0];
+  const starts = [
+    ...new Set(labelled.filter(({ target }) => target === labelled[0]!.target).map(({ span }) => span!.from)),
+  ];
+  return starts.map((from, at) => ({ from, to: starts[at + 1] ?? index.runs.length }));
 }
 
-/** Whether the page states facts of its own, apart from a list, as one with a list of other offers does. */
-function hasOwnFacts({ search, candidates }: Gathering, { items, spans }: Listing): boolean {
-  const { name } = search.request;
-  const listed = new Set(items.flat().map(({ key }) => key));
-  const extent = { from: spans[0]!.from, to: spans.at(-1)!.to };
-  const subject = search.subject ?? NONE;
-  const holdsSubject = spans.some(({ from, to }) => from <= subject && subject < to);
-  const isSubjectMarked = search.headlines.some(
-    ({ kind, span, strength }) => kind === 'title-echo' && span.from === subject && strength > 0.3,
+/** The probability that a page is there to list things. */
+function listShare({ page }: PageContext): number {
+  const { collection, listing } = kindOf(page).probabilities;
+  return collection + listing;
+}
+
+/** The lists on the page whose items fill most of the fields, the best first. */
+function listingsOf(context: PageContext, survey: Survey, within: Item, group?: SchemaField): Listing[] {
+  const own = targetsIn(context, group);
+  const targets = new Set(context.request.targets.filter((target) => !group || target.groups.includes(group)));
+  const candidates = within.candidates.filter(
+    (each) => targets.has(each.target) && (each.target.kind !== 'name' || isDeclared(each)),
   );
-  if (holdsSubject && isSubjectMarked) return true;
-  const outside = candidates.filter(
-    (each) => each.target !== name && !isInside(each, extent) && (each.span || !listed.has(each.key)),
+  const placed = candidates.filter((each) => placeOf(context, each) !== undefined && own.includes(each.target));
+  const isListPage = !group && listShare(context) >= LIKELY;
+  if (!isListPage && new Set(placed.map(({ key }) => key)).size < 2) return [];
+  const key = own.find(({ kind }) => kind === 'name') ?? own.find(({ field }) => field.required);
+  const lists = [
+    ...possibleListsOf(context.page).map(({ records, probability }) => ({
+      spans: records.map(({ span }) => span),
+      probability,
+    })),
+    { spans: labelledStretches(context, placed), probability: 0 },
+  ];
+  const rough = lists.flatMap(({ spans: all, probability }) => {
+    const spans = all.filter(({ from, to }) => !within.span || (within.span.from <= from && to <= within.span.to));
+    const shares = spans.length > 1 ? shareOut(context, spans, candidates) : [];
+    const isMain = isListPage && probability >= LIKELY;
+    const items = shares.filter(
+      (item) =>
+        isMain ||
+        item.candidates.some(
+          ({ target }) => group !== undefined || (own.includes(target) && (isFact(target) || target === key)),
+        ),
+    );
+    const declares = (item: Item): boolean =>
+      item.candidates.some((each) => isDeclared(each) && (group !== undefined || !key || each.target === key));
+    const declared = items.length > 1 && items.every(declares);
+    if (items.length < (declared || group ? 2 : LEAST_UNDECLARED_ITEMS) || items.length * 2 < shares.length) return [];
+    if (!declared && !group && probability < LEAST_LIST_PROBABILITY) return [];
+    const fill = mean(items.map((item) => new Set([key, ...item.candidates.map(({ target }) => target)]).size));
+    return { items, probability, isDeclared: declared, isMain, fill };
+  });
+  const worthOf = ({ items, fill, probability, isDeclared: declared }: Listing): number =>
+    items.length * fill ** 2 * (probability + (declared || group ? 1 : 0));
+  return rough
+    .sort((a, b) => worthOf(b) - worthOf(a))
+    .slice(0, MOST_LISTINGS)
+    .flatMap((listing) => {
+      const step = Math.ceil(listing.items.length / SAMPLED_ITEMS);
+      const samples = listing.items
+        .filter((_, at) => at % step === 0)
+        .map((item) =>
+          [...choicesOf(context, survey, item, group).values()].filter(({ confidence }) => confidence >= LIKELY),
+        );
+      const fill = median(samples.map(({ length }) => length));
+      const differ =
+        new Set(
+          samples.map((choices) =>
+            choices
+              .filter(({ candidates: [first] }) => group !== undefined || !key || first!.target === key)
+              .map(({ candidates: [first] }) => first!.key)
+              .join(),
+          ),
+        ).size > 1;
+      return listing.isMain || (fill >= Math.min(2, own.length) && differ)
+        ? { ...listing, fill: Math.max(1, fill) }
+        : [];
+    })
+    .sort((a, b) => worthOf(b) - worthOf(a));
+}
+
+/** Whether the markup or a heading calls a list by the name of a group. */
+function isCalled({ index, tree }: PageContext, { items }: Listing, group: SchemaField): boolean {
+  const word = singularOf(wordsOfName(group.name));
+  const says = (words: string): boolean => holdsWords(words, word) || holdsWords(words, wordsOfName(group.name));
+  const { from } = items[0]!.span!;
+  for (
+    let node = index.nodeOf(items[0]!.span!), level = 0;
+    node > 0 && level < NAMING_LEVELS;
+    node = tree.parent[node]!, level++
+  )
+    if (markupNamesOf(tree).of(node).some(says)) return true;
+  return says(index.runs.slice(0, from).findLast(({ heading }) => heading > 0)?.words ?? '');
+}
+
+/** The members of a repeated group: from embedded data, from a list on the page, or from the names under a label. */
+function groupMembers(
+  context: PageContext,
+  survey: Survey,
+  within: Item,
+  group: SchemaField,
+  choices: ReadonlyMap<Target, Choice>,
+): Finding[] {
+  const targets = targetsIn(context, group);
+  const entities = within.entities.map((entity) => membersOf(entity, group)).find(({ length }) => length > 0) ?? [];
+  const stated = entities
+    .map((entity) => ({ entities: [entity], candidates: fitted(context, proposeOfMember(context, entity, targets)) }))
+    .filter(({ candidates }) => candidates.length > 0);
+  const listings = listingsOf(context, survey, within, group);
+  const listed =
+    (
+      listings.find((listing) => isCalled(context, listing, group)) ??
+      listings.find(({ isDeclared: declared }) => declared)
+    )?.items ?? [];
+  const items = stated.length >= listed.length ? stated : listed;
+  if (items.length > 0) return items.map((item) => findingOf(context, survey, item, group));
+  const [standIn, names] = [...choices].find(([{ listOf }]) => listOf && targets.includes(listOf)) ?? [];
+  const parts = names && names.confidence >= LIKELY ? names.candidates[0]!.parts! : [];
+  if (parts.length < 2) return [findingOf(context, survey, { ...within, span: undefined }, group)];
+  return parts.map((part) => ({
+    choices: new Map([[standIn!.listOf!, derived(names!, { ...part, parts: undefined, target: standIn!.listOf! })]]),
+    members: new Map(),
+  }));
+}
+
+/** The values of a thing, and the members of its repeated groups. */
+export function findingOf(
+  context: PageContext,
+  survey: Survey,
+  item: Item,
+  group?: SchemaField,
+  subject?: Choice,
+): Finding {
+  const choices = choicesOf(context, survey, item, group, subject);
+  const inner = context.request.targets.flatMap(({ groups }) => {
+    const repeated = groups.filter(({ many }) => many);
+    return !group || repeated.includes(group) ? (repeated[group ? repeated.indexOf(group) + 1 : 0] ?? []) : [];
+  });
+  const members = new Map(
+    [...new Set(inner)].map((each) => [each, groupMembers(context, survey, item, each, choices)]),
   );
-  const own = [...choose(positioned(search, placed(search, outside)))].filter(
-    ([target, { confidence }]) => confidence >= OWN_FACT_CONFIDENCE && isFact(target),
-  );
-  const typical = items[items.length >> 1]!.filter(({ target, weight }) => isFact(target) && weight >= LEAST_WEIGHT);
-  const usual = new Set(typical.map(({ target }) => target)).size;
-  return own.length > 0 && own.length * 2 >= usual;
+  return { choices: new Map([...choices].filter(([{ listOf }]) => !listOf)), members };
 }
 
 /** The entities of embedded data, each with its candidates, unless one of them is the page's subject. */
-function embeddedItems({ search, candidates, entities }: Gathering): Item[] | 'single' {
-  const { name } = search.request;
-  const byEntity = new Map(entities.map((entity): [typeof entity, Item] => [entity, []]));
-  for (const candidate of candidates) if (candidate.entity) byEntity.get(candidate.entity)?.push(candidate);
-  const items = [...byEntity.values()].filter((item) => item.length > 0);
-  const names = new Set(items.map((item) => item.find(({ target }) => target === name)?.key ?? item[0]!.key));
+function embeddedItems(context: PageContext, { candidates, entities }: Item): Item[] | 'single' {
+  const { subject } = context.request;
+  const items = [
+    ...groupBy(
+      candidates.filter(({ entity }) => entity),
+      ({ entity }) => entity!,
+    ),
+  ]
+    .filter(([entity]) => entities.includes(entity))
+    .map(([entity, own]) => ({ candidates: own, entities: [entity] }));
+  const names = new Set(
+    items.map((item) => (item.candidates.find(({ target }) => target === subject) ?? item.candidates[0]!).key),
+  );
   const [first = ''] = names;
   const isOneThing = names.size > 0 && [...names].every((each) => holdsWords(each, first) || holdsWords(first, each));
-  return isOneThing || entities.some((entity) => isTitled(search, entity)) ? 'single' : items;
+  return isOneThing || entities.some((entity) => isTitled(context, entity)) ? 'single' : items;
 }
 
-/** The candidates of each thing that the page lists, or nothing if it is about one thing. */
-export function itemsOf(gathering: Gathering): Item[] | undefined {
-  const embedded = embeddedItems(gathering);
-  if (embedded === 'single') return undefined;
-  const listing = visibleListing(gathering);
-  if (listing && hasOwnFacts(gathering, listing)) return undefined;
-  if (!listing || listing.items.length < embedded.length) return embedded.length > 1 ? embedded : undefined;
-  const { name } = gathering.search.request;
-  const byName = new Map(embedded.map((item) => [item.find(({ target }) => target === name)?.key, item]));
-  return listing.items.map((item) => [
-    ...item,
-    ...(item.map(({ target, key }) => target === name && byName.get(key)).find(Boolean) || []),
-  ]);
+/** How sure the facts are that the page states of its own subject, apart from a list. */
+function ownFactsOf(
+  context: PageContext,
+  survey: Survey,
+  page: Item,
+  { items }: Listing,
+  name: Choice | undefined,
+): number[] {
+  const extent = { from: items[0]!.span!.from, to: items.at(-1)!.span!.to };
+  const listed = new Set(items.flatMap(({ candidates }) => candidates.map(({ key }) => key)));
+  const outside = page.candidates.filter(
+    (each) =>
+      isFact(each.target) &&
+      !repeatedGroupOf(each.target) &&
+      (each.span ? !holds(extent, each.span.from) : !listed.has(each.key)),
+  );
+  return [...groupBy(outside, ({ target }) => target).values()].map(
+    (own) => choose(context, survey, own, { subject: runOf(name) }).confidence,
+  );
+}
+
+/** The things that a page lists, or nothing if it is about one thing. `name` is the best name for the page itself. */
+export function listedItems(
+  context: PageContext,
+  survey: Survey,
+  page: Item,
+  { choices, members }: Finding,
+  name: Choice | undefined,
+): readonly Item[] | undefined {
+  const embedded = embeddedItems(context, page);
+  const stated = embedded === 'single' ? [] : embedded;
+  const facts = [...choices].filter(([target]) => isFact(target)).map(([, choice]) => choice);
+  const lone = facts.filter(
+    ({ confidence, isCrowded, candidates }) =>
+      confidence >= LIKELY && !isCrowded && candidates.some(({ span }) => span),
+  );
+  // Seeking lists is dear, and a page whose facts each stand alone needs none.
+  const seemsSingle =
+    embedded === 'single' ||
+    (embedded.length < 2 && lone.length > 0 && lone.length >= facts.filter(({ isCrowded }) => isCrowded).length);
+  const hasMembers = [...members.values()].some(({ length }) => length > 1);
+  if (hasMembers && stated.length < 2 && !facts.some(({ isCrowded }) => isCrowded)) return undefined;
+  // Shops describe a whole category as one product too, to have its ratings shown in search results.
+  if (seemsSingle && listShare(context) < (lone.length > 1 ? PLAIN_LIST : LIKELY)) return undefined;
+  const [listing] = listingsOf(context, survey, page);
+  if (!listing || listing.items.length < stated.length) return stated.length > 1 ? stated : undefined;
+  const own = ownFactsOf(context, survey, page, listing, name).filter((confidence) => confidence >= LIKELY);
+  const holdsSubject =
+    listing.items.some(({ span }) => holds(span!, runOf(name))) && name!.candidates.some(({ span }) => !span);
+  if (!listing.isMain && (seemsSingle || holdsSubject || (own.length > 0 && sum(own) * 3 >= listing.fill - 1)))
+    return undefined;
+  const { subject } = context.request;
+  const byName = new Map(stated.map((item) => [item.candidates.find(({ target }) => target === subject)?.key, item]));
+  return listing.items.map((item) => {
+    const names =
+      byName.size > 0 ? withItemNames(context, subject, item).filter(({ target }) => target === subject) : [];
+    const same = names.map(({ key }) => byName.get(key)).find(Boolean);
+    return same
+      ? { ...item, candidates: [...new Set([...item.candidates, ...same.candidates])], entities: same.entities }
+      : item;
+  });
 }

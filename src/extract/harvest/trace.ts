@@ -4,13 +4,12 @@ import type { Page } from '../../page/page.js';
 import type { CleaningStep } from '../../records/clean/clean.js';
 import type { Value } from '../../records/record.js';
 import { rounded } from '../../values/statistics.js';
-import type { Choice } from './choose.js';
-import type { Candidate } from './fit.js';
-import type { HarvestedPage } from './records.js';
+import type { HarvestedPage } from './harvester.js';
+import type { Reading } from './records.js';
 
 export interface ValueTrace {
   readonly field: string;
-  /** Null where the best text was too doubtful, or did not fit the field's type. */
+  /** Null where the best text was too unlikely, or did not fit the field's type. */
   readonly value: Value;
   readonly text: string;
   readonly rule: string;
@@ -32,7 +31,8 @@ export interface PageTrace {
 
 const MOST_RIVALS = 3;
 
-function traceOfChoice({ tree }: Page, choice: Choice, { target, text, rule, synonym, node }: Candidate): ValueTrace {
+function traceOfReading({ tree }: Page, { target, choice, candidate }: Reading): ValueTrace {
+  const { text, rule, synonym, node } = candidate;
   return {
     field: target.name,
     value: null,
@@ -43,25 +43,28 @@ function traceOfChoice({ tree }: Page, choice: Choice, { target, text, rule, syn
     confidence: rounded(choice.confidence),
     confirmedBy: [...new Set(choice.candidates.map((other) => other.rule))].filter((other) => other !== rule),
     steps: [],
-    rivals: choice.rivals
-      .slice(0, MOST_RIVALS)
-      .map(({ candidates: [rival], score }) => ({ text: rival!.text, rule: rival!.rule, score: rounded(score) })),
+    rivals: choice.rivals.slice(0, MOST_RIVALS).map(({ candidates: [rival], confidence }) => ({
+      text: rival!.text,
+      rule: rival!.rule,
+      score: rounded(confidence),
+    })),
   };
 }
 
-export function traceOf({ page, isRelevant, reason, readings, findings }: HarvestedPage): PageTrace {
+export function traceOf({ page, isRelevant, reason, readings, withheld }: HarvestedPage): PageTrace {
   const records = readings.map((own, index) => [
-    ...own.map(({ target, choice, candidate, parts }): ValueTrace => {
+    ...own.map((reading): ValueTrace => {
+      const { target, parts } = reading;
       const values = parts.map(({ cleaned }) => cleaned.value);
       return {
-        ...traceOfChoice(page, choice, candidate),
+        ...traceOfReading(page, reading),
         value: target.field.many ? values : values[0]!,
         steps: parts.flatMap(({ cleaned }) => cleaned.steps),
         rejected: parts.find(({ cleaned }) => cleaned.value === null)?.cleaned.problem?.cause,
       };
     }),
-    ...[...findings[index]!.doubted.values()].map((choice) => ({
-      ...traceOfChoice(page, choice, choice.candidates[0]!),
+    ...withheld[index]!.map((reading) => ({
+      ...traceOfReading(page, reading),
       rejected: 'its confidence is too low',
     })),
   ]);

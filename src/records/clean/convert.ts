@@ -72,6 +72,8 @@ function fitFacets(value: Value, facets: Facets): Value {
     return alike.length === 1 ? alike[0]! : null;
   }
   const { length } = [...text];
+  if (facets.search !== undefined && !new RegExp(facets.search, /\\p\{/.test(facets.search) ? 'u' : '').test(text))
+    return null;
   const fits = length >= minLength && length <= maxLength && patterns.every((pattern) => matches(pattern, text));
   return fits && (typeof value !== 'number' || isWithinBounds(value, facets)) ? value : null;
 }

@@ -6,6 +6,8 @@ export interface Facets {
   readonly enumeration?: readonly string[];
   /** One expression for each step of derivation; all must match. */
   readonly patterns?: readonly string[];
+  /** JSON Schema's pattern: a JavaScript expression that must match somewhere in the value. */
+  readonly search?: string;
   readonly minLength?: number;
   readonly maxLength?: number;
   readonly minInclusive?: number;
@@ -23,6 +25,13 @@ export interface SchemaField extends Column {
   readonly as: 'attribute' | 'element' | 'text';
   readonly facets?: Facets;
   readonly children?: readonly SchemaField[];
+  /** What the request calls the field besides its name, and what it says that the field means. */
+  readonly title?: string;
+  readonly description?: string;
+  /** Whether a JSON Schema allows null. */
+  readonly nullable?: boolean;
+  /** A format of JSON Schema that no type stands for, such as `email`. */
+  readonly format?: string;
   /** Whether the name is in the schema's namespace. */
   readonly qualified?: boolean;
 }

@@ -131,6 +131,69 @@ const DOMAINS = {
       floor_area: '64 m²',
     },
   ],
+  book: [
+    `<h1>Tides</h1><p>by Ann Example<ul><li>Publisher: Quay Press<li>Published: 2019<li>ISBN: 9780000000002<li>Pages: 212</ul>`,
+    {
+      '@type': 'Book',
+      name: 'Tides',
+      author: { name: 'Ann Example' },
+      publisher: 'Quay Press',
+      datePublished: '2019',
+      isbn: '9780000000002',
+      numberOfPages: 212,
+    },
+    {
+      title: 'Tides',
+      author: 'Ann Example',
+      publisher: 'Quay Press',
+      published: '2019',
+      isbn: '9780000000002',
+      pages: 212,
+    },
+  ],
+  film: [
+    `<h1>Tides</h1><p>PG-13<dl><dt>Directed by<dd>Ann Example<dt>Genre<dd>Drama<dt>Running time<dd>95 min</dl>`,
+    {
+      '@type': 'Movie',
+      name: 'Tides',
+      director: { name: 'Ann Example' },
+      genre: 'Drama',
+      duration: 'PT95M',
+      contentRating: 'PG-13',
+    },
+    { title: 'Tides', director: 'Ann Example', genre: 'Drama', duration: 'PT1H35M', age_rating: 'PG-13' },
+  ],
+  vehicle: [
+    `<h1>Quay Estate</h1><p>£9,500<table><tr><th>Make<td>Quay<tr><th>Engine<td>1.6 L<tr><th>Height<td>1.48 m<tr><th>Kerb weight<td>1290 kg</table>`,
+    {
+      '@type': 'Car',
+      name: 'Quay Estate',
+      offers: { price: 9500 },
+      manufacturer: 'Quay',
+      vehicleEngine: { name: '1.6 L' },
+      height: { value: 1.48, unitText: 'm' },
+      weight: { value: 1290, unitText: 'kg' },
+    },
+    { name: 'Quay Estate', price: 9500, manufacturer: 'Quay', engine: '1.6 L', height: '1.48 m', weight: '1290 kg' },
+  ],
+  business: [
+    `<h1>Corner Bakery</h1><p>12 Mill Road, Leeds<p>+44 20 7946 0123<p>shop@bakery.example<p>Opening hours: Mo-Sa 7-14`,
+    {
+      '@type': 'Bakery',
+      name: 'Corner Bakery',
+      address: { streetAddress: '12 Mill Road', addressLocality: 'Leeds' },
+      telephone: '+44 20 7946 0123',
+      email: 'shop@bakery.example',
+      openingHours: 'Mo-Sa 7-14',
+    },
+    {
+      name: 'Corner Bakery',
+      address: '12 Mill Road, Leeds',
+      phone: '+44 20 7946 0123',
+      email: 'shop@bakery.example',
+      hours: 'Mo-Sa 7-14',
+    },
+  ],
 };
 
 test.each(Object.keys(DOMAINS))('the domain %s reads a plain page', async (domain) => {

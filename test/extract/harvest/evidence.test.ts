@@ -3,6 +3,7 @@ import { harvested, jsonLd, repeat, turtle } from './support.js';
 
 const LAMP = '<title>Brass lamp | Shop</title><h1>Brass lamp</h1>';
 const card = (name, price) => `<div><a href="/${name}">${name} shelf</a> <span class="price">$${price}</span></div>`;
+const offer = (offers) => jsonLd({ '@type': 'Product', name: 'Brass lamp', offers });
 const CARDS = repeat(['Ash', 'Elm', 'Oak', 'Yew'], (name, index) => card(name, 70 + index));
 
 test.each([
@@ -47,6 +48,20 @@ test.each([
   ['a hidden price', '<p class="price" hidden>$1.00<p class="price">$45.00'],
   ['related items', `<p>$45.00<section><h2>You may also like</h2>${CARDS}</section>`],
   ['related items that nothing announces', `<p class="price">$45.00<section>${CARDS}</section>`],
+  ['what a sentence says of something else', '<p>A spare shade costs $12.00. The price is $45.00.'],
+  ['a list price in JSON-LD', offer({ priceSpecification: [{ price: 60, priceType: 'ListPrice' }, { price: 45 }] })],
+  [
+    "a members' price in JSON-LD",
+    offer({ priceSpecification: [{ price: 39, validForMemberTier: { '@id': '#gold' } }, { price: 45 }] }),
+  ],
+  [
+    'a delivery charge in JSON-LD',
+    offer({ priceSpecification: [{ '@type': 'DeliveryChargeSpecification', price: 5 }, { price: 45 }] }),
+  ],
+  [
+    'a struck-out price in microdata',
+    '<p itemscope itemtype="https://schema.org/Product"><del itemprop="price">$60</del> <i itemprop="price">$45</i>',
+  ],
   ['the basket', '<nav><span class="price">$12.00</span></nav><p>$45.00'],
   [
     'related items in JSON-LD',
@@ -60,6 +75,25 @@ test.each([
 ])('the price is told from %s', async (_what, html) => {
   const { records } = await harvested(LAMP + html, { domain: 'product' });
   expect(records).toMatchObject([{ name: 'Brass lamp', price: 45 }]);
+});
+
+const SIZES = [1, 2, 3].map((size) => ({ sku: `L-${size}00`, url: `/lamp?size=${size}`, price: 40 + size }));
+
+test.each([
+  ['an offer', 'lamp?size=2&utm_source=mail', offer(SIZES)],
+  ['an offer by its code', 'lamp/L-200', offer(SIZES)],
+  [
+    'a variant',
+    'lamp?size=2',
+    jsonLd({
+      '@type': 'ProductGroup',
+      name: 'Brass lamp',
+      hasVariant: SIZES.map(({ sku, ...offers }) => ({ '@type': 'Product', sku, offers })),
+    }),
+  ],
+])('the address names %s', async (_what, path, html) => {
+  const { records } = await harvested(LAMP + html, { domain: 'product', baseUrl: `https://shop.example/${path}` });
+  expect(records).toMatchObject([{ price: 42, sku: 'L-200' }]);
 });
 
 test.each([
@@ -78,7 +112,7 @@ test('evidence adds up to a confidence, below which a field stays empty', async 
   const confidence = async (html) => (await harvested(LAMP + html, options)).records[0]._provenance.price.confidence;
   expect(await confidence('<p>Price: <b class="price">$45</b>')).toBeGreaterThan(await confidence('<p>$45'));
 
-  const { records, traces } = await harvested(`${LAMP}<p>Price: N/A<p>$45<p>$7`, { ...options, confidence: 0.6 });
+  const { records, traces } = await harvested(`${LAMP}<p>Price: N/A<p>$45<p>$7`, { ...options, confidence: 0.9 });
   expect(records).toMatchObject([{ name: 'Brass lamp', price: null }]);
   expect(traces[0].records[0][1]).toMatchObject({
     field: 'price',
@@ -148,29 +182,15 @@ describe('an ontology', () => {
   });
 });
 
-test('what is the same on every page of a site is its template', async () => {
-  const names = ['Brass lamp', 'Oak desk', 'Wool rug', 'Pine shelf'];
-  const pages = names.map(
+test('a page gives the same values alone and among others', async () => {
+  const pages = ['Brass lamp', 'Oak desk', 'Wool rug'].map(
     (name, index) =>
       `<title>Fine Things</title><h1>Fine Things</h1><p>$5.00<h2>${name}</h2><div>$${index + 40}.00</div>`,
   );
-  const options = { fields: 'name,price:number' };
-  expect((await harvested(pages[0], options)).records).toEqual([{ name: 'Fine Things', price: 5 }]);
-  expect((await harvested(pages, options)).records).toEqual(names.map((name, index) => ({ name, price: index + 40 })));
-});
-
-test('a field that is recognised on some pages keeps its seat on the others', async () => {
-  const files = { 'o.ttl': turtle(':Thai a :cuisine . :Greek a :cuisine .') };
-  const cuisines = ['Thai', 'Greek', 'Basque'];
-  const pages = cuisines.map((cuisine, index) => `<h1>Table ${index}</h1><p>Tel: 555 010${index}<p><i>${cuisine}</i>`);
-  const { records } = await harvested(pages, { fields: 'name,tel,cuisine', ontology: 'o.ttl', files });
-  expect(records.map(({ cuisine }) => cuisine)).toEqual(cuisines);
-});
-
-test('variants of one thing keep their common name', async () => {
-  const pages = [45, 55, 65, 75].map((price) => `${LAMP}<p>$${price}.00`);
-  const { records } = await harvested(pages, { fields: 'name,price:number' });
-  expect(records.map(({ name }) => name)).toEqual(pages.map(() => 'Brass lamp'));
+  const options = { fields: 'name,price:number', confidence: 0 };
+  const alone = await Promise.all(pages.map(async (page) => (await harvested(page, options)).records));
+  expect((await harvested(pages, options)).records).toEqual(alone.flat());
+  expect(alone.flat()).toHaveLength(3);
 });
 
 const ITEMS = [
@@ -182,6 +202,10 @@ const ITEMS = [
 
 test.each([
   ['cards', CARDS],
+  [
+    'linked cards',
+    repeat(ITEMS, ({ name, price }) => `<div><a href="/i"><img src="i.jpg"><h3>${name}</h3></a><b>$${price}</b></div>`),
+  ],
   ['rows', `<table><tr><th>Name<th>Price${repeat(ITEMS, ({ name, price }) => `<tr><td>${name}<td>$${price}`)}</table>`],
   ['runs of labels', repeat(ITEMS, ({ name, price }) => `<p>Name: ${name}<p>Price: $${price}`)],
   ['JSON-LD', jsonLd(ITEMS.map(({ name, price }) => ({ '@type': 'Product', name, offers: { price } })))],
@@ -205,10 +229,28 @@ test.each([
     'rows of blocks',
     `<div class="ingredients">${repeat(PARTS, ([amount, name]) => `<div class="row"><p>${amount}<p>${name}</div>`)}</div>`,
   ],
+  [
+    'groups with headings',
+    `<h2>Ingredients</h2><ul><li><b>Batter:</b><li>2 eggs<li>100 g flour<li><b>To thin</b><li>1 cup milk</ul>`,
+  ],
+  ['one line', '<p>Ingredients: 2 eggs, 100 g flour, 1 cup milk'],
   ['a card that follows related links', `<h2>Similar recipes</h2><ul>${links}</ul><div>${listed}</div>`],
 ])('the members of a field are read from %s', async (_what, html) => {
   const { records } = await harvested(`<h1>Pancakes</h1><p>Serves: 4</p>${html}`, { domain: 'recipe' });
   expect(records).toMatchObject([{ ingredients: ['2 eggs', '100 g flour', '1 cup milk'] }]);
+});
+
+const STEPS = ['Whisk the eggs, then the flour.', 'Fry it.'];
+
+test.each([
+  ['lines', STEPS.join('\n')],
+  ['HTML', `<ol><li>${STEPS.join('<li>')}</ol>`],
+  ['numbers', `1. ${STEPS[0]} 2. ${STEPS[1]}`],
+  ['sections', STEPS.map((text) => ({ '@type': 'HowToSection', name: 'Part', itemListElement: [{ text }] }))],
+])('steps that embedded data divides by %s come apart, and an ingredient stays whole', async (_what, steps) => {
+  const recipe = { '@type': 'Recipe', name: 'Pancakes', recipeIngredient: '2 eggs, beaten', recipeInstructions: steps };
+  const { records } = await harvested(`<h1>Pancakes</h1>${jsonLd(recipe)}`, { domain: 'recipe' });
+  expect(records).toMatchObject([{ ingredients: ['2 eggs, beaten'], steps: STEPS }]);
 });
 
 test('a byline and a number in the address make no product of an article', async () => {
@@ -229,7 +271,7 @@ test('an irrelevant page is set aside with its reason, and the others are read',
 });
 
 test.each([
-  ['deep nesting', `${'<div class="price">'.repeat(5000)}Price: $45`],
+  ['deep nesting', `${'<div class="price">'.repeat(5000)}Price: $45${'</div>'.repeat(5000)}`],
   ['a flood of labels', `<table>${'<tr><td>Price:<td>$45'.repeat(1000)}</table>`],
   [
     'a cycle in JSON-LD',

@@ -1,103 +1,111 @@
-import { NONE } from '../../../page/tree.js';
-import { labelsOf, valueAfter, type Label, type LabelledValue } from '../../../analysis/labels.js';
+// Values that a label introduces.
+import { labelMarkupOf, labelsOf, trimMarks, valueAfter, type Label } from '../../../analysis/labels.js';
+import type { Features } from '../../../analysis/model.js';
 import type { Span } from '../../../analysis/text-index.js';
-import { sectionOf } from '../evidence/regions.js';
+import { NONE } from '../../../page/tree.js';
+import { instancesIn } from '../../../records/ontology/instances.js';
+import { shareOf } from '../../../values/statistics.js';
+import { namingFeatures, propose, type Mention, type PageContext, type Proposal } from '../candidate.js';
 import type { Naming } from '../request/request.js';
-import { findOf, sightingAt, type Find, type Search } from './find.js';
-import { readLines } from './lines.js';
-import { bulletedLinesFrom, listItemsIn, membersIn } from './members.js';
+import type { Target } from '../request/targets.js';
 
 /** A label that names a field. */
 export interface FieldLabel extends Naming {
   readonly label: Label;
 }
 
-const WEIGHT_BY_FORM = { colon: 0.8, alone: 0.75, lead: 0.6, trail: 0.55 };
-const MERELY_BELOW = { colon: 0.9, alone: 0.6, lead: 0.5, trail: 0 };
-/** Menus and tabs use the same words as labels do. */
-const IN_LINK = { colon: 0.9, alone: 0.4, lead: 0.5, trail: 0.5 };
 const MOST_WORDS = { colon: 6, alone: 4, lead: 4, trail: 2 };
-const MOST_CONTROLS = 8;
-const LABELLED_LINK = 0.5;
-const COMPOUND = 0.4;
+export const MOST_LINES = { names: 12, lines: 4, prose: 60 };
+const LONGEST_NAME = 50;
 const LONGEST_LEAD_LINE = 120;
 
-export function fieldLabelsOf({ outline, request }: Search): FieldLabel[] {
-  return labelsOf(outline, request.isLabel).flatMap((label) =>
+export function fieldLabelsOf({ index, request }: PageContext): FieldLabel[] {
+  return labelsOf(index, request.isLabel).flatMap((label) =>
     request
       .labelledBy(label.words)
       .filter(
-        ({ isWhole }) =>
-          isWhole ||
-          (label.words.split(' ').length <= MOST_WORDS[label.form] &&
-            !request.instances.in(label.words).some(({ place }) => place === 'whole')),
+        ({ place, target }) =>
+          place === 'whole' ||
+          (label.words.split(' ').length <= MOST_WORDS[target.field.many ? 'colon' : label.form] &&
+            !request.instances.in(label.words).some((match) => match.place === 'whole')),
       )
-      .map((naming) => ({
-        ...naming,
-        label,
-        strength: naming.strength * (outline.runs[label.run]!.link === NONE ? 1 : IN_LINK[label.form]),
-      })),
+      .map((naming) => ({ ...naming, label })),
   );
 }
 
-/** In "Company Overview" the first word is no label, as it is in "by Ann Lee" or "Weight 3 kg". */
-function isCompound({ phrase, target, label }: FieldLabel): boolean {
-  const isWorded =
-    target.kind === 'names' || (['name', 'text', 'prose'].includes(target.kind) && target.patterns.length === 0);
-  return isWorded && phrase.length > 3 && !phrase.includes(' ') && !/^\W*\d|^ ?[-–—=]/.test(label.rest);
+/** An address, a description or some names may go on for several lines. Other values end with the first. */
+export function readLines(context: PageContext, { kind, term }: Target, lines: readonly Span[]): Mention | undefined {
+  const isListLike = kind === 'names' || (kind === 'text' && Boolean(term?.instances.length));
+  const most = isListLike ? MOST_LINES.names : kind === 'lines' || kind === 'prose' ? MOST_LINES[kind] : 1;
+  const parts = lines
+    .slice(0, most)
+    .map((line) => context.mentionAt(line, trimMarks(context.index.textOf(line))))
+    .filter(({ text }) => text !== '');
+  if (parts.length <= 1) return parts[0];
+  if (isListLike && (lines.length > most || parts.some(({ text }) => text.length > LONGEST_NAME))) return parts[0];
+  if (kind === 'text' && shareOf(parts, ({ text }) => instancesIn(text, term!).length) < 0.5) return parts[0];
+  const span = { from: parts[0]!.span!.from, to: parts.at(-1)!.span!.to };
+  return context.mentionAt(span, parts.map(({ text }) => text).join(kind === 'prose' ? ' ' : ', '));
 }
 
-/** A list under a heading, where a note on servings or a button may come first. */
-function listUnder(search: Search, { label, target, phrase, strength }: FieldLabel): Find | undefined {
-  const { heading } = search.outline.runs[label.run]!;
-  if (heading === NONE || !target.field.many || label.form === 'lead') return undefined;
-  const { outline } = search;
-  const from = outline.spanOf(heading).to;
-  let section = sectionOf(outline, heading);
-  // A heading often shares a bar with a few controls, and the list follows that.
-  const bar = outline.nodeOf(section);
-  if (section.to - from <= MOST_CONTROLS && listItemsIn(outline, section).length === 0)
-    section = sectionOf(outline, bar, heading);
-  const list = readLines(search, target, listItemsIn(outline, { from, to: section.to }));
-  return (
-    list &&
-    findOf(list, { target, rule: 'section', family: 'label', synonym: phrase, weight: WEIGHT_BY_FORM.alone * strength })
-  );
+export function labelFeatures({ index, tree }: PageContext, fieldLabel: FieldLabel, value?: Span): Features {
+  const { label, phrase } = fieldLabel;
+  const own = index.runs[label.run]!;
+  const first = value && value.from > label.run ? index.runs[value.from] : undefined;
+  const markup = first && labelMarkupOf(tree, own.node, first.node).kind;
+  const [holder, next] = [tree.parent[own.node]!, first ? tree.parent[first.node]! : NONE];
+  return {
+    ...namingFeatures(fieldLabel),
+    labelHasColon: label.form === 'colon',
+    labelLeads: label.form === 'lead',
+    labelTrails: label.form === 'trail',
+    labelIsDeclared: label.form === 'colon' || markup === 'declared',
+    labelIsStressed: own.isBold || markup === 'stressed',
+    labelIsHeading: own.heading !== NONE,
+    // Menus and tabs use the same words as labels do, and set them like their neighbours.
+    labelIsLink: own.link !== NONE && label.form !== 'colon' && index.runs[index.lines[own.line]!.from]!.link !== NONE,
+    labelIsLikeValue:
+      first !== undefined &&
+      holder !== next &&
+      tree.tag[holder] === tree.tag[next] &&
+      tree.attribute(holder, 'class') === tree.attribute(next, 'class'),
+    labelStartsLine: index.lines[own.line]!.from === label.run,
+    // In "Company Overview" the first word is no label, as it is in "by Ann Lee" or "Weight 3 kg".
+    labelIsCompound:
+      label.form === 'lead' && phrase.length > 3 && !phrase.includes(' ') && !/^\W*\d|^ ?[-–—=]/.test(label.rest),
+  };
 }
 
 /** A link to another site whose own words are the label, as in "Visit website". */
-function labelledLink({ outline, page }: Search, { label, target, phrase }: FieldLabel): Find | undefined {
-  const { link } = outline.runs[label.run]!;
+function linkedSite({ index, page }: PageContext, { label, target }: FieldLabel): Mention | undefined {
+  const { link } = index.runs[label.run]!;
   if (target.kind !== 'link' || link === NONE || label.form !== 'alone') return undefined;
   const text = page.tree.attribute(link, 'href')!.trim();
   const site = /^https?:\/\/[^/]+/.exec(text)?.[0];
-  if (!site || page.url?.startsWith(site)) return undefined;
-  const sighting = { text, node: link, span: outline.spanOf(link), isMachine: true };
-  return findOf(sighting, { target, rule: 'label', family: 'label', synonym: phrase, weight: LABELLED_LINK });
-}
-
-function membersBelow({ outline }: Search, { span, lines }: LabelledValue): Span[] {
-  if (!lines) return [];
-  const members = membersIn(outline, { from: span.from, to: lines.at(-1)!.to });
-  return members.length > 1 ? members : bulletedLinesFrom(outline, outline.runs[span.from]!.line);
+  return !site || page.url?.startsWith(site)
+    ? undefined
+    : { text, node: link, span: index.spanOf(link), isMachine: true };
 }
 
 /** The value that a label introduces, wherever the page puts it. */
-export function labelledFind(search: Search, fieldLabel: FieldLabel): Find | undefined {
-  const { label, target, phrase, strength } = fieldLabel;
-  const list = listUnder(search, fieldLabel) ?? labelledLink(search, fieldLabel);
-  const value = list ? undefined : valueAfter(search.outline, label);
-  if (!value || (label.form === 'lead' && value.text.length > LONGEST_LEAD_LINE)) return list;
-  if (label.form === 'alone' && !fieldLabel.isWhole && !value.isPaired) return undefined;
-  const items = target.field.many ? membersBelow(search, value) : [];
-  const lines = items.length > 1 ? items : value.lines;
-  const sighting = lines ? readLines(search, target, lines) : sightingAt(search, value.span, value.text);
-  const isUnderHeading =
-    search.outline.runs[label.run]!.heading !== NONE && (target.kind === 'prose' || target.field.many);
-  const weight =
-    WEIGHT_BY_FORM[label.form] *
-    strength *
-    (label.form === 'lead' && isCompound(fieldLabel) ? COMPOUND : 1) *
-    (value.isPaired || isUnderHeading ? 1 : MERELY_BELOW[label.form]);
-  return sighting && findOf(sighting, { target, rule: 'label', family: 'label', synonym: phrase, weight });
+export function proposeLabelled(context: PageContext, fieldLabel: FieldLabel): Proposal | undefined {
+  const { label, target, phrase, place } = fieldLabel;
+  const proposal = (mention: Mention, features: Features): Proposal =>
+    propose(mention, {
+      target,
+      rule: 'label',
+      source: 'label',
+      synonym: phrase,
+      features: { ...labelFeatures(context, fieldLabel, mention.span), ...features },
+    });
+  const site = linkedSite(context, fieldLabel);
+  if (site) return proposal(site, { isPaired: true, labelIsLink: false, isLinkedSite: true });
+  const value = valueAfter(context.index, label);
+  if (!value || (label.form === 'lead' && value.text.length > LONGEST_LEAD_LINE)) return undefined;
+  const isInMenu = [label.run, value.span.from].every((run) => context.index.runs[run]!.link !== NONE);
+  if (label.form === 'alone' && !value.isPaired && (place !== 'whole' || isInMenu)) return undefined;
+  // Members on lines of their own are for the finder of lists.
+  if (target.field.many && (value.lines?.length ?? 0) > 1) return undefined;
+  const mention = value.lines ? readLines(context, target, value.lines) : context.mentionAt(value.span, value.text);
+  return mention && proposal(mention, { isPaired: value.isPaired });
 }

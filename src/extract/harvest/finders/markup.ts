@@ -1,74 +1,64 @@
-// Finds by what the markup calls an element, as in <span class="sale-price">.
-import { NONE, type NodeId } from '../../../page/tree.js';
-import { addToGroup } from '../../../values/groups.js';
+// Values in an element that the markup names after a field, as in <span class="sale-price">.
 import { byMarkupNames } from '../../../analysis/markup-names.js';
-import { Region } from '../evidence/regions.js';
-import type { Naming } from '../request/request.js';
-import { findOf, joined, type Find, type Search } from './find.js';
-import { linesIn, readLines } from './lines.js';
-import { membersIn } from './members.js';
+import type { Span } from '../../../analysis/text-index.js';
+import { NONE, type NodeId } from '../../../page/tree.js';
+import { namingFeatures, propose, type PageContext, type Proposal } from '../candidate.js';
+import { surestFirst, type Naming } from '../request/request.js';
+import { MOST_LINES, readLines } from './labelled.js';
 
+/** For an element, the surest way in which its names speak of each field. */
 export type MarkupNamings = (node: NodeId) => readonly Naming[];
 
-const WEIGHT = { shaped: 0.55, plain: 0.5, data: 0.85 };
 /** An element with more lines is a section that is named after one thing in it. */
-const MOST_LINES = 4;
+const MOST_LINES_OF_VALUE = 4;
 const NOT_THE_VALUE = /\b(?:label|lbl|heading|header|icon|button|btn|tab|filter|tooltip)\b/;
 
-/** For each element, the fields that its names speak of, the surest first. */
-export function markupNamingsOf({ page, request }: Search): MarkupNamings {
-  return byMarkupNames(page.tree, (names) => {
-    const namings: Naming[] = [];
-    for (const name of names) {
-      const named = request.namedBy(name);
-      if (named.length > 0 && !NOT_THE_VALUE.test(name)) namings.push(...named);
-    }
-    return namings.sort((a, b) => b.strength - a.strength);
+export function markupNamingsOf({ tree, request }: PageContext): MarkupNamings {
+  return byMarkupNames(tree, (names) => {
+    const all = names
+      .flatMap((name) => request.namedBy(name).filter(() => !NOT_THE_VALUE.test(name)))
+      .sort(surestFirst);
+    return all
+      .filter(({ target }, index) => all.findIndex((other) => other.target === target) === index)
+      .map((naming) =>
+        all.some(({ target, isLookalike }) => target === naming.target && isLookalike)
+          ? { ...naming, isLookalike: true }
+          : naming,
+      );
   });
 }
 
-function findAt(search: Search, node: NodeId, { target, phrase, strength }: Naming): Find | undefined {
-  const { outline } = search;
-  const { kind, field, patterns } = target;
-  const span = outline.spanOf(node);
-  if (span.to === span.from || search.regions[span.from]! > Region.Margin) return undefined;
-  const isLong = field.many || kind === 'prose';
-  const items = field.many ? membersIn(outline, span) : [];
-  const lines = items.length > 1 ? items : linesIn(search, span, isLong ? undefined : MOST_LINES + 1);
-  if (!isLong && lines.length > MOST_LINES) return undefined;
-  const isLabel = (line: typeof span): boolean => outline.runs[line.from]!.heading !== NONE && lines.length > 1;
-  const sighting = readLines(
-    search,
+function proposeAt(context: PageContext, node: NodeId, naming: Naming): Proposal | undefined {
+  const { index, tree, request } = context;
+  const { target, phrase } = naming;
+  const span = index.spanOf(node);
+  const most = target.field.many ? 1 : target.kind === 'prose' ? MOST_LINES.prose : MOST_LINES_OF_VALUE;
+  if (index.runs[span.to - 1]!.line - index.runs[span.from]!.line >= most) return undefined;
+  const lines = context.linesIn(span, most);
+  const isLabel = ({ from, to }: Span): boolean =>
+    (index.runs[from]!.heading !== NONE && lines.length > 1) || request.isLabel(index.runs[to - 1]!.words);
+  const mention = readLines(
+    context,
     target,
-    lines.filter((line) => !isLabel(line) && !search.request.isLabel(outline.runs[line.to - 1]!.words)),
+    lines.filter((line) => !isLabel(line)),
   );
-  const isShaped = patterns.length > 0 || kind === 'money' || kind === 'date';
-  const weight = !outline.tree.hasHtmlNames ? WEIGHT.data : isShaped ? WEIGHT.shaped : WEIGHT.plain;
-  return (
-    sighting &&
-    findOf(sighting, { target, rule: 'markup-name', family: 'markup', synonym: phrase, weight: weight * strength })
-  );
+  const features = { ...namingFeatures(naming), elementLines: lines.length };
+  // The name of an element in XML or JSON is a label in all but looks.
+  const evidence = tree.hasHtmlNames
+    ? { source: 'markup' as const, features }
+    : { source: 'label' as const, features: { ...features, labelIsDeclared: true, isPaired: true, isRetrieved: true } };
+  return mention && propose(mention, { target, rule: 'markup-name', synonym: phrase, ...evidence });
 }
 
-export function markupFinds(search: Search, namings: MarkupNamings): Find[] {
-  const { tree } = search.page;
-  const finds: Find[] = [];
-  // The members of a list often each carry its name, as in <li class="ingredient">.
-  const members = new Map<string, Find[]>();
-  for (const node of search.outline.holders) {
-    const all = namings(node);
-    for (const naming of all) {
-      const { target, strength } = naming;
-      const isSurest = strength > 0 && all.find((other) => other.target === target) === naming;
-      const isSought = target.kind !== 'article' && (target.kind !== 'name' || !tree.hasHtmlNames);
-      const find = isSurest && isSought ? findAt(search, node, naming) : undefined;
-      if (!find) continue;
-      finds.push(find);
-      const kin = `${target.name} ${tree.tag[node]} ${tree.attribute(node, 'class')}`;
-      if (!target.field.many || find.parts) continue;
-      addToGroup(members, kin, find);
+export function proposeMarked(context: PageContext, namings: MarkupNamings): Proposal[] {
+  const proposals: Proposal[] = [];
+  for (const node of context.index.holders) {
+    for (const naming of namings(node)) {
+      const { kind } = naming.target;
+      const isSought = kind !== 'article' && (kind !== 'name' || !context.tree.hasHtmlNames);
+      const proposal = isSought ? proposeAt(context, node, naming) : undefined;
+      if (proposal) proposals.push(proposal);
     }
   }
-  const lists = [...members.values()].filter(({ length }) => length > 1);
-  return [...finds, ...lists.map((list) => ({ ...list[0]!, ...joined(list), rule: 'markup-list' }))];
+  return proposals;
 }

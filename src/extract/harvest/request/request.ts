@@ -1,65 +1,72 @@
+import { wordsOfName } from '../../../analysis/markup-names.js';
 import type { Ontology } from '../../../records/ontology/ontology.js';
 import type { Schema } from '../../../records/schema/schema.js';
-import { fold } from '../../../values/fold.js';
-import { wordsOfName } from '../../../analysis/markup-names.js';
-import { statePattern } from '../evidence/state.js';
+import { fold, squeezed } from '../../../values/fold.js';
 import type { RetrievalRule, RuleSet } from '../rules/rule-file.js';
+import { Cues } from './cues.js';
+import { schemaOfFields } from './field-list.js';
 import { holdsWords, Phrases, type PhraseMatch } from './phrases.js';
 import { targetsOf, type Target } from './targets.js';
 
+/** Where a word for a field comes from, the surest first. */
+const ORIGINS = ['name', 'synonym', 'description', 'hint'] as const;
+const PLACES = ['whole', 'end', 'inside'] as const;
+
 interface Meaning {
   readonly target: Target;
-  readonly strength: number;
+  readonly origin: (typeof ORIGINS)[number];
 }
 
-/** How surely some words name a field. Strength 0 says that they name a lookalike of it. */
+/** Some words that name a field. */
 export interface Naming extends Meaning {
   readonly phrase: string;
-  readonly isWhole: boolean;
+  /** Where the phrase stands in the words: "base price" is a price more often than "price alert" is. */
+  readonly place: (typeof PLACES)[number];
+  /** Whether the other words make it the name of a lookalike, as in "old price". */
+  readonly isLookalike: boolean;
 }
 
-const HINT_STRENGTH = 0.7;
-const ALIAS_STRENGTH = 0.85;
-/** "Base price" is a price more often than "price alert" is. */
-const STRENGTH_BY_PLACE = { whole: 1, end: 0.8, inside: 0.55 };
+const isSynonym = ({ origin }: Meaning): boolean => origin === 'name' || origin === 'synonym';
+
+export const surestFirst = (a: Naming, b: Naming): number =>
+  Number(a.isLookalike) - Number(b.isLookalike) ||
+  PLACES.indexOf(a.place) - PLACES.indexOf(b.place) ||
+  ORIGINS.indexOf(a.origin) - ORIGINS.indexOf(b.origin);
 
 /** For each field, the best of the phrases that name it. A phrase inside a longer one of another field is not its own. */
 function namingsOf(words: string, matches: readonly PhraseMatch<Meaning>[]): Naming[] {
   const namings: Naming[] = [];
-  if (matches.length === 0) return namings;
   for (const { phrase, meaning, place } of matches) {
-    const { target } = meaning;
-    const isWhole = place === 'whole';
-    if (
-      matches.some(
-        (other) =>
-          other.meaning.target !== target &&
-          other.meaning.strength >= meaning.strength &&
-          other.phrase !== phrase &&
-          holdsWords(other.phrase, phrase),
-      )
-    )
-      continue;
-    const isUnlike = !isWhole && target.unlike.some((word) => holdsWords(words, word) && !holdsWords(phrase, word));
-    if (!isWhole && !isUnlike && meaning.strength <= HINT_STRENGTH) continue;
-    namings.push({ target, phrase, isWhole, strength: isUnlike ? 0 : meaning.strength * STRENGTH_BY_PLACE[place] });
+    const { target, origin } = meaning;
+    const outranks = ({ meaning: other, phrase: longer }: PhraseMatch<Meaning>): boolean =>
+      other.target.name !== target.name &&
+      (longer === phrase
+        ? isSynonym(other) && (origin === 'description' || (origin === 'hint' && target.field.type === 'text'))
+        : (isSynonym(other) || !isSynonym(meaning)) && holdsWords(longer, phrase));
+    if (matches.some(outranks)) continue;
+    const isLookalike =
+      place !== 'whole' && target.unlike.some((word) => holdsWords(words, word) && !holdsWords(phrase, word));
+    if (place === 'whole' || isLookalike || origin !== 'hint')
+      namings.push({ target, origin, phrase, place, isLookalike });
   }
-  namings.sort((a, b) => b.strength - a.strength);
-  return namings.filter(({ target }, index) => namings.findIndex((other) => other.target === target) === index);
+  if (namings.length < 2) return namings;
+  return namings
+    .sort(surestFirst)
+    .filter(({ target }, index) => namings.findIndex((other) => other.target === target) === index);
 }
 
 /** A request made ready for many pages. */
 export class HarvestRequest {
   readonly targets: readonly Target[];
-  /** The field that names the record. */
-  readonly name?: Target;
+  /** The field that names the record. A request without one has a stand-in, since values are sought near the name. */
+  readonly subject: Target;
   readonly rules: readonly RetrievalRule[];
-  /** The types of schema.org that describe a record. */
+  /** The types of schema.org that describe a record, in lower case. */
   readonly types: readonly string[];
   /** Folded words for a record, such as "job". */
   readonly subjects: readonly string[];
   readonly instances = new Phrases<Target>();
-  readonly statePattern?: RegExp;
+  readonly cues: Cues;
   private readonly labels = new Phrases<Meaning>();
   private readonly markupNames = new Phrases<Meaning>();
   private readonly wholeLabels = new Set<string>();
@@ -71,29 +78,30 @@ export class HarvestRequest {
   ) {
     const record = ontology?.term(schema.element);
     this.targets = targetsOf(schema, properties, ontology);
-    this.name = this.targets.find(({ kind }) => kind === 'name');
+    const [standIn] = targetsOf(schemaOfFields('name'), properties);
+    this.subject = this.targets.find(({ kind }) => kind === 'name') ?? { ...standIn!, name: '', kind: 'name' };
     this.rules = rules;
-    this.types = record?.schemaOrg ?? [];
-    this.subjects = [schema.element, ...(record?.synonyms ?? []), ...this.types].map(wordsOfName);
+    this.types = (record?.schemaOrg.length ? record.schemaOrg : [schema.element]).map(squeezed);
+    this.subjects = [schema.element, ...(record?.synonyms ?? []), ...(record?.schemaOrg ?? [])].map(wordsOfName);
+    this.cues = new Cues(this.targets, this.subjects);
     for (const target of this.targets) this.index(target);
-    const stated = this.targets.filter(({ kind }) => !['name', 'link', 'image', 'prose', 'article'].includes(kind));
-    this.statePattern = statePattern(stated.flatMap(({ synonyms, aliases }) => [synonyms[0]!, ...aliases]));
   }
 
   private index(target: Target): void {
-    const addLabel = (label: string, strength: number): void => {
+    const addLabel = (label: string, origin: Meaning['origin']): void => {
       // Also as in "Authors", "Author(s)" and "ISBN13".
       for (const spelling of new Set([label, `${label}s`, `${label} s`, label.replaceAll(' ', '')])) {
-        this.labels.add(spelling, { target, strength });
-        this.wholeLabels.add(spelling);
+        this.labels.add(spelling, { target, origin });
+        if (origin !== 'description') this.wholeLabels.add(spelling);
       }
     };
-    for (const synonym of target.synonyms) addLabel(synonym, 1);
-    for (const label of target.labels) addLabel(label, HINT_STRENGTH);
+    for (const [index, synonym] of target.synonyms.entries()) addLabel(synonym, index === 0 ? 'name' : 'synonym');
+    for (const label of target.labels) addLabel(label, 'hint');
+    for (const word of target.kind === 'name' ? [] : this.cues.describing(target)) addLabel(word, 'description');
     for (const name of new Set([...target.synonyms, ...target.aliases].filter(({ length }) => length > 2))) {
-      const strength = name === target.synonyms[0] || name === target.aliases[0] ? 1 : ALIAS_STRENGTH;
+      const origin = name === target.synonyms[0] || name === target.aliases[0] ? 'name' : 'synonym';
       for (const spelling of new Set([name, `${name}s`, name.replaceAll(' ', '')]))
-        this.markupNames.add(spelling, { target, strength });
+        this.markupNames.add(spelling, { target, origin });
     }
     for (const { label, variants } of target.term?.instances ?? []) {
       for (const name of [label, ...variants]) this.instances.add(fold(name), target);

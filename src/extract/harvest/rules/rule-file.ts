@@ -10,7 +10,8 @@ import { compileRulePath, GIVEN_VARIABLES, type RulePath } from './rule-path.js'
 
 export interface RetrievalRule {
   readonly id: string;
-  readonly weight: number;
+  /** The probability that its author gives its values. Without one, the model judges them. */
+  readonly weight?: number;
   readonly variables: readonly (readonly [name: string, path: RulePath])[];
   readonly element: RulePath;
   readonly metacontent: RulePath;
@@ -34,14 +35,16 @@ export interface Pattern {
 export interface Property {
   readonly name: string;
   readonly kind?: (typeof KINDS)[number];
-  /** The weight of a value that has the right shape and no label. */
-  readonly alone: number;
+  /** Whether a value may have no label and be known by its shape, or how likely such a value is to be right. */
+  readonly alone: boolean | number;
   /** The properties through which embedded data leads to it, as `offers` leads to `price`. */
   readonly via: readonly string[];
   /** Its other names in markup and scripts. */
   readonly aliases: readonly string[];
   /** Words that may label it, less surely than a synonym. */
   readonly labels: readonly string[];
+  /** Words that speak of it in a sentence, as "pays" does of a salary. */
+  readonly cues: readonly string[];
   /** Words that lead to it within a phrase, as "by" does to an author. */
   readonly prepositions: readonly string[];
   /** Words that mark a lookalike, as "was" does an old price. */
@@ -65,7 +68,7 @@ const GRAMMAR: Readonly<Record<string, readonly [attributes: string[], children?
   content: [['from']],
   property: [
     ['name', 'kind', 'alone'],
-    ['via', 'aliases', 'labels', 'prepositions', 'unlike', 'pattern'],
+    ['via', 'aliases', 'labels', 'cues', 'prepositions', 'unlike', 'pattern'],
   ],
   pattern: [['narrows', 'fit']],
 };
@@ -129,16 +132,17 @@ class RuleReader {
     return {
       name: this.required(node, 'name'),
       kind: this.choice(node, 'kind', KINDS),
-      alone: this.fraction(node, 'alone', '0'),
+      alone: this.tree.attribute(node, 'alone') === 'true' || (this.fraction(node, 'alone') ?? false),
       via: words('via'),
       aliases: words('aliases'),
       labels: words('labels'),
+      cues: words('cues'),
       prepositions: words('prepositions'),
       unlike: words('unlike'),
       patterns: this.children(node, 'pattern').map((pattern) => ({
         regex: compileRegex(this.textAt(pattern), { at: () => this.place(pattern) }),
         narrows: this.choice(pattern, 'narrows', ['true', 'false']) === 'true',
-        fit: this.fraction(pattern, 'fit', '1'),
+        fit: this.fraction(pattern, 'fit') ?? 1,
       })),
     };
   }
@@ -191,8 +195,9 @@ class RuleReader {
     );
   }
 
-  private fraction(node: NodeId, name: string, otherwise?: string): number {
-    const written = this.tree.attribute(node, name)?.trim() || (otherwise ?? this.required(node, name));
+  private fraction(node: NodeId, name: string): number | undefined {
+    const written = this.tree.attribute(node, name)?.trim();
+    if (!written) return undefined;
     const value = Number(written.replace(',', '.'));
     return value >= 0 && value <= 1
       ? value
@@ -239,5 +244,5 @@ export async function parseRules(source: Source): Promise<RuleSet> {
 export function joinRules(sets: readonly RuleSet[]): RuleSet {
   const rules = new Map(sets.flatMap((set) => set.rules).map((rule) => [rule.id, rule]));
   const properties = new Map(sets.flatMap((set) => set.properties).map((property) => [property.name, property]));
-  return { rules: [...rules.values()].filter(({ weight }) => weight > 0), properties: [...properties.values()] };
+  return { rules: [...rules.values()].filter(({ weight }) => weight !== 0), properties: [...properties.values()] };
 }
