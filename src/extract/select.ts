@@ -7,7 +7,7 @@ import { outerHtml } from '../page/markup.js';
 import { xpathOf } from '../page/node-path.js';
 import type { Page } from '../page/page.js';
 import { textOf } from '../page/text.js';
-import type { Tree } from '../page/tree.js';
+import { NONE, type Tree } from '../page/tree.js';
 import { compileXPath, xpathString, type XPathNode } from '../page/xpath/compile.js';
 import type { Fields } from '../records/record.js';
 import { WrapsmithError } from '../syntax/problem.js';
@@ -42,8 +42,8 @@ const HEL_VALUE = /\.(?:txt|src)\b|\.(?:getAttr|numberOf)\(/;
 /** `div.txt` is also a selector, so HEL needs a further sign. */
 const LOOKS_LIKE_HEL =
   /^\s*html\s*\.|->|\[\s*(?:[\d*]|[a-z]\s*[:\]])|\.(?:getAttr|numberOf)\(|,\s*(?:match|split)\s*\//;
-/** A match's text and path repeat those of the matches in and around it. Browsers nest nothing deeper than this. */
-const DEEPEST_NESTING = 512;
+/** How many nodes the texts and paths of all matches may pass through: on any page, and more for each of its nodes. */
+const MOST_VISITS = { base: 10_000_000, perNode: 128 };
 
 function languageOf(query: string): QueryLanguage {
   if (LOOKS_LIKE_XPATH.test(query)) return 'xpath';
@@ -61,17 +61,19 @@ function rowOf(tree: Tree, found: XPathNode, { html, paths }: SelectSettings): F
   };
 }
 
+/** Each match repeats the nodes above it in its path and those below it in its text, which deep nesting makes quadratic. */
 function refuseDeepNesting({ tree, source }: Page, found: readonly XPathNode[]): void {
-  const enclosingEnds: number[] = [];
-  for (const node of found) {
-    if (typeof node !== 'number') continue;
-    while ((enclosingEnds.at(-1) ?? Infinity) <= node) enclosingEnds.pop();
-    if (enclosingEnds.push(tree.end[node]!) <= DEEPEST_NESTING) continue;
+  let visitsLeft = MOST_VISITS.base + MOST_VISITS.perNode * tree.size;
+  for (const match of found) {
+    const node = typeof match === 'number' ? match : match.owner;
+    if (node === match) visitsLeft -= tree.end[node]! - node;
+    for (let above = node; above !== NONE; above = tree.parent[above]!) visitsLeft--;
+    if (visitsLeft >= 0) continue;
     throw new WrapsmithError({
       code: 'too-deep',
       at: { file: source, line: tree.line(node) },
-      cause: `the matches are nested in each other more than ${DEEPEST_NESTING} deep`,
-      remedy: 'Look for a missing end tag, or select only the innermost, as "td:not(:has(td))" does',
+      cause: 'so many matches are nested so deep that their texts and paths would be far larger than the page',
+      remedy: 'Look for a missing end tag, or select fewer nodes',
     });
   }
 }

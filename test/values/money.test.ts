@@ -64,6 +64,8 @@ test.each([
   ['<div>74</div><div>95</div><div>zł</div>', '74.95 PLN'],
   ['<div>$49</div><div>500 sold</div>', '49 USD'],
   ['<span>$25</span> <span>120 reviews</span>', '25 USD'],
+  ['<div>Size 10</div> <div>450 €</div>', '450 EUR'],
+  ['<p>€ 49</p><p>500 verkauft</p>', '49 EUR'],
   ['<s>$25</s> $19.99<sup>1</sup>', '19.99 USD'],
 ])('the markup %s is %s', (html, result) => {
   const tree = treeOf(`<main>${html}</main>`);

@@ -5,9 +5,10 @@ import { areJoined, mayOpenRange, rangeOf } from '../ranges.js';
 import { CENT_NAME, endsPrice, withCentsAfter, withSpacedPart } from './cents.js';
 import { WITH_THOUSANDTHS, WITHOUT_CENTS } from './currencies.js';
 import { currencyOf, fullNameAfter, readSign, signAfter, signBefore, type Sign } from './currency.js';
+import { withMagnitude } from './magnitude.js';
 import { unlessPartial, withoutCount } from './neighbours.js';
 import { isBracketed, negated, scanAmounts, withSign } from './number.js';
-import { readNumeral, shiftDecimal } from './numeral.js';
+import { NUMERAL, readNumeral, shiftDecimal } from './numeral.js';
 
 /** A number, and the sign that makes it money if it has one. Its span includes the sign. */
 export interface Price extends Match<number> {
@@ -22,7 +23,8 @@ const CENTS_ALONE = new RegExp(String.raw` ?(?=¢|cent|pence)${CENT_NAME}|p\b`, 
 /** Fuel and energy are priced in tenths of a cent. */
 const PER_FINE_UNIT = / ?(?:\/|per|pro|je|le|el|al|a) ?(?:l|lt|ltr|lit(?:er|re|ro)|gal|gallon|kWh|therm|min|share)\b/iy;
 const COUNTRY_BEFORE = /(?<![A-Za-z])[A-Z]{1,3} $/;
-const PLAIN_PRICE = /^(?:([$€£¥₹]) ?(\d+(?:[.,]\d+)*)|(\d+(?:[.,]\d+)*) ?([$€£¥₹]))$/;
+const SHORT_SIGN = String.raw`[\p{L}\p{Sc}]{1,3}`;
+const PLAIN_PRICE = new RegExp(String.raw`^(?:(${SHORT_SIGN}) ?)?(?=\d)(${NUMERAL})(?: ?(${SHORT_SIGN}))?$`, 'u');
 const WORD_AFTER = / {1,2}[\p{L}\p{M}]{2}/uy;
 
 const isCode = (sign: Sign): boolean => sign.code === sign.text.toUpperCase();
@@ -136,17 +138,18 @@ function priceRange(text: string, lower: Price, upper: Price): Price | undefined
   return range && { ...range, sign: other && (!own || isCode(other)) ? other : own, numeral: lower.numeral };
 }
 
-/** The quick way for a text that is one common symbol and one numeral, as most prices are. */
+/** The quick way for a text that is one short sign and one numeral, as most prices are. */
 export function plainPrice(text: string, hints: LocaleHints): Price | undefined {
-  const found = PLAIN_PRICE.exec(text);
-  if (!found) return undefined;
-  const numeral = found[2] ?? found[3]!;
-  const number = readNumeral(numeral);
-  if (!Number.isFinite(number?.value)) return undefined;
-  const [symbol, start] = found[1] ? [found[1], 0] : [found[4]!, text.length - 1];
-  const { code, isWeak } = readSign(symbol, hints)!;
-  const sign = { code, isWeak, text: symbol, start, end: start + 1 };
-  const { value, readings, proves, loose } = number!;
+  const [, before, numeral = '', after] = PLAIN_PRICE.exec(text) ?? [];
+  const written = before && after ? undefined : (before ?? after);
+  const currency = written ? readSign(written, hints) : undefined;
+  if (!written || !currency || currency.isWeak) return undefined;
+  const { value, readings, proves, loose } = readNumeral(numeral) ?? {};
+  if (!Number.isFinite(value)) return undefined;
+  if (after && withMagnitude({ start: 0, end: numeral.length, value }, text, hints, true).end > numeral.length)
+    return undefined;
+  const start = before ? 0 : text.length - written.length;
+  const sign = { code: currency.code, isWeak: false, text: written, start, end: start + written.length };
   return { start: 0, end: text.length, value, readings, proves, loose, sign, numeral };
 }
 
