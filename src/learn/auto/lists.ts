@@ -96,3 +96,10 @@ export function findLists(page: Page): FoundList[] {
 /** Whether a list is likely enough to be taken without being asked for. */
 export const isLikely = ({ probability, model }: RankedList): boolean =>
   probability >= LIST_THRESHOLD || probability >= listThresholdOf(model.view.page);
+
+/** Whether the page may well have a list of about this many records. */
+export function mayHaveListOf(page: Page, count: number): boolean {
+  return possibleListsOf(page).some(
+    ({ records, probability }) => probability >= LIST_THRESHOLD && Math.abs(records.length - count) <= count / 10,
+  );
+}

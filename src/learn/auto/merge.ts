@@ -160,7 +160,7 @@ function withPricesSorted(records: readonly PageRegion[], slots: readonly Slot[]
       own
         .filter(({ node }) => digitsOf(view.text(node)) === digitsOf(view.text(offer.node)))
         .reduce((best: Spot, other) => (view.length(other.node) < view.length(best.node) ? other : best), offer);
-    if (price) prices.push(barest(price));
+    if (price) prices.push(view.text(price.node).split(' ').length > 2 ? barest(price) : price);
     if (former) oldPrices.push(barest(former));
   }
   const sources = new Set(
