@@ -1,8 +1,8 @@
-// npm start: learns a wrapper for the example shop from two of its products, and runs it over the whole shop.
+// npm start: learns a wrapper for the example shop from one of its products, and runs it over the whole shop.
 import { execFileSync } from 'node:child_process';
 
 const WRAPPER = 'shop.elog';
-const EXAMPLES = ['name=Brass desk lamp', 'price=$49.90', 'name=Oak bookshelf', 'price=$189.00'];
+const EXAMPLES = ['name=Brass desk lamp', 'price=$49.90', 'sku=LL-0101'];
 
 function wrapsmith(...words) {
   const shown = words.map((word) => word.replace(/=(.*)/, "='$1'"));

@@ -73,6 +73,7 @@ export async function learnThroughLinks(
     const raw = await tryOut(extractor, starts, site, true);
     const misfits = trails.flatMap((trail) => misfitsAmong(raw.records, trail.record, viewsOf(trail).reverse()));
     [...misfits, ...twinsOf(plan), ...twinsOf({ ...plan, fields: plan.detail?.fields ?? [] })].forEach(reporter.warn);
+    reporter.inform('The wrapper was tried on the pages that were read so far. A run reads them all.');
     if (output !== undefined) await writeWrapper(output, text, reporter);
     return { elog: text, columns: extractor.columns, records };
   } finally {

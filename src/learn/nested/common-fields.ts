@@ -66,8 +66,10 @@ export function commonPlaces(
   const ways = new Map<string, Spot[]>();
   for (const [record, region] of regions.entries())
     for (const [way, node] of textsIn(region, (one) => isLeftOut(region, one))) addToGroup(ways, way, { record, node });
+  const seen = new Set<string>();
   return [...ways.values()].flatMap((spots) => {
     const texts = spots.map(({ record, node }) => regions[record]!.view.text(node));
+    if (seen.size === seen.add(texts.join()).size) return [];
     const form = commonest(texts.map(formOf))[0]!;
     const isConstant =
       new Set(texts).size === 1 && texts.length >= Math.min(COUNT_OF_A_CONSTANT, regions.length) && regions.length > 1;

@@ -23,12 +23,13 @@ export interface InnerList {
 }
 
 const LIST_ITEMS = new TagSet('li tr');
-const NEVER_RECORDS = new TagSet('td th dt dd tbody thead tfoot ul ol dl table');
+const NEVER_RECORDS = new TagSet('p td th dt dd tbody thead tfoot ul ol dl table');
 const LEAST_LIKENESS = 0.6;
 const LEAST_FILLED = 0.2;
 const MOST_LISTS = 3;
 const MOST_MEMBERS_READ = 60;
 const MOST_FIELDS = 12;
+const MOST_UNNAMED = 4;
 const LONGEST_NAME = 30;
 
 const runCountOf = ({ view, first }: PageRegion): number => view.index.spanOf(first).to - view.index.spanOf(first).from;
@@ -120,7 +121,9 @@ export function innerListsIn(
     const members = families.flat();
     if (lists.length === MOST_LISTS || members.length === 0 || !isList(families) || !isWanted(members)) continue;
     const sample = spread(members, MOST_MEMBERS_READ);
-    const fields = fieldsAt(sample, commonPlaces(sample, LEAST_FILLED).slice(0, MOST_FIELDS), locale);
+    const places = commonPlaces(sample, LEAST_FILLED).slice(0, MOST_FIELDS);
+    // Many texts with no name are rather a list themselves, such as the links of a menu.
+    const fields = places.filter(({ name }) => !name).length > MOST_UNNAMED ? [] : fieldsAt(sample, places, locale);
     if (fields.length < 2) continue;
     const name = nameOf(members[0]!);
     lists.push({ field: { name, routes: [routeToAll(members, name.split('_'))], many: true, fields }, members });
@@ -136,11 +139,18 @@ export function withInnerLists(fields: readonly FieldPlan[], all: readonly PageR
   const finds = new Map(fields.map((field) => [field, records.flatMap((record) => findsOf(field, record))]));
   const liesIn = (members: readonly PageRegion[], field: FieldPlan): boolean =>
     holdsMostly(finds.get(field)!, ({ first }) => members.some((member) => regionHolds(member, first)));
+  const isAround = (members: readonly PageRegion[], field: FieldPlan): boolean =>
+    holdsMostly(members, ({ first }) =>
+      finds
+        .get(field)!
+        .some((found) => found.view.length(found.first) > 0 && field.type !== 'url' && regionHolds(found, first)),
+    );
   // Figures with their units, as in "3 beds", are a record's own facts. So is whatever has become a plain column.
   const isFigure = ({ view, first }: PageRegion): boolean =>
     formOf(view.text(first)) === 'number' && /^\d/.test(view.text(first));
   const isWanted = (members: readonly PageRegion[]): boolean =>
-    !holdsMostly(members, isFigure) && fields.every((field) => field.many || !liesIn(members, field));
+    !holdsMostly(members, isFigure) &&
+    fields.every((field) => field.many || !(liesIn(members, field) || isAround(members, field)));
   const lists = innerListsIn(records, isWanted, locale);
   const kept = fields.filter((field) => !lists.some(({ members }) => liesIn(members, field)));
   return [...kept, ...lists.map(({ field }) => field)].map((field, at, named) =>

@@ -39,6 +39,9 @@ function boxOf(view: View, { label, node }: Fact): NodeId {
   return isList && isPlain && !tree.isTransparent(list) ? list : row;
 }
 
+const isTable = ({ view, first }: FactBox): boolean =>
+  view.tree.tag[first] === Tag.Table || view.tree.tag[first] === Tag.Dl;
+
 const shapeOf = (text: string): string => text.replace(/\p{L}[\p{L} ]*/gu, 'a').replace(/\d[\d.,]*/g, '9');
 
 /** Sizes with their codes, or reviews with their authors, are also set in pairs. They are records, and no facts. */
@@ -87,8 +90,11 @@ export function factBoxesIn(holders: readonly PageRegion[]): FactBox[][] {
     );
     const names = countsOf(boxes.flatMap(({ facts }) => facts.map(({ name }) => name)));
     // A colon in running text makes a label too, but hardly the same one on another page.
-    const isChance =
-      holders.length > 1 && boxes.every(({ facts }) => facts.length === 1) && Math.max(...names.values()) === 1;
+    const recurring = shareOf(
+      boxes.flatMap(({ facts }) => facts),
+      ({ name }) => names.get(name)! > 1,
+    );
+    const isChance = holders.length > 1 && recurring < (boxes.every(isTable) ? 0 : LEAST_SHARE_OF_FACTS);
     return !isChance && (new Set(contents).size > 1 || pages.size < Math.max(2, holders.length));
   };
   return groups.filter((boxes) => tellsOfThePage(boxes) && areFacts(boxes));
@@ -111,7 +117,10 @@ export function labelledField(
   const { language } = groups[0]![0]!.view.page;
   const labels = [
     ...groupBy(
-      groups.flat().flatMap(({ facts }) => facts),
+      groups
+        .flat()
+        .filter(isFound)
+        .flatMap(({ facts }) => facts),
       (fact) => fact.name,
     ),
   ].map(([label, facts]) => {

@@ -40,15 +40,17 @@ function postsLike(view: View, model: NodeId): NodeId[] | undefined {
   if (build.size < 2) return undefined;
   const isNamed = THREAD_NAME.test(namesAround(view, model, 2));
   const hasClass = kind !== view.tree.name(model);
-  const least = isNamed && hasClass ? LEAST_LIKENESS.named : LEAST_LIKENESS.unnamed;
+  // A deleted post has little of the usual build. But a class such as `row` is on much that is no post.
+  const least = THREAD_NAME.test(kind) ? LEAST_LIKENESS.named : LEAST_LIKENESS.unnamed;
   const posts = [...kin].filter((post) => setLikeness(build, new Set(ownBuildOf(view, post, kin))) >= least);
   const parents = parentsOfPosts(view.tree, posts);
   if (parents.every((parent) => parent === undefined)) return undefined;
+  if (hasClass && 2 * posts.length <= kin.size) return undefined;
   if (isNamed) return posts;
   // Without a name to go by, a list of other things in a record, or a second list after it, must not pass for replies.
   const areInside = parents.every((parent, at) => parent === undefined || view.holds(posts[parent]!, posts[at]!));
   const isDeep = parents.some((parent) => parent !== undefined && parents[parent] !== undefined);
-  return areInside && (hasClass ? 2 * posts.length > kin.size : isDeep) ? posts : undefined;
+  return areInside && (hasClass || isDeep) ? posts : undefined;
 }
 
 /** All the posts of the thread in which a node stands, if it does. */
@@ -63,12 +65,9 @@ function threadAround(view: View, node: NodeId): PageRegion[] | undefined {
 
 /** The thread of which a list has some posts, or all. */
 export function threadOfList({ model, records }: List): PageRegion[] | undefined {
-  const { view } = model;
-  const inner = view.index.runs[view.index.spanOf(model.first).from]?.node ?? model.first;
-  const posts = model.isRun ? undefined : (threadAround(view, model.first) ?? threadAround(view, inner));
-  const isPost = (record: PageRegion): boolean =>
-    posts!.some((post) => regionHolds(record, post.first) || regionHolds(post, record.first));
-  return posts && posts.length >= records.length && records.every(isPost) ? posts : undefined;
+  const posts = model.isRun ? undefined : threadAround(model.view, model.first);
+  const owners = new Set(records.map(({ first }) => posts && ownerOf(posts, first)));
+  return owners.size === records.length && !owners.has(undefined) ? posts : undefined;
 }
 
 const ownerOf = (posts: readonly PageRegion[], node: NodeId): PageRegion | undefined =>
