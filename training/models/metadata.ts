@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { rank, type Candidate } from '../../src/analysis/choice.js';
 import { authorCandidates, authorsModel, chooseAuthors } from '../../src/analysis/metadata/authors.js';
 import { choosePublished, publishedCandidates, publishedModel } from '../../src/analysis/metadata/published.js';
+import { isList } from '../../src/analysis/metadata/surroundings.js';
 import { titleCandidates, titleModel } from '../../src/analysis/metadata/title.js';
 import type { Model, Weights } from '../../src/analysis/model.js';
 import { parsePage, type Page } from '../../src/page/page.js';
@@ -108,10 +109,11 @@ async function train<T extends Candidate, Result>(
   model: Model,
   candidates: readonly T[][],
   labelOf: (one: Case, candidate: T, all: readonly T[]) => Omit<Example, 'features'>,
-  test: (one: Case, candidates: T[]) => Result,
+  test: (one: Case, candidates: T[], place: number) => Result,
 ): Promise<Result[]> {
   const items = cases.map((one, place) => ({
     one,
+    place,
     found: candidates[place]!,
     examples: candidates[place]!.map((candidate, _, all): Example => {
       const { label, weight = 1 } = labelOf(one, candidate, all);
@@ -131,7 +133,7 @@ async function train<T extends Candidate, Result>(
     items,
     ({ one }) => one.site,
     (some) => model.use(weightsFor(some)),
-    ({ one, found }) => test(one, found),
+    ({ one, found, place }) => test(one, found, place),
   );
   save(model, weightsFor(items));
   return results;
@@ -151,6 +153,8 @@ const titled = await train(
       title: rank(titleModel, found)[0]?.text ?? '',
       authors: authorCandidates(page),
       dates: publishedCandidates(page),
+      // The kind's model has seen this page. It only sets how sure a guess must be, and is no feature.
+      isList: isList(page),
     };
   },
 );
@@ -166,8 +170,7 @@ const authors = await train(
     );
     return { label: isWithin(name) && !isFragment, weight: weightOf(one, one.authors) };
   },
-  (_, found) =>
-    chooseAuthors(found)
+  (_, found, place) => chooseAuthors(found, titled[place]!.isList)
       .map(({ name }) => name)
       .join(' '),
 );
@@ -175,7 +178,7 @@ const days = await train(
   publishedModel,
   titled.map((one) => one.dates),
   (one, { date }) => ({ label: one.published.includes(date.slice(0, 10)), weight: weightOf(one, one.published) }),
-  (_, found) => choosePublished(found)?.date.slice(0, 10) ?? '',
+  (_, found, place) => choosePublished(found, titled[place]!.isList)?.date.slice(0, 10) ?? '',
 );
 
 const verdicts = cases.flatMap((one, place) =>

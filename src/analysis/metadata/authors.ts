@@ -10,7 +10,7 @@ import { bylinesOf, isPointedOut, LINES_AROUND_TITLE, type Byline, type NameList
 import { declaredOf } from './declared.js';
 import { Mark, marksOf } from './marks.js';
 import { declaredNames, isGroupName, isJobTitle, isPersonName, leadIn, withoutHonorific } from './names.js';
-import { leastProbabilityFor, surroundingsOf, type Surroundings } from './surroundings.js';
+import { isList, leastProbabilityFor, surroundingsOf, type Surroundings } from './surroundings.js';
 
 export interface Author extends Candidate {
   readonly name: string;
@@ -193,8 +193,11 @@ export const authorCandidates = (page: Page): Author[] => new AuthorSearch(page)
 const didOtherWork = ({ features }: Author): boolean =>
   Boolean(features['credited with other'] && !features['credited with writing']);
 
-const isLikely = ({ features, probability }: Ranked<Author>): boolean =>
-  probability >= leastProbabilityFor(features, Boolean(features.sources));
+/** Whether the page declares it as its own author, and not only as that of a teaser or a review. */
+const isDeclared = ({ features }: Author): boolean => Number(features.sources ?? 0) > (features['of other'] ? 1 : 0);
+
+const isLikely = (author: Ranked<Author>, isOnList = false): boolean =>
+  author.probability >= leastProbabilityFor(author.features, isDeclared(author), isOnList);
 
 /** Whether a name that is listed beside an author's is an author's too. */
 function isCoauthor(author: Ranked<Author>, { names, joint }: NameList): boolean {
@@ -205,9 +208,9 @@ function isCoauthor(author: Ranked<Author>, { names, joint }: NameList): boolean
 }
 
 /** The likeliest name with those that are listed beside it, in the list's order. */
-export function chooseAuthors(candidates: readonly Author[]): Ranked<Author>[] {
+export function chooseAuthors(candidates: readonly Author[], isOnList: boolean): Ranked<Author>[] {
   const ranked = rank(authorsModel, candidates);
-  const best = ranked.find((author) => isLikely(author) && (author.features.sources || !didOtherWork(author)));
+  const best = ranked.find((author) => isLikely(author, isOnList) && (isDeclared(author) || !didOtherWork(author)));
   if (!best) return [];
   const lists = [...best.lists].map((list) => {
     const members = new Map(
@@ -219,4 +222,4 @@ export function chooseAuthors(candidates: readonly Author[]): Ranked<Author>[] {
   return lists.reduce((longest, list) => (list.length > longest.length ? list : longest), [best]);
 }
 
-export const authorsOf = perPage((page) => chooseAuthors(authorCandidates(page)));
+export const authorsOf = perPage((page) => chooseAuthors(authorCandidates(page), isList(page)));

@@ -11,7 +11,7 @@ import { Model } from '../model.js';
 import { declaredOf } from './declared.js';
 import { languageOfPage } from './language.js';
 import { leadIn } from './names.js';
-import { leastProbabilityFor, surroundingsOf, type Surroundings } from './surroundings.js';
+import { isList, leastProbabilityFor, surroundingsOf, type Surroundings } from './surroundings.js';
 
 export interface Published extends Candidate {
   /** An ISO 8601 day, with the time if the page declares it. */
@@ -268,10 +268,10 @@ class DateSearch {
 
 export const publishedCandidates = (page: Page): Published[] => new DateSearch(page).candidates();
 
-export function choosePublished(candidates: readonly Published[]): Ranked<Published> | undefined {
+export function choosePublished(candidates: readonly Published[], isOnList: boolean): Ranked<Published> | undefined {
   return rank(publishedModel, candidates).find(
-    ({ features, probability }) => probability >= leastProbabilityFor(features, Boolean(features.published)),
+    ({ features, probability }) => probability >= leastProbabilityFor(features, Boolean(features.published), isOnList),
   );
 }
 
-export const publishedOf = perPage((page) => choosePublished(publishedCandidates(page)));
+export const publishedOf = perPage((page) => choosePublished(publishedCandidates(page), isList(page)));

@@ -3,14 +3,14 @@ import type { Page } from '../../page/page.js';
 import { NONE, type NodeId } from '../../page/tree.js';
 import { perPage, type DraftFeatures } from '../choice.js';
 import { readableTextOf } from '../deferred.js';
+import { kindOf } from '../kind.js';
 import type { Features } from '../model.js';
 import type { TextIndex } from '../text-index.js';
 import { declaredOf } from './declared.js';
 import { markFeatures, marksOf } from './marks.js';
 import { titleLineOf } from './title.js';
 
-const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2, inList: 0.4 };
-const LEAST_TEASERS = 8;
+const LEAST_PROBABILITY = { declared: 0.08, shown: 0.2, onList: 0.8 };
 const LINES_BY_TITLE = 5;
 const PROSE_LENGTH = 120;
 const LINES_BEFORE_PROSE = 6;
@@ -96,17 +96,15 @@ class Surroundings {
   }
 }
 
-/**
- * The probability below which a candidate is not taken. What a page declares, or shows right by its title, is no
- * invention, whereas what a list shows further down mostly belongs to one of its items.
- */
-export function leastProbabilityFor(features: Features, isDeclared: boolean): number {
-  const { linkedHeadings, works, ogArticle, showsTitle, linesFromTitle, underOtherHeading } = features;
+/** What a list shows by way of names and dates belongs to its items. */
+export const isList = (page: Page): boolean => ['listing', 'collection'].includes(kindOf(page).kind);
+
+/** The probability below which a candidate is not taken. What a page declares, or credits by its title, is no invention. */
+export function leastProbabilityFor(features: Features, isDeclared: boolean, isOnList: boolean): number {
+  const { showsTitle, linesFromTitle, underOtherHeading } = features;
   const isByTitle = showsTitle && Math.abs(Number(linesFromTitle)) <= LINES_BY_TITLE && !underOtherHeading;
   const isPointedOut = features['credited with writing'] || features.saysPublished || features.saysModified;
-  if (isDeclared || (isByTitle && isPointedOut)) return LEAST_PROBABILITY.declared;
-  const mayBeList = Number(linkedHeadings) >= LEAST_TEASERS && works !== 1 && !ogArticle;
-  return LEAST_PROBABILITY[mayBeList && !isByTitle ? 'inList' : 'shown'];
+  return LEAST_PROBABILITY[isDeclared || (isByTitle && isPointedOut) ? 'declared' : isOnList ? 'onList' : 'shown'];
 }
 
 export const surroundingsOf = perPage((page) => new Surroundings(page));
