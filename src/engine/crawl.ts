@@ -279,6 +279,7 @@ export class Crawl {
     if (turn === 'never') return void this.stats.skip('repeated');
     this.count(step, arrival);
     this.expectLinks(arrival);
+    for (const { pattern, request } of arrival.steps.keys()) if (pattern === ROOT) site.known.add(request.url);
     if (turn === 'later') return undefined;
     digests.add(digest);
     return root;

@@ -31,6 +31,8 @@ function matcherOf(patterns: readonly string[]): (address: string) => boolean {
 
 /** The part of a site below one start address. */
 export class Site {
+  /** The addresses that the crawl has taken up. Each page of a manual links to hundreds of these again. */
+  readonly known = new Set<string>();
   private readonly bounds: { readonly host: string; readonly folder: string }[] = [];
   /** Of the start page, once it has been fetched. */
   private referrer?: Referrer;

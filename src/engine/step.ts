@@ -65,7 +65,7 @@ export function stepsFrom(from: CrawlStep, { extractions, referrer }: Visit, rul
   const { site } = from.trail;
   if (from.depth === 0 && from.pattern === ROOT && referrer) site?.startAt(referrer);
   for (const link of extractions.flatMap(({ links }) => links)) {
-    if (site && link.pattern === ROOT && !site.admits(link.request.url)) continue;
+    if (site && link.pattern === ROOT && (site.known.has(link.request.url) || !site.admits(link.request.url))) continue;
     const linked = linkTarget(link.request, from.target, referrer);
     const target = referrer ? linked : fromSavedPage(linked, from, rules);
     const step = linkStep(target ?? linked, link.pattern, from, rules);

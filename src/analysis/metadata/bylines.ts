@@ -27,6 +27,8 @@ export interface Byline {
 export const LINES_AROUND_TITLE = { above: 4, below: 12 };
 /** Further from the title, only so many names are taken, and only those that their markup or a "By" points out. */
 const MOST_FAR_NAMES = 6;
+/** A line with more runs than this is a menu, or lists more authors than anyone wants. */
+const MOST_RUNS_IN_LINE = 60;
 const LONGEST_RUN = { near: 200, far: 70 };
 const PROFILE_LINK =
   /\/(?:authors?|autor(?:e[ns]?)?|auteurs?|by|writers?|contributors?|journalists?|people|staff|team|profiles?|users?|u|members?)[/.]|[?&]author=|\/@[\w.-]+\/?$|memberlist|action=profile/i;
@@ -59,7 +61,9 @@ class BylineSearch {
     const { runs, surroundings, found } = this;
     let [farNames, hasByline] = [0, false];
     for (let place = 0; place < runs.length; place++) {
-      const distance = surroundings.linesFromTitle(runs[place]!.line);
+      const { line } = runs[place]!;
+      const distance = surroundings.linesFromTitle(line);
+      if (place - surroundings.index.lines[line]!.from >= MOST_RUNS_IN_LINE) continue;
       const isNear = distance >= -LINES_AROUND_TITLE.above && distance <= LINES_AROUND_TITLE.below;
       if (distance === 0 || distance < -LINES_AROUND_TITLE.below) continue;
       // A page with a byline by its title has only its comments and teasers to add.

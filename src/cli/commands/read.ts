@@ -3,10 +3,11 @@ import type { Command, Option } from 'commander';
 import { compileRead } from '../../commands/read.js';
 import { Run } from '../../engine/run.js';
 import type { ReadSettings } from '../../extract/read/extractor.js';
+import { mapAhead } from '../../fetch/concurrency.js';
 import { markdownDocumentOf, PageFiles } from '../../formats/page-files.js';
 import { writeResultFile } from '../../formats/result-file.js';
 import { FORMATS, outputOf } from '../../formats/target.js';
-import type { DataRecord } from '../../records/record.js';
+import { collect, type DataRecord } from '../../records/record.js';
 import { counted } from '../../syntax/counted.js';
 import { UsageError } from '../../syntax/problem.js';
 import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
@@ -23,6 +24,9 @@ Examples:
   wrapsmith read https://example.org/news/harbour --format markdown
   wrapsmith read saved/ -o articles.jsonl
   wrapsmith read https://example.org/docs/ --crawl --exclude /v1/ -o manual/`;
+
+/** Each file waits for the disk before it replaces the old one. */
+const FILES_AT_ONCE = 8;
 
 const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
 
@@ -46,6 +50,8 @@ async function act(pages: string[], { format, crawl, include, exclude, ...flags 
   const impliesMarkdown = output === undefined ? process.stdout.isTTY : isFolder || /\.(?:md|markdown)$/i.test(output);
   const asked = format ?? (impliesMarkdown ? 'markdown' : undefined);
   if (isFolder) checkFolder(output, asked);
+  if (asked === 'markdown' && flags.bom)
+    throw new UsageError({ code: 'needs-csv', cause: '--bom is for CSV and TSV, and not for Markdown', remedy: 'Leave it out' });
   // Markdown is written as ready-made text, for which any format of text stands in.
   const target = { ...flags, format: asked === 'markdown' ? 'jsonl' : asked } as const;
   const options = { ...crawlOptionsOf(target), crawl, include, exclude };
@@ -81,10 +87,11 @@ async function writeDocuments(records: AsyncIterable<DataRecord>, target: Output
 async function writeFolder(run: Run, files: PageFiles, folder: string): Promise<void> {
   const { stats } = run;
   try {
-    for await (const record of run.records()) {
+    const written = mapAhead(run.records(), FILES_AT_ONCE, (record) => {
       const path = files.pathOf(String(record._source));
-      await writeResultFile(path, markdownDocumentOf(record), () => ({ isComplete: !stats.hasGaps(record) }), terminal);
-    }
+      return writeResultFile(path, markdownDocumentOf(record), () => !stats.hasGaps(record), terminal);
+    });
+    await collect(written);
     await run.commit();
   } finally {
     await run.close();

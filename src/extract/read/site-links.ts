@@ -12,7 +12,8 @@ const LOGS_OUT = /(?:^|[/?&=_-])(?:log|sign)[-_]?(?:out|off)(?:$|[/?&=.])/i;
 function ownAddress(page: Page, href: string | undefined, own: URL): URL | undefined {
   const url = href === undefined ? null : URL.parse(href.trim(), page.baseUrl ?? page.url);
   if (!url || url.host !== own.host || (url.protocol === 'file:') !== (own.protocol === 'file:')) return undefined;
-  url.hash = '';
+  if (url.href.includes('#')) url.hash = '';
+  if (!url.href.includes('?')) return url;
   const kept = url.search
     .slice(1)
     .split('&')
