@@ -125,7 +125,9 @@ test.each([
 test("a list has neither its items' authors nor their dates", () => {
   const item = (n) => `<article><h2><a href="/post/${n}">Notes from week ${n} in the orchard</a></h2>
     <p class="byline">By <a href="/author/mq">Mara Quill</a> <time datetime="2025-05-1${n}">1${n} May 2025</time></p><p>What was done…</p></article>`;
-  const page = parsePage(`<title>News | Valley Post</title><main><h1>News</h1>${[9, 8, 7, 6, 5, 4, 3, 2].map(item).join('')}</main>`);
+  const page = parsePage(
+    `<title>News | Valley Post</title><main><h1>News</h1>${[9, 8, 7, 6, 5, 4, 3, 2].map(item).join('')}</main>`,
+  );
   expect([authorsOf(page), publishedOf(page)]).toEqual([[], undefined]);
 });
 

@@ -170,7 +170,8 @@ const authors = await train(
     );
     return { label: isWithin(name) && !isFragment, weight: weightOf(one, one.authors) };
   },
-  (_, found, place) => chooseAuthors(found, titled[place]!.isList)
+  (_, found, place) =>
+    chooseAuthors(found, titled[place]!.isList)
       .map(({ name }) => name)
       .join(' '),
 );
@@ -212,7 +213,9 @@ for (const isBare of [false, true]) {
   }
 }
 for (const field of ['authors', 'published']) {
-  const unlabelled = verdicts.filter(({ one, group, isLabelled }) => group === field && !isLabelled && !one.isBare);
+  const unlabelled = verdicts.filter(
+    ({ one, group, isLabelled }) => group === field && !isLabelled && !one.isBare && !one.html,
+  );
   printScores(
     `no ${field} where none is labelled`,
     unlabelled.map(({ one, found }) => ({

@@ -51,7 +51,11 @@ async function act(pages: string[], { format, crawl, include, exclude, ...flags 
   const asked = format ?? (impliesMarkdown ? 'markdown' : undefined);
   if (isFolder) checkFolder(output, asked);
   if (asked === 'markdown' && flags.bom)
-    throw new UsageError({ code: 'needs-csv', cause: '--bom is for CSV and TSV, and not for Markdown', remedy: 'Leave it out' });
+    throw new UsageError({
+      code: 'needs-csv',
+      cause: '--bom is for CSV and TSV, and not for Markdown',
+      remedy: 'Leave it out',
+    });
   // Markdown is written as ready-made text, for which any format of text stands in.
   const target = { ...flags, format: asked === 'markdown' ? 'jsonl' : asked } as const;
   const options = { ...crawlOptionsOf(target), crawl, include, exclude };
