@@ -93,7 +93,12 @@ async function writeFolder(run: Run, files: PageFiles, folder: string): Promise<
   try {
     const written = mapAhead(run.records(), FILES_AT_ONCE, (record) => {
       const path = files.pathOf(String(record._source));
-      return writeResultFile(path, markdownDocumentOf(record), () => !stats.hasGaps(record), terminal);
+      return writeResultFile(
+        path,
+        markdownDocumentOf(record),
+        () => ({ isComplete: !stats.hasGaps(record) }),
+        terminal,
+      );
     });
     await collect(written);
     await run.commit();
