@@ -9,7 +9,9 @@ import { wantedOf } from '../fields/wanted.js';
 import { learnPlan, nextPageOf, type LearnRequest } from '../learn.js';
 import type { FieldPlan, Plan } from '../plan/plan.js';
 import { recordsOn } from '../records/learn-list.js';
+import { wordsOfName } from '../selectors/marks.js';
 import { viewOf, type PageRegion } from '../view.js';
+import { routeToAll } from './kinds.js';
 import { learnThread } from './threads.js';
 
 export interface NestedRequest extends Omit<LearnRequest, 'examples'> {
@@ -70,7 +72,17 @@ function learnInnerList(name: string, request: NestedRequest, isOneAPage: boolea
     fields,
     isThread,
   } = hasStrays ? learnNested({ ...request, examples: exact, nextPage: false }) : first;
-  return { name, routes, many: true, fields, isThread };
+  const own = exact.flatMap(({ page, excludedRecords }) =>
+    recordsOn(viewOf(page), first.records).filter((record) => !excludedRecords.includes(record.first)),
+  );
+  const isRuns = own.some(({ isRun }) => isRun);
+  return {
+    name,
+    routes: hasStrays && !isRuns ? [routeToAll(own, wordsOfName(name))] : routes,
+    many: true,
+    fields,
+    isThread,
+  };
 }
 
 /** As `learnPlan`, for examples of any shape. */

@@ -2,7 +2,6 @@
 import { isBoilerplate } from '../../analysis/boilerplate.js';
 import { formOf } from '../../analysis/lists/shape.js';
 import { HEADINGS, Tag, TagSet } from '../../page/tags.js';
-import type { NodeId } from '../../page/tree.js';
 import { addToGroup, groupBy, spread } from '../../values/groups.js';
 import { shareOf } from '../../values/statistics.js';
 import { snakeCase } from '../auto/markup-name.js';
@@ -132,6 +131,10 @@ export function innerListsIn(
   return lists;
 }
 
+/** Whether a field is only the first or the second of its like. */
+const isCounted = ({ routes }: FieldPlan): boolean =>
+  /:(?:first|nth)-|"position"/.test(JSON.stringify(routes.map(({ stages }) => stages)));
+
 /** A list's fields, with each list of smaller records in place of the lists of values that were read from it. */
 export function withInnerLists(fields: readonly FieldPlan[], all: readonly PageRegion[], locale?: string): FieldPlan[] {
   const records = spread(all, MOST_MEMBERS_READ);
@@ -145,12 +148,12 @@ export function withInnerLists(fields: readonly FieldPlan[], all: readonly PageR
         .get(field)!
         .some((found) => found.view.length(found.first) > 0 && field.type !== 'url' && regionHolds(found, first)),
     );
-  // Figures with their units, as in "3 beds", are a record's own facts. So is whatever has become a plain column.
+  // Figures with their units, as in "3 beds", are a record's own facts. So is a column that has a mark of its own.
   const isFigure = ({ view, first }: PageRegion): boolean =>
     formOf(view.text(first)) === 'number' && /^\d/.test(view.text(first));
   const isWanted = (members: readonly PageRegion[]): boolean =>
     !holdsMostly(members, isFigure) &&
-    fields.every((field) => field.many || !(liesIn(members, field) || isAround(members, field)));
+    fields.every((field) => field.many || (liesIn(members, field) ? isCounted(field) : !isAround(members, field)));
   const lists = innerListsIn(records, isWanted, locale);
   const kept = fields.filter((field) => !lists.some(({ members }) => liesIn(members, field)));
   return [...kept, ...lists.map(({ field }) => field)].map((field, at, named) =>

@@ -1,10 +1,10 @@
 // The kind of an element: enough to tell its like on other pages of a site, or elsewhere on its own.
 import type { NodeId } from '../../page/tree.js';
-import { recordRoute } from '../records/record-route.js';
+import { recordRoute, type Goal } from '../records/record-route.js';
 import type { Route } from '../plan/plan.js';
-import { selectIn } from '../plan/apply.js';
-import { classesOf, COST } from '../selectors/marks.js';
-import { costOfPath, pathsTo } from '../selectors/paths.js';
+import { applyStages } from '../plan/apply.js';
+import { classesOf, COST, tagSelector } from '../selectors/marks.js';
+import { costOfPath, pathsTo, type Path } from '../selectors/paths.js';
 import { groupBy } from '../../values/groups.js';
 import { regionAt, regionHolds, type PageRegion, type View } from '../view.js';
 
@@ -32,26 +32,50 @@ export function namesAround(view: View, node: NodeId, levels: number): string {
   return names.join(' ');
 }
 
+const goalsFor = (elements: readonly PageRegion[]): Goal[] =>
+  [...groupBy(elements, ({ view }) => view)].map(([view, own]) => {
+    const nodes = [...new Set(own.map(({ first }) => first))].sort((a, b) => a - b);
+    return { view, required: nodes, likely: nodes, excluded: [] };
+  });
+
+const routeOf = ({ css, basis }: Pick<Path, 'css' | 'basis'>): Route => ({ stages: [{ kind: 'select', css }], basis });
+
+const isExact = ({ stages }: Route, goals: readonly Goal[]): boolean =>
+  goals.every(
+    ({ view, required }) =>
+      applyStages(regionAt(view, 0), stages)
+        .map(({ first }) => first)
+        .join() === required.join(),
+  );
+
+/** Where a link leads says nothing about its place, and an address of that form may turn up anywhere on the page. */
+const pathsBy = ({ view, first }: PageRegion, words: readonly string[]): Path[] =>
+  pathsTo(regionAt(view, 0), first, words)
+    .filter(({ css }) => !css.includes('[href'))
+    .sort((a, b) => costOfPath(a) - costOfPath(b));
+
 /**
  * The route that finds these elements, which may stand on several pages, and as little else there as it can. Marks with
  * one of the `words` count more.
  */
 export function routeToAll(elements: readonly PageRegion[], words: readonly string[] = []): Route {
-  const goals = [...groupBy(elements, ({ view }) => view)].map(([view, own]) => {
-    const nodes = own.map(({ first }) => first).sort((a, b) => a - b);
-    return { view, required: nodes, likely: nodes, excluded: [] };
-  });
+  const goals = goalsFor(elements);
   const [model] = elements as [PageRegion];
-  // Where a link leads says nothing about its place, and an address of that form may turn up anywhere on the page.
-  const exact = pathsTo(regionAt(model.view, 0), model.first, words)
-    .filter(
-      ({ css, countsSiblings, vagueness }) => !countsSiblings && !css.includes('[href') && vagueness < COST.styling,
-    )
-    .sort((a, b) => costOfPath(a) - costOfPath(b))
-    .find(({ css }) =>
-      goals.every(({ view, required }) => selectIn(regionAt(view, 0), css).join() === required.join()),
-    );
-  return exact
-    ? { stages: [{ kind: 'select', css: exact.css }], basis: exact.basis }
-    : recordRoute(model, undefined, goals);
+  const marked = pathsBy(model, words).filter(
+    ({ countsSiblings, vagueness }) => !countsSiblings && vagueness < COST.styling,
+  );
+  const exact = marked.map(routeOf).find((route) => isExact(route, goals));
+  const usual = exact ?? recordRoute(model, undefined, goals);
+  if (exact || isExact(usual, goals)) return usual;
+  // Two lists with the same markup differ only in the place of what holds them.
+  const { view, first } = model;
+  const tag = tagSelector(view, first);
+  const holders = view.ancestors(first).slice(0, 2);
+  const steps = [tag, `${tag}:has(> td)`].flatMap((own) => [`> ${own}`, `> * > ${own}`]);
+  const placed = holders.flatMap((holder) =>
+    pathsBy(regionAt(view, holder), words).flatMap(({ css, basis }) =>
+      steps.map((step) => routeOf({ css: `${css} ${step}`, basis })),
+    ),
+  );
+  return placed.find((route) => isExact(route, goals)) ?? usual;
 }

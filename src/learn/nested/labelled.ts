@@ -9,7 +9,7 @@ import { countsOf, shareOf } from '../../values/statistics.js';
 import { applyStages } from '../plan/apply.js';
 import type { FieldPlan, Route } from '../plan/plan.js';
 import { regionAt, regionHolds, type PageRegion, type View } from '../view.js';
-import { kindsDownTo, namesAround, routeToAll } from './kinds.js';
+import { kindOf, kindsDownTo, namesAround, routeToAll } from './kinds.js';
 
 /** An element that holds facts and little else. */
 export interface FactBox extends PageRegion {
@@ -41,6 +41,10 @@ function boxOf(view: View, { label, node }: Fact): NodeId {
 
 const isTable = ({ view, first }: FactBox): boolean =>
   view.tree.tag[first] === Tag.Table || view.tree.tag[first] === Tag.Dl;
+
+const placeAmongKind = (view: View, node: NodeId): number =>
+  view.elementChildren(view.tree.parent[node]!).filter((one) => one < node && kindOf(view, one) === kindOf(view, node))
+    .length;
 
 const shapeOf = (text: string): string => text.replace(/\p{L}[\p{L} ]*/gu, 'a').replace(/\d[\d.,]*/g, '9');
 
@@ -78,7 +82,7 @@ export function factBoxesIn(holders: readonly PageRegion[]): FactBox[][] {
     const { view } = holder;
     const facts = factsIn(view.tree, holder.first, holder.last).filter(({ label }) => !isBoilerplate(view.tree, label));
     return [...groupBy(facts, (fact) => boxOf(view, fact))].map(([node, own]) => ({
-      place: `${kindsDownTo(holder, node)} ${own[0]!.isDeclared}`,
+      place: `${kindsDownTo(holder, node)} ${own[0]!.isDeclared ? 'declared' : placeAmongKind(view, node)}`,
       box: { ...regionAt(view, node), facts: own },
     }));
   });

@@ -40,17 +40,20 @@ const MOST_NEXT_PAGES = 3;
 const DEEPEST_PART = 3;
 const LEVELS_TO_THE_MENU = 3;
 
-/** Tells the pages that have records like these. With little markup, the rule for a record may fit a menu's entry too. */
-export function listTest(
+/** Gives a page's records that are like the model. With little markup, the rule for a record may fit a menu's entry too. */
+export function recordFinder(
   model: PageRegion,
   { records, fields }: Pick<Plan, 'records' | 'fields'>,
-): (view: View) => boolean {
+): (view: View) => PageRegion[] {
   const filledIn = (record: PageRegion): number => fields.filter((field) => findsOf(field, record).length > 0).length;
   const isAlike = (record: PageRegion): boolean =>
     filledIn(record) > LEAST_FILLED * filledIn(model) &&
     (fields.length > 1 || likeness(model, record) >= LEAST_FILLED) &&
     (!isBoilerplate(record.view.tree, record.first) || isBoilerplate(model.view.tree, model.first));
-  return (view) => recordsOn(view, records).some(isAlike) || (!model.isRun && peersOf(model, view).some(isAlike));
+  return (view) => {
+    const found = recordsOn(view, records).filter(isAlike);
+    return found.length > 0 || model.isRun ? found : peersOf(model, view).filter(isAlike);
+  };
 }
 
 /** Narrows the routes to records, by something that each has inside, until they find nothing on the pages of menus. */
@@ -90,7 +93,7 @@ function fellowsOf(link: GroupedLink): GroupedLink[] {
 /** Opens the departments beside those that `seeds` lead to, and leaves out the links that lead to other things. */
 export async function surveyDepartments(
   seeds: readonly GroupedLink[],
-  isList: (view: View) => boolean,
+  recordsIn: (view: View) => readonly PageRegion[],
   site: Site,
 ): Promise<Survey> {
   const [{ view: start }] = seeds as [GroupedLink];
@@ -107,7 +110,7 @@ export async function surveyDepartments(
 
   /** Whether a page has records, or its main links lead to some. */
   async function leadsToRecords(view: View, depth: number): Promise<boolean> {
-    if (isList(view)) return Boolean(lists.add(view));
+    if (recordsIn(view).length > 0) return Boolean(lists.add(view));
     const isOnward = ({ node, address }: GroupedLink): boolean =>
       !isBoilerplate(view.tree, node) &&
       !known.has(address) &&

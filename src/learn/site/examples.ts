@@ -3,6 +3,7 @@ import { counted } from '../../syntax/counted.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { groupBy, spread } from '../../values/groups.js';
 import { isMany, type ExampleRecord, type NestedExample, type NestedRecord, type PickedValue } from '../example.js';
+import { withoutStruck } from './struck.js';
 import { learnNested } from '../nested/examples.js';
 import { routeToAll } from '../nested/kinds.js';
 import { findsOf } from '../plan/apply.js';
@@ -10,7 +11,7 @@ import type { DetailPlan, FieldPlan, Plan } from '../plan/plan.js';
 import { recordsOn } from '../records/learn-list.js';
 import { learnFieldUnder } from '../relearn.js';
 import { regionAt, regionHolds, viewOf, type PageRegion, type View } from '../view.js';
-import { listTest, offMenus, surveyDepartments, surveyNextPages } from './departments.js';
+import { recordFinder, offMenus, surveyDepartments, surveyNextPages } from './departments.js';
 import { planOfDepartments, type EntryValues } from './index-plan.js';
 import { listBeside, listLevelOf, MOST_DETAILS_READ, sourceOf, viewAt, type Source } from './levels.js';
 import { linksAt, linksOn, harmless, type GroupedLink } from './links.js';
@@ -64,7 +65,14 @@ class SiteLearner {
   private learn(examples: readonly NestedExample[], others: readonly View[]): Plan {
     const also = others.map(({ page }) => page).filter((page) => !examples.some((example) => example.page === page));
     const request = { examples, also, locale: this.locale, nextPage: false as const };
-    return this.site.timed([...examples.map(({ page }) => page), ...also], () => learnNested(request));
+    const pages = [...examples.map(({ page }) => page), ...also];
+    return this.site.timed(pages, () => {
+      const plan = learnNested(request);
+      const holders = pages
+        .map(viewOf)
+        .flatMap((view) => (plan.records.length > 0 ? recordsOn(view, plan.records) : regionAt(view, 0)));
+      return { ...plan, fields: plan.fields.map((field) => withoutStruck(field, holders)) };
+    });
   }
 
   /** The links of a list show what its records are: each has one. Where the learner has cut it otherwise, they decide. */
@@ -173,16 +181,18 @@ class SiteLearner {
     const examples = await this.listExamples();
     const own = [...new Set(trails.flatMap((trail) => viewAt(trail, listLevel) ?? []))];
     const first = this.learnList(examples, []);
-    const guess = first.records;
-    const [model] = [...own, ...examples.map(({ page }) => viewOf(page))].flatMap((view) => recordsOn(view, guess));
+    const [model] = [...own, ...examples.map(({ page }) => viewOf(page))].flatMap((view) =>
+      recordsOn(view, first.records),
+    );
+    const recordsIn = recordFinder(model!, first);
     const seeds = trails
       .flatMap(({ links }) => (links.length > listLevel ? links[0]! : []))
       .filter((link, _, all) => link.view === all[0]!.view);
-    const survey = seeds.length > 0 ? await surveyDepartments(seeds, listTest(model!, first), site) : undefined;
+    const survey = seeds.length > 0 ? await surveyDepartments(seeds, recordsIn, site) : undefined;
     const firsts = [
       ...new Set([...(survey?.lists ?? (trails.some(({ links }) => links.length > listLevel) ? [] : [start])), ...own]),
     ];
-    const { nextPage, pages } = await surveyNextPages(firsts, (view) => recordsOn(view, guess), site);
+    const { nextPage, pages } = await surveyNextPages(firsts, recordsIn, site);
     const plan = this.learnList(examples, spread(pages, MOST_LISTS_READ));
     const { isThread, fields } = plan;
     const records = survey ? offMenus(plan, survey) : plan.records;

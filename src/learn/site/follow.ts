@@ -1,5 +1,6 @@
 // A wrapper for a site with no examples: its list to the last page, each record joined with the page that it links to.
 import { isBoilerplate } from '../../analysis/boilerplate.js';
+import { Named, namingReader } from '../../analysis/roles.js';
 import type { NodeId } from '../../page/tree.js';
 import { spread } from '../../values/groups.js';
 import { holdsMostly } from '../auto/slot.js';
@@ -12,7 +13,7 @@ import type { FieldPlan, Plan } from '../plan/plan.js';
 import { recordsOn, routesToRecords } from '../records/learn-list.js';
 import { learnFieldUnder } from '../relearn.js';
 import { lettersOf, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
-import { listTest, offMenus, surveyDepartments, surveyNextPages } from './departments.js';
+import { recordFinder, offMenus, surveyDepartments, surveyNextPages } from './departments.js';
 import { planOfDepartments } from './index-plan.js';
 import { addressOfPage, folderOf, linksAt, linksOn, harmless, type GroupedLink } from './links.js';
 import { ownLinksOf, type Listing } from './listing.js';
@@ -42,6 +43,9 @@ function agrees(
     return text === undefined || findsOf(field, record).some((found) => lettersOf(textIn(found)) === lettersOf(text));
   });
 }
+
+const isNamedAsRelated = ({ tree }: View, node: NodeId): boolean =>
+  tree.isElement(node) && (namingReader(tree)(node).roles & Named.related) !== 0;
 
 /** Other things of the page's own kind, such as related products, are no part of it. */
 function areOtherPages(members: readonly PageRegion[]): boolean {
@@ -87,7 +91,9 @@ function joinedFields(
 
   const taken = [...boxes.flat(), ...lists.flatMap(({ members }) => members), ...others];
   const isLeftOut = ({ view }: PageRegion, node: NodeId): boolean =>
-    isBoilerplate(view.tree, node) || taken.some((region) => region.view === view && regionHolds(region, node));
+    isBoilerplate(view.tree, node) ||
+    isNamedAsRelated(view, node) ||
+    taken.some((region) => region.view === view && regionHolds(region, node));
   const isNew = ({ spots, texts, name }: Place): boolean => {
     const textOn = (_: PageRegion, index: number): string | undefined =>
       texts[spots.findIndex(({ record }) => record === index)];
@@ -166,12 +172,9 @@ async function withLinkedPages(
 export async function planOfSite({ list, seed }: Listing, site: Site, locale?: string): Promise<Plan> {
   const { view } = list.model;
   const first = site.timed([view.page], () => nestedPlanOfList(list, { locale }));
-  const survey = seed && (await surveyDepartments([seed], listTest(list.model, first), site));
-  const { nextPage, pages } = await surveyNextPages(
-    [...new Set([view, ...(survey?.lists ?? [])])],
-    (one) => recordsOn(one, first.records),
-    site,
-  );
+  const recordsIn = recordFinder(list.model, first);
+  const survey = seed && (await surveyDepartments([seed], recordsIn, site));
+  const { nextPage, pages } = await surveyNextPages([...new Set([view, ...(survey?.lists ?? [])])], recordsIn, site);
   const across = first.isThread ? first.records : routesAcross(list, first, spread(pages, MOST_LISTS_READ));
   const records = survey ? offMenus({ ...first, records: across }, survey) : across;
   const all = pages.flatMap((one) => recordsOn(one, records));

@@ -30,7 +30,7 @@ export interface Listing {
 const PERSON = /author|user|profile|member|avatar|byline/i;
 const LEAST_LINKED = 0.5;
 /** A page is there for its list if that has this share of its text. */
-const LEAST_TEXT_SHARE = { linked: 0.4, unlinked: 0.6 };
+const LEAST_TEXT_SHARE = { linked: 0.4, unlinked: 0.6, setAside: 2 };
 const GROUPS_TRIED = 3;
 const LINKS_TRIED = 3;
 const DEEPEST = 3;
@@ -69,8 +69,12 @@ export function ownLinksOf(records: readonly PageRegion[]): GroupedLink[] {
   return rivals.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score)[0]?.links ?? [];
 }
 
+/** A list that the markup seems to set aside is still the main one where the page has next to nothing else. */
 const mainListOn = perView((view): FoundList | undefined =>
-  findLists(view.page).find(({ model }) => !isBoilerplate(view.tree, model.first)),
+  findLists(view.page).find(
+    ({ model, records }) =>
+      !isBoilerplate(view.tree, model.first) || textShareOf(view, records) > LEAST_TEXT_SHARE.setAside,
+  ),
 );
 
 function textShareOf(view: View, regions: readonly PageRegion[]): number {
