@@ -4,7 +4,7 @@ import type { DataRecord } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
 import { groupBy } from '../values/groups.js';
 import type { AgentOptions } from './agent.js';
-import { readExpected, type Expectation } from '../formats/expected-records.js';
+import { readExpected, type Expectation } from '../learn/expected-file.js';
 import type { HarvestOptions } from './harvest.js';
 import { reporterOf } from '../syntax/reporter.js';
 import type { RunOptions } from '../engine/options.js';

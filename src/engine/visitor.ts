@@ -1,10 +1,10 @@
 // A unit of work is a page to get and the pattern to evaluate it as. Both it and its result are plain JSON.
-import type { Extraction } from '../extract/extractor.js';
+import { ROOT, type Extraction } from '../extract/extractor.js';
 import type { Compiled } from '../extract/registry.js';
 import { Loader } from '../fetch/loader.js';
 import type { FetchOptions } from '../fetch/options.js';
-import { concealedLink } from '../fetch/secrets.js';
-import type { Referrer, SetCookie, Target } from '../fetch/target.js';
+import { concealedLink, sendsPassword } from '../fetch/secrets.js';
+import type { Download, Referrer, SetCookie, Target } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/page-report.js';
 import type { Page } from '../page/page.js';
 import type { Value } from '../records/record.js';
@@ -104,10 +104,36 @@ export class Visitor {
     const { cookies, ...download } = await loader.load(target);
     const task = { ...asked, download };
     const evaluation = await this.threads.evaluate(task);
+    const problem = options.pageChecks === false ? undefined : detourOf(unit, download, evaluation);
+    if (problem) return { extractions: [], problem };
     await loader.keep(download);
     const reports = await this.spotChecks.reportsOn(task, evaluation);
     // A file of cookies may be renewed between two runs, and must then outrank what the first was sent.
     const keepsCookies = options.resume !== false && !options.session && !options.cookies && cookies?.length;
     return { ...evaluation, reports, referrer: download.referrer, ...(keepsCookies && { cookies }) };
   }
+}
+
+const LAST_NUMBER = /\d+(?=\D*$)/;
+
+/** Why a sound page is not the one that was wanted, if it is not. */
+function detourOf(
+  { target, pattern, isCompared }: Unit,
+  { referrer }: Download,
+  evaluation: Evaluation,
+): Problem | undefined {
+  const { request, source } = target;
+  const { isEmpty, saysEmpty, size, extractions } = evaluation;
+  const at = { file: source };
+  if (sendsPassword(request) && isCompared && isEmpty && !saysEmpty && size && !extractions[0]?.links.length) {
+    const cause = 'nothing was found on the page that came after the login';
+    return { code: 'login-failed', at, cause, remedy: 'Check the user name and the password' };
+  }
+  // A renamed item keeps its number. With another number, its values would join the wrong record.
+  const [asked, reached] = [request.url, referrer?.url ?? request.url];
+  const isOther = Number(LAST_NUMBER.exec(asked)) !== Number(LAST_NUMBER.exec(reached));
+  if (pattern === ROOT || !isOther || asked.replace(LAST_NUMBER, '') !== reached.replace(LAST_NUMBER, ''))
+    return undefined;
+  const cause = `the site shows another item in place of this one, at ${reached}`;
+  return { code: 'not-found', at, cause, remedy: 'If the site is right, add --no-page-checks' };
 }

@@ -117,7 +117,9 @@ export async function pagesOf(download: Download, source: string, options: ReadO
     const { contentType, originalEncoding } = content;
     const about = { source: name, url, contentType, originalEncoding, fetchedAt };
     const page = await readPage(await bytesOf(content, options), { ...about, encoding, limits, password, pdfPages });
-    pages.push(request && name === source ? { ...page, request, linkHeader: content.linkHeader } : page);
+    pages.push(
+      request && name === source ? { ...page, request, linkHeader: content.linkHeader, total: content.total } : page,
+    );
   }
   return pages;
 }

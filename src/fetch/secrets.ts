@@ -75,3 +75,7 @@ export function namesIn({ url, usesEnvironment }: PageRequest): string[] {
 export function variablesOf(text: string): string[] {
   return [...new Set([...text.matchAll(VARIABLE)].flatMap(([, name]) => name ?? []))];
 }
+
+export function sendsPassword(request: PageRequest): boolean {
+  return Boolean(request.usesEnvironment) && variablesOf(request.body ?? '').length > 0;
+}

@@ -34,6 +34,8 @@ export interface Content {
   /** The name under which the site offers it for download. */
   readonly fileName?: string;
   readonly linkHeader?: string;
+  /** The records of the whole list, where a header such as `X-Total-Count` gives them. */
+  readonly total?: number;
   /** Absent for a saved page, which the thread that parses it reads from `url`. */
   readonly bytes?: Uint8Array;
 }

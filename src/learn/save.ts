@@ -7,6 +7,7 @@ import { writeFileAtomically } from '../formats/atomic-file.js';
 import { finishWrapper, type FinishedWrapper } from './finish.js';
 import { DEFAULT_LIMITS, withTimeLimit, type Limits } from '../page/limits.js';
 import type { Page } from '../page/page.js';
+import { escapeRegex } from '../syntax/regex.js';
 import { UsageError, WrapsmithError, type Reporter } from '../syntax/problem.js';
 
 /** Call it before any long work. */
@@ -60,7 +61,8 @@ export async function saveWrapper(
 }
 
 /** A wrapper may have been edited by hand, so a text that is replaced is kept beside it, as NAME.elog.1.bak. */
-export async function writeWrapper(file: string, text: string, reporter: Reporter): Promise<void> {
+export async function writeWrapper(file: string, elog: string, reporter: Reporter): Promise<void> {
+  const text = withoutKeys(elog, reporter);
   const status = await stat(file).catch(() => undefined);
   const old = status?.isFile() ? await readFile(file) : undefined;
   for (let number = 1; old?.length && old.toString() !== text; number++) {
@@ -71,4 +73,18 @@ export async function writeWrapper(file: string, text: string, reporter: Reporte
     break;
   }
   await writeFileAtomically(file, text);
+}
+
+const KEY_IN_ADDRESS =
+  /[?&]((?:api|app|access|auth|client|private)[-_]?(?:key|token|secret)|token|secret|password)=([\w.~%+-]{8,})(?=[&#"])/gi;
+
+/** A key that the user typed into the start address becomes an environment variable, since wrappers are shared. */
+function withoutKeys(elog: string, reporter: Reporter): string {
+  let text = elog;
+  for (const [, name, key] of (/document\("https?:[^"]*"/.exec(elog)?.[0] ?? '').matchAll(KEY_IN_ADDRESS)) {
+    const variable = name!.toUpperCase().replaceAll('-', '_');
+    text = text.replace(new RegExp(escapeRegex(key!), 'gi'), () => `\${${variable}}`);
+    reporter.inform(`The ${name} of the address is not saved. Set it as the environment variable ${variable}.`);
+  }
+  return text;
 }

@@ -30,6 +30,8 @@ export interface Page {
   /** For a page from the web: how it was asked for, and the `Link` header that came with it. */
   readonly request?: { readonly url: string };
   readonly linkHeader?: string;
+  /** The records of the whole list, where a header gives them. */
+  readonly total?: number;
   /** Warnings from reading it. */
   readonly problems: Problem[];
 }

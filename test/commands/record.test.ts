@@ -31,7 +31,7 @@ function startRegister(isScripted) {
     if (!cookie.includes('member'))
       return page(
         'Sign in',
-        '<form method=post action=/enter><input name=user><input type=password name=word><button>Sign in</button></form>',
+        '<form method=post action=/enter><input name=user><input type=password name=word><button type=button onclick="word.type=`text`">Reveal</button><button>Sign in</button></form>',
       );
     const number = Number(query.page ?? 1);
     if (path === '/firm') return page(query.name, `<dl><dt>Number<dd class=number>No. ${query.name.at(-1)}00</dl>`);
@@ -71,6 +71,7 @@ async function recorded(site, act) {
   }
   await press('Refuse');
   await tab.fill('[name=user]', 'ada');
+  await press('Reveal');
   await tab.fill('[name=word]', PASSWORD);
   await tab.press('[name=word]', 'Enter');
   await act({ tab, press, point });

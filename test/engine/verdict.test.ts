@@ -209,6 +209,24 @@ test('blank detail pages fail if they all say the same, even the first, but not 
   ]);
 });
 
+test('a detail page that leads to another item fails, and one that was renamed does not', async () => {
+  const { readers } = await startShop({ '/item/6': redirect('/item/7'), '/item/8': redirect('/item/8/new-name') });
+  expect(failuresOf(await readers.run())).toEqual(['not-found /item/6']);
+});
+
+test('a list is short of what a header promises, and its wrapper holds no key', async () => {
+  const json = idsOn(1).map((id) => ({ id, name: `Lamp ${id}` }));
+  const site = await startSite(() => ({ json, headers: { 'x-total-count': '57' } }));
+  const file = join(folderWith(), 'api.elog');
+  const { verdict } = await auto(site.url('/api?api_key=Sesame123456'), {
+    save: file,
+    resume: false,
+    reporter: { fail() {} },
+  });
+  expect(verdict.failures).toMatchObject([{ code: 'more-records', cause: expect.stringContaining('5 of 57') }]);
+  expect(readFileSync(file, 'utf8')).toMatch(/^(?![^]*sesame)[^]*api_key=\$\{API_KEY\}/i);
+});
+
 test('a search with no results has no tables, and is no failure', async () => {
   const { readers } = await startShop({ '/shop?page=4': html('Lamps', '<p>No results found.</p>') });
   expect((await readers.tables()).verdict.isComplete).toBe(true);

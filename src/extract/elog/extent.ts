@@ -15,13 +15,14 @@ import type { Rule } from './syntax/ast.js';
 
 const picks = ({ conditions, range }: Rule): boolean => conditions.length > 0 || range !== undefined;
 
-function jsonExtent({ tree, linkHeader }: Page, first: NodeId, last: NodeId): Extent | undefined {
+function jsonExtent({ tree, linkHeader, total: stated }: Page, first: NodeId, last: NodeId): Extent | undefined {
   const list = listAround(tree, first, last);
   if (!tree.isItem(list.items[0]!)) return undefined;
   const count = list.items.length;
   const envelope = envelopeOf(tree, list);
   const [sign, { total, pages }] = [signOfMore(envelope, count), envelope];
   const byHeader = linkedByHeader(linkHeader, 'next') ? 'its Link header' : undefined;
+  if (stated) return { count, more: 'a header', total: { value: stated, note: 'a header of the answer' } };
   return {
     count,
     more: sign ? quote(tree.name(sign.node)) : byHeader,

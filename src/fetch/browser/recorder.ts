@@ -37,8 +37,9 @@ function watchPerson({ binding, target }: { binding: string; target: string }): 
   const send = (window as unknown as Record<string, (event: unknown) => void>)[binding]!;
   const id = String(Math.random());
   const CLICKABLE = 'a, button, summary, input, [role=button], [role=tab], [role=option], [role=link], [onclick]';
-  const SECRET = /pass|pwd|secret|token|otp|one-time|\bpin\b|cvc|cvv|cc-/i;
+  const SECRET = /pass|\bpwd?\b|secret|token|otp|one-time|\bpin\b|cvc|cvv|cc-/i;
   const secrets = new WeakSet<Element>();
+  const secretNames = new Set<string>();
   const picks: { element: Element; name: string; isAddress: boolean }[] = [];
   let typedIn: HTMLInputElement | undefined;
   let isPointing = false;
@@ -168,11 +169,21 @@ function watchPerson({ binding, target }: { binding: string; target: string }): 
   };
   for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup'] as const)
     on(type, (event) => isPointing && swallow(event));
+  // A button may show the password before it is typed, by changing the field or by putting another in its place.
+  for (const type of ['pointerdown', 'keydown'] as const) {
+    on(type, () => {
+      for (const field of document.querySelectorAll<HTMLInputElement>('input[type=password]')) {
+        secrets.add(field);
+        for (const name of [field.name, field.id]) if (name) secretNames.add(name);
+      }
+    });
+  }
   for (const type of ['input', 'change'] as const) {
     on(type, (_, element) => {
       const field = element as HTMLInputElement;
       if (!element.matches('input:not([type=hidden], [type=file]), select, textarea')) return;
-      if (SECRET.test(`${field.type} ${field.name} ${field.id} ${field.autocomplete}`)) secrets.add(field);
+      const isNamed = secretNames.has(field.name) || secretNames.has(field.id);
+      if (isNamed || SECRET.test(`${field.type} ${field.name} ${field.id} ${field.autocomplete}`)) secrets.add(field);
       if (typedIn !== field) endTyping();
       typedIn = field;
       if (type === 'change') endTyping();

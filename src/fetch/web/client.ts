@@ -8,7 +8,7 @@ import type { Renderer } from '../browser/renderer.js';
 import { parseBrowserSteps, typedTexts, type BrowserStep } from '../browser/steps.js';
 import { FETCH_DEFAULTS, sharesState, type FetchOptions } from '../options.js';
 import type { PageRequest } from '../request.js';
-import { concealed, namesIn, variablesOf, withSecrets } from '../secrets.js';
+import { concealed, namesIn, sendsPassword, variablesOf, withSecrets } from '../secrets.js';
 import { digestOf, isWebAddress, requestIdentity, shownAddress, withoutFragment } from '../target.js';
 import type { Download, SetCookie, Target } from '../target.js';
 import { fillRequest, placeholdersOf } from '../template.js';
@@ -22,6 +22,8 @@ import { cookiesIn, jarOf, readSession, sessionExpired, type Session } from './s
 import { headerOf, type Message, type Reply } from './transport.js';
 
 const OFFERED_NAME = /\bfilename\*?=\s*(?:"([^"]+)"|(?:[\w-]+'[\w-]*')?([^;\s]+))/i;
+
+const TOTAL_HEADERS = ['x-total-count', 'x-total', 'x-wp-total', 'total-count'];
 
 export class WebClient {
   private readonly cache?: PageCache;
@@ -77,7 +79,7 @@ export class WebClient {
   /** Takes in the cookies that `target` set when an earlier run got it. */
   recall(target: Target, cookies: readonly SetCookie[]): void {
     const jar = this.jars.of(target.params);
-    jar.hasLoggedIn ||= sendsPassword(target);
+    jar.hasLoggedIn ||= sendsPassword(target.request);
     for (const cookie of cookies) jar.set(cookie);
   }
 
@@ -171,7 +173,7 @@ export class WebClient {
       ? await this.http.send(message, route)
       : { ...(await render(message, false)), url: message.url, isPrivate: false, cookies: [] };
     const fresh = answerOf(arrival);
-    jar.hasLoggedIn ||= sendsPassword(target);
+    jar.hasLoggedIn ||= sendsPassword(target.request);
     if (this.asksForLogin(fresh, message, jar.hasLoggedIn && Boolean(target.from))) throw sessionExpired(this.options);
     const contents = fresh.contents.map((content) => ({ ...content, url: conceal(content.url!) }));
     const answer =
@@ -229,10 +231,6 @@ export class WebClient {
   }
 }
 
-function sendsPassword({ request }: Target): boolean {
-  return Boolean(request.usesEnvironment) && variablesOf(request.body ?? '').length > 0;
-}
-
 function answerOf(arrival: Arrival): Answer {
   const { status, isPrivate, bytes, originalEncoding } = arrival;
   const url = arrival.url.href;
@@ -240,6 +238,7 @@ function answerOf(arrival: Arrival): Answer {
   const fileName = quoted ?? bare;
   const links = [arrival.headers.link ?? []].flat().join(', ');
   // Most of these headers only name fonts and scripts to load early.
+  const total = Number(TOTAL_HEADERS.map((name) => headerOf(arrival, name)).find(Boolean)) || undefined;
   const linkHeader = /\brel="?(?!pre(?:load|connect)|dns-|canonical|shortlink|alternate|http)\w/i.test(links)
     ? links
     : undefined;
@@ -251,7 +250,7 @@ function answerOf(arrival: Arrival): Answer {
     etag: headerOf(arrival, 'etag'),
     lastModified: headerOf(arrival, 'last-modified'),
     contents: arrival.contents ?? [
-      { url, contentType: headerOf(arrival, 'content-type'), originalEncoding, fileName, linkHeader, bytes },
+      { url, contentType: headerOf(arrival, 'content-type'), originalEncoding, fileName, linkHeader, total, bytes },
     ],
   };
 }

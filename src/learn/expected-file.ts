@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { isWebAddress } from '../fetch/target.js';
-import { flatColumns } from './flat-columns.js';
-import { ROW_ID } from './nested-tables.js';
-import { readTable, type ReadTableOptions } from './read-table.js';
+import { flatColumns } from '../formats/flat-columns.js';
+import { ROW_ID } from '../formats/nested-tables.js';
+import { readTable, type ReadTableOptions } from '../formats/read-table.js';
 import { getField, isFields, isTraceField, type Column, type Fields, type Value } from '../records/record.js';
 import { quote, UsageError } from '../syntax/problem.js';
 import { suggest } from '../syntax/suggest.js';
