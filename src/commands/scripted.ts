@@ -1,6 +1,5 @@
 // What `learn` and `auto` do for sites that scripts build: they find out how a list goes on, and whether the site's API
 // gives it without a browser. Each guess is tried on the site.
-import { isDeepStrictEqual } from 'node:util';
 import { readSteps } from '../engine/load.js';
 import type { EngineOptions, PageOptions } from '../engine/options.js';
 import { Run } from '../engine/run.js';
@@ -26,8 +25,9 @@ import { canFollow } from '../learn/save.js';
 import { regionAt, viewOf, type PageRegion } from '../learn/view.js';
 import type { Page } from '../page/page.js';
 import { valuesOf, type DataRecord } from '../records/record.js';
-import { WrapsmithError } from '../syntax/problem.js';
+import { WrapsmithError, type Reporter } from '../syntax/problem.js';
 import { reporterOf } from '../syntax/reporter.js';
+import { shareOf } from '../values/statistics.js';
 
 /** A plan, and the page that it is to have the fingerprint of. */
 export interface Draft {
@@ -88,14 +88,16 @@ async function provenPaging(
 ): Promise<PagingPlan | undefined> {
   for (const paging of ways.slice(0, MOST_GUESSES)) {
     const { extractor } = compiledOf({ ...plan, paging });
-    const recordsOf = (page: Page): unknown[] =>
-      extractor.ownRecords(extractor.evaluate(page, { raw: true }), () => {}).map(valuesOf);
+    const recordsOf = (page: Page): string[] =>
+      extractor.ownRecords(extractor.evaluate(page, { raw: true }), () => {}).map((record) => JSON.stringify(valuesOf(record)));
     const [link] = extractor.evaluate(page, {}).links;
     if (!link) continue;
     if (!paging.request || 'rel' in paging.request) return canFollow(link.request.url, page) ? paging : undefined;
     const next = await attempt(firstPage(webTarget(link.request), options), options);
-    const [opening] = next ? recordsOf(next.page) : [];
-    if (opening && !recordsOf(page).some((record) => isDeepStrictEqual(record, opening))) return paging;
+    const known = new Set(recordsOf(page));
+    const areNew = (next ? recordsOf(next.page) : []).map((record) => !known.has(record));
+    // The same page again may open with a record that has just been added.
+    if (areNew[0] && shareOf(areNew, Boolean) > 0.5) return paging;
   }
   return undefined;
 }
@@ -218,7 +220,7 @@ function mayAsk(
 async function withBrowser(
   draft: Draft,
   options: ScriptedOptions,
-  { inform }: Pick<ReturnType<typeof reporterOf>, 'inform'>,
+  { inform }: Reporter,
 ): Promise<Draft> {
   const sighting = await sight(draft, options);
   if (!sighting) return draft;

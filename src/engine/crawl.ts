@@ -8,6 +8,7 @@ import {
   type RuleOutcome,
   type SiteFilter,
 } from '../extract/extractor.js';
+import type { BrowserStep } from '../fetch/browser/steps.js';
 import { endsRange, type InputContext, type Start } from '../fetch/inputs.js';
 import { isWebAddress, needsRendering, shownAddress, type Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/page-report.js';
@@ -35,6 +36,7 @@ export interface CrawlSettings extends LookaheadOptions {
   /** Set where the roots are all the pages of a site. The context is for reading its sitemaps. */
   readonly site?: { readonly filter: SiteFilter; readonly context: InputContext };
   readonly pageChecks?: boolean;
+  readonly stepsInBrowser?: readonly BrowserStep[];
   readonly journal?: Journal;
 }
 
@@ -99,7 +101,7 @@ export class Crawl {
     private readonly options: CrawlSettings,
   ) {
     this.pagesLeft = options.maxPages ?? DEFAULT_MAX_PAGES;
-    this.shortfalls = new Shortfalls(stats);
+    this.shortfalls = new Shortfalls(stats, options.stepsInBrowser);
     const forecast = {
       upcoming: () => this.upcoming(),
       isDone: (step: CrawlStep) => this.isDone(step),

@@ -116,6 +116,7 @@ export class Run {
       endsAtEmptyPage: isWrapper(extractor),
       mayEndEarly: state.known?.hasGaps === false && !site,
       site: site && { filter: site, context },
+      stepsInBrowser: parseBrowserSteps(options.browserSteps ?? extractor.browser ?? []),
       journal: state.journal,
     }));
     const starts = this.inputs.starts({

@@ -1,5 +1,6 @@
 // Compares what was read of each list with what its pages say there is.
 import { ROOT, type Extent, type Extraction } from '../extract/extractor.js';
+import type { BrowserStep } from '../fetch/browser/steps.js';
 import { isWebAddress } from '../fetch/target.js';
 import type { Problem } from '../syntax/problem.js';
 import { listAddressOf } from './repeats.js';
@@ -25,7 +26,15 @@ export class Shortfalls {
   /** By the pattern of the list's pages. */
   private readonly readings = new Map<string, Reading>();
 
-  constructor(private readonly stats: Stats) {}
+  /** How often each step of the browser asks for more of a list. */
+  private readonly rounds: readonly number[];
+
+  constructor(
+    private readonly stats: Stats,
+    steps: readonly BrowserStep[] = [],
+  ) {
+    this.rounds = steps.flatMap((step) => (step.kind === 'scroll' || (step.kind === 'click' && step.times > 1) ? step.times : []));
+  }
 
   /** Takes the pages in order. `isLimited` says that the user kept the crawl from a page that this one leads to. */
   add(step: CrawlStep, extractions: readonly Extraction[], isLimited: boolean): void {
@@ -60,13 +69,14 @@ export class Shortfalls {
     const { more, total, pages = Infinity, button } = last;
     this.readings.delete(pattern);
     if (isExplained || this.stats.failed > failedBefore || (total && count >= total.value) || parts >= pages) return;
+    if (this.rounds.some(Number.isFinite)) return;
     const isOnWeb = isWebAddress(step.target.request.url);
     const isShort = total && !isUncounted;
     const cause = isShort
       ? `only ${count} of ${total.value} records were read, going by ${total.note}`
       : more
         ? `there are more records than the ${count} that were read, going by ${more}`
-        : button && isOnWeb && `only ${count} records were read, and the button "${button}" offers more`;
+        : button && isOnWeb && this.rounds.length === 0 && `only ${count} records were read, and the button "${button}" offers more`;
     if (!cause) return;
     const remedy = !isOnWeb
       ? 'Save the other pages too, or read the site itself'

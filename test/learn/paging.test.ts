@@ -114,6 +114,11 @@ test('a learned wrapper pages through any address that it is given, also from th
   expect((await crawl(elog, site.url('/?q=b'), { cache, offline: true })).names).toEqual(NAMES);
 });
 
+test('a parameter that may be an id is not counted on', async () => {
+  const site = await startSite(({ query }) => ({ json: from(query.p) }));
+  expect((await auto(site.url('/?p=1'), { resume: false })).records).toHaveLength(10);
+});
+
 test('saved answers lead to one another', async () => {
   const answer = (offset, next) => JSON.stringify({ items: from(offset), next });
   const folder = folderWith({ 'a.json': answer(0, 'b.json'), 'b.json': answer(10, null) });
@@ -172,7 +177,7 @@ describe('the state of a page', () => {
     );
     const { problems, options } = listening();
     expect((await auto(site.url(), options)).records).toMatchObject(BOATS);
-    const { elog } = await learn([{ page: site.url(), values: { name: 'Boat 2', length: '8.5' } }], options);
+    const { elog } = await learn([{ page: site.url(), values: { name: 'Boat 2', length: '$8.50' } }], options);
     const { names, failed } = await crawl(elog, []);
     expect([names, failed, problems]).toEqual([NAMES, [], []]);
   });

@@ -9,7 +9,7 @@ import {
   signOfMore,
 } from '../../analysis/envelope.js';
 import type { Envelope, JsonList, Member } from '../../analysis/envelope.js';
-import { linkedByHeader, parametersOf, type Scalar } from '../../fetch/continuation.js';
+import { linkedByHeader, parametersOf } from '../../fetch/continuation.js';
 import type { PageRequest } from '../../fetch/request.js';
 import type { Page } from '../../page/page.js';
 import type { NodeId, Tree } from '../../page/tree.js';
@@ -31,6 +31,8 @@ const PARAMETERS: Record<Kind, RegExp> = {
   offset: /^(?:page)?(?:offset|skip|from|start(?:at|index)?)$/,
   cursor: /cursor|after|continuation|^(?:next|page|nextpage)token$|^(?:next|maxid|before|scrollid)$/,
 };
+/** Unlike `p` or `from`, which may be an id or a year. */
+const SURELY_PAGING = /page|offset|skip/i;
 /** To try where the first request names none. */
 const USUAL_NAMES: Record<Kind, readonly string[]> = {
   page: ['page'],
@@ -135,54 +137,58 @@ export function pagingsSeen(answer: Answer, first: PageRequest, second: PageRequ
   return [...byLinks(answer), ...cursors, ...counts];
 }
 
+/** The parameters that may set a position of this kind: the request's own, or else those that APIs usually take. */
+function parametersFor({ page, envelope, list }: Answer, request: PageRequest, kind: Kind, echo?: Member): string[] {
+  const count = list.items.length;
+  const promisesMore = Boolean(signOfMore(envelope, count) ?? envelope.cursor) || Number(envelope.total?.text) > count;
+  const given = [...parametersOf(request).keys()].filter((name) => kindOfParameter(name) === kind);
+  if (!promisesMore) return given.filter((name) => SURELY_PAGING.test(name));
+  if (given.length > 0) return given;
+  const key = echo ? page.tree.name(echo.node) : '';
+  const bare = key.replace(/^(?:next|end|current)_?(.)/, (_, start: string) => start.toLowerCase());
+  const names = [...[bare, key].filter((name) => kindOfParameter(name) === kind), ...USUAL_NAMES[kind]];
+  return [...new Set(names)].map((name) => prefixIn(request) + name);
+}
+
+/** Where a further parameter goes: into the query or the body, and for GraphQL among the variables. */
+function prefixIn(request: PageRequest): string {
+  const hasVariables = [...parametersOf(request)].some(
+    ([name, value]) => /^\??variables\./.test(name) || (name === 'query' && String(value).includes('{')),
+  );
+  return (request.body ? '' : '?') + (hasVariables ? 'variables.' : '');
+}
+
+/** By what the answer names as next, which may be a page number or an offset too. With nothing named, by its last item. */
+function guessedCursors(answer: Answer, request: PageRequest): PagingPlan[] {
+  const { next, cursor, offset, more } = answer.envelope;
+  const keyOf = ({ node }: Member): string => answer.page.tree.name(node);
+  const named = [next, cursor].find((member) => member && !isAddress(member.text));
+  if (!named) {
+    const [mark] = ['cursor', 'id'].flatMap((key) => lastItemOf(answer).filter((member) => keyOf(member) === key));
+    const names = more && mark ? ['starting_after', 'after'] : [];
+    return names.map((name) => byCursor(answer, mark!, prefixIn(request) + name));
+  }
+  const count = answer.list.items.length;
+  const isNumber = /^\d{1,9}$/.test(named.text) && !/cursor|token|id$/i.test(keyOf(named));
+  const isOffset = count > 2 && Number(named.text) === Number(offset?.text ?? 0) + count;
+  const kind = !isNumber ? 'cursor' : isOffset ? 'offset' : 'page';
+  return parametersFor(answer, request, kind, named).map((name) => byCursor(answer, named, name));
+}
+
 /** From one answer alone, the likeliest first. There are none unless something in it or its request speaks of paging. */
 export function pagingsGuessed(answer: Answer): PagingPlan[] {
-  const { page, envelope, list } = answer;
-  const { more, last, next, cursor, total, offset } = envelope;
-  const request: PageRequest | undefined = page.request;
+  const { more, last, next, cursor, page, offset } = answer.envelope;
+  const request: PageRequest | undefined = answer.page.request;
   if (more?.text === 'false' || last?.text === 'true') return [];
   if (!request) return byLinks(answer);
   const given = parametersOf(request);
-  const count = list.items.length;
-  const promisesMore = signOfMore(envelope, count) !== undefined || Number(total?.text) > count;
-  const hasVariables = [...given].some(
-    ([name, value]) => /^\??variables\./.test(name) || (name === 'query' && /\{/.test(String(value))),
-  );
-  const place = (request.body ? '' : '?') + (hasVariables ? 'variables.' : '');
-  const namesOf = (kind: Kind, ...echoes: (Member | undefined)[]): string[] => {
-    const own = [...given.keys()].filter((name) => kindOfParameter(name) === kind);
-    const keys = echoes.flatMap((member) => (member ? page.tree.name(member.node) : []));
-    const derived = keys.flatMap((key) => [
-      key.replace(/^(?:next|end|current)_?(.)/, (_, start: string) => start.toLowerCase()),
-      key,
-    ]);
-    const names = [...derived.filter((name) => kindOfParameter(name) === kind), ...USUAL_NAMES[kind]];
-    return own.length > 0 || !(promisesMore || cursor) ? own : [...new Set(names)].map((name) => place + name);
-  };
-
-  const token = [next, cursor].find((member) => member && !isAddress(member.text));
-  const isNumber = /^\d{1,9}$/.test(token?.text ?? '') && !/cursor|token|id$/i.test(page.tree.name(token!.node));
-  const isOffset = isNumber && Number(token!.text) === Number(offset?.text ?? 0) + count && count > 2;
-  const cursors = token
-    ? namesOf(isOffset ? 'offset' : isNumber ? 'page' : 'cursor', token).map((name) => byCursor(answer, token, name))
-    : [];
-  const isGiven = (name: string): boolean => isNumeric(given.get(name));
   // A request without a page number may stand for page 0 or for page 1. If it is 1, the first guess only repeats it.
-  const pages = namesOf('page', envelope.page).flatMap((name) =>
-    isGiven(name) ? byCounting(answer, name, 1) : [byCounting(answer, name, 1), byCounting(answer, name, 1, 1)],
+  const pages = parametersFor(answer, request, 'page', page).flatMap((name) =>
+    (given.has(name) ? [undefined] : [undefined, 1]).map((from) => byCounting(answer, name, 1, from)),
   );
-  const offsets = namesOf('offset', offset).map((name) => byCounting(answer, name, 'items'));
-  const mark =
-    token || !more
-      ? undefined
-      : lastItemOf(answer)
-          .sort((a, b) => Number(page.tree.name(b.node) === 'cursor') - Number(page.tree.name(a.node) === 'cursor'))
-          .find(({ node }) => /^(?:cursor|id)$/.test(page.tree.name(node)));
-  const marks = mark ? [`${place}starting_after`, `${place}after`].map((name) => byCursor(answer, mark, name)) : [];
-  const isOwn = ({ request }: PagingPlan): number =>
-    Number(request !== undefined && 'change' in request && given.has(request.change));
-  const guesses = [...cursors, ...(offset ? [...offsets, ...pages] : [...pages, ...offsets]), ...marks];
-  return [...byLinks(answer), ...guesses.sort((a, b) => isOwn(b) - isOwn(a))];
+  const offsets = parametersFor(answer, request, 'offset', offset).map((name) => byCounting(answer, name, 'items'));
+  const [counts, cursors] = [offset ? [...offsets, ...pages] : [...pages, ...offsets], guessedCursors(answer, request)];
+  const guesses = next || cursor ? [...cursors, ...counts] : [...counts, ...cursors];
+  const isGiven = ({ request }: PagingPlan): number => Number(request && 'change' in request && given.has(request.change));
+  return [...byLinks(answer), ...guesses.sort((a, b) => isGiven(b) - isGiven(a))];
 }
-
-const isNumeric = (value: Scalar | undefined): boolean => /^\d+$/.test(String(value));

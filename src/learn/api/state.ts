@@ -1,14 +1,16 @@
 // Lists that stand as data in a page: in the page itself if it is JSON, or in the state that its scripts start from.
+import { isBoilerplate } from '../../analysis/boilerplate.js';
 import type { Page } from '../../page/page.js';
 import { Tag } from '../../page/tags.js';
 import { embeddedJson } from '../../page/json/embedded.js';
 import type { NodeId } from '../../page/tree.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
+import { inferColumn, readColumn, type Money } from '../../values/column.js';
+import { sum } from '../../values/statistics.js';
 import { isLikely, type FoundList } from '../auto/lists.js';
-import { leavesOf } from '../example.js';
+import { leavesOf, type NestedRecord } from '../example.js';
 import { nextPageOf, type LearnRequest } from '../learn.js';
 import { learnNested, type NestedRequest } from '../nested/examples.js';
-import { isBuiltByScripts } from '../not-found.js';
 import { applyStages } from '../plan/apply.js';
 import type { Plan, Route, Stage } from '../plan/plan.js';
 import { attributeTest, tagSelector } from '../selectors/marks.js';
@@ -29,6 +31,7 @@ export interface PlannedList extends FoundList {
 type Options = Pick<LearnRequest, 'locale' | 'canFollow'>;
 
 const MOST_LISTS = 6;
+const MOST_TEXT_OF_A_SHELL = 400;
 const SHORTEST_STATE = 80;
 const ASSIGNED = /([\w$]{4,})["'\]]*\s*=\s*(?:[[{]|JSON\.parse)/;
 
@@ -85,8 +88,9 @@ export function planOfData({ view, route, records }: DataList, locale?: string):
 }
 
 /** Scripts hold many arrays of settings. Those of content have several members, and one that names each item. */
-function isContent({ view, records, isBoilerplate }: DataList): boolean {
-  if (isBoilerplate || records.length < 2) return false;
+function isContent(list: DataList): boolean {
+  const { view, records } = list;
+  if (list.isBoilerplate || records.length < 2) return false;
   const columns = dataColumnsOf(view, records).map(({ cells }) => textsOf(view, cells.flat()));
   const namesEach = (texts: string[]): boolean =>
     new Set(texts).size > records.length / 2 && texts.some((text) => /\p{Lu}\p{Ll}|\p{L} \p{L}|\p{Lo}{2}/u.test(text));
@@ -99,30 +103,36 @@ function planned(list: DataList, plan: Plan): PlannedList {
   return { model: records[0]!, records, probability: 1, count: records.length, sample, plan };
 }
 
-/** The lists that `auto` offers. Data comes first where the page is JSON, or shows no list without its scripts. */
+function listsOfAnswer(view: View, shown: readonly FoundList[], locale?: string): readonly PlannedList[] {
+  const { tree } = view;
+  const lists = dataListsOf(view).filter(({ records }, index) => index === 0 || records.length > 1);
+  // Rows of values, and records under their ids, are found by their layout.
+  const laidOut = shown[0]?.records.map(({ first }) => first) ?? [];
+  const isMost = sum(laidOut.map((node) => tree.end[node]! - node)) > tree.size / 2;
+  const isInArray = lists.some(({ records }) => records.some((node) => view.holds(node, laidOut[0] ?? 0)));
+  if (lists.length === 0 || (isMost && !isInArray)) return shown;
+  return lists.slice(0, MOST_LISTS).map((list) => planned(list, planOfData(list, locale)));
+}
+
+/** A page with content of its own has scripts full of lists too, such as its images and its menus. */
+function isShell(view: View): boolean {
+  const own = view.index.runs.filter(({ node }) => !isBoilerplate(view.tree, node));
+  return sum(own.map(({ text }) => text.length)) < MOST_TEXT_OF_A_SHELL;
+}
+
+/** The lists that `auto` offers. Data comes first where the page is JSON, or shows nothing without its scripts. */
 export function withDataLists(page: Page, shown: readonly FoundList[], options: Options): readonly PlannedList[] {
   const view = viewOf(page);
-  if (page.tree.kind === 'json') {
-    const lists = dataListsOf(view).filter(({ records }, index) => index === 0 || records.length > 1);
-    // Rows of values, and records under their ids, are found by their layout.
-    const weightOfShown = shown[0]?.records.reduce((sum, { first }) => sum + page.tree.end[first]! - first, 0) ?? 0;
-    const isByLayout =
-      lists.length === 0 ||
-      (weightOfShown > page.tree.size / 2 &&
-        !lists.some(({ records }) =>
-          records.some((node) => shown[0]!.records.some(({ first }) => view.holds(node, first))),
-        ));
-    if (isByLayout) return shown;
-    return lists.slice(0, MOST_LISTS).map((list) => planned(list, planOfData(list, options.locale)));
-  }
-  if (page.tree.kind !== 'html' || (shown[0] && (isLikely(shown[0]) || !isBuiltByScripts(view)))) return shown;
+  if (page.tree.kind === 'json') return listsOfAnswer(view, shown, options.locale);
+  const showsList = shown[0] && isLikely(shown[0]) && !isBoilerplate(page.tree, shown[0].model.first);
+  if (page.tree.kind !== 'html' || showsList || !page.tree.tag.includes(Tag.Script) || !isShell(view)) return shown;
   const lists = statesOf(view).flatMap((state) =>
     dataListsOf(state.view)
       .slice(0, MOST_LISTS)
       .filter(isContent)
       .map((list, rank) => ({ state, list, rank })),
   );
-  const weightOf = ({ view, records }: DataList): number => records.reduce((sum, node) => sum + view.length(node), 0);
+  const weightOf = ({ view, records }: DataList): number => sum(records.map((node) => view.length(node)));
   const found = lists
     .sort((a, b) => a.rank - b.rank || weightOf(b.list) - weightOf(a.list))
     .slice(0, MOST_LISTS)
@@ -134,34 +144,54 @@ export function withDataLists(page: Page, shown: readonly FoundList[], options: 
   return [...found, ...shown].slice(0, MOST_LISTS);
 }
 
-/** The plan for a list in the state of a page, where the examples stand there and the page does not show them. */
-export function learnFromState(request: NestedRequest): Plan | undefined {
-  const [first, ...others] = request.examples;
-  if (!first || first.page.tree.kind !== 'html' || first.isList === false) return undefined;
-  const view = viewOf(first.page);
-  const values = first.records.flatMap((record) => Object.values(record).flatMap(leavesOf));
-  const words = values.flatMap((value) =>
-    typeof value === 'string' && /\p{L}{3}/u.test(value) ? lettersOf(value) : [],
-  );
-  if (words.length === 0 || words.some((letters) => view.letters.includes(letters))) return undefined;
-  for (const state of statesOf(view).filter((each) => words.every((letters) => each.view.letters.includes(letters)))) {
-    const stateOf = (page: Page): Page =>
-      applyStages(regionAt(viewOf(page), 0), state.ways[0]!.stages).reduce(
-        (best, { view }) => (view.tree.size > best.tree.size || best === page ? view.page : best),
-        page,
-      );
-    const examples = [
-      { ...first, page: state.view.page },
-      ...others.map((each) => ({ ...each, page: stateOf(each.page) })),
-    ];
+/** The same state on another page of the site. */
+function stateOn(page: Page, { ways }: State): Page {
+  const found = applyStages(regionAt(viewOf(page), 0), ways[0]!.stages).map(({ view }) => view.page);
+  return found.sort((a, b) => b.tree.size - a.tree.size)[0] ?? page;
+}
+
+/** A price is copied as a browser shows it, where the state has a bare number. */
+function asInState(record: NestedRecord): NestedRecord {
+  const entries = Object.entries(record).map(([name, value]) => {
+    const isPrice = typeof value === 'string' && inferColumn([value]).type === 'money';
+    const price = isPrice ? (readColumn('money', [{ text: value }])[0]!.value as Money | null) : null;
+    return [name, price?.amount ?? value];
+  });
+  return Object.fromEntries(entries) as NestedRecord;
+}
+
+function learnIn(view: View, state: State, request: NestedRequest): Plan | undefined {
+  const examples = request.examples.map((example) => ({
+    ...example,
+    page: example.page === view.page ? state.view.page : stateOn(example.page, state),
+  }));
+  const also = request.also?.map((page) => stateOn(page, state));
+  const withNumbers = examples.map((one) => ({ ...one, records: one.records.map((record) => asInState(record)) }));
+  for (const spelled of [examples, withNumbers]) {
     try {
-      const plan = learnNested({ ...request, examples, also: request.also?.map(stateOf), nextPage: false });
+      const plan = learnNested({ ...request, examples: spelled, also, nextPage: false });
       const records = plan.records.flatMap((route) => through(view, state, route) ?? []);
-      if (records.length === 0 || records.length < plan.records.length) continue;
+      if (records.length === 0 || records.length < plan.records.length) return undefined;
       return { ...plan, records, nextPage: nextPageOf([view], ANYWHERE, request.canFollow) };
     } catch (error) {
       if (!(error instanceof WrapsmithError)) throw error;
     }
+  }
+  return undefined;
+}
+
+/** The plan for a list in the state of a page, where the examples stand there and the page does not show them. */
+export function learnFromState(request: NestedRequest): Plan | undefined {
+  const [first] = request.examples;
+  if (first?.page.tree.kind !== 'html' || first.isList === false) return undefined;
+  const view = viewOf(first.page);
+  const words = first.records
+    .flatMap((record) => Object.values(asInState(record)).flatMap(leavesOf))
+    .flatMap((value) => (typeof value === 'string' && /\p{L}{3}/u.test(value) ? lettersOf(value) : []));
+  if (words.length === 0 || words.some((letters) => view.letters.includes(letters))) return undefined;
+  for (const state of statesOf(view)) {
+    const plan = words.every((letters) => state.view.letters.includes(letters)) && learnIn(view, state, request);
+    if (plan) return plan;
   }
   return undefined;
 }
