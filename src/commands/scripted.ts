@@ -146,9 +146,13 @@ function planForApi(
   // Records that the page never shows were filtered out by its scripts.
   const hasHidden = list.records.length > first.length && added.length === 0 && !shown.nextPage;
   if (hasHidden || !isOpening(pairs, Math.min(first.length, list.records.length))) return undefined;
-  if (!options.keepsFields)
-    return holdsWhatIsShown(shown.fields, list, pairs) ? planOfData(list, options.locale) : undefined;
   const fields = shown.fields.flatMap((field) => fieldInData(field, list, pairs) ?? []);
+  if (!options.keepsFields) {
+    const all = planOfData(list, options.locale);
+    // Links that the page's scripts make of an id are in no member.
+    const links = fields.filter(({ name, type, around }) => around && !type && !all.fields.some((field) => field.name === name));
+    return holdsWhatIsShown(shown.fields, list, pairs) ? { ...all, fields: [...all.fields, ...links] } : undefined;
+  }
   return fields.length === shown.fields.length ? { title: shown.title, records: [list.route], fields } : undefined;
 }
 
@@ -272,6 +276,8 @@ export function runOf(
   options: EngineOptions & Pick<ScriptedOptions, 'isForOnePage'> & { readonly follow?: boolean },
 ): [pages: string | readonly string[], options: EngineOptions] {
   if (page !== shown.page) return [[], { ...options, ...NO_BROWSER, supply: undefined }];
-  const maxDepth = options.maxDepth ?? (options.follow || (plan.paging && options.isForOnePage) ? undefined : 0);
-  return [pages, { ...options, maxDepth, supply: plan.browser === shown.plan.browser ? options.supply : undefined }];
+  const isData = plan.paging !== undefined || plan.records[0]?.stages.some(({ kind }) => kind === 'json');
+  const isDepthAssumed = options.maxDepth === undefined && !options.follow && !(isData && options.isForOnePage);
+  const supply = plan.browser === shown.plan.browser ? options.supply : undefined;
+  return [pages, { ...options, supply, ...(isDepthAssumed && { maxDepth: 0, isDepthAssumed }) }];
 }

@@ -36,6 +36,7 @@ export interface CrawlSettings extends LookaheadOptions {
   /** Set where the roots are all the pages of a site. The context is for reading its sitemaps. */
   readonly site?: { readonly filter: SiteFilter; readonly context: InputContext };
   readonly pageChecks?: boolean;
+  readonly isDepthAssumed?: boolean;
   readonly stepsInBrowser?: readonly BrowserStep[];
   readonly journal?: Journal;
 }
@@ -311,9 +312,9 @@ export class Crawl {
       return this.stats.skip('hook');
     }
     this.stats.pages++;
-    const { maxDepth = Infinity, pageChecks } = this.options;
+    const { maxDepth = Infinity, isDepthAssumed, pageChecks } = this.options;
     const isBarred = [...steps.values()].some(({ pattern, barred }) => barred && pattern === step.pattern);
-    const isLimited = isBarred || this.pagesLeft <= 0 || (step.depth >= maxDepth && maxDepth > 0);
+    const isLimited = this.pagesLeft <= 0 || (!isDepthAssumed && (isBarred || step.depth >= maxDepth));
     if (pageChecks !== false) this.shortfalls.add(step, extractions, isLimited);
     this.reports.push(...reports);
     for (const { problems, outcomes } of extractions) {

@@ -41,6 +41,8 @@ export interface EngineOptions extends RunOptions {
   /** Does the units of work in place of this process. `concurrency` says how many it can take on at once. */
   readonly visit?: Visiting;
   readonly supply?: Supply;
+  /** Set where `maxDepth` is the command's own choice, and so does not explain why records are missing. */
+  readonly isDepthAssumed?: boolean;
   /** Hears the result of each root, in order, before its records are given. */
   readonly onResult?: (result: Extraction) => void;
 }

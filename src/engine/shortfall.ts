@@ -79,10 +79,10 @@ export class Shortfalls {
         : button && isOnWeb && this.rounds.length === 0 && `only ${count} records were read, and the button "${button}" offers more`;
     if (!cause) return;
     const remedy = !isOnWeb
-      ? 'Save the other pages too, or read the site itself'
+      ? 'Save the other pages too and follow them, as auto does with --follow'
       : more
         ? 'Let learn or auto write the paging, with --browser if a script does it. To read no further, set --max-pages'
-        : 'Follow the next page, or let learn or auto try it with --browser';
+        : 'Follow the next page, as auto does with --follow. If a script loads the rest, learn the wrapper with --browser';
     const problem: Problem = { code: 'more-records', at: { file: step.target.source }, cause, remedy };
     // Whoever names a saved page asks for no more than it holds.
     if (more && isOnWeb) this.stats.reject(problem);

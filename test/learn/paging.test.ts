@@ -114,6 +114,13 @@ test('a learned wrapper pages through any address that it is given, also from th
   expect((await crawl(elog, site.url('/?q=b'), { cache, offline: true })).names).toEqual(NAMES);
 });
 
+test('an error in the middle of an API leaves the run incomplete', async () => {
+  const site = await startSite(({ query: { offset = 0 } }) => ({ json: offset < 20 ? { items: from(offset) } : { error: 'Slow down' } }));
+  const { problems, options } = listening();
+  const { verdict } = await auto(site.url('/?offset=0'), options);
+  expect([verdict.isComplete, problems]).toEqual([false, ['error-page']]);
+});
+
 test('a parameter that may be an id is not counted on', async () => {
   const site = await startSite(({ query }) => ({ json: from(query.p) }));
   expect((await auto(site.url('/?p=1'), { resume: false })).records).toHaveLength(10);
@@ -225,6 +232,16 @@ describe('a list with more than was read', () => {
     (total) =>
     ({ query: { o = 0 } }) =>
       html(`${total} results`, o < 20 ? `<a href="/?o=${+o + 10}">on</a>` : '', o);
+
+  test('is told by auto, which reads one page unless it is asked for more', async () => {
+    const rows = from().map(({ name, length }) => `<li><b>${name}</b> <i>${length} m</i>`);
+    const site = await startSite({ '/': `<html><p>23 results</p><ul>${rows.join('')}</ul><a rel=next href="/?page=2">Next</a></html>` });
+    const { problems, options } = listening();
+    await auto(site.url(), { ...options, maxDepth: 0 });
+    expect(problems).toEqual([]);
+    await auto(site.url(), options);
+    expect(problems).toEqual(['more-records']);
+  });
 
   test.each([
     ['failed', 'hasNextPage', ITEMS, json({ pageInfo: { hasNextPage: true } })],

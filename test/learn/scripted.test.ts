@@ -56,6 +56,7 @@ describe.skipIf(!hasChromium)('a site that scripts build', { timeout: 120_000 },
     });
     const { records, elog, verdict } = await auto(site.url(), OPTIONS);
     expect([records, verdict.isComplete]).toMatchObject([GOODS, true]);
+    expect(records[34].url).toBe(site.url('/goods/534'));
     expect(elog).not.toMatch(/@browser|k3y9|c00k1e/);
     expect((await crawl(elog, [])).names).toEqual(NAMES);
   });

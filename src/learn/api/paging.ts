@@ -78,7 +78,7 @@ function byCounting(answer: Answer, change: string, by: number | 'items', from?:
   const items = xpathTo(answer.page.tree, answer.list.items[0]!);
   const condition = conditionOf(answer);
   return by === 'items'
-    ? { basis: 'its offset', path: `count(${items})`, condition, request: { change, by: '{S}', from } }
+    ? { basis: 'its offset', path: `count(${items})`, condition: condition ?? items, request: { change, by: '{S}', from } }
     : { basis: by === 1 ? 'its number' : 'its offset', path: `${items}[1]`, condition, request: { change, by, from } };
 }
 
