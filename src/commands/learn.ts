@@ -82,7 +82,7 @@ export async function learn(
   }
   const ambiguities: Problem[] = [];
   const onAmbiguity = (problem: Problem): unknown => ambiguities.push(problem);
-  const plan = fromState ?? withinLearningTime(pages, options, () => learnNested({ ...request, onAmbiguity }));
+  const plan = fromState?.plan ?? withinLearningTime(pages, options, () => learnNested({ ...request, onAmbiguity }));
   const start = examples.length === 1 ? startAddressOf(pages[0]!, output) : undefined;
   const shown = { plan: { ...plan, start, browser }, page: pages[0]! };
   const draft = await withScripts(shown, { ...options, isForOnePage: pages.length === 1, keepsFields: true });
@@ -92,7 +92,7 @@ export async function learn(
   const twins = twinsOf(plan);
   // A wrapper that asks an API has been compared with the whole page already.
   [
-    ...misfitsOf(wrapper, draft.page === shown.page ? examples : []),
+    ...misfitsOf(wrapper, draft.page === shown.page ? (fromState?.examples ?? examples) : []),
     ...(twins.length > 0 ? twins : ambiguities),
   ].forEach(reporter.warn);
   const { extractor, text } = wrapper;

@@ -28,6 +28,12 @@ export interface PlannedList extends FoundList {
   readonly plan?: Plan;
 }
 
+export interface LearnedFromState {
+  readonly plan: Plan;
+  /** As the state spells them. */
+  readonly examples: NestedRequest['examples'];
+}
+
 type Options = Pick<LearnRequest, 'locale' | 'canFollow'>;
 
 const MOST_LISTS = 6;
@@ -160,19 +166,17 @@ function asInState(record: NestedRecord): NestedRecord {
   return Object.fromEntries(entries) as NestedRecord;
 }
 
-function learnIn(view: View, state: State, request: NestedRequest): Plan | undefined {
-  const examples = request.examples.map((example) => ({
-    ...example,
-    page: example.page === view.page ? state.view.page : stateOn(example.page, state),
-  }));
-  const also = request.also?.map((page) => stateOn(page, state));
-  const withNumbers = examples.map((one) => ({ ...one, records: one.records.map((record) => asInState(record)) }));
-  for (const spelled of [examples, withNumbers]) {
+function learnIn(view: View, state: State, request: NestedRequest): LearnedFromState | undefined {
+  const stateOf = (page: Page): Page => (page === view.page ? state.view.page : stateOn(page, state));
+  const also = request.also?.map(stateOf);
+  const withNumbers = request.examples.map((one) => ({ ...one, records: one.records.map((record) => asInState(record)) }));
+  for (const spelled of [request.examples, withNumbers]) {
+    const examples = spelled.map((one) => ({ ...one, page: stateOf(one.page) }));
     try {
-      const plan = learnNested({ ...request, examples: spelled, also, nextPage: false });
+      const plan = learnNested({ ...request, examples, also, nextPage: false });
       const records = plan.records.flatMap((route) => through(view, state, route) ?? []);
       if (records.length === 0 || records.length < plan.records.length) return undefined;
-      return { ...plan, records, nextPage: nextPageOf([view], ANYWHERE, request.canFollow) };
+      return { plan: { ...plan, records, nextPage: nextPageOf([view], ANYWHERE, request.canFollow) }, examples: spelled };
     } catch (error) {
       if (!(error instanceof WrapsmithError)) throw error;
     }
@@ -181,7 +185,7 @@ function learnIn(view: View, state: State, request: NestedRequest): Plan | undef
 }
 
 /** The plan for a list in the state of a page, where the examples stand there and the page does not show them. */
-export function learnFromState(request: NestedRequest): Plan | undefined {
+export function learnFromState(request: NestedRequest): LearnedFromState | undefined {
   const [first] = request.examples;
   if (first?.page.tree.kind !== 'html' || first.isList === false) return undefined;
   const view = viewOf(first.page);
@@ -190,8 +194,8 @@ export function learnFromState(request: NestedRequest): Plan | undefined {
     .flatMap((value) => (typeof value === 'string' && /\p{L}{3}/u.test(value) ? lettersOf(value) : []));
   if (words.length === 0 || words.some((letters) => view.letters.includes(letters))) return undefined;
   for (const state of statesOf(view)) {
-    const plan = words.every((letters) => state.view.letters.includes(letters)) && learnIn(view, state, request);
-    if (plan) return plan;
+    const learned = words.every((letters) => state.view.letters.includes(letters)) && learnIn(view, state, request);
+    if (learned) return learned;
   }
   return undefined;
 }
