@@ -7,7 +7,6 @@ import { firstPage } from '../engine/samples.js';
 import { compileElog, type ElogExtractor } from '../extract/elog/compile.js';
 import type { Exchange } from '../fetch/browser/exchanges.js';
 import { HostGate } from '../fetch/politeness.js';
-import type { PageRequest } from '../fetch/request.js';
 import { isWebAddress, webTarget } from '../fetch/target.js';
 import { siteOf } from '../fetch/web/scope.js';
 import { dataListsOf, type DataList } from '../learn/api/lists.js';
@@ -89,7 +88,9 @@ async function provenPaging(
   for (const paging of ways.slice(0, MOST_GUESSES)) {
     const { extractor } = compiledOf({ ...plan, paging });
     const recordsOf = (page: Page): string[] =>
-      extractor.ownRecords(extractor.evaluate(page, { raw: true }), () => {}).map((record) => JSON.stringify(valuesOf(record)));
+      extractor
+        .ownRecords(extractor.evaluate(page, { raw: true }), () => {})
+        .map((record) => JSON.stringify(valuesOf(record)));
     const [link] = extractor.evaluate(page, {}).links;
     if (!link) continue;
     if (!paging.request || 'rel' in paging.request) return canFollow(link.request.url, page) ? paging : undefined;
@@ -150,7 +151,9 @@ function planForApi(
   if (!options.keepsFields) {
     const all = planOfData(list, options.locale);
     // Links that the page's scripts make of an id are in no member.
-    const links = fields.filter(({ name, type, around }) => around && !type && !all.fields.some((field) => field.name === name));
+    const links = fields.filter(
+      ({ name, type, around }) => around && !type && !all.fields.some((field) => field.name === name),
+    );
     return holdsWhatIsShown(shown.fields, list, pairs) ? { ...all, fields: [...all.fields, ...links] } : undefined;
   }
   return fields.length === shown.fields.length ? { title: shown.title, records: [list.route], fields } : undefined;
@@ -183,9 +186,8 @@ async function draftForApi(
   const seen = nextCall
     ? pagingsSeen(answerOf(call.list.view.page, call.list.records), call.request, nextCall.request)
     : [];
-  const ask = (request: PageRequest) => attempt(firstPage(webTarget(request), trial), options);
   for (const request of startsOf(calls, secrets).slice(0, MOST_STARTS)) {
-    const page = (await ask(request))?.page;
+    const page = (await attempt(firstPage(webTarget(request), trial), options))?.page;
     const list =
       page?.tree.kind === 'json' &&
       dataListsOf(viewOf(page)).find(({ route }) => route.basis === call.list.route.basis);
@@ -221,11 +223,7 @@ function mayAsk(
   return Object.keys(headers).length === 0 || siteOf(new URL(call.request.url)) === siteOf(new URL(page.source));
 }
 
-async function withBrowser(
-  draft: Draft,
-  options: ScriptedOptions,
-  { inform }: Reporter,
-): Promise<Draft> {
+async function withBrowser(draft: Draft, options: ScriptedOptions, { inform }: Reporter): Promise<Draft> {
   const sighting = await sight(draft, options);
   if (!sighting) return draft;
   const calls = callsBehind([...sighting.first, ...sighting.added], sighting.exchanges);

@@ -33,7 +33,9 @@ export class Shortfalls {
     private readonly stats: Stats,
     steps: readonly BrowserStep[] = [],
   ) {
-    this.rounds = steps.flatMap((step) => (step.kind === 'scroll' || (step.kind === 'click' && step.times > 1) ? step.times : []));
+    this.rounds = steps.flatMap((step) =>
+      step.kind === 'scroll' || (step.kind === 'click' && step.times > 1) ? step.times : [],
+    );
   }
 
   /** Takes the pages in order. `isLimited` says that the user kept the crawl from a page that this one leads to. */
@@ -76,7 +78,10 @@ export class Shortfalls {
       ? `only ${count} of ${total.value} records were read, going by ${total.note}`
       : more
         ? `there are more records than the ${count} that were read, going by ${more}`
-        : button && isOnWeb && this.rounds.length === 0 && `only ${count} records were read, and the button "${button}" offers more`;
+        : button &&
+          isOnWeb &&
+          this.rounds.length === 0 &&
+          `only ${count} records were read, and the button "${button}" offers more`;
     if (!cause) return;
     const remedy = !isOnWeb
       ? 'Save the other pages too and follow them, as auto does with --follow'

@@ -115,7 +115,9 @@ test('a learned wrapper pages through any address that it is given, also from th
 });
 
 test('an error in the middle of an API leaves the run incomplete', async () => {
-  const site = await startSite(({ query: { offset = 0 } }) => ({ json: offset < 20 ? { items: from(offset) } : { error: 'Slow down' } }));
+  const site = await startSite(({ query: { offset = 0 } }) => ({
+    json: offset < 20 ? { items: from(offset) } : { error: 'Slow down' },
+  }));
   const { problems, options } = listening();
   const { verdict } = await auto(site.url('/?offset=0'), options);
   expect([verdict.isComplete, problems]).toEqual([false, ['error-page']]);
@@ -235,7 +237,9 @@ describe('a list with more than was read', () => {
 
   test('is told by auto, which reads one page unless it is asked for more', async () => {
     const rows = from().map(({ name, length }) => `<li><b>${name}</b> <i>${length} m</i>`);
-    const site = await startSite({ '/': `<html><p>23 results</p><ul>${rows.join('')}</ul><a rel=next href="/?page=2">Next</a></html>` });
+    const site = await startSite({
+      '/': `<html><p>23 results</p><ul>${rows.join('')}</ul><a rel=next href="/?page=2">Next</a></html>`,
+    });
     const { problems, options } = listening();
     await auto(site.url(), { ...options, maxDepth: 0 });
     expect(problems).toEqual([]);

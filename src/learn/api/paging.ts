@@ -78,7 +78,12 @@ function byCounting(answer: Answer, change: string, by: number | 'items', from?:
   const items = xpathTo(answer.page.tree, answer.list.items[0]!);
   const condition = conditionOf(answer);
   return by === 'items'
-    ? { basis: 'its offset', path: `count(${items})`, condition: condition ?? items, request: { change, by: '{S}', from } }
+    ? {
+        basis: 'its offset',
+        path: `count(${items})`,
+        condition: condition ?? items,
+        request: { change, by: '{S}', from },
+      }
     : { basis: by === 1 ? 'its number' : 'its offset', path: `${items}[1]`, condition, request: { change, by, from } };
 }
 
@@ -189,6 +194,7 @@ export function pagingsGuessed(answer: Answer): PagingPlan[] {
   const offsets = parametersFor(answer, request, 'offset', offset).map((name) => byCounting(answer, name, 'items'));
   const [counts, cursors] = [offset ? [...offsets, ...pages] : [...pages, ...offsets], guessedCursors(answer, request)];
   const guesses = next || cursor ? [...cursors, ...counts] : [...counts, ...cursors];
-  const isGiven = ({ request }: PagingPlan): number => Number(request && 'change' in request && given.has(request.change));
+  const isGiven = ({ request }: PagingPlan): number =>
+    Number(request && 'change' in request && given.has(request.change));
   return [...byLinks(answer), ...guesses.sort((a, b) => isGiven(b) - isGiven(a))];
 }

@@ -169,14 +169,20 @@ function asInState(record: NestedRecord): NestedRecord {
 function learnIn(view: View, state: State, request: NestedRequest): LearnedFromState | undefined {
   const stateOf = (page: Page): Page => (page === view.page ? state.view.page : stateOn(page, state));
   const also = request.also?.map(stateOf);
-  const withNumbers = request.examples.map((one) => ({ ...one, records: one.records.map((record) => asInState(record)) }));
+  const withNumbers = request.examples.map((one) => ({
+    ...one,
+    records: one.records.map((record) => asInState(record)),
+  }));
   for (const spelled of [request.examples, withNumbers]) {
     const examples = spelled.map((one) => ({ ...one, page: stateOf(one.page) }));
     try {
       const plan = learnNested({ ...request, examples, also, nextPage: false });
       const records = plan.records.flatMap((route) => through(view, state, route) ?? []);
       if (records.length === 0 || records.length < plan.records.length) return undefined;
-      return { plan: { ...plan, records, nextPage: nextPageOf([view], ANYWHERE, request.canFollow) }, examples: spelled };
+      return {
+        plan: { ...plan, records, nextPage: nextPageOf([view], ANYWHERE, request.canFollow) },
+        examples: spelled,
+      };
     } catch (error) {
       if (!(error instanceof WrapsmithError)) throw error;
     }
