@@ -122,12 +122,14 @@ export function findingsOn(
   // The parts of one holder share its region.
   const regions = new Map<Instance, PageRegion>();
   const findingsOf = (part: Part): Finding[] =>
-    base.relations[part.holder.id]!.instances.toSorted((a, b) => compareRegions(a.region, b.region)).map((holder) => ({
-      holder: remember(regions, holder, () => regionOf(holder.region)),
-      finds: factsUnder(holder, part.pattern)
-        .map(({ instance }) => findOf(instance.region, part))
-        .filter(({ value }) => value !== '' || part.kind === 'group'),
-    }));
+    base.relations[part.holder.id]!.instances.filter(({ region }) => region.kind !== 'link')
+      .sort((a, b) => compareRegions(a.region, b.region))
+      .map((holder) => ({
+        holder: remember(regions, holder, () => regionOf(holder.region)),
+        finds: factsUnder(holder, part.pattern)
+          .map(({ instance }) => findOf(instance.region, part))
+          .filter(({ value }) => value !== '' || part.kind === 'group'),
+      }));
   // A department has either parts or records, and is not faulted for lacking the other.
   const all = new Map(parts.map((part) => [part, findingsOf(part)]));
   const findNothing = (some: readonly Part[]): boolean =>

@@ -118,7 +118,7 @@ export class Checkup {
     if (part.kind === 'next') return { status: 'healthy', evidence: [found] };
     if (!then) return { status: filled > 0 ? 'healthy' : 'broken', evidence: [found] };
     const fill = filled / holders;
-    const isEmptyList = part.kind === 'group' && filled === 0 && then.fill > 0;
+    const isEmptyList = (part.kind === 'group' || part.pattern.hidden) && filled === 0 && then.fill > 0;
     if (isEmptyList || (then.fill - fill >= LEAST_FILL_DROP && chanceOfFill(then, filled, holders) < UNLIKELY)) {
       const evidence = [`${found}, and before in ${percent(then.fill)}; the layout is as it was`];
       return { status: 'degraded', cause: 'data', evidence };

@@ -149,7 +149,14 @@ export function printField(
 
 const loading = (page: string, link: string): string => `${page}(S, X) <- ${link}(_, S), getDocument(S, X).`;
 
-/** The rules of one link. A hidden pattern has no `one`, so each takes its first match by itself. */
+/** The same route, kept off links that look like actions. A hidden pattern has no `one`, so it may take its first itself. */
+export function asLinkRoute(route: Route, isOne: boolean): Route {
+  const last = route.stages.at(-1)!;
+  if (last.kind !== 'select') return route;
+  const position = last.position ?? (isOne ? 1 : undefined);
+  return { ...route, stages: route.stages.with(-1, { ...last, isHarmless: true, position }) };
+}
+
 function printOneLink(
   pattern: string,
   parent: string,
@@ -157,9 +164,7 @@ function printOneLink(
   names: PatternNames,
   start?: string,
 ): string[] {
-  const firstOf = (stage: Stage): Stage =>
-    stage.kind === 'select' ? { ...stage, position: stage.position ?? 1 } : stage;
-  const firsts = routes.map((route) => ({ ...route, stages: route.stages.with(-1, firstOf(route.stages.at(-1)!)) }));
+  const firsts = routes.map((route) => asLinkRoute(route, true));
   return [
     ...(routes.length > 1 ? [`@field ${pattern} fallback`] : []),
     ...printRoutes(pattern, parent, firsts, names, { linkingWord: 'Or else', start }),

@@ -39,7 +39,7 @@ export function sharedRecords(a: readonly PageRegion[], b: readonly PageRegion[]
 /** Whether a record is the row of the old column headers, which may now be built like the other rows. */
 export function isHeaderRow({ view, first, last }: PageRegion, fields: readonly Sought[]): boolean {
   const letters = view.letters.slice(view.start(first), view.end(last));
-  const headers = fields.flatMap(({ print }) => print.place!.header ?? []);
+  const headers = fields.flatMap(({ print }) => print.place!.header ?? []).filter((header) => /\p{L}/u.test(header));
   return headers.length > 1 && headers.every((header) => letters.includes(lettersOf(header)));
 }
 

@@ -5,7 +5,7 @@ import { lineOf, replacing, spliced } from '../../extract/elog/edit/splices.js';
 import { DOCUMENT, type Rule, type Span } from '../../extract/elog/syntax/ast.js';
 import type { Part } from '../fingerprint/parts.js';
 import type { Route } from '../plan/plan.js';
-import { PatternNames, printRoutes } from '../plan/print.js';
+import { asLinkRoute, PatternNames, printRoutes } from '../plan/print.js';
 
 /** The learner's own comment says what the old rule relied on, so it goes with that rule. A person's comment stays. */
 const LEARNED_COMMENT = /(?<=^|\n)% (?:By|And by|Or else by|The next page, by) .*\.\n$/;
@@ -30,9 +30,11 @@ export function withRoutes(extractor: ElogExtractor, part: Part, routes: readonl
   const names = new PatternNames(patterns.all.filter((each) => !helpers.includes(each)).map(({ name }) => name));
   const start = holder.name === DOCUMENT ? old.find((rule) => rule.startAddress)?.startAddress?.text : undefined;
   const needsFallback = isOne && routes.length > 1 && !pattern.options.fallback;
+  const isLink = pattern.hidden && part.kind === 'field' && part.isAddress;
+  const kept = isLink ? routes.map((route) => asLinkRoute(route, isOne && pattern.options.count !== 'many')) : routes;
   const lines = [
     ...(needsFallback ? [`@field ${pattern.name} fallback`] : []),
-    ...printRoutes(pattern.name, holder.name, routes, names, { linkingWord: isOne ? 'Or else' : 'And', start }),
+    ...printRoutes(pattern.name, holder.name, kept, names, { linkingWord: isOne ? 'Or else' : 'And', start }),
   ];
   return spliced(text, [
     ...old.map((rule, index) => replacing(withLearnedComment(text, rule), index === 0 ? `${lines.join('\n')}\n` : '')),

@@ -18,7 +18,7 @@ import {
   leadsHome,
   linksOn,
   withoutFragment,
-  harmless,
+  withoutStrays,
   type GroupedLink,
 } from './links.js';
 import { viewBehind, type Site } from './site.js';
@@ -176,7 +176,7 @@ export function routesToLinks(links: readonly GroupedLink[]): Route[] {
     missed = missed.filter((link) => !isFound(link))
   ) {
     const route = routeToAll(missed.map(({ view, node }) => regionAt(view, node)));
-    routes.push(harmless(route, views, (view, link) => !wanted.has(addressAt(view, link))));
+    routes.push(withoutStrays(route, views, (view, link) => !wanted.has(addressAt(view, link))));
   }
   return routes;
 }

@@ -8,13 +8,14 @@ import { learnNested } from '../nested/examples.js';
 import { routeToAll } from '../nested/kinds.js';
 import { findsOf } from '../plan/apply.js';
 import type { DetailPlan, FieldPlan, Plan } from '../plan/plan.js';
+import { asLinkRoute } from '../plan/print.js';
 import { recordsOn } from '../records/learn-list.js';
 import { learnFieldUnder } from '../relearn.js';
 import { regionAt, regionHolds, viewOf, type PageRegion, type View } from '../view.js';
 import { recordFinder, offMenus, surveyDepartments, surveyNextPages } from './departments.js';
 import { planOfDepartments, type EntryValues } from './index-plan.js';
 import { listBeside, listLevelOf, MOST_DETAILS_READ, sourceOf, viewAt, type Source } from './levels.js';
-import { linksAt, linksOn, harmless, type GroupedLink } from './links.js';
+import { linksAt, linksOn, type GroupedLink } from './links.js';
 import { viewsBehind, type Site } from './site.js';
 import type { Found } from './trails.js';
 
@@ -116,7 +117,7 @@ class SiteLearner {
   ): Promise<Pick<DetailPlan, 'fields' | 'detail'>> {
     const found = fields.find(({ name }) => name === LINK);
     if (!found) return { fields };
-    const link = found.routes.map((route) => harmless(route));
+    const link = found.routes.map((route) => asLinkRoute(route, true));
     const links = holders.flatMap((holder) => linksAt(findsOf({ routes: link, many: false }, holder)));
     const pages = await viewsBehind(this.site, spread(links, MOST_DETAILS_READ));
     const plan = this.learn(this.examplesAt(level - 1, false), pages);

@@ -10,12 +10,13 @@ import { innerListsIn } from '../nested/inner-lists.js';
 import { factBoxesIn, labelledField } from '../nested/labelled.js';
 import { findsOf, textIn } from '../plan/apply.js';
 import type { FieldPlan, Plan } from '../plan/plan.js';
+import { asLinkRoute } from '../plan/print.js';
 import { recordsOn, routesToRecords } from '../records/learn-list.js';
 import { learnFieldUnder } from '../relearn.js';
 import { lettersOf, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
 import { recordFinder, offMenus, surveyDepartments, surveyNextPages } from './departments.js';
 import { planOfDepartments } from './index-plan.js';
-import { addressOfPage, folderOf, linksAt, linksOn, harmless, type GroupedLink } from './links.js';
+import { addressOfPage, folderOf, linksAt, linksOn, type GroupedLink } from './links.js';
 import { ownLinksOf, type Listing } from './listing.js';
 import { viewBehind, type Site } from './site.js';
 
@@ -136,7 +137,7 @@ async function withLinkedPages(
   });
   const found = taught.length > 0 ? learnFieldUnder(parents, { name: 'link', many: false }) : undefined;
   if (!found) return { fields };
-  const link = found.routes.map((route) => harmless(route));
+  const link = found.routes.map((route) => asLinkRoute(route, true));
   const linked = records.flatMap((record) =>
     linksAt(findsOf({ routes: link, many: false }, record)).flatMap((one) =>
       site.reaches(one.view.page, one.address) ? { record, link: one } : [],

@@ -7,7 +7,7 @@ import { recordsOn } from '../records/learn-list.js';
 import { learnFieldUnder } from '../relearn.js';
 import { regionAt, type View } from '../view.js';
 import { routesToLinks, surveyNextPages, type Survey } from './departments.js';
-import { addressOfPage, harmless, type GroupedLink } from './links.js';
+import { addressOfPage, type GroupedLink } from './links.js';
 import type { Site } from './site.js';
 
 /** For each field that stands beside the links, its value beside some of them. */
@@ -49,7 +49,7 @@ function indexOf(links: readonly GroupedLink[], values: EntryValues, locale?: st
       ? { ...field, routes: link.routes }
       : field,
   );
-  return { links: link.routes.map((route) => harmless(route)), entries: { routes, fields: narrowed } };
+  return { links: link.routes, entries: { routes, fields: narrowed } };
 }
 
 /** Turns a route to links into one to their parents. */

@@ -7,6 +7,7 @@ import { groupBy } from '../../values/groups.js';
 import { kindOf } from '../nested/kinds.js';
 import { applyStages } from '../plan/apply.js';
 import type { Route } from '../plan/plan.js';
+import { asLinkRoute } from '../plan/print.js';
 import { attributeTest } from '../selectors/marks.js';
 import { perView, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
 import type { SiteLink } from './site.js';
@@ -119,20 +120,21 @@ export function standsWith({ view, node: link, item, address, group }: GroupedLi
 }
 
 /** Narrows a route to links, so that it follows no action on any page, and nothing that `isStray` on these. */
-export function harmless(
+export function withoutStrays(
   route: Route,
-  views: readonly View[] = [],
-  isStray?: (view: View, link: NodeId) => boolean,
+  views: readonly View[],
+  isStray: (view: View, link: NodeId) => boolean,
 ): Route {
-  const last = route.stages.at(-1)!;
-  if (last.kind !== 'select') return route;
-  const stages = route.stages.with(-1, { ...last, isHarmless: true });
+  const { stages } = asLinkRoute(route, false);
+  const last = stages.at(-1)!;
   const found = views.flatMap((view) => applyStages(regionAt(view, 0), stages));
   const strays = found.flatMap(({ view, first }) =>
-    isStray?.(view, first) ? (view.tree.attribute(first, 'href') ?? []) : [],
+    isStray(view, first) ? (view.tree.attribute(first, 'href') ?? []) : [],
   );
   const tests = [...new Set(strays)].map((href) => `:not(${attributeTest('href', '=', href)})`);
-  return { ...route, stages: stages.with(-1, { ...last, css: last.css + tests.join(''), isHarmless: true }) };
+  return last.kind === 'select'
+    ? { ...route, stages: stages.with(-1, { ...last, css: last.css + tests.join('') }) }
+    : route;
 }
 
 /** The links that a route has found: each element itself, or the first link in it. Actions are not among them. */

@@ -3,7 +3,8 @@ import { isBoilerplate } from '../../analysis/boilerplate.js';
 import { factsOf } from '../../analysis/facts.js';
 import { formOf } from '../../analysis/lists/shape.js';
 import { nextPagesOf } from '../../analysis/paging/next-page.js';
-import { HEADINGS, Tag } from '../../page/tags.js';
+import { HEADINGS, Tag, TagSet } from '../../page/tags.js';
+import type { NodeId } from '../../page/tree.js';
 import { groupBy, spread } from '../../values/groups.js';
 import { mean, shareOf, sum } from '../../values/statistics.js';
 import { findLists, isLikely, type FoundList } from '../auto/lists.js';
@@ -27,6 +28,7 @@ export interface Listing {
   readonly seed?: GroupedLink;
 }
 
+const FRAME = new TagSet('h1 header footer nav');
 const PERSON = /author|user|profile|member|avatar|byline/i;
 const LEAST_LINKED = 0.5;
 /** A page is there for its list if that has this share of its text. */
@@ -77,16 +79,14 @@ const mainListOn = perView((view): FoundList | undefined =>
   ),
 );
 
+/** The size of some regions against that of all the page's own text, which its heading, header and footer are not. */
 function textShareOf(view: View, regions: readonly PageRegion[]): number {
-  const own = view.index.runs.filter(
-    ({ node, block }) => !isBoilerplate(view.tree, node) && view.tree.tag[block] !== Tag.H1,
-  );
-  const inHeader = (node: number): boolean =>
-    view
-      .ancestors(node)
-      .some((above) => view.tree.tag[above] === Tag.Header && !regions.some((region) => regionHolds(region, above)));
-  const lengths = own.filter(({ node }) => !inHeader(node)).map(({ node }) => view.length(node));
-  return sum(regions.map(({ first, last }) => view.end(last) - view.start(first))) / Math.max(1, sum(lengths));
+  const { tree } = view;
+  const isFrame = (node: NodeId): boolean =>
+    FRAME.has(tree.tag[node]!) && !regions.some((region) => regionHolds(region, node));
+  const own = view.index.runs.filter(({ node }) => !isBoilerplate(tree, node) && !view.ancestors(node).some(isFrame));
+  const size = sum(regions.map(({ first, last }) => view.end(last) - view.start(first)));
+  return size / Math.max(1, sum(own.map(({ node }) => view.length(node))));
 }
 
 const hasPrices = (regions: readonly PageRegion[]): boolean =>
