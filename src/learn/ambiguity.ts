@@ -1,5 +1,6 @@
 // Where two rules fit the examples and give different records, only a further example can tell which is meant.
 import { quote, type Problem } from '../syntax/problem.js';
+import type { RankedList } from './auto/lists.js';
 import { learnField, type FieldTask } from './fields/learn-field.js';
 import type { Lesson } from './fields/evaluator.js';
 import { occurrencesShown } from './fields/occurrences.js';
@@ -10,6 +11,8 @@ import { lettersOf, regionHolds, type PageRegion } from './view.js';
 
 /** A rule that leaves more records empty than this share of the other's is no rival. */
 const LEAST_FILL = 0.9;
+/** A longer list that is this likely is worth a question. */
+const RIVAL_PROBABILITY = 0.4;
 
 const overlap = (a: PageRegion, b: PageRegion): boolean => regionHolds(a, b.first) || regionHolds(b, a.first);
 
@@ -60,10 +63,19 @@ export function fieldAmbiguity(field: FieldPlan, task: FieldTask, rivals: readon
   return undefined;
 }
 
-/** Asks for an example if the wrapper leaves out records that have all fields and may well belong. */
-export function listAmbiguity(taken: readonly PageRegion[], possible: readonly PageRegion[]): Problem | undefined {
-  const left = possible.filter((record) => !taken.some((other) => overlap(record, other)));
-  if (left.length === 0) return undefined;
+/** Asks for an example if a likely list has all of the wrapper's records, and further ones that have all fields. */
+export function listAmbiguity(
+  taken: readonly PageRegion[],
+  lists: readonly RankedList[],
+  isFull: (record: PageRegion) => boolean,
+): Problem | undefined {
+  const own = new Set(taken.map(({ first }) => first));
+  const left = lists
+    .filter(({ probability }) => probability >= RIVAL_PROBABILITY)
+    .filter(({ records }) => records.filter(({ first }) => own.has(first)).length === own.size)
+    .map(({ records }) => records.filter((record) => !own.has(record.first) && isFull(record)))
+    .find(({ length }) => length > 0);
+  if (!left) return undefined;
   return {
     code: 'ambiguous-examples',
     at: { file: left[0]!.view.page.source },

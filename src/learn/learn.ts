@@ -59,8 +59,6 @@ interface Learned {
 
 /** One example stands for a list if this share of the items like it have all of its fields. */
 const FILLED_SHARE = 0.5;
-/** A longer list that is this likely is worth a question. */
-const RIVAL_PROBABILITY = 0.4;
 
 /** A lesson for each record that holds a node which the field must not be read from. */
 function rejections(name: string, placed: readonly Placed[], records: readonly PageRegion[]): Lesson[] {
@@ -130,18 +128,10 @@ function learnLists(teaching: Teaching, pages: readonly PageLists[]): Learned {
   // Rows that turned out to be no records have had a say in the fields' rules and types.
   const { fields, ambiguities } = JSON.stringify(records) === JSON.stringify(guess) ? first : learnWith(records);
   const leftOut = ({ sheet: { view, excludedRecords = [] } }: PageLists): Problem[] => {
-    const taken = recordsOn(view, records);
-    const widened = likelyLists(view).filter(
-      (list) =>
-        list.probability >= RIVAL_PROBABILITY &&
-        taken.every((own) => list.records.some(({ first: node }) => node === own.first)),
-    );
-    const possible = widened
-      .flatMap((list) => list.records)
-      .filter((record) => isRecord(record) && filledFields(fields, record) === fields.length);
-    return excludedRecords.length > 0
-      ? []
-      : [listAmbiguity(taken, [...new Map(possible.map((one) => [one.first, one])).values()]) ?? []].flat();
+    const isFull = (record: PageRegion): boolean => isRecord(record) && filledFields(fields, record) === fields.length;
+    const problem =
+      excludedRecords.length > 0 ? undefined : listAmbiguity(recordsOn(view, records), likelyLists(view), isFull);
+    return problem ? [problem] : [];
   };
   return { records, fields, ambiguities: () => [...pages.flatMap(leftOut), ...ambiguities()] };
 }
