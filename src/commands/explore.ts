@@ -55,7 +55,7 @@ export class Exploration implements Site {
     this.options.signal?.throwIfAborted();
     const step = this.reaches(from, address) ? this.stepTo(from, address) : undefined;
     if (!step || this.arrived.has(step.page)) return this.held(from, address);
-    if (!this.visits.has(step.page) && this.visits.size < (this.options.maxPages ?? Infinity))
+    if (!this.visits.has(step.page))
       this.visits.set(
         step.page,
         this.sampler.visit(step).then(([sample]) => sample && this.keep(sample)),

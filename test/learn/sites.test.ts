@@ -83,6 +83,31 @@ test.each([
   expect(options.warnings).toEqual([]);
 });
 
+test("a forum's topics are the records, each with its posts", async () => {
+  const topics = ['Which lamp for a cabin', 'Splicing old rope', 'Winter storage ashore'];
+  const words = (topic, who) =>
+    `${who} has thought about "${topic}" for many years, and has a great deal to say of it tonight.`;
+  const post = (topic, who, replies = '') =>
+    `<div class="comment"><b class="author">${who}</b><p>${words(topic, who)}</p><div class="replies">${replies}</div></div>`;
+  const row = (topic, at) => `<tr><td><a href="/t/${at}">${topic}</a><td>${at + 3} May 2026<td>${7 * at + 2}`;
+  const site = await startSite(({ path }) => {
+    const topic = topics[path.split('/t/')[1]];
+    if (topic)
+      return page(
+        `<h1>${topic}</h1>${post(topic, 'ann', post(topic, 'bob'))}${post(topic, 'cy')}${post(topic, 'dee')}`,
+      );
+    return page(`<h1>Sailing</h1><table><tr><th>Topic<th>Started<th>Views${each(topics, row)}</table>`);
+  });
+  const { records } = await auto(site.url('/board'), quietly({ follow: true }));
+  expect(records.map(({ topic }) => topic)).toEqual(topics);
+  expect(records[1].posts.map(({ author, parent_id }) => [author, parent_id])).toEqual([
+    ['ann', null],
+    ['bob', '1'],
+    ['cy', null],
+    ['dee', null],
+  ]);
+});
+
 test('the likeliest link comes first, and a value that is nowhere is named within the budget', async () => {
   const site = await startSite(chandler);
   await learn([{ page: site.url('/c/ropes'), values: { name: 'Sisal', code: 'C-Sisal' } }], quietly());

@@ -1,13 +1,16 @@
 // A wrapper for a site with no examples: its list to the last page, each record joined with the page that it links to.
 import { isBoilerplate } from '../../analysis/boilerplate.js';
+import { formOf } from '../../analysis/lists/shape.js';
 import { Named, namingReader } from '../../analysis/roles.js';
 import type { NodeId } from '../../page/tree.js';
 import { spread } from '../../values/groups.js';
+import { findLists, type FoundList } from '../auto/lists.js';
 import { holdsMostly } from '../auto/slot.js';
 import { nestedPlanOfList } from '../nested/auto.js';
 import { commonPlaces, fieldsAt, type Place } from '../nested/common-fields.js';
-import { innerListsIn } from '../nested/inner-lists.js';
+import { innerListsIn, type InnerList } from '../nested/inner-lists.js';
 import { factBoxesIn, labelledField } from '../nested/labelled.js';
+import { threadOfList } from '../nested/threads.js';
 import { findsOf, textIn } from '../plan/apply.js';
 import type { FieldPlan, Plan } from '../plan/plan.js';
 import { asLinkRoute } from '../plan/print.js';
@@ -30,6 +33,7 @@ const MOST_DETAILS_READ = 12;
 const MOST_LISTS_READ = 12;
 const MOST_LINKS_TAUGHT = 8;
 const LEAST_FILLED = 0.3;
+const LEAST_PROBABILITY = 0.5;
 const MOST_OTHER_FIELDS = 8;
 const DEPARTMENT = 'department';
 
@@ -64,6 +68,23 @@ function areOtherPages(members: readonly PageRegion[]): boolean {
   return holdsMostly(members, leadsAway);
 }
 
+/** The posts of pages that are there for them, as the topics of a forum are. They are learned on the fullest page. */
+function postsOn(pages: readonly PageRegion[], locale?: string): InnerList | undefined {
+  const arePosts = ({ records, probability }: FoundList): boolean =>
+    probability >= LEAST_PROBABILITY &&
+    holdsMostly(records, (record) => formOf(textIn(record)) === 'sentence') &&
+    ownLinksOf(records).length === 0;
+  const lists = pages.flatMap(({ view }) => findLists(view.page).slice(0, 1).filter(arePosts));
+  const countOf = (list: FoundList): number => threadOfList(list)?.length ?? 1 - 1 / list.count;
+  const [fullest] = lists.sort((a, b) => countOf(b) - countOf(a));
+  if (!fullest || 2 * lists.length < pages.length) return undefined;
+  const { records: routes, fields, isThread } = nestedPlanOfList(fullest, { locale });
+  const members = pages.flatMap(({ view }) => recordsOn(view, routes));
+  return fields.some(({ name }) => name === 'author')
+    ? { field: { name: 'posts', routes, many: true, fields, isThread }, members }
+    : undefined;
+}
+
 /** The fields of the linked pages, and those of the list that stay beside them. */
 function joinedFields(
   listFields: readonly FieldPlan[],
@@ -75,7 +96,15 @@ function joinedFields(
   const labelled = labelledField(boxes, 'facts', locale);
   const others: PageRegion[] = [];
   const isOwn = (members: readonly PageRegion[]): boolean => !areOtherPages(members) || !others.push(...members);
-  const lists = innerListsIn(pages, isOwn, locale);
+  const posts = postsOn(pages, locale);
+  const isApart = (member: PageRegion): boolean =>
+    !posts?.members.some(
+      (post) => post.view === member.view && (regionHolds(post, member.first) || regionHolds(member, post.first)),
+    );
+  const lists = [
+    ...innerListsIn(pages, (members) => members.every(isApart) && isOwn(members), locale),
+    ...(posts ? [posts] : []),
+  ];
   const labels = labelled?.labels?.map(({ name }) => name) ?? [];
   const factOn = (name: string) => (page: PageRegion) =>
     boxes

@@ -33,6 +33,8 @@ const PERSON = /author|user|profile|member|avatar|byline/i;
 const LEAST_LINKED = 0.5;
 /** A page is there for its list if that has this share of its text. */
 const LEAST_TEXT_SHARE = { linked: 0.4, unlinked: 0.6, setAside: 2 };
+/** The letters of a count beside a department's link, such as "12 products". */
+const LONGEST_COUNT = 12;
 const GROUPS_TRIED = 3;
 const LINKS_TRIED = 3;
 const DEEPEST = 3;
@@ -102,7 +104,10 @@ function isThereForList(view: View, { records }: FoundList, from: GroupedLink): 
   const share = textShareOf(view, records);
   const facts = factsOf(view.tree).filter(({ label }) => !isBoilerplate(view.tree, label));
   if (links.length === 0) {
-    const isBareLink = from.view.length(from.item) < from.view.length(from.node) + 5;
+    const entry = mainListOn(from.view)?.records.find((record) => regionHolds(record, from.node))?.first ?? from.item;
+    const isBareLink =
+      from.view.length(entry) <= from.view.length(from.node) + LONGEST_COUNT &&
+      from.view.index.spanOf(entry).to - from.view.index.spanOf(entry).from <= 2;
     const areFacts =
       new Set(facts.filter(({ isDeclared }) => isDeclared).map(({ name }) => name)).size >= records.length;
     return isBareLink && !areFacts && share >= LEAST_TEXT_SHARE.unlinked;
