@@ -474,7 +474,7 @@ test('every call takes a path or a wrapper', async () => {
   const [wrapper, page] = [await loadWrapper(join(cwd, 'shop.elog')), site.url('/shop?page=4')];
   expect(await collect((await run(wrapper, page, { resume: false })).records)).toHaveLength(5);
   expect((await check(wrapper, page, { reporter: { warn() {} } })).status).toBe('healthy');
-  await expect(run(loadWrapper(join(cwd, 'shop.elog')), page)).rejects.toMatchObject({
+  await expect(run(Promise.resolve(wrapper), page)).rejects.toMatchObject({
     problem: { code: 'not-a-wrapper' },
   });
 });

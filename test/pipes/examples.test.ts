@@ -31,7 +31,7 @@ test('the price watch fuses three shops, and tells of a fall in the best price',
   const { folder, pages, read, run, edit, mails, hooks } = await example('prices');
   const { records } = await readTable(join(folder, 'out/prices.db'));
   expect(records.map((record) => [record.name, record['price.amount'] ?? record.price.amount])).toEqual([
-    ['Brass context lamp', 49.9],
+    ['Brass desk lamp', 49.9],
     ['Paper lantern', 16.5],
     ['Arc floor lamp', 1099],
     ['Clip-on reading light', 9.95],
@@ -44,7 +44,7 @@ test('the price watch fuses three shops, and tells of a fall in the best price',
 
   edit('/lichthaus.html', '52,50', '44,00');
   await run();
-  const news = 'Brass context lamp is now 44 EUR (was 49.90 EUR)';
+  const news = 'Brass desk lamp is now 44 EUR (was 49.90 EUR)';
   expect(mails).toMatchObject([{ to: ['buyer@example.org'], subject: 'Best prices: 1 changed', body: news }]);
   expect(hooks).toMatchObject([
     { json: { text: news }, headers: { 'webhook-signature': expect.stringMatching(/^v1,/) } },
@@ -81,8 +81,8 @@ test('the news digest gathers stories until seven in the morning, also on the da
   const { read, run, edit, mails, hooks } = await example('news');
   const story = (slug, title) =>
     `<main><article><h2><a href="https://x.example/${slug}">${title}</a></h2><time>just now</time></article>`;
-  edit('/dispatcher.html', '<main>', story('a', 'Wind &amp; waves'));
-  edit('/dispatcher.html', '3 days ago', '4 days ago');
+  edit('/courier.html', '<main>', story('a', 'Wind &amp; waves'));
+  edit('/courier.html', '3 days ago', '4 days ago');
   await run();
   edit('/gazette.html', '<main>', story('b', 'Solar record'));
   edit('/gazette.html', '<main>', story('c', 'A new bakery'));
@@ -95,12 +95,12 @@ test('the news digest gathers stories until seven in the morning, also on the da
   ]);
   expect(read('out/energy.atom').match(/<entry>/g)).toHaveLength(2);
   expect(read('out/energy.xml')).toContain(
-    '<story paper="dispatcher" href="https://x.example/a">Wind &amp; waves</story>',
+    '<story paper="courier" href="https://x.example/a">Wind &amp; waves</story>',
   );
   expect(mails).toEqual([]);
 
   vi.setSystemTime(new Date('2031-03-31T05:00Z'));
   await run();
-  const body = 'Wind & waves (dispatcher) https://x.example/a\nSolar record (gazette) https://x.example/b';
+  const body = 'Wind & waves (courier) https://x.example/a\nSolar record (gazette) https://x.example/b';
   expect(mails).toMatchObject([{ subject: '2 new on energy', body }]);
 });

@@ -6,7 +6,7 @@ import { checkScreen, dragOver, eventually, IN_CHROMIUM, withBrowser } from './s
 
 const OFFERS = `<!doctype html><title>Offers</title><ul>
   <li class="offer"><h3>Lamp</h3><p class="price">$20</p><p class="facts">Size 10 cm, red</p>
-  <li class="offer"><h3>WorkbenchContext</h3><p class="price">$90</p><p class="facts">Size 120 cm, oak</p>
+  <li class="offer"><h3>Desk</h3><p class="price">$90</p><p class="facts">Size 120 cm, oak</p>
   <li class="offer"><h3>Win a trip</h3><p class="price">$0</p><p class="facts">Size 1 cm, gold</p><small>Sponsored</small>
   <li class="offer"><h3>Rug</h3><div><em>$35</em></div><p class="facts">Size 200 cm, red</p></ul>`;
 const player = (name, shirt) =>
@@ -28,7 +28,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.getByText('A list of 4 items').waitFor();
     await checkScreen(page, 'offers');
     for (const [text, field] of Object.entries({
-      'Brass context lamp': 'name',
+      'Brass desk lamp': 'name',
       '$49.90': 'price',
       '4.6 stars': 'rating',
     })) {
@@ -75,7 +75,7 @@ describe('the builder', IN_CHROMIUM, () => {
 
     await frame.getByText('Win a trip').click();
     await button('Exclude this item').click();
-    await eventually(() => column(0)).toEqual(['Lamp', 'WorkbenchContext', 'Rug']);
+    await eventually(() => column(0)).toEqual(['Lamp', 'Desk', 'Rug']);
 
     await dragOver(page, '120');
     await name('size');
@@ -146,7 +146,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.keyboard.press('ArrowDown');
     await page.keyboard.press('Enter');
     await name('name');
-    await eventually(() => column(0)).toEqual(['Lamp', 'WorkbenchContext', 'Win a trip', 'Rug']);
+    await eventually(() => column(0)).toEqual(['Lamp', 'Desk', 'Win a trip', 'Rug']);
 
     await page.getByLabel("The wrapper's text").press('Control+End');
     await page.keyboard.insertText('note(S, X) <- iten(_, S), ');
@@ -179,7 +179,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.getByText('html.body[0].main[0].ul[0].li[1].p[1]').waitFor();
     await checkScreen(page, 'w4f');
     await tab('XML');
-    await page.getByText('<Name>Brass context lamp</Name>').waitFor();
+    await page.getByText('<Name>Brass desk lamp</Name>').waitFor();
     await tab('DTD');
     await page.getByText('<!ELEMENT Product').waitFor();
   });

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { checkScreen, eventually, IN_CHROMIUM, withBrowser } from './support.js';
 
 const PRICES = `<!doctype html><h2>Prices</h2><table><tr><th>Name<th>Price
-  <tr><td>Brass lamp<td>20<tr><td>Oak context<td>90<tr><td>Wool rug<td>35</table>`;
+  <tr><td>Brass lamp<td>20<tr><td>Oak desk<td>90<tr><td>Wool rug<td>35</table>`;
 
 describe('the data screen', IN_CHROMIUM, () => {
   const open = withBrowser();
@@ -29,7 +29,7 @@ describe('the data screen', IN_CHROMIUM, () => {
     const rival = {
       name: 'rival.csv',
       mimeType: 'text/csv',
-      buffer: Buffer.from('Name;Price\r\nBrass lamp;18\r\nOak context;90\r\n'),
+      buffer: Buffer.from('Name;Price\r\nBrass lamp;18\r\nOak desk;90\r\n'),
     };
     await page.locator('input[type=file]').setInputFiles(rival);
     await page.getByRole('grid', { name: 'rival' }).waitFor();

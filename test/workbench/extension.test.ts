@@ -8,7 +8,7 @@ import { startSite } from '../support/site.js';
 import { checkScreen, dragOver, eventually, IN_CHROMIUM, startServer, watchFaults } from './support.js';
 
 const ORDERS = `<!doctype html><title>Orders</title><h1>Your orders</h1><table><tr><th>Item<th>Total
-  <tr><td>Lamp<td>20<tr><td>WorkbenchContext<td>90<tr><td>Rug<td>35</table>`;
+  <tr><td>Lamp<td>20<tr><td>Desk<td>90<tr><td>Rug<td>35</table>`;
 const PAPERS = `<!doctype html><title>Papers</title><ul id="papers"></ul><script>
   papers.innerHTML = '<li><b>1</b> On parsing</li><li><b>2</b> On trees</li>'</script>`;
 
@@ -59,14 +59,14 @@ test(
     await checkScreen(tab, 'pairing');
     await tab.goto(site.url('/login'));
     await tab.goto(site.url('/orders'));
-    await dragOver(tab, 'WorkbenchContext', '35');
+    await dragOver(tab, 'Desk', '35');
     await clickIcon();
     await popup.getByLabel('Pairing code').fill(code);
     await button('Pair').click();
     await eventually(() => popup.locator('th, td').allTextContents()).toEqual([
       'Item',
       'Total',
-      'WorkbenchContext',
+      'Desk',
       '90',
       'Rug',
       '35',
@@ -89,7 +89,7 @@ test(
         .split(/\r?\n/),
     ).toEqual([
       'Item,Total,column_1,column_2,_source',
-      `WorkbenchContext,90,,,${site.url('/orders')}`,
+      `Desk,90,,,${site.url('/orders')}`,
       `Rug,35,,,${site.url('/orders')}`,
       `,,1,On parsing,${site.url('/papers')}`,
       `,,2,On trees,${site.url('/papers')}`,

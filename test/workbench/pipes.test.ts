@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { startSite } from '../support/site.js';
 import { checkScreen, eventually, IN_CHROMIUM, withBrowser } from './support.js';
 
-const PRODUCTS = { 'Brass lamp': 20, 'Oak context': 90, 'Wool rug': 35, 'Glass carafe': 22, 'Linen cushion': 31 };
+const PRODUCTS = { 'Brass lamp': 20, 'Oak desk': 90, 'Wool rug': 35, 'Glass carafe': 22, 'Linen cushion': 31 };
 const listOf = (products, item) =>
   `<!doctype html><title>Shop</title><h1>Shop</h1><main>${Object.entries(products).map(item).join('')}</main>`;
 const oldDesign = ([name, price]) => `<div class="product"><h3>${name}</h3><p class="price">$${price}.00</p></div>`;
@@ -34,14 +34,14 @@ describe('the pipes screen', IN_CHROMIUM, () => {
     const { page, folder, button, tab, routes, create } = await watchedShop();
     await checkScreen(page, 'new-pipe');
     await create();
-    routes['/'] = listOf({ ...PRODUCTS, 'Oak context': 70 }, oldDesign);
+    routes['/'] = listOf({ ...PRODUCTS, 'Oak desk': 70 }, oldDesign);
     await button('Run now').click();
     await tab('Alerts');
-    await page.getByRole('row', { name: /sent Oak context price 90 USD 70 USD/ }).waitFor();
+    await page.getByRole('row', { name: /sent Oak desk price 90 USD 70 USD/ }).waitFor();
     await checkScreen(page, 'alerts');
-    expect(readFileSync(join(folder, 'records.atom'), 'utf8')).toContain('Oak context');
+    expect(readFileSync(join(folder, 'records.atom'), 'utf8')).toContain('Oak desk');
     await tab('Changes');
-    await page.getByRole('row', { name: /changed Oak context/ }).waitFor();
+    await page.getByRole('row', { name: /changed Oak desk/ }).waitFor();
     await tab('Runs');
     await page.getByText('5 records, 1 changed').waitFor();
     await checkScreen(page, 'runs');

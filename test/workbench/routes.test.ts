@@ -8,7 +8,7 @@ import { startServer } from './support.js';
 
 const PAGE = `<h1>Shop</h1><ul>
   <li class="item"><h3>Lamp</h3><p class="price">20</p><a class="tag">new</a> <a class="tag">red</a>
-  <li class="item"><h3>WorkbenchContext</h3><p class="price">90</p><a class="tag">oak</a>
+  <li class="item"><h3>Desk</h3><p class="price">90</p><a class="tag">oak</a>
   <li class="item advert"><h3>Trip</h3><p class="price">0</p>
   <li class="item"><h3>Rug</h3><em>35</em>
   <li class="star"><div><h3>Vase</h3></div></ul>`;
@@ -56,36 +56,33 @@ afterAll(async () => {
 });
 
 describe('edits of a wrapper that was written by hand', () => {
-  const ALL = 'Lamp,20 WorkbenchContext,90 Trip,0 Rug,';
+  const ALL = 'Lamp,20 Desk,90 Trip,0 Rug,';
   test.each([
     [
       { kind: 'add-field', at: 'oak', name: 'Its tags', many: true },
-      'name,price,Its tags Lamp,20,new; red WorkbenchContext,90,oak Trip,0, Rug,,',
+      'name,price,Its tags Lamp,20,new; red Desk,90,oak Trip,0, Rug,,',
     ],
-    [{ kind: 'add-field', at: 'Shop' }, 'name,price,title Lamp,20,Shop WorkbenchContext,90,Shop Trip,0,Shop Rug,,Shop'],
+    [{ kind: 'add-field', at: 'Shop' }, 'name,price,title Lamp,20,Shop Desk,90,Shop Trip,0,Shop Rug,,Shop'],
     [{ kind: 'include', pattern: 'price', at: '35' }, `name,price ${ALL}35`],
     [{ kind: 'include', pattern: 'name', at: 'Vase' }, `name,price ${ALL} Vase,`],
-    [{ kind: 'exclude', pattern: 'item', at: 'Trip' }, 'name,price Lamp,20 WorkbenchContext,90 Rug,'],
-    [{ kind: 'exclude', pattern: 'price', at: '0' }, 'name,price Lamp,20 WorkbenchContext,90 Trip, Rug,'],
+    [{ kind: 'exclude', pattern: 'item', at: 'Trip' }, 'name,price Lamp,20 Desk,90 Rug,'],
+    [{ kind: 'exclude', pattern: 'price', at: '0' }, 'name,price Lamp,20 Desk,90 Trip, Rug,'],
     [{ kind: 'rename', pattern: 'name', name: 'Title' }, `title,price ${ALL}`],
     [{ kind: 'rename', pattern: 'item', name: 'product' }, `name,price ${ALL}`],
     [{ kind: 'remove', pattern: 'name' }, 'price 20 90 0 '],
     [{ kind: 'settings', pattern: 'price', settings: { label: 'Cost' } }, `name,Cost ${ALL}`],
-    [{ kind: 'settings', pattern: 'price', settings: { hidden: true } }, 'name Lamp WorkbenchContext Trip Rug'],
+    [{ kind: 'settings', pattern: 'price', settings: { hidden: true } }, 'name Lamp Desk Trip Rug'],
     [
       { kind: 'settings', pattern: 'price', settings: { options: { type: 'number', required: true, scale: 2 } } },
-      'name,price Lamp,40 WorkbenchContext,180 Trip,0',
+      'name,price Lamp,40 Desk,180 Trip,0',
     ],
     [{ kind: 'add-filter', pattern: 'price', parent: 'item', extraction: 'subelem(S, .em, X)' }, `name,price ${ALL}35`],
     [{ kind: 'set-filter', rule: 0, extraction: 'subelem(S, css(".advert"), X)' }, 'name,price Trip,0'],
-    [{ kind: 'remove-filter', rule: 2 }, 'name Lamp WorkbenchContext Trip Rug'],
-    [{ kind: 'set-condition', rule: 2, condition: 'X > 50' }, 'name,price Lamp, WorkbenchContext,90 Trip, Rug,'],
-    [
-      { kind: 'set-condition', rule: 2, index: 0, condition: 'X < 50' },
-      'name,price Lamp,20 WorkbenchContext, Trip,0 Rug,',
-    ],
+    [{ kind: 'remove-filter', rule: 2 }, 'name Lamp Desk Trip Rug'],
+    [{ kind: 'set-condition', rule: 2, condition: 'X > 50' }, 'name,price Lamp, Desk,90 Trip, Rug,'],
+    [{ kind: 'set-condition', rule: 2, index: 0, condition: 'X < 50' }, 'name,price Lamp,20 Desk, Trip,0 Rug,'],
     [{ kind: 'set-condition', rule: 2, index: 0 }, `name,price ${ALL}`],
-    [{ kind: 'set-range', rule: 0, range: [2, -2] }, 'name,price WorkbenchContext,90 Trip,0'],
+    [{ kind: 'set-range', rule: 0, range: [2, -2] }, 'name,price Desk,90 Trip,0'],
   ])('%j', async (edit, table) => {
     const { text, problem } = await edited(WRAPPER, edit);
     expect(problem).toBeUndefined();
@@ -113,7 +110,7 @@ test('a condition outlives the learned rule that it was added to', async () => {
   const { text, lesson } = await edited(listed.text, { kind: 'add-field', at: '20', name: 'price' });
   const narrowed = await edited(text, { kind: 'set-condition', rule: 2, condition: 'X > 0' });
   const widened = await edited(narrowed.text, { kind: 'include', pattern: 'price', at: '35', lesson });
-  expect(await tableOf(widened.text)).toContain('Lamp,20 WorkbenchContext,90 Trip, Rug,35');
+  expect(await tableOf(widened.text)).toContain('Lamp,20 Desk,90 Trip, Rug,35');
 });
 
 describe('a click outside the list that the first click suggested', () => {

@@ -18,7 +18,7 @@ interface LearnFlags extends PageFlags {
 
 const EXAMPLES = `
 Examples:
-  wrapsmith learn examples/shop/page-1.html name='Brass context lamp' price='$49.90' -o shop.elog
+  wrapsmith learn examples/shop/page-1.html name='Brass desk lamp' price='$49.90' -o shop.elog
   wrapsmith learn examples.json --also 'saved/*.html' -o site.elog
 
 Name a field again for a further record, or for a further value of a list.`;
@@ -64,7 +64,7 @@ function exampleOf(page: string, words: readonly string[], { list }: LearnFlags)
   for (const word of words) {
     const [, name, value = ''] = /^\s*([^=]*[^=\s])\s*=(.*)$/s.exec(word) ?? [];
     if (name === undefined) {
-      const remedy = "Put quotes around a value with spaces, as in name='Brass context lamp'";
+      const remedy = "Put quotes around a value with spaces, as in name='Brass desk lamp'";
       throw new UsageError({ code: 'bad-examples', cause: `${quote(word)} is not of the form FIELD=VALUE`, remedy });
     }
     addToGroup(fields, name, value.trim() || null);

@@ -18,7 +18,7 @@ export function fieldsOf(record: DataRecord): string[] {
   return Object.keys(record).filter((name) => name !== '_source');
 }
 
-/** One line, such as `~ WorkbenchContext lamp: price 24.90 EUR → 19.90 EUR`. */
+/** One line, such as `~ Desk lamp: price 24.90 EUR → 19.90 EUR`. */
 export function describeChange({ kind, key, record, old = {}, fields = [] }: Change): string {
   const details =
     kind === 'changed'
