@@ -14,7 +14,7 @@ import type { Focus } from './features/place.js';
 import { valueFeatures } from './features/values.js';
 import { holdsWords } from './request/phrases.js';
 import type { Kind, Target } from './request/targets.js';
-import type { Survey } from './survey.js';
+import { factsAround, type Survey } from './survey.js';
 
 export const models = {
   name: new Model('harvest-name', nameWeights),
@@ -69,7 +69,9 @@ export function featuresOf(
   const model = modelNameOf(candidates[0]!.target);
   if (model !== 'name') return (model === 'list' ? listFeatures : valueFeatures)(context, survey, candidates, focus);
   const { from = 0, to = Infinity } = focus.item ?? {};
-  const facts = survey.facts.map(({ run }) => run).filter((run) => from <= run && run < to);
+  const facts = factsAround(survey, focus.item)
+    .map(({ run }) => run)
+    .filter((run) => from <= run && run < to);
   return nameFeatures(context, candidates, focus, facts);
 }
 

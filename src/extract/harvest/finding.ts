@@ -47,6 +47,19 @@ function dropSharedShapes(choices: Map<Target, Choice>): void {
   }
 }
 
+/** "Cook for 5 minutes" in one of the steps is not the cooking time of the whole. */
+function dropFromSteps(choices: Map<Target, Choice>): void {
+  const steps = [...choices].flatMap(([{ kind }, { candidates, confidence }]) =>
+    kind === 'prose' && confidence >= LIKELY
+      ? candidates.flatMap(({ parts = [] }) => parts.flatMap(({ span }) => span ?? []))
+      : [],
+  );
+  const isInStep = ({ span, source }: Candidate): boolean =>
+    span !== undefined && source !== 'entity' && steps.some(({ from, to }) => from <= span.from && span.from < to);
+  for (const [target, { candidates }] of choices)
+    if (!target.field.many && candidates.every(isInStep)) choices.delete(target);
+}
+
 /** Chooses the name first, since other values are judged by their distance from it. A page's `subject` is chosen already. */
 export function chooseAll(
   context: PageContext,
@@ -76,6 +89,7 @@ export function chooseAll(
       linked,
       derived(named, { ...link, span: undefined, target: linked, key: link.text, rule: 'item-link' }),
     );
+  dropFromSteps(choices);
   addCurrency(context, targets, choices);
   dropSharedShapes(choices);
   return choices;

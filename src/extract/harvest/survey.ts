@@ -1,6 +1,7 @@
 // Runs the finders over a page, and gives everything on it that may be a value of the request.
 import type { Entity } from '../../analysis/embedded-data.js';
 import { valueAfter } from '../../analysis/labels.js';
+import type { Span } from '../../analysis/text-index.js';
 import { LIKELY, type Candidate, type PageContext, type Proposal } from './candidate.js';
 import { proposeAnalysed } from './finders/article.js';
 import { proposeEmbedded, proposeMeta, subjectEntities } from './finders/embedded.js';
@@ -30,6 +31,23 @@ export interface Survey {
   readonly facts: readonly { readonly target: Target; readonly run: number }[];
   /** The field and run of each value under the label of a lookalike, such as "List price". */
   readonly lookalikes: ReadonlySet<string>;
+}
+
+const NEIGHBOURING_FACTS = 20;
+
+/** The facts in an item and a few on either side, or else all. A long list would cost quadratic time without this. */
+export function factsAround({ facts }: Survey, item: Span | undefined): Survey['facts'] {
+  if (!item) return facts;
+  const firstFrom = (run: number): number => {
+    let [low, high] = [0, facts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (facts[middle]!.run < run) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return facts.slice(Math.max(0, firstFrom(item.from) - NEIGHBOURING_FACTS), firstFrom(item.to) + NEIGHBOURING_FACTS);
 }
 
 /** Fits proposals to their fields. Of those that say the same in the same place, the first is kept. */

@@ -221,6 +221,16 @@ test("a job's company is the part of the title that the page repeats", async () 
   ]);
 });
 
+test("a step's time is not the recipe's", async () => {
+  const html = '<h1>Soup</h1><h2>Method</h2><ol><li>Mix it all well.<li>Cook for 5 min.<li>Bake for an hour.</ol>';
+  expect((await harvested(html, { domain: 'recipe' })).records).toMatchObject([{ cook_time: null }]);
+});
+
+test("an event's facts are read from its sentences", async () => {
+  const html = '<h1>Folk Evening</h1><p>The cloakroom is £2. Admission is £14. We meet at Town Hall. Come early.';
+  expect((await harvested(html, { domain: 'event' })).records).toMatchObject([{ price: 14, venue: 'Town Hall' }]);
+});
+
 test('a date with no label fills one field only', async () => {
   const job = (title, day) =>
     `<li><p>${day} Dec 2026</p><h3><a href="/${title}">${title}</a></h3><dl><dt>Where<dd>Oslo ${day}<dt>Employer<dd>${title} Co</dl>`;

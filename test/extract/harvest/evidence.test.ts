@@ -261,6 +261,16 @@ test('a byline and a number in the address make no product of an article', async
   expect((await harvested(`<meta property="og:type" content="product">${article}`, options)).records).toHaveLength(1);
 });
 
+test('a newspaper that declares its subscription as a product is none', async () => {
+  const paywall = jsonLd({
+    '@type': 'NewsArticle',
+    isPartOf: { '@type': 'Product', name: 'News', productID: 'news:1' },
+  });
+  const story = '<p>Brass is scarce this year, and makers of lamps say that they will have to raise their prices.';
+  const { records } = await harvested(`${paywall}<h1>Lamps grow dearer</h1>${story.repeat(9)}`, { domain: 'product' });
+  expect(records).toEqual([]);
+});
+
 test('an irrelevant page is set aside with its reason, and the others are read', async () => {
   const about = '<title>About us</title><h1>About us</h1><p>We started in a shed.';
   const { records, warnings } = await harvested([about, `${LAMP}<p>$45.00`], { domain: 'product' });

@@ -6,7 +6,7 @@ import { perTree, type NodeId, type Tree } from '../../../page/tree.js';
 import { squeezed } from '../../../values/fold.js';
 import { lazy, remember } from '../../../values/lazy.js';
 import type { Candidate, PageContext } from '../candidate.js';
-import type { Survey } from '../survey.js';
+import { factsAround, type Survey } from '../survey.js';
 import type { Target } from '../request/targets.js';
 import { placeFeatures, textFeatures, type Focus } from './place.js';
 
@@ -107,7 +107,7 @@ export function valueFeatures(
     .filter(({ span }) => span && span.from >= start)
     .sort((a, b) => a.span!.from - b.span!.from);
   const inOrder = [...new Set(following.map(({ key }) => key))];
-  const others = survey.facts.filter((fact) => fact.target !== target);
+  const others = factsAround(survey, focus.item).filter((fact) => fact.target !== target);
   const [address, titled] = [lazy(() => squeezed(addresses.join(' '))), lazy(() => squeezed(title?.text ?? ''))];
   const counts = new Map<string, number>();
 

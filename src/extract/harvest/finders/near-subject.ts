@@ -11,7 +11,9 @@ const LONGEST_PHRASE = 160;
 /** A folder or a parameter that something follows. */
 const CONTAINER = /(?<=\/)[a-z_-]{3,20}(?=\/[^/?#])|(?<=[?&])[a-z_-]{3,20}(?==[^&#])/gi;
 const ONWARD = /^(?:all|see|view|show|more|other|browse|visit|shop|find|search|about|profile|contact)\b/;
-export const PROPER_NAME = /\p{Lu}[\p{L}\d.'’&-]*(?:,?(?: (?:&|and|of|de|van))? \p{Lu}[\p{L}\d.'’&-]*)*/u;
+/** A full stop belongs to a name only after an initial or a short form. */
+const CAPITALISED = String.raw`\p{Lu}(?:[\p{L}\d'’&-]|\.(?=\p{L})|(?<=(?<!\p{L})(?:\p{Lu}|St|Dr|Mrs?|Ms|Inc|Co))\.)*`;
+export const PROPER_NAME = new RegExp(`${CAPITALISED}(?:,?(?: (?:&|and|of|de|van))? ${CAPITALISED})*`, 'u');
 const AFTER_SMALL_WORD = new RegExp(`(?<=^| )(\\p{Ll}+) (${PROPER_NAME.source})`, 'gu');
 
 /** A link to /brands/lumo or ?genre=drama names a brand or a genre. */
