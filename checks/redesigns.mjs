@@ -13,10 +13,10 @@ if (!corpora) {
   console.error('Name the folder of unpacked corpora: node checks/redesigns.mjs CORPORA');
   process.exit(2);
 }
-const { Checkup, fingerprintOf, finishWrapper, learnPlan, parsePage, printPlan, repairOn, reportOn } =
+const { HealthCheck, fingerprintOf, finishWrapper, learnPlan, parsePage, printPlan, repairOn, reportOn } =
   await importSource(
-    'learn/health/checkup.ts',
-    'learn/health/page-report.ts',
+    'learn/health/health-check.ts',
+    'learn/health/examine.ts',
     'learn/fingerprint/fingerprint.ts',
     'learn/finish.ts',
     'learn/learn.ts',
@@ -53,9 +53,10 @@ function outputOf(extractor, pages) {
 }
 
 function isFlagged(extractor, pages) {
-  const checkup = new Checkup(extractor);
-  for (const page of pages) checkup.add(reportOn(extractor, fingerprintOf(extractor), { page, pattern: 'document' }));
-  return checkup.report().status !== 'healthy';
+  const healthCheck = new HealthCheck(extractor);
+  for (const page of pages)
+    healthCheck.add(reportOn(extractor, fingerprintOf(extractor), { page, pattern: 'document' }));
+  return healthCheck.report().status !== 'healthy';
 }
 
 function outcomeOf(extractor, pages, wanted) {

@@ -30,7 +30,7 @@ export type { PageRecord } from './extract/read/record.js';
 export type { PageTable } from './extract/tables/records.js';
 export type { Hooks } from './fetch/hooks.js';
 export type { PageExample } from './learn/examples-file.js';
-export type { Health } from './learn/health/checkup.js';
+export type { Health } from './learn/health/health-check.js';
 export type { Limits } from './page/limits.js';
 export type { Page } from './page/page.js';
 export type { RunResult as PipeResult } from './pipes/flow/run-sources.js';

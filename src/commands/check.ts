@@ -4,8 +4,8 @@ import { asGroup, MOST_PAGES_HELD, orFail, Sampler, type SamplePage } from '../e
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { fingerprintOf, NO_FINGERPRINT, withFingerprint } from '../learn/fingerprint/fingerprint.js';
 import { recordFingerprint } from '../learn/fingerprint/record.js';
-import { Checkup, type Health } from '../learn/health/checkup.js';
-import { reportOn } from '../learn/health/page-report.js';
+import { HealthCheck, type Health } from '../learn/health/health-check.js';
+import { reportOn } from '../learn/health/examine.js';
 import { WrapsmithError } from '../syntax/problem.js';
 import { reporterOf } from '../syntax/reporter.js';
 
@@ -46,26 +46,26 @@ async function examineAll(wrapper: ElogWrapper, sampler: Sampler, options: Check
     const remedy = 'Add one with --record, on pages that it reads correctly';
     reporterOf(options).warn({ code: 'no-fingerprint', at: { file: source.file }, cause, remedy });
   }
-  const checkup = new Checkup(extractor);
+  const healthCheck = new HealthCheck(extractor);
   const first: SamplePage[] = [];
   let faultyPages = 0;
   for await (const sample of sampler.given()) {
     const report = reportOn(extractor, fingerprint ?? NO_FINGERPRINT, sample);
-    checkup.add(report);
+    healthCheck.add(report);
     if (first.length < MOST_PAGES_HELD) first.push(sample);
     if (report.parts.some(({ fault }) => fault) && ++faultyPages === MOST_FAULTY_PAGES) break;
   }
   const [, ...linked] = await withLinked(orFail(first), wrapper, sampler);
-  for (const sample of linked.flat()) checkup.add(reportOn(extractor, fingerprint ?? NO_FINGERPRINT, sample));
-  return checkup.report();
+  for (const sample of linked.flat()) healthCheck.add(reportOn(extractor, fingerprint ?? NO_FINGERPRINT, sample));
+  return healthCheck.report();
 }
 
 async function record(wrapper: ElogWrapper, sampler: Sampler): Promise<Health> {
   const { source, extractor } = wrapper;
   const kinds = await withLinked(await sampler.first(), wrapper, sampler);
-  const checkup = new Checkup(extractor, NO_FINGERPRINT);
-  for (const sample of kinds.flat()) checkup.add(reportOn(extractor, NO_FINGERPRINT, sample));
-  const health = checkup.report();
+  const healthCheck = new HealthCheck(extractor, NO_FINGERPRINT);
+  for (const sample of kinds.flat()) healthCheck.add(reportOn(extractor, NO_FINGERPRINT, sample));
+  const health = healthCheck.report();
   const { problem, fields } = health;
   if (problem?.code === 'blocked-page') throw new WrapsmithError(problem);
   if (problem) {

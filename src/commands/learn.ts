@@ -5,7 +5,7 @@ import { finishWrapper } from '../learn/finish.js';
 import { noExamples } from '../learn/learn.js';
 import { learnNested } from '../learn/nested/examples.js';
 import { printPlan } from '../learn/plan/print.js';
-import { misfitsOf, twinsOf } from '../learn/verify.js';
+import { misfitsOf, twinsOf, weakRulesOf } from '../learn/verify.js';
 import type { Page } from '../page/page.js';
 import type { RecordTable } from '../records/record.js';
 import type { Problem } from '../syntax/problem.js';
@@ -94,6 +94,7 @@ export async function learn(
   [
     ...misfitsOf(wrapper, draft.page === shown.page ? (fromState?.examples ?? examples) : []),
     ...(twins.length > 0 ? twins : ambiguities),
+    ...(also.length === 0 ? weakRulesOf(plan) : []),
   ].forEach(reporter.warn);
   const { extractor, text } = wrapper;
   const records = pages.flatMap((page) => {

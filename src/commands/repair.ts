@@ -6,10 +6,10 @@ import { compileElog, type ElogExtractor } from '../extract/elog/compile.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { fingerprintOf, withFingerprint, type Fingerprint } from '../learn/fingerprint/fingerprint.js';
 import { partsOf } from '../learn/fingerprint/parts.js';
-import { recordFingerprint, type Specimens } from '../learn/fingerprint/record.js';
-import { Checkup, type Health } from '../learn/health/checkup.js';
-import { reportOn } from '../learn/health/page-report.js';
-import { repairOn, type Mended } from '../learn/repair/repair.js';
+import { recordFingerprint, type SamplePages } from '../learn/fingerprint/record.js';
+import { HealthCheck, type Health } from '../learn/health/health-check.js';
+import { reportOn } from '../learn/health/examine.js';
+import { repairOn, type RepairedField } from '../learn/repair/repair.js';
 import type { DataRecord } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
 import { suggest } from '../syntax/suggest.js';
@@ -28,9 +28,9 @@ export interface Repair {
   readonly elog: string;
   /** The changed rules, as a unified diff. The fingerprint is left out. */
   readonly diff: string;
-  /** From 0 to 1: that of the least sure field. */
+  /** The probability of the least likely field. */
   readonly confidence: number;
-  readonly fields: readonly Mended[];
+  readonly fields: readonly RepairedField[];
   /** The first records of the first page, without the fields of linked pages. */
   readonly samples: readonly DataRecord[];
 }
@@ -56,7 +56,7 @@ function examplesFor(extractor: ElogExtractor, given: RepairOptions['examples'] 
   throw new UsageError({ code: 'unknown-field', cause, remedy: suggest(unknown, names) });
 }
 
-/** Mends a wrapper on pages in a new layout. In doubt it throws an error with the code `repair-declined`. */
+/** Repairs a wrapper on pages in a new layout. Where that is not likely to be right, it throws an error with the code `repair-declined`. */
 export async function repair(
   given: WrapperInput,
   pages: string | readonly string[] = [],
@@ -73,15 +73,15 @@ export async function repair(
   };
   const before = text.replaceAll('\r\n', '\n');
   let extractor = compileElog({ file, text: before }, ontologyWords);
-  const [fields, seen]: [Mended[], Specimens[]] = [[], []];
+  const [fields, seen]: [RepairedField[], SamplePages[]] = [[], []];
   const sampler = await Sampler.open(pages, { ...options, pageChecks: false }, wrapper);
   try {
     const kinds = [await sampler.first()];
     for (const kind of kinds) {
       const result = repairOn(extractor, asGroup(kind), task);
       extractor = result.extractor;
-      fields.push(...result.mended);
-      seen.push(result.specimens);
+      fields.push(...result.repaired);
+      seen.push(result.samples);
       kinds.push(...(await sampler.linkedFrom(kind, extractor)));
     }
   } finally {
@@ -94,8 +94,8 @@ export async function repair(
   }
 
   const isChanged = fields.length > 0;
-  const doubt = isChanged ? undefined : healthOn(extractor, task.fingerprint, seen).problem;
-  if (doubt) reporterOf(options).warn(doubt);
+  const problem = isChanged ? undefined : healthOn(extractor, task.fingerprint, seen).problem;
+  if (problem) reporterOf(options).warn(problem);
   const after = withFingerprint(extractor, recordFingerprint(extractor, seen, task.fingerprint));
   const elog = !isChanged ? text : text === before ? after : after.replaceAll('\n', '\r\n');
   if (output !== undefined) await writeFileAtomically(output, elog);
@@ -104,7 +104,7 @@ export async function repair(
       pages: [page],
       params,
     },
-  ] = seen as [Specimens];
+  ] = seen as [SamplePages];
   return {
     outcome: isChanged ? 'repaired' : 'unchanged',
     elog,
@@ -115,12 +115,12 @@ export async function repair(
   };
 }
 
-/** Changed data is nothing to mend, but should not pass unsaid. */
-function healthOn(extractor: ElogExtractor, fingerprint: Fingerprint, kinds: readonly Specimens[]): Health {
-  const checkup = new Checkup(extractor);
+/** Changed data is nothing to repair, but should not pass unsaid. */
+function healthOn(extractor: ElogExtractor, fingerprint: Fingerprint, kinds: readonly SamplePages[]): Health {
+  const healthCheck = new HealthCheck(extractor);
   for (const kind of kinds)
-    for (const page of kind.pages) checkup.add(reportOn(extractor, fingerprint, { ...kind, page }));
-  return checkup.report();
+    for (const page of kind.pages) healthCheck.add(reportOn(extractor, fingerprint, { ...kind, page }));
+  return healthCheck.report();
 }
 
 function diffOf(file: string, before: string, after: string): string {

@@ -11,7 +11,7 @@ import {
 import type { BrowserStep } from '../fetch/browser/steps.js';
 import { endsRange, type InputContext, type Start } from '../fetch/inputs.js';
 import { isWebAddress, needsRendering, shownAddress, type Referrer } from '../fetch/target.js';
-import type { PageReport } from '../learn/health/page-report.js';
+import type { PageReport } from '../learn/health/examine.js';
 import type { Problem } from '../syntax/problem.js';
 import { areOfOneList, DetailGaps, ListGaps, type Gap } from './empty-pages.js';
 import { HAS_NOTHING } from './evaluate.js';

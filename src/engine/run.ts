@@ -5,7 +5,7 @@ import { parseBrowserSteps } from '../fetch/browser/steps.js';
 import { mapAhead } from '../fetch/concurrency.js';
 import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
 import { FETCH_DEFAULTS, sharesState } from '../fetch/options.js';
-import type { Health } from '../learn/health/checkup.js';
+import type { Health } from '../learn/health/health-check.js';
 import { collect, untyped, type Column, type DataRecord, type RecordStream, type Verdict } from '../records/record.js';
 import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';
 import { reporterOf } from '../syntax/reporter.js';
@@ -17,7 +17,7 @@ import { foundOn, type PendingRecord } from './found.js';
 import { readSteps } from './load.js';
 import type { EngineOptions } from './options.js';
 import { Inputs, type Input } from './params.js';
-import { layoutFailureOf, openCheckup } from './spot-checks.js';
+import { layoutFailureOf, openHealthCheck } from './spot-checks.js';
 import { Stats, type Progress } from './stats.js';
 import { Visitor, type VisitOptions } from './visitor.js';
 
@@ -197,10 +197,10 @@ export class Run {
     // On part of the pages, a rule may be idle with good reason.
     const isWhole = stats.pages > 0 && !isCut && stats.known === 0;
     if (isWhole) for (const problem of extractor.silentRules(outcomes)) stats.warn(problem);
-    const checkup = await openCheckup(extractor, stats);
-    if (!checkup || reports.length === 0) return;
-    for (const report of reports) checkup.add(report);
-    this.health = checkup.report();
+    const healthCheck = await openHealthCheck(extractor, stats);
+    if (!healthCheck || reports.length === 0) return;
+    for (const report of reports) healthCheck.add(report);
+    this.health = healthCheck.report();
     const failure = this.options.pageChecks === false ? undefined : layoutFailureOf(this.health);
     if (failure) stats.reject(failure);
     else if (this.health.problem) stats.warn(this.health.problem);

@@ -2,8 +2,8 @@
 import { ElogExtractor } from '../extract/elog/compile.js';
 import type { Extractor } from '../extract/extractor.js';
 import { pagesOf, type ReadOptions } from '../fetch/loader.js';
-import type { Checkup, Health } from '../learn/health/checkup.js';
-import type { PageReport } from '../learn/health/page-report.js';
+import type { HealthCheck, Health } from '../learn/health/health-check.js';
+import type { PageReport } from '../learn/health/examine.js';
 import { problemOf, WrapsmithError, type Problem, type Reporter } from '../syntax/problem.js';
 import type { Evaluation, Task } from './evaluate.js';
 
@@ -39,7 +39,7 @@ export class SpotChecks {
     if (!canBeChecked(extractor)) return undefined;
     const pick = this.pick(pattern, evaluation);
     if (!pick) return undefined;
-    const { reportOn } = await import('../learn/health/page-report.js');
+    const { reportOn } = await import('../learn/health/examine.js');
     const { fingerprintOf } = await import('../learn/fingerprint/fingerprint.js');
     const pages = (await pagesOf(download, source, this.options)).filter(({ tree }) => tree.size <= MOST_NODES);
     try {
@@ -49,7 +49,7 @@ export class SpotChecks {
         isOdd: pick === 'odd',
       }));
     } catch (error) {
-      // A damaged fingerprint is reported once, by `openCheckup`.
+      // A damaged fingerprint is reported once, by `openHealthCheck`.
       if (error instanceof WrapsmithError) return undefined;
       throw error;
     }
@@ -68,14 +68,14 @@ export class SpotChecks {
 }
 
 /** Nothing, if the wrapper has no fingerprint that can be used. */
-export async function openCheckup(
+export async function openHealthCheck(
   extractor: Extractor,
   reporter: Pick<Reporter, 'warn'>,
-): Promise<Checkup | undefined> {
+): Promise<HealthCheck | undefined> {
   if (!canBeChecked(extractor)) return undefined;
-  const { Checkup } = await import('../learn/health/checkup.js');
+  const { HealthCheck } = await import('../learn/health/health-check.js');
   try {
-    return new Checkup(extractor);
+    return new HealthCheck(extractor);
   } catch (error) {
     return void reporter.warn(problemOf(error));
   }

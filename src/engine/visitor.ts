@@ -5,7 +5,7 @@ import { Loader } from '../fetch/loader.js';
 import type { FetchOptions } from '../fetch/options.js';
 import { concealedLink, sendsPassword } from '../fetch/secrets.js';
 import type { Download, Referrer, SetCookie, Target } from '../fetch/target.js';
-import type { PageReport } from '../learn/health/page-report.js';
+import type { PageReport } from '../learn/health/examine.js';
 import type { Page } from '../page/page.js';
 import type { Value } from '../records/record.js';
 import { problemOf, UsageError, type Problem } from '../syntax/problem.js';

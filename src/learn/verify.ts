@@ -85,6 +85,17 @@ export function misfitsOf({ extractor }: FinishedWrapper, examples: readonly Nes
   });
 }
 
+const LIKELY_TO_HOLD = 0.6;
+
+/** A problem for each field whose rule may well not read the site's other pages. */
+export function weakRulesOf({ fields }: Plan): Problem[] {
+  return fields.flatMap(({ name, routes, probability = 1 }) => {
+    if (probability >= LIKELY_TO_HOLD) return [];
+    const cause = `the rule for ${quote(name)} rests on ${routes[0]!.basis}, and reads other pages with a probability of ${probability.toFixed(2)}`;
+    return { code: 'weak-rule', cause, remedy: 'Add an example from a second page, or more pages with --also' };
+  });
+}
+
 /** A problem for each field that got the rule of an earlier one, because the examples give both the same value. */
 export function twinsOf({ fields }: Plan): Problem[] {
   const ruleOf = ({ type, routes }: FieldPlan): string => JSON.stringify([type, routes.map(({ stages }) => stages)]);

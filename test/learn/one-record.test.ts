@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { cutsFor } from '../../src/learn/fields/cuts.js';
+import { weakRulesOf } from '../../src/learn/verify.js';
 import { each, learnFrom } from './support.js';
 
 const rows = (facts) =>
@@ -119,6 +121,24 @@ describe('one example carries over to another page', () => {
       ['<ul class="parts"><li>Dough:<li>Flour<li>Water</ul>', { parts: ['Flour', 'Water'] }],
     ],
     [
+      'a list that comes in several parts, by the headings around it',
+      ['<h2>Parts</h2><ul><li>1 egg<li>Salt</ul><h2>Method</h2><ul><li>Mix<li>Bake</ul>', { parts: ['1 egg', 'Salt'] }],
+      [
+        '<h2>Parts</h2><p>Dough</p><ul><li>Flour<li>Water</ul><p>Filling</p><ul><li>Jam</ul><h2>Method</h2><ul><li>Roll</ul>',
+        { parts: ['Flour', 'Water', 'Jam'] },
+      ],
+    ],
+    [
+      'a code whose letters and digits come in another order',
+      ['<p class="ref">Code: B07FW264 Available</p>', { code: 'B07FW264' }],
+      ['<p class="ref">Code: 9XK41LMQ Sold out</p>', { code: '9XK41LMQ' }],
+    ],
+    [
+      "no id that is made of the page's heading",
+      ['<h1 id="brass-desk-lamp">Brass desk lamp</h1>', { name: 'Brass desk lamp' }],
+      ['<h1 id="wool-rug">Wool rug</h1>', { name: 'Wool rug' }],
+    ],
+    [
       'a list without its check boxes',
       ['<ul class="parts"><li>▢ 1 egg<li>▢ Salt</ul>', { parts: ['1 egg', 'Salt'] }],
       ['<ul class="parts"><li>▢ Flour<li>▢ Water</ul>', { parts: ['Flour', 'Water'] }],
@@ -177,6 +197,27 @@ test('layouts that differ get a rule each', () => {
   expect(elog).toContain('% Or else by');
 });
 
+test('a rule by a label is likelier to hold than one by position', () => {
+  const probabilityOf = (html) => learnFrom([[html, { weight: '2 kg' }]]).plan.fields[0].probability;
+  const labelled = probabilityOf(rows({ Colour: 'Red', Weight: '2 kg' }));
+  expect(labelled).toBeGreaterThan(0.8);
+  expect(probabilityOf('<p>14</p><p>15</p><p>16</p><p>2 kg</p><p>17</p>')).toBeLessThan(labelled);
+});
+
+test('a rule that is unlikely to hold gets a warning', () => {
+  const fieldWith = (probability) => ({ name: 'price', routes: [{ basis: 'its position' }], probability });
+  expect(weakRulesOf({ fields: [0.45, 0.9, undefined].map(fieldWith) })).toMatchObject([
+    { code: 'weak-rule', cause: expect.stringMatching(/"price" rests on its position.* 0\.45/) },
+  ]);
+});
+
+test('a cut that counts commas counts each once, and so gives up at once on a long text', () => {
+  const cuts = cutsFor('a, '.repeat(20), 'Ann Lee', ' und Bo', { isTemplate: () => true });
+  const counting = new RegExp(cuts.find(({ regex }) => /,.*\{20\}.*und/.test(regex)).regex, 'u');
+  expect(counting.exec(`${'b, '.repeat(20)}Cy Oz und Al`)[1]).toBe('Cy Oz');
+  expect(counting.test('b, '.repeat(60))).toBe(false);
+});
+
 test('null rules out what would find something there', () => {
   const sale = (price) => `<h1>A</h1><div class="sale"><b class="price">${price}</b></div>`;
   const plain = '<h1>A</h1><div><b class="price">$7</b></div>';
@@ -188,7 +229,7 @@ test('null rules out what would find something there', () => {
 });
 
 test('pages without examples rule out a mark that only the example has', () => {
-  const page = (kind, name) => `<div class="maker"><span class="${kind}">${name}</span></div><span>Help</span>`;
+  const page = (kind, name) => `<div class="maker"><span class="firm-${kind}">${name}</span></div><span>Help</span>`;
   const example = [page('gold', 'Acme'), { firm: 'Acme' }];
   expect(learnFrom([example]).run(page('iron', 'Dyne'))).not.toEqual([{ firm: 'Dyne' }]);
   const { run } = learnFrom([example], { also: [page('silver', 'Bolt'), page('bronze', 'Core')] });

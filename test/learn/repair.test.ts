@@ -81,19 +81,19 @@ describe('a list with other data', () => {
         .replace(/(<\/?)th>/g, '$1td>'),
     ],
     ['a table turned into cards', table(TOWNS), cards(TOWNS.slice(0, 3).concat(OTHER_TOWNS.slice(3)))],
-  ])('is noticed and mended after %s', async (kind, old, now) => {
+  ])('is noticed and repaired after %s', async (kind, old, now) => {
     const { at, wrapper } = await learned(old, LIST, { 'new.html': now });
     expect(await check(wrapper, at('new.html'))).toMatchObject({ cause: 'layout' });
-    await repair(wrapper, at('new.html'), { output: at('mended.elog') });
+    await repair(wrapper, at('new.html'), { output: at('repaired.elog') });
     const towns = kind.endsWith('cards') ? TOWNS.slice(0, 3).concat(OTHER_TOWNS.slice(3)) : OTHER_TOWNS;
-    expect(await recordsOf(at('mended.elog'), at('new.html'))).toEqual(towns.map(asRecord));
+    expect(await recordsOf(at('repaired.elog'), at('new.html'))).toEqual(towns.map(asRecord));
   });
 
-  test('is mended where two columns of words swap, by the old values alone', async () => {
+  test('is repaired where two columns of words swap, by the old values alone', async () => {
     const bare = (order) => table(TOWNS, order).replace(/<thead>.*?<tbody>/s, '<tbody>');
     const { at, wrapper } = await learned(bare(), LIST, { 'new.html': bare([1, 0, 2, 3]) });
-    await repair(wrapper, at('new.html'), { output: at('mended.elog') });
-    expect(await recordsOf(at('mended.elog'), at('new.html'))).toEqual(TOWNS.map(asRecord));
+    await repair(wrapper, at('new.html'), { output: at('repaired.elog') });
+    expect(await recordsOf(at('repaired.elog'), at('new.html'))).toEqual(TOWNS.map(asRecord));
   });
 
   test('takes a page that says that nothing was found for no redesign, and repair warns of it', async () => {
@@ -108,9 +108,9 @@ describe('a list with other data', () => {
   test('is healthy in the old layout, and comes back from repair byte for byte', async () => {
     const { at, wrapper } = await learned(table(TOWNS), LIST, { 'new.html': table(OTHER_TOWNS.slice(2)) });
     expect((await check(wrapper, at('new.html'))).status).toBe('healthy');
-    const result = await repair(wrapper, at('new.html'), { output: at('mended.elog') });
+    const result = await repair(wrapper, at('new.html'), { output: at('repaired.elog') });
     expect(result).toMatchObject({ outcome: 'unchanged', diff: '' });
-    expect(readFileSync(at('mended.elog'), 'utf8')).toBe(readFileSync(wrapper, 'utf8'));
+    expect(readFileSync(at('repaired.elog'), 'utf8')).toBe(readFileSync(wrapper, 'utf8'));
   });
 
   test.each([
@@ -126,25 +126,25 @@ describe('a list with other data', () => {
 describe('a page about one thing', () => {
   const old = townPage(TOWNS[0], SIGHTS);
 
-  test('is mended on another item, with rules that read a third', async () => {
+  test('is repaired on another item, with rules that read a third', async () => {
     const files = { 'new.html': newTownPage(TOWNS[4], OTHER_SIGHTS), 'third.html': newTownPage(TOWNS[5], SIGHTS) };
     const { at, wrapper } = await learned(old, DETAILS, files);
     expect(statusesOf(await check(wrapper, at('new.html')))).toMatchObject({ town: 'healthy', sights: 'broken' });
-    const { fields } = await repair(wrapper, at('new.html'), { output: at('mended.elog') });
+    const { fields } = await repair(wrapper, at('new.html'), { output: at('repaired.elog') });
     expect(fields.map(({ name }) => name)).not.toContain('town');
-    expect(await recordsOf(at('mended.elog'), at('third.html'))).toEqual([
+    expect(await recordsOf(at('repaired.elog'), at('third.html'))).toEqual([
       { ...asRecord(TOWNS[5]), town: 'The town of Fulda', sights: SIGHTS },
     ]);
   });
 
   test('declines where a field is gone, writes nothing, and takes an example', async () => {
     const { at, folder } = await learned(old, DETAILS, { 'new.html': newTownPage(['Emden', 'Frisia'], SIGHTS) });
-    const words = ['repair', 'w.elog', 'new.html', '-o', 'mended.elog'];
+    const words = ['repair', 'w.elog', 'new.html', '-o', 'repaired.elog'];
     const { status, stderr } = await wrapsmith(words, { cwd: folder });
-    expect([status, existsSync(at('mended.elog'))]).toEqual([1, false]);
+    expect([status, existsSync(at('repaired.elog'))]).toEqual([1, false]);
     expect(stderr).toMatch(/"people" needs a new example.*--example people=VALUE/);
     expect((await wrapsmith([...words, '--example', 'people=1240'], { cwd: folder })).status).toBe(0);
-    expect(await recordsOf(at('mended.elog'), at('new.html'))).toMatchObject([{ people: '1240' }]);
+    expect(await recordsOf(at('repaired.elog'), at('new.html'))).toMatchObject([{ people: '1240' }]);
   });
 
   test.each([
@@ -180,7 +180,7 @@ describe('a wrapper that a person wrote', () => {
     ...Object.fromEntries(TOWNS.map((town) => [`/${town[0]}`, pageOf(town, SIGHTS)])),
   });
 
-  test('is mended on its detail pages, and keeps its other lines and its line ends', async () => {
+  test('is repaired on its detail pages, and keeps its other lines and its line ends', async () => {
     const routes = routesWith(townPage);
     const site = await startSite(routes);
     const wrapper = join(folderWith({ 'w.elog': rules }), 'w.elog');
@@ -199,6 +199,93 @@ describe('a wrapper that a person wrote', () => {
     const { status, stderr } = await wrapsmith(['check', 'w.elog', 'new.html', '--record'], { cwd: folder });
     expect([status, readFileSync(join(folder, 'w.elog'), 'utf8')]).toEqual([1, rules]);
     expect(stderr).toContain('give nothing for entry');
+  });
+});
+
+describe('a wrapper with nested lists or several rules', () => {
+  /** Takes the fingerprint of some rules on `old`, and repairs them on `now`. */
+  async function repairing(rules, old, now) {
+    const folder = folderWith({ 'w.elog': rules.join('\n'), 'old.html': old, 'new.html': now });
+    const [wrapper, page] = ['w.elog', 'new.html'].map((name) => join(folder, name));
+    await check(wrapper, join(folder, 'old.html'), { record: true });
+    expect((await check(wrapper, page)).cause).toBe('layout');
+    await repair(wrapper, page, { output: wrapper });
+    return recordsOf(wrapper, page);
+  }
+
+  const sightsOf = (at) =>
+    [...SIGHTS, ...OTHER_SIGHTS]
+      .slice(at, at + 2 + (at % 2))
+      .map((name, index) => ({ name, fee: `€${at + index + 3}.50` }));
+  const guide = (town, sight) =>
+    framed(
+      'Towns',
+      each(TOWNS, ([name], at) => town(name, each(sightsOf(at), sight))),
+    );
+  const oldTown = (name, sights) => `<div class=town><h2>${name}</h2><ul>${sights}</ul></div>`;
+  const oldSight = ({ name, fee }) => `<li class=sight><b>${name}</b> <i>${fee}</i>`;
+  const newSight = ({ name, fee }) => `<div class=stop><span class=cost>${fee}</span><p class=what>${name}</p></div>`;
+
+  test.each([
+    ['the inner list', (name, sights) => `<div class=town><h2>${name}</h2><section>${sights}</section></div>`],
+    ['both lists', (name, sights) => `<article class=place><h3>${name}</h3><section>${sights}</section></article>`],
+  ])('is repaired where %s changed', async (_, newTown) => {
+    const rules = [
+      '@field title one',
+      '@field sight many',
+      '@field name one',
+      '@field fee one',
+      'town(S,X) <- document(_,S), subelem(S,css(".town"),X).',
+      'title(S,X) <- town(_,S), subelem(S,css("h2"),X).',
+      'sight(S,X) <- town(_,S), subelem(S,css(".sight"),X).',
+      'name(S,X) <- sight(_,S), subelem(S,css("b"),X).',
+      'fee(S,X) <- sight(_,S), subelem(S,css("i"),X).',
+    ];
+    expect(await repairing(rules, guide(oldTown, oldSight), guide(newTown, newSight))).toEqual(
+      TOWNS.map(([title], at) => ({ title, sight: sightsOf(at) })),
+    );
+  });
+
+  const contactRules = [
+    '@field contact many',
+    'contact(S,X) <- document(_,S), subelem(S,css(".phone"),X).',
+    'contact(S,X) <- document(_,S), subelem(S,css(".mail"),X).',
+  ];
+  const oldContacts = framed(
+    'Town hall',
+    '<p><b>Phone:</b> <i class=phone>07361 520 114</i><p>Open on weekdays.<p><b>Mail:</b> <i class=mail>hall@aalen.example</i>',
+  );
+  const newContacts = (mail) =>
+    `<title>Town hall</title><h1>Town hall</h1><dl class=kv><dt>Phone<dd>04921 870 300<dt>Built<dd>1240${mail}</dl>`;
+
+  test('gets a new rule for each place that a field was gathered from', async () => {
+    expect(await repairing(contactRules, oldContacts, newContacts('<dt>Mail<dd>mayor@emden.example'))).toMatchObject([
+      { contact: ['04921 870 300', 'mayor@emden.example'] },
+    ]);
+  });
+
+  test('is declined where one of those places is lost', async () => {
+    await expect(repairing(contactRules, oldContacts, newContacts(''))).rejects.toThrow(/"hall@aalen.example".*lost/);
+  });
+
+  test('gets a new rule for each of the rules that stand in for one another', async () => {
+    const rules = [
+      '@field town one',
+      '@field size one fallback',
+      'entry(S,X) <- document(_,S), subelem(S,css("li.town"),X).',
+      'town(S,X) <- entry(_,S), subelem(S,css("h2"),X).',
+      'size(S,X) <- entry(_,S), subelem(S,css(".people"),X).',
+      'size(S,X) <- entry(_,S), subelem(S,css(".guess"),X).',
+    ];
+    const sizeOf = (at) => (at % 2 ? `about ${at}0 thousand` : TOWNS[at][2]);
+    const page = (known, guessed) =>
+      framed(
+        'Towns',
+        `<ul>${each(TOWNS, ([name], at) => `<li class=town><h2>${name}</h2>${at % 2 ? guessed : known}${sizeOf(at)}`)}</ul>`,
+      );
+    expect(
+      await repairing(rules, page('<p class=people>', '<p class=guess>'), page('<p class=count>', '<div class=note>')),
+    ).toEqual(TOWNS.map(([town], at) => ({ town, size: sizeOf(at) })));
   });
 });
 

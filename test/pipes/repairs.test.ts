@@ -83,7 +83,7 @@ test.each([
     '<h1>We value your privacy</h1><p>We use cookies.</p><button>Accept all</button>',
     'consent',
   ],
-  ['repair is off', { repair: 'off' }, newPage(PRICES), 'Mend it with wrapsmith repair'],
+  ['repair is off', { repair: 'off' }, newPage(PRICES), 'Fix it with wrapsmith repair'],
 ])('the wrapper stays as it is where %s', async (_why, settings, page, advice) => {
   const { show, read } = await watching(settings);
   expect(await show(page)).toEqual([expect.stringContaining(advice)]);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { check } from '../../commands/check.js';
-import type { Health } from '../../learn/health/checkup.js';
+import type { Health } from '../../learn/health/health-check.js';
 import type { Column } from '../../records/record.js';
 import { addOutputOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';

@@ -8,6 +8,7 @@ import {
   LABEL_COST,
   labelFilter,
   openingFilter,
+  sectionFilters,
   shapeFilters,
   unitFilter,
   type Filter,
@@ -22,6 +23,8 @@ import type { Occurrence } from './occurrences.js';
 export interface Candidate extends Route {
   readonly vagueness: number;
   readonly brittleness: number;
+  /** The node that it was made to find. */
+  readonly target?: NodeId;
 }
 
 export const costOf = ({ vagueness, brittleness }: Candidate): number => vagueness + brittleness;
@@ -33,6 +36,7 @@ const ITEM_TAGS = new TagSet('li a');
 const MOST_BOX_LEVELS = 6;
 const ROOMY_SIZE = 8;
 const PATHS_PER_FILTER = 8;
+const PATHS_PER_SECTION = 2;
 const MOST_ROUTES_TO_REFINE = 14;
 
 const byCost = (a: Path | Candidate, b: Path | Candidate): number =>
@@ -124,6 +128,26 @@ function throughBoxes(region: PageRegion, node: NodeId, field: FieldTraits): Can
     });
 }
 
+/** Routes that take a page's list from the stretch between two headings, in the element that holds both. */
+function inSections(region: PageRegion, node: NodeId, field: FieldTraits): Candidate[] {
+  const { view } = region;
+  if (!field.many || region.first > 0) return [];
+  return sectionFilters(region, node, field).flatMap(({ box, ...filter }) => {
+    const inners = pathsToNode(regionAt(view, box), node, field)
+      .sort((a, b) => a.brittleness - b.brittleness)
+      .slice(0, PATHS_PER_SECTION)
+      .map((path) => candidateOf(path, view.tree.isText(node), filter));
+    const outers = box === 0 ? [] : pathsToNode(region, box, field).slice(0, 1);
+    return inners.flatMap((inner) => [
+      inner,
+      ...outers.map((path) => ({
+        ...extended(inner, [], path.brittleness + BRITTLENESS.box),
+        stages: [...candidateOf(path, false).stages, ...inner.stages],
+      })),
+    ]);
+  });
+}
+
 /** Whether an element has empty places beside the one with its text, which other records may fill. */
 function isRoomy(view: View, node: NodeId): boolean {
   const children = view.elementChildren(node);
@@ -169,7 +193,7 @@ function routesToNode(region: PageRegion, node: NodeId, field: FieldTraits): Can
     (field.many && isListOfOne(view, node) ? BRITTLENESS.narrowedList : 0) +
     (isRoomy(view, node) ? BRITTLENESS.roomy : 0) +
     (content && view.length(parent) === view.length(node) ? READING.textNode : 0);
-  return [...plain, ...narrow, ...shaped, ...throughBoxes(region, node, field)]
+  return [...plain, ...narrow, ...shaped, ...throughBoxes(region, node, field), ...inSections(region, node, field)]
     .map((candidate) => extended(candidate, [], extra))
     .sort(byCost);
 }

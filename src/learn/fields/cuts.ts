@@ -23,6 +23,7 @@ const BRITTLENESS = {
   counted: 2,
 } as const;
 const MOST_CUTS = 5;
+const MIXED_CODE = /^(?=.*\d\p{L}+\d)[\p{L}\d]+$/u;
 const LIST_SEPARATORS = [',', ';', '|', '/', '·', '•'];
 
 const literal = (text: string): string => escapeRegex(text.trim()).replace(/\d+/g, '\\d+');
@@ -44,7 +45,9 @@ function leftPieces(before: string, field: FieldTraits): Piece[] {
   if (sign) {
     const count = before.split(sign).length - 1;
     const regex = escapeRegex(sign) + gap;
-    pieces.push({ regex: count > 1 ? `^(?:.*?${regex}){${count}}` : regex, brittleness: BRITTLENESS.sign * count });
+    // Counting with `.*?` would try every choice of signs in a text that does not match.
+    const counted = `^(?:[^${escapeRegex(sign)}]*${escapeRegex(sign)}){${count}}${gap}`;
+    pieces.push({ regex: count > 1 ? counted : regex, brittleness: BRITTLENESS.sign * count });
     if (count > 1) pieces.push({ regex: `.*${regex}`, brittleness: 1.5 * BRITTLENESS.sign });
   }
   if (gap) pieces.push({ regex: `^(?:\\S+ ){${before.split(' ').length - 1}}`, brittleness: BRITTLENESS.counted });
@@ -66,6 +69,8 @@ function rightPieces(after: string, field: FieldTraits): Piece[] {
 /** The form of a value that has one, such as a number: it then needs no mark at its end. */
 function formOf(value: string): string | undefined {
   if (!/\d/.test(value) || value.length > 30) return undefined;
+  // In a code such as B07FW264, letters and digits take turns in another order each time.
+  if (MIXED_CODE.test(value)) return '[\\p{L}\\d]*\\d[\\p{L}\\d]*';
   return value.replace(/\d(?:[\d.,]*\d)?|\p{L}+|./gsu, (token) => {
     if (/^\d/.test(token)) return '\\d+(?:[.,]\\d+)*';
     return /^\p{L}/u.test(token) ? '\\p{L}+' : escapeRegex(token);

@@ -89,6 +89,7 @@ function isSameKind(a: PageRegion, b: PageRegion): boolean {
 
 export class Evaluator {
   private readonly finds = new Map<PageRegion, Map<Candidate, PageRegion[]>>();
+  private readonly typedForms = new Map<string, string>();
   private readonly met = new Map<Lesson, Map<string, Wanted[]>>();
 
   constructor(
@@ -134,7 +135,7 @@ export class Evaluator {
       const fresh = fitting.find((value) => waiting.has(value));
       if (fresh) {
         waiting.delete(fresh);
-        const isVerbatim = this.asAddress || fresh.typed || asTyped(textIn(found)) === asTyped(fresh.text);
+        const isVerbatim = this.asAddress || fresh.typed || this.asTyped(textIn(found)) === this.asTyped(fresh.text);
         if (!isVerbatim) blemishes += LOSS.otherPunctuation / wanted.length;
       } else if (fitting.length > 0) blemishes += LOSS.repeatedListValue / wanted.length;
       else if (isComplete || isExcluded(found, lesson)) wrongCount++;
@@ -147,6 +148,10 @@ export class Evaluator {
       missed: [...waiting].map((value) => ({ lesson, wanted: value })),
       wrongCount,
     };
+  }
+
+  private asTyped(text: string): string {
+    return remember(this.typedForms, text, () => asTyped(text));
   }
 
   /** The lesson's values that a find reads as. Thousands of routes find the same few things. */

@@ -8,7 +8,7 @@ import type { FieldTraits } from '../selectors/labels.js';
 import { wordsOfName } from '../selectors/marks.js';
 import { lettersOf, spread, type PageRegion } from '../view.js';
 import { candidatesFor, costOf, READING, type Candidate } from './candidates.js';
-import { chooseRoutes, fits, type Choice } from './choose.js';
+import { alternativesTo, chooseRoutes, fits, mostLasting, type Alternative, type Choice } from './choose.js';
 import { narrowed } from './narrow.js';
 import { occurrencesInSource, occurrencesShown, type Occurrence } from './occurrences.js';
 import { Evaluator, type Lesson } from './evaluator.js';
@@ -26,6 +26,7 @@ export interface FieldTask {
 }
 
 const MOST_SEEDS = 8;
+const MOST_SCATTERED = 4;
 const MOST_OCCURRENCES = 24;
 const MOST_UNLABELLED = 24;
 const MOST_TYPED_VALUES = 100;
@@ -45,7 +46,14 @@ function traitsOf({ name, many, lessons, unlabelled = [], data = new Set() }: Fi
     if (texts.length < 2 || /\d/.test(letters)) return undefined;
     return texts.filter((other) => other.includes(letters)).length >= Math.max(2, texts.length / 2);
   };
-  return { words: wordsOfName(name), many, data, isTemplate: (text) => remember(known, text, () => isTemplate(text)) };
+  const own = new Set(lessons.flatMap(({ wanted }) => wanted.map(({ letters }) => letters)));
+  return {
+    words: wordsOfName(name),
+    many,
+    data,
+    own,
+    isTemplate: (text) => remember(known, text, () => isTemplate(text)),
+  };
 }
 
 /** Whether the examples are addresses of links or images. One that the page also shows as text counts as text. */
@@ -61,7 +69,7 @@ function wantsAddresses(lessons: readonly Lesson[]): boolean {
 const isDirect = ({ kind }: Occurrence): boolean => kind === 'whole' || kind === 'address';
 
 /** Proposes routes from one example value after another, for as long as some value is not found. */
-function search(evaluator: Evaluator, field: FieldTraits): Choice {
+function search(evaluator: Evaluator, field: FieldTraits): { choice: Choice; candidates: Candidate[] } {
   const candidates = new Map<string, Candidate>();
   const chooseWith = (more: readonly Candidate[]): Choice => {
     for (const candidate of more) remember(candidates, JSON.stringify(candidate.stages), () => candidate);
@@ -69,15 +77,22 @@ function search(evaluator: Evaluator, field: FieldTraits): Choice {
   };
   const propose = (region: PageRegion, occurrences: readonly Occurrence[]): Choice => {
     const usable = occurrences.filter(({ kind }) => kind !== (evaluator.asAddress ? 'whole' : 'address'));
-    const proposed = spread(usable, MOST_OCCURRENCES).flatMap((one) => candidatesFor(region, one, field));
+    const proposed = spread(usable, MOST_OCCURRENCES).flatMap((one) =>
+      candidatesFor(region, one, field).map((route) => ({ ...route, target: one.node })),
+    );
     const choice = chooseWith([...proposed, ...narrowed(evaluator, proposed)]);
-    const mended = choice.wrongCount > 0 || field.many ? narrowed(evaluator, choice.routes) : [];
-    return mended.length > 0 ? chooseWith(mended) : choice;
+    const narrower = choice.wrongCount > 0 || field.many ? narrowed(evaluator, choice.routes) : [];
+    return narrower.length > 0 ? chooseWith(narrower) : choice;
   };
+  // A few values that no one route finds without others may each need a route of their own.
+  const scattered = evaluator.lessons
+    .filter(({ wanted }) => wanted.length <= MOST_SCATTERED)
+    .flatMap((lesson) => lesson.wanted.map((wanted) => ({ lesson, wanted })));
   const tried = new Set<Wanted>();
   let choice = chooseRoutes(evaluator, []);
   while (tried.size < MOST_SEEDS) {
-    const seed = choice.missed.find(({ wanted }) => !tried.has(wanted));
+    const seeds = field.many && choice.wrongCount > 0 ? [...choice.missed, ...scattered] : choice.missed;
+    const seed = seeds.find(({ wanted }) => !tried.has(wanted));
     if (!seed) break;
     const { region } = seed.lesson;
     tried.add(seed.wanted);
@@ -89,7 +104,7 @@ function search(evaluator: Evaluator, field: FieldTraits): Choice {
     const indirect = [...shown.filter((one) => !isDirect(one)), ...occurrencesInSource(region, seed.wanted)];
     if (indirect.length > 0) choice = propose(region, spread(indirect, MOST_OCCURRENCES / 2));
   }
-  return choice;
+  return { choice, candidates: [...candidates.values()] };
 }
 
 /** Matches the separators that the page has at the edges of a value and the examples leave out, as in `: Red`. */
@@ -126,16 +141,33 @@ function typeOf(
   return typed ? { type: typed.type, locale: task.locale } : {};
 }
 
+function evaluatorFor({ many, lessons, unlabelled = [] }: FieldTask): Evaluator {
+  return new Evaluator(lessons, spread(unlabelled, MOST_UNLABELLED), many, wantsAddresses(lessons));
+}
+
+/** For each of a field's routes, the alternatives that the model chooses among. The first is the cheapest. */
+export function alternativesFor(task: FieldTask): Alternative[][] {
+  const [evaluator, field] = [evaluatorFor(task), traitsOf(task)];
+  const { choice, candidates } = search(evaluator, field);
+  return choice.routes.map((_, index) => alternativesTo(evaluator, choice, index, candidates, field));
+}
+
 /** Gives nothing where no route finds any of the values. */
 export function learnField(task: FieldTask): FieldPlan | undefined {
-  const { name, many, lessons, unlabelled = [] } = task;
-  const evaluator = new Evaluator(lessons, spread(unlabelled, MOST_UNLABELLED), many, wantsAddresses(lessons));
-  const { routes } = search(evaluator, traitsOf(task));
-  if (routes.length === 0) return undefined;
+  const { name, many, lessons } = task;
+  const [evaluator, field] = [evaluatorFor(task), traitsOf(task)];
+  const { choice, candidates } = search(evaluator, field);
+  if (choice.routes.length === 0) return undefined;
+  // In a list, the other records show which route holds. A page alone leaves that to the model.
+  const isOnPages = lessons.every(({ region }) => region.first === 0);
+  const { routes, probability } = isOnPages
+    ? mostLasting(evaluator, choice, candidates, field)
+    : { ...choice, probability: undefined };
   return {
     name,
     many,
     routes: routes.map(({ stages, basis }) => ({ stages, basis })),
+    probability,
     ...typeOf(task, evaluator, routes),
     trim: evaluator.asAddress ? undefined : trimOf(evaluator, routes),
   };

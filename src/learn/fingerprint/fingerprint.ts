@@ -13,6 +13,8 @@ const FINGERPRINT_VERSION = 1;
 export interface Print extends ValueProfile {
   /** Absent if the part was never found. */
   readonly place?: PlaceProfile;
+  /** For a field whose rules read different places: what each of them found, in their order. */
+  readonly rules?: readonly Print[];
 }
 
 export interface Fingerprint {
@@ -47,7 +49,9 @@ function isPrint(print: Value): boolean {
     areNumbers(print.of, print.fill, print.count, print.length, print.digits, print.variety) &&
     areTexts(print.type) &&
     areLists(print.shapes, print.words, print.samples) &&
-    (print.place === undefined || isPlace(print.place))
+    (print.place === undefined || isPlace(print.place)) &&
+    (print.rules === undefined ||
+      (Array.isArray(print.rules) && print.rules.every((rule) => isPrint(rule) && isFields(rule) && rule.place)))
   );
 }
 

@@ -29,6 +29,8 @@ export interface Find extends PageRegion {
   readonly attribute?: string;
   /** Whether the value stands in JSON inside the node. */
   readonly isEmbedded?: boolean;
+  /** The number of the rule that found it. */
+  readonly rule?: number;
 }
 
 /** What a part finds in one record or page. */
@@ -38,6 +40,8 @@ export interface Finding {
 }
 
 const followsAddress = (request: object = {}): boolean => !('url' in request) && !isContinuation(request);
+export const findsOf = (findings: readonly Finding[]): Find[] => findings.flatMap(({ finds }) => finds);
+
 const isPage = ({ rules }: Pattern): boolean => rules.length > 0 && rules.every(fetches);
 
 const knownParts = new WeakMap<ElogExtractor, Part[]>();
@@ -127,7 +131,7 @@ export function findingsOn(
       .map((holder) => ({
         holder: remember(regions, holder, () => regionOf(holder.region)),
         finds: factsUnder(holder, part.pattern)
-          .map(({ instance }) => findOf(instance.region, part))
+          .map(({ instance, rule }) => ({ ...findOf(instance.region, part), rule }))
           .filter(({ value }) => value !== '' || part.kind === 'group'),
       }));
   // A department has either parts or records, and is not faulted for lacking the other.

@@ -1,5 +1,6 @@
 // Where a field's values stand: their labels, their markup and their part in the page.
-import { surveyOf } from '../../extract/harvest/evidence/survey.js';
+import { isBoilerplate } from '../../analysis/boilerplate.js';
+import { titlesOf } from '../../analysis/metadata/title.js';
 import { Tag } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { commonest, mean, median, rounded } from '../../values/statistics.js';
@@ -11,11 +12,14 @@ import {
   columnHeaderOf,
   headingRankOf,
   headingsLike,
+  isInHeading,
   isRepeated,
+  REWORDED,
+  titleLikenessOf,
   labelBefore,
   textNodeAfter,
   textsBefore,
-} from './surroundings.js';
+} from './context.js';
 
 export interface PlaceProfile {
   /** The words that are set like its label, the header of its column, and the heading that it stands under. */
@@ -35,9 +39,9 @@ export interface PlaceProfile {
   readonly link: number;
   /** The share of its values that have their lines to themselves. */
   readonly alone: number;
-  /** From 0 for the page's content up to 3 for related items, as the harvester tells them apart. */
+  /** 0 in the page's content, and `BOILERPLATE` or more apart from it. */
   readonly region: number;
-  /** For a headline: whether the page says the same elsewhere, or nearly the same. */
+  /** Whether a heading is said again elsewhere, or another text says the page's title again, and how exactly. */
   readonly echo?: 'same' | 'reworded';
   readonly isUnseen?: boolean;
   readonly attribute?: string;
@@ -45,13 +49,13 @@ export interface PlaceProfile {
   readonly cut?: readonly [before: string, after: string];
 }
 
+export const BOILERPLATE = 2;
+const CLEAR_HEADLINE = 0.3;
 const MOST_HOLDERS_READ = 7;
 const MOST_STEPS = 7;
 const MOST_MARKS = 2;
 const STEPS_WITH_A_POSITION = 3;
 const LONGEST_CUT = 25;
-
-const surveyOn = perView((view) => surveyOf(view.tree));
 
 export const stepOf = perView((view, node: NodeId): string => {
   const marks = view.tree.isElement(node) ? marksOf(view, node).slice(0, MOST_MARKS) : [];
@@ -81,19 +85,26 @@ function chainOf({ view, first }: Find, holder: PageRegion): NodeId[] {
   return chain;
 }
 
-export function headlineOf({ view, first }: Find): number {
-  const { outline, headlines } = surveyOn(view);
-  const { from, to } = outline.spanOf(first);
-  const own = headlines.filter(({ span }) => span.from === from && to > from);
-  return Math.min(
-    1,
-    own.reduce((total, { strength, span }) => total + (span.to === to ? strength : 0.7 * strength), 0),
+const titlesByRun = perView((view): Map<number, number> => {
+  const shown = titlesOf(view.page).flatMap(({ span, probability }) =>
+    span ? [[span.from, probability] as const] : [],
   );
+  return new Map(shown.reverse());
+});
+
+/** The probability that the page's title starts here. */
+export function headlineOf({ view, first }: Find): number {
+  return (view.index.hasText(first) && titlesByRun(view).get(view.index.spanOf(first).from)) || 0;
 }
 
-function regionOf({ view, first }: Find): number {
-  const { outline, regions } = surveyOn(view);
-  return regions[outline.spanOf(first).from]!;
+/** Whether a place was the page's title, or says it again. */
+export const wasHeadline = ({ headline, echo }: PlaceProfile): boolean =>
+  headline >= CLEAR_HEADLINE || echo !== undefined;
+
+/** Whether anything about the place differs, however little it may mean. */
+export function hasMoved(then: PlaceProfile, now: PlaceProfile): boolean {
+  const traitsOf = ({ path, position, label, header }: PlaceProfile): string => [path, position, label, header].join();
+  return traitsOf(then) !== traitsOf(now);
 }
 
 function isLink({ view, first }: Find): boolean {
@@ -120,16 +131,16 @@ function headingOf({ view, first }: Find): string {
   return captionOf(view, heading);
 }
 
-function echoOf(find: Find): PlaceProfile['echo'] {
-  const { view, first } = find;
-  if (view.length(first) === 0 || headlineOf(find) === 0) return undefined;
-  return isRepeated(view, first) ? 'same' : headingsLike(view, first).length > 0 ? 'reworded' : undefined;
+function echoOf({ view, first }: Find): PlaceProfile['echo'] {
+  if (isInHeading(view, first))
+    return isRepeated(view, first) ? 'same' : headingsLike(view, first).length > 0 ? 'reworded' : undefined;
+  const likeness = titleLikenessOf(view, first);
+  return likeness === 1 ? 'same' : likeness >= REWORDED ? 'reworded' : undefined;
 }
 
 function fillsItsLines({ view, first }: Find): boolean {
-  const { outline } = surveyOn(view);
-  const { from, to } = outline.spanOf(first);
-  const lineAt = (piece: number): number | undefined => outline.runs[piece]?.line;
+  const { from, to } = view.index.spanOf(first);
+  const lineAt = (run: number): number | undefined => view.index.runs[run]?.line;
   return lineAt(from - 1) !== lineAt(from) && lineAt(to - 1) !== lineAt(to);
 }
 
@@ -178,7 +189,7 @@ export function placeProfileOf(findings: readonly Finding[]): PlaceProfile | und
     ),
     link: rounded(mean(some.map((find) => Number(isLink(find))))),
     alone: rounded(mean(some.map((find) => Number(fillsItsLines(find))))),
-    region: median(some.map(regionOf)),
+    region: median(some.map(({ view, first }) => (isBoilerplate(view.tree, first) ? BOILERPLATE : 0))),
     echo: read[0]!.holder.first === 0 && read[0]!.first === read[0]!.last ? echoOf(read[0]!.first) : undefined,
     isUnseen: some.every(({ view, first }) => view.isUnseen(first)) || undefined,
     attribute: agreed(read.map(({ first }) => first.attribute ?? '')),

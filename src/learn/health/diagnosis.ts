@@ -9,7 +9,7 @@ import type { PageRegion, View } from '../view.js';
 export type Status = 'healthy' | 'degraded' | 'broken';
 
 /** A page, with what each part finds on it and found when the fingerprint was taken. */
-export interface Scene {
+export interface PageState {
   readonly view: View;
   /** Whether the page is built in another way than the fingerprint's pages. */
   readonly isRedesigned: boolean;
@@ -23,6 +23,8 @@ export interface Fault {
   readonly evidence: string;
   /** It finds nothing on a redesigned page. That says little if it is found on other pages. */
   readonly isAbsence?: boolean;
+  /** It may still be right. That is not enough once other parts have moved. */
+  readonly isUncertain?: boolean;
   readonly field?: Located;
   readonly list?: LocatedList;
   /** What the rule takes for records and should not. */
@@ -30,10 +32,8 @@ export interface Fault {
   readonly link?: NextLink;
 }
 
-export const findsOf = (findings: readonly Finding[]): Finding['finds'] => findings.flatMap(({ finds }) => finds);
-
 /** The parts that are sought directly in what this one finds, and that the fingerprint has seen. */
-export function partsIn({ findings, prints }: Scene, holder: Part['holder']): [Part, Print][] {
+export function partsIn({ findings, prints }: PageState, holder: Part['holder']): [Part, Print][] {
   return [...findings.keys()].flatMap((part): [Part, Print][] => {
     const print = prints.get(part.pattern.name);
     return part.holder === holder && print?.place ? [[part, print]] : [];

@@ -1,65 +1,65 @@
 // Examines the fields of one holder. Where one looks suspicious, it is sought afresh, as a second opinion.
 import { quote } from '../../syntax/problem.js';
-import type { Part } from '../fingerprint/parts.js';
+import { findsOf, type Part } from '../fingerprint/parts.js';
+import { hasMoved } from '../fingerprint/place.js';
 import { soughtOf, type Candidate, type Sought } from '../relocate/candidates.js';
-import { agree, EVEN_SCORE, locateFields, SURE, type Located } from '../relocate/locate.js';
-import { weigh, type Weighed } from '../relocate/resemblance.js';
+import { describe, type Described } from '../relocate/features.js';
+import { locateFields, REPAIR_THRESHOLD, USUAL_FILL, type Located } from '../relocate/locate.js';
+import { agree } from '../relocate/rivals.js';
 import { lettersOf, spread } from '../view.js';
-import { findsOf, partsIn, type Fault, type Scene } from './diagnosis.js';
-import { chanceOfFill, changeOfKind, changeOfLabel, hasMoved, sampleOf, UNLIKELY } from './symptoms.js';
+import { partsIn, type Fault, type PageState } from './diagnosis.js';
+import { chanceOfFill, changeOfKind, changeOfLabel, sampleOf, UNLIKELY } from './symptoms.js';
 
-interface Patient {
+interface FieldState {
   readonly part: Part;
   readonly sought: Sought;
   readonly candidate: Candidate;
   /** Absent if it finds nothing. */
-  readonly current?: Weighed;
+  readonly current?: Described;
 }
 
-export const MOST_HOLDERS_READ = 16;
-/** How much better another place must fit than the one that the rule reads. */
-const LEAD = { sameLayout: 3, convincing: 2, redesigned: 0.5 } as const;
-const CONVINCING_SCORE = EVEN_SCORE + 2;
+const MOST_HOLDERS_READ = 16;
+/** What a rule finds on a redesigned page is taken for wrong below this probability. */
+const LEAST_PROBABILITY = 0.3;
 /** On a page that is built as before, a field is more likely absent than moved. */
-const SURE_ON_SAME_LAYOUT = 0.95;
+const THRESHOLD_ON_SAME_LAYOUT = 0.95;
 const FEWEST_OLD_VALUES = 3;
 const STRAY_OLD_VALUES = 0.1;
 const WIDEST_FILL_GAP = 0.2;
 const WIDEST_COUNT_GAP = 1;
 
 /** Whether the page still shows most of several old values, and the rule finds hardly any of them. */
-function missesOldValues({ sought: { print }, current }: Patient, { view }: Scene): boolean {
+function missesOldValues({ sought: { print }, current }: FieldState, { view }: PageState): boolean {
   const shown = print.samples.filter((sample) => view.letters.includes(lettersOf(sample)));
   return (
     shown.length >= FEWEST_OLD_VALUES &&
     2 * shown.length > print.samples.length &&
-    current!.clues.oldValues < STRAY_OLD_VALUES
+    current!.features.oldValues < STRAY_OLD_VALUES
   );
 }
 
-function isSuspicious(patient: Patient, scene: Scene): boolean {
-  const { current } = patient;
-  const { print } = patient.sought;
-  if (!current || scene.isRedesigned || missesOldValues(patient, scene)) return true;
-  const { now, clues } = current;
-  const isThin = clues.fillGap > WIDEST_FILL_GAP || clues.countGap > WIDEST_COUNT_GAP;
+/** Whether fewer of the rules that gather a field's values find some than used to. */
+function hasIdleRule({ sought: { many, print }, candidate }: FieldState): boolean {
+  const usual = (many && print.rules?.filter(({ fill }) => fill >= USUAL_FILL)) || [];
+  return new Set(findsOf(candidate).map(({ rule }) => rule)).size < usual.length;
+}
+
+function isSuspicious(state: FieldState, pageState: PageState): boolean {
+  const { current } = state;
+  const { print } = state.sought;
+  if (!current || pageState.isRedesigned || missesOldValues(state, pageState) || hasIdleRule(state)) return true;
+  const { now, features } = current;
+  const isThin = features.fillGap > WIDEST_FILL_GAP || features.countGap > WIDEST_COUNT_GAP;
   return isThin || hasMoved(print.place!, now.place!) || changeOfKind(print, now) !== undefined;
 }
 
-function isBetter(best: Located, { sought, candidate, current }: Patient, { isRedesigned }: Scene): boolean {
+function isBetter(best: Located, state: FieldState, { isRedesigned }: PageState): boolean {
+  const { sought, candidate, current } = state;
   const isLost = !current && chanceOfFill(sought.print, 0, candidate.length) < UNLIKELY;
-  if (best.confidence < (isRedesigned || isLost ? SURE : SURE_ON_SAME_LAYOUT) || agree(best.candidate, candidate))
-    return false;
-  // Where both wordings were the same when the rule was made, nothing said that it read the right one.
-  const isOpen = sought.print.place!.echo === 'same' || best.clues.oldValues > (current?.clues.oldValues ?? 0);
-  if (best.isRewording && isRedesigned && isOpen) return true;
-  if (!current) return true;
-  const lead = !isRedesigned
-    ? LEAD.sameLayout
-    : sought.many || current.score < CONVINCING_SCORE
-      ? LEAD.redesigned
-      : LEAD.convincing;
-  return best.score - current.score >= lead;
+  const hasLabelMoved = best.features.label && !current?.features.label;
+  const threshold =
+    isRedesigned || isLost || hasLabelMoved || hasIdleRule(state) ? REPAIR_THRESHOLD : THRESHOLD_ON_SAME_LAYOUT;
+  return best.probability >= threshold && !agree(best.candidate, candidate);
 }
 
 /** The first holder in which the two places give other values. */
@@ -75,53 +75,62 @@ function contrast(candidate: Candidate, other: Candidate): string {
   return `the rule finds ${shown(found, seen)} where the page has ${shown(seen, found)}`;
 }
 
-function faultOf(patient: Patient, field: Located | undefined, scene: Scene): Fault | undefined {
-  const { sought, candidate, current } = patient;
-  if (field && isBetter(field, patient, scene)) {
+function faultOf(state: FieldState, field: Located | undefined, pageState: PageState): Fault | undefined {
+  const { sought, candidate, current } = state;
+  if (field && isBetter(field, state, pageState)) {
     const isPartlyRight = current && !current.now.samples.every((sample) => !field.now.samples.includes(sample));
     return { status: isPartlyRight ? 'degraded' : 'broken', evidence: contrast(candidate, field.candidate), field };
   }
   if (!current) {
     const evidence = 'the rule finds nothing, and the layout has changed';
-    return scene.isRedesigned ? { status: 'broken', evidence, isAbsence: true, field } : undefined;
+    return pageState.isRedesigned ? { status: 'broken', evidence, isAbsence: true, field } : undefined;
   }
   const { print } = sought;
-  // A search that ends where the suspect rule does is no help in mending it.
+  // A search that ends where the suspect rule does is no help in repairing it.
   const elsewhere = field && agree(field.candidate, candidate) ? undefined : field;
   const [kind, label] = [changeOfKind(print, current.now), changeOfLabel(print.place!, current.now.place!)];
-  const isUnconfirmed = scene.isRedesigned && !(field && field.confidence >= SURE && agree(field.candidate, candidate));
+  const probability = field && !elsewhere ? field.probability : 0;
+  const isUnconfirmed = pageState.isRedesigned && probability < REPAIR_THRESHOLD;
   if (kind && (label || isUnconfirmed))
     return { status: 'broken', evidence: [kind, label].filter(Boolean).join('; '), field: elsewhere };
-  if (current.clues.linkGap === 1 && current.clues.lengthGap > 1 && current.clues.sameSteps + current.clues.marks < 2)
-    return {
-      status: 'broken',
-      evidence: `the rule now reads another element, with ${sampleOf(current.now)}`,
-      field: elsewhere,
-    };
-  if (isUnconfirmed && current.score < EVEN_SCORE) {
-    const evidence = label ?? `the layout has changed, and ${sampleOf(current.now)} is unlike the old values`;
-    return { status: 'broken', evidence, field };
+  const { linkGap, lengthGap, sameSteps, marks } = current.features;
+  if (linkGap === 1 && lengthGap > 1 && !(sameSteps && marks === 1)) {
+    const evidence = `the rule now reads another element, with ${sampleOf(current.now)}`;
+    return { status: 'broken', evidence, field: elsewhere };
   }
-  return undefined;
+  if (!isUnconfirmed) return undefined;
+  if (field?.lost) {
+    const evidence = `the layout has changed, and no rule finds a value like ${sampleOf(field.lost)}`;
+    return { status: 'degraded', evidence, field };
+  }
+  const isPlausible = probability >= LEAST_PROBABILITY || (elsewhere?.rival?.score ?? 0) >= LEAST_PROBABILITY;
+  const isUncertain = isPlausible || !hasMoved(print.place!, current.now.place!);
+  const evidence = `the layout has changed, and ${sampleOf(current.now)} ${isUncertain ? 'may be another value' : 'is unlike the old values'}`;
+  return { status: isUncertain ? 'degraded' : 'broken', evidence: label ?? evidence, field, isUncertain };
 }
 
-export function faultsOfFields(scene: Scene, holder: Part['holder']): [Part, Fault][] {
-  const patients = partsIn(scene, holder)
+export function faultsOfFields(pageState: PageState, holder: Part['holder']): [Part, Fault][] {
+  const states = partsIn(pageState, holder)
     .filter(([part]) => part.kind === 'field')
-    .map(([part, print]): Patient => {
-      const sought = soughtOf(part, print);
-      const candidate = spread(scene.findings.get(part)!, MOST_HOLDERS_READ);
-      return { part, sought, candidate, current: findsOf(candidate).length > 0 ? weigh(sought, candidate) : undefined };
+    .map(([part, print]): FieldState => {
+      const candidate = spread(pageState.findings.get(part)!, MOST_HOLDERS_READ);
+      const sought = { ...soughtOf(part, print), current: candidate };
+      return {
+        part,
+        sought,
+        candidate,
+        current: findsOf(candidate).length > 0 ? describe(sought, candidate) : undefined,
+      };
     });
-  const holders = patients[0]?.candidate.map((finding) => finding.holder) ?? [];
-  const suspects = holders.length > 0 ? patients.filter((patient) => isSuspicious(patient, scene)) : [];
+  const holders = states[0]?.candidate.map((finding) => finding.holder) ?? [];
+  const suspects = holders.length > 0 ? states.filter((state) => isSuspicious(state, pageState)) : [];
   const located = locateFields(
     holders,
     suspects.map(({ sought }) => sought),
-    patients.filter((patient) => !suspects.includes(patient)),
+    states.filter((state) => !suspects.includes(state)),
   );
-  return suspects.flatMap((patient): [Part, Fault][] => {
-    const fault = faultOf(patient, located.get(patient.sought), scene);
-    return fault ? [[patient.part, fault]] : [];
+  return suspects.flatMap((state): [Part, Fault][] => {
+    const fault = faultOf(state, located.get(state.sought), pageState);
+    return fault ? [[state.part, fault]] : [];
   });
 }

@@ -2,8 +2,8 @@
 import { quote } from '../../syntax/problem.js';
 import type { PlaceProfile } from '../fingerprint/place.js';
 import { valueCountOf, type ValueProfile } from '../fingerprint/values.js';
-import { lengthGap } from '../relocate/looks.js';
-import { sameWords } from '../relocate/resemblance.js';
+import { lengthGap } from '../relocate/likeness.js';
+import { sameWords } from '../relocate/features.js';
 
 const WIDEST = { digitGap: 0.5, lengthGap: 2, varietyDrop: 0.6 } as const;
 const FEWEST_FOR_VARIETY = 4;
@@ -31,12 +31,6 @@ export function changeOfLabel(then: PlaceProfile, now: PlaceProfile): string | u
   const [old, label] = [then[way], now[way]];
   if (!old || !label || old === label || sameWords(old, label)) return undefined;
   return `the ${way} was ${quote(old)}, and is now ${quote(label)}`;
-}
-
-/** Whether anything about the place differs, however little it may mean. */
-export function hasMoved(then: PlaceProfile, now: PlaceProfile): boolean {
-  const signsOf = ({ path, position, label, header }: PlaceProfile): string => [path, position, label, header].join();
-  return signsOf(then) !== signsOf(now);
 }
 
 /** The chance of at most `filled` of `of`, given the fill rate that the fingerprint saw (a beta-binomial tail). */

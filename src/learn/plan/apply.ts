@@ -59,7 +59,7 @@ const textChildren = perView((view, node: NodeId) =>
 
 function select(region: PageRegion, stage: Selection): NodeId[] {
   const { view } = region;
-  const { label, text, followedBy, since, until, position } = stage;
+  const { label, text, followedBy, since, until, section, position } = stage;
   const standsBefore = (words: string, node: NodeId): boolean =>
     view.letters.slice(view.start(region.first), view.start(node)).includes(lettersOf(words));
   if (stage.unless && selectIn(region, stage.unless).length > 0) return [];
@@ -80,6 +80,13 @@ function select(region: PageRegion, stage: Selection): NodeId[] {
   if (text !== undefined) nodes = nodes.filter((node) => wholeRegexOf(view, text).test(view.text(node)));
   if (since !== undefined) nodes = nodes.filter((node) => standsBefore(since, node));
   if (until !== undefined) nodes = nodes.filter((node) => !standsBefore(until, node));
+  if (section) {
+    const [from, to] = section.map(({ css, text }) => {
+      const heading = selectIn(region, css).find((node) => wholeRegexOf(view, text).test(view.text(node)));
+      return heading === undefined ? Infinity : view.tree.end[heading]!;
+    }) as [number, number];
+    nodes = between(nodes, from, to);
+  }
   if (position === undefined) return nodes;
   return position > 0 ? nodes.slice(position - 1, position) : nodes.slice(-1);
 }

@@ -3,6 +3,12 @@ import type { Continuation, RequestTemplate } from '../../fetch/request.js';
 import type { Value } from '../../records/record.js';
 import type { ColumnType } from '../../records/record.js';
 
+/** An element that opens a section: a selector, and what its whole text matches. */
+export interface Heading {
+  readonly css: string;
+  readonly text: string;
+}
+
 /** Finds nodes below the region at hand. Regular expressions are written as in Elog. */
 export interface Selection {
   readonly kind: 'select';
@@ -23,6 +29,8 @@ export interface Selection {
   readonly isHarmless?: boolean;
   /** A selector that must match nothing in the region. */
   readonly unless?: string;
+  /** The heading that stands before the node in the region, and that of the next section, which must not. */
+  readonly section?: readonly [own: Heading, next: Heading];
   /** Keeps one of the matches: from 1, or -1 for the last. */
   readonly position?: number;
 }
@@ -56,6 +64,8 @@ export interface FieldPlan {
   /** With `many`, their finds are united. Otherwise the first route that finds something gives the value. */
   readonly routes: readonly Route[];
   readonly many: boolean;
+  /** For one record a page: how likely the routes are to give the right value on another page of the site. */
+  readonly probability?: number;
   readonly type?: ColumnType;
   readonly locale?: string;
   /** Matches separators at the edges of the text, which are no part of the value. */

@@ -39,20 +39,24 @@ export class PatternNames {
 }
 
 const pathOf = (css: string): string => (css ? `css(${writeString(css)})` : 'xpath(".")');
+const withText = (path: string, regex: string): string => `(${path}, [(elementtext, ${writeString(regex)}, regvar)])`;
 const wordsOf = (words: string): string => writeString(escapeRegex(words));
 const printJson = (value: object): string =>
   JSON.stringify(value, undefined, 1).replace(/,\n */g, ', ').replace(/\n */g, '');
 const comment = (text: string): string => `% ${text.replace(/\s+/g, ' ')}`;
 
-function selectionAtoms({ css, content, label, text, followedBy, since, until }: Selection): string[] {
+function selectionAtoms({ css, content, label, text, followedBy, since, until, section }: Selection): string[] {
   const path = content ? `${css && pathOf(css)}.content` : pathOf(css);
-  const target = text === undefined ? path : `(${path}, [(elementtext, ${writeString(text)}, regvar)])`;
+  const target = text === undefined ? path : withText(path, text);
+  const [own, next] = section?.map((heading) => withText(pathOf(heading.css), heading.text)) ?? [];
   return [
     `subelem(S, ${target}, X)`,
     label && `labelled(X, ${writeString(label)})`,
     followedBy && `after(S, X, ${wordsOf(followedBy)}, 0, 0)`,
     since && `before(S, X, ${wordsOf(since)})`,
     until && `notbefore(S, X, ${wordsOf(until)})`,
+    own && `before(S, X, ${own})`,
+    next && `notbefore(S, X, ${next})`,
   ].filter((atom): atom is string => Boolean(atom));
 }
 

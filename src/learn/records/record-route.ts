@@ -111,7 +111,7 @@ function selectorFor(model: PageRegion, goals: readonly Goal[]): Path {
     ranked.sort((a, b) => a.loss - b.loss);
   };
   rank(pathsTo(regionAt(model.view, 0), model.first, RECORD_WORDS).map(againstNesting));
-  // Narrowing can only mend a path that finds too much.
+  // Narrowing can only help a path that finds too much.
   const imperfect = ranked.filter(({ path, loss }) => loss > costOfPath(path)).map(({ path }) => path);
   const seeds = [
     ...imperfect.slice(0, PATHS_REFINED),

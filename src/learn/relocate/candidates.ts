@@ -5,7 +5,7 @@ import type { NodeId } from '../../page/tree.js';
 import { findValues } from '../../values/find.js';
 import { remember } from '../../values/lazy.js';
 import type { Print } from '../fingerprint/fingerprint.js';
-import type { Find, Finding, Part } from '../fingerprint/parts.js';
+import { findsOf, type Find, type Finding, type Part } from '../fingerprint/parts.js';
 import { shapeOf } from '../fingerprint/values.js';
 import { classesOf } from '../selectors/marks.js';
 import { regionAt, rootOf, type PageRegion, type View } from '../view.js';
@@ -18,6 +18,10 @@ export interface Sought {
   readonly isAddress: boolean;
   /** The type that the wrapper declares. The old text may have had words around it. */
   readonly type?: string;
+  /** What its rules find now, which is always a candidate. */
+  readonly current?: Candidate;
+  /** Whether it is one of several rules, of which the first to find something gives the value. */
+  readonly isFallback?: boolean;
 }
 
 /** A field with no declared count has many values if it had this many on average. */
@@ -33,6 +37,19 @@ export function soughtOf({ pattern: { label, options }, isAddress }: Part, print
   };
 }
 
+/** The field itself, or else one for each of its rules, if they read different places. */
+export function placesOf(sought: Sought): Sought[] {
+  const { many, print } = sought;
+  const placeOf = (rule: Print): Sought => ({
+    ...sought,
+    print: rule,
+    many: many && rule.count >= LEAST_COUNT_OF_MANY,
+    current: undefined,
+    isFallback: !many,
+  });
+  return print.rules?.map(placeOf) ?? [sought];
+}
+
 /** A finding for each holder. */
 export type Candidate = readonly Finding[];
 
@@ -41,7 +58,7 @@ const LINKS_AND_IMAGES = new TagSet('a img');
 /** A value may be this many times as long as the old ones, and some letters more. */
 const LONGEST = { times: 5, more: 30 } as const;
 const MOST_LEVELS_IN_A_LIST = 6;
-const LEAST_DIGITS_OF_AN_OUTLINE = 0.5;
+const LEAST_DIGITS_OF_A_SHAPE = 0.5;
 const TYPES_IN_TEXT = ['number', 'money', 'date', 'duration'] as const;
 
 /** The part of a text that stands between the same words as before, after the old label, or is of the old type. */
@@ -59,8 +76,8 @@ function partOf(text: string, { place, type, samples }: Print): string | undefin
   return found ? text.slice(found.start, found.end) : samples.find((sample) => text.includes(sample));
 }
 
-function hasOldOutline(text: string, { shapes, digits }: Print): boolean {
-  return digits >= LEAST_DIGITS_OF_AN_OUTLINE && shapes.includes(shapeOf(text));
+function hasOldShape(text: string, { shapes, digits }: Print): boolean {
+  return digits >= LEAST_DIGITS_OF_A_SHAPE && shapes.includes(shapeOf(text));
 }
 
 /** The ways in which a node can give a value, each under a name of its own. */
@@ -84,8 +101,8 @@ function readingsOf(view: View, node: NodeId, { print, isAddress, many }: Sought
   return [
     ...readings,
     ['whole', find(text)],
-    // Values of one outline, such as phone numbers, may stand in a list among others.
-    ...(many && hasOldOutline(text, print) ? [['shaped', find(text)] as [string, Find]] : []),
+    // Values of one shape, such as phone numbers, may stand in a list among others.
+    ...(many && hasOldShape(text, print) ? [['shaped', find(text)] as [string, Find]] : []),
     ...(part && part !== text ? [['part', find(part)] as [string, Find]] : []),
   ];
 }
@@ -122,12 +139,14 @@ class Paths {
     const keys: string[] = [];
     // Of an element's classes, only a later one may tell it from its neighbours.
     const classes = view.tree.isElement(node) ? classesOf(view, node).join('') : '';
+    // The sections of a list may be wrapped in different ways.
+    const atAnyDepth = this.numberOf(`${kindOf(view, view.tree.parent[node]!)} ${kindOf(view, node)}`);
     let [kinds, tags] = [0, 0];
     for (let step = node, level = 0; step > root && level < MOST_LEVELS_IN_A_LIST; level++) {
       kinds = this.numberOf(`${kindOf(view, step)}>${kinds}`);
       tags = this.numberOf(`${view.tree.name(step)}/${tags}`);
       step = view.tree.parent[step]!;
-      keys.push(...[kinds, `${kinds}${classes}`, tags].map((build) => `${this.exactOf(step)} ${build}`));
+      keys.push(...[kinds, `${kinds}${classes}`, tags, atAnyDepth].map((build) => `${this.exactOf(step)} ${build}`));
     }
     return [...new Set(keys)];
   }
@@ -164,4 +183,17 @@ export function candidatesIn(holders: readonly PageRegion[], sought: Sought): Ca
     remember(distinct, `${key.split(' ')[0]} ${nodes.join()}`, candidate);
   }
   return [...distinct.values()];
+}
+
+/** Whether an item of a list is set like the heading of those after it. */
+export function isSubheading({ view, first, value }: Find): boolean {
+  const { from, to } = view.index.spanOf(first);
+  return value.endsWith(':') || (to > from && view.index.runs.slice(from, to).every(({ isBold }) => isBold));
+}
+
+/** The same list without its subheadings, if it has some. */
+export function withoutSubheadings(candidate: Candidate): Candidate[] {
+  const items = candidate.map(({ holder, finds }) => ({ holder, finds: finds.filter((find) => !isSubheading(find)) }));
+  const [kept, all] = [findsOf(items).length, findsOf(candidate).length];
+  return kept < all && 2 * kept > all ? [items] : [];
 }

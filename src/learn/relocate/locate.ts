@@ -1,97 +1,41 @@
-// Finds a field again, and says how sure that is.
-import { logistic } from '../../values/statistics.js';
-import type { Find, Finding } from '../fingerprint/parts.js';
-import { lettersOf, regionHolds, type PageRegion } from '../view.js';
-import { candidatesIn, kindOf, type Candidate, type Sought } from './candidates.js';
-import { weigh, type Weighed } from './resemblance.js';
+// Finds a field again, and says how likely that is to be right. training/models/repair.ts fits the two models.
+import confidenceWeights from '../../../data/models/repair-confidence.json' with { type: 'json' };
+import placeWeights from '../../../data/models/repair-places.json' with { type: 'json' };
+import { Model, type Features } from '../../analysis/model.js';
+import { REWORDED } from '../fingerprint/context.js';
+import type { Print } from '../fingerprint/fingerprint.js';
+import { findsOf } from '../fingerprint/parts.js';
+import type { PageRegion } from '../view.js';
+import { candidatesIn, placesOf, type Candidate, type Sought } from './candidates.js';
+import { describe, type Described } from './features.js';
+import { agree, amongRivals, besideFields, footprintOf, giveSameValues, overlap, type Footprint } from './rivals.js';
 import { shortlist } from './shortlist.js';
-import { wordingBeside } from './wordings.js';
 
-export interface Located extends Weighed {
-  /** From 0 to 1. It is high only if the candidate both fits well and has no close rival. */
-  readonly confidence: number;
-  /** Whether the best fit was passed over for another wording of it. */
-  readonly isRewording?: boolean;
-  /** All candidates, the best first. */
-  readonly ranked: readonly Weighed[];
+/** Scores each candidate by itself. */
+export const placeModel = new Model('repair-places', placeWeights);
+/** Gives the probability that the best one is right, from its features and its lead over its rivals. */
+export const confidenceModel = new Model('repair-confidence', confidenceWeights);
+
+/** Below this probability, a find is not acted on. */
+export const REPAIR_THRESHOLD = 0.65;
+
+/** A rule that found something in this share of the holders is missed where it finds nothing. */
+export const USUAL_FILL = 0.5;
+
+const FRAMED_LINKS = 0.95;
+
+export interface Scored {
+  readonly features: Features;
+  readonly footprint: Footprint;
+  readonly score: number;
 }
 
-/** The score at which a candidate is as likely right as wrong. */
-export const EVEN_SCORE = 4;
-/** Below this confidence, a find is not acted on. */
-export const SURE = 0.6;
-/** A rival that is only a wider or narrower cut of the same place counts this many times less. */
-const VARIANT_LENIENCE = 2;
-const FEWEST_IN_A_LIST = 3;
-const WHOLE_LIST_BONUS = 2;
-const LEVELS_BUILT_ALIKE = 1;
-/** Candidates whose values agree this far give the same result. */
-const AGREEMENT = 0.9;
-
-const findsOf = (candidate: Candidate): Find[] => candidate.flatMap(({ finds }) => finds);
-
-/** The F1 measure of two candidates' values, holder by holder. */
-export function agreementOf(a: Candidate, b: Candidate): number {
-  const [mine, theirs] = [a, b].map(
-    (candidate) =>
-      new Set(candidate.flatMap(({ finds }, index) => finds.map(({ value }) => `${index} ${lettersOf(value)}`))),
-  ) as [Set<string>, Set<string>];
-  return (2 * [...mine].filter((value) => theirs.has(value)).length) / (mine.size + theirs.size || 1);
-}
-
-export const agree = (a: Candidate, b: Candidate): boolean => agreementOf(a, b) >= AGREEMENT;
-
-/** Whether most finds of one lie in or around those of the other. */
-export function overlap(a: Candidate, b: Candidate): boolean {
-  const [mine, theirs] = [findsOf(a), findsOf(b)].sort((one, other) => one.length - other.length) as [Find[], Find[]];
-  const touches = (find: Find): boolean =>
-    theirs.some(
-      (other) => other.view === find.view && (regionHolds(other, find.first) || regionHolds(find, other.first)),
-    );
-  return 2 * mine.filter(touches).length > mine.length;
-}
-
-function rankIn(holders: readonly PageRegion[], sought: Sought): Weighed[] {
-  return shortlist(sought, candidatesIn(holders, sought))
-    .map((candidate) => weigh(sought, candidate))
-    .sort((a, b) => b.score - a.score);
-}
-
-/** From 0 to 1, for a score and its lead over the nearest rival. */
-export function confidenceOf(score: number, margin: number): number {
-  return logistic(score - EVEN_SCORE) * logistic(2 * margin);
-}
-
-/** Whether `whole` has all the finds of `part`, and only others that are built like them. */
-function completes(whole: Candidate, part: Candidate): boolean {
-  const [all, some] = [findsOf(whole), findsOf(part)];
-  const buildOf = ({ view, first }: Find): string =>
-    [first, ...view.ancestors(first).slice(0, LEVELS_BUILT_ALIKE)].map((node) => kindOf(view, node)).join();
-  const nodes = new Set(all.map(({ first }) => first));
-  if (all.length <= some.length || !some.every(({ first }) => nodes.has(first))) return false;
-  const builds = new Set(some.map(buildOf));
-  return all.every((find) => builds.has(buildOf(find)));
-}
-
-/** A list that is set in sections may look best in one of them, but is wanted whole. */
-function widened(top: Weighed, ranked: readonly Weighed[]): Weighed {
-  const wholes = ranked.filter(
-    ({ candidate, score }) => score >= top.score - WHOLE_LIST_BONUS && completes(candidate, top.candidate),
-  );
-  const [widest] = wholes.sort((a, b) => b.now.count - a.now.count);
-  return widest ? { ...widest, score: top.score } : top;
-}
-
-function bestOf({ print }: Sought, ranked: readonly Weighed[]): Located {
-  const best = print.count >= FEWEST_IN_A_LIST ? widened(ranked[0]!, ranked) : ranked[0]!;
-  let margin = Infinity;
-  for (const other of ranked) {
-    if (agree(best.candidate, other.candidate) || completes(best.candidate, other.candidate)) continue;
-    const isVariant = overlap(best.candidate, other.candidate);
-    margin = Math.min(margin, (best.score - other.score) * (isVariant ? VARIANT_LENIENCE : 1));
-    if (!isVariant) break;
-  }
-  return { ...best, ranked, confidence: confidenceOf(best.score, margin) };
+export interface Located extends Described {
+  readonly probability: number;
+  /** The best candidate that gives other values. */
+  readonly rival?: Described & Pick<Scored, 'score'>;
+  /** For a field with several rules: the print of one whose values were not found. */
+  readonly lost?: Print;
 }
 
 /** A field whose place is known. */
@@ -100,57 +44,145 @@ export interface Claim {
   readonly candidate: Candidate;
 }
 
+/** A candidate with the features that do not depend on other fields. */
+export interface Option extends Described {
+  readonly amongRivals: Features;
+}
+
+const logOdds = (score: number): number => Math.log((score + 1e-6) / (1 - score + 1e-6));
+
+/** What the confidence model is told of some candidates, the best first. */
+export function confidenceFeatures([best, ...others]: readonly Scored[]): Features {
+  const { score, footprint, features } = best!;
+  const rivals = others.filter((other) => !giveSameValues(footprint, other.footprint));
+  const elsewhere = rivals.find((other) => !overlap(footprint, other.footprint));
+  const [rival] = rivals;
+  const leadOver = (other?: Scored): number => logOdds(score) - logOdds(other?.score ?? 0);
+  return {
+    ...features,
+    score,
+    rival: rival?.score,
+    lead: leadOver(rival),
+    leadElsewhere: leadOver(elsewhere),
+    oldValuesLead: Number(features.oldValues) - Number(rival?.features.oldValues ?? 0),
+  };
+}
+
+export function optionsIn(holders: readonly PageRegion[], sought: Sought): Option[] {
+  const { current = [] } = sought;
+  const candidates = shortlist(sought, candidatesIn(holders, sought));
+  const isListed = (): boolean =>
+    candidates.some((other) => agree(other, current) && overlap(footprintOf(other), footprintOf(current)));
+  if (findsOf(current).length > 0 && !isListed()) candidates.push(current);
+  const described = candidates.map((candidate) => describe(sought, candidate));
+  return amongRivals(sought, described).map((features, at) => ({ ...described[at]!, amongRivals: features }));
+}
+
 /** Two fields may be read from one place only if they were before. */
 function isFreeOf({ sought, candidate }: Claim, other: Sought, wanted: Candidate): boolean {
   const wereTwins = sought.print.samples.some((sample) => other.print.samples.includes(sample));
-  return wereTwins || !agree(candidate, wanted);
+  const areFallbacks = sought.name === other.name && other.isFallback;
+  return wereTwins || areFallbacks || !agree(candidate, wanted);
 }
 
-/** Of two wordings of a page's subject, the one beside the other fields is theirs, unless the user chose another. */
-function withNearestWordings(located: Map<Sought, Located>, known: readonly Claim[]): Map<Sought, Located> {
-  for (const [sought, best] of located) {
-    const [{ holder, finds }] = best.candidate as [Finding];
-    if (sought.many || sought.print.place!.echo === 'reworded' || !best.now.place!.echo) continue;
-    const others = [...known, ...located.values()].filter((other) => other !== best);
-    const find = wordingBeside(
-      finds[0]!,
-      others.flatMap(({ candidate }) => findsOf(candidate)),
-    );
-    if (find)
-      located.set(sought, {
-        ...best,
-        ...weigh(sought, [{ holder, finds: [find] }]),
-        score: best.score,
-        isRewording: true,
-      });
+/** The options that no other field has taken, with all their features. */
+export function freeOptions(
+  sought: Sought,
+  options: readonly Option[],
+  claims: readonly Claim[],
+): (Omit<Scored, 'score'> & { option: Option })[] {
+  const free = options.filter(({ candidate }) => claims.every((claim) => isFreeOf(claim, sought, candidate)));
+  const found = claims.map(({ candidate }) => candidate);
+  return besideFields(free, found).map((features, at) => {
+    const option = free[at]!;
+    return { option, footprint: footprintOf(option.candidate), features: { ...option.amongRivals, ...features } };
+  });
+}
+
+/** Bare figures all look alike, so one under another label is taken for another figure, unless it is an old value. */
+function isOtherFigure({ print }: Sought, { features }: Described): boolean {
+  const { hadLabel, hasLabel, labelLikeness, labelNamesField, exactOldValues } = features;
+  const hasOtherLabel = hadLabel && hasLabel && Number(labelLikeness) < REWORDED && !labelNamesField;
+  return print.type === 'number' && Boolean(hasOtherLabel) && exactOldValues === 0;
+}
+
+function bestOf(sought: Sought, options: readonly Option[], claims: readonly Claim[]): Located | undefined {
+  const ranked = freeOptions(sought, options, claims)
+    .map((free) => ({ ...free, score: placeModel.probability(free.features) }))
+    .sort((a, b) => b.score - a.score);
+  // No corpus labels lists of links, so a plain rule takes those that stand between the same two texts as before.
+  const isLinkList = sought.isAddress && sought.many;
+  const framed = isLinkList && ranked.find(({ features }) => features.sameBefore && features.sameAfter);
+  if (framed) return { ...framed.option, probability: FRAMED_LINKS };
+  const [best] = ranked;
+  if (!best) return undefined;
+  const rival = ranked.find(({ footprint }) => !giveSameValues(best.footprint, footprint));
+  return {
+    ...best.option,
+    probability: isOtherFigure(sought, best.option) ? 0 : confidenceModel.probability(confidenceFeatures(ranked)),
+    rival: rival && { ...rival.option, score: rival.score },
+  };
+}
+
+/** The surest chooses first, and then each again beside all the others. */
+function locateEach(
+  holders: readonly PageRegion[],
+  fields: readonly Sought[],
+  known: readonly Claim[],
+): Map<Sought, Located> {
+  const options = new Map(fields.map((field) => [field, optionsIn(holders, field)]));
+  const located = new Map<Sought, Located>();
+  const bestFor = (sought: Sought): { sought: Sought; best: Located }[] => {
+    const claims = [...located]
+      .filter(([other, { probability }]) => other !== sought && probability >= REPAIR_THRESHOLD)
+      .map(([other, { candidate }]) => ({ sought: other, candidate }));
+    const best = bestOf(sought, options.get(sought)!, [...known, ...claims]);
+    return best ? [{ sought, best }] : [];
+  };
+  for (;;) {
+    const waiting = fields.filter((sought) => !located.has(sought)).flatMap(bestFor);
+    const [surest] = waiting.sort((a, b) => b.best.probability - a.best.probability);
+    if (!surest) break;
+    located.set(surest.sought, surest.best);
   }
+  for (const sought of [...located.keys()].slice(0, -1))
+    for (const { best } of bestFor(sought)) located.set(sought, best);
   return located;
 }
 
-/** Finds several fields of the same holders. The surest chooses first, and its place is then no rival for the others. */
+/** What the places of a field's rules give together: all their values, or in each holder the first that there is. */
+function together(
+  sought: Sought,
+  places: readonly Sought[],
+  located: ReadonlyMap<Sought, Located>,
+): Located | undefined {
+  const probabilityOf = (place: Sought): number => located.get(place)?.probability ?? 0;
+  const sure = places.filter((place) => probabilityOf(place) >= REPAIR_THRESHOLD).map((place) => located.get(place)!);
+  if (sure.length === 0) return places.flatMap((place) => located.get(place) ?? [])[0];
+  const candidate = sure[0]!.candidate.map(({ holder }, at) => {
+    const finds = sure.flatMap((place) => place.candidate[at]!.finds);
+    return { holder, finds: sought.many ? finds.sort((a, b) => a.first - b.first) : finds.slice(0, 1) };
+  });
+  const whole = describe(sought, candidate);
+  const isMissed = ({ print }: Sought): boolean =>
+    sought.many ? print.fill >= USUAL_FILL : whole.features.fillGap >= print.fill / 2;
+  const lost = places.find((place) => probabilityOf(place) < REPAIR_THRESHOLD && isMissed(place));
+  const probability = lost ? probabilityOf(lost) : sure.reduce((product, place) => product * place.probability, 1);
+  return { ...whole, probability, lost: lost?.print };
+}
+
+/** Finds several fields of the same holders. A field that has no candidate is left out. */
 export function locateFields(
   holders: readonly PageRegion[],
   fields: readonly Sought[],
   known: readonly Claim[] = [],
 ): Map<Sought, Located> {
-  const waiting = new Map(fields.map((sought) => [sought, rankIn(holders, sought)]));
-  const take = (claim: Claim): void => {
-    for (const [sought, ranked] of waiting)
-      waiting.set(
-        sought,
-        ranked.filter(({ candidate }) => isFreeOf(claim, sought, candidate)),
-      );
-  };
-  known.forEach(take);
-  const located = new Map<Sought, Located>();
-  for (;;) {
-    const [surest] = [...waiting]
-      .flatMap(([sought, ranked]) => (ranked.length > 0 ? { sought, best: bestOf(sought, ranked) } : []))
-      .sort((a, b) => b.best.confidence - a.best.confidence);
-    if (!surest) return withNearestWordings(located, known);
-    const { sought, best } = surest;
-    located.set(sought, best);
-    waiting.delete(sought);
-    if (best.confidence >= SURE) take({ sought, candidate: best.candidate });
-  }
+  const places = fields.map(placesOf);
+  const located = locateEach(holders, places.flat(), known);
+  return new Map(
+    fields.flatMap((sought, at) => {
+      const best = located.get(sought) ?? together(sought, places[at]!, located);
+      return best ? [[sought, best] as const] : [];
+    }),
+  );
 }

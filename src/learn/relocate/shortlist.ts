@@ -1,22 +1,23 @@
-// A quick first look at all candidates, because weighing one in full is dear and a page has thousands.
+// A quick first look at all candidates, because the features of one are dear and a page has thousands.
 import { mean } from '../../values/statistics.js';
-import type { Find } from '../fingerprint/parts.js';
-import { headlineOf, stepOf } from '../fingerprint/place.js';
-import { captionOf, textNodeBefore } from '../fingerprint/surroundings.js';
+import { findsOf, type Find } from '../fingerprint/parts.js';
+import { headlineOf, stepOf, wasHeadline } from '../fingerprint/place.js';
+import { captionOf, REWORDED, textNodeBefore, titleLikenessOf } from '../fingerprint/context.js';
 import { LONGEST_SAMPLE } from '../fingerprint/values.js';
 import { wordsOfName } from '../selectors/marks.js';
 import { lettersOf, spread } from '../view.js';
-import type { Candidate, Sought } from './candidates.js';
-import { lengthGap } from './looks.js';
+import { withoutSubheadings, type Candidate, type Sought } from './candidates.js';
+import { lengthGap } from './likeness.js';
 
-const MOST_WEIGHED = { inAPage: 60, inRecords: 25 } as const;
+const MOST_KEPT = { inAPage: 36, inRecords: 20, ofOneText: 2 } as const;
 const MOST_FINDS_READ = 4;
-const STRONG_SIGN = 2;
+const STRONG_MATCH = 2;
 
 function promiseFor({ name, print, many }: Sought): (candidate: Candidate) => number {
   const place = print.place!;
   const samples = new Set(print.samples.map(lettersOf));
   const labels = new Set([place.label, place.header, place.before].flatMap((text) => (text ? lettersOf(text) : [])));
+  const isHeadline = wasHeadline(place);
   const lastStep = place.path.at(-1)!;
   const words = [...wordsOfName(name), ...wordsOfName(lastStep.replace(/^\S+/, ''))];
 
@@ -27,16 +28,18 @@ function promiseFor({ name, print, many }: Sought): (candidate: Candidate) => nu
     const step = stepOf(view, first);
     const label = lettersOf(captionOf(view, textNodeBefore(view, first)));
     const around = `${stepOf(view, view.tree.parent[first]!)} ${step} ${label}`.toLowerCase();
-    const signs = [
+    const matches = [
       samples.has(letters),
       labels.has(label) || view.text(first) !== value,
       words.some((word) => around.includes(word)),
     ];
     const digitGap = Math.abs(print.digits - letters.replace(/\D/g, '').length / (letters.length || 1));
     const hasOldTag = step.split(' ')[0] === lastStep.split(' ')[0];
-    const headline = place.headline > 0 ? 2 * headlineOf(find) : 0;
+    const headline = isHeadline ? headlineOf(find) + Number(titleLikenessOf(view, first) >= REWORDED) : 0;
     return (
-      STRONG_SIGN * (signs.filter(Boolean).length + headline - digitGap) + Number(hasOldTag) - lengthGap(print, value)
+      STRONG_MATCH * (matches.filter(Boolean).length + headline - digitGap) +
+      Number(hasOldTag) -
+      lengthGap(print, value)
     );
   }
 
@@ -47,11 +50,25 @@ function promiseFor({ name, print, many }: Sought): (candidate: Candidate) => nu
   };
 }
 
+/** The same for candidates that read the same stretches of text, as an element and the one around it may. */
+function textKeyOf(candidate: Candidate): string {
+  return findsOf(candidate)
+    .map(({ view, first, value }) => `${view.start(first)} ${value.length}`)
+    .join();
+}
+
 export function shortlist(sought: Sought, candidates: readonly Candidate[]): Candidate[] {
   const promiseOf = promiseFor(sought);
-  return candidates
+  const most = candidates[0]?.length === 1 ? MOST_KEPT.inAPage : MOST_KEPT.inRecords;
+  const ranked = candidates
     .map((candidate) => ({ candidate, promise: promiseOf(candidate) }))
-    .sort((a, b) => b.promise - a.promise)
-    .slice(0, candidates[0]?.length === 1 ? MOST_WEIGHED.inAPage : MOST_WEIGHED.inRecords)
-    .map(({ candidate }) => candidate);
+    .sort((a, b) => b.promise - a.promise);
+  const kept: Candidate[] = [];
+  const counts = new Map<string, number>();
+  for (const { candidate } of ranked) {
+    const key = textKeyOf(candidate);
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+    if (counts.get(key)! <= MOST_KEPT.ofOneText && kept.push(candidate) === most) break;
+  }
+  return kept.flatMap((candidate) => [candidate, ...(sought.many ? withoutSubheadings(candidate) : [])]);
 }

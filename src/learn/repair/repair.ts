@@ -1,24 +1,23 @@
-// Mends the parts of a wrapper that stand on one kind of page, holders before what they hold.
+// Repairs the parts of a wrapper that stand on one kind of page, holders before what they hold.
 import { obstacleProblem } from '../../analysis/obstacle.js';
 import { compileElog, type ElogExtractor } from '../../extract/elog/compile.js';
 import type { OntologyWords } from '../../extract/elog/program/concepts.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { rounded } from '../../values/statistics.js';
 import type { Fingerprint } from '../fingerprint/fingerprint.js';
-import { partsOf, type Part } from '../fingerprint/parts.js';
-import { findingsAcross, type Specimens } from '../fingerprint/record.js';
+import { findsOf, partsOf, type Part } from '../fingerprint/parts.js';
+import { findingsAcross, type SamplePages } from '../fingerprint/record.js';
 import { portable } from '../fingerprint/values.js';
-import { findsOf } from '../health/diagnosis.js';
-import { examine, sceneOf, type Examined } from '../health/examine.js';
+import { examine, pageStateOf, type Examined } from '../health/examine.js';
 import { spread } from '../view.js';
-import { mendField } from './mend-field.js';
-import { mendNextLink, mendRecords } from './mend-records.js';
-import { Doubt, type Mending } from './mending.js';
+import { repairField } from './field.js';
+import { repairNextLink, repairRecords } from './records.js';
+import { Declined, type NewRules } from './new-rules.js';
 import { withRoutes } from './rewrite.js';
 
-export interface Mended {
+export interface RepairedField {
   readonly name: string;
-  /** From 0 to 1. */
+  /** The probability that the new rule reads the right place. */
   readonly confidence: number;
   /** Some values that the new rule finds. */
   readonly values: readonly string[];
@@ -33,21 +32,21 @@ export interface RepairTask {
 
 const MOST_VALUES_SHOWN = 3;
 
-function needsMending(part: Part, pages: readonly Examined[]): boolean {
+function needsRepair(part: Part, pages: readonly Examined[]): boolean {
   const isFoundSomewhere = pages.some(({ findings }) => findsOf(findings.get(part)!).length > 0);
   return pages.some(({ faults }) => faults.has(part) && !(faults.get(part)!.isAbsence && isFoundSomewhere));
 }
 
-function declining(doubts: readonly (readonly [Part, Doubt])[], file: string): WrapsmithError {
-  const reasons = doubts.map(
+function declining(declined: readonly (readonly [Part, Declined])[], file: string): WrapsmithError {
+  const reasons = declined.map(
     ([{ pattern }, { message }]) => `${quote(pattern.label)} needs a new example, because ${message}`,
   );
-  const flags = doubts
+  const flags = declined
     .filter(([{ kind }]) => kind === 'field')
     .map(([{ pattern }]) =>
       /^\w+$/.test(pattern.label) ? `--example ${pattern.label}=VALUE` : `--example '${pattern.label}=VALUE'`,
     );
-  const guesses = doubts.flatMap(([{ pattern }, { guess }]) =>
+  const guesses = declined.flatMap(([{ pattern }, { guess }]) =>
     guess ? `${quote(guess, 40)} for ${pattern.label}` : [],
   );
   const hint = guesses.length > 0 ? ` (perhaps ${guesses.join(' and ')})` : '';
@@ -63,8 +62,8 @@ function declining(doubts: readonly (readonly [Part, Doubt])[], file: string): W
 }
 
 /** The pages that show content. Throws if there is none. */
-function examineAll(extractor: ElogExtractor, specimens: Specimens, fingerprint: Fingerprint): Examined[] {
-  const all = specimens.pages.map((page) => examine(sceneOf(extractor, fingerprint, { ...specimens, page })));
+function examineAll(extractor: ElogExtractor, samples: SamplePages, fingerprint: Fingerprint): Examined[] {
+  const all = samples.pages.map((page) => examine(pageStateOf(extractor, fingerprint, { ...samples, page }), true));
   const [{ obstacle, view }] = all as [Examined];
   const open = all.filter((page) => !page.obstacle);
   if (open.length === 0) throw new WrapsmithError(obstacleProblem(obstacle!, view.page.source));
@@ -80,59 +79,59 @@ function withExamples(
   const prints = new Map(fingerprint.prints);
   for (const { pattern } of parts) {
     const [print, example] = [prints.get(pattern.name), examples.get(pattern.label)];
-    if (print && example !== undefined) prints.set(pattern.name, { ...print, samples: [example] });
+    if (print && example !== undefined) prints.set(pattern.name, { ...print, samples: [example], rules: undefined });
   }
   return { ...fingerprint, prints };
 }
 
-function mend(part: Part, pages: readonly Examined[], example?: string): Mending {
-  if (part.kind === 'field') return mendField(part, pages, example);
-  return part.kind === 'group' ? mendRecords(part, pages) : mendNextLink(part, pages);
+function newRulesFor(part: Part, pages: readonly Examined[], example?: string): NewRules {
+  if (part.kind === 'field') return repairField(part, pages, example);
+  return part.kind === 'group' ? repairRecords(part, pages) : repairNextLink(part, pages);
 }
 
-/** Throws if a part cannot be mended with confidence. The wrapper's text must have plain line feeds. */
+/** Throws if a part cannot be repaired with confidence. The wrapper's text must have plain line feeds. */
 export function repairOn(
   original: ElogExtractor,
-  given: Specimens,
+  given: SamplePages,
   { examples = new Map(), ontologyWords, ...task }: RepairTask,
-): { extractor: ElogExtractor; mended: Mended[]; specimens: Specimens } {
+): { extractor: ElogExtractor; repaired: RepairedField[]; samples: SamplePages } {
   const { file } = original.program.source;
   const fingerprint = withExamples(task.fingerprint, partsOf(original), examples);
-  const mended = new Map<string, Mended>();
-  let [extractor, specimens] = [original, given];
+  const repaired = new Map<string, RepairedField>();
+  let [extractor, samples] = [original, given];
   for (;;) {
-    const pages = examineAll(extractor, specimens, fingerprint);
-    specimens = { ...specimens, pages: pages.map(({ view }) => view.page) };
-    const open = [...pages[0]!.findings.keys()].filter(({ pattern }) => !mended.has(pattern.name));
-    const sick = open.filter(
+    const pages = examineAll(extractor, samples, fingerprint);
+    samples = { ...samples, pages: pages.map(({ view }) => view.page) };
+    const open = [...pages[0]!.findings.keys()].filter(({ pattern }) => !repaired.has(pattern.name));
+    const faulty = open.filter(
       (part) =>
-        needsMending(part, pages) || (examples.has(part.pattern.label) && fingerprint.prints.has(part.pattern.name)),
+        needsRepair(part, pages) || (examples.has(part.pattern.label) && fingerprint.prints.has(part.pattern.name)),
     );
-    const holders = new Set(sick.map(({ pattern }) => pattern));
-    const ready = sick.filter(({ holder, kind }) => !holders.has(holder) && (kind !== 'next' || sick.length === 1));
-    if (ready.length === 0) return { extractor, mended: [...mended.values()], specimens };
+    const holders = new Set(faulty.map(({ pattern }) => pattern));
+    const ready = faulty.filter(({ holder, kind }) => !holders.has(holder) && (kind !== 'next' || faulty.length === 1));
+    if (ready.length === 0) return { extractor, repaired: [...repaired.values()], samples };
 
-    const doubts: [Part, Doubt][] = [];
+    const declined: [Part, Declined][] = [];
     for (const part of ready) {
       try {
-        const { routes, isOne, confidence, isMetBy } = mend(part, pages, examples.get(part.pattern.label));
+        const { routes, isOne, probability, isMetBy } = newRulesFor(part, pages, examples.get(part.pattern.label));
         const { name, label } = part.pattern;
         const [pattern, holder] = [name, part.holder.name].map((each) => extractor.patterns.find(each)!);
         const text = withRoutes(extractor, { ...part, pattern: pattern!, holder: holder! }, routes, isOne);
         const next = compileElog({ file, text }, ontologyWords);
-        const findings = [...findingsAcross(next, specimens)].find(([each]) => each.pattern.name === name)?.[1] ?? [];
-        if (!isMetBy(findings)) throw new Doubt('the rule that was learned does not give its values back');
+        const findings = [...findingsAcross(next, samples)].find(([each]) => each.pattern.name === name)?.[1] ?? [];
+        if (!isMetBy(findings)) throw new Declined('the rule that was learned does not give its values back');
         const values = spread(findsOf(findings), MOST_VALUES_SHOWN).map(({ value }) => portable(value));
-        mended.set(name, { name: label, confidence: rounded(confidence), values });
+        repaired.set(name, { name: label, confidence: rounded(probability), values });
         extractor = next;
       } catch (error) {
-        if (!(error instanceof Doubt)) throw error;
-        doubts.push([part, error]);
+        if (!(error instanceof Declined)) throw error;
+        declined.push([part, error]);
       }
     }
-    if (doubts.length > 0) throw declining(doubts, file);
-    // Mended fields uncover no new faults, unless something hangs under them.
-    if (ready.length === sick.length && ready.every(({ pattern }) => pattern.children.size === 0))
-      return { extractor, mended: [...mended.values()], specimens };
+    if (declined.length > 0) throw declining(declined, file);
+    // Repaired fields uncover no new faults, unless something hangs under them.
+    if (ready.length === faulty.length && ready.every(({ pattern }) => pattern.children.size === 0))
+      return { extractor, repaired: [...repaired.values()], samples };
   }
 }

@@ -1,14 +1,14 @@
 // The words around a value that say what it is, as conditions on a selection.
 import { isLeadingWord, labelMarkupOf, labelNodeOf, withoutEdges } from '../../analysis/labels.js';
-import type { NodeId } from '../../page/tree.js';
+import { NONE, type NodeId } from '../../page/tree.js';
 import { quote } from '../../syntax/problem.js';
 import { escapeRegex } from '../../syntax/regex.js';
-import type { Selection } from '../plan/plan.js';
-import { lettersOf, regionHolds, type PageRegion, type View } from '../view.js';
-import { costGiven, wordsOfName } from './marks.js';
+import type { Heading, Selection } from '../plan/plan.js';
+import { lettersOf, perView, regionHolds, type PageRegion, type View } from '../view.js';
+import { costGiven, tagSelector, wordsOfName } from './marks.js';
 
 export interface Filter {
-  readonly condition: Pick<Selection, 'label' | 'text' | 'followedBy' | 'since' | 'until'>;
+  readonly condition: Pick<Selection, 'label' | 'text' | 'followedBy' | 'since' | 'until' | 'section'>;
   readonly vagueness: number;
   readonly brittleness: number;
   readonly basis: string;
@@ -22,6 +22,8 @@ export interface FieldTraits {
   isTemplate(text: string): boolean | undefined;
   /** The letters of the examples' values in all fields. */
   readonly data: ReadonlySet<string>;
+  /** Those of this field alone. */
+  readonly own: ReadonlySet<string>;
 }
 
 const LONGEST_LABEL = 45;
@@ -29,6 +31,7 @@ export const LABEL_COST = { declared: 0.8, named: 1.4, stressed: 2, repeated: 2.
 const EXTRA_COST = { inLink: 1.5, withDigits: 1.5, byLevel: 0.25 } as const;
 const FILTER_BRITTLENESS = 0.2;
 const SHAPE_COST = 3.2;
+const HEADINGS_TRIED = { before: 3, after: 3 } as const;
 /** A shorter value may turn up in a label by chance. */
 const SHORTEST_TELLING_VALUE = 5;
 /** The number in `ISBN-13` or `Address 2` is part of a name. Any other is a count or a year. */
@@ -120,6 +123,40 @@ export function betweenFilter(view: View, box: NodeId, node: NodeId): Filter | u
     brittleness: 4 * FILTER_BRITTLENESS,
     basis: `the label ${quote(view.text(since))} and the one after it`,
   };
+}
+
+/** The headings, and the short lines in bold that serve as such. */
+const headingsOn = perView((view): NodeId[] =>
+  view.index.lines.flatMap(({ from, to }) => {
+    const { heading, isBold, link, node } = view.index.runs[from]!;
+    const element = heading === NONE ? view.tree.parent[node]! : heading;
+    const isHeading = heading !== NONE || (isBold && to - from === 1 && link === NONE);
+    return isHeading && view.length(element) > 0 && view.length(element) <= LONGEST_LABEL ? element : [];
+  }),
+);
+
+/** For a list that may come in several parts: a heading before `node`, and a later one of its kind. */
+export function sectionFilters(region: PageRegion, node: NodeId, field: FieldTraits): (Filter & { box: NodeId })[] {
+  const { view } = region;
+  const headings = headingsOn(view).filter((heading) => regionHolds(region, heading) && !view.holds(heading, node));
+  const headingOf = (heading: NodeId): Heading => ({
+    css: tagSelector(view, heading),
+    text: `(?i)${escapeRegex(withoutEdges(view.text(heading))).replace(VARYING_NUMBER, '\\d+')}\\W*`,
+  });
+  const earlier = headings.filter((heading) => heading < node).slice(-HEADINGS_TRIED.before);
+  return earlier.flatMap((own) => {
+    const label = withoutEdges(view.text(own));
+    const vagueness = showsData(view, own, field) ? undefined : weigh(label, LABEL_COST.stressed, field);
+    if (vagueness === undefined) return [];
+    const later = headings.filter((other) => other > node && view.tree.tag[other] === view.tree.tag[own]);
+    return later.slice(0, HEADINGS_TRIED.after).map((next) => ({
+      condition: { section: [headingOf(own), headingOf(next)] as const },
+      box: view.commonAncestor([own, node, next]),
+      vagueness,
+      brittleness: 4 * FILTER_BRITTLENESS,
+      basis: `its place between the headings ${quote(label)} and ${quote(withoutEdges(view.text(next)))}`,
+    }));
+  });
 }
 
 /** A word that follows a number, as in `<b>12</b> reviews`. */

@@ -1,7 +1,8 @@
 // The marks on an element that a selector can rely on, and how well each is likely to last.
-// Cost is the one measure by which the learner ranks everything: about 1 for a clear label, 5 for a bare tag.
+// Cost orders the search for rules, and is a feature of the model that chooses among them: about 1 for a clear label, 5 for a bare tag.
 import { HEADINGS, Tag, TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
+import { setLikeness } from '../../values/similarity.js';
 import { lettersOf, perView, type View } from '../view.js';
 
 export interface Mark {
@@ -50,6 +51,7 @@ const HASHED_NAME = /^(.*[a-z]{3}.*?(?:_{1,3}|-{1,2}))([\w-]{5,10})$/i;
 const MODULE_NAME = /^([A-Z][A-Za-z\d-]*_[A-Za-z\d-]+__)[\w-]{5}$/;
 const IDENTIFIER = /^-?[a-z_][\w-]*$/i;
 const LONGEST_VALUE = 60;
+const LIKENESS_OF_AN_ANCHOR = 0.65;
 
 /** Whether a word mixes letters, digits and capitals as no person would. */
 function looksRandom(word: string): boolean {
@@ -117,6 +119,18 @@ const marksOfAttributeOnce = perView((_view, attribute: string) => {
   return marksOfAttribute(attribute.slice(0, at), attribute.slice(at + 1)).filter((mark) => mark !== undefined);
 });
 
+/** The words of the page's main heading, which say what this one page is about. */
+export const subjectWordsOf = perView((view): Set<string> => {
+  const heading = view.tree.hasHtmlNames ? view.tree.tag.indexOf(Tag.H1) : -1;
+  return new Set(heading < 0 ? [] : wordsOfName(view.text(heading)));
+});
+
+/** Whether an id is made from the main heading, as anchors are. */
+function namesSubject(view: View, { kind, name }: Mark): boolean {
+  if (kind !== 'id') return false;
+  return setLikeness(new Set(wordsOfName(name)), subjectWordsOf(view)) >= LIKENESS_OF_AN_ANCHOR;
+}
+
 /** An element's marks, the most lasting first. */
 export const marksOf = perView((view, node: NodeId): Mark[] => {
   const letters = view.length(node) < LONGEST_VALUE ? view.letters.slice(view.start(node), view.end(node)) : '';
@@ -125,7 +139,7 @@ export const marksOf = perView((view, node: NodeId): Mark[] => {
   return view.tree
     .attributes(node)
     .flatMap(([name, value]) => marksOfAttributeOnce(view, `${name} ${value}`))
-    .map((mark) => (isData(mark) ? { ...mark, cost: COST.bareTag } : mark))
+    .map((mark) => (isData(mark) || namesSubject(view, mark) ? { ...mark, cost: COST.bareTag } : mark))
     .sort((a, b) => a.cost - b.cost);
 });
 

@@ -2,7 +2,7 @@ import type { CompiledWrapper } from '../../extract/compile.js';
 import type { Repair } from '../../commands/repair.js';
 import { hold } from '../../engine/load.js';
 import type { PageOptions } from '../../engine/options.js';
-import type { Health } from '../../learn/health/checkup.js';
+import type { Health } from '../../learn/health/health-check.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { Source } from '../../syntax/source.js';
 import { digestOf } from '../changes/dataset.js';

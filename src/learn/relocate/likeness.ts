@@ -1,6 +1,6 @@
 // How much some values look like those of a fingerprint.
 import { dice } from '../../values/similarity.js';
-import { mean } from '../../values/statistics.js';
+import { mean, shareOf } from '../../values/statistics.js';
 import { LONGEST_SAMPLE, wordsOf, type ValueProfile } from '../fingerprint/values.js';
 import { lettersOf } from '../view.js';
 
@@ -33,6 +33,15 @@ export function wordLikeness({ words, samples }: ValueProfile, values: readonly 
   const known = new Set([...words, ...samples.flatMap(wordsOf)]);
   const hits = values.map((value) => wordsOf(value).map((word) => Number(known.has(word))));
   return (mean(hits.flat()) + mean(hits.map((each) => Math.max(0, ...each)))) / 2;
+}
+
+const SPELLINGS = [/^\p{Lu}/u, /^\p{N}/u, /\p{Sc}/u, /[.!?]$/, / /, / \p{Lu}/u, / \p{Ll}/u, /,/];
+
+/** From 0 to 1: how far two sets of values differ in capitals, digits and punctuation. */
+export function spellingGap(samples: readonly string[], values: readonly string[]): number {
+  const shareIn = (texts: readonly string[], spelling: RegExp): number =>
+    shareOf(texts, (text) => spelling.test(text.slice(0, LONGEST_SAMPLE)));
+  return mean(SPELLINGS.map((spelling) => Math.abs(shareIn(samples, spelling) - shareIn(values, spelling))));
 }
 
 /** From 0 to 1: how far the old samples are among the values, as they were or slightly edited. */

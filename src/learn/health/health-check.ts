@@ -6,7 +6,7 @@ import { fingerprintOf, NO_FINGERPRINT, type Fingerprint } from '../fingerprint/
 import { partsOf, type Part } from '../fingerprint/parts.js';
 import { valueCountOf, valueProfileOf } from '../fingerprint/values.js';
 import type { Status } from './diagnosis.js';
-import type { PageReport, PartReport } from './page-report.js';
+import type { PageReport, PartReport } from './examine.js';
 import { chanceOfFill, changeOfKind, sampleOf, UNLIKELY } from './symptoms.js';
 
 /** `data` means that the layout is as it was, and what it holds is not. */
@@ -30,7 +30,7 @@ export interface Health {
   readonly problem?: Problem;
 }
 
-interface Chart {
+interface PartStats {
   pages: number;
   holders: number;
   filled: number;
@@ -47,9 +47,9 @@ const RANKS: readonly Status[] = ['healthy', 'degraded', 'broken'];
 
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
-export class Checkup {
+export class HealthCheck {
   private readonly parts: readonly Part[];
-  private readonly charts = new Map<string, Chart>();
+  private readonly stats = new Map<string, PartStats>();
   private readonly obstacles: Health['obstacles'][number][] = [];
   private pages = 0;
 
@@ -59,20 +59,20 @@ export class Checkup {
   ) {
     this.parts = partsOf(extractor);
     for (const { pattern } of this.parts)
-      this.charts.set(pattern.name, { pages: 0, holders: 0, filled: 0, values: [], faults: [] });
+      this.stats.set(pattern.name, { pages: 0, holders: 0, filled: 0, values: [], faults: [] });
   }
 
   add({ page, obstacle, parts, isOdd }: PageReport): void {
     this.pages++;
     if (obstacle) this.obstacles.push({ page, kind: obstacle });
     for (const { pattern, values, fault } of parts) {
-      const chart = this.charts.get(pattern)!;
-      if (fault) chart.faults.push({ ...fault, page });
-      chart.pages++;
+      const stats = this.stats.get(pattern)!;
+      if (fault) stats.faults.push({ ...fault, page });
+      stats.pages++;
       if (isOdd) continue;
-      chart.holders += values.length;
-      chart.filled += values.filter(({ length }) => length > 0).length;
-      chart.values.push(...values.slice(0, MOST_HOLDERS_KEPT - chart.values.length));
+      stats.holders += values.length;
+      stats.filled += values.filter(({ length }) => length > 0).length;
+      stats.values.push(...values.slice(0, MOST_HOLDERS_KEPT - stats.values.length));
     }
   }
 
@@ -87,18 +87,18 @@ export class Checkup {
     }
     const fields = [...verdicts.values()];
     const [worst] = fields.toSorted((a, b) => RANKS.indexOf(b.status) - RANKS.indexOf(a.status));
-    const isSick = worst !== undefined && worst.status !== 'healthy';
-    if (!isSick && obstacles.length === 0) return { status: 'healthy', fields, obstacles };
-    const { status, cause } = isSick ? worst : ({ status: 'degraded', cause: obstacles[0]!.kind } as const);
+    const isFaulty = worst !== undefined && worst.status !== 'healthy';
+    if (!isFaulty && obstacles.length === 0) return { status: 'healthy', fields, obstacles };
+    const { status, cause } = isFaulty ? worst : ({ status: 'degraded', cause: obstacles[0]!.kind } as const);
     const health = { status, cause, fields, obstacles };
     return { ...health, problem: problemOf(health, this.extractor.program.source.file) };
   }
 
   private verdictOn(part: Part, verdicts: ReadonlyMap<Part, FieldHealth>): Omit<FieldHealth, 'name'> {
-    const chart = this.charts.get(part.pattern.name)!;
-    const faults = chart.faults.filter(({ isAbsence }) => !isAbsence || chart.filled === 0);
+    const stats = this.stats.get(part.pattern.name)!;
+    const faults = stats.faults.filter(({ isAbsence }) => !isAbsence || stats.filled === 0);
     if (faults.length > 0) {
-      const isBroken = 2 * faults.filter(({ status }) => status === 'broken').length >= chart.pages;
+      const isBroken = 2 * faults.filter(({ status }) => status === 'broken').length >= stats.pages;
       const evidence = faults.slice(0, MOST_EVIDENCE).map((fault) => `${fault.page}: ${fault.evidence}`);
       return { status: isBroken ? 'broken' : 'degraded', cause: 'layout', evidence };
     }
@@ -106,11 +106,11 @@ export class Checkup {
     const above = [...verdicts].find(([{ pattern }]) => pattern.name === source && part.kind !== 'next')?.[1];
     if (above?.status === 'broken')
       return { status: 'broken', cause: above.cause, evidence: [`it depends on ${above.name}`] };
-    if (chart.holders === 0) return { status: 'healthy', evidence: ['no page shows its place, so it was not checked'] };
-    return this.verdictOnData(part, chart);
+    if (stats.holders === 0) return { status: 'healthy', evidence: ['no page shows its place, so it was not checked'] };
+    return this.verdictOnData(part, stats);
   }
 
-  private verdictOnData(part: Part, { holders, filled, values }: Chart): Omit<FieldHealth, 'name'> {
+  private verdictOnData(part: Part, { holders, filled, values }: PartStats): Omit<FieldHealth, 'name'> {
     const then = this.fingerprint.prints.get(part.pattern.name);
     const now = valueProfileOf(values);
     const unit = `${part.holder === part.page ? 'page' : 'record'}${holders === 1 ? '' : 's'}`;
@@ -137,12 +137,12 @@ export class Checkup {
 
 function problemOf({ status, cause, fields, obstacles }: Health, file: string): Problem {
   if (obstacles[0] && cause === obstacles[0].kind) return obstacleProblem(obstacles[0].kind, obstacles[0].page);
-  const sick = fields.filter((field) => field.status !== 'healthy');
+  const faulty = fields.filter((field) => field.status !== 'healthy');
   const reason = { layout: ' by a change of layout', data: ' by a change in the data' }[cause as string] ?? '';
   const remedy =
     cause === 'data'
       ? 'If the values are right, accept them with wrapsmith check --record'
-      : `Mend it with wrapsmith repair`;
-  const names = sick.map(({ name }) => name).join(', ');
+      : `Fix it with wrapsmith repair`;
+  const names = faulty.map(({ name }) => name).join(', ');
   return { code: 'unhealthy', at: { file }, cause: `the wrapper is ${status}${reason}: ${names}`, remedy };
 }

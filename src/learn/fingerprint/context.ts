@@ -1,14 +1,18 @@
 // The words that stand around a node.
 import { withoutEdges } from '../../analysis/labels.js';
+import { titlesOf } from '../../analysis/metadata/title.js';
 import { HEADINGS } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
-import { dice } from '../../values/similarity.js';
+import { fold } from '../../values/fold.js';
+import { dice, setLikeness } from '../../values/similarity.js';
 import { selectIn } from '../plan/apply.js';
 import { LABEL_COST, labelCost } from '../selectors/labels.js';
 import { perView, regionAt, type PageRegion, type View } from '../view.js';
 
 const LONGEST_LABEL = 45;
-const LEAST_REWORDING_LIKENESS = 0.6;
+/** Texts that are this alike say the same in other words. */
+export const REWORDED = 0.6;
+const LONGEST_TITLE = 200;
 const SHORTEST_REWORDED = 10;
 const MOST_TEXTS_BACK = 30;
 const MOST_LEVELS_TO_A_HEADING = 3;
@@ -44,19 +48,29 @@ export const headingRankOf = perView((view, text: NodeId): number => {
   return heading === undefined ? Infinity : Number(tree.name(heading)[1]);
 });
 
+export const isInHeading = (view: View, node: NodeId): boolean =>
+  view.length(node) > 0 && headingRankOf(view, view.textNodeAt(view.start(node))) < Infinity;
+
 const headingsOn = perView((view): NodeId[] =>
   selectIn(regionAt(view, 0), 'h1, h2, h3, h4, h5, h6').filter((node) => !view.isUnseen(node)),
 );
 
 /** The other headings that say what this heading says, or nearly so. */
 export const headingsLike = perView((view, node: NodeId): { node: NodeId; likeness: number }[] => {
-  if (view.length(node) < SHORTEST_REWORDED || headingRankOf(view, view.textNodeAt(view.start(node))) === Infinity)
-    return [];
+  if (view.length(node) < SHORTEST_REWORDED || !isInHeading(view, node)) return [];
   return headingsOn(view)
     .filter((other) => !view.holds(other, node) && !view.holds(node, other))
     .map((other) => ({ node: other, likeness: dice(view.text(other), view.text(node)) }))
-    .filter(({ likeness }) => likeness >= LEAST_REWORDING_LIKENESS);
+    .filter(({ likeness }) => likeness >= REWORDED);
 });
+
+const wordSetOf = (text: string): Set<string> => new Set(fold(text).split(' '));
+const titleWordsOf = perView((view) => wordSetOf(titlesOf(view.page)[0]?.text ?? ''));
+
+/** From 0 to 1: how many words a node shares with the page's title. */
+export const titleLikenessOf = perView((view, node: NodeId): number =>
+  view.length(node) > LONGEST_TITLE ? 0 : setLikeness(wordSetOf(view.text(node)), titleWordsOf(view)),
+);
 
 /** Whether another text of the page says just the same as this node. */
 export function isRepeated(view: View, node: NodeId): boolean {

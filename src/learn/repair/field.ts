@@ -1,18 +1,19 @@
 // Learns a field again, from the places where it was found or from an example.
+import { quote } from '../../syntax/problem.js';
 import { mean } from '../../values/statistics.js';
 import { occurrencesShown } from '../fields/occurrences.js';
 import type { Lesson } from '../fields/evaluator.js';
 import { learnField } from '../fields/learn-field.js';
 import { wantedOf } from '../fields/wanted.js';
 import type { PickedValue } from '../example.js';
-import type { Find, Finding, Part } from '../fingerprint/parts.js';
+import { findsOf, type Find, type Finding, type Part } from '../fingerprint/parts.js';
 import { shapeOf } from '../fingerprint/values.js';
-import { findsOf } from '../health/diagnosis.js';
 import type { Examined } from '../health/examine.js';
+import { sampleOf } from '../health/symptoms.js';
 import { soughtOf, type Sought } from '../relocate/candidates.js';
-import { SURE, type Located } from '../relocate/locate.js';
+import { REPAIR_THRESHOLD, type Located } from '../relocate/locate.js';
 import { lettersOf, spread, type PageRegion } from '../view.js';
-import { Doubt, type Mending } from './mending.js';
+import { Declined, type NewRules } from './new-rules.js';
 
 const MOST_LESSONS_A_PAGE = 5;
 const WORTH_A_GUESS = 0.25;
@@ -30,8 +31,9 @@ function lessonOf({ holder, finds }: Finding, sought: Sought): Lesson {
 }
 
 /** In a list, one place can hold something else in a few records, so only those with a usual value teach. */
-function typicalOf({ candidate, now }: Located): Finding[] {
+function typicalOf({ candidate, now }: Located, { print }: Sought): Finding[] {
   const filled = candidate.filter(({ finds }) => finds.length > 0);
+  if (print.rules) return filled;
   const isUsual = ({ finds }: Finding): boolean => now.shapes.slice(0, 2).includes(shapeOf(finds[0]!.value));
   return spread(filled.some(isUsual) ? filled.filter(isUsual) : filled, MOST_LESSONS_A_PAGE);
 }
@@ -41,7 +43,7 @@ function lessonsFromExample(holders: readonly PageRegion[], example: string, { m
     const wanted = wantedOf(region.view, example);
     if (occurrencesShown(region, wanted).length > 0) return [{ region, wanted: [wanted], isComplete: !many }];
   }
-  throw new Doubt('its example is on none of the pages');
+  throw new Declined('its example is on none of the pages');
 }
 
 /** The values on these pages and in the fingerprint. A rule must rest on none of them. */
@@ -56,17 +58,28 @@ function dataOf(pages: readonly Examined[]): Set<string> {
   return new Set(texts.map(lettersOf));
 }
 
-export function mendField(part: Part, pages: readonly Examined[], example?: string): Mending {
+/** Says why none of the places that were found is likely enough. */
+function declinedFor(located: readonly Located[]): Declined {
+  const [best] = located.toSorted((a, b) => b.probability - a.probability);
+  const guess = best && best.probability >= WORTH_A_GUESS ? best.now.samples[0] : undefined;
+  if (best?.lost)
+    return new Declined(`one of its rules found values like ${sampleOf(best.lost)}, and their place is lost`);
+  if (!best || guess === undefined) return new Declined('no place on the pages is likely to hold it');
+  const { rival, now, probability } = best;
+  if (!rival || rival.score < WORTH_A_GUESS)
+    return new Declined(`its likeliest place has a probability of only ${probability.toFixed(2)}`, guess);
+  const [one, other] = [now, rival.now].map((print) =>
+    print.count > 1 ? `${Math.round(print.count)} values from ${sampleOf(print)} on` : quote(print.samples[0]!),
+  );
+  return new Declined(`it may be ${one} or ${other}`, guess);
+}
+
+export function repairField(part: Part, pages: readonly Examined[], example?: string): NewRules {
   const sought = soughtOf(part, pages[0]!.prints.get(part.pattern.name)!);
   const holders = pages.flatMap(({ findings }) => findings.get(part)!.map(({ holder }) => holder));
   const located = pages.flatMap(({ faults }) => faults.get(part)?.field ?? []);
-  const sure = located.filter(({ confidence }) => confidence >= SURE);
-  if (example === undefined && sure.length === 0) {
-    const [best] = located
-      .filter(({ confidence }) => confidence >= WORTH_A_GUESS)
-      .sort((a, b) => b.confidence - a.confidence);
-    throw new Doubt('no place on the pages clearly holds it', best?.now.samples[0]);
-  }
+  const sure = located.filter(({ probability }) => probability >= REPAIR_THRESHOLD);
+  if (example === undefined && sure.length === 0) throw declinedFor(located);
   const stillRight = pages
     .filter(({ faults }) => !faults.has(part))
     .flatMap(({ findings }) =>
@@ -75,8 +88,12 @@ export function mendField(part: Part, pages: readonly Examined[], example?: stri
         2,
       ),
     );
-  // Where each of several rules gave one value, the fingerprint knows only the first one's place.
-  const isGathered = sought.many && part.pattern.rules.length > 1 && sought.print.count <= part.pattern.rules.length;
+  // A fingerprint with no print for each rule knows only the first one's place, so what the others still find stays.
+  const isGathered =
+    sought.many &&
+    !sought.print.rules &&
+    part.pattern.rules.length > 1 &&
+    sought.print.count <= part.pattern.rules.length;
   const withSurvivors = ({ holder, finds }: Finding): Finding => {
     const old = pages
       .flatMap(({ findings }) => findings.get(part)!)
@@ -85,16 +102,18 @@ export function mendField(part: Part, pages: readonly Examined[], example?: stri
   };
   const lessons =
     example === undefined
-      ? [...sure.flatMap(typicalOf).map(withSurvivors), ...stillRight].map((finding) => lessonOf(finding, sought))
+      ? [...sure.flatMap((field) => typicalOf(field, sought)).map(withSurvivors), ...stillRight].map((finding) =>
+          lessonOf(finding, sought),
+        )
       : lessonsFromExample(holders, example, sought);
   const unlabelled = holders.filter((holder) => !lessons.some(({ region }) => region === holder));
   const field = learnField({ name: sought.name, many: sought.many, lessons, unlabelled, data: dataOf(pages) });
-  if (!field) throw new Doubt('no rule finds its values', lessons[0]?.wanted[0]?.text);
+  if (!field) throw new Declined('no rule finds its values', lessons[0]?.wanted[0]?.text);
   const expected = lessons.flatMap(({ wanted }) => wanted.map(({ text }) => text));
   return {
     routes: field.routes,
     isOne: !sought.many,
-    confidence: example === undefined ? mean(sure.map(({ confidence }) => confidence)) : 1,
+    probability: example === undefined ? mean(sure.map(({ probability }) => probability)) : 1,
     isMetBy: (findings) => {
       const found = findsOf(findings).map(({ value }) => lettersOf(value));
       const isFound = (text: string): boolean => found.some((letters) => letters.endsWith(lettersOf(text)));
