@@ -35,6 +35,11 @@ const COMMAND_KEY = /^(?:a|act|action|do|cmd|command|task|op|method|route|contro
 const SEARCH_KEY = /^(?:q|s|query|search|tag|keywords?)$/;
 const GUARD_KEY = /^(?:\w*nonce|[cx]srf\w*|authenticity_token|sesskey|form_key)$/;
 const ATTRIBUTES = ['data-method', 'data-turbo-method', 'data-confirm', 'data-turbo-confirm', 'hx-post', 'hx-delete'];
+const ENDS_SESSION = /^[a-z]+_(?:log|sign)_?(?:out|off)$/;
+/** The words of a link to a page about an action: a function's name, a question, or a term of a manual. */
+const TOPIC = /\w\(\)|^(?:how|what|why|when|about|using)\s|\s(?:function|method|command|endpoint|statement|operator)$/i;
+/** A manual's page on a command. It is a plain file, and names nothing to act on. */
+const COMMAND_PAGE = /(?:^|\/)(?:delete|destroy|remove|revoke|deactivate|set_?locale)\.(?:html?|md|pdf)(?:#|$)/i;
 const LONGEST_COMMAND = 100;
 
 const wordsOf = (text: string): string =>
@@ -43,7 +48,8 @@ const wordsOf = (text: string): string =>
 function isActionPath(steps: readonly string[]): boolean {
   const hasObject = (at: number): boolean =>
     [steps[at - 1], steps[at + 1]].some((step = '') => /^\d+$/.test(step) || IS_BASKET.test(step));
-  const isAction = (step: string, at: number): boolean => IS_PHRASE.test(step) || (IS_VERB.test(step) && hasObject(at));
+  const isAction = (step: string, at: number): boolean =>
+    IS_PHRASE.test(step) || ENDS_SESSION.test(step) || (IS_VERB.test(step) && hasObject(at));
   return steps.some(isAction) || (steps.length === 1 && IS_BASKET.test(steps[0]!));
 }
 
@@ -56,9 +62,14 @@ function isActionParameter([name, value]: [string, string]): boolean {
   );
 }
 
+/** An action needs its object, and an address gives that by a query or a number. */
+const hasArgument = (address: string): boolean => /[?;]|\/\d+(?:[/#]|\.[a-z]|$)/.test(address);
+
+const isCommandPage = (address: string): boolean => COMMAND_PAGE.test(address) && !hasArgument(address);
+
 export function isActionAddress(address: string): boolean {
   const url = URL.parse(address, 'https://page.invalid/');
-  if (!url) return false;
+  if (!url || isCommandPage(url.pathname + url.search)) return false;
   const steps = url.pathname.split('/').flatMap((step) => wordsOf(step.replace(/[.;].*/, '')) || []);
   // A folder on this machine says nothing about the page in it.
   return (
@@ -69,19 +80,27 @@ export function isActionAddress(address: string): boolean {
 /** Whether a link looks like an action, by its address, its words or its markup. */
 export function isActionLink(tree: Tree, link: NodeId): boolean {
   const read = (name: string): string => tree.attribute(link, name) ?? '';
+  const [href, text] = [tree.attribute(link, 'href') ?? read('src'), textOf(tree, link)];
+  const isMarked =
+    ATTRIBUTES.some((name) => !['', 'get'].includes(read(name).toLowerCase())) ||
+    /\bconfirm\(/.test(read('onclick')) ||
+    IN_NAMES.test(wordsOf(`${read('class')} ${read('id')}`));
+  if (isMarked) return true;
+  const place = href.replace(/^(?:\w+:)?\/\/[^/]*/, '');
+  const isCode = [tree.parent[link]!, link + 1].some(
+    (node) => node < tree.end[link]! && tree.isElement(node) && tree.name(node) === 'code',
+  );
+  if (isCommandPage(place) || ((isCode || TOPIC.test(text)) && !hasArgument(place))) return false;
+  if (isActionAddress(href)) return true;
   const isTitle = [tree.tag[tree.parent[link]!]!, ...tree.tag.subarray(link, tree.end[link])].some((tag) =>
     HEADINGS.has(tag),
   );
+  // The words of a link to a section are its heading.
+  if (isTitle || /^[^?#]+#[a-z]/i.test(href)) return false;
   // A department "Buy" is at an address that says so too, and names no one thing to buy.
-  const namesAThing = /\d/.test(read('href').replace(/^(?:\w+:)?\/\/[^/]*/, ''));
   const isCommand = (words: string): boolean =>
-    IS_PHRASE.test(words) || IS_SENTENCE.test(words) || (IS_VERB.test(words) && namesAThing);
-  const texts = isTitle ? [] : [textOf(tree, link), read('title'), read('aria-label')];
-  return (
-    isActionAddress(read('href')) ||
-    ATTRIBUTES.some((name) => !['', 'get'].includes(read(name).toLowerCase())) ||
-    /\bconfirm\(/.test(read('onclick')) ||
-    IN_NAMES.test(wordsOf(`${read('class')} ${read('id')}`)) ||
-    texts.some((text) => text.length < LONGEST_COMMAND && isCommand(wordsOf(text)))
+    IS_PHRASE.test(words) || IS_SENTENCE.test(words) || (IS_VERB.test(words) && /\d/.test(place));
+  return [text, read('title'), read('aria-label')].some(
+    (words) => words !== '' && words.length < LONGEST_COMMAND && isCommand(wordsOf(words)),
   );
 }

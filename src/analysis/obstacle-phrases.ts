@@ -80,6 +80,14 @@ export const LOGIN: Phrases = {
     inici[ae] sesión para continuar|accedi per continuare|faça login para continuar|log in om verder te gaan|войдите, чтобы продолжить`),
 };
 
+/** A request to pay or to log in for the rest of an article. A sentence that only quotes one is none. */
+export const PAYWALL = anywhere(`
+  (?<!["“'‘])\\b(?:subscribe|register|(?:log|sign) ?(?:in|up)|become a (?:paid )?(?:member|subscriber)|upgrade)\\b[^.!?"“]{0,40} to (?:(?:keep|continue) reading|(?:read|unlock) (?:the rest|on\\b|(?:the|this) (?:full |whole |entire )?(?:article|story|post)))
+  to (?:keep|continue) reading[^.!?]{0,30}, (?:please )?(?:subscribe|register|(?:log|sign) ?(?:in|up))
+  you(?:'ve| have) (?:reached|used|read) [^.!?]{0,30}free (?:articles|stories)|this (?:article|story|post|content) is (?:only |available |reserved |exclusive(?:ly)? ){0,2}(?:for|to) (?:paid |paying )?(?:subscribers|members)
+  (?:abonnieren|anmelden|melden sie sich an)[^.!?]{0,30}weiter ?(?:zu)?lesen|weiterlesen mit (?:\\S+ )?(?:abo|plus)|(?:article|suite) est réservée? aux abonnés|abonnez-vous pour (?:lire|continuer)
+  suscr[ií]b[ea][ts]e para (?:seguir|continuar) leyendo|abbonati per (?:continuare a )?leggere|assine para continuar (?:lendo|a ler)|(?:abonneer|log in)[^.!?]{0,30}om verder te lezen`);
+
 /** What else stands around a login form. */
 export const LOGIN_WORDS = anywhere(`
   log ?[io]n|logged|sign(?:ed)?[ -]?(?:in|up)|passwor|user|e-?mail|account|regist|remember|forgot|member|session|credentials|©

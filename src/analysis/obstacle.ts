@@ -156,6 +156,13 @@ function leadOf({ lines, headlines }: Notice): readonly Line[] {
 /** A price under the headline makes it the name of a product. */
 const isPriced = (notice: Notice): boolean => leadOf(notice).some(({ text }) => PRICE.test(text));
 
+/** A notice is brief. Paragraphs make the headline their subject, the sooner if it goes on, as "Not Found: what it means". */
+function isArticle({ headlines, lines }: Notice, pattern: RegExp): boolean {
+  const isOwn = headlines.length > 0 && !headlines.some(({ text }) => pattern.test(text));
+  const paragraphs = lines.filter(({ text, level }) => level === 0 && text.length > LONGEST_HEADLINE).length;
+  return paragraphs >= (isOwn ? 2 : EXPLAINING_LINES);
+}
+
 function says(notice: Notice, { headline, vagueHeadline, sentence }: phrases.Phrases): boolean {
   const { lines, length, actions } = notice;
   const isSaid = ({ text }: Line): boolean => text.length <= BARE && sentence.test(text);
@@ -164,7 +171,7 @@ function says(notice: Notice, { headline, vagueHeadline, sentence }: phrases.Phr
     if (length <= SHORT ? lines.some(isSaid) : isClear && leadOf(notice).some(isSaid)) return true;
     // The title alone may be that of a thread or a bug report, whose text a script is still to show.
     const isShell = lines.length === 0 && notice.tree.size > SHELL_NODES;
-    return isClear && length <= UNEXPLAINED && !isShell && !isPriced(notice);
+    return isClear && length <= UNEXPLAINED && !isShell && !isPriced(notice) && !isArticle(notice, headline);
   }
   // With no such headline, the sentence must be nearly all that there is.
   const others = lines.filter((line) => !isSaid(line));
@@ -216,6 +223,9 @@ function isLogin(notice: Notice): boolean {
   const asksName = fields.some((field) => /user|mail|login|identifier/i.test(tree.attribute(field, 'name') ?? ''));
   if (isTitled) return passwords > 0 || (asksName && fields.length === 1);
   if (passwords !== 1) return false;
+  // The page keeps its own headline, and has the form in place of its text.
+  const asks = ({ text }: Line): boolean => phrases.LOGIN.sentence.test(text) || phrases.PAYWALL.test(text);
+  if (length <= BARE && leadOf(notice).some(asks)) return true;
   const other = lines.filter(
     ({ text, isInForm }) => !(isInForm && text.length < LONGEST_HEADLINE / 3) && !phrases.LOGIN_WORDS.test(text),
   );

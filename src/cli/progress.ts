@@ -1,5 +1,5 @@
 // The status line, the closing summary and Ctrl-C, for any command that reads pages.
-import type { Monitor, Progress } from '../engine/stats.js';
+import type { Monitor, Progress, SkipReason } from '../engine/stats.js';
 import { counted } from '../syntax/counted.js';
 import { terminal } from './terminal.js';
 
@@ -9,13 +9,18 @@ const BAR_WIDTH = 20;
 const PAGES_WORTH_A_SUMMARY = 50;
 const EXIT_INTERRUPTED = 130;
 
-const REASONS: Readonly<Record<string, string>> = {
+const REASONS: Readonly<Record<SkipReason, string>> = {
   'off-site': 'on other sites',
   'not-a-page': 'not on the web',
   'not-saved': 'not saved',
   repeated: 'with repeated content',
   'too-deep': 'past --max-depth',
   hook: 'dropped by a hook',
+  action: 'behind links that act',
+  redirected: 'redirected out of the crawl',
+  'not-found': 'not found',
+  robots: 'closed by robots.txt',
+  'binary-page': 'in a format that is not read',
 };
 
 export const monitor: Monitor = (progress, stop) => {
@@ -56,7 +61,9 @@ export function statusLine({ pages, failed, queued, records }: Progress, seconds
 }
 
 function summary({ pages, failed, records, known, skipped }: Progress, seconds: number): string {
-  const leftOut = Object.entries(skipped).map(([reason, count]) => `${counted(count, 'page')} ${REASONS[reason]}`);
+  const leftOut = Object.entries(skipped).map(
+    ([reason, count]) => `${counted(count, 'page')} ${REASONS[reason as SkipReason]}`,
+  );
   if (known > 0) leftOut.push(`${counted(known, 'record')} seen before`);
   const sentences = [
     `Read ${counted(pages, 'page')} in ${seconds.toFixed(1)} s${records > 0 ? ` and found ${counted(records, 'record')}` : ''}.`,

@@ -5,6 +5,7 @@ import {
   ROOT,
   type Extraction,
   type Follow,
+  type Reject,
   type RuleOutcome,
   type SiteFilter,
 } from '../extract/extractor.js';
@@ -18,7 +19,7 @@ import { HAS_NOTHING } from './evaluate.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
 import { isPastEnd, Shortfalls } from './shortfall.js';
-import { Copies, isNotThere, Site } from './site.js';
+import { actionWarnings, Copies, isNotThere, Site } from './site.js';
 import { SpillCache } from './spill-cache.js';
 import { linkStep, pageNameOf, startStep, stepsFrom, type CrawlStep, type Trail } from './step.js';
 import { DEFAULT_MAX_PAGES, type Stats } from './stats.js';
@@ -157,6 +158,17 @@ export class Crawl {
     }
   }
 
+  readonly rejectLinked: Reject = (link, from, problem) => {
+    const step = this.origins.get(from)?.steps.get(link);
+    const visit = step && !step.barred ? this.nestedResults.get(step.key) : undefined;
+    if (!step || !visit || this.options.pageChecks === false) return;
+    // A page that failed is counted already, and one that a hook dropped is not missed.
+    if (visit.problem ? visit.problem.code !== 'off-site' : visit.extractions.length === 0) return;
+    this.holesLeft++;
+    if (visit.problem) this.stats.fail(problem, retryOf(step));
+    else this.reject({ step, problem });
+  };
+
   readonly follow: Follow = async (link, from, isShared = false) => {
     const step = this.origins.get(from)?.steps.get(link);
     if (step?.barred === 'loop' && needsRendering(link.request) && this.options.pageChecks !== false) {
@@ -203,6 +215,13 @@ export class Crawl {
       this.roots.append(listed.filter((each) => !this.isDone(each) && !this.waitingKeys.has(each.key)));
     }
     yield* this.copies.leftOver();
+    // Another link may have shown an address to be a page after all.
+    const actions = [...(site?.actions ?? [])].filter((url) => {
+      const page = pageNameOf({ request: { url }, params: first.target.params });
+      return !this.rootsSeen.has(page) && !site!.known.has(url) && this.isFirstPassOver({ page });
+    });
+    if (actions.length > 0) this.stats.skip('action', actions.length);
+    for (const problem of actionWarnings(actions)) this.stats.warn(problem);
   }
 
   private async nextStart(starts: AsyncIterator<Start>): Promise<CrawlStep | undefined> {
@@ -270,7 +289,7 @@ export class Crawl {
     const { extractions, problem, digest = '', referrer } = arrival.visit;
     const { digests } = step.trail;
     const reached = referrer?.url ?? step.target.request.url;
-    if (step.depth > 0 && problem && isNotThere(problem)) {
+    if (step.depth > 0 && problem && isNotThere(problem.code)) {
       this.stats.skip(problem.code);
       return void (problem.code === 'not-found' && this.stats.warn({ ...problem, remedy: undefined }));
     }
@@ -283,6 +302,7 @@ export class Crawl {
     this.count(step, arrival);
     this.expectLinks(arrival);
     for (const { pattern, request } of arrival.steps.keys()) if (pattern === ROOT) site.known.add(request.url);
+    for (const url of extractions.flatMap(({ actions = [] }) => actions)) if (site.admits(url)) site.actions.add(url);
     if (turn === 'later') return undefined;
     digests.add(digest);
     return root;
@@ -347,7 +367,7 @@ export class Crawl {
     return true;
   }
 
-  private isFirstPassOver({ page }: CrawlStep): boolean {
+  private isFirstPassOver({ page }: Pick<CrawlStep, 'page'>): boolean {
     return this.passedOver.size < this.passedOver.add(page).size;
   }
 

@@ -35,7 +35,7 @@ export async function* foundOn(root: Root, context: RootContext): AsyncGenerator
   };
   for (const extraction of root.extractions) {
     if (known && (await skipsAsKnown(extraction, input, known, context))) continue;
-    for await (const whole of extractor.records(extraction, crawl.follow, warn)) {
+    for await (const whole of extractor.records(extraction, crawl.follow, warn, crawl.rejectLinked)) {
       // A record that lacks a page only because the crawl ended would pass for a whole one.
       if (crawl.isCut) return;
       const lacksPage = crawl.holesLeft > holesBefore || crawl.lacksSharedPage;

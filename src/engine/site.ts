@@ -1,8 +1,9 @@
 // What a crawl of a whole site adds to the following of links: its bounds, its sitemap, and each page only once.
+import { isActionAddress } from '../analysis/action-links.js';
 import type { Extraction, SiteFilter } from '../extract/extractor.js';
 import type { InputContext } from '../fetch/inputs.js';
 import { sitemapTargets } from '../fetch/lists.js';
-import { isWebAddress, webTarget, type Referrer, type Target } from '../fetch/target.js';
+import { isWebAddress, shownAddress, webTarget, type Referrer, type Target } from '../fetch/target.js';
 import { problemOf, UsageError, type Problem } from '../syntax/problem.js';
 import { escapeRegex } from '../syntax/regex.js';
 
@@ -12,7 +13,7 @@ const NOT_A_PAGE =
 const FILE_NAME = /\/[^/]*\.[a-z]{2,5}$/i;
 const INDEX_FILE = /\/index\.\w+$/i;
 /** A site has dead links and closed parts. A crawl that passes over them has still read all that there is. */
-const NOT_THERE = new Set(['not-found', 'robots', 'binary-page']);
+const NOT_THERE = ['not-found', 'robots', 'binary-page'] as const;
 const OUTAGES = new Set(['connection', 'timeout', 'refused', 'site-busy']);
 
 /** The folder that an address names or lies in, with its last slash. */
@@ -33,6 +34,8 @@ function matcherOf(patterns: readonly string[]): (address: string) => boolean {
 export class Site {
   /** The addresses that the crawl has taken up. Each page of a manual links to hundreds of these again. */
   readonly known = new Set<string>();
+  /** The addresses that were left alone, because they look as if they did something. */
+  readonly actions = new Set<string>();
   private readonly bounds: { readonly host: string; readonly folder: string }[] = [];
   /** Of the start page, once it has been fetched. */
   private referrer?: Referrer;
@@ -82,8 +85,12 @@ export class Site {
     for (const href of places.map((place) => new URL(from.url).origin + place)) {
       if (listed.length > 0 || seen.has(href)) continue;
       try {
-        for await (const target of sitemapTargets({ ...webTarget({ url: href }), from }, context, seen))
-          if (this.admits(target.request.url)) listed.push({ ...target, from });
+        for await (const target of sitemapTargets({ ...webTarget({ url: href }), from }, context, seen)) {
+          const { url } = target.request;
+          if (!this.admits(url)) continue;
+          if (isActionAddress(url)) this.actions.add(url);
+          else listed.push({ ...target, from });
+        }
       } catch (error) {
         if (error instanceof UsageError) throw error;
         context.fail(problemOf(error, href));
@@ -93,7 +100,27 @@ export class Site {
   }
 }
 
-export const isNotThere = ({ code }: Problem): boolean => NOT_THERE.has(code);
+export const isNotThere = (code: string): code is (typeof NOT_THERE)[number] => NOT_THERE.some((each) => each === code);
+
+/** One warning for each kind of address, as a shop has a link to its basket for every product. */
+export function actionWarnings(addresses: readonly string[]): Problem[] {
+  const kinds = new Map<string, { first: string; others: number }>();
+  for (const address of addresses) {
+    // With `/oak-shelf/?add-to-cart=5`, the query acts and the path only names the page.
+    const shape = address
+      .replace(/^[^?]*(?=\?)/, (path) => (path.endsWith('/') ? '' : path))
+      .replace(/=[^&]*|\d+/g, '');
+    const kind = kinds.get(shape);
+    if (kind) kind.others++;
+    else kinds.set(shape, { first: address, others: 0 });
+  }
+  return [...kinds.values()].map(({ first, others }) => ({
+    code: 'action-link',
+    at: { file: shownAddress(first) },
+    cause: `this link looks as if it did something, so it was left out${others > 0 ? `, with ${others} more like it` : ''}`,
+    remedy: 'If it is only a page, give its address too',
+  }));
+}
 
 const plainAddress = (address: string): string =>
   address

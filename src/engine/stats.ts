@@ -3,6 +3,20 @@ import type { DataRecord, Verdict } from '../records/record.js';
 import { counted } from '../syntax/counted.js';
 import type { Problem, Reporter } from '../syntax/problem.js';
 
+/** Why a page was left out. */
+export type SkipReason =
+  | 'off-site'
+  | 'not-a-page'
+  | 'not-saved'
+  | 'repeated'
+  | 'too-deep'
+  | 'hook'
+  | 'action'
+  | 'redirected'
+  | 'not-found'
+  | 'robots'
+  | 'binary-page';
+
 export interface Progress {
   /** Pages read, whether fetched now or in the run that this one resumes. */
   readonly pages: number;
@@ -13,7 +27,7 @@ export interface Progress {
   /** Records left out because an earlier run gave them. */
   readonly known: number;
   /** Pages left out, by the reason, such as `off-site` or `repeated`. */
-  readonly skipped: Readonly<Record<string, number>>;
+  readonly skipped: Readonly<Partial<Record<SkipReason, number>>>;
   /** Why the run ended before its pages did. */
   readonly cutShort?: 'page-limit' | 'stopped' | 'session-expired';
 }
@@ -37,7 +51,7 @@ export interface StatsOptions {
 export const DEFAULT_MAX_PAGES = 100_000;
 
 /** Links that were never meant to be followed. They are no failure of the run. */
-const PASSED_OVER = new Set(['off-site', 'not-a-page']);
+const isPassedOver = (code: string): code is 'off-site' | 'not-a-page' => code === 'off-site' || code === 'not-a-page';
 const OUTAGES = new Set([
   ...['connection', 'timeout', 'refused', 'unknown-host', 'site-busy'],
   ...['bot-check', 'login-needed', 'consent-needed', 'error-page', 'cut-off'],
@@ -51,7 +65,7 @@ export class Stats implements Progress, Verdict {
   queued = 0;
   records = 0;
   known = 0;
-  readonly skipped: Record<string, number> = {};
+  readonly skipped: Partial<Record<SkipReason, number>> = {};
   cutShort?: Progress['cutShort'];
   /** Whether a page failed in a way that may have passed by the next run. */
   hadOutage = false;
@@ -100,13 +114,13 @@ export class Stats implements Progress, Verdict {
     this.reporter.warn(problem);
   }
 
-  skip(reason: string): void {
-    this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
+  skip(reason: SkipReason, count = 1): void {
+    this.skipped[reason] = (this.skipped[reason] ?? 0) + count;
   }
 
   /** `retry` is the PAGE with which to try again: for a detail page, the list that it belongs to. */
   fail(problem: Problem, retry = problem.at?.file): void {
-    if (PASSED_OVER.has(problem.code)) {
+    if (isPassedOver(problem.code)) {
       this.skip(problem.code);
       return this.warn(problem);
     }

@@ -74,6 +74,8 @@ export interface Extraction<Content = unknown> {
    * address for all their pages, so that alone makes no copy.
    */
   readonly identity?: { readonly address: string; readonly look: string };
+  /** In a crawl of a site: the addresses that are not among `links`, because they look as if they did something. */
+  readonly actions?: readonly string[];
 }
 
 /** Which pages of a site to read. A pattern is a text that the address holds, in which `*` stands for anything. */
@@ -87,6 +89,9 @@ export interface SiteFilter {
  * `isShared` means that its values are copied into several records.
  */
 export type Follow = (link: Link, from: Extraction, isShared?: boolean) => Promise<Extraction | undefined>;
+
+/** Fails the page behind a link that was followed, for what only the page that links to it can show. */
+export type Reject = (link: Link, from: Extraction, problem: Problem) => void;
 
 export interface EvaluateOptions extends ExtractOptions {
   readonly pattern?: string;
@@ -117,7 +122,12 @@ export interface Extractor {
 
   evaluate(page: Page, options: EvaluateOptions): Extraction | Promise<Extraction>;
   /** The records of a root, in order, asking for nested pages only as each record needs them. */
-  records(root: Extraction, follow: Follow, warn: (problem: Problem) => void): AsyncIterable<DataRecord>;
+  records(
+    root: Extraction,
+    follow: Follow,
+    warn: (problem: Problem) => void,
+    reject?: Reject,
+  ): AsyncIterable<DataRecord>;
   /** The records of a root, leaving any holes empty. */
   ownRecords(root: Extraction, warn: (problem: Problem) => void): DataRecord[];
   /**

@@ -104,7 +104,7 @@ class MarkdownWriter {
   private endBlock(): void {
     if (this.isOneLine) return this.inline.addText(' ', this.style);
     const paragraph = this.inline.take();
-    if (paragraph !== '') this.lines.add(paragraph.split('\n'));
+    if (paragraph !== '') this.lines.addParagraph(paragraph.split('\n'));
   }
 
   private leave(node: NodeId): void {
@@ -189,13 +189,24 @@ class MarkdownWriter {
     else if (tag === Tag.Li && (node !== this.first || node !== this.last)) {
       const list = (this.list ??= { isOrdered: false, next: 1 });
       list.next = this.numberIn(node, 'value') ?? list.next;
-      lines.openItem(list);
+      lines.openItem(list, this.tickOf(node));
       return this.until(node, () => lines.close());
     } else if (tag === Tag.Blockquote) {
       lines.openQuote();
       return this.until(node, () => lines.close());
     } else return true;
     return false;
+  }
+
+  /** Whether the checkbox that opens an item is ticked, if it has one. */
+  private tickOf(item: NodeId): boolean | undefined {
+    const { tree } = this;
+    for (let node = item + 1; node < tree.end[item]! && !LISTS.has(tree.tag[node]!); node++) {
+      if (tree.isText(node) && tree.data(node).trim() !== '') break;
+      if (tree.tag[node] !== Tag.Input || tree.attribute(node, 'type')?.toLowerCase() !== 'checkbox') continue;
+      return isHidden(tree, node) ? undefined : tree.hasAttribute(node, 'checked');
+    }
+    return undefined;
   }
 
   private numberIn(node: NodeId, attribute: string): number | undefined {

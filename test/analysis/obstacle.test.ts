@@ -45,6 +45,7 @@ test.each([
   ['login-needed', framed('Anmelden – Lumen', `<p>Schön, dass Sie da sind.${FORM}`)],
   ['login-needed', '<title>Sign in</title><form><input type=email name=email><button>Next</button></form>'],
   ['login-needed', framed('Lumen', '<p>Your session has expired. <a href=/login>Log in</a>')],
+  ['login-needed', framed('Lumen', `<h1>Big story</h1><p>Please sign in to continue reading.${FORM}`)],
   ['consent-needed', '<title>Lumen</title><h1>Before you continue</h1><button>Accept all</button>'],
   [
     'consent-needed',
@@ -94,6 +95,10 @@ test.each([
     '<title>Error handling</title><h1>Error handling</h1><p>Show "Page not found", or try again later.',
   ],
   ['a manual of status codes', framed('404 Not Found - HTTP', `<h1>404 Not Found</h1>${PROSE}`)],
+  [
+    'a short article on a status code',
+    `<title>404 Not Found: what it means</title><h1>404 Not Found: what it means</h1>${PROSE.split('<p>', 4).join('<p>Here, ')}`,
+  ],
   ['a service', '<title>Security check</title><h1>Security check</h1><p>We test every lock in your house.'],
   ['a product with a review form', `<h1>Security check</h1><p>€49<form><input name=review>${CAPTCHA}</form>`],
   ['a service with a captcha in its footer', `<h1>Security check</h1><p>We test locks.<footer>${CAPTCHA}</footer>`],

@@ -26,6 +26,12 @@ async function readAll(pages, options = {}) {
   return { records, warnings, failures, titles: records.map(({ title }) => title) };
 }
 
+const POPULAR = `<ul>${['Ten pears to know', 'Winter storage', 'Frost tables'].map((text, n) => `<li><a href="/n/${n}">${text}</a>`).join('')}</ul>`;
+const marked = (body) =>
+  `<title>Orchard</title><header><a href="/">Orchard</a></header><aside><h3>Popular</h3>${POPULAR}</aside><main>${body}</main><footer>© 2025 Orchard</footer></html>`;
+const unmarked = (body) =>
+  `<title>Orchard</title><div><a href="/">Orchard</a></div><div><b>Popular</b>${POPULAR}</div><div>${body}</div><div>© 2025 Orchard. All rights reserved.</div></html>`;
+
 describe('a page', () => {
   const html = page('Grafting', {
     body: `<p class="byline">By Mara Quill</p><time datetime="2025-04-03">3 April 2025</time>${prose('<a href="../knives">grafting</a>')}`,
@@ -76,12 +82,26 @@ describe('a page', () => {
       page('Grafting', { body: '<p>Loading…</p><script src="a.js"></script>' }),
       'built-by-scripts',
     ],
+    ['an empty main part', marked(''), 'no-content'],
+    ['only a sidebar', unmarked(''), 'no-content'],
+    ['only a headline and a footer', unmarked('<h1>Reports</h1>'), 'no-content'],
+    ['a sidebar beside a placeholder', unmarked('<div>Loading…</div><script src="a.js"></script>'), 'built-by-scripts'],
+    ['a teaser', page('Grafting', { body: `${prose('grafting')}<p>Subscribe to continue reading.</p>` }), 'paywall'],
     ['JSON', '{"trees": [1, 2]}', 'not-a-document'],
   ])('with %s fails, and gives no record', async (_what, content, code) => {
     const site = await startSite({
       '/': { body: content, headers: content[0] === '{' ? { 'content-type': 'application/json' } : {} },
     });
     expect(await readAll(site.url())).toMatchObject({ failures: [code], titles: [] });
+  });
+
+  test.each([
+    ['one short line', unmarked('<h1>Opening hours</h1><p>Monday to Friday, 9 to 5.</p>'), 'Monday'],
+    ['only links of its own', marked(`<h1>Guides</h1>${links('/a', '/b', '/c')}`), 'More on this'],
+    ['a word on loading', marked('<h1>Carts</h1><p>Loading a cart takes two people.</p><script></script>'), 'two'],
+  ])('with %s is read', async (_what, html, text) => {
+    const site = await startSite({ '/': html });
+    expect((await readAll(site.url())).records[0].text).toContain(text);
   });
 });
 
@@ -111,6 +131,32 @@ describe('an article over several pages', () => {
     const { records } = await readAll(site.url('/story'));
     expect(records[0].next).toBe(site.url('/story?page=3'));
     expect([records.verdict.isComplete, records.verdict.hasGaps(records[0])]).toEqual([false, true]);
+  });
+
+  const second = (body) =>
+    page('Grafting apple trees', {
+      body: `${body}<div class="pagination"><a rel="next" href="?page=3">Next page</a></div>`,
+    });
+  test.each([
+    ['has no text', second('<p>Page 2 of 3</p>'), 'partial-article'],
+    ['asks for money', second('<p>Subscribe to read the rest of this article.</p>'), 'paywall'],
+    ['breaks off at a paywall', second(`${prose('wax').repeat(3)}<p>Sign up to keep reading.</p>`), 'paywall'],
+    ['is a notice', page('Join us', { body: '<p>Good writing costs money.</p>' }), 'partial-article'],
+    ['redirects to the first', redirect('/story'), 'partial-article'],
+    ['repeats the first', part(1), 'partial-article'],
+  ])('is incomplete if its second page %s', async (_what, answer, code) => {
+    const site = await story({ 2: answer });
+    const { records } = await readAll(site.url('/story'));
+    const file = site.url('/story?page=2');
+    expect(records.verdict.failures).toMatchObject([{ code, at: { file } }]);
+    expect([records[0].next, records.verdict.hasGaps(records[0])]).toEqual([file, true]);
+    expect(records[0].text).not.toContain('the union');
+  });
+
+  test('is whole, with no next page, if the last leads back to the first', async () => {
+    const site = await story({ 3: part(3).replace('"pagination">', '$&<a rel="next" href="?page=1">Next page</a>') });
+    const { records } = await readAll(site.url('/story'));
+    expect([records[0].next, records.verdict.isComplete]).toEqual([null, true]);
   });
 
   test('ends where another article starts', async () => {
@@ -190,7 +236,7 @@ describe('a crawl', () => {
     const { titles, warnings, records } = await readAll(site.url('/docs'), { crawl: true });
     expect([titles, warnings, records.verdict.isComplete]).toEqual([
       ['Start', 'Linked', 'Listed'],
-      ['not-found'],
+      ['not-found', 'action-link'],
       true,
     ]);
     expect(site.requests.map(({ url }) => url).sort()).toEqual([
@@ -203,6 +249,24 @@ describe('a crawl', () => {
       '/docs/moved',
       '/map.xml',
     ]);
+  });
+
+  test('names the links that act and leaves them alone, but reads the pages about actions', async () => {
+    const actions = links('/cart/add?id=1', '/cart/add?id=2', '/?add-to-cart=5', '/delete?id=3', '/bye');
+    const site = await startSite({
+      '/': page('Start', {
+        nav: `${actions} <a href="/bye">Sign out</a> <a href="/api/logout.html">The logout() function</a> ${links('/how-to-log-out')}`,
+      }),
+      '/api/logout.html': page('Function'),
+      '/how-to-log-out': page('Guide'),
+      '/sitemap.xml': () => sitemap(site.url('/unsubscribe?u=1'), site.url('/api/logout.html')),
+    });
+    const { status, stdout, stderr } = await wrapsmith(['read', site.url(), '--crawl', '--format', 'json'], {
+      cwd: folderWith(),
+    });
+    expect([status, JSON.parse(stdout).map(({ title }) => title)]).toEqual([0, ['Start', 'Function', 'Guide']]);
+    expect(site.requests.filter(({ url }) => /\?|bye/.test(url))).toEqual([]);
+    expect(stderr).toMatch(/cart\/add\?id=1: .* with 1 more like it[^]*Left out 6 pages behind links that act/);
   });
 
   test('gives each page once, at its canonical address, and loses none to a wrong one', async () => {

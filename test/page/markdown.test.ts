@@ -97,6 +97,11 @@ test.each([
     '<p>A<sup><a id=r href=#fn1>[7]</a></sup>(b)<ol><li id=fn1><p>See the <i>log</i>. <a href=#r>↩</a></ol><p>End',
     'A[^1]\\(b)\n\nEnd\n\n[^1]: See the *log*.',
   ],
+  [
+    'a task list',
+    '<ul><li><input type=checkbox checked disabled> a<ul><li><p><label><input type=checkbox>b</label></ul><li>c <input type=checkbox><li>[x] d</ul>',
+    '- [x] a\n  - [ ] b\n- c\n- \\[x\\] d',
+  ],
   ['powers and ruby', '10<sup>5</sup> <ruby>円<rt>えん</rt></ruby>', '10⁵ 円'],
   ['hidden text', 'a<span hidden>b</span><script>c</script><select><option>d</select>', 'a'],
 ])('Markdown of %s', (_, html, markdown) => {

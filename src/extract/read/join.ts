@@ -2,6 +2,8 @@
 import { fold } from '../../values/fold.js';
 import type { PageRecord } from './record.js';
 
+type Lack = 'repeated' | 'empty';
+
 const PARAGRAPH_BREAK = '\n\n';
 /** The share of the shorter title's words that two pages of one article have in common. */
 const LEAST_SHARED_TITLE = 0.7;
@@ -31,19 +33,28 @@ function withOwnFootnotes(markdown: string, page: number): string {
   );
 }
 
-/** Adds a later page to what was read from `first` on. Gives nothing if it brings no new text, as a page of comments. */
-export function joined(whole: PageRecord, first: PageRecord, later: PageRecord, page: number): PageRecord | undefined {
+const PICTURE_OR_TABLE = /(?<!\\)!\[|^\|/m;
+
+/** Adds a later page to what was read from `first` on, or says why it adds nothing. `saysMore` tells whether it has a line of its own. */
+export function joined(
+  whole: PageRecord,
+  first: PageRecord,
+  later: PageRecord,
+  page: number,
+  saysMore: boolean,
+): PageRecord | Lack {
   const text = newPartOf(first.text, later.text, (paragraph) => paragraph === later.title);
-  if (text === '' || whole.text.endsWith(text)) return undefined;
   const markdown = newPartOf(
     first.markdown,
     withOwnFootnotes(later.markdown, page),
     (paragraph) => /^#+ /.test(paragraph) && hasSameTitle(first.title, paragraph),
   );
+  if (text === '' ? 2 * later.text.length > first.text.length : whole.text.endsWith(text)) return 'repeated';
+  if (markdown === '' || !(saysMore || PICTURE_OR_TABLE.test(markdown))) return 'empty';
   const { next: origin, ...origins } = { ...whole._provenance, next: later._provenance?.next };
   return {
     ...whole,
-    text: whole.text + PARAGRAPH_BREAK + text,
+    text: text === '' ? whole.text : whole.text + PARAGRAPH_BREAK + text,
     markdown: whole.markdown.trimEnd() + PARAGRAPH_BREAK + markdown + (whole.markdown.endsWith('\n') ? '\n' : ''),
     next: later.next,
     ...(whole._provenance && { _provenance: { ...origins, ...(origin && { next: origin }) } }),

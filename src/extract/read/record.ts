@@ -5,14 +5,14 @@ import { authorsOf } from '../../analysis/metadata/authors.js';
 import { languageOfPage } from '../../analysis/metadata/language.js';
 import { publishedOf } from '../../analysis/metadata/published.js';
 import { titlesOf } from '../../analysis/metadata/title.js';
+import { emptinessOf, paywallOn } from '../../analysis/no-content.js';
 import { nextPagesOf } from '../../analysis/paging/next-page.js';
 import type { Page } from '../../page/page.js';
-import { Tag } from '../../page/tags.js';
 import { textOf } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
 import { originOf } from '../../records/origin.js';
 import type { Column, Provenance } from '../../records/record.js';
-import type { Problem } from '../../syntax/problem.js';
+import { quote, type Problem } from '../../syntax/problem.js';
 
 export type PageRecord = {
   title: string | null;
@@ -41,12 +41,8 @@ export const PAGE_COLUMNS: readonly Column[] = [
   { name: 'next', type: 'url', many: false },
 ];
 
-/** What a page shows while it waits for its scripts, or where they cannot run. */
-const PLACEHOLDER =
-  /\b(?:loading|please wait|javascript|wird geladen|chargement|cargando|загрузка)|読み込み中|加载中/iu;
-const LONGEST_PLACEHOLDER = 250;
-/** The elements into which the common frameworks put the page that they build. */
-const MOUNT_POINT = /^(?:root|app|__next|__nuxt|___gatsby|app-root|svelte)$/;
+/** Above a paywall, a text up to this length is only the teaser. */
+const LONGEST_TEASER = 600;
 
 export function recordOf(page: Page, withProvenance = false): PageRecord {
   const [title, authors, published] = [titlesOf(page)[0], authorsOf(page), publishedOf(page)];
@@ -72,24 +68,22 @@ export function recordOf(page: Page, withProvenance = false): PageRecord {
   return { ...record, _provenance: origins };
 }
 
-function waitsForScripts({ tree }: Page, text: string): boolean {
-  let [hasScripts, hasEmptyMount] = [false, false];
-  for (let node = 1; node < tree.size; node++) {
-    if (tree.tag[node] === Tag.Script) hasScripts ||= !/ld\+json/i.test(tree.attribute(node, 'type') ?? '');
-    else if (MOUNT_POINT.test(tree.attribute(node, 'id') ?? tree.name(node)))
-      hasEmptyMount ||= textOf(tree, node) === '';
-  }
-  return hasScripts && (text === '' || hasEmptyMount || PLACEHOLDER.test(text));
+export function paywallProblem(file: string, line: string): Problem {
+  const remedy = 'If you have an account, log in with wrapsmith login URL, and add --session session.json';
+  return { code: 'paywall', at: { file }, cause: `the text ends at a paywall, which says ${quote(line)}`, remedy };
 }
 
 /** Why a record's text is not the page's content, if it is not. */
 export function lackOfContent(page: Page, { text, markdown }: PageRecord): Problem | undefined {
   const at = { file: page.source };
-  if (text.length <= LONGEST_PLACEHOLDER && waitsForScripts(page, text)) {
+  const paywall = text.length <= LONGEST_TEASER ? paywallOn(page.tree) : undefined;
+  if (paywall) return paywallProblem(page.source, paywall);
+  const emptiness = emptinessOf(page.tree, text, markdown);
+  if (emptiness === 'scripts') {
     const remedy = 'Use --browser, with a "wait" step if they are slow';
     return { code: 'built-by-scripts', at, cause: 'the page has no content until its scripts have run', remedy };
   }
-  if (text !== '' || markdown.trim() !== '') return undefined;
+  if (!emptiness) return undefined;
   const remedy =
     page.tree.kind === 'pdf'
       ? 'If it is a scan, put it through text recognition first'

@@ -1,12 +1,11 @@
 // The links by which a crawl goes from one page of a site to the others.
+import { isActionAddress, isActionLink } from '../../analysis/action-links.js';
 import { canonicalLinkOf } from '../../analysis/metadata/declared.js';
 import { pagedOf, VISITOR_KEY } from '../../analysis/paging/addresses.js';
 import type { Page } from '../../page/page.js';
 import { TagSet } from '../../page/tags.js';
 
 const LINKS = new TagSet('a area frame');
-/** Following one of these would end the user's session. */
-const LOGS_OUT = /(?:^|[/?&=_-])(?:log|sign)[-_]?(?:out|off)(?:$|[/?&=.])/i;
 
 /** An address on the page's own host, without its fragment and its tracking parameters. */
 function ownAddress(page: Page, href: string | undefined, own: URL): URL | undefined {
@@ -25,6 +24,8 @@ function ownAddress(page: Page, href: string | undefined, own: URL): URL | undef
 export interface SiteLinks {
   /** Each once, in document order, after the canonical one. */
   readonly addresses: string[];
+  /** Those that are not to be followed, because they look as if they did something. */
+  readonly actions: string[];
   /** The address that the page declares as its own, or else the one that it has. */
   readonly canonical: string | undefined;
 }
@@ -32,18 +33,25 @@ export interface SiteLinks {
 export function siteLinksOf(page: Page, next: string | null): SiteLinks {
   const { tree } = page;
   const own = URL.parse(page.url ?? '');
-  if (!own) return { addresses: [], canonical: undefined };
+  if (!own) return { addresses: [], actions: [], canonical: undefined };
   const declared = ownAddress(page, canonicalLinkOf(tree), own);
   // Many lists name their first page as the canonical one of all.
   const canonical =
     declared && pagedOf(declared).number === pagedOf(own).number ? declared : ownAddress(page, own.href, own);
-  const hrefs = new Set<string | undefined>([canonical?.href]);
+  // To open a saved file does nothing, whatever its name.
+  const mayAct = own.protocol !== 'file:';
+  /** Whether each address acts. One link that says so is enough. */
+  const acts = new Map<string, boolean>(canonical ? [[canonical.href, false]] : []);
+  const linked = new Set<string>();
   for (let node = 1; node < tree.size; node++) {
     if (!LINKS.has(tree.tag[node]!) || /\bnofollow\b/i.test(tree.attribute(node, 'rel') ?? '')) continue;
-    if (!tree.hasAttribute(node, 'download')) hrefs.add(tree.attribute(node, 'href') ?? tree.attribute(node, 'src'));
+    const url = ownAddress(page, tree.attribute(node, 'href') ?? tree.attribute(node, 'src'), own)?.href;
+    if (url === undefined || tree.hasAttribute(node, 'download')) continue;
+    linked.add(url);
+    if (!acts.get(url)) acts.set(url, mayAct && isActionLink(tree, node));
   }
-  const addresses = [...hrefs.add(next ?? undefined)]
-    .flatMap((href) => ownAddress(page, href, own) ?? [])
-    .filter(({ pathname, search }) => !LOGS_OUT.test(pathname + search));
-  return { addresses: [...new Set(addresses.map(({ href }) => href))], canonical: canonical?.href };
+  for (const url of [canonical, ownAddress(page, next ?? undefined, own)])
+    if (url && !linked.has(url.href)) acts.set(url.href, mayAct && isActionAddress(url.href));
+  const those = (isAction: boolean): string[] => [...acts.keys()].filter((url) => acts.get(url) === isAction);
+  return { addresses: those(false), actions: those(true), canonical: canonical?.href };
 }

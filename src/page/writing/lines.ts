@@ -12,6 +12,8 @@ export interface List {
 
 interface Level {
   readonly list?: List;
+  /** Set for an item of a task list. */
+  readonly isTicked?: boolean;
   /** What the first line starts with, and the other lines. An item knows them once it is written. */
   marker: string;
   indent: string;
@@ -37,12 +39,19 @@ export class Lines {
     this.levels.push({ list, marker: '', indent: ' '.repeat(list.width!), isStarted: true });
   }
 
-  openItem(list: List): void {
-    this.levels.push({ list, marker: '', indent: '', isStarted: false });
+  openItem(list: List, isTicked?: boolean): void {
+    this.levels.push({ list, isTicked, marker: '', indent: '', isStarted: false });
   }
 
   close(): void {
     this.levels.pop();
+  }
+
+  /** Only a paragraph that opens an item can carry its checkbox. */
+  addParagraph(block: readonly string[]): void {
+    const item = this.levels.at(-1);
+    const isTask = item?.isTicked !== undefined && !item.isStarted;
+    this.add(isTask ? block.with(0, `[${item.isTicked ? 'x' : ' '}] ${block[0]}`) : block);
   }
 
   add(block: readonly string[]): void {
