@@ -6,7 +6,7 @@ import { countsOf } from '../../../values/statistics.js';
 import { titleParts, type Candidate, type PageContext } from '../candidate.js';
 import { headingRank } from '../finders/members.js';
 import { holdsWords, indexOfWords } from '../request/phrases.js';
-import { placeFeatures, textFeatures, type Focus } from './place.js';
+import { joined, placeFeatures, textFeatures, type Focus } from './place.js';
 
 const FAR = 100;
 const NO_HEADING = 7;
@@ -67,45 +67,49 @@ export function nameFeatures(
     const nextFact = span && facts.find((fact) => fact >= span.from);
     const whole = run && run.heading !== NONE ? index.spanOf(run.heading) : undefined;
     const link = run && run.link !== NONE ? tree.attribute(run.link, 'href')! : undefined;
-    return {
-      ...placeFeatures(context, candidate, { item }),
-      ...textFeatures(text),
-      ...candidate.features,
-      [`from ${source}`]: true,
-      linesBelow: item && run ? run.line - index.runs[item.from]!.line : 0,
-      headingRank: rank,
-      ranksBelowTop: rank === NO_HEADING ? NO_HEADING : rank - topRank,
-      earlierPeers: [...peers].filter((from) => from < span!.from).length,
-      peers: peers.size,
-      fillsHeading: whole !== undefined && whole.from === span!.from && whole.to === span!.to,
-      hasTitle,
-      headingStartsTitle,
-      isLinkedSubject: !item && link !== undefined,
-      isInsideLine: run !== undefined && index.lines[run.line]!.from !== span!.from,
-      isBracketed: text.startsWith('('),
-      isInNotice: key.length > 2 && holdsWords(notices, key),
-      isShown: repeats.has(key),
-      isTopHeading: headings.some((each) => each.key === key && rankOf(each) === topRank),
-      titleShare: echo.share,
-      titleCover: echo.cover,
-      startsTitle: echo.start,
-      titlePartShare: echo.part,
-      endsTitle: echo.end,
-      sharedTitleShare: shared.share,
-      sharedTitlePartShare: shared.part,
-      startsSharedTitle: shared.start,
-      slugShare: words.filter((word) => slug.includes(word)).length / words.length,
-      repeats: repeats.get(key),
-      lengthShare: text.length / longest,
-      isSiteName: context.isSiteName(text),
-      leadsHome: link !== undefined && /^(?:https?:\/\/[^/]+)?\/?(?:index\.\w+)?$/.test(link),
-      isCode: CODE.test(text),
-      linesToFact: nextFact === undefined ? FAR : Math.min(FAR, index.runs[nextFact]!.line - run!.line),
-      factsBefore: span ? facts.filter((fact) => fact < span.from).length / (facts.length || 1) : 0,
-      isFact: span !== undefined && facts.includes(span.from),
-      namesField: request.labelledBy(key).some((naming) => naming.target !== target),
-      // A team's name is no player's.
-      isOtherInstance: request.instances.in(key).some(({ place, meaning }) => place === 'whole' && meaning !== target),
-    };
+    return joined(
+      placeFeatures(context, candidate, { item }),
+      textFeatures(text),
+      candidate.features,
+      { [`from ${source}`]: true },
+      {
+        linesBelow: item && run ? run.line - index.runs[item.from]!.line : 0,
+        headingRank: rank,
+        ranksBelowTop: rank === NO_HEADING ? NO_HEADING : rank - topRank,
+        earlierPeers: [...peers].filter((from) => from < span!.from).length,
+        peers: peers.size,
+        fillsHeading: whole !== undefined && whole.from === span!.from && whole.to === span!.to,
+        hasTitle,
+        headingStartsTitle,
+        isLinkedSubject: !item && link !== undefined,
+        isInsideLine: run !== undefined && index.lines[run.line]!.from !== span!.from,
+        isBracketed: text.startsWith('('),
+        isInNotice: key.length > 2 && holdsWords(notices, key),
+        isShown: repeats.has(key),
+        isTopHeading: headings.some((each) => each.key === key && rankOf(each) === topRank),
+        titleShare: echo.share,
+        titleCover: echo.cover,
+        startsTitle: echo.start,
+        titlePartShare: echo.part,
+        endsTitle: echo.end,
+        sharedTitleShare: shared.share,
+        sharedTitlePartShare: shared.part,
+        startsSharedTitle: shared.start,
+        slugShare: words.filter((word) => slug.includes(word)).length / words.length,
+        repeats: repeats.get(key),
+        lengthShare: text.length / longest,
+        isSiteName: context.isSiteName(text),
+        leadsHome: link !== undefined && /^(?:https?:\/\/[^/]+)?\/?(?:index\.\w+)?$/.test(link),
+        isCode: CODE.test(text),
+        linesToFact: nextFact === undefined ? FAR : Math.min(FAR, index.runs[nextFact]!.line - run!.line),
+        factsBefore: span ? facts.filter((fact) => fact < span.from).length / (facts.length || 1) : 0,
+        isFact: span !== undefined && facts.includes(span.from),
+        namesField: request.labelledBy(key).some((naming) => naming.target !== target),
+        // A team's name is no player's.
+        isOtherInstance: request.instances
+          .in(key)
+          .some(({ place, meaning }) => place === 'whole' && meaning !== target),
+      },
+    );
   });
 }

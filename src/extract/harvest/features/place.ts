@@ -17,6 +17,9 @@ export interface Focus {
 const LARGEST_SHARE = 0.6;
 const NEAR_RUNS = 5;
 
+/** Later features replace earlier ones. Spreading them into a long literal costs several times as much. */
+export const joined = (...all: (Features | undefined)[]): Features => Object.assign({}, ...all) as Features;
+
 /** Counts the runs of some sort in any span. */
 function counter(test: (run: TextRun, before: TextRun | undefined) => boolean): (tree: Tree, span: Span) => number {
   const countsOf = perTree((tree: Tree): Int32Array => {
@@ -66,8 +69,7 @@ function rolesAround({ tree, index }: PageContext, node: NodeId, { subject, item
     inRelated: has(0, Named.related | Named.carousel | Named.advertisement),
     inComments: has(0, Named.comments | Named.review),
   };
-  return {
-    ...roles,
+  return joined(roles, {
     isApart: Object.values(roles).includes(true),
     inHeader: has(Declared.header, Named.header),
     inAside: has(Declared.aside, Named.sidebar),
@@ -75,7 +77,7 @@ function rolesAround({ tree, index }: PageContext, node: NodeId, { subject, item
     inUnseen: has(0, Named.unseen),
     inControl: has(Declared.control, Named.button),
     sharedRuns: shared,
-  };
+  });
 }
 
 export function placeFeatures(context: PageContext, { span, node }: Mention, focus: Focus): Features {
@@ -88,8 +90,7 @@ export function placeFeatures(context: PageContext, { span, node }: Mention, foc
   const below = run.line - index.runs[anchor]!.line;
   const between = { from: Math.min(anchor, span.from) + 1, to: Math.max(anchor, span.from) + 1 };
   const near = { from: span.from - NEAR_RUNS, to: span.to + NEAR_RUNS };
-  return {
-    ...rolesAround(context, node, focus),
+  return joined(rolesAround(context, node, focus), {
     isVisible: true,
     inItem: item !== undefined,
     isBoilerplate: !item && isBoilerplate(tree, run.node),
@@ -103,7 +104,7 @@ export function placeFeatures(context: PageContext, { span, node }: Mention, foc
     isHeading: run.heading !== NONE,
     fillsLine: line.from === span.from && line.to === span.to,
     linksAround: item ? 0 : linksIn(tree, near),
-  };
+  });
 }
 
 /** For an attribute or a hidden input. Scripts and the head stand nowhere in particular. */

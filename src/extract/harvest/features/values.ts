@@ -8,7 +8,7 @@ import { lazy, remember } from '../../../values/lazy.js';
 import type { Candidate, PageContext } from '../candidate.js';
 import { factsAround, type Survey } from '../survey.js';
 import type { Target } from '../request/targets.js';
-import { placeFeatures, textFeatures, type Focus } from './place.js';
+import { joined, placeFeatures, textFeatures, type Focus } from './place.js';
 
 const NAMING_ANCESTORS = 4;
 const FAR = 100;
@@ -124,30 +124,32 @@ export function valueFeatures(
     // Only the bare word "price" leaves open which price is meant.
     const isSettled =
       source === 'entity' || (source === 'label' && namedWholly && !(namedByName && target.kind === 'money'));
-    return {
-      ...ofField,
-      ...placeFeatures(context, candidate, focus),
-      ...textFeatures(text),
-      ...candidate.features,
-      [`from ${source}`]: true,
-      crowd: crowd.length,
-      earlierInCrowd: crowd.indexOf(key),
-      earlierValues: !span ? 0 : span.from >= start ? inOrder.indexOf(key) : inOrder.length,
-      linesToOtherFact: span ? nearestFact : 0,
-      isOtherFact: span !== undefined && source !== 'label' && others.some(({ run }) => run === span.from),
-      inNamed,
-      isLookalike: Boolean(isLookalike || besideLookalike || (!isSettled && (inLookalike || underLookalike))),
-      isDeclared:
-        source === 'entity' ||
-        Boolean(source === 'label' && namedWholly && candidate.features?.isPaired && !candidate.features.labelLeads),
-      underOtherLabel: labelledOtherwise(context, candidate),
-      followsStruck:
-        span !== undefined && index.runs.slice(Math.max(0, span.from - 1), span.to + 1).some((run) => run.isStruck),
-      isTime: tree.tag[candidate.node] === Tag.Time,
-      isInAddress: isCode && address().includes(key),
-      isInTitle: isWorded && titled().includes(key.replaceAll(' ', '')),
-      attributeRepeats: isCode ? remember(counts, text, () => countIn(attributesOf(tree), text)) : 0,
-      isSiteName: isWorded && context.isSiteName(text),
-    };
+    return joined(
+      ofField,
+      placeFeatures(context, candidate, focus),
+      textFeatures(text),
+      candidate.features,
+      { [`from ${source}`]: true },
+      {
+        crowd: crowd.length,
+        earlierInCrowd: crowd.indexOf(key),
+        earlierValues: !span ? 0 : span.from >= start ? inOrder.indexOf(key) : inOrder.length,
+        linesToOtherFact: span ? nearestFact : 0,
+        isOtherFact: span !== undefined && source !== 'label' && others.some(({ run }) => run === span.from),
+        inNamed,
+        isLookalike: Boolean(isLookalike || besideLookalike || (!isSettled && (inLookalike || underLookalike))),
+        isDeclared:
+          source === 'entity' ||
+          Boolean(source === 'label' && namedWholly && candidate.features?.isPaired && !candidate.features.labelLeads),
+        underOtherLabel: labelledOtherwise(context, candidate),
+        followsStruck:
+          span !== undefined && index.runs.slice(Math.max(0, span.from - 1), span.to + 1).some((run) => run.isStruck),
+        isTime: tree.tag[candidate.node] === Tag.Time,
+        isInAddress: isCode && address().includes(key),
+        isInTitle: isWorded && titled().includes(key.replaceAll(' ', '')),
+        attributeRepeats: isCode ? remember(counts, text, () => countIn(attributesOf(tree), text)) : 0,
+        isSiteName: isWorded && context.isSiteName(text),
+      },
+    );
   });
 }
