@@ -25,6 +25,8 @@ async function recordsOf(elog) {
 test.each([
   [14, 'learn'],
   [73, 'learn'],
+  [1018, 'learn'],
+  [1036, 'learn'],
   [25, 'auto'],
   [60, 'auto'],
 ])('the generated shop %i comes out right with %s', async (seed, way) => {

@@ -9,9 +9,11 @@ import { wantedOf } from '../fields/wanted.js';
 import { learnPlan, nextPageOf, type LearnRequest } from '../learn.js';
 import type { FieldPlan, Plan } from '../plan/plan.js';
 import { recordsOn } from '../records/learn-list.js';
+import { peersOf } from '../records/peers.js';
+import { learnFieldUnder, type Parent } from '../relearn.js';
 import { wordsOfName } from '../selectors/marks.js';
-import { viewOf, type PageRegion } from '../view.js';
-import { routeToAll } from './kinds.js';
+import { regionAt, viewOf, type PageRegion } from '../view.js';
+import { kindsDownTo, routeToAll } from './kinds.js';
 import { learnThread } from './threads.js';
 
 export interface NestedRequest extends Omit<LearnRequest, 'examples'> {
@@ -49,6 +51,46 @@ function straysOn({ page, records }: NestedExample, plan: Plan): NodeId[] {
   return found.map(({ first }) => first).filter((node) => !view.holds(around, node));
 }
 
+/** A list of one shows no repetition, and so may be taken for a run of siblings that does. Its one element is the record. */
+function learnLoneRows(
+  name: string,
+  examples: readonly NestedExample[],
+  plan: Plan,
+  { also = [], locale }: NestedRequest,
+): FieldPlan | undefined {
+  if (!plan.records.some(({ stages }) => stages[0]!.kind === 'run') || plan.fields.some(({ fields }) => fields))
+    return undefined;
+  const rows = examples.flatMap(({ page, records: [record] }) => {
+    const view = viewOf(page);
+    const [first = [], ...others] = Object.values(record!)
+      .flatMap(leavesOf)
+      .map((value) =>
+        occurrencesShown(regionAt(view, 0), wantedOf(view, value)).flatMap(({ kind, node }) =>
+          kind === 'whole' ? node : [],
+        ),
+      );
+    const holdsAll = (element: NodeId): boolean =>
+      others.every((nodes) => nodes.some((node) => view.holds(element, node)));
+    const [row] = first
+      .flatMap((node) => view.ancestors(node).find(holdsAll) ?? [])
+      .sort((a, b) => view.length(a) - view.length(b));
+    return row === undefined || others.length === 0 ? [] : { row: regionAt(view, row), record: record! };
+  });
+  if (rows.length < examples.length) return undefined;
+  const model = rows[0]!.row;
+  const isAlike = ({ view, first }: PageRegion): boolean =>
+    kindsDownTo(regionAt(view, 0), first) === kindsDownTo(regionAt(model.view, 0), model.first) &&
+    view.elementChildren(first).length === model.view.elementChildren(model.first).length;
+  const others = also.flatMap((page) => peersOf(model, viewOf(page))).filter(isAlike);
+  const parentOf = ({ view, first }: PageRegion): Parent => ({ page: view.page, first });
+  const fields = plan.fields.map((field) => {
+    const taught = rows.map(({ row, record }) => ({ ...parentOf(row), value: flatPartOf(record, [])[field.name] }));
+    return learnFieldUnder([...taught, ...others.map(parentOf)], { ...field, locale });
+  });
+  const routes = [routeToAll([...rows.map(({ row }) => row), ...others], wordsOfName(name))];
+  return fields.every((field) => field !== undefined) ? { name, routes, many: true, fields } : undefined;
+}
+
 /** A selector for the smaller records of a whole page finds, in each record, that record's own. */
 function learnInnerList(name: string, request: NestedRequest, isOneAPage: boolean): FieldPlan {
   const examples = request.examples.flatMap(({ page, records }) => {
@@ -61,6 +103,10 @@ function learnInnerList(name: string, request: NestedRequest, isOneAPage: boolea
     return distinct.length > 0 ? { page, records: distinct, isList: true } : [];
   });
   const first = learnNested({ ...request, examples, nextPage: false });
+  const lone = examples.every(({ records }) => records.length === 1)
+    ? learnLoneRows(name, examples, first, request)
+    : undefined;
+  if (lone) return lone;
   // A page's one record has the whole list, so like rows elsewhere on it, as in a table of facts, are not of it.
   const exact = examples.map((example) => ({
     ...example,

@@ -3,7 +3,7 @@ import { counted } from '../../syntax/counted.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { groupBy, spread } from '../../values/groups.js';
 import { isMany, type ExampleRecord, type NestedExample, type NestedRecord, type PickedValue } from '../example.js';
-import { withoutStruck } from './struck.js';
+import { byItsLabel, withoutStruck } from './second-look.js';
 import { learnNested } from '../nested/examples.js';
 import { routeToAll } from '../nested/kinds.js';
 import { findsOf } from '../plan/apply.js';
@@ -72,7 +72,10 @@ class SiteLearner {
       const holders = pages
         .map(viewOf)
         .flatMap((view) => (plan.records.length > 0 ? recordsOn(view, plan.records) : regionAt(view, 0)));
-      return { ...plan, fields: plan.fields.map((field) => withoutStruck(field, holders)) };
+      const views = pages.map(viewOf);
+      const labelled = (field: FieldPlan): FieldPlan =>
+        plan.records.length > 0 ? field : byItsLabel(field, views.slice(0, examples.length), views);
+      return { ...plan, fields: plan.fields.map((field) => withoutStruck(labelled(field), holders)) };
     });
   }
 

@@ -1,4 +1,5 @@
 // A wrapper for a site with no examples: its list to the last page, each record joined with the page that it links to.
+import { isActionLink } from '../../analysis/action-links.js';
 import { isBoilerplate } from '../../analysis/boilerplate.js';
 import { formOf } from '../../analysis/lists/shape.js';
 import { Named, namingReader } from '../../analysis/roles.js';
@@ -21,6 +22,7 @@ import { recordFinder, offMenus, surveyDepartments, surveyNextPages } from './de
 import { planOfDepartments } from './index-plan.js';
 import { addressOfPage, folderOf, linksAt, linksOn, type GroupedLink } from './links.js';
 import { ownLinksOf, type Listing } from './listing.js';
+import { withoutStruck } from './second-look.js';
 import { viewBehind, type Site } from './site.js';
 
 /** A record of the list, and the page that it links to. */
@@ -146,6 +148,9 @@ function joinedFields(
   return { own, linked: [...plain, ...(labelled ? [labelled] : []), ...inner] };
 }
 
+const isAction = (field: FieldPlan, record: PageRegion): boolean =>
+  findsOf(field, record).some(({ view, first }) => isActionLink(view.tree, first));
+
 async function withLinkedPages(
   fields: readonly FieldPlan[],
   records: readonly PageRegion[],
@@ -186,7 +191,11 @@ async function withLinkedPages(
           () => joinedFields(fields, joined, locale),
         )
       : { own: [], linked: [] };
-  if (more.length > 0) return { fields: own, detail: { link, fields: more } };
+  // A record's address is that of its page, and not that of the basket link beside it.
+  const withAddress = own.map((field) =>
+    field.name === 'url' && records.some((one) => isAction(field, one)) ? { ...field, routes: link } : field,
+  );
+  if (more.length > 0) return { fields: withAddress, detail: { link, fields: more } };
   const cause =
     joined.length > 0
       ? 'the linked pages add nothing that they have in common'
@@ -208,7 +217,13 @@ export async function planOfSite({ list, seed }: Listing, site: Site, locale?: s
   const across = first.isThread ? first.records : routesAcross(list, first, spread(pages, MOST_LISTS_READ));
   const records = survey ? offMenus({ ...first, records: across }, survey) : across;
   const all = pages.flatMap((one) => recordsOn(one, records));
-  const joined = await withLinkedPages(first.fields, all, recordsOn(view, records), site, locale);
+  const joined = await withLinkedPages(
+    first.fields.map((field) => withoutStruck(field, all)),
+    all,
+    recordsOn(view, records),
+    site,
+    locale,
+  );
   const names = [...joined.fields, ...(joined.detail?.fields ?? [])]
     .flatMap((field) => field.labels ?? field)
     .map(({ name }) => name);

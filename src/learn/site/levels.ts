@@ -1,5 +1,5 @@
 // Reads the trails of the examples as levels of a site: which page lists the records, and which has which field.
-import { factsOf } from '../../analysis/facts.js';
+import { factsOf, type Fact } from '../../analysis/facts.js';
 import { spread } from '../../values/groups.js';
 import { shareOf } from '../../values/statistics.js';
 import type { NodeId } from '../../page/tree.js';
@@ -22,6 +22,12 @@ const MOST_NEIGHBOURS_READ = 4;
 const neighboursOf = (link: GroupedLink | undefined, count: number): GroupedLink[] =>
   spread(link?.group.filter(({ address }) => address !== link.address) ?? [], count);
 
+/** Other pages of a level: the first of its own list, which may be a later one, and those of neighbouring departments. */
+async function pagesBeside({ links, start }: Found, level: number, site: Site): Promise<View[]> {
+  const link = links.at(-level - 1);
+  return link ? viewsBehind(site, [link, ...neighboursOf(link, MOST_NEIGHBOURS_READ)]) : [start];
+}
+
 /** The values that only the last page of a trail has. */
 const ownValuesOf = ({ record, links }: Found): ExampleValue[] =>
   valuesIn(record).filter((value) => !links.some((link) => isBeside(link, value, 'whole') || isAbove(link, value)));
@@ -33,18 +39,21 @@ const elementsWith = (view: View, value: ExampleValue): NodeId[] => {
 
 /** Whether the last page of a trail has the values in one of many records, and not as facts about its one subject. */
 async function endsAtList(trail: Found, site: Site): Promise<boolean> {
-  const { end, record, links } = trail;
+  const { end, record } = trail;
   const plain = Object.values(record)
     .filter((value) => !Array.isArray(value))
     .flatMap(leavesOf);
   const values = ownValuesOf(trail).filter((value) => plain.includes(value) && placesOf(end, value).any.length > 0);
   const facts = factsOf(end.tree);
+  // The first of a pair may be a label, or a name above its price.
+  const isLabelled = ({ isDeclared, label }: Fact): boolean =>
+    isDeclared || !valuesIn(record).some((value) => placesOf(end, value).any.includes(label));
   const isFact = (node: NodeId): boolean =>
     facts.some(
       (fact) =>
         end.holds(node, fact.node) &&
         end.length(node) === end.length(fact.node) &&
-        fact.isDeclared &&
+        isLabelled(fact) &&
         facts.filter(({ name }) => name === fact.name).length === 1,
     );
   const elements = values.map((value) => elementsWith(end, value).filter((node) => !end.isUnseen(node)));
@@ -65,9 +74,7 @@ async function endsAtList(trail: Found, site: Site): Promise<boolean> {
         ),
     );
   // A department may have a single record.
-  return (
-    isListedOn(end) || (await viewsBehind(site, neighboursOf(links.at(-1), MOST_NEIGHBOURS_READ))).some(isListedOn)
-  );
+  return isListedOn(end) || (await pagesBeside(trail, 0, site)).some(isListedOn);
 }
 
 /** Whether the links beside the one at this level lead to pages like its own, as those of records do and tabs do not. */
@@ -89,7 +96,7 @@ async function leadsToLikePages(trail: Found, level: number, site: Site): Promis
 /** The links on other pages that stand where this one does, if it is alone on its own. */
 export async function listBeside(trail: Found, level: number, site: Site): Promise<readonly GroupedLink[]> {
   const { view, node } = trail.links.at(-level)!;
-  for (const other of await viewsBehind(site, neighboursOf(trail.links.at(-level - 1), MOST_NEIGHBOURS_READ))) {
+  for (const other of await pagesBeside(trail, level, site)) {
     const peers = new Set(peersOf(regionAt(view, node), other).map(({ first }) => first));
     const links = linksOn(other).filter((link) => peers.has(link.node));
     if (links[0] && links[0].group.length > 1) return links[0].group;

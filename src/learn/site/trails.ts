@@ -10,6 +10,7 @@ import { isOnPage, missingOn, MOST_LINKS_DEEP, searchFrom, valuesIn, type Search
 import type { Site } from './site.js';
 
 export interface Found extends Trail {
+  readonly start: View;
   readonly record: NestedRecord;
 }
 
@@ -54,7 +55,7 @@ async function byDepartments(
   if (mayBeShowcase && !trails.every(isWhole)) return [...found];
   return found.map((one) => {
     const at = short.indexOf(one);
-    return at >= 0 && isWhole(trails[at]!, at) ? { ...trails[at]!, record: one.record } : one;
+    return at >= 0 && isWhole(trails[at]!, at) ? { ...one, ...trails[at]! } : one;
   });
 }
 
@@ -65,7 +66,7 @@ export async function findTrails(examples: readonly NestedExample[], site: Site,
   for (const { page, records } of examples) {
     const start = viewOf(page);
     const trails = await searchFrom(start, records, site, { budget });
-    const found = trails.map((trail, index) => ({ ...trail, record: records[index]! }));
+    const found = trails.map((trail, index) => ({ ...trail, start, record: records[index]! }));
     for (const trail of found) {
       const [value] = missingOn(trail, trail.record);
       if (value === undefined) continue;
