@@ -21,11 +21,15 @@ import { lettersOf, spread } from '../view.js';
 import { isSubheading, kindOf, type Candidate, type Sought } from './candidates.js';
 import { lengthGap, oldValuesAmong, shapeLikeness, spellingGap, wordLikeness } from './likeness.js';
 
+// Health checks read some of the features by name.
+type ValueFeatures = Features & Record<'oldValues' | 'shape' | 'type' | 'lengthGap' | 'countGap' | 'fillGap', number>;
+type MarkupFeatures = Features & Record<'marks' | 'linkGap', number>;
+
 /** A candidate, with the print that it would have and its own features. */
 export interface Described {
   readonly candidate: Candidate;
   readonly now: Print;
-  readonly features: ReturnType<typeof valueFeatures> & ReturnType<typeof markupFeatures> & Features;
+  readonly features: ValueFeatures & MarkupFeatures;
 }
 
 const MOST_VALUES_COMPARED = 40;
@@ -95,7 +99,7 @@ function markLikeness(then: Map<string, number>, now: Map<string, number>): numb
   return shared && (2 * shared) / (sum([...then.values()]) + sum([...now.values()]));
 }
 
-function valueFeatures({ print, many, type }: Sought, now: Print, finds: readonly Find[]) {
+function valueFeatures({ print, many, type }: Sought, now: Print, finds: readonly Find[]): ValueFeatures {
   const values = finds.slice(0, MOST_VALUES_COMPARED).map(({ value }) => portable(value));
   const hasOldType = now.type !== 'text' && (now.type === print.type || now.type === type);
   const canVary = Math.min(valueCountOf(print), values.length) >= FEWEST_FOR_VARIETY;
@@ -150,7 +154,7 @@ function labelFeatures({ name, many }: Sought, then: PlaceProfile, now: PlacePro
   };
 }
 
-function markupFeatures({ name }: Sought, then: PlaceProfile, now: PlaceProfile) {
+function markupFeatures({ name }: Sought, then: PlaceProfile, now: PlaceProfile): MarkupFeatures {
   // Every heading of a page may be called a title or a name.
   const [fieldWords, marks] = [wasHeadline(then) ? [] : wordsOfName(name), markWordsOf(now)];
   const [oldTags, tags] = [tagsOf(then), tagsOf(now)];
