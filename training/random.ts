@@ -11,7 +11,8 @@ export class Random {
   readonly below = (limit: number): number =>
     Math.floor(((this.state = (this.state * 48271) % 2147483647) / 2147483647) * limit);
 
-  readonly pick = <Item>(...items: readonly Item[]): Item => items[this.below(items.length)]!;
+  readonly pick = <Items extends readonly unknown[]>(...items: Items): Items[number] =>
+    items[this.below(items.length)]!;
 
   /** The text, in so many cases of a hundred. */
   readonly maybe = (percent: number, text: string): string => (this.below(100) < percent ? text : '');

@@ -11,17 +11,33 @@ import {
 } from '../extract/extractor.js';
 import type { BrowserStep } from '../fetch/browser/steps.js';
 import { endsRange, type InputContext, type Start } from '../fetch/inputs.js';
-import { isWebAddress, needsRendering, shownAddress, type Referrer } from '../fetch/target.js';
+import { isWebAddress, needsRendering, type Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/examine.js';
-import type { Problem } from '../syntax/problem.js';
-import { areOfOneList, DetailGaps, ListGaps, type Gap } from './empty-pages.js';
+import {
+  areOfOneList,
+  DetailGaps,
+  endlessEmptiness,
+  ListGaps,
+  MOST_EMPTY_PAGES_IN_A_ROW,
+  type Gap,
+} from './empty-pages.js';
 import { HAS_NOTHING } from './evaluate.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
 import { isPastEnd, Shortfalls } from './shortfall.js';
 import { actionWarnings, Copies, isNotThere, Site } from './site.js';
 import { SpillCache } from './spill-cache.js';
-import { linkStep, pageNameOf, startStep, stepsFrom, type CrawlStep, type Trail } from './step.js';
+import {
+  linkStep,
+  notSaved,
+  pageNameOf,
+  retryOf,
+  routeWithoutBrowser,
+  startStep,
+  stepsFrom,
+  type CrawlStep,
+  type Trail,
+} from './step.js';
 import { DEFAULT_MAX_PAGES, type Stats } from './stats.js';
 import type { Journal } from './journal.js';
 import type { Visit, Visiting } from './visitor.js';
@@ -50,9 +66,6 @@ export interface Root {
   /** Leaves out the pages that come after it, by links or in its range. */
   endHere(): void;
 }
-
-/** Some sites offer a next page for ever, each one empty and worded a little differently. */
-const MOST_EMPTY_PAGES_IN_A_ROW = 50;
 
 /** Past the end of a range, these say only that the page has nothing. */
 const NOTHING_THERE = new Set([...HAS_NOTHING, 'built-by-scripts', 'no-content']);
@@ -400,31 +413,4 @@ export class Crawl {
   private isOfThisRow(step: CrawlStep | undefined): boolean {
     return step !== undefined && step.target.params === this.root?.target.params;
   }
-}
-
-/** The PAGE with which to read a page again: its root. The answer to a form has no address of its own. */
-function retryOf(step: CrawlStep): string {
-  let root = step;
-  while (root.parent) root = root.parent;
-  const { target, trail } = root;
-  return (target.request.body ? trail.start : target).source;
-}
-
-function routeWithoutBrowser(url: string): Problem {
-  const cause = 'only the scripts of the linking page can show this page';
-  return { code: 'built-by-scripts', at: { file: shownAddress(url) }, cause, remedy: 'Add --browser' };
-}
-
-function notSaved(file: string): Problem {
-  const remedy = isWebAddress(file) ? `To fetch such pages, add --hosts ${URL.parse(file)?.hostname}` : undefined;
-  return { code: 'not-saved', at: { file }, cause: 'a saved page links here, but this page is not saved', remedy };
-}
-
-function endlessEmptiness({ target }: CrawlStep): Problem {
-  return {
-    code: 'endless-pages',
-    at: { file: target.source },
-    cause: `the next page was not followed, because the last ${MOST_EMPTY_PAGES_IN_A_ROW} had no records`,
-    remedy: 'If there is more to come, start again from here',
-  };
 }

@@ -177,3 +177,15 @@ const blankDetail = (step: CrawlStep): Gap =>
 function gapAt(step: CrawlStep, cause: string): Gap {
   return { step, problem: { code: 'empty-page', at: { file: step.target.source }, cause, remedy: REMEDY } };
 }
+
+/** Some sites offer a next page for ever, each one empty and worded a little differently. */
+export const MOST_EMPTY_PAGES_IN_A_ROW = 50;
+
+export function endlessEmptiness({ target }: CrawlStep): Problem {
+  return {
+    code: 'endless-pages',
+    at: { file: target.source },
+    cause: `the next page was not followed, because the last ${MOST_EMPTY_PAGES_IN_A_ROW} had no records`,
+    remedy: 'If there is more to come, start again from here',
+  };
+}

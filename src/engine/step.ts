@@ -10,8 +10,10 @@ import {
   linkTarget,
   pathOf,
   requestIdentity,
+  shownAddress,
   type Target,
 } from '../fetch/target.js';
+import type { Problem } from '../syntax/problem.js';
 import type { Site } from './site.js';
 import type { Unit, Visit } from './visitor.js';
 
@@ -107,4 +109,22 @@ function fromSavedPage(target: Target, from: CrawlStep, { hosts = [] }: LinkRule
   const file = linked && savedFileOf(linked, start);
   if (!file) return undefined;
   return file === linked ? target : linkTarget(fileTarget(file).request, from.target, undefined);
+}
+
+/** The PAGE with which to read a page again: its root. The answer to a form has no address of its own. */
+export function retryOf(step: CrawlStep): string {
+  let root = step;
+  while (root.parent) root = root.parent;
+  const { target, trail } = root;
+  return (target.request.body ? trail.start : target).source;
+}
+
+export function routeWithoutBrowser(url: string): Problem {
+  const cause = 'only the scripts of the linking page can show this page';
+  return { code: 'built-by-scripts', at: { file: shownAddress(url) }, cause, remedy: 'Add --browser' };
+}
+
+export function notSaved(file: string): Problem {
+  const remedy = isWebAddress(file) ? `To fetch such pages, add --hosts ${URL.parse(file)?.hostname}` : undefined;
+  return { code: 'not-saved', at: { file }, cause: 'a saved page links here, but this page is not saved', remedy };
 }

@@ -106,7 +106,7 @@ describe.each(['run', 'select', 'tables', 'auto', 'harvest'])('%s', (name) => {
     const offline = await readers[name]({ cache, offline: true, resume: false });
     expect(failuresOf(offline)).toEqual([`not-cached ${page}`]);
 
-    delete faults[page];
+    Reflect.deleteProperty(faults, page);
     site.requests.length = 0;
     const second = await readers[name]({ resume: true });
     expect([second.verdict.isComplete, second.length]).toEqual([true, 20]);
@@ -118,7 +118,7 @@ describe.each(['run', 'select', 'tables', 'auto', 'harvest'])('%s', (name) => {
     const { faults, readers } = await startShop({ [page]: BOT_CHECK });
     const next = () => readers[name]({ newOnly: true });
     const first = await next();
-    delete faults[page];
+    Reflect.deleteProperty(faults, page);
     const [second, third] = await Promise.all([next(), next()]);
     const all = [...first, ...second, ...third].map((record) => JSON.stringify(record));
     expect([first.length < 20, all.length, new Set(all).size]).toEqual([true, 20, 20]);

@@ -3,7 +3,7 @@ import { Bell, GitCompareArrows, History, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Change } from '../../src/pipes/changes/compare.js';
 import type { HistoryEntry, NodeRun, PipeRun } from '../../src/pipes/state/history.js';
-import type { Parcel } from '../../src/pipes/state/outbox.js';
+import type { QueuedMessage } from '../../src/pipes/state/outbox.js';
 import type { Fields } from '../../src/records/record.js';
 import { ask } from '../shell/api.js';
 import { report } from '../shell/Notices.js';
@@ -152,7 +152,7 @@ export function Alerts({ pipe }: { pipe: PipeDetails }): ReactNode {
     state,
     error,
     message: { event, node, changes, problem },
-  }: Parcel): ReactNode[] => [
+  }: QueuedMessage): ReactNode[] => [
     <When time={createdAt} />,
     delivery,
     <Badge>{state}</Badge>,
