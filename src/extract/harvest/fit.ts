@@ -14,6 +14,7 @@ import { findValues } from '../../values/find.js';
 import { fold, squeezed } from '../../values/fold.js';
 import { currencyOf } from '../../values/numbers/currency.js';
 import { listOf, type Candidate, type Mention, type PageContext, type Proposal } from './candidate.js';
+import { affirmedInstancesIn } from './finders/denied.js';
 import { splitMembers } from './finders/split.js';
 import { holdsWords } from './request/phrases.js';
 import type { Kind } from './request/targets.js';
@@ -165,6 +166,7 @@ const fitText: Fitter = (proposal, text) => {
   if (kind === 'code') return [{ ...fit, key: squeezed(fit.text) }];
   if (!term?.instances.length || kind === 'name') return [fit];
   const instances = instancesIn(fit.text, term);
+  if (affirmedInstancesIn(fit.text, term).length < instances.length) return [];
   if (instances.length > 0)
     return [{ ...fit, key: fold(instances.join(' ')), features: { ...fit.features, isInstance: true } }];
   // Under its label, a value that the enumeration lacks is worth a warning.

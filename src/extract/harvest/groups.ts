@@ -28,6 +28,14 @@ function isCalled({ index, tree }: PageContext, { items }: Listing, group: Schem
   return says(index.runs.slice(0, from).findLast(({ heading }) => heading > 0)?.words ?? '');
 }
 
+/** The best list's items, with those between and beside them that show only a name. */
+function fullestOf(listings: readonly Listing[]): readonly Item[] | undefined {
+  const idOf = ({ items }: Listing): string => items.map(({ span }) => `${span!.from}-${span!.to}`).join();
+  return listings
+    .filter((listing) => idOf(listing) === idOf(listings[0]!))
+    .sort((a, b) => b.all.length - a.all.length)[0]?.all;
+}
+
 /** The members of a repeated group: from embedded data, from a list on the page, or from the names under a label. */
 function groupMembers(
   context: PageContext,
@@ -42,11 +50,8 @@ function groupMembers(
     .map((entity) => ({ entities: [entity], candidates: fitted(context, proposeOfMember(context, entity, targets)) }))
     .filter(({ candidates }) => candidates.length > 0);
   const listings = listingsOf(context, survey, within, group);
-  const listed =
-    (
-      listings.find((listing) => isCalled(context, listing, group)) ??
-      listings.find(({ isDeclared: declared }) => declared)
-    )?.items ?? [];
+  const called = listings.filter((listing) => isCalled(context, listing, group));
+  const listed = fullestOf(called) ?? listings.find(({ isDeclared: declared }) => declared)?.items ?? [];
   const items = stated.length >= listed.length ? stated : listed;
   if (items.length > 0) return items.map((item) => findingOf(context, survey, item, group));
   const [standIn, names] = [...choices].find(([{ listOf }]) => listOf && targets.includes(listOf)) ?? [];

@@ -5,6 +5,7 @@ import { choose, runOf, type Choice } from './choose.js';
 import type { Finding } from './finding.js';
 import { findingOf } from './groups.js';
 import { listedItems } from './listings.js';
+import { withoutOthers } from './others.js';
 import { recordsOf, type HarvestedRecords, type RecordOptions } from './records.js';
 import { classify, type Verdict } from './relevance.js';
 import type { HarvestRequest } from './request/request.js';
@@ -45,7 +46,11 @@ export function harvestPage(
   const whole = { candidates, entities: survey.entities };
   const own = findingOf(context, survey, whole, undefined, name);
   const items = listedItems(context, survey, whole, own, name);
-  const findings = items?.map((item) => findingOf(context, survey, item)) ?? [own];
+  const rest = items ? undefined : withoutOthers(context, whole, own, runOf(name));
+  const keptName = name && rest?.candidates.includes(name.candidates[0]!) ? name : undefined;
+  const findings = items?.map((item) => findingOf(context, survey, item)) ?? [
+    rest ? findingOf(context, survey, rest, undefined, keptName) : own,
+  ];
   const accepted = findings.flatMap(choicesIn).filter(({ confidence }) => confidence >= least);
   const isList = items !== undefined;
   const verdict = classify(context, survey, accepted, isList, relevance);

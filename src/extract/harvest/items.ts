@@ -59,10 +59,14 @@ export function withItemNames(
   const own = candidates.filter(
     ({ target, source }) => target.name !== name.name || source === 'label' || source === 'entity',
   );
-  return [
+  const named = [
     ...own.map((each) => (each.target.name === name.name && !each.target.listOf ? { ...each, target: name } : each)),
     ...fitted(context, proposeItemNames(context, name, span)),
   ];
+  // A mail address beside a name is neither that name nor a part of it.
+  const isMailed = ({ target, text }: Candidate): boolean => target === name && /\S@\S+\.\p{L}{2}/u.test(text);
+  const plain = named.filter((each) => !isMailed(each));
+  return plain.some(({ target }) => target === name) ? plain : named;
 }
 
 /** The fields that belong directly to a record, or to a member of a repeated group. */

@@ -10,12 +10,15 @@ import { choose, runOf, type Choice } from './choose.js';
 import { isTitled } from './finders/embedded.js';
 import type { Finding } from './finding.js';
 import { choicesOf, holds, placeOf, shareOut, targetsIn, withItemNames, type Item } from './items.js';
+import { cardsAround, recommendationsOf } from './others.js';
 import { holdsWords } from './request/phrases.js';
 import { repeatedGroupOf, type Target } from './request/targets.js';
 import type { Survey } from './survey.js';
 
 export interface Listing {
   readonly items: readonly Item[];
+  /** With those that show no field but perhaps their name. */
+  readonly all: readonly Item[];
   /** That it is the list which the page is there to show. */
   readonly probability: number;
   /** Whether labels or embedded data give each item a value. */
@@ -26,7 +29,7 @@ export interface Listing {
   readonly fill: number;
 }
 
-/** Two things side by side are a list only where labels or embedded data mark them. */
+/** Two things side by side are a list only where labels or embedded data mark them, or the analysis is sure. */
 const LEAST_UNDECLARED_ITEMS = 3;
 const MOST_LISTINGS = 4;
 const SAMPLED_ITEMS = 5;
@@ -88,10 +91,11 @@ export function listingsOf(context: PageContext, survey: Survey, within: Item, g
     const declares = (item: Item): boolean =>
       item.candidates.some((each) => isDeclared(each) && (group !== undefined || !key || each.target === key));
     const declared = items.length > 1 && items.every(declares);
-    if (items.length < (declared || group ? 2 : LEAST_UNDECLARED_ITEMS) || items.length * 2 < shares.length) return [];
+    const mayBePair = declared || group || probability >= PLAIN_LIST;
+    if (items.length < (mayBePair ? 2 : LEAST_UNDECLARED_ITEMS) || items.length * 2 < shares.length) return [];
     if (!declared && !group && probability < LEAST_LIST_PROBABILITY) return [];
     const fill = mean(items.map((item) => new Set([key, ...item.candidates.map(({ target }) => target)]).size));
-    return { items, probability, isDeclared: declared, isMain, fill };
+    return { items, all: shares, probability, isDeclared: declared, isMain, fill };
   });
   const worthOf = ({ items, fill, probability, isDeclared: declared }: Listing): number =>
     items.length * fill ** 2 * (probability + (declared || group ? 1 : 0));
@@ -174,8 +178,11 @@ export function listedItems(
   const stated = embedded === 'single' ? [] : embedded;
   const facts = [...choices].filter(([target]) => isFact(target)).map(([, choice]) => choice);
   const lone = facts.filter(
-    ({ confidence, isCrowded, candidates }) =>
-      confidence >= LIKELY && !isCrowded && candidates.some(({ span }) => span),
+    (choice) =>
+      choice.confidence >= LIKELY &&
+      !choice.isCrowded &&
+      choice.candidates.some(({ span }) => span) &&
+      !cardsAround(context, choice, runOf(name)),
   );
   // Seeking lists is dear, and a page whose facts each stand alone needs none.
   const seemsSingle =
@@ -190,7 +197,13 @@ export function listedItems(
   const own = ownFactsOf(context, survey, page, listing, name).filter((confidence) => confidence >= LIKELY);
   const holdsSubject =
     listing.items.some(({ span }) => holds(span!, runOf(name))) && name!.candidates.some(({ span }) => !span);
-  if (!listing.isMain && (seemsSingle || holdsSubject || (own.length > 0 && sum(own) * 3 >= listing.fill - 1)))
+  const isRecommended = recommendationsOf(context, runOf(name)).some((section) =>
+    holds(section, listing.items[0]!.span!.from),
+  );
+  if (
+    !listing.isMain &&
+    (seemsSingle || holdsSubject || isRecommended || (own.length > 0 && sum(own) * 3 >= listing.fill - 1))
+  )
     return undefined;
   const { subject } = context.request;
   const byName = new Map(stated.map((item) => [item.candidates.find(({ target }) => target === subject)?.key, item]));

@@ -3,7 +3,7 @@ import { embeddedDataOf } from '../../analysis/embedded-data.js';
 import { kindOf, type PageKind } from '../../analysis/kind.js';
 import { fold } from '../../values/fold.js';
 import { LIKELY, type Candidate, type PageContext } from './candidate.js';
-import type { Choice } from './choose.js';
+import { runOf, type Choice } from './choose.js';
 import { isTitled } from './finders/embedded.js';
 import { holdsWords } from './request/phrases.js';
 import type { Kind, Target } from './request/targets.js';
@@ -22,6 +22,10 @@ const READING_MATTER: Partial<Record<PageKind, string>> = {
   documentation: 'documentation',
 };
 const PLAINLY = 0.9;
+const LINES_UNDER_NAME = 4;
+/** Narrower than the phrases that end paging, since "No more tangles" may well stand under a product's name. */
+const EMPTY_LIST =
+  /^(?:sorry )?(?:there are |we found |showing )?(?:no|0) (?:matching )?(?:products|results|items)(?:$| (?:were )?(?:found|match)| in this (?:category|collection))|^(?:keine (?:produkte|artikel|ergebnisse) gefunden|aucun (?:produit|resultat)|no se (?:encontraron|han encontrado) productos)/;
 
 /** A number in the address, or a name after "by", is a code or a brand only once the page is known to show a product. */
 const isCircumstantial = ({ source, features }: Candidate): boolean =>
@@ -30,6 +34,22 @@ const isCircumstantial = ({ source, features }: Candidate): boolean =>
 function declaresSubject({ tree, request }: PageContext, { areOfType }: Survey): boolean {
   const claim = fold(embeddedDataOf(tree).metaTags.find(({ name }) => name === 'og:type')?.content ?? '');
   return areOfType || request.subjects.some((subject) => holdsWords(claim, subject));
+}
+
+function declaresArticle({ tree }: PageContext): boolean {
+  const { metaTags, entities } = embeddedDataOf(tree);
+  return (
+    metaTags.some(({ name, content }) => name === 'og:type' && content === 'article') ||
+    entities.some(({ owner, types }) => !owner && types.some((type) => /(?:Article|Posting)$/.test(type)))
+  );
+}
+
+/** Whether a line right under the page's name says that its list is empty. */
+function saysEmpty({ index, request }: PageContext, accepted: readonly Choice[]): boolean {
+  const subject = runOf(accepted.find(({ candidates }) => candidates[0]!.target === request.subject));
+  if (subject === undefined) return false;
+  const { line } = index.runs[subject]!;
+  return index.lines.slice(line, line + LINES_UNDER_NAME).some((span) => EMPTY_LIST.test(fold(index.textOf(span))));
 }
 
 /** Why a page that shows some fields of a product is none: it is there to be read, or to list products. */
@@ -41,17 +61,18 @@ function whyNoProduct(
 ): string | undefined {
   if (!context.request.types.includes('product')) return undefined;
   if (survey.areOfType && survey.entities.some((entity) => isTitled(context, entity))) return undefined;
+  if (!isList && saysEmpty(context, accepted)) return 'it says that it has no products to list';
+  // Articles speak of prices too, but a shop sets its price apart.
+  const prices = accepted.filter(
+    ({ candidates: [best] }) => best!.target.kind === 'money' && best!.source !== 'sentence',
+  );
+  const isSpokenOf = prices.length === 0 && accepted.some(({ candidates }) => candidates[0]!.target.kind === 'money');
+  if (isSpokenOf && declaresArticle(context) && !declaresSubject(context, survey)) return 'it is an article';
   const { kind, probabilities } = kindOf(context.page);
   const probability = probabilities[kind];
   // Newspapers declare their subscriptions as products, so a declaration does not outweigh a plain article.
   if (probability < (declaresSubject(context, survey) ? PLAINLY : LIKELY)) return undefined;
-  if (
-    accepted.some(
-      ({ candidates, confidence }) =>
-        candidates[0]!.target.kind === 'money' && confidence >= Math.min(probability, PLAINLY),
-    )
-  )
-    return undefined;
+  if (prices.some(({ confidence }) => confidence >= Math.min(probability, PLAINLY))) return undefined;
   if (kind === 'collection') return isList ? undefined : 'it lists products, and their values were not found';
   return READING_MATTER[kind] && `it is ${READING_MATTER[kind]}`;
 }

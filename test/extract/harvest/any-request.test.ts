@@ -34,6 +34,11 @@ test.each([
   ['The tour lasts 45 minutes.', { tour: { ...text, format: 'duration' } }, 'PT45M'],
   ['The architect was Ann Example, who lived in Leeds.', { architect: text }, 'Ann Example'],
   ['The heating runs on gas.', { heating: { enum: ['gas', 'oil'] } }, 'gas'],
+  ['Tickets were £35 and are now £28.', { tickets: number }, 28],
+  ['The rent is £850, down from £900.', { rent: number }, 850],
+  ["The deposit is five weeks' rent, £1,038.", { deposit: number }, 1038],
+  ['The notice is four weeks.', { notice: number }, 4],
+  ['The flat is furnished, but not heated.', { furnishing: { enum: ['furnished', 'unfurnished'] } }, 'furnished'],
   ['Die Miete beträgt 750 € im Monat. Ein Stellplatz kostet 40 €.', { miete: number }, 750],
 ])('%j fills %j', async (sentences, field, value) => {
   const { records } = await ask(field, `<p>${sentences}`);
@@ -43,10 +48,35 @@ test.each([
 test.each([
   ['Parking costs £5.', { price: number }],
   ['It was sold in 1974.', { year_built: number }],
+  ['The flat is not furnished.', { furnishing: { enum: ['furnished', 'unfurnished'] } }],
+  ['Furnishing: not furnished', { furnishing: { enum: ['furnished', 'unfurnished'] } }],
+  ['The bedroom is 14 square metres.', { bedrooms: number }],
+  ['The deposit is 10% of the price.', { deposit: number }],
+  ['No deposit is needed and the rent is £900 a month.', { deposit: number }],
+  ['Built in the Victorian era, it was rewired in 2019.', { built: number }],
   ['We like the colour of the door.', { colour: text }],
 ])('%j does not fill %j', async (sentences, field) => {
   const { records } = await ask({ floor: text, ...field }, `<p>Floor: third<p>${sentences}`);
   expect(records).toMatchObject([{ [Object.keys(field)[0]]: null }]);
+});
+
+test('"respectively" pairs fields with values in order', async () => {
+  const { records } = await ask(
+    { rent: number, deposit: number },
+    '<p>Rent and deposit are £900 and £1,200 respectively.',
+  );
+  expect(records).toMatchObject([{ rent: 900, deposit: 1200 }]);
+});
+
+test('a member that shows only its name is kept, and a mail address stays out of a name', async () => {
+  const hosts = [
+    { name: 'Ann Example', email: 'ann@quay.example' },
+    { name: 'Bo Sample', email: null },
+    { name: 'Cy Instance', email: 'cy@quay.example' },
+  ];
+  const item = ({ name, email }) => `<li><b>${name}</b> ${email ? `<a href="mailto:${email}">${email}</a>` : ''}`;
+  const fields = { hosts: listOf({ name: text, email: { ...text, format: 'email' } }) };
+  expect((await ask(fields, `<h2>Hosts</h2><ul>${repeat(hosts, item)}</ul>`)).records).toMatchObject([{ hosts }]);
 });
 
 const ROOMS = [

@@ -231,6 +231,23 @@ test("an event's facts are read from its sentences", async () => {
   expect((await harvested(html, { domain: 'event' })).records).toMatchObject([{ price: 14, venue: 'Town Hall' }]);
 });
 
+test.each(['Parking costs £5.', 'Drinks cost £5.'])('%j gives a free event no price', async (sentence) => {
+  const html = `<h1>Folk Evening</h1><p>Date: 3 April 2031<p>Entry is free. ${sentence}`;
+  expect((await harvested(html, { domain: 'event' })).records).toMatchObject([{ price: null }]);
+});
+
+test.each([
+  ['a footer', '<footer><p>© Quay Kitchen. <a href="/p">Privacy</a></footer>'],
+  ['comments', '<h2>Comments</h2><ul><li>Lovely!<li>Too salty.</ul>'],
+  ['the next section', '<h2>Storage</h2><ul><li>Keep it cold.<li>Eat it soon.</ul>'],
+])('steps under subheadings end before %s', async (_what, rest) => {
+  const html = `<h1>Soup</h1><p>Serves 4<h2>Method</h2><h3>Base</h3><ol><li>Fry the leeks.<li>Simmer.</ol>
+    <h3>To finish</h3><ol><li>Blend.<li>Season.</ol>${rest}`;
+  expect((await harvested(html, { domain: 'recipe' })).records).toMatchObject([
+    { steps: ['Fry the leeks.', 'Simmer.', 'Blend.', 'Season.'] },
+  ]);
+});
+
 test('a date with no label fills one field only', async () => {
   const job = (title, day) =>
     `<li><p>${day} Dec 2026</p><h3><a href="/${title}">${title}</a></h3><dl><dt>Where<dd>Oslo ${day}<dt>Employer<dd>${title} Co</dl>`;

@@ -77,6 +77,28 @@ test.each([
   expect(records).toMatchObject([{ name: 'Brass lamp', price: 45 }]);
 });
 
+test.each([
+  ['recommended items', `<section><h2>You may also like</h2>${CARDS}</section>`],
+  ['one recommended item', `<h2>Related products</h2>${card('Ash', 70)}`],
+  ['items under any other heading', `<p>Brand: Lumo<section><h2>Complete the room</h2>${CARDS}</section>`],
+  [
+    "another product's embedded data",
+    `<a href="/shade">Shade</a>${jsonLd({ '@type': 'Product', name: 'Shade', sku: 'S-9', offers: { price: 9 } })}`,
+  ],
+])('a product with no price takes none from %s', async (_what, html) => {
+  const { records } = await harvested(`${LAMP}<p>Price on request<p>SKU: L-100</p>${html}`, { domain: 'product' });
+  expect(records).toMatchObject([{ name: 'Brass lamp', price: null, sku: 'L-100' }]);
+});
+
+test.each([
+  ['a filter', '<div class="filters"><label>Price</label> <span class="price">$10</span> to $500</div>'],
+  ['an empty list', '<p>No products were found.<p>Price: $10 to $500'],
+  ['an article', '<meta property="og:type" content="article"><p>The price is now $999, the maker said on Tuesday.'],
+])('%s makes no product', async (_what, html) => {
+  const found = await harvested(`<title>Lamps</title><h1>Lamps</h1>${html}`, { domain: 'product' });
+  expect(found).toMatchObject({ records: [], warnings: [{ code: 'irrelevant-page' }] });
+});
+
 const SIZES = [1, 2, 3].map((size) => ({ sku: `L-${size}00`, url: `/lamp?size=${size}`, price: 40 + size }));
 
 test.each([
@@ -212,6 +234,15 @@ test.each([
 ])('a list of %s gives a record for each item', async (_what, html) => {
   const { records } = await harvested(`<title>Shelves</title><h1>Shelves</h1>${html}`, { fields: 'name,price:number' });
   expect(records).toEqual(ITEMS);
+});
+
+test.each([2, 4])('a category of %i gives each product, without its badge', async (count) => {
+  const items = ITEMS.slice(0, count);
+  const tile = ({ name, price }, at) =>
+    `<li class="card"><a href="/p/${at}"><img src="${at}.jpg"><h3>${at === 1 ? '<span class="badge">New</span> ' : ''}${name}</h3></a>
+     <span class="price">$${price}.00</span><button>Add to basket</button>`;
+  const html = `<title>Shelves</title><main><h1>Shelves</h1><ul class="grid">${repeat(items, tile)}</ul></main>`;
+  expect((await harvested(html, { domain: 'product' })).records).toMatchObject(items);
 });
 
 const PARTS = [

@@ -18,6 +18,7 @@ const MOST_WORDS = { colon: 6, alone: 4, lead: 4, trail: 2 };
 export const MOST_LINES = { names: 12, lines: 4, prose: 60 };
 const LONGEST_NAME = 50;
 const LONGEST_LEAD_LINE = 120;
+const REST_OF_SENTENCE = /^\p{Ll}+ \S+ \S+ \S/u;
 
 export function fieldLabelsOf({ index, request }: PageContext): FieldLabel[] {
   return labelsOf(index, request.isLabel).flatMap((label) =>
@@ -102,6 +103,9 @@ export function proposeLabelled(context: PageContext, fieldLabel: FieldLabel): P
   if (site) return proposal(site, { isPaired: true, labelIsLink: false, isLinkedSite: true });
   const value = valueAfter(context.index, label);
   if (!value || (label.form === 'lead' && value.text.length > LONGEST_LEAD_LINE)) return undefined;
+  // In "Entry is free. Parking costs £5." the first word is no label, and sentences have their own finder.
+  const isNumeric = target.kind === 'money' || target.kind === 'number';
+  if (label.form === 'lead' && isNumeric && REST_OF_SENTENCE.test(value.text)) return undefined;
   const isInMenu = [label.run, value.span.from].every((run) => context.index.runs[run]!.link !== NONE);
   if (label.form === 'alone' && !value.isPaired && (place !== 'whole' || isInMenu)) return undefined;
   // Members on lines of their own are for the finder of lists.

@@ -1,5 +1,6 @@
 // Where the members of a field that takes many values begin and end.
 import { markupNamesOf } from '../../../analysis/markup-names.js';
+import { Declared, declaredRoles } from '../../../analysis/roles.js';
 import { textIndexOf, type Span, type TextIndex } from '../../../analysis/text-index.js';
 import { Tag } from '../../../page/tags.js';
 import { isBlock } from '../../../page/text.js';
@@ -9,6 +10,7 @@ import { remember } from '../../../values/lazy.js';
 import { shareOf, sum } from '../../../values/statistics.js';
 import { listOf, propose, type Mention, type PageContext, type Proposal } from '../candidate.js';
 import type { Target } from '../request/targets.js';
+import { announcesOthers } from '../request/words.js';
 import type { FieldLabel } from './labelled.js';
 import type { MarkupNamings } from './markup.js';
 import { withoutMarkers } from './split.js';
@@ -27,6 +29,8 @@ const LONGEST_SUBHEADING = 60;
 const LEAST_SHAPED_SHARE = 0.3;
 const TYPED_BULLET = /^(?:[·▢☐*–-] |•)/;
 const BULLET = /^(?:[•·▢☐*–-] |•|\d\d?[.)] ?\D)/;
+const RESPONSES =
+  /^(?:\d+ |leave an? |reader |user )?(?:comments?|reviews?|responses?|reply|replies|kommentare|commentaires|comentarios)\b/;
 const SUBHEADING_NAME = /\b(?:title|heading|header|headline|subheading|subtitle|subhead|section name|group name)$/;
 
 /** For each run, how many characters come before it. */
@@ -96,6 +100,27 @@ function consecutive({ runs }: TextIndex, members: readonly Span[], breaks: read
   return lists;
 }
 
+/** Where a label's list must end: at a footer, at readers' comments, or where the page's outline closes its section. */
+function limitAfter(index: TextIndex, label: number, { from, to }: Span): number {
+  const { tree, runs } = index;
+  const rank = headingRank(index, label);
+  const opensFooter = (run: number): boolean => {
+    let node = tree.parent[runs[run]!.node]!;
+    for (; node > 0 && index.spanOf(node).from === run; node = tree.parent[node]!)
+      if (declaredRoles(tree, node) & Declared.footer && tree.tag[tree.parent[node]!] !== Tag.Li) return true;
+    return false;
+  };
+  // Groups often have headings of the label's own rank, but not where its first group has a lower one.
+  const isOutlined = rank < headingRank(index, from) && headingRank(index, from) < Infinity;
+  for (let run = from + 1; run < to; run++) {
+    const { heading, words } = runs[run]!;
+    const closes = (): boolean =>
+      RESPONSES.test(words) || (headingRank(index, run) <= rank && (isOutlined || announcesOthers(words)));
+    if (opensFooter(run) || (heading !== NONE && closes())) return run;
+  }
+  return to;
+}
+
 /** The stretches after a label that its list may fill: up to the end of what holds the label, or to a heading. */
 function sectionsAfter(index: TextIndex, { label }: FieldLabel): Span[] {
   const { tree, runs, lines } = index;
@@ -119,7 +144,8 @@ function sectionsAfter(index: TextIndex, { label }: FieldLabel): Span[] {
     cutAt(startsHeading);
     cutAt((run) => startsHeading(run) && headingRank(index, run) <= rank);
     cutAt((run) => runs[run]!.isBold && lines[runs[run]!.line]!.from === run && lines[runs[run]!.line]!.to === run + 1);
-    return [...ends].map((to) => ({ from, to }));
+    const limit = limitAfter(index, label.run, { from, to: last });
+    return [...ends].map((to) => ({ from, to: Math.min(to, limit) }));
   });
 }
 

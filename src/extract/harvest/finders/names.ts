@@ -1,5 +1,5 @@
 // What a page or an item of a list may be called, where no label says so.
-import { byMarkupNames } from '../../../analysis/markup-names.js';
+import { byMarkupNames, markupNamesOf } from '../../../analysis/markup-names.js';
 import type { Span } from '../../../analysis/text-index.js';
 import { addressOf } from '../../../page/address.js';
 import { NONE } from '../../../page/tree.js';
@@ -15,6 +15,24 @@ const MOST_IN_AN_ITEM = 8;
 const SHORTEST_ECHO = 3;
 const FIRST_LINES = 3;
 const TITLING_NAME = /(?:title|name|headline|^fn)$/;
+
+const BADGE_NAME = /\b(?:badge|ribbon|sticker|flag|pill|tag|label|new|sale)$/;
+const LONGEST_BADGE = 20;
+
+/** A name less the badges at its ends, such as "New". */
+function withoutBadges({ index, tree }: PageContext, span: Span): Span {
+  const isBadge = (run: number): boolean => {
+    const { node, text } = index.runs[run]!;
+    const holder = tree.parent[node]!;
+    const { from, to } = index.spanOf(holder);
+    const names = to - from === 1 && text.length <= LONGEST_BADGE ? markupNamesOf(tree).of(holder) : [];
+    return names.some((name) => BADGE_NAME.test(name));
+  };
+  let { from, to } = span;
+  while (to - from > 1 && isBadge(to - 1)) to--;
+  while (to - from > 1 && isBadge(from)) from++;
+  return { from, to };
+}
 
 /** Whether a text repeats much of a title, or starts with it. */
 function echoes(words: string, title: string): boolean {
@@ -41,10 +59,11 @@ export function proposeNames(context: PageContext, target: Target): Proposal[] {
     const own = { from, to: from + 1 };
     const isEcho = text.length <= LONGEST_NAME && titles.some((each) => echoes(run.words, each));
     if (heading !== NONE && index.runs[from - 1]?.heading !== heading) {
-      const span = index.spanOf(heading);
+      const span = withoutBadges(context, index.spanOf(heading));
       add('heading', 'heading', span, undefined, tree.name(heading));
       // A heading often trails off into a year, an edition or a badge.
-      if (span.to > own.to) add('heading', 'heading', own, undefined, tree.name(heading));
+      if (span.to > span.from + 1)
+        add('heading', 'heading', { from: span.from, to: span.from + 1 }, undefined, tree.name(heading));
     } else if (isEcho) add('title-echo', 'heading', own, undefined, run.link === NONE ? 'echo' : 'linked echo');
     else if (line < FIRST_LINES && index.lines[line]!.from === from) add('heading', 'heading', index.lines[line]!);
   }
@@ -57,7 +76,14 @@ export function proposeNames(context: PageContext, target: Target): Proposal[] {
   });
   for (const node of index.holders) {
     const features = titlingOf(node);
-    if (features) add('markup-name', 'markup', index.spanOf(node), features, `markup ${features.namedWholly}`);
+    if (features)
+      add(
+        'markup-name',
+        'markup',
+        withoutBadges(context, index.spanOf(node)),
+        features,
+        `markup ${features.namedWholly}`,
+      );
   }
 
   const partsOf = (whole: Mention | undefined, rule: string, source: Source): Proposal[] =>
@@ -78,7 +104,12 @@ export function proposeItemNames(context: PageContext, target: Target, item: Spa
       const namedWholly = around.some((each) => /title|name|headline/i.test(tree.attribute(each, 'class') ?? ''));
       const features = { namedWholly };
       proposals.push(
-        propose(context.mentionAt({ from, to }), { target, rule: 'item-heading', source: 'heading', features }),
+        propose(context.mentionAt(withoutBadges(context, { from, to })), {
+          target,
+          rule: 'item-heading',
+          source: 'heading',
+          features,
+        }),
       );
     }
     from = to;

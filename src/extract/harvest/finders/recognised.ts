@@ -2,10 +2,10 @@
 import { wordsOfName } from '../../../analysis/markup-names.js';
 import { addressOf } from '../../../page/address.js';
 import { Tag } from '../../../page/tags.js';
-import { instancesIn } from '../../../records/ontology/instances.js';
 import { fold } from '../../../values/fold.js';
 import { elementsOf, propose, type Mention, type PageContext, type Proposal } from '../candidate.js';
 import type { Target } from '../request/targets.js';
+import { affirmedInstancesIn } from './denied.js';
 
 /** Longer texts are prose, which mentions all sorts of things. */
 const LONGEST_PHRASE = 70;
@@ -29,7 +29,7 @@ export function proposeInstances({ index, request, title }: PageContext): Propos
     for (const target of matches.length > 0 ? new Set(matches.map(({ meaning }) => meaning)) : []) {
       const own = matches.filter(({ meaning }) => meaning === target);
       const isWhole = own.some(({ place }) => place === 'whole');
-      const named = isWhole ? text : instancesIn(text, target.term!).join(', ');
+      const named = isWhole ? text : affirmedInstancesIn(text, target.term!).join(', ');
       const features = {
         otherWords: isWhole ? 0 : Math.max(1, words.length - named.length),
         startsText: words.startsWith(own[0]!.phrase),

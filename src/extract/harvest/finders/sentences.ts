@@ -1,38 +1,23 @@
 // Values in running text: the typed values and names in a sentence that speaks of a field.
 import type { Features } from '../../../analysis/model.js';
 import type { Span } from '../../../analysis/text-index.js';
-import { instancesIn } from '../../../records/ontology/instances.js';
 import { findValues } from '../../../values/find.js';
 import { fold } from '../../../values/fold.js';
 import { propose, type PageContext, type Proposal } from '../candidate.js';
 import type { CueMatch } from '../request/cues.js';
 import type { Target } from '../request/targets.js';
 import { isFunctionWord, stemOf } from '../request/words.js';
+import { affirmedInstancesIn } from './denied.js';
 import { PROPER_NAME } from './near-subject.js';
-
-interface Word {
-  readonly start: number;
-  readonly end: number;
-  readonly folded: string;
-  readonly stem: string;
-  /** How many commas and conjunctions come before it. */
-  readonly clause: number;
-}
-
-interface Sentence {
-  readonly text: string;
-  readonly words: readonly Word[];
-  readonly cues: readonly CueMatch[];
-}
-
-/** A stretch of a sentence that has the form of a value. */
-interface Phrase {
-  readonly start: number;
-  readonly end: number;
-  readonly form: 'amount' | 'number' | 'date' | 'year' | 'duration' | 'pattern' | 'instance' | 'name' | 'predicate';
-  /** Where it is not as written. */
-  readonly text?: string;
-}
+import {
+  isInOtherStatement,
+  isOfOtherSubject,
+  meantPhrases,
+  statementsOf,
+  type Phrase,
+  type Sentence,
+  type Word,
+} from './sentence-sense.js';
 
 const LEAST_WORDS = 3;
 const LONGEST_SENTENCE = 500;
@@ -114,7 +99,7 @@ function withUnit(phrase: Phrase, { text, cues, words }: Sentence): Phrase {
 function wordedPhrases({ text, words, cues }: Sentence, target: Target): Phrase[] {
   const own = cues.filter((cue) => cue.target === target && cue.origin !== 'lookalike');
   const { term, field } = target;
-  const instances = (term ? instancesIn(text, term) : []).flatMap((label): Phrase[] => {
+  const instances = (term ? affirmedInstancesIn(text, term) : []).flatMap((label): Phrase[] => {
     const word = words.find(({ folded }) => folded === fold(label).split(' ')[0]);
     return word ? [{ start: word.start, end: word.end, form: 'instance', text: label }] : [];
   });
@@ -176,12 +161,6 @@ function phraseFeatures(
   const [from, to] =
     nearest.from > last ? [phrase.end, words[nearest.from]!.start] : [words[nearest.to - 1]!.end, phrase.start];
   const lookalikes = cues.filter((cue) => cue.target === target && cue.origin === 'lookalike');
-  // Many things cost something, so a mere hint cannot outweigh the name of another.
-  if (
-    own.every(({ origin }) => origin === 'hint') &&
-    lookalikes.some((cue) => isInClause(cue) && cue.to <= nearest.from)
-  )
-    return undefined;
   const title = fold(context.title?.text ?? '');
   // In "Parking costs £5" the first word says that the sentence is about something else.
   const isStrange = ({ folded, stem, clause: its }: Word, at: number): boolean =>
@@ -190,6 +169,11 @@ function phraseFeatures(
     !context.request.cues.isSubject(stem) &&
     !holds(own, at) &&
     !title.includes(folded);
+  if (
+    isOfOtherSubject({ words, cues }, nearest, isStrange) ||
+    isInOtherStatement({ words, cues }, first, target, isStrange)
+  )
+    return undefined;
   return {
     [`is ${phrase.form}`]: true,
     cueDistance: nearestOf(own),
@@ -216,7 +200,7 @@ function proposeIn(context: PageContext, line: Span, text: string): Proposal[] {
   const sentence = { text, words, cues };
   const typed = targets.size > 0 ? typedPhrases(context, sentence) : [];
   return [...targets].flatMap((target) => {
-    const phrases = phrasesFor(sentence, typed, target);
+    const phrases = meantPhrases(sentence, phrasesFor(sentence, typed, target), target);
     return phrases.flatMap((phrase) => {
       const features = phraseFeatures(context, sentence, phrases, phrase, target);
       const mention = context.mentionAt(line, phrase.text ?? text.slice(phrase.start, phrase.end));
@@ -237,7 +221,7 @@ export function proposeFromSentences(context: PageContext): Proposal[] {
     for (const [found] of text.matchAll(SENTENCE)) {
       const sentence = found.trim().replace(/[.!?]+$/, '');
       if (sentence.length > LONGEST_SENTENCE || !hasCue(sentence)) continue;
-      proposals.push(...proposeIn(context, line, sentence));
+      proposals.push(...statementsOf(sentence).flatMap((statement) => proposeIn(context, line, statement)));
       if (++count === MOST_SENTENCES) return proposals;
     }
   }

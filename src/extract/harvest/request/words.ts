@@ -24,3 +24,9 @@ export const contentWordsOf = (text: string): string[] =>
     .filter((word) => /^\D{2}/.test(word) && !isFunctionWord(word));
 
 export const singularOf = (words: string): string => words.replace(/ies$/, 'y').replace(/(?<=.{3})(?<!s)s$/, '');
+
+const OTHERS =
+  /^(?:related|similar|recently viewed|recommended(?: for you| products| items|$)|more (?:from|like)|ahnliche|zuletzt angesehen)\b|\b(?:(?:may|might) (?:also )?(?:like|be interested)|also (?:like|love|bought|viewed)|bought together|auch gefallen|kauften auch|aimerez aussi|similaires|relacionados|correlati)\b/;
+
+/** Whether a folded heading announces other things than the page's own. */
+export const announcesOthers = (words: string): boolean => OTHERS.test(words);
