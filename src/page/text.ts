@@ -45,6 +45,16 @@ export function isBlock(tree: Tree, node: NodeId): boolean {
   return tree.isElement(node) && !isWords(tree.previousSibling[node]!) && !isWords(tree.nextSibling[node]!);
 }
 
+/** Whether this is the `cite` that opens a quotation with "Ann said:", or ends it. Style sheets give it a line of its own. */
+function isAttribution(tree: Tree, node: NodeId): boolean {
+  if (tree.name(node) !== 'cite' || !tree.hasHtmlNames) return false;
+  const parent = tree.parent[node]!;
+  if (tree.tag[parent] !== Tag.Blockquote && tree.tag[tree.parent[parent]!] !== Tag.Blockquote) return false;
+  const end = tree.end[node]!;
+  const followsSentence = /[.!?…"”]$/.test(tree.data(node - 1));
+  return /[:：]$/.test(dataBetween(tree, node, end)) || (followsSentence && !dataBetween(tree, end, tree.end[parent]!).trim());
+}
+
 /** Whether this element strikes out its text, as shops do with an old price. */
 export function isStruck(tree: Tree, node: NodeId): boolean {
   if (!tree.hasHtmlNames) return false;
@@ -114,7 +124,7 @@ export function textBetween(
       node = end[node]!;
       continue;
     }
-    if (isBlock(tree, node)) {
+    if (isBlock(tree, node) || isAttribution(tree, node)) {
       text += ' ';
       blockEnds.push(blockEnd);
       blockEnd = end[node]!;

@@ -7,6 +7,9 @@ import { first, treeOf } from './support.js';
 
 test.each([
   ['white space collapses', ' a \n\t b&nbsp;&nbsp;c\u2003d ', 'a b c d'],
+  ['who is quoted stands apart', '<blockquote><div><cite>Ann said:</cite>Hi</div></blockquote>', 'Ann said: Hi'],
+  ['so does a source after a quotation', '<blockquote>Go.<cite>Ann</cite></blockquote>', 'Go. Ann'],
+  ['a title in a quotation joins', '<blockquote><cite>Emma</cite>’s plot</blockquote>', 'Emma’s plot'],
   ['inline elements join', 'a<b>b</b><span>c</span>', 'abc'],
   ['blocks, cells and line breaks part', 'a<p>b</p>c<br>d<table><td>e<td>f</table>g', 'a b c d e f g'],
   [
