@@ -1,10 +1,7 @@
 import { kindOf, type PageKind } from '../analysis/kind.js';
 import { listThresholdOf } from '../analysis/lists/lists.js';
-import { findLists, isLikely, mayHaveListOf, type FoundList } from '../learn/auto/lists.js';
+import { findLists, isLikely, type FoundList } from '../learn/auto/lists.js';
 import { withDataLists, type PlannedList } from '../learn/api/state.js';
-import { planOfList } from '../learn/auto/auto.js';
-import type { Plan } from '../learn/plan/plan.js';
-import { recordsOn } from '../learn/records/learn-list.js';
 import { nestedPlanOfList } from '../learn/nested/auto.js';
 import { BROWSER_REMEDY, isBuiltByScripts } from '../learn/not-found.js';
 import { printPlan } from '../learn/plan/print.js';
@@ -109,15 +106,6 @@ function pick(page: Page, lists: readonly PlannedList[], number: number | undefi
   });
 }
 
-/** Boxes that lie in one another inside each post can pass for replies. Then the list is taken as it was found. */
-function planOf(list: PlannedList, options: Parameters<typeof planOfList>[1]): Plan {
-  const plan = list.plan ?? nestedPlanOfList(list, options);
-  if (!plan.isThread) return plan;
-  const { view } = list.model;
-  const count = recordsOn(view, plan.records).length;
-  return count === list.count || mayHaveListOf(view.page, count) ? plan : planOfList(list, options);
-}
-
 /** Finds the main list of the first page, and gives a wrapper for it and its records on all the pages. */
 export async function auto(pages: string | readonly string[], options: AutoOptions = {}): Promise<AutoResult> {
   const { run, elog, lists } = await openAuto(pages, options);
@@ -138,7 +126,7 @@ async function openList(pages: string | readonly string[], options: AutoOptions)
   const { page } = first;
   const lists = withinLearningTime([page], options, () => withDataLists(page, findLists(page), { locale, canFollow }));
   const list = pick(page, lists, options.list);
-  const plan = withinLearningTime([page], options, () => planOf(list, { locale, canFollow }));
+  const plan = withinLearningTime([page], options, () => list.plan ?? nestedPlanOfList(list, { locale, canFollow }));
   if (plan.fields.length === 0) throw noList(page);
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
   const isForOnePage = String(pages) === first.step.target.source;

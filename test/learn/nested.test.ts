@@ -98,3 +98,40 @@ test('a list inside a record is no thread', () => {
     ),
   ).toEqual(ROPES.map(({ name }) => ({ name })));
 });
+
+test.each([
+  ['a class of layout', 'box', 'main'],
+  ['the class of a thread around them', 'box', 'comments'],
+  ['the class of the posts', 'comment', 'main'],
+])('boxes inside each post are no replies, though they have %s', (_, kind, around) => {
+  const posts = ['ann', 'bob', 'cy', 'dee', 'eve'].map((author, at) => ({
+    author,
+    text: `I have used lamp ${at} in my cabin for years, and it has never let me down.`,
+  }));
+  const box = (head, words, inner = '') => `<div class="${kind}">${body(head, words)}${inner}</div>`;
+  const figures = (at) => box('Joined', `201${at}`, box('Posts', 7 * at)) + (at % 2 ? box('Likes', at) : '');
+  const html = `<div class="${around}">${each(posts, ({ author, text }, at) => box(author, text, figures(at)))}</div>`;
+  expect.soft(learned(html, posts.slice(0, 2))).toEqual(posts);
+  expect(found(html).map(({ author }) => author)).toEqual(posts.map(({ author }) => author));
+});
+
+const SIZES = [
+  { size: 'S', code: 'HS-1-S' },
+  { size: 'M', code: 'HS-1-M' },
+];
+const rows = (sizes) => each(sizes, ({ size, code }) => `<tr><td>${size}<td>${code}`);
+
+test.each([
+  ['a heading', (sizes) => `<h2>Sizes</h2><table>${rows(sizes)}</table>`],
+  ['a label', (sizes) => `<p>Choose one:</p><div><table>${rows(sizes)}</table></div>`],
+  ['a heading further up', (sizes) => `<h2>Sizes</h2><p>We have ${sizes.length}.</p><table>${rows(sizes)}</table>`],
+  ['a caption', (sizes) => `<table><caption>Sizes</caption>${rows(sizes)}</table>`],
+  ['a row of headers', (sizes) => `<table><thead><tr><th>Size<th>Code<tbody>${rows(sizes)}</table>`],
+  ['no words of its own', (sizes) => `<table>${rows(sizes)}</table>`],
+])('a list with %s is empty on a page that lacks it, and no other takes its place', (_, write) => {
+  const specs = '<h2>Specifications</h2><table><tr><td>Material<td>Jute<tr><td>Weight<td>2 kg<tr><td>Origin<td>India</table>';
+  const page = ({ name, sizes }) => `<main><h1>${name}</h1>${sizes.length > 0 ? write(sizes) : ''}${specs}</main>`;
+  const ropes = ['Jute rope', 'Hemp rope', 'Twine'].map((name, at) => ({ name, sizes: SIZES.slice(at) }));
+  const { run } = wrapperOf(learnNested({ examples: [{ page: pageOf(page(ropes[0])), records: [ropes[0]], isList: false }] }));
+  expect(ropes.flatMap((rope) => run(page(rope)))).toEqual(ropes);
+});

@@ -10,6 +10,7 @@ import type { Page } from '../../page/page.js';
 import { Tag } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { runsBelow, textIn } from '../plan/apply.js';
+import { boxesAmong } from '../records/boxes.js';
 import { isHeaderRow } from '../records/header-row.js';
 import { runStartsFor, type List } from '../records/locate.js';
 import { COST } from '../selectors/marks.js';
@@ -71,7 +72,8 @@ function regionsOf(view: View, list: PageList): RankedList[] {
   const regions = isRuns
     ? list.records.map(({ first, last }): PageRegion => ({ view, first, last, isRun: true }))
     : bestMarked(view, list).map((node) => regionAt(view, node));
-  const records = regions.filter(({ first }) => !isHeaderRow(view, first));
+  const boxes = boxesAmong(view, isRuns ? [] : regions.map(({ first }) => first));
+  const records = regions.filter(({ first }) => !isHeaderRow(view, first) && !boxes.has(first));
   if (records.length < 2) return [];
   const model = records.find((record) => record === regions[list.records.indexOf(typical)]) ?? records[0]!;
   return [{ model, records, probability, runStart: isRuns ? runStartOf(view, list) : undefined }];
@@ -96,10 +98,3 @@ export function findLists(page: Page): FoundList[] {
 /** Whether a list is likely enough to be taken without being asked for. */
 export const isLikely = ({ probability, model }: RankedList): boolean =>
   probability >= LIST_THRESHOLD || probability >= listThresholdOf(model.view.page);
-
-/** Whether the page may well have a list of about this many records. */
-export function mayHaveListOf(page: Page, count: number): boolean {
-  return possibleListsOf(page).some(
-    ({ records, probability }) => probability >= LIST_THRESHOLD && Math.abs(records.length - count) <= count / 10,
-  );
-}

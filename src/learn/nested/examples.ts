@@ -13,7 +13,8 @@ import { peersOf } from '../records/peers.js';
 import { learnFieldUnder, type Parent } from '../relearn.js';
 import { wordsOfName } from '../selectors/marks.js';
 import { regionAt, viewOf, type PageRegion } from '../view.js';
-import { kindsDownTo, routeToAll } from './kinds.js';
+import { kindsDownTo } from './kinds.js';
+import { routeToList } from './list-route.js';
 import { learnThread } from './threads.js';
 
 export interface NestedRequest extends Omit<LearnRequest, 'examples'> {
@@ -51,13 +52,17 @@ function straysOn({ page, records }: NestedExample, plan: Plan): NodeId[] {
   return found.map(({ first }) => first).filter((node) => !view.holds(around, node));
 }
 
+const textsOf = ({ examples }: NestedRequest): string[] =>
+  examples.flatMap(({ records }) => records.flatMap(Object.values)).filter((value) => typeof value === 'string');
+
 /** A list of one shows no repetition, and so may be taken for a run of siblings that does. Its one element is the record. */
 function learnLoneRows(
   name: string,
   examples: readonly NestedExample[],
   plan: Plan,
-  { also = [], locale }: NestedRequest,
+  request: NestedRequest,
 ): FieldPlan | undefined {
+  const { also = [], locale } = request;
   if (!plan.records.some(({ stages }) => stages[0]!.kind === 'run') || plan.fields.some(({ fields }) => fields))
     return undefined;
   const rows = examples.flatMap(({ page, records: [record] }) => {
@@ -87,7 +92,7 @@ function learnLoneRows(
     const taught = rows.map(({ row, record }) => ({ ...parentOf(row), value: flatPartOf(record, [])[field.name] }));
     return learnFieldUnder([...taught, ...others.map(parentOf)], { ...field, locale });
   });
-  const routes = [routeToAll([...rows.map(({ row }) => row), ...others], wordsOfName(name))];
+  const routes = [routeToList([...rows.map(({ row }) => row), ...others], wordsOfName(name), textsOf(request))];
   return fields.every((field) => field !== undefined) ? { name, routes, many: true, fields } : undefined;
 }
 
@@ -124,7 +129,7 @@ function learnInnerList(name: string, request: NestedRequest, isOneAPage: boolea
   const isRuns = own.some(({ isRun }) => isRun);
   return {
     name,
-    routes: hasStrays && !isRuns ? [routeToAll(own, wordsOfName(name))] : routes,
+    routes: hasStrays && !isRuns ? [routeToList(own, wordsOfName(name), textsOf(request))] : routes,
     many: true,
     fields,
     isThread,

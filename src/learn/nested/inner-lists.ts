@@ -15,6 +15,7 @@ import { regionAt, regionHolds, type PageRegion } from '../view.js';
 import { commonPlaces, fieldsAt } from './common-fields.js';
 import { kindOf, kindsDownTo, namesAround, routeToAll } from './kinds.js';
 import { factBoxesIn, VARIANT_NAME } from './labelled.js';
+import { routeToList } from './list-route.js';
 
 export interface InnerList {
   readonly field: FieldPlan;
@@ -125,7 +126,8 @@ export function innerListsIn(
     const fields = places.filter(({ name }) => !name).length > MOST_UNNAMED ? [] : fieldsAt(sample, places, locale);
     if (fields.length < 2) continue;
     const name = nameOf(members[0]!);
-    lists.push({ field: { name, routes: [routeToAll(members, name.split('_'))], many: true, fields }, members });
+    const route = (holders[0]!.first === 0 ? routeToList : routeToAll)(members, name.split('_'));
+    lists.push({ field: { name, routes: [route], many: true, fields }, members });
     taken.push(...members);
   }
   return lists;

@@ -32,7 +32,7 @@ export function namesAround(view: View, node: NodeId, levels: number): string {
   return names.join(' ');
 }
 
-const goalsFor = (elements: readonly PageRegion[]): Goal[] =>
+export const goalsFor = (elements: readonly PageRegion[]): Goal[] =>
   [...groupBy(elements, ({ view }) => view)].map(([view, own]) => {
     const nodes = [...new Set(own.map(({ first }) => first))].sort((a, b) => a - b);
     return { view, required: nodes, likely: nodes, excluded: [] };
@@ -40,7 +40,7 @@ const goalsFor = (elements: readonly PageRegion[]): Goal[] =>
 
 const routeOf = ({ css, basis }: Pick<Path, 'css' | 'basis'>): Route => ({ stages: [{ kind: 'select', css }], basis });
 
-const isExact = ({ stages }: Route, goals: readonly Goal[]): boolean =>
+export const isExact = ({ stages }: Route, goals: readonly Goal[]): boolean =>
   goals.every(
     ({ view, required }) =>
       applyStages(regionAt(view, 0), stages)

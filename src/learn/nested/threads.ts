@@ -7,6 +7,7 @@ import { isMany } from '../example.js';
 import { occurrencesShown } from '../fields/occurrences.js';
 import type { Teaching } from '../learn.js';
 import type { Plan } from '../plan/plan.js';
+import { boxesAmong, ownTextsOf } from '../records/boxes.js';
 import type { List } from '../records/locate.js';
 import { learnFieldUnder, type Parent } from '../relearn.js';
 import { perView, regionAt, regionHolds, viewOf, type PageRegion, type View } from '../view.js';
@@ -22,15 +23,8 @@ const elementsOfKind = perView((view, kind: string): NodeId[] =>
 );
 
 /** The kinds of the elements that hold a post's own text. */
-function ownBuildOf(view: View, post: NodeId, kin: ReadonlySet<NodeId>): string[] {
-  const { tree } = view;
-  const build: string[] = [];
-  for (let node = post + 1; node < tree.end[post]!; node++) {
-    if (kin.has(node)) node = tree.end[node]! - 1;
-    else if (tree.isText(node) && view.length(node) > 0) build.push(kindOf(view, tree.parent[node]!));
-  }
-  return build;
-}
+const ownBuildOf = (view: View, post: NodeId, kin: ReadonlySet<NodeId>): string[] =>
+  ownTextsOf(view, post, kin).map((text) => kindOf(view, view.tree.parent[text]!));
 
 /** The elements like this one, if some of them answer others. */
 function postsLike(view: View, model: NodeId): NodeId[] | undefined {
@@ -44,7 +38,7 @@ function postsLike(view: View, model: NodeId): NodeId[] | undefined {
   const least = THREAD_NAME.test(kind) ? LEAST_LIKENESS.named : LEAST_LIKENESS.unnamed;
   const posts = [...kin].filter((post) => setLikeness(build, new Set(ownBuildOf(view, post, kin))) >= least);
   const parents = parentsOfPosts(view.tree, posts);
-  if (parents.every((parent) => parent === undefined)) return undefined;
+  if (parents.every((parent) => parent === undefined) || boxesAmong(view, posts).size > 0) return undefined;
   if (hasClass && 2 * posts.length <= kin.size) return undefined;
   if (isNamed) return posts;
   // Without a name to go by, a list of other things in a record, or a second list after it, must not pass for replies.
