@@ -52,7 +52,10 @@ function isAttribution(tree: Tree, node: NodeId): boolean {
   if (tree.tag[parent] !== Tag.Blockquote && tree.tag[tree.parent[parent]!] !== Tag.Blockquote) return false;
   const end = tree.end[node]!;
   const followsSentence = /[.!?…"”]$/.test(tree.data(node - 1));
-  return /[:：]$/.test(dataBetween(tree, node, end)) || (followsSentence && !dataBetween(tree, end, tree.end[parent]!).trim());
+  return (
+    /[:：]$/.test(dataBetween(tree, node, end)) ||
+    (followsSentence && !dataBetween(tree, end, tree.end[parent]!).trim())
+  );
 }
 
 /** Whether this element strikes out its text, as shops do with an old price. */

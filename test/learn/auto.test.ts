@@ -115,6 +115,22 @@ test('dates and prices that the same words lead are typed', () => {
   expect(first).toEqual({ title: 'Brass lamp', price: { amount: 5.5, currency: 'USD' }, listed_on: '2026-05-01' });
 });
 
+const dollars = (amount) => ({ amount, currency: 'USD' });
+
+test.each([
+  ['Sold out', dollars(10), null],
+  ['Free', dollars(10), dollars(0)],
+  ['Now $34.50', dollars(10), dollars(34.5)],
+  ['Sale price: $34.50', dollars(10), dollars(34.5)],
+  ['$30.00 – $40.00', '$10.00', '$30.00 – $40.00'],
+  ['$3.00 per metre', '$10.00', '$3.00 per metre'],
+])('among prices, "%s" leaves the column typed unless an amount or a unit would be lost', (odd, first, third) => {
+  const card = ([name], at) => `<li><h2>${name}</h2><p class="price">${at === 2 ? odd : `$1${at}.00`}</p>`;
+  const html = inSite(`<ul>${each(GOODS, card)}</ul>`);
+  const records = wrapperOf(planOfList(findLists(pageOf(html))[0], {})).run(html, {});
+  expect([records[0].price, records[2].price]).toEqual([first, third]);
+});
+
 const WORDS = 'The kettle has served us well for years, and I would buy it again.';
 const POSTS = [
   ['ann', [`Hello, ${WORDS}`, 'Has anyone <a href="/x">tried the new one</a> yet?']],
@@ -136,10 +152,27 @@ test.each([
       `<div class="body">${rest.length ? `<blockquote>${first}</blockquote>` : first}${rest.join('<br>')}</div>`,
   ],
   ['paragraphs beside its other fields', (lines) => each(lines, (line) => `<p>${line}</p>`)],
+  [
+    'bare text above a signature',
+    (lines) => `<div class="body">${lines.join('<br>')}<div class="signature">Sent from my phone</div></div>`,
+  ],
 ])('a post of %s is one value, and its labels are names and no columns', (_how, write) => {
   const records = recordsOf(inSite(each(POSTS, ([name, lines], at) => post(name, at, write(lines)))));
   expect(Object.keys(records[0])).toEqual(['author', 'joined', 'posts', 'date', 'text', 'author_url']);
   expect(records.map(({ text }) => text)).toEqual(POSTS.map(([, lines]) => plain(lines.join(' '))));
+});
+
+test.each([
+  ['in small type', (date) => `<small>Posted: ${date}</small><hr>`],
+  ['in a box', (date) => `<div class="meta">Posted: ${date}</div>`],
+  ['after a bare label', (date) => `Posted: <time>${date}</time><br>`],
+  ['as bare text', (date) => `Posted: ${date}<br>`],
+])('a date %s above the bare text of a post is no part of that text', (_how, write) => {
+  const row = ([name, lines], at) =>
+    `<tr><td><a href="/members/${name}">${name}</a><td>${write(`${at + 10} March 2026`)}${lines.join('<br>')}`;
+  const records = recordsOf(inSite(`<table>${each(POSTS, row)}</table>`));
+  expect(records.map(({ text }) => text)).toEqual(POSTS.map(([, lines]) => plain(lines.join(' '))));
+  expect(records[0].posted ?? records[0].date).toContain('10 March 2026');
 });
 
 test('replies inside comments are records of their own, and lend their parents nothing', () => {

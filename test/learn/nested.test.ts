@@ -129,9 +129,12 @@ test.each([
   ['a row of headers', (sizes) => `<table><thead><tr><th>Size<th>Code<tbody>${rows(sizes)}</table>`],
   ['no words of its own', (sizes) => `<table>${rows(sizes)}</table>`],
 ])('a list with %s is empty on a page that lacks it, and no other takes its place', (_, write) => {
-  const specs = '<h2>Specifications</h2><table><tr><td>Material<td>Jute<tr><td>Weight<td>2 kg<tr><td>Origin<td>India</table>';
+  const specs =
+    '<h2>Specifications</h2><table><tr><td>Material<td>Jute<tr><td>Weight<td>2 kg<tr><td>Origin<td>India</table>';
   const page = ({ name, sizes }) => `<main><h1>${name}</h1>${sizes.length > 0 ? write(sizes) : ''}${specs}</main>`;
   const ropes = ['Jute rope', 'Hemp rope', 'Twine'].map((name, at) => ({ name, sizes: SIZES.slice(at) }));
-  const { run } = wrapperOf(learnNested({ examples: [{ page: pageOf(page(ropes[0])), records: [ropes[0]], isList: false }] }));
+  const { run } = wrapperOf(
+    learnNested({ examples: [{ page: pageOf(page(ropes[0])), records: [ropes[0]], isList: false }] }),
+  );
   expect(ropes.flatMap((rope) => run(page(rope)))).toEqual(ropes);
 });

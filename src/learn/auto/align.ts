@@ -6,6 +6,7 @@ import type { NodeId } from '../../page/tree.js';
 import { inferColumn } from '../../values/column.js';
 import type { PageRegion, View } from '../view.js';
 import { matchChildren } from './match.js';
+import { xpathOfProse } from './prose-edges.js';
 import { proseIn } from './prose.js';
 import { holdsMostly, recordCountOf, type Slot, type Spot } from './slot.js';
 
@@ -112,12 +113,11 @@ class Aligner {
     const { tree } = view;
     const only = (test: (node: NodeId) => boolean): Spot[][] =>
       families.map((family) => family.filter(({ node }) => test(node)));
-    const prose = proseIn(
-      view,
-      families.map((family) => family.map(({ node }) => node)),
-    );
+    const nodes = families.map((family) => family.map(({ node }) => node));
+    const prose = proseIn(view, nodes);
     if (prose && (!isRun || prose.paragraphs)) {
-      this.addText(spots, { isProse: true, paragraphs: prose.paragraphs });
+      const ownNodes = prose.paragraphs ? undefined : xpathOfProse(view, nodes, prose.fields);
+      this.addText(spots, { isProse: true, paragraphs: prose.paragraphs, ownNodes });
       return this.alignFamilies(
         only((node) => prose.fields.has(node)),
         level,

@@ -13,6 +13,7 @@ import type { FieldPlan, Route } from '../plan/plan.js';
 import { isMet, MOST_RECORDS_ALIGNED, MOST_ROUTES, refined, slotsOfList, withoutOneOffs } from '../records/aligned.js';
 import { regionHolds, rootOf, type PageRegion, type View } from '../view.js';
 import { snakeCase } from './markup-name.js';
+import { withPricesTyped } from './prices.js';
 import { columnsOf, type NamedSlot } from './select.js';
 import { holdsMostly, isList, type Slot } from './slot.js';
 
@@ -68,10 +69,10 @@ function learnSlot(slot: NamedSlot, all: readonly Lesson[], locale?: string): Fi
 }
 
 /** The field for prose that is a run of an element's children. `holder` finds that element, unless it is the record. */
-function paragraphsField(name: string, css: string, holder?: FieldPlan): FieldPlan {
+function paragraphsField(name: string, path: string, holder?: FieldPlan, isXPath?: boolean): FieldPlan {
   const routes = (holder?.routes ?? [{ stages: [], basis: 'its place in the record' }]).map(
     ({ stages, basis }): Route => ({
-      stages: [...stages, { kind: 'run', css: '', first: css, last: css }],
+      stages: [...stages, { kind: 'run', css: '', first: path, last: path, isXPath }],
       basis: `${basis}, from its first paragraph to its last`,
     }),
   );
@@ -101,12 +102,13 @@ export function fieldsOf(all: readonly PageRegion[], locale?: string): FieldPlan
   const { view } = records[0]!;
   const slots = slotsOfList(records, all);
   return columnsOf(records, slots).flatMap((slot) => {
-    const { name, paragraphs, spots } = slot;
+    const { name, paragraphs, ownNodes, spots } = slot;
     if (paragraphs && spots[0]!.node === rootOf(records[spots[0]!.record]!)) return paragraphsField(name, paragraphs);
     const field = learnSlot(slot, lessonsFor(records, slot, slots, starts), locale);
     if (!field) return [];
     if (paragraphs) return paragraphsField(name, paragraphs, field);
+    if (ownNodes) return paragraphsField(name, ownNodes, field, true);
     const texts = records.flatMap((record) => findsOf(field, record).map(textIn));
-    return withoutLead(view, field, texts, locale);
+    return withPricesTyped(withoutLead(view, field, texts, locale), records, locale);
   });
 }

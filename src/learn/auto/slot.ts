@@ -4,7 +4,7 @@ import { byMarkupNames } from '../../analysis/markup-names.js';
 import type { TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { commonest, shareOf } from '../../values/statistics.js';
-import { selectIn } from '../plan/apply.js';
+import { nodesByXPath, selectIn } from '../plan/apply.js';
 import { perView, regionHolds, type PageRegion, type View } from '../view.js';
 
 /** A node, and the number of the record that it is in. */
@@ -22,6 +22,8 @@ export interface Slot {
   readonly isProse?: boolean;
   /** Where the prose shares its element with other fields: the selector of the children that it consists of. */
   readonly paragraphs?: string;
+  /** Where no selector can tell those children: their XPath. */
+  readonly ownNodes?: string;
   /** Whether it is the bare words of a line whose other parts are marked, as the name in "Ann · 3 May". */
   readonly isRemainder?: boolean;
   /** Set where its part is known better than the markup tells. */
@@ -61,10 +63,11 @@ export function liesIn(view: View, inner: Slot, outer: Slot): boolean {
 }
 
 /** Where a slot stands in its records, from 0 to 1. */
-export function placeOf(records: readonly PageRegion[], { spots, paragraphs }: Slot): number {
+export function placeOf(records: readonly PageRegion[], { spots, paragraphs, ownNodes }: Slot): number {
   const shares = spots.map(({ record, node }) => {
     const { view, first, last } = records[record]!;
     if (paragraphs) node = selectIn(records[record]!, paragraphs).find((inner) => inner > node) ?? node;
+    if (ownNodes) node = nodesByXPath(view, node, ownNodes)[0] ?? node;
     return Math.max(0, node - first) / (view.tree.end[last]! - first);
   });
   return shares.reduce((sum, share) => sum + share) / shares.length;

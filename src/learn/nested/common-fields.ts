@@ -8,6 +8,7 @@ import type { NodeId } from '../../page/tree.js';
 import { addToGroup, spread } from '../../values/groups.js';
 import { commonest, shareOf } from '../../values/statistics.js';
 import { columnName, givenName } from '../auto/markup-name.js';
+import { withPricesTyped } from '../auto/prices.js';
 import type { Spot } from '../auto/slot.js';
 import { findsOf, textIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
@@ -113,6 +114,8 @@ export function fieldsAt(
     const field = learnFieldUnder(parents, { name, many: false, locale });
     const isRight = (region: PageRegion): boolean =>
       findsOf(field!, region).map(textIn)[0] === (nodes.has(region) ? region.view.text(nodes.get(region)!) : undefined);
-    return field && shareOf(regions, isRight) >= LEAST_RIGHT ? { ...field, name: unique(name) } : [];
+    return field && shareOf(regions, isRight) >= LEAST_RIGHT
+      ? { ...withPricesTyped(field, regions, locale), name: unique(name) }
+      : [];
   });
 }

@@ -20,7 +20,9 @@ function headingBefore({ tree, index }: View, node: NodeId, { data }: FieldTrait
   if (!run || tree.tag[run.heading] === Tag.H1 || run.text.length > LONGEST_HEADING || /\d/.test(run.text))
     return undefined;
   const letters = lettersOf(run.text);
-  return letters && ![...data].some((value) => value.length > 2 && letters.includes(value)) ? withoutEdges(run.text) : undefined;
+  return letters && ![...data].some((value) => value.length > 2 && letters.includes(value))
+    ? withoutEdges(run.text)
+    : undefined;
 }
 
 /** Routes through the list's own element, which is known by the label before it or by its caption or headers. */
@@ -64,11 +66,21 @@ function boundedRoutes(stage: Selection, members: readonly PageRegion[], traits:
 }
 
 /** As `routeToAll`, but by the words around the list where its markup does not tell it. `values` are the page's data, and so no labels. */
-export function routeToList(members: readonly PageRegion[], words: readonly string[], values: readonly string[] = []): Route {
+export function routeToList(
+  members: readonly PageRegion[],
+  words: readonly string[],
+  values: readonly string[] = [],
+): Route {
   const route = routeToAll(members, words);
   const [stage] = route.stages;
   if (stage?.kind !== 'select' || !COUNTS_SIBLINGS.test(stage.css)) return route;
-  const traits: FieldTraits = { words, many: true, isTemplate: () => undefined, data: new Set(values.map(lettersOf)), own: new Set() };
+  const traits: FieldTraits = {
+    words,
+    many: true,
+    isTemplate: () => undefined,
+    data: new Set(values.map(lettersOf)),
+    own: new Set(),
+  };
   const goals = goalsFor(members);
   const worded = [...labelledRoutes(members[0]!, traits), ...boundedRoutes(stage, members, traits)];
   return worded.find((other) => isExact(other, goals)) ?? route;

@@ -5,12 +5,23 @@ import { compileCss } from '../../page/css.js';
 import { embeddedJson } from '../../page/json/embedded.js';
 import { textOfRun } from '../../page/text.js';
 import type { NodeId } from '../../page/tree.js';
+import { compileXPath } from '../../page/xpath/compile.js';
 import { compileRegex } from '../../syntax/regex.js';
 import { lettersOf, perView, regionAt, rootOf, viewOf, type PageRegion, type View } from '../view.js';
 import type { FieldPlan, Run, Selection, Stage } from './plan.js';
 
 const regexOf = perView((_view, written: string) => compileRegex(written, { flags: 'g' }));
 const wholeRegexOf = perView((_view, written: string) => compileRegex(written, { whole: true }));
+
+const xpathOf = perView((_view, query: string) => compileXPath(query));
+
+/** The elements and texts that an XPath finds from a node. */
+export function nodesByXPath(view: View, node: NodeId, query: string): NodeId[] {
+  const result = xpathOf(view, query)(view.tree, node);
+  return (Array.isArray(result) ? result : []).flatMap((found) =>
+    typeof found === 'number' && view.tree.isSelectable(found) ? found : [],
+  );
+}
 
 /** For each selector, its matches below each root that it has been tried on. */
 const searchOf = perView((view, css: string) => {
@@ -92,8 +103,13 @@ function select(region: PageRegion, stage: Selection): NodeId[] {
 }
 
 /** The runs of a node's children that start at each `first`, or the one that reaches from the first to `last`. */
-export function runsBelow(view: View, parent: NodeId, { first, last }: Pick<Run, 'first' | 'last'>): PageRegion[] {
-  const childrenLike = (css: string): NodeId[] => selectIn(regionAt(view, parent), `> ${css}`);
+export function runsBelow(
+  view: View,
+  parent: NodeId,
+  { first, last, isXPath }: Omit<Run, 'kind' | 'css'>,
+): PageRegion[] {
+  const childrenLike = (path: string): NodeId[] =>
+    isXPath ? nodesByXPath(view, parent, path) : selectIn(regionAt(view, parent), `> ${path}`);
   const starts = childrenLike(first);
   if (last !== undefined) {
     const [start, end] = [starts[0], childrenLike(last).at(-1)];

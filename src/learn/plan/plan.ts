@@ -42,6 +42,8 @@ export interface Run {
   readonly first: string;
   /** Without it, each run ends before the next starts. */
   readonly last?: string;
+  /** Whether `first` and `last` are XPath, which can select bare text. */
+  readonly isXPath?: boolean;
 }
 
 /** One stage is one Elog rule. */

@@ -38,6 +38,7 @@ export class PatternNames {
   }
 }
 
+const xpath = (query: string): string => `xpath(${writeString(query)})`;
 const pathOf = (css: string): string => (css ? `css(${writeString(css)})` : 'xpath(".")');
 const withText = (path: string, regex: string): string => `(${path}, [(elementtext, ${writeString(regex)}, regvar)])`;
 const wordsOf = (words: string): string => writeString(escapeRegex(words));
@@ -68,8 +69,10 @@ function atomsOf(stage: Stage): string[] {
         ...(stage.isHarmless ? ['not isAction(X)'] : []),
         ...(stage.unless ? [`notcontains(S, ${pathOf(stage.unless)})`] : []),
       ];
-    case 'run':
-      return [`subsq(S, ${pathOf(stage.css)}, ${pathOf(stage.first)}, ${stage.last ? pathOf(stage.last) : '_'}, X)`];
+    case 'run': {
+      const endOf = stage.isXPath ? xpath : pathOf;
+      return [`subsq(S, ${pathOf(stage.css)}, ${endOf(stage.first)}, ${stage.last ? endOf(stage.last) : '_'}, X)`];
+    }
     case 'json':
       return [stage.css ? `subjson(S, ${pathOf(stage.css)}, X)` : 'subjson(S, X)'];
     case 'attribute':
@@ -258,7 +261,6 @@ function printPaging({ paging, records }: Plan, names: PatternNames): string[] {
   if (path === undefined) return [title, turning(DOCUMENT)];
   const stages = records[0]!.stages.slice(0, records[0]!.stages.findIndex(({ kind }) => kind === 'json') + 1);
   const [state, pattern] = [stages.length > 0 ? names.claim('state') : DOCUMENT, names.claim('next_page')];
-  const xpath = (query: string): string => `xpath(${writeString(query)})`;
   const test = condition === undefined ? '' : `,\n  contains(S, ${xpath(condition)})`;
   return [
     title,
