@@ -83,7 +83,10 @@ function faultOf(state: FieldState, field: Located | undefined, pageState: PageS
   }
   if (!current) {
     const evidence = 'the rule finds nothing, and the layout has changed';
-    return pageState.isRedesigned ? { status: 'broken', evidence, isAbsence: true, field } : undefined;
+    // A front page has little layout to tell by, and without its departments nothing is read at all.
+    const { hidden, options } = state.part.pattern;
+    const isMenuLost = hidden && options.count === 'many' && sought.print.fill === 1;
+    return pageState.isRedesigned || isMenuLost ? { status: 'broken', evidence, isAbsence: true, field } : undefined;
   }
   const { print } = sought;
   // A search that ends where the suspect rule does is no help in repairing it.
