@@ -30,7 +30,7 @@ const sizeOf = ({ size, price }) => `<li><span class="size">${size}</span> <span
 const SHOP = `<main>${each(ROPES, ({ name, sizes }) => `<div class="card"><h2>${name}</h2><p>About ${name}, laid by hand.</p><ul class="sizes">${each(sizes, sizeOf)}</ul></div>`)}</main>`;
 
 test('the records of a list hold their own smaller records', () => {
-  expect(learned(SHOP, [ROPES[1]])).toEqual(ROPES);
+  for (const example of [ROPES[1], ROPES[3]]) expect(learned(SHOP, [example])).toEqual(ROPES);
   expect(
     learned(
       SHOP,

@@ -55,16 +55,16 @@ function straysOn({ page, records }: NestedExample, plan: Plan): NodeId[] {
 const textsOf = ({ examples }: NestedRequest): string[] =>
   examples.flatMap(({ records }) => records.flatMap(Object.values)).filter((value) => typeof value === 'string');
 
-/** A list of one shows no repetition, and so may be taken for a run of siblings that does. Its one element is the record. */
+/** A list of one shows no repetition, so something around it may pass for the record. The least element with its values is. */
 function learnLoneRows(
   name: string,
   examples: readonly NestedExample[],
   plan: Plan,
   request: NestedRequest,
+  isOneAPage: boolean,
 ): FieldPlan | undefined {
   const { also = [], locale } = request;
-  if (!plan.records.some(({ stages }) => stages[0]!.kind === 'run') || plan.fields.some(({ fields }) => fields))
-    return undefined;
+  if (plan.isThread || plan.fields.some(({ fields }) => fields)) return undefined;
   const rows = examples.flatMap(({ page, records: [record] }) => {
     const view = viewOf(page);
     const [first = [], ...others] = Object.values(record!)
@@ -86,7 +86,11 @@ function learnLoneRows(
   const isAlike = ({ view, first }: PageRegion): boolean =>
     kindsDownTo(regionAt(view, 0), first) === kindsDownTo(regionAt(model.view, 0), model.first) &&
     view.elementChildren(first).length === model.view.elementChildren(model.first).length;
-  const others = also.flatMap((page) => peersOf(model, viewOf(page))).filter(isAlike);
+  const pages = [...(isOneAPage ? [] : examples.map(({ page }) => page)), ...also];
+  const isOther = ({ view, first }: PageRegion): boolean =>
+    !rows.some(({ row }) => row.view === view && row.first === first);
+  const others = pages.flatMap((page) => peersOf(model, viewOf(page))).filter((peer) => isAlike(peer) && isOther(peer));
+  if (others.length === 0 && plan.records.every(({ stages }) => stages[0]!.kind !== 'run')) return undefined;
   const parentOf = ({ view, first }: PageRegion): Parent => ({ page: view.page, first });
   const fields = plan.fields.map((field) => {
     const taught = rows.map(({ row, record }) => ({ ...parentOf(row), value: flatPartOf(record, [])[field.name] }));
@@ -109,7 +113,7 @@ function learnInnerList(name: string, request: NestedRequest, isOneAPage: boolea
   });
   const first = learnNested({ ...request, examples, nextPage: false });
   const lone = examples.every(({ records }) => records.length === 1)
-    ? learnLoneRows(name, examples, first, request)
+    ? learnLoneRows(name, examples, first, request, isOneAPage)
     : undefined;
   if (lone) return lone;
   // A page's one record has the whole list, so like rows elsewhere on it, as in a table of facts, are not of it.
