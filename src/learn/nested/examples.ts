@@ -102,7 +102,7 @@ function learnLoneRows(
 
 /** A selector for the smaller records of a whole page finds, in each record, that record's own. */
 function learnInnerList(name: string, request: NestedRequest, isOneAPage: boolean): FieldPlan {
-  const examples = request.examples.flatMap(({ page, records }) => {
+  const given = request.examples.flatMap(({ page, records }) => {
     if (records.some((record) => !innerRecordsOf(record[name]) && leavesOf(record[name] ?? null).length > 0)) {
       const cause = `${quote(name)} is a list of records in one example, and a plain value in another`;
       throw new UsageError({ code: 'bad-examples', at: { file: page.source }, cause, remedy: 'Give it in one form' });
@@ -111,6 +111,9 @@ function learnInnerList(name: string, request: NestedRequest, isOneAPage: boolea
     const distinct = [...new Map(inner.map((record) => [JSON.stringify(record), record])).values()];
     return distinct.length > 0 ? { page, records: distinct, isList: true } : [];
   });
+  // A list of one shows no repetition, and would only mislead beside one that does.
+  const repeating = given.filter(({ records }) => records.length > 1);
+  const examples = repeating.length > 0 ? repeating : given;
   const first = learnNested({ ...request, examples, nextPage: false });
   const lone = examples.every(({ records }) => records.length === 1)
     ? learnLoneRows(name, examples, first, request, isOneAPage)
