@@ -166,20 +166,21 @@ printOutcomes(
 );
 printOutcomes('records', records);
 
-/** 1 for a right repair, 0 for none, and -1 for a wrong one. */
-function outcomeOf({ before, after }: Redesign): number {
+/** 1 for a right repair, 0 for none, and -1 for a wrong one, with the confidence of its least sure field. */
+function outcomeOf({ before, after }: Redesign): [outcome: number, confidence: number] {
   const [old, page] = [loadPage('redesigns', before.page), loadPage('redesigns', after.page)];
-  const extractor = unlessRefused(() => {
+  const repair = unlessRefused(() => {
     const plan = learnPlan({ examples: [{ page: old, records: [before.record], isList: false }] });
     const { extractor } = finishWrapper(printPlan(plan), [old]);
-    return repairOn(extractor, { pattern: 'document', pages: [page] }, { fingerprint: fingerprintOf(extractor)! })
-      .extractor;
+    return repairOn(extractor, { pattern: 'document', pages: [page] }, { fingerprint: fingerprintOf(extractor)! });
   });
-  if (!extractor) return 0;
+  if (!repair) return [0, 0];
+  const { extractor, repaired } = repair;
   const [record = {}] = extractor.ownRecords(extractor.evaluate(page, { raw: true }), () => undefined);
   const setOf = (values: unknown): Set<string> => new Set([values ?? []].flat().map(String).map(lettersOf));
   const wanted = Object.entries(after.record);
-  return wanted.every(([field, values]) => setLikeness(setOf(values), setOf(record[field])) >= RIGHT_F1) ? 1 : -1;
+  const isRight = wanted.every(([field, values]) => setLikeness(setOf(values), setOf(record[field])) >= RIGHT_F1);
+  return [isRight ? 1 : -1, Math.min(1, ...repaired.map(({ confidence }) => confidence))];
 }
 
 const outcomes = await crossValidate(
@@ -188,7 +189,11 @@ const outcomes = await crossValidate(
   (_, fold) => weightsByFold.forEach((weights, model) => model.use(weights[fold]!)),
   outcomeOf,
 );
-const [right, declined, wrong] = [1, 0, -1].map((outcome) => outcomes.filter((other) => other === outcome).length);
-console.log(
-  `redesigns ${((right! - wrong!) / outcomes.length).toFixed(3)}: ${right} right, ${declined} declined, ${wrong} wrong`,
-);
+for (const least of [0, 0.75, 0.8, 0.85, 0.9]) {
+  const taken = outcomes.map(([outcome, confidence]) => (confidence >= least ? outcome : 0));
+  const [right, declined, wrong] = [1, 0, -1].map((outcome) => taken.filter((other) => other === outcome).length);
+  const score = ((right! - wrong!) / taken.length).toFixed(3);
+  console.log(
+    `redesigns${least ? `, only from ${least},` : ''} ${score}: ${right} right, ${declined} declined, ${wrong} wrong`,
+  );
+}
