@@ -54,6 +54,7 @@ export function placesOf(sought: Sought): Sought[] {
 export type Candidate = readonly Finding[];
 
 const NEVER_VALUES = new TagSet('html head body script style noscript template option select svg');
+const IMAGES = new TagSet('img');
 const LINKS_AND_IMAGES = new TagSet('a img');
 /** A value may be this many times as long as the old ones, and some letters more. */
 const LONGEST = { times: 5, more: 30 } as const;
@@ -85,7 +86,8 @@ function readingsOf(view: View, node: NodeId, { print, isAddress, many }: Sought
   const { tree } = view;
   const find = (value: string, attribute?: string): Find => ({ ...regionAt(view, node), value, attribute });
   if (isAddress) {
-    const address = LINKS_AND_IMAGES.has(tree.tag[node]!) && addressOf(view.page, node);
+    const wasImage = print.place?.path.at(-1)?.split(' ')[0] === 'img';
+    const address = (wasImage ? IMAGES : LINKS_AND_IMAGES).has(tree.tag[node]!) && addressOf(view.page, node);
     return address ? [['address', find(address)]] : [];
   }
   const readings: [string, Find][] = [];

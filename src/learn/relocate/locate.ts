@@ -2,7 +2,6 @@
 import confidenceWeights from '../../../data/models/repair-confidence.json' with { type: 'json' };
 import placeWeights from '../../../data/models/repair-places.json' with { type: 'json' };
 import { Model, type Features } from '../../analysis/model.js';
-import { REWORDED } from '../fingerprint/context.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import { findsOf } from '../fingerprint/parts.js';
 import type { PageRegion } from '../view.js';
@@ -10,6 +9,7 @@ import { candidatesIn, placesOf, type Candidate, type Sought } from './candidate
 import { describe, type Described } from './features.js';
 import { agree, amongRivals, besideFields, footprintOf, giveSameValues, overlap, type Footprint } from './rivals.js';
 import { shortlist } from './shortlist.js';
+import { isOtherFigure, isOtherText, showsOldRecords } from './vetoes.js';
 
 /** Scores each candidate by itself. */
 export const placeModel = new Model('repair-places', placeWeights);
@@ -99,13 +99,6 @@ export function freeOptions(
   });
 }
 
-/** Bare figures all look alike, so one under another label is taken for another figure, unless it is an old value. */
-function isOtherFigure({ print }: Sought, { features }: Described): boolean {
-  const { hadLabel, hasLabel, labelLikeness, labelNamesField, exactOldValues } = features;
-  const hasOtherLabel = hadLabel && hasLabel && Number(labelLikeness) < REWORDED && !labelNamesField;
-  return print.type === 'number' && Boolean(hasOtherLabel) && exactOldValues === 0;
-}
-
 function bestOf(sought: Sought, options: readonly Option[], claims: readonly Claim[]): Located | undefined {
   const ranked = freeOptions(sought, options, claims)
     .map((free) => ({ ...free, score: placeModel.probability(free.features) }))
@@ -147,6 +140,10 @@ function locateEach(
   }
   for (const sought of [...located.keys()].slice(0, -1))
     for (const { best } of bestFor(sought)) located.set(sought, best);
+  if ([...located].some(([sought, found]) => showsOldRecords(sought, found))) {
+    for (const [sought, found] of located)
+      if (isOtherText(sought, found)) located.set(sought, { ...found, probability: 0 });
+  }
   return located;
 }
 
