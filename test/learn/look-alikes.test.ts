@@ -42,7 +42,8 @@ describe('a list that loses a field and shows something like it', () => {
   });
 
   test('takes no link for an image', async () => {
-    const pictured = (one) => `<div class=product><img src=https://shop.example/${one.at}.jpg><h3>${one.name}</h3></div>`;
+    const pictured = (one) =>
+      `<div class=product><img src=https://shop.example/${one.at}.jpg><h3>${one.name}</h3></div>`;
     const records = GOODS.slice(0, 2).map(({ name, at }) => ({ name, image: `https://shop.example/${at}.jpg` }));
     const now = tiles(({ at }) => `<a href=https://shop.example/${at}.jpg.html>Add</a>`);
     const repairing = repaired(page('Shop', `<h1>Shop</h1>${each(GOODS, pictured)}`), { records }, now);
@@ -62,7 +63,10 @@ describe('a page about another book', () => {
   );
   const example = { record: { title: 'Salt Water', published: '3 May 2020', price: '£9.99' } };
   const book = (label, price) =>
-    page('Dark Hill', `<header><h1>Dark Hill</h1></header><dl><dt>${label}<dd>9 June 2021<dt>Pages<dd>280</dl>${price}`);
+    page(
+      'Dark Hill',
+      `<header><h1>Dark Hill</h1></header><dl><dt>${label}<dd>9 June 2021<dt>Pages<dd>280</dl>${price}`,
+    );
 
   test('is repaired while its fields are there', async () => {
     const [record] = await repaired(old, example, book('Published', '<b class=cost>£12.99</b>'));

@@ -61,8 +61,8 @@ export class Service {
   }
 
   static async start(options: ServiceOptions): Promise<Service> {
+    await readdir(options.folder); // A misspelt folder is refused, not made.
     const { folder, database = stateFileIn(folder), concurrency = DEFAULT_CONCURRENCY, access, network, log } = options;
-    await readdir(folder); // A misspelt folder is refused, not made.
     const state = await openState(database);
     const presence = await Presence.join(state);
     const stopping = new AbortController();
