@@ -47,7 +47,7 @@ describe('a list that loses a field and shows something like it', () => {
     const records = GOODS.slice(0, 2).map(({ name, at }) => ({ name, image: `https://shop.example/${at}.jpg` }));
     const now = tiles(({ at }) => `<a href=https://shop.example/${at}.jpg.html>Add</a>`);
     const repairing = repaired(page('Shop', `<h1>Shop</h1>${each(GOODS, pictured)}`), { records }, now);
-    await expect(repairing).rejects.toThrow('"image" needs a new example');
+    await expect(repairing).rejects.toThrow('nothing was changed');
   });
 
   test('is repaired where the markup still names a price that has changed', async () => {
