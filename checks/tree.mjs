@@ -21,7 +21,9 @@ function* filesIn(folder, ending) {
 
 function* realPages() {
   for (const [name, bytes] of filesIn('speed', '.html')) {
-    yield [name, parsePage(bytes, { source: name }).tree, decodeBuffer(bytes, { defaultEncoding: 'utf-8' })];
+    // As in a browser, a late `<meta>` counts too.
+    const html = decodeBuffer(bytes, { defaultEncoding: 'utf-8', maxBytes: bytes.length });
+    yield [name, parsePage(bytes, { source: name }).tree, html];
   }
 }
 
