@@ -45,10 +45,14 @@ async function startScene() {
       const count = receiver.attempts.length;
       await until(() => expect(receiver.attempts.length).toBeGreaterThan(count));
     },
-    /** On a busy machine, processes could otherwise die so young that they only ever repeat one message. */
-    async nextChange() {
-      const count = messages().length;
-      await until(() => expect(messages().length).toBeGreaterThan(count));
+    /** Holds back the answer to a message until `strike` is done, so that the message has to be repeated. */
+    async whileDelivering(strike) {
+      const usual = receiver.beforeAnswer;
+      await new Promise((resolve) => {
+        let struck;
+        receiver.beforeAnswer = () => (struck ??= strike().then(resolve));
+      });
+      receiver.beforeAnswer = usual;
     },
     async expectNothingLost() {
       await until(() => expect(Object.values(numbers)).not.toContain(0));
@@ -78,11 +82,11 @@ test(`a server that is killed ${KILLS} times loses no change`, { timeout: PATIEN
   let server = scene.start('serve', '--port', '0');
   await scene.begin(server);
   for (const [round, pause] of pauses(400).entries()) {
-    await (round % 5 === 0 ? scene.nextChange() : sleep(pause));
-    await server.stop('SIGKILL');
+    const kill = () => server.stop('SIGKILL');
+    await (round === 0 ? scene.whileDelivering(kill) : sleep(pause).then(kill));
     server = scene.start('serve', '--port', '0');
     // Some die as they start.
-    if (round % 5 !== 2) await isUp(server);
+    if (round !== 2) await isUp(server);
   }
   await scene.expectNothingLost();
 });
@@ -98,15 +102,17 @@ describe.skipIf(!hasPostgres)('three workers lose no change', { timeout: PATIENC
     return { scene, workers, start };
   }
 
-  test(`when one of them is killed, ${KILLS} times`, async () => {
+  test(`when one of them is killed, ${KILLS} times, and then all`, async () => {
     const { scene, workers, start } = await startWorkers();
     for (const [round, pause] of pauses(300).entries()) {
       const victim = round % workers.length;
       await isUp(workers[victim]);
-      await (round % 4 === 0 ? scene.nextChange() : sleep(pause));
+      await sleep(pause);
       await workers[victim].stop('SIGKILL');
       workers[victim] = start();
     }
+    await scene.whileDelivering(() => Promise.all(workers.map((each) => each.stop('SIGKILL'))));
+    start();
     await scene.expectNothingLost();
   });
 
