@@ -9,6 +9,7 @@ import { WrapsmithError } from '../syntax/problem.js';
 import { FORM_TYPE } from './encoding.js';
 import type { PageRequest } from './request.js';
 import { fillText, finishRequest, type Lookup } from './template.js';
+import { withoutFragment } from './target.js';
 
 type Entry = [name: string, value: string];
 
@@ -61,7 +62,7 @@ export function formRequest(page: Page, node: NodeId, overrides: Record<string, 
       ''
     ).trim();
   const action = setting('action') || (page.url?.startsWith('file:') ? page.baseUrl : page.url) || '';
-  const url = resolveAddress(page, action).replace(/#.*/s, '');
+  const url = withoutFragment(resolveAddress(page, action));
   const fields = entries.map(([name, value]): Entry => [name, value.replace(/\r\n?|\n/g, '\r\n')]);
   const query = fields.map((field) => field.map((text) => encodeFormValue(text, encoding)).join('=')).join('&');
   const request = { url, ...(encoding && { encoding }) };

@@ -1,6 +1,5 @@
 // The names in a byline, without the words, dates and job titles around them.
-
-const anyOf = (words: string): string => words.trim().split(/\s+/).join('|').replaceAll('_', ' ');
+import { anyOf } from '../../values/characters.js';
 
 /** Words that come before an author's name, wherever they stand in a line. */
 const BY = anyOf(`by von par por door przez`);

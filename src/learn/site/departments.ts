@@ -17,7 +17,7 @@ import {
   groupsOn,
   leadsHome,
   linksOn,
-  withoutFragment,
+  withoutAnchor,
   withoutStrays,
   type GroupedLink,
 } from './links.js';
@@ -161,7 +161,7 @@ export async function surveyDepartments(
 }
 
 const addressAt = (view: View, link: NodeId): string =>
-  withoutFragment(resolveAddress(view.page, view.tree.attribute(link, 'href') ?? ''));
+  withoutAnchor(resolveAddress(view.page, view.tree.attribute(link, 'href') ?? ''));
 
 /** The routes that lead to the pages behind these links, and to no others. */
 export function routesToLinks(links: readonly GroupedLink[]): Route[] {
@@ -200,7 +200,7 @@ export async function surveyNextPages(
   const isRightOn = ({ stages }: Route, view: View): boolean => {
     const found = new Set(applyStages(regionAt(view, 0), stages).map(({ first }) => addressAt(view, first)));
     const address = nextLinks.get(view)?.address;
-    return address === undefined ? found.size === 0 : found.size === 1 && found.has(withoutFragment(address));
+    return address === undefined ? found.size === 0 : found.size === 1 && found.has(withoutAnchor(address));
   };
   const [best] = [...nextLinks.values()]
     .map(({ route }) => ({ route, right: pages.filter((view) => isRightOn(route, view)).length }))

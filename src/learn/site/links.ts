@@ -22,8 +22,9 @@ export interface GroupedLink extends SiteLink {
 const NO_PAGE = /\.(?:jpe?g|png|gif|webp|avif|svg|ico|css|js|zip|gz|exe|dmg|mp[34]|pdf|docx?|xlsx?|csv|rss|ics)$/i;
 const INDEX_FILE = /(?:index|default|home)\.\w+$/i;
 
-export const withoutFragment = (address: string): string => address.replace(/#(?![/!]).*/s, '');
-export const addressOfPage = ({ page }: View): string => withoutFragment(page.url ?? '');
+/** A fragment that is a route, such as `#/items`, stays. */
+export const withoutAnchor = (address: string): string => address.replace(/#(?![/!]).*/s, '');
+export const addressOfPage = ({ page }: View): string => withoutAnchor(page.url ?? '');
 
 /** Whether an address is that of a site's front page. A saved site has only the name of its file to tell by. */
 export function isFrontPage(address: string): boolean {
@@ -56,7 +57,7 @@ function plainLinksOn(view: View): SiteLink[] {
   const links: SiteLink[] = [];
   for (let node = tree.tag.indexOf(Tag.A); node >= 0; node = tree.tag.indexOf(Tag.A, node + 1)) {
     const href = tree.attribute(node, 'href');
-    const address = href === undefined ? '' : withoutFragment(resolveAddress(page, href));
+    const address = href === undefined ? '' : withoutAnchor(resolveAddress(page, href));
     const url = URL.parse(address);
     const isPage = url && /^(?:https?|file):$/.test(url.protocol) && !NO_PAGE.test(url.pathname);
     if (isPage && !href!.startsWith('#') && !isActionLink(tree, node)) links.push({ view, node, address });

@@ -10,7 +10,7 @@ import { occurrencesInSource, occurrencesShown } from '../fields/occurrences.js'
 import { inAnySpelling, localReadingsOf, wantedOf } from '../fields/wanted.js';
 import { peersOf } from '../records/peers.js';
 import { lettersOf, perView, regionAt, regionHolds, type View } from '../view.js';
-import { addressOfPage, linksOn, shapeOf, standsWith, withoutFragment, type GroupedLink } from './links.js';
+import { addressOfPage, linksOn, shapeOf, standsWith, withoutAnchor, type GroupedLink } from './links.js';
 import { viewBehind, type Site } from './site.js';
 
 /** The way from the start page to a page. A next page takes the place of the one before it, and is no further link. */
@@ -133,7 +133,7 @@ function candidatesOn(
   const { end: from, links } = trail;
   const nextPages = nextPagesOf(from.page)
     .slice(0, 1)
-    .map(({ address }) => withoutFragment(address));
+    .map(({ address }) => withoutAnchor(address));
   const counts = new Map<string, number>();
   const onward = linksOn(from).flatMap((link): Candidate[] => {
     if (nextPages.includes(link.address)) {
