@@ -191,9 +191,10 @@ describe.skipIf(!hasChromium)('in Chromium', () => {
     const pages = ['http://shop.example/', 'http://shop.example/leaves', 'http://unknown.example/'];
     const { names, failed } = await crawl(LIST, pages, { browser: true, network, ignoreRobots: true });
     expect([names, failed]).toEqual([['public'], ['private-address', 'unknown-host']]);
-    expect([new Set(network.connected), urlsOf(site).sort()]).toEqual([
+    // The browser may ask for an image twice, once when it scans ahead and once when it builds the element.
+    expect([new Set(network.connected), new Set(urlsOf(site))]).toEqual([
       new Set(['203.0.113.7']),
-      ['/', '/bounce', '/framed', '/leaves'],
+      new Set(['/', '/bounce', '/framed', '/leaves']),
     ]);
   });
 
