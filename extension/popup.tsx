@@ -55,7 +55,7 @@ function Popup({ capture }: { capture?: Capture }): ReactNode {
             run(() => pair(typed.trim()));
           }}
         >
-          <Field label="Pairing code" hint="Run wrapsmith open, and copy the code from its Extension screen.">
+          <Field label="Pairing code" hint="Copy it from the Extension screen of the workbench.">
             <input
               className="code"
               autoFocus

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchChromium } from '../../src/fetch/chromium.js';
+import { COMMAND_LINE } from '../../workbench/ui/messages.js';
 import { hasChromium } from '../support/browser.js';
 import { bin, folderWith } from '../support/cli.js';
 
@@ -76,6 +77,8 @@ function handlesOf(page) {
       const find = (css) => document.querySelector('iframe')?.contentDocument.querySelector(css);
       return (await page.waitForFunction(find, selector)).evaluate(read);
     },
+    /** Waits until the server has all that the tab keeps there. */
+    saved: () => page.locator('[data-saved=true]').waitFor(),
     column: async (index) => (await rows()).map((cells) => cells[index]),
     tab: (name) => page.getByRole('tab', { name }).click(),
     /** Names the field that a click has made. */
@@ -96,8 +99,28 @@ async function keepPicture(page, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }
 
-/** Fails on a serious finding of axe in either theme. */
+/** Runs in the tab. The controls that lie beyond its right edge, with nothing to scroll them into view. */
+function controlsOffScreen() {
+  const scrolls = (part) =>
+    part && (/auto|scroll/.test(getComputedStyle(part).overflowX) || scrolls(part.parentElement));
+  return [...document.querySelectorAll('button, a, input, select')]
+    .filter((control) => control.getBoundingClientRect().right > innerWidth + 1 && !scrolls(control.parentElement))
+    .map((control) => control.outerHTML.slice(0, 120));
+}
+
+/** Fails where a control runs off a window that is 800 px wide. */
+export async function checkNarrow(page, name) {
+  const size = page.viewportSize();
+  await page.setViewportSize({ width: 800, height: 700 });
+  await keepPicture(page, `${name}-narrow`);
+  expect.soft(await page.evaluate(controlsOffScreen), name).toEqual([]);
+  await page.setViewportSize(size);
+}
+
+/** Fails on a serious finding of axe in either theme, and on a message that names a flag or a command. */
 export async function checkScreen(page, name) {
+  const messages = await page.locator('.note, .empty').allTextContents();
+  expect.soft(messages.filter((message) => message.match(COMMAND_LINE))).toEqual([]);
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });

@@ -5,31 +5,32 @@ import { exportItems, exportTable, type ExportFormat } from '../grid/export.js';
 import { problemIn, Refusal, type Problem } from '../shell/api.js';
 import { report } from '../shell/Notices.js';
 import { goTo } from '../shell/route.js';
+import { useSave } from '../shell/Saving.js';
 import { Button, IconButton, Setting } from '../ui/controls.js';
 import { Dialog } from '../ui/Dialog.js';
 import { Menu } from '../ui/Menu.js';
-import { sentenceOf } from '../ui/states.js';
+import { sentenceOf } from '../ui/messages.js';
 import { counted, stemOf } from '../ui/wording.js';
 import { cancelPick, finishPick } from './picking.js';
 import { runWrapper, stopRun, useRun } from './running.js';
 import { rename, save } from './session.js';
 import { redo, undo, useBuilder } from './store.js';
 
-function useShortcuts(onSave: () => void): void {
+function useShortcuts(): void {
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent): void => {
       if (document.querySelector('dialog[open], :popover-open') || event.defaultPrevented) return;
       if (event.key === 'Escape') void cancelPick();
       const isInField = event.target instanceof HTMLInputElement && event.target.dataset.untouched === undefined;
       const undoing = isInField ? {} : { z: event.shiftKey ? redo : undo, y: redo };
-      const action = ({ s: onSave, ...undoing } as Record<string, () => void>)[event.key.toLowerCase()];
+      const action = (undoing as Record<string, () => void>)[event.key.toLowerCase()];
       if (!action || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
       action();
     };
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);
-  }, [onSave]);
+  }, []);
 }
 
 export function Header(): ReactNode {
@@ -55,7 +56,8 @@ export function Header(): ReactNode {
   const onWatch = async (): Promise<void> => {
     if (await onSave()) goTo('pipes', '', file, pages[0]?.address ?? '');
   };
-  useShortcuts(onSave);
+  useShortcuts();
+  useSave(onSave);
 
   return (
     <header className="bar top">

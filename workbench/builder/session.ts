@@ -70,7 +70,7 @@ export function save(overwrite = false): Promise<void> {
     const { file, text: sent, saved: seen } = getState();
     const { text } = await ask<{ text: string }>('PUT', 'workbench/wrapper', { ...draftOf(), seen, overwrite });
     setState((state) => ({ saved: text, text: state.text === sent ? text : state.text }));
-    inform(`Saved. Run it with: wrapsmith run ${file}`);
+    inform(`Saved ${file}`);
     await refresh();
   });
 }

@@ -7,7 +7,7 @@ import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } fro
 import { classHighlighter } from '@lezer/highlight';
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Problem } from '../shell/api.js';
-import { sentenceOf } from '../ui/states.js';
+import { sentenceOf } from '../ui/messages.js';
 import { foldFingerprint } from './fold-fingerprint.js';
 import { LANGUAGES } from './languages.js';
 import './code.css';

@@ -5,9 +5,12 @@ import { Data } from '../data/Data.js';
 import { Pairing } from '../pairing/Pairing.js';
 import { Opening, Start } from '../start/Start.js';
 import { IconButton } from '../ui/controls.js';
+import { Remedies, type Controls } from '../ui/Remedies.js';
 import { Loading } from '../ui/states.js';
+import { useUnsaved } from './kept.js';
 import { Notices } from './Notices.js';
 import { hashOf, useRoute } from './route.js';
+import { Rivalries } from './Saving.js';
 import { switchTheme, useTheme } from './theme.js';
 import './shell.css';
 import '../pipes/pipes.css';
@@ -27,33 +30,45 @@ const SCREENS: readonly Screen[] = [
   { path: 'extension', title: 'Extension', icon: Puzzle, View: Pairing },
 ];
 
+const toExtension = (): ReactNode => (
+  <a className="button" href={hashOf('extension')}>
+    Send it from your own browser
+  </a>
+);
+const REMEDIES: Controls = { login: toExtension, '--session': toExtension };
+
 export function App(): ReactNode {
   const [path, ...route] = useRoute();
   const theme = useTheme();
+  const isSaved = useUnsaved((unsaved) => unsaved.length === 0);
   const screen = SCREENS.find((each) => each.path === path) ?? SCREENS[0]!;
   useEffect(() => void (document.title = `${screen.title} · Wrapsmith`), [screen]);
   return (
-    <div className="shell">
-      <nav className="rail" aria-label="Screens">
-        <img src="/workbench/icon.svg" alt="Wrapsmith" width={28} height={28} />
-        {SCREENS.map(({ path, title, icon: Icon }) => (
-          <a key={path} href={hashOf(path)} aria-current={path === screen.path ? 'page' : undefined}>
-            <Icon />
-            {title}
-          </a>
-        ))}
-        <IconButton icon={theme === 'dark' ? Sun : Moon} label="Switch the theme" onClick={switchTheme} />
-      </nav>
-      <main>
-        <Suspense fallback={<Loading />}>
-          {path === 'open' || path === 'take' ? (
-            <Opening key={location.hash} way={path} route={route} />
-          ) : (
-            <screen.View route={route} />
-          )}
-        </Suspense>
-      </main>
-      <Notices />
-    </div>
+    <Remedies controls={REMEDIES}>
+      <div className="shell" data-saved={isSaved}>
+        <nav className="rail" aria-label="Screens">
+          <img src="/workbench/icon.svg" alt="Wrapsmith" width={28} height={28} />
+          {SCREENS.map(({ path, title, icon: Icon }) => (
+            <a key={path} href={hashOf(path)} aria-current={path === screen.path ? 'page' : undefined}>
+              <Icon />
+              {title}
+            </a>
+          ))}
+          <IconButton icon={theme === 'dark' ? Sun : Moon} label="Switch the theme" onClick={switchTheme} />
+        </nav>
+        <main>
+          <Suspense fallback={<Loading />}>
+            {path === 'open' || path === 'take' ? (
+              <Opening key={location.hash} way={path} route={route} />
+            ) : (
+              <screen.View route={route} />
+            )}
+          </Suspense>
+        </main>
+        <Notices>
+          <Rivalries />
+        </Notices>
+      </div>
+    </Remedies>
   );
 }

@@ -8,7 +8,7 @@ type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 const UNREACHABLE: Problem = {
   code: 'no-server',
   cause: 'the server does not answer',
-  remedy: 'Start it again with wrapsmith open',
+  remedy: 'Start Wrapsmith again',
 };
 
 export class Refusal extends Error {

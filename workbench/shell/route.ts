@@ -13,8 +13,17 @@ export function goTo(...parts: string[]): void {
   else location.hash = hashOf(...parts);
 }
 
+/** An address that was typed may hold a bare `%`. */
+function decoded(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
 /** The screen's name, and then its own parts of the address. */
 export function useRoute(): string[] {
   const hash = useSyncExternalStore(subscribe, () => location.hash);
-  return hash.slice(2).split('/').map(decodeURIComponent);
+  return hash.slice(2).split('/').map(decoded);
 }

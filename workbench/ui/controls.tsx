@@ -74,7 +74,7 @@ interface SettingProps extends Omit<ComponentProps<'input'>, 'value'> {
   onCommit(value: string): void;
 }
 
-/** A text that takes effect when it is left, or at Enter. */
+/** A text that takes effect when it is left, or at Enter or Ctrl-S. */
 export function Setting({ value, onCommit, ...rest }: SettingProps): ReactNode {
   return (
     <input
@@ -82,7 +82,9 @@ export function Setting({ value, onCommit, ...rest }: SettingProps): ReactNode {
       defaultValue={value}
       spellCheck={false}
       onBlur={({ target }) => target.value !== value && onCommit(target.value)}
-      onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+      onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
+        (key === 'Enter' || (key === 's' && (ctrlKey || metaKey))) && currentTarget.blur()
+      }
       {...rest}
     />
   );

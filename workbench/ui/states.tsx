@@ -2,6 +2,8 @@
 import { CircleAlert, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem } from '../shell/api.js';
+import { sentenceOf } from './messages.js';
+import { RemedyControls } from './Remedies.js';
 
 interface EmptyProps {
   readonly icon: LucideIcon;
@@ -30,10 +32,6 @@ export function Loading({ children = 'Loading' }: { children?: ReactNode }): Rea
   );
 }
 
-export function sentenceOf({ cause, remedy }: Problem): string {
-  return `${cause[0]?.toUpperCase()}${cause.slice(1)}.${remedy ? ` ${remedy.replace(/(?<!\?)$/, '.')}` : ''}`;
-}
-
 export function ProblemNote({ problem, isWarning }: { problem: Problem; isWarning?: boolean }): ReactNode {
   const { at } = problem;
   return (
@@ -41,6 +39,7 @@ export function ProblemNote({ problem, isWarning }: { problem: Problem; isWarnin
       {isWarning ? <TriangleAlert /> : <CircleAlert />}
       <span>
         {sentenceOf(problem)} {at && <code className="muted">{[at.file, at.line].filter(Boolean).join(':')}</code>}
+        <RemedyControls problem={problem} />
       </span>
     </p>
   );

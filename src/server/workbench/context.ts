@@ -1,10 +1,12 @@
 import type { Datasets } from './data/datasets.js';
 import type { Folder } from './folder.js';
 import type { OpenPages } from './pages/open-pages.js';
+import type { Store } from './store.js';
 
 /** What the workbench's routes share. */
 export interface WorkbenchContext {
   readonly folder: Folder;
+  readonly store: Store;
   readonly pages: OpenPages;
   readonly datasets: Datasets;
 }

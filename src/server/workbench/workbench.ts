@@ -11,14 +11,24 @@ import { Folder } from './folder.js';
 import { addFrontEnd } from './front-end.js';
 import { OpenPages } from './pages/open-pages.js';
 import { addPageRoutes } from './pages/routes.js';
+import { addStoreRoutes, Store } from './store.js';
 import { addDraftRoutes } from './wrappers/routes.js';
 
 export function addWorkbench(api: Api, service: Service, app: FastifyInstance): void {
   const folder = new Folder(service.catalog.folder, sharedFetchOptions(service.runtime));
-  const context: WorkbenchContext = { folder, pages: new OpenPages(folder), datasets: new Datasets() };
+  const store = new Store(folder.path);
+  app.addHook('onClose', () => store.close());
+  const context: WorkbenchContext = { folder, store, pages: new OpenPages(folder), datasets: new Datasets() };
   app.addContentTypeParser('application/octet-stream', { parseAs: 'buffer' }, (_request, body, done) =>
     done(null, body),
   );
-  for (const addRoutes of [addFrontEnd, addPageRoutes, addDraftRoutes, addDataRoutes, addExtensionRoutes])
+  for (const addRoutes of [
+    addFrontEnd,
+    addStoreRoutes,
+    addPageRoutes,
+    addDraftRoutes,
+    addDataRoutes,
+    addExtensionRoutes,
+  ])
     addRoutes(api, context);
 }

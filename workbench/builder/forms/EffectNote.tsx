@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Edit, Effect, Problem } from '../../shell/api.js';
-import { sentenceOf } from '../../ui/states.js';
+import { sentenceOf } from '../../ui/messages.js';
 import { useAnswer } from '../../ui/useAnswer.js';
 import { counted } from '../../ui/wording.js';
 import { draftOf } from '../store.js';
