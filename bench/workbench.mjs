@@ -18,7 +18,7 @@ export async function openWorkbench(folder, browserOptions = {}) {
     frame: page.locator('iframe:visible').contentFrame(),
     /** Opens a file of the folder, and waits until it is on the screen. */
     async show(file) {
-      await page.goto(`${server.url}#/open/${encodeURIComponent(file)}`);
+      await page.goto(`${new URL(server.url).origin}/#/open/${encodeURIComponent(file)}`);
       await page.waitForURL(/#\/(?:builder|data)/);
       await page.locator('[aria-busy=false] > iframe, [role=grid]').waitFor();
     },

@@ -13,6 +13,7 @@ import { build } from 'esbuild';
 import { root, scratchFolder } from '../bench/support.mjs';
 
 const INSTALLED = 'node_modules/wrapsmith';
+const TOKEN = 'a-token-of-some-length';
 const COMMAND = 'node_modules/.bin/wrapsmith';
 const EXAMPLES = `${INSTALLED}/examples`;
 const SHIPPED = ['LICENSE', 'README.md', 'bin', 'data', 'dist', 'docs', 'examples', 'package.json'];
@@ -98,7 +99,7 @@ async function checkLibrary(folder) {
 }
 
 async function download(url) {
-  const response = await fetch(url);
+  const response = await fetch(url, { headers: { authorization: `Bearer ${TOKEN}` } });
   assert.equal(response.status, 200, String(url));
   return response.text();
 }
@@ -113,7 +114,10 @@ async function addressOf(server) {
 }
 
 async function checkWorkbench(folder) {
-  const server = spawn(COMMAND, ['serve', '--port', '0'], { cwd: folder });
+  const server = spawn(COMMAND, ['serve', '--port', '0'], {
+    cwd: folder,
+    env: { ...process.env, WRAPSMITH_TOKEN: TOKEN },
+  });
   const closed = once(server, 'exit');
   try {
     const url = await addressOf(server);

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { pageTooLarge } from '../page/limits.js';
 import { WrapsmithError } from '../syntax/problem.js';
 import type { Access } from './options.js';
+import { isSessionFile } from './session-file.js';
 
 export async function readSavedPage(path: string, maxBytes: number): Promise<Uint8Array> {
   const status = statSync(path);
@@ -37,8 +38,20 @@ export function savedFileOf(path: string, startFile = 'page'): string | undefine
     : undefined;
 }
 
-/** Whether `path`, with its links resolved, lies in the folder that `access` grants, and is not hidden there. */
+/** Under `access`, a session file may be logged in with, but is never read as a page or as data, and never replaced. */
 export function isAllowedFile(path: string, access: Access | undefined): boolean {
+  return !access || (isInFolder(path, access) && !isSessionFile(path));
+}
+
+export function assertAllowedFile(path: string, access: Access | undefined): void {
+  assertInFolder(path, access);
+  if (!access || !isSessionFile(path)) return;
+  const [cause, remedy] = ['this file holds a login, and is never shown', 'Name it as the "session" of a source'];
+  throw new WrapsmithError({ code: 'forbidden-file', at: { file: path }, cause, remedy });
+}
+
+/** Whether `path`, with its links resolved, lies in the folder that `access` grants, and is not hidden there. */
+function isInFolder(path: string, access: Access | undefined): boolean {
   if (access?.folder === undefined) return !access;
   // A missing file is judged by its folder, so that the answer does not tell what exists outside.
   let existing = resolve(path);
@@ -50,8 +63,8 @@ export function isAllowedFile(path: string, access: Access | undefined): boolean
   return !isAbsolute(way) && ![...way.split(sep), ...written].some((part) => part.startsWith('.'));
 }
 
-export function assertAllowedFile(path: string, access: Access | undefined): void {
-  if (isAllowedFile(path, access)) return;
+export function assertInFolder(path: string, access: Access | undefined): void {
+  if (isInFolder(path, access)) return;
   const [cause, remedy] =
     access?.folder === undefined
       ? ['local files may not be read here', 'Give a web address']

@@ -25,9 +25,9 @@ export async function open(page?: string, options: OpenOptions = {}): Promise<Se
   const folder = options.dir ?? (file === undefined || isAllowedFile(file, { folder: '.' }) ? '.' : dirname(file));
   const server = await serveLocally(folder, options);
   const start = file === undefined ? page : relative(folder, file).replaceAll(sep, '/');
-  const url = `${server.url}/${start ? `#/open/${encodeURIComponent(start)}` : ''}`;
+  const url = `${server.link}${start ? `#/open/${encodeURIComponent(start)}` : ''}`;
   if (options.launch ?? true) launch(url);
-  return { ...server, url };
+  return { ...server, url, link: url };
 }
 
 /** Only the user reaches this server, so it may fetch what their own commands may. */

@@ -48,6 +48,6 @@ export function openApiDocument(routes: readonly Route[]): object {
       responses: { problem: { description: 'What went wrong', content: jsonContent(z.object({ problem })) } },
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
     },
-    security: [{ token: [] }, {}],
+    security: [{ token: [] }],
   };
 }

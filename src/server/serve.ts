@@ -1,3 +1,4 @@
+import { readdir } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
 import { fastify, type FastifyInstance } from 'fastify';
 import type { Service } from '../pipes/service/service.js';
@@ -5,7 +6,7 @@ import { startConfined, type WorkerOptions } from '../pipes/worker.js';
 import { WrapsmithError } from '../syntax/problem.js';
 import { Api } from './api.js';
 import { answerErrors } from './errors.js';
-import { addGuards, assertProtected, type GuardOptions } from './guards.js';
+import { addGuards, type GuardOptions } from './guards.js';
 import { openApiDocument } from './openapi.js';
 import { addHistoryRoutes } from './routes/history.js';
 import { addMonitoringRoutes } from './routes/monitoring.js';
@@ -14,6 +15,7 @@ import { addReadRoutes } from './routes/read.js';
 import { addRepairRoutes } from './routes/repairs.js';
 import { addWrapperRoutes } from './routes/wrappers.js';
 import { record } from './shapes.js';
+import { assertStrong, keptToken } from './token.js';
 import { addWorkbench } from './workbench/workbench.js';
 
 export interface ServeOptions extends WorkerOptions, Partial<GuardOptions> {
@@ -23,6 +25,10 @@ export interface ServeOptions extends WorkerOptions, Partial<GuardOptions> {
 
 export interface Server {
   readonly url: string;
+  /** What requests send as `Authorization: Bearer TOKEN`. */
+  readonly token: string;
+  /** The address with the token in it, which lets a browser in. */
+  readonly link: string;
   close(): Promise<void>;
 }
 
@@ -43,8 +49,10 @@ const LONGEST_NAME = 1000;
 
 /** Runs the pipes of a folder on their schedules, and answers over HTTP. */
 export async function serve(folder = '.', options: ServeOptions = {}): Promise<Server> {
-  const { host = '127.0.0.1', port = DEFAULT_PORT, allowHost, token = process.env.WRAPSMITH_TOKEN } = options;
-  assertProtected({ host, allowHost, token });
+  const { host = '127.0.0.1', port = DEFAULT_PORT, allowHost, token: given = process.env.WRAPSMITH_TOKEN } = options;
+  if (given) assertStrong(given);
+  await readdir(folder); // A misspelt folder is refused, not made.
+  const token = given || (await keptToken(folder));
   const service = await startConfined(folder, options);
   const app = fastify({ forceCloseConnections: true, routerOptions: { maxParamLength: LONGEST_NAME } });
   const close = async (): Promise<void> => {
@@ -64,7 +72,7 @@ export async function serve(folder = '.', options: ServeOptions = {}): Promise<S
   }
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
   service.log.info({ url, pipes: service.catalog.list().length }, 'listening');
-  return { url, close };
+  return { url, token, link: `${url}/?token=${encodeURIComponent(token)}`, close };
 }
 
 async function addRoutes(app: FastifyInstance, service: Service): Promise<void> {

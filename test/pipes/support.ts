@@ -124,7 +124,11 @@ export async function startServer(files, options = {}) {
   onTestFinished(() => server.close());
   const ask = async (path, { json, headers, ...more } = {}) => {
     const sending = json && { method: 'POST', body: JSON.stringify(json) };
-    const all = { ...(json && { 'content-type': 'application/json' }), ...headers };
+    const all = {
+      authorization: `Bearer ${server.token}`,
+      ...(json && { 'content-type': 'application/json' }),
+      ...headers,
+    };
     const answer = await request(server.url + path, { ...sending, ...more, headers: all });
     const body = await answer.body.text();
     const isJson = answer.headers['content-type']?.includes('json');

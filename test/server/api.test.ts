@@ -169,7 +169,8 @@ test('a port in use and a missing folder are told plainly', async () => {
 
 test('the command logs lines of JSON without secrets, and stops cleanly', async () => {
   const site = await startSite(({ path }) => (path === '/' ? { status: 403, body: 'hunter2' } : { status: 500 }));
-  setEnvironment({ PIPE_KEY: 'hunter2', PIPE_HOOK: site.url('/hunter2') });
+  const token = 'the-token-is-hunter2';
+  setEnvironment({ WRAPSMITH_TOKEN: token, PIPE_KEY: 'hunter2', PIPE_HOOK: site.url('/hunter2') });
   const shop = { wrapper: 'shop.elog', pages: site.url(), headers: { Authorization: '${PIPE_KEY}' } };
   const text = JSON.stringify({ every: '1h', sources: { shop }, deliver: { hook: { webhook: '${PIPE_HOOK}' } } });
   const folder = folderWith({ 'a.yaml': text, 'shop.elog': SHOP_WRAPPER });
@@ -178,7 +179,9 @@ test('the command logs lines of JSON without secrets, and stops cleanly', async 
   const { url } = jsonLines(server.output).find(({ msg }) => msg === 'listening');
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:/);
   const paths = ['/api/pipes/a', '/api/pipes/a/runs', '/api/deliveries', '/metrics'];
-  const shown = await Promise.all(paths.map(async (path) => (await fetch(url + path)).text()));
+  const headers = { authorization: `Bearer ${token}` };
+  const shown = await Promise.all(paths.map(async (path) => (await fetch(url + path, { headers })).text()));
+  expect(shown.join()).not.toContain('bad-token');
   expect(await server.stop('SIGTERM')).toBe(0);
   expect(site.requests[0].headers.authorization).toBe('hunter2');
   expect(jsonLines(server.output)).toContainEqual(expect.objectContaining({ level: 'warn', msg: 'run', pipe: 'a' }));

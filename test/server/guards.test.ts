@@ -1,9 +1,9 @@
 // Every address here is one of the test's own servers, and every file lies in one of its own folders.
-import { readdirSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { assertProtected } from '../../src/server/guards.js';
+import { serve } from '../../src/server/serve.js';
 import { setEnvironment, SHOP_WRAPPER, shopPage, startMailServer } from '../pipes/support.js';
 import { startReceiver, startServer, until } from '../pipes/support.js';
 import { folderWith } from '../support/cli.js';
@@ -49,11 +49,27 @@ describe('who may ask', () => {
     }
   });
 
-  test.each([
-    [{ host: '0.0.0.0' }, 'needs a token'],
-    [{ host: '127.0.0.1', allowHost: ['pipes.example'] }, 'needs a token'],
-    [{ host: '0.0.0.0', token: 'short' }, 'shorter than'],
-  ])('%j does not start', (options, message) => expect(() => assertProtected(options)).toThrow(message));
+  test('a short token is refused', () => expect(serve(folderWith(), { token: 'short' })).rejects.toThrow('shorter'));
+
+  test('with none set, one is made and kept, and its link lets a browser in', async () => {
+    const { ask, folder, link, url, token, close } = await startServer({});
+    const without = (path, headers) => ask(path, { headers: { authorization: '', ...headers } });
+    for (const path of ['/', '/?token=wrong', '/api/pipes', `/api/pipes?token=${token}`, '/api/workbench/pairing'])
+      expect([path, (await without(path)).status]).toEqual([path, 401]);
+    const { status, headers } = await without(link.slice(url.length));
+    expect([status, headers.location]).toEqual([302, './']);
+    const [cookie] = headers['set-cookie'].split(';');
+    expect((await without('/api/pipes', { cookie: `other=1; ${cookie}` })).status).toBe(200);
+    expect((await without('/api/pipes', { cookie: `${cookie}x` })).status).toBe(401);
+    expect((await without('/api/pipes', { cookie, origin: 'http://127.0.0.1:1' })).status).toBe(403);
+
+    const file = join(folder, '.wrapsmith/token');
+    expect([readFileSync(file, 'utf8'), statSync(file).mode & 0o777]).toEqual([`${token}\n`, 0o600]);
+    await close();
+    const again = await serve(folder, { port: 0, logLevel: 'silent' });
+    await again.close();
+    expect(again.token).toBe(token);
+  });
 
   test('with a token, only those who have it', async () => {
     const { ask } = await startServer({}, { token: TOKEN, allowHost: ['pipes.example'] });
@@ -97,6 +113,26 @@ describe('files', () => {
       const { status, text } = await server.ask(`/api/wrappers/shop/json?_page=${encodeURIComponent(page)}`);
       expect([page, status >= 400, text.includes('Private')]).toEqual([page, true, false]);
     }
+  });
+
+  test('that hold a login are logged in with, and never shown', async () => {
+    const site = await startSite(({ headers }) => (headers.cookie ? PAGE : { status: 403 }));
+    const cookies = [{ name: 'user', value: 'hunter2', domain: '127.0.0.1', path: '/' }];
+    const logins = {
+      'me.json': JSON.stringify({ version: 1, cookies, origins: [] }),
+      'cookies.tsv': '127.0.0.1\tFALSE\t/\tFALSE\t0\tuser\thunter2\n',
+    };
+    const bakery = { 'bakery.json': '{"cookies": [{"name": "Oat", "price": 2}]}' };
+    const server = await startServer({ ...logins, ...bakery }, { allowPrivate: ['127.0.0.1'] });
+    for (const file of Object.keys(logins)) {
+      for (const source of [{ file }, { text: file }])
+        expect((await problemOf(server, { sources: { source } })).cause).toContain('holds a login');
+      expect((await server.ask(`/api/read?page=${file}`)).status).toBe(403);
+      expect((await server.ask('/api/workbench/pages', { json: { address: file } })).status).toBe(403);
+    }
+    expect((await server.get('/api/workbench/folder')).tables).toEqual(['bakery.json']);
+    const shop = { wrapper: 'shop.elog', pages: site.url(), session: 'me.json' };
+    expect(await problemOf(server, { sources: { shop } })).toBeUndefined();
   });
 
   test('outside the folder, or hidden in it, are not written', async () => {

@@ -54,7 +54,7 @@ test(
     const opened = async (name) => (await Promise.all([context.waitForEvent('page'), button(name).click()]))[0];
 
     await tab.bringToFront();
-    await tab.goto(`${server.origin}/#/extension`);
+    await tab.goto(`${server.url}#/extension`);
     const code = await tab.getByRole('textbox', { name: 'Pairing code' }).inputValue();
     await checkScreen(tab, 'pairing');
     await tab.goto(site.url('/login'));

@@ -25,8 +25,11 @@ price(S,X) <- item(_,S), subelem(S,css(".price"),X), isNumber(X) [1,1].
 let folder, server, pageId, nodes;
 
 async function ask(method, path, body, headers) {
-  const sending = body && { body: JSON.stringify(body), headers: { 'content-type': 'application/json', ...headers } };
-  const response = await fetch(`${server.origin}/api/${path}`, { method, ...sending });
+  const sending = body && {
+    body: JSON.stringify(body),
+    headers: { 'content-type': 'application/json', ...server.headers, ...headers },
+  };
+  const response = await fetch(`${server.origin}/api/${path}`, { method, headers: server.headers, ...sending });
   return response.status === 204 ? {} : response.json();
 }
 
@@ -182,7 +185,9 @@ test('assets lead a saved page to no private address, and a web page to no file'
   const file = `file://${join(folder, 'style.css')}`;
   const { id: webId } = await ask('POST', 'workbench/pages', { address: site.url() });
   const asset = async (id, url) =>
-    (await fetch(`${server.origin}/shown/${id}/asset?${new URLSearchParams({ url })}`)).text();
+    (
+      await fetch(`${server.origin}/shown/${id}/asset?${new URLSearchParams({ url })}`, { headers: server.headers })
+    ).text();
   expect([await asset(pageId, file), await asset(webId, site.url('/style.css'))]).toEqual(['h1 {}', 'p {}']);
   expect([await asset(webId, file), await asset(pageId, site.url('/style.css'))]).toEqual(['', '']);
   expect(await asset(pageId, file.replace('style.css', 'page.html'))).toBe('');

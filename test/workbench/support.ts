@@ -17,13 +17,15 @@ if (!hasChromium) console.warn('Chromium was not found, so the tests of the work
 
 export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS, interval: 100 });
 
-/** Runs `wrapsmith open` in a folder. Gives its address, and the way to end it. */
+/** Runs `wrapsmith open` in a folder. Gives its link, the `headers` that let a request in, and the way to end it. */
 export async function startServer(folder, words = []) {
   const options = { cwd: folder, stdio: ['ignore', 'pipe', 'ignore'] };
   const child = spawn(process.execPath, [bin, 'open', ...words, '--no-launch', '--port', '0'], options);
   const ended = once(child, 'exit');
   const url = String((await once(child.stdout, 'data'))[0]).trim();
-  return { url, origin: new URL(url).origin, stop: () => child.kill() && ended };
+  const { origin, searchParams } = new URL(url);
+  const headers = { authorization: `Bearer ${searchParams.get('token')}` };
+  return { url, origin, headers, stop: () => child.kill() && ended };
 }
 
 /** One browser for the tests of a file. Gives the function that opens the workbench in it. */

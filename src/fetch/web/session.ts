@@ -7,7 +7,7 @@ import { readTextFile } from '../../formats/text-file.js';
 import { PRIVATE_FILE } from '../../store/state-folder.js';
 import { problemOf, UsageError, WrapsmithError } from '../../syntax/problem.js';
 import { newerVersion } from '../../syntax/version.js';
-import { assertAllowedFile } from '../local.js';
+import { assertInFolder } from '../local.js';
 import type { FetchOptions } from '../options.js';
 
 export interface SavedCookie {
@@ -48,7 +48,7 @@ export async function writeSession(path: string, session: Session): Promise<void
 /** Unites the files of `--session` and `--cookies`. */
 export async function readSession({ session, cookies, access }: FetchOptions): Promise<Session> {
   const read = (path: string): Promise<string> => {
-    assertAllowedFile(path, access);
+    assertInFolder(path, access);
     return readTextFile(path).catch((error: unknown) => Promise.reject(new UsageError(problemOf(error, path))));
   };
   const saved = session === undefined ? { cookies: [], origins: [] } : parseSession(await read(session), session);

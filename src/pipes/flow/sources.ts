@@ -1,5 +1,7 @@
 // Reads each kind of source. Nothing here throws: a failure is part of the reading.
+import { resolve } from 'node:path';
 import type { CompiledWrapper } from '../../extract/compile.js';
+import { assertInFolder } from '../../fetch/local.js';
 import { isWebAddress } from '../../fetch/target.js';
 import type { PageOptions } from '../../engine/options.js';
 import { problemOf, type Problem } from '../../syntax/problem.js';
@@ -65,7 +67,9 @@ function fetchOptionsOf(definition: SourceDefinition, context: PipeContext): Pag
     hosts: listOf(hosts),
     pageChecks: definition.pageChecks,
   };
-  return { ...sharedFetchOptions(context), ...own, session: session && localPath(context, session) };
+  const sessionFile = session && resolve(context.folder, session);
+  if (sessionFile) assertInFolder(sessionFile, context.access);
+  return { ...sharedFetchOptions(context), ...own, session: sessionFile };
 }
 
 async function read(reading: SourceContext): Promise<SourceResult> {

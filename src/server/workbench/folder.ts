@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir } from 'node:fs/promises';
 import { basename, extname, relative, resolve, sep } from 'node:path';
 import type { FetchOptions } from '../../fetch/options.js';
+import { isSessionFile } from '../../fetch/session-file.js';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { packageFile } from '../../formats/package-file.js';
 import { localPath } from '../../pipes/context.js';
@@ -33,7 +34,7 @@ export class Folder {
     return {
       folder: this.path,
       wrappers: files.filter((file) => WRAPPER_FILE.test(file)),
-      tables: files.filter((file) => TABLE_FILE.test(file)),
+      tables: files.filter((file) => TABLE_FILE.test(file) && !isSessionFile(resolve(this.path, file))),
     };
   }
 

@@ -11,7 +11,7 @@ import { parsePage } from '../../../page/page.js';
 import { makeStateFolder, PRIVATE_FILE, STATE_FOLDER } from '../../../store/state-folder.js';
 import type { Api } from '../../api.js';
 import { HttpError } from '../../errors.js';
-import { isSameSecret, tokenOf } from '../../guards.js';
+import { isSameSecret, tokenOf } from '../../token.js';
 import { exportOf } from '../data/export.js';
 import type { WorkbenchContext } from '../context.js';
 import { piece, recordsOfPieces, selectedPiece, tablesOfPieces } from './pieces.js';
