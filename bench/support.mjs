@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
+import { bundle } from '../scripts/bundle.mjs';
 
 export const root = join(import.meta.dirname, '..');
 export const bin = join(root, 'bin/wrapsmith.js');
@@ -17,17 +17,11 @@ export function scratchFolder(parent = tmpdir()) {
 
 /** Imports the exports of source files that the library keeps to itself, named from src/. */
 export async function importSource(...files) {
-  const outdir = scratchFolder(join(root, 'dist'));
-  await build({
-    stdin: { contents: files.map((file) => `export * from './${file}';`).join('\n'), resolveDir: join(root, 'src') },
-    outdir,
-    bundle: true,
-    splitting: true,
-    packages: 'external',
-    platform: 'node',
-    format: 'esm',
-  });
-  return import(pathToFileURL(join(outdir, 'stdin.js')));
+  const folder = scratchFolder(join(root, 'dist'));
+  const entry = join(folder, 'entry.js');
+  writeFileSync(entry, files.map((file) => `export * from '../../src/${file}';`).join('\n'));
+  await bundle({ source: entry }, folder);
+  return import(pathToFileURL(join(folder, 'source.js')));
 }
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];

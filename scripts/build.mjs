@@ -2,37 +2,20 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+import { bundle } from './bundle.mjs';
 
 process.chdir(join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
 
-const sources = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.ts'));
-const threads = sources.filter((file) => file.endsWith('.thread.ts'));
-await build({
-  entryPoints: {
-    index: 'src/index.ts',
-    cli: 'src/cli/main.ts',
-    ...Object.fromEntries(threads.map((file) => [basename(file, '.ts'), join('src', file)])),
-  },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  packages: 'external',
-  platform: 'node',
-  format: 'esm',
-  target: 'node20',
-  logLevel: 'warning',
-});
-
-// esbuild declares a module's constants and classes with `var`, and V8 then looks them up anew at every use.
-// Given back their `const`, pages are read about 7% faster. It numbers the names that several files have.
-const stemOf = (name) => name.replace(/\d+$/, '');
-const sourceText = sources.map((file) => readFileSync(join('src', file), 'utf8')).join('\n');
-const variables = new Set(sourceText.match(/(?<=^(?:export )?(?:let|enum|const enum) )\w+/gm).map(stemOf));
-for (const file of readdirSync('dist').map((name) => join('dist', name))) {
-  const restore = (declaration, name) => (variables.has(stemOf(name)) ? declaration : `const ${name} = `);
-  writeFileSync(file, readFileSync(file, 'utf8').replace(/^var (\w+) = /gm, restore));
+/** The files below a folder that have an ending, as entry points whose names start with `prefix`. */
+function entriesIn(folder, ending, prefix = '') {
+  const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(ending));
+  return Object.fromEntries(files.map((file) => [prefix + basename(file, '.ts'), join(folder, file)]));
 }
+
+// Commands and threads are loaded by name.
+const loadedByName = { ...entriesIn('src/cli/commands', '.ts', 'commands/'), ...entriesIn('src', '.thread.ts') };
+await bundle({ index: 'src/index.ts', cli: 'src/cli/main.ts', ...loadedByName }, 'dist');
 
 /** The licences of the packages that went into a bundle, which ask to be passed on with it. */
 function licencesOf({ inputs }) {

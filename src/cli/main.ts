@@ -47,7 +47,7 @@ async function main(words: readonly string[]): Promise<void> {
   for (const [name, summary] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     if (name !== called) continue;
-    const { define } = (await import(`./commands/${name}.ts`)) as { define(command: Command): void };
+    const { define } = (await import(`./commands/${name}.js`)) as { define(command: Command): void };
     define(command);
     command.option('-q, --quiet', 'show errors only').on('option:quiet', () => (terminal.quiet = true));
   }
