@@ -74,8 +74,10 @@ function NewField({ picking, facts }: PickProps): ReactNode {
     other && (() => amend({ pick: { page: pick.page, node: shown.idOf(other)! }, parent: undefined }));
   const [widen, narrow] = [moveTo(widerThan(shown, node)), moveTo(narrowerThan(node, picking.innermost))];
   const takes = facts ? takeChoices(facts) : [];
-  const mayBeList =
-    madeList || (parent === DOCUMENT && !preview.outline?.patterns.some(({ role }) => role === 'record'));
+  const holdsRecords = preview.outline?.patterns.some(({ name, role, leadsToRecords }) =>
+    parent === DOCUMENT ? role === 'record' : name === parent && leadsToRecords,
+  );
+  const mayBeList = madeList || (parent === parents.at(-1) && !holdsRecords);
   return (
     <>
       <span className="swatch" style={{ color: colourOf(preview, pattern) }} />
@@ -106,7 +108,7 @@ function NewField({ picking, facts }: PickProps): ReactNode {
         <Select
           aria-label="Parent"
           value={parent}
-          choices={parents.map((name) => [name, `In ${name === DOCUMENT ? 'the page' : name}`])}
+          choices={parents.map((name) => [name, `In ${name === parents.at(-1) ? 'the page' : name}`])}
           onChange={(name) => amend({ parent: name })}
         />
       )}
@@ -181,7 +183,7 @@ function OtherMeanings({ picking: { pattern, made }, facts }: PickProps): ReactN
     label,
     onChoose: () => meanInstead((pick) => ({ kind: 'include', pattern: name, pick, lesson: lessons[name] })),
   }));
-  const isInPage = !made || made.placement?.parent === DOCUMENT;
+  const isInPage = !made || made.placement?.parent === made.placement?.parents.at(-1);
   return (
     <>
       {isMiss && items.length > 0 && (

@@ -99,11 +99,12 @@ const hasPrices = (regions: readonly PageRegion[]): boolean =>
   ) >= LEAST_LINKED;
 
 /** A page about one thing has lists too: its facts, its variants, and other things like it. */
-function isThereForList(view: View, { records }: FoundList, from: GroupedLink): boolean {
+function isThereForList(view: View, { records }: FoundList, from?: GroupedLink): boolean {
   const links = ownLinksOf(records);
   const share = textShareOf(view, records);
   const facts = factsOf(view.tree).filter(({ label }) => !isBoilerplate(view.tree, label));
   if (links.length === 0) {
+    if (!from) return false;
     const entry = mainListOn(from.view)?.records.find((record) => regionHolds(record, from.node))?.first ?? from.item;
     const isBareLink =
       from.view.length(entry) <= from.view.length(from.node) + LONGEST_COUNT &&
@@ -118,6 +119,12 @@ function isThereForList(view: View, { records }: FoundList, from: GroupedLink): 
       .length > 1;
   if (hasOwnFacts && isAmongItsLike) return false;
   return share >= LEAST_TEXT_SHARE.linked || (!hasOwnFacts && (!isAmongItsLike || nextPagesOf(view.page).length > 0));
+}
+
+/** The list that a linked page is there for, if any. */
+export function listBehindLink(view: View, from?: GroupedLink): FoundList | undefined {
+  const list = mainListOn(view);
+  return list && isThereForList(view, list, from) ? list : undefined;
 }
 
 /** The groups of links that may be a page's departments, the likeliest first. */
@@ -161,8 +168,7 @@ async function listOnOrBehind(
   depth: number,
   site: Site,
 ): Promise<FoundList | undefined> {
-  const list = mainListOn(view);
-  const own = list && isThereForList(view, list, from) ? list : undefined;
+  const own = listBehindLink(view, from);
   if (depth === DEEPEST || (own && (hasPrices(own.records) || nextPagesOf(view.page).length > 0))) return own;
   const [menu] = menusOn(view, false);
   const isMain =

@@ -77,6 +77,8 @@ export interface PatternOutline {
   readonly label: string;
   readonly parent: string;
   readonly role: 'record' | 'field' | 'auxiliary' | 'page' | 'next';
+  /** Whether the records lie in its instances, or behind their links. */
+  readonly leadsToRecords: boolean;
   readonly isKey: boolean;
   readonly options: Omit<FieldOptions, 'replacements'>;
   readonly filters: readonly Filter[];

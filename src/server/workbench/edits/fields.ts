@@ -18,6 +18,7 @@ import { pickedValueOf } from '../pages/picks.js';
 import type { EditResult } from '../protocol.js';
 import type { EditOf } from '../requests.js';
 import type { Draft, DraftPage } from '../wrappers/draft.js';
+import { expectsList, mayTakeList, withRecord } from './levels.js';
 import { isNextLink, markNextPage } from './links.js';
 import { learnFromPicks, naturalParent, noRule, patternsAround, repeatedAround } from './teaching.js';
 
@@ -55,8 +56,8 @@ function startOf({ program, source }: Draft, { page }: DraftPage): string | unde
 /** Adds the pattern whose instances are the items of a list. */
 export function withList(draft: Draft, open: DraftPage, { records }: Plan, names: PatternNames): EditResult {
   const pattern = names.claim('item');
-  const rules = printRoutes(pattern, DOCUMENT, records, names, { start: startOf(draft, open) });
-  return { text: withParagraph(begunText(draft), [`@record ${pattern}`, ...rules]), pattern };
+  const rules = printRoutes(pattern, open.pattern, records, names, { start: startOf(draft, open) });
+  return { text: withRecord(draft, begunText(draft), pattern, rules), pattern };
 }
 
 /** Where no directive names the records, a field beside them would make each page one record. */
@@ -72,13 +73,13 @@ export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
   const value = pickedValueOf(open.page, pick);
   const parents = patternsAround(draft, open, value.node);
   const parent = edit.parent ?? repeatedAround(draft, open, parents, value.node) ?? naturalParent(draft, parents);
-  if (pick.take === undefined && edit.name === undefined && parent === DOCUMENT && isNextLink(draft, open, pick.node)) {
+  const isPlainClick = pick.take === undefined && edit.name === undefined;
+  if (isPlainClick && parent === open.pattern && isNextLink(draft, open, pick.node))
     return markNextPage(draft, { pick });
-  }
 
   const wish = edit.name?.trim() || nameOnPage(open.page, value);
-  const isFirst = draft.program.rules.length === 0;
-  const mayBeList = parent === DOCUMENT && !many && draft.records.length === 0 && (edit.isList ?? isFirst);
+  const isWanted = parent === open.pattern && !many && (edit.isList ?? expectsList(draft, open, value.node));
+  const mayBeList = isWanted && mayTakeList(draft, open);
   const list = mayBeList ? listAround(draft, open, { [wish ?? 'value']: value }, edit.isList) : undefined;
   const field = list?.fields[0] ?? learnFromPicks(draft, parent, [pick], { name: wish ?? '', many });
   if (!field) throw noRule();

@@ -12,6 +12,7 @@ import { linkAt } from '../pages/picks.js';
 import type { EditResult } from '../protocol.js';
 import type { EditOf } from '../requests.js';
 import type { Draft, DraftPage } from '../wrappers/draft.js';
+import { mayTakeList } from './levels.js';
 import { learnFromPicks, naturalParent, noRule, patternsAround } from './teaching.js';
 
 function requireLink({ page }: DraftPage, node: NodeId): NodeId {
@@ -20,10 +21,14 @@ function requireLink({ page }: DraftPage, node: NodeId): NodeId {
   throw new WrapsmithError({ code: 'not-a-link', cause: 'there is no link here', remedy: 'Click the link itself' });
 }
 
-/** Whether a click can only mean the next page, of a wrapper that does not turn pages yet. */
-export function isNextLink(draft: Draft, { page }: DraftPage, node: NodeId): boolean {
+/** Whether a click can only mean the next page, where the wrapper does not turn such pages yet. */
+export function isNextLink(draft: Draft, open: DraftPage, node: NodeId): boolean {
+  const { page, pattern } = open;
   const link = linkAt(page.tree, node);
-  if (link === undefined || link > node || !draft.extractor || draft.extractor.follows.roots) return false;
+  if (link === undefined || link > node || !draft.extractor) return false;
+  if (draft.patterns.all.some((other) => draft.pageTurnedBy(other) === pattern)) return false;
+  // On the page of one product, "next" is another product.
+  if (pattern !== DOCUMENT && mayTakeList(draft, open)) return false;
   return findNextLink(viewOf(page), [])?.address === addressOf(page, link);
 }
 
@@ -33,8 +38,9 @@ export function markNextPage(draft: Draft, { pick }: Pick<EditOf<'next-page'>, '
   const names = draft.freeNames();
   const pattern = names.claim('next_page');
   const lines = [
-    ...printRoutes(pattern, DOCUMENT, [route], names),
-    `${DOCUMENT}(S, X) <- ${pattern}(_, S), getDocument(S, X).`,
+    ...(open.pattern === DOCUMENT ? [] : [`@hide ${pattern}`]),
+    ...printRoutes(pattern, open.pattern, [route], names),
+    `${open.pattern}(S, X) <- ${pattern}(_, S), getDocument(S, X).`,
   ];
   return { text: withParagraph(draft.text, lines), pattern };
 }

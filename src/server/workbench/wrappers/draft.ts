@@ -3,7 +3,7 @@ import { compileElog, type ElogExtractor } from '../../../extract/elog/compile.j
 import type { Fact, Instance, InstanceBase } from '../../../extract/elog/instance-base.js';
 import { compareRegions } from '../../../extract/elog/matching/order.js';
 import { applyChoices } from '../../../extract/elog/output/items.js';
-import { Patterns, type Pattern } from '../../../extract/elog/program/patterns.js';
+import { fetches, Patterns, type Pattern } from '../../../extract/elog/program/patterns.js';
 import { DOCUMENT, type Program } from '../../../extract/elog/syntax/ast.js';
 import { parseElog } from '../../../extract/elog/syntax/parser.js';
 import { PatternNames } from '../../../learn/plan/print.js';
@@ -55,6 +55,14 @@ export class Draft {
     const pattern = this.patterns.find(name);
     if (pattern) return pattern;
     throw notFound('pattern', name);
+  }
+
+  /** Where a pattern finds the link to the next page, the pattern of those pages. */
+  pageTurnedBy({ name, rules, hidden, options }: Pattern): string | undefined {
+    const loading = this.program.rules.find((rule) => fetches(rule) && rule.parent.pattern.text === name);
+    const page = loading?.head.pattern.text;
+    const leadsOn = page === DOCUMENT || rules.some(({ parent }) => parent.pattern.text === page);
+    return hidden && options.count !== 'many' && leadsOn ? page : undefined;
   }
 
   freeNames(less: readonly string[] = []): PatternNames {

@@ -50,9 +50,7 @@ function roleOf(draft: Draft, pattern: Pattern): PatternOutline['role'] {
   if (draft.records.includes(pattern)) return 'record';
   if (pattern.rules.some(fetches)) return 'page';
   if (!pattern.hidden) return 'field';
-  return draft.patterns.document.rules.some(({ parent }) => parent.pattern.text === pattern.name)
-    ? 'next'
-    : 'auxiliary';
+  return draft.pageTurnedBy(pattern) ? 'next' : 'auxiliary';
 }
 
 export function outlineOf(draft: Draft): Outline {
@@ -65,6 +63,7 @@ export function outlineOf(draft: Draft): Outline {
       label: pattern.label,
       parent: parents.find((parent) => parent !== pattern.name) ?? DOCUMENT,
       role: roleOf(draft, pattern),
+      leadsToRecords: extractor?.shape.ancestors.has(pattern) ?? false,
       isKey: extractor?.key.includes(pattern.label) ?? false,
       options,
       filters: pattern.rules.map((rule) => filterOf(draft, rule)),

@@ -1,0 +1,44 @@
+// Which level of a site holds the records. A list behind a link takes them over from the list that leads to it.
+import { unmentioning } from '../../../extract/elog/edit/removal.js';
+import { spliced, withParagraph } from '../../../extract/elog/edit/splices.js';
+import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
+import { addressOfPage, linksOn } from '../../../learn/site/links.js';
+import { listBehindLink } from '../../../learn/site/listing.js';
+import type { FoundList } from '../../../learn/auto/lists.js';
+import { regionHolds, viewOf } from '../../../learn/view.js';
+import type { NodeId } from '../../../page/tree.js';
+import type { Draft, DraftPage } from '../wrappers/draft.js';
+
+/** Whether the records lie neither on this kind of page nor behind its links. */
+export function mayTakeList(draft: Draft, { pattern }: DraftPage): boolean {
+  return !draft.extractor?.shape.ancestors.has(draft.pattern(pattern));
+}
+
+/** Whether no rule reads this kind of page yet. */
+export function isUnread(draft: Draft, { pattern }: DraftPage): boolean {
+  return draft.pattern(pattern).children.size === 0;
+}
+
+/** The list that a linked page is there for, as a department's is and a product's is not. */
+export function listOfLinkedPage(draft: Draft, { page }: DraftPage): FoundList | undefined {
+  const view = viewOf(page);
+  const links = draft.pages.flatMap((other) => (other.page === page ? [] : linksOn(viewOf(other.page))));
+  return listBehindLink(
+    view,
+    links.find(({ address }) => address === addressOfPage(view)),
+  );
+}
+
+/** Whether a click is the first on its kind of page, and may well stand for a list. */
+export function expectsList(draft: Draft, open: DraftPage, node: NodeId): boolean {
+  if (!isUnread(draft, open)) return false;
+  if (open.pattern === DOCUMENT) return true;
+  return listOfLinkedPage(draft, open)?.records.some((record) => regionHolds(record, node)) ?? false;
+}
+
+/** Adds the rules of a pattern to `text`, which begins with the draft's own, and makes its instances the records. */
+export function withRecord(draft: Draft, text: string, pattern: string, rules: readonly string[]): string {
+  const names = draft.patterns.all.map(({ name }) => name);
+  const earlier = unmentioning(draft.program, names, ({ kind }) => kind === 'record');
+  return withParagraph(spliced(text, earlier), [`@record ${pattern}`, ...rules]);
+}
