@@ -4,7 +4,7 @@ export { UsageError, WrapsmithError, type Problem, type Reporter } from './synta
 export type { AgentOptions, AgentResult } from './commands/agent.js';
 export type { AutoOptions, AutoResult, ListSummary } from './commands/auto.js';
 export type { CheckOptions } from './commands/check.js';
-export type { PageExtractOptions, PageInput } from './commands/compile.js';
+export type { PageExtractOptions } from './commands/compile.js';
 export type { ExplainOptions, Explanation } from './commands/explain.js';
 export type { FuseInput, FuseOptions, FuseResult } from './commands/fuse.js';
 export type { HarvestOptions } from './commands/harvest.js';
@@ -28,6 +28,7 @@ export type { PageTrace } from './extract/harvest/trace.js';
 export type { Nsl } from './extract/hel/nsl.js';
 export type { PageRecord } from './extract/read/record.js';
 export type { PageTable } from './extract/tables/records.js';
+export type { PageContent, PageInput, Pages, PageSource } from './fetch/held.js';
 export type { Hooks } from './fetch/hooks.js';
 export type { PageExample } from './learn/examples-file.js';
 export type { Health } from './learn/health/health-check.js';

@@ -6,6 +6,7 @@ import { planFor, planText } from '../extract/agent/planner.js';
 import type { Primitive } from '../extract/agent/procedures.js';
 import type { WrapperSource } from '../extract/compile.js';
 import { compileExtractor, type Compiled } from '../extract/registry.js';
+import type { Pages } from '../fetch/held.js';
 import { pathBeside } from '../formats/text-file.js';
 import type { DataRecord, RecordTable, Verdict } from '../records/record.js';
 import { parseSchema } from '../records/schema/parse.js';
@@ -25,11 +26,7 @@ export interface AgentResult extends RecordTable<DataRecord[]> {
 }
 
 /** Plans from a knowledge base, and runs the plan on each page. A page on which it fails goes to the reporter. */
-export async function agent(
-  file: string,
-  pages: string | readonly string[],
-  options: AgentOptions = {},
-): Promise<AgentResult> {
+export async function agent(file: string, pages: Pages, options: AgentOptions = {}): Promise<AgentResult> {
   const { schema, ...compiled } = await compileAgent(file, options);
   const run = await Run.open(compiled, pages, options);
   const records = await run.collect();

@@ -1,5 +1,7 @@
 import { kindOf, type PageKind } from '../analysis/kind.js';
 import { listThresholdOf } from '../analysis/lists/lists.js';
+import { inputsOf, nameOfInput } from '../engine/params.js';
+import type { Pages } from '../fetch/held.js';
 import { findLists, isLikely, type FoundList } from '../learn/auto/lists.js';
 import { withDataLists, type PlannedList } from '../learn/api/state.js';
 import { nestedPlanOfList } from '../learn/nested/auto.js';
@@ -107,18 +109,18 @@ function pick(page: Page, lists: readonly PlannedList[], number: number | undefi
 }
 
 /** Finds the main list of the first page, and gives a wrapper for it and its records on all the pages. */
-export async function auto(pages: string | readonly string[], options: AutoOptions = {}): Promise<AutoResult> {
+export async function auto(pages: Pages, options: AutoOptions = {}): Promise<AutoResult> {
   const { run, elog, lists } = await openAuto(pages, options);
   const records = await run.collect();
   return { columns: closedColumns(run.columns, records), records, verdict: records.verdict, elog, lists };
 }
 
-export async function openAuto(pages: string | readonly string[], options: AutoOptions): Promise<OpenAuto> {
+export async function openAuto(pages: Pages, options: AutoOptions): Promise<OpenAuto> {
   checkWrapperPath(options.save);
   return options.follow ? openFollowing(pages, options) : openList(pages, options);
 }
 
-async function openList(pages: string | readonly string[], options: AutoOptions): Promise<OpenAuto> {
+async function openList(pages: Pages, options: AutoOptions): Promise<OpenAuto> {
   const { save, locale, steps } = options;
   const reporter = reporterOf(options);
   // Its warnings are given when the wrapper runs on it.
@@ -129,7 +131,7 @@ async function openList(pages: string | readonly string[], options: AutoOptions)
   const plan = withinLearningTime([page], options, () => list.plan ?? nestedPlanOfList(list, { locale, canFollow }));
   if (plan.fields.length === 0) throw noList(page);
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
-  const isForOnePage = String(pages) === first.step.target.source;
+  const isForOnePage = inputsOf(pages).map(nameOfInput).join() === first.step.target.source;
   const shown = { plan: { ...plan, start: startAddressOf(page, save), browser }, page };
   const draft = await withScripts(shown, { ...options, isForOnePage, keepsFields: false });
   const { text, extractor } = await saveWrapper(printPlan(draft.plan), [draft.page], save, reporter);
@@ -142,7 +144,7 @@ async function openList(pages: string | readonly string[], options: AutoOptions)
 async function openRun(
   { text, extractor }: FinishedWrapper,
   lists: readonly FoundList[],
-  pages: string | readonly string[],
+  pages: Pages,
   options: AutoOptions & { readonly supply?: Supply },
 ): Promise<OpenAuto> {
   if (extractor.key.length === 0) Object.assign(extractor, { newPartOf: ifValuesAreNew });
@@ -150,7 +152,7 @@ async function openRun(
   return { run, elog: text, lists: lists.map(({ count, sample, probability }) => ({ count, sample, probability })) };
 }
 
-async function openFollowing(pages: string | readonly string[], options: AutoOptions): Promise<OpenAuto> {
+async function openFollowing(pages: Pages, options: AutoOptions): Promise<OpenAuto> {
   const { save, locale } = options;
   const site = await Exploration.open(pages, 1, { ...options, strict: false });
   try {

@@ -1,6 +1,7 @@
 import { readElogWrapper, type ElogWrapper, type WrapperInput } from '../engine/load.js';
 import type { PageOptions } from '../engine/options.js';
 import { asGroup, MOST_PAGES_HELD, orFail, Sampler, type SamplePage } from '../engine/samples.js';
+import type { Pages } from '../fetch/held.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { fingerprintOf, NO_FINGERPRINT, withFingerprint } from '../learn/fingerprint/fingerprint.js';
 import { recordFingerprint } from '../learn/fingerprint/record.js';
@@ -18,11 +19,7 @@ export interface CheckOptions extends PageOptions {
 const MOST_FAULTY_PAGES = 20;
 
 /** Tells whether a wrapper still reads these pages correctly. With no pages, it starts at its own address. */
-export async function check(
-  given: WrapperInput,
-  pages: string | readonly string[] = [],
-  options: CheckOptions = {},
-): Promise<Health> {
+export async function check(given: WrapperInput, pages: Pages = [], options: CheckOptions = {}): Promise<Health> {
   const wrapper = await readElogWrapper(given, options);
   const sampler = await Sampler.open(pages, { ...options, pageChecks: false }, wrapper);
   try {

@@ -4,6 +4,7 @@ import type { ExtractOptions, WrapperExtractor } from '../extract/extractor.js';
 import { W4fExtractor } from '../extract/hel/compile.js';
 import type { Nsl } from '../extract/hel/nsl.js';
 import { secondsFor } from '../extract/time-limit.js';
+import { contentOf, isParsed, isResponse, type PageInput, type Pages } from '../fetch/held.js';
 import { withTimeLimit } from '../page/limits.js';
 import { withPassingTrees } from '../page/memory.js';
 import { parsePage, type Page, type ParseOptions } from '../page/page.js';
@@ -12,9 +13,6 @@ import { UsageError, type Problem } from '../syntax/problem.js';
 import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
 import type { RunOptions } from '../engine/options.js';
 import { hold, readWrapper } from '../engine/load.js';
-
-/** Markup, its bytes, or what `loadPage` gave. */
-export type PageInput = string | Uint8Array | Page;
 
 /** A record has `_provenance` if the option `provenance` asked for it. */
 type Traced<Shape> = Shape & { _provenance?: Provenance };
@@ -37,9 +35,14 @@ function onPage<T>(
       remedy: 'Use wrapper.run(address), or load the page first with loadPage',
     });
   }
+  if (isResponse(input)) {
+    const cause = 'extract is synchronous, and cannot wait for the body of a Response';
+    throw new UsageError({ code: 'needs-loading', cause, remedy: 'Give it await loadPage(response)' });
+  }
+  const { body, url = options.url, contentType = options.contentType } = contentOf(input);
   const problems: Problem[] = [];
   const result = withPassingTrees(() => {
-    const page = typeof input === 'string' || input instanceof Uint8Array ? parsePage(input, options) : input;
+    const page = isParsed(body) ? body : parsePage(body, { ...options, url, contentType });
     problems.push(...page.problems);
     return withTimeLimit(secondsFor(extractor, [page], options.limits), page.source, () => work(page, problems));
   });
@@ -98,7 +101,7 @@ export class Wrapper<Shape = DataRecord> {
   }
 
   /** Fetches pages and follows their links. With no pages, it starts at the wrapper's own address. */
-  async *run(pages?: string | readonly string[], options?: RunOptions): AsyncIterable<Traced<Shape>> {
+  async *run(pages?: Pages, options?: RunOptions): AsyncIterable<Traced<Shape>> {
     const { run } = await import('./run.js');
     yield* (await run(this, pages, options)).records as AsyncIterable<Traced<Shape>>;
   }

@@ -2,6 +2,7 @@ import { ElogExtractor } from '../extract/elog/compile.js';
 import type { WrapperExtractor, RuleReport } from '../extract/extractor.js';
 import { MonadicExtractor } from '../extract/monadic/compile.js';
 import { elogToTmnf } from '../extract/monadic/from-elog.js';
+import type { PageSource } from '../fetch/held.js';
 import { DEFAULT_LIMITS, withTimeLimit } from '../page/limits.js';
 import type { Column } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
@@ -42,7 +43,7 @@ function tmnfOf(extractor: WrapperExtractor, isAskedFor: boolean, file: string):
 /** Shows a wrapper's fields and rules, and with a page what each step of each rule found there. */
 export async function explain(
   wrapper: WrapperInput,
-  input?: string,
+  input?: PageSource,
   options: ExplainOptions = {},
 ): Promise<Explanation> {
   const { source, extractor } = await readWrapper(wrapper, options);
@@ -50,6 +51,6 @@ export async function explain(
   const page =
     input === undefined ? undefined : await loadPage(input, { ...options, params: undefined, pageChecks: false });
   const seconds = options.limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds;
-  const rules = withTimeLimit(seconds, input ?? source.file, () => extractor.explain(page, options));
+  const rules = withTimeLimit(seconds, page?.source ?? source.file, () => extractor.explain(page, options));
   return { columns: extractor.columns, rules, tmnf };
 }

@@ -1,5 +1,6 @@
 // Lets `learn` and `auto` choose which links to follow, while the engine fetches, paces and guards.
 import type { PageOptions } from '../engine/options.js';
+import { inputsOf, nameOfInput, type GivenPages } from '../engine/params.js';
 import { Sampler, type SamplePage } from '../engine/samples.js';
 import type { CrawlStep } from '../engine/step.js';
 import { isWebAddress } from '../fetch/target.js';
@@ -23,7 +24,7 @@ export class Exploration implements Site {
   private constructor(private readonly options: PageOptions) {}
 
   /** Reads the first `count` of the pages, and throws if one fails. */
-  static async open(pages: string | readonly string[], count: number, options: PageOptions): Promise<Exploration> {
+  static async open(pages: GivenPages, count: number, options: PageOptions): Promise<Exploration> {
     const site = new Exploration(options);
     const fail = (problem: Problem): never => {
       throw new WrapsmithError(problem);
@@ -35,7 +36,8 @@ export class Exploration implements Site {
         site.keep(sample);
         if (site.starts.push(sample) === count) break;
       }
-      if (site.starts.length === 0) fail({ code: 'no-pages', at: { file: String(pages) }, cause: 'this gave no page' });
+      if (site.starts.length === 0)
+        fail({ code: 'no-pages', at: { file: inputsOf(pages).map(nameOfInput).join() }, cause: 'this gave no page' });
     } catch (error) {
       await site.close();
       throw error;

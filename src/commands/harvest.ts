@@ -10,6 +10,7 @@ import {
 } from '../extract/harvest/extractor.js';
 import type { HarvesterOptions } from '../extract/harvest/harvester.js';
 import type { PageTrace } from '../extract/harvest/trace.js';
+import type { Pages } from '../fetch/held.js';
 import type { FetchOptions } from '../fetch/options.js';
 import { packageFile } from '../formats/package-file.js';
 import type { DataRecord, Provenance } from '../records/record.js';
@@ -58,11 +59,11 @@ type Traced<Shape> = Shape & { _source: string; _provenance?: Provenance };
 
 /** Fills a request from pages of any site. A page that is not relevant is set aside with a warning. */
 export function harvest<Output extends object>(
-  pages: string | readonly string[],
+  pages: Pages,
   options: HarvestOptions & { readonly schema: StandardSchema<Output> },
 ): Promise<Records<Traced<Output extends readonly (infer Item)[] ? Item : Output>>>;
-export function harvest(pages: string | readonly string[], options: HarvestOptions): Promise<Records>;
-export async function harvest(pages: string | readonly string[], options: HarvestOptions): Promise<Records<unknown>> {
+export function harvest(pages: Pages, options: HarvestOptions): Promise<Records>;
+export async function harvest(pages: Pages, options: HarvestOptions): Promise<Records<unknown>> {
   const { run, schema, saveWrapper } = await openHarvest(pages, options);
   const records = await run.collect();
   await saveWrapper();
@@ -95,7 +96,7 @@ async function conformingTo(
 
 /** The request is checked at once. `saveWrapper` is to be called once the pages are read. */
 export async function openHarvest(
-  pages: string | readonly string[],
+  pages: Pages,
   options: HarvestOptions,
 ): Promise<{ run: Run; schema: Schema; saveWrapper(): Promise<void> }> {
   const compiled = await compileHarvest(options);

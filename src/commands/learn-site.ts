@@ -1,5 +1,6 @@
 // `learn`, where some values are not on the page that was named.
 import type { PageOptions } from '../engine/options.js';
+import type { Input } from '../engine/params.js';
 import type { NestedExample } from '../learn/example.js';
 import { printPlan } from '../learn/plan/print.js';
 import { canFollow, startAddressOf, writeWrapper } from '../learn/save.js';
@@ -36,7 +37,7 @@ const viewsOf = ({ links, end }: Found): View[] => [...links.map(({ view }) => v
 
 /** `names` are the examples' pages as the user gave them. They are read again, as the first of one visit to the site. */
 export async function learnThroughLinks(
-  names: readonly string[],
+  names: readonly Input[],
   given: readonly NestedExample[],
   options: SiteOptions,
 ): Promise<RecordTable & { elog: string }> {

@@ -12,7 +12,9 @@ import type { Problem } from '../syntax/problem.js';
 import { readExamples, type PageExample } from '../learn/examples-file.js';
 import { lostLinksOf } from '../learn/lost-links.js';
 import type { PageOptions } from '../engine/options.js';
-import { loadPage, openPages } from '../engine/samples.js';
+import { inputsOf, type Input } from '../engine/params.js';
+import type { PageSource } from '../fetch/held.js';
+import { firstPage, openPages } from '../engine/samples.js';
 import { reporterOf } from '../syntax/reporter.js';
 import { canFollow, checkWrapperPath, startAddressOf, withinLearningTime, writeWrapper } from '../learn/save.js';
 import { learnThroughLinks, liesBehindLinks } from './learn-site.js';
@@ -22,7 +24,7 @@ export interface LearnOptions extends PageOptions {
   /** The file to save the wrapper in. */
   readonly output?: string;
   /** More pages of the same kind, with no examples. */
-  readonly also?: readonly string[];
+  readonly also?: readonly PageSource[];
   readonly locale?: string;
   /** Whether a page has many records, where the examples leave that open. */
   readonly list?: boolean;
@@ -36,17 +38,21 @@ export interface LearnedWrapper extends RecordTable {
 /** Further pages add little evidence, and would only cost time. */
 const MOST_UNLABELLED_PAGES = 25;
 
-async function loadExample(example: PageExample, options: LearnOptions): Promise<NestedExample> {
-  const page = await loadPage(example.page, options);
+async function loadExample(example: PageExample, input: Input, options: LearnOptions): Promise<NestedExample> {
+  const { page } = await firstPage(input, options);
   if ('records' in example) return { page, records: example.records, isList: true };
   if ('record' in example) return { page, records: [example.record], isList: false };
   return { page, records: [example.values], isList: options.list };
 }
 
-async function loadUnlabelled(examples: readonly NestedExample[], options: LearnOptions): Promise<Page[]> {
+async function loadUnlabelled(
+  inputs: readonly Input[],
+  examples: readonly NestedExample[],
+  options: LearnOptions,
+): Promise<Page[]> {
   const maxPages = Math.min(options.maxPages ?? Infinity, MOST_UNLABELLED_PAGES);
   const pages: Page[] = [];
-  for await (const { page } of openPages(options.also ?? [], options)) {
+  for await (const { page } of openPages(inputs, options)) {
     const isExample = examples.some((example) => example.page.source === page.source);
     if (!isExample && pages.push(page) >= maxPages) break;
   }
@@ -68,16 +74,20 @@ export async function learn(
   checkWrapperPath(output);
   const listed = typeof given === 'string' ? await readExamples(given, { ...options, reporter }) : given;
   const examples: NestedExample[] = [];
-  for (const example of listed) examples.push(await loadExample(example, options));
+  // Examples that share a page share its name too.
+  const distinct = [...new Set([...listed.map(({ page }) => page), ...(options.also ?? [])])];
+  const inputs = inputsOf(distinct);
+  const inputOf = (page: PageSource): Input => inputs[distinct.indexOf(page)]!;
+  for (const example of listed) examples.push(await loadExample(example, inputOf(example.page), options));
   if (examples.length === 0) throw noExamples();
-  const also = await loadUnlabelled(examples, options);
+  const also = await loadUnlabelled((options.also ?? []).map(inputOf), examples, options);
   const pages = [...examples.map(({ page }) => page), ...also];
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
 
   const request = { examples, also, locale, canFollow };
   const fromState = withinLearningTime(pages, options, () => learnFromState(request));
   if (!fromState && withinLearningTime(pages, options, () => liesBehindLinks(examples, options))) {
-    const names = listed.map(({ page }) => page);
+    const names = listed.map(({ page }) => inputOf(page));
     return learnThroughLinks(names, examples, options);
   }
   const ambiguities: Problem[] = [];

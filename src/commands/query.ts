@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import type { Pages } from '../fetch/held.js';
 import { isWebAddress } from '../fetch/target.js';
 import { explainDatalog, runDatalog, type DatalogOptions, type InputTable } from '../integrate/datalog/datalog.js';
 import { parseDatalog } from '../integrate/datalog/program/parser.js';
@@ -144,7 +145,7 @@ function onlyForDatalog(flag: string, { file }: Source): UsageError {
 /** A wrapper's run. With no pages, it starts at the wrapper's own address. */
 export interface WrapperRun {
   readonly wrapper: WrapperInput;
-  readonly pages?: readonly string[];
+  readonly pages?: Pages;
 }
 
 /** A file, for XML-QL also an address, a wrapper's run, or records at hand. */

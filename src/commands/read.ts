@@ -3,12 +3,13 @@ import { Run, type Records } from '../engine/run.js';
 import type { ReadSettings } from '../extract/read/extractor.js';
 import type { PageRecord } from '../extract/read/record.js';
 import { compileExtractor, type Compiled } from '../extract/registry.js';
+import type { Pages } from '../fetch/held.js';
 import { UsageError } from '../syntax/problem.js';
 
 export interface ReadOptions extends CrawlOptions, ReadSettings {}
 
 /** The content of each page as text and as Markdown, with its title, authors and date. */
-export async function read(pages: string | readonly string[], options: ReadOptions = {}): Promise<Records<PageRecord>> {
+export async function read(pages: Pages, options: ReadOptions = {}): Promise<Records<PageRecord>> {
   return (await Run.open(await compileRead(options), pages, options)).collect<PageRecord>();
 }
 

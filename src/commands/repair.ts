@@ -3,6 +3,7 @@ import { readElogWrapper, type ElogWrapper, type WrapperInput } from '../engine/
 import type { PageOptions } from '../engine/options.js';
 import { asGroup, Sampler } from '../engine/samples.js';
 import { compileElog, type ElogExtractor } from '../extract/elog/compile.js';
+import type { Pages } from '../fetch/held.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { fingerprintOf, withFingerprint, type Fingerprint } from '../learn/fingerprint/fingerprint.js';
 import { partsOf } from '../learn/fingerprint/parts.js';
@@ -57,11 +58,7 @@ function examplesFor(extractor: ElogExtractor, given: RepairOptions['examples'] 
 }
 
 /** Repairs a wrapper on pages in a new layout. Where that is not likely to be right, it throws an error with the code `repair-declined`. */
-export async function repair(
-  given: WrapperInput,
-  pages: string | readonly string[] = [],
-  options: RepairOptions = {},
-): Promise<Repair> {
+export async function repair(given: WrapperInput, pages: Pages = [], options: RepairOptions = {}): Promise<Repair> {
   const { output } = options;
   checkWrapperPath(output);
   const wrapper = await readElogWrapper(given, options);

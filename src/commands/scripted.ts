@@ -6,6 +6,7 @@ import { Run } from '../engine/run.js';
 import { firstPage } from '../engine/samples.js';
 import { compileElog, type ElogExtractor } from '../extract/elog/compile.js';
 import type { Exchange } from '../fetch/browser/exchanges.js';
+import type { Pages } from '../fetch/held.js';
 import { HostGate } from '../fetch/politeness.js';
 import { isWebAddress, webTarget } from '../fetch/target.js';
 import { siteOf } from '../fetch/web/scope.js';
@@ -270,9 +271,9 @@ export async function browserFor(plan: Plan, pages: readonly Page[], options: Pa
 export function runOf(
   shown: Draft,
   { plan, page }: Draft,
-  pages: string | readonly string[],
+  pages: Pages,
   options: EngineOptions & Pick<ScriptedOptions, 'isForOnePage'> & { readonly follow?: boolean },
-): [pages: string | readonly string[], options: EngineOptions] {
+): [pages: Pages, options: EngineOptions] {
   if (page !== shown.page) return [[], { ...options, ...NO_BROWSER, supply: undefined }];
   const isData = plan.paging !== undefined || plan.records[0]?.stages.some(({ kind }) => kind === 'json');
   const isDepthAssumed = options.maxDepth === undefined && !options.follow && !(isData && options.isForOnePage);

@@ -1,3 +1,4 @@
+import type { PageSource } from '../fetch/held.js';
 import { shownAddress } from '../fetch/target.js';
 import { measureAccuracy, type AccuracyReport, type Trial } from '../records/accuracy/report.js';
 import type { DataRecord } from '../records/record.js';
@@ -18,7 +19,7 @@ export interface TestOptions
     Pick<AgentOptions, 'primitives'>,
     Pick<HarvestOptions, 'domain' | 'fields' | 'schema' | 'ontology' | 'rules' | 'confidence' | 'relevance'> {
   /** The pages of a whole run, whose records are all expected. By default, each page that an expected record names. */
-  readonly pages?: readonly string[];
+  readonly pages?: readonly PageSource[];
 }
 
 /** Measures a wrapper, a knowledge base or, given the word `harvest`, a request against a file of expected records. */
@@ -28,10 +29,11 @@ export async function test(
   options: TestOptions = {},
 ): Promise<AccuracyReport> {
   const compiled = await compileSubject(wrapper, options);
+  const reporter = reporterOf(options);
   // Provenance has each value's text, so that a value may be expected typed or as the page shows it.
-  const extract = async (pages: readonly string[], maxDepth?: number): Promise<DataRecord[]> =>
-    (await Run.open(compiled, pages, { maxDepth, ...options, provenance: true, resume: false })).collect();
-  const expectations = await readExpected(expected, compiled.extractor.columns, { reporter: reporterOf(options) });
+  const extract = async (pages: readonly PageSource[], maxDepth?: number): Promise<DataRecord[]> =>
+    (await Run.open(compiled, pages, { maxDepth, ...options, reporter, provenance: true, resume: false })).collect();
+  const expectations = await readExpected(expected, compiled.extractor.columns, { reporter });
   const named = [...new Set(expectations.map(({ page }) => page))];
   const { pages = [] } = options;
   if (pages.length > 0 || named.every((page) => page === undefined)) {

@@ -1,5 +1,6 @@
 // Walks from the start pages along their links, one page after another. Its order follows from the pages alone, so a
 // crawl that is given the same results again, as on resuming, takes exactly the same course.
+import { HAS_NOTHING } from '../extract/checked.js';
 import {
   addOutcomes,
   ROOT,
@@ -21,7 +22,6 @@ import {
   MOST_EMPTY_PAGES_IN_A_ROW,
   type Gap,
 } from './empty-pages.js';
-import { HAS_NOTHING } from './evaluate.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
 import { isPastEnd, Shortfalls } from './shortfall.js';

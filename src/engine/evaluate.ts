@@ -1,23 +1,14 @@
 // From a download to plain results, or to the cause for which the page has failed. This is the work that threads share.
-import { cutOffAt } from '../analysis/cut-off.js';
-import { errorAnswerOf, obstacleOn, saysNoResults } from '../analysis/obstacle.js';
+import { saysNoResults } from '../analysis/obstacle.js';
+import { checkedExtraction, foundNothing } from '../extract/checked.js';
 import { isWrapper, ROOT, type Extraction, type ExtractOptions, type Extractor } from '../extract/extractor.js';
 import { secondsFor } from '../extract/time-limit.js';
 import { pagesOf, type ReadOptions } from '../fetch/loader.js';
 import type { Download } from '../fetch/target.js';
 import { withTimeLimit } from '../page/limits.js';
 import type { Page } from '../page/page.js';
-import { Tag } from '../page/tags.js';
-import { textOf } from '../page/text.js';
 import { valuesOf } from '../records/record.js';
-import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { contentDigest, listAddressOf } from './repeats.js';
-
-/** Room for a title and "Loading...". */
-const MOST_TEXT_OF_A_SHELL = 100;
-
-/** What extractors throw that need each page to give something. A search with no results need not. */
-export const HAS_NOTHING: ReadonlySet<string> = new Set(['no-tables', 'empty-selection']);
 
 /** Plain data. */
 export interface EvaluateSettings extends ReadOptions, Omit<ExtractOptions, 'params'> {
@@ -58,23 +49,15 @@ export async function evaluatePages(
   { source, pattern, params, isCompared }: Omit<Task, 'download'>,
   pages: readonly Page[],
 ): Promise<Evaluation> {
-  const { raw, provenance, locale, xml, limits, pageChecks = true } = settings;
+  const { raw, provenance, locale, xml, limits, pageChecks } = settings;
   const seconds = secondsFor(extractor, pages, limits);
   const evaluate = async (page: Page, xml?: boolean): Promise<Extraction> =>
     withTimeLimit(seconds, source, () => extractor.evaluate(page, { raw, provenance, locale, xml, pattern, params }));
   const extractions: Extraction[] = [];
   for (const page of pages) {
-    const damage = pageChecks ? (obstacleOn(page) ?? cutOffAt(page)) : undefined;
-    const extraction = await evaluate(page, xml).catch((error: unknown) => {
-      if (damage && !(error instanceof UsageError)) throw new WrapsmithError(damage);
-      if (!HAS_NOTHING.has(problemOf(error).code) || !saysNoResults(page)) throw error;
-      return undefined;
-    });
+    const extraction = await checkedExtraction(page, extractor, () => evaluate(page, xml), pageChecks);
     if (!extraction) return { extractions: [], isEmpty: true, saysEmpty: true };
-    const failure =
-      damage && !getsPast(damage, extraction) ? damage : pageChecks && whyBlank(page, extraction, extractor);
-    if (failure) throw new WrapsmithError(failure);
-    extractions.push({ ...extraction, problems: [...page.problems, ...extraction.problems] });
+    extractions.push(extraction);
   }
 
   const size = pages[0]?.tree.kind === 'html' ? pages[0].tree.size : undefined;
@@ -92,27 +75,4 @@ export async function evaluatePages(
   const digest = isCompared ? contentDigest(content, needsText ? pages : []) : undefined;
   const isEmpty = content.length === 0;
   return { extractions, size, count: content.length, isEmpty, saysEmpty: isEmpty && pages.some(saysNoResults), digest };
-}
-
-/** A wrapper may log in, or give its consent, by sending the page's form. */
-function getsPast({ code }: Problem, { links }: Extraction): boolean {
-  return (code === 'login-needed' || code === 'consent-needed') && links.some(({ request }) => request.body);
-}
-
-const foundNothing = ({ outcomes }: Extraction): boolean => outcomes.every(({ matches }) => matches === 0);
-
-/** Among pages that gave records, one that is an API's error or waits for its scripts would be lost without a word. */
-function whyBlank(page: Page, extraction: Extraction, extractor: Extractor): Problem | undefined {
-  const { tree, source } = page;
-  if (!foundNothing(extraction) || extraction.links.length > 0) return undefined;
-  if (!isWrapper(extractor) && extractor.ownRecords(extraction, () => {}).length > 0) return undefined;
-  if (tree.kind === 'json') return errorAnswerOf(page);
-  if (tree.kind !== 'html' || !tree.tag.includes(Tag.Script)) return undefined;
-  if (textOf(tree, 0).length > MOST_TEXT_OF_A_SHELL || saysNoResults(page)) return undefined;
-  return {
-    code: 'built-by-scripts',
-    at: { file: source },
-    cause: 'nothing was found on this page, which has scripts and hardly any text',
-    remedy: 'If they fill it, use --browser, with a "wait" step if they are slow',
-  };
 }

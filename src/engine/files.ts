@@ -123,7 +123,7 @@ export class Files {
     if (referrer) return referrer;
     if (isWebAddress(url)) {
       // A saved page counts as public and gets nobody's headers, unless the user says where it came from.
-      const home = URL.parse(this.options.baseUrl ?? '');
+      const home = URL.parse(this.options.baseUrl ?? start.held?.url ?? '');
       return {
         url: home?.href ?? 'file:///',
         start: home?.origin ?? 'file://',
@@ -132,7 +132,7 @@ export class Files {
       };
     }
     const path = pathOf(url);
-    if (path === undefined || savedFileOf(path, pathOf(start.request.url)) === path) return undefined;
+    if (path === undefined || savedFileOf(path, start) === path) return undefined;
     throw new WrapsmithError({
       code: 'missing-file',
       cause: 'this file was not saved with the page',

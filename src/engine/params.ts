@@ -2,11 +2,12 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Compiled } from '../extract/registry.js';
+import { HeldPage, isContent, isParsed, type PageInput, type PageSource } from '../fetch/held.js';
 import { startsOf, type InputContext, type Start } from '../fetch/inputs.js';
 import { assertAllowedFile } from '../fetch/local.js';
 import type { Access } from '../fetch/options.js';
 import type { PageRequest } from '../fetch/request.js';
-import { isWebAddress, type Target } from '../fetch/target.js';
+import { heldTarget, isWebAddress, type Target } from '../fetch/target.js';
 import { fillRequest, placeholdersOf } from '../fetch/template.js';
 import type { Column, Fields } from '../records/record.js';
 import { problemOf, UsageError } from '../syntax/problem.js';
@@ -17,6 +18,24 @@ export type Params = Readonly<Record<string, string>>;
 
 /** A PAGE as the user writes it, or one that is known already. */
 export type Input = string | Target;
+
+/** What the engine takes: a caller's pages in any form, or inputs. */
+export type GivenPages = PageSource | Target | readonly (PageSource | Target)[];
+
+/** The door of the engine. From here on a string is a path or an address, and a page in hand is a target. */
+export function inputsOf(given: GivenPages): Input[] {
+  const pages = [given].flat() as (PageSource | Target)[];
+  return pages.map((page, index) => {
+    if (page instanceof URL) return page.href;
+    if (typeof page === 'string' ? !isContent(page) : isTarget(page)) return page as Input;
+    return heldTarget(new HeldPage(page as PageInput | Response, index, pages.length));
+  });
+}
+
+const isTarget = (page: unknown): boolean =>
+  !isParsed(page) && (page as Target | undefined)?.request?.url !== undefined;
+
+export const nameOfInput = (input: Input): string => (typeof input === 'string' ? input : input.source);
 
 export interface ParamOptions {
   /** Values for a wrapper's parameters, or for `{name}` in an address. They are copied into each record. */

@@ -16,7 +16,7 @@ import { Files, hasFiles, withPathColumns } from './files.js';
 import { foundOn, type PendingRecord } from './found.js';
 import { readSteps } from './load.js';
 import type { EngineOptions } from './options.js';
-import { Inputs, type Input } from './params.js';
+import { Inputs, inputsOf, type GivenPages, type Input } from './params.js';
 import { layoutFailureOf, openHealthCheck } from './spot-checks.js';
 import { Stats, type Progress } from './stats.js';
 import { Visitor, type VisitOptions } from './visitor.js';
@@ -66,7 +66,7 @@ export class Run {
   }
 
   /** Refuses what cannot work, before anything is fetched. */
-  static async open(compiled: Compiled, given: Input | readonly Input[], options: EngineOptions): Promise<Run> {
+  static async open(compiled: Compiled, given: GivenPages, options: EngineOptions): Promise<Run> {
     const { source, extractor } = compiled;
     if (options.files !== undefined && !hasFiles(extractor.columns)) {
       const cause = '--files has nothing to save, because no field is of the type file';
@@ -75,7 +75,9 @@ export class Run {
     }
     if (extractor.browser !== undefined && 'text' in source)
       parseBrowserSteps(extractor.browser, placeAt(source, Math.max(0, source.text.search(/(?<=^[ \t]*)@browser\b/m))));
-    const pages = [given].flat();
+    const pages = inputsOf(given);
+    // A page in hand cannot be sent to a thread, and no later run could tell that it is the same.
+    if (pages.some((page) => typeof page !== 'string' && page.held)) options = { ...options, jobs: 1, resume: false };
     const browserSteps = options.steps === undefined ? undefined : await readSteps(options.steps, options);
     const hooks = await loadHooks(options.hooks);
     const inputs = await Inputs.open(compiled, pages, options);
@@ -145,8 +147,8 @@ export class Run {
     return this.toTheEnd(elements);
   }
 
-  /** For a program, to which a record is delivered when it is taken. `afterLast` may throw. */
-  stream(afterLast?: () => void): RunStream {
+  /** For a program, to which a record is delivered when it is taken. */
+  stream(): RunStream {
     const { columns, key, stats, options } = this;
     stats.isOnlyCopy = Boolean(options.newOnly);
     const records = async function* (this: Run): AsyncGenerator<DataRecord> {
@@ -156,8 +158,9 @@ export class Run {
       } finally {
         await this.close(!stats.hasEnded);
       }
-      if (options.strict && stats.failures[0]) throw new WrapsmithError(stats.failures[0]);
-      afterLast?.();
+      // A caller that does not listen for failures would take a site that is down for one with no records.
+      const wouldMislead = stats.records + stats.known === 0 && !options.reporter?.fail;
+      if (stats.failures[0] && (options.strict || wouldMislead)) throw new WrapsmithError(stats.failures[0]);
     };
     const stream = { columns, key, progress: stats, verdict: stats, records: records.call(this), health: undefined };
     return Object.defineProperty(stream, 'health', { get: () => this.health });

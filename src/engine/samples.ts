@@ -2,14 +2,15 @@
 import type { CompiledWrapper } from '../extract/compile.js';
 import { ROOT, type Extraction, type WrapperExtractor } from '../extract/extractor.js';
 import { compileExtractor } from '../extract/registry.js';
-import type { Referrer, Target } from '../fetch/target.js';
+import type { PageSource } from '../fetch/held.js';
+import type { Referrer } from '../fetch/target.js';
 import { spread } from '../learn/view.js';
 import type { Page } from '../page/page.js';
 import { WrapsmithError, type Problem } from '../syntax/problem.js';
 import { reporterOf } from '../syntax/reporter.js';
 import type { Crawl } from './crawl.js';
 import type { PageOptions } from './options.js';
-import type { Input, Params } from './params.js';
+import { inputsOf, nameOfInput, type GivenPages, type Params } from './params.js';
 import { Run } from './run.js';
 import { stepsFrom, type CrawlStep } from './step.js';
 
@@ -38,11 +39,7 @@ export class Sampler {
   ) {}
 
   /** A `wrapper` lends its start address, parameters, headers and browser steps. */
-  static async open(
-    pages: Input | readonly Input[],
-    options: PageOptions,
-    wrapper?: CompiledWrapper,
-  ): Promise<Sampler> {
+  static async open(pages: GivenPages, options: PageOptions, wrapper?: CompiledWrapper): Promise<Sampler> {
     const { source, extractor } = await compileExtractor({ kind: 'sample', file: 'sample' });
     const { request, parameters, browser } = wrapper?.extractor ?? {};
     const compiled = { source: wrapper?.source ?? source, extractor: { ...extractor, request, parameters, browser } };
@@ -118,10 +115,7 @@ export function orFail(samples: SamplePage[]): SamplePage[] {
 }
 
 /** Reads every form of PAGE, in order. */
-export async function* openPages(
-  pages: Input | readonly Input[],
-  options: PageOptions = {},
-): AsyncGenerator<SamplePage> {
+export async function* openPages(pages: GivenPages, options: PageOptions = {}): AsyncGenerator<SamplePage> {
   const sampler = await Sampler.open(pages, options);
   try {
     yield* sampler.given();
@@ -131,7 +125,7 @@ export async function* openPages(
 }
 
 /** The first page of `input`. Throws if that fails. */
-export async function firstPage(input: Input | readonly string[], options: PageOptions = {}): Promise<SamplePage> {
+export async function firstPage(input: GivenPages, options: PageOptions = {}): Promise<SamplePage> {
   const fail = (problem: Problem): never => {
     throw new WrapsmithError(problem);
   };
@@ -140,12 +134,12 @@ export async function firstPage(input: Input | readonly string[], options: PageO
   options.signal?.throwIfAborted();
   return fail({
     code: 'no-pages',
-    at: { file: (input as Target).source ?? String(input) },
+    at: { file: inputsOf(input).map(nameOfInput).join() },
     cause: 'this gave no page',
   });
 }
 
 /** Reads one page, and throws if that fails. Of a folder or a list it gives the first. */
-export async function loadPage(input: string, options: PageOptions = {}): Promise<Page> {
+export async function loadPage(input: PageSource, options: PageOptions = {}): Promise<Page> {
   return (await firstPage(input, options)).page;
 }

@@ -51,8 +51,8 @@ export interface LinkRules {
   readonly listPatterns?: ReadonlySet<string>;
 }
 
-export function pageNameOf({ request, params }: Pick<Target, 'request' | 'params'>): string {
-  return digestOf([requestIdentity(request), params]);
+export function pageNameOf({ request, params, held }: Pick<Target, 'request' | 'params' | 'held'>): string {
+  return digestOf([requestIdentity(request), params, ...(held ? [held.name] : [])]);
 }
 
 export function startStep(trail: Trail, isCompared: boolean): CrawlStep {
@@ -98,15 +98,19 @@ export function linkStep(target: Target, pattern: string, from: CrawlStep, rules
   return { target, pattern, page, key: `${page} ${pattern}`, trail, ...nesting, barred: isLoop ? 'loop' : undefined };
 }
 
-/** A saved page leads to other saved pages, and to the web only where the user names the host. */
+/**
+ * A saved page leads to other saved pages, and to the web only where the user names the host. To give a page in hand
+ * its address is to name that origin.
+ */
 function fromSavedPage(target: Target, from: CrawlStep, { hosts = [] }: LinkRules): Target | undefined {
   const { url } = target.request;
   if (isWebAddress(url)) {
     const address = URL.parse(url);
-    return address && (hosts.includes('*') || isNamedHost(address, hosts)) ? target : undefined;
+    const isOwn = address?.origin === URL.parse(from.target.held?.url ?? '')?.origin;
+    return address && (isOwn || hosts.includes('*') || isNamedHost(address, hosts)) ? target : undefined;
   }
-  const [linked, start] = [pathOf(url), pathOf(from.trail.start.request.url)];
-  const file = linked && savedFileOf(linked, start);
+  const linked = pathOf(url);
+  const file = linked && savedFileOf(linked, from.trail.start);
   if (!file) return undefined;
   return file === linked ? target : linkTarget(fileTarget(file).request, from.target, undefined);
 }

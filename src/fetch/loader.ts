@@ -2,6 +2,7 @@ import { decodePage, type Page, type ParseOptions } from '../page/page.js';
 import { readPage } from '../page/read-page.js';
 import type { Value } from '../records/record.js';
 import { quote, WrapsmithError } from '../syntax/problem.js';
+import { isParsed, type HeldContent } from './held.js';
 import { callHook, loadHooks, type Hooks } from './hooks.js';
 import { assertAllowedFile, readSavedPage, readStream } from './local.js';
 import { maxBytesOf, type FetchOptions } from './options.js';
@@ -40,14 +41,13 @@ export class Loader {
   async load(target: Target): Promise<Download> {
     const { onPage } = await this.hooks;
     const download = await this.download(target);
-    if (!onPage || target.isAttachment) return download;
+    if (!onPage || target.isAttachment || download.contents[0]?.page) return download;
     const contents: Content[] = [];
     for (const content of download.contents) {
       const bytes = await bytesOf(content, this.options);
       const { text, encoding } = decodePage(bytes, { ...this.options, ...content, source: target.source });
       const changed = await callHook(onPage, { ...content, bytes, text });
-      // The byte order mark outranks any encoding that the old content was said to have.
-      const replacement = typeof changed === 'string' ? Buffer.from(`\uFEFF${changed}`) : changed;
+      const replacement = typeof changed === 'string' ? markedAsUtf8(changed) : changed;
       const originalEncoding = typeof changed === 'string' ? encoding : content.originalEncoding;
       if (replacement !== null) contents.push({ ...content, originalEncoding, bytes: replacement ?? bytes });
     }
@@ -73,6 +73,7 @@ export class Loader {
   }
 
   private async download(target: Target): Promise<Download> {
+    if (target.held) return downloadOf(await target.held.content(maxBytesOf(this.options)));
     const { url } = target.request;
     if (isWebAddress(url)) {
       const { onRequest } = await this.hooks;
@@ -102,6 +103,15 @@ export class Loader {
   }
 }
 
+function downloadOf({ body, ...about }: HeldContent): Download {
+  if (isParsed(body)) return { contents: [{ page: body }] };
+  const request = about.url !== undefined && isWebAddress(about.url) ? { url: shownAddress(about.url) } : undefined;
+  return { contents: [{ ...about, bytes: typeof body === 'string' ? markedAsUtf8(body) : body }], request };
+}
+
+/** The byte order mark outranks any encoding that the text was said to have before it was decoded. */
+const markedAsUtf8 = (text: string): Buffer => Buffer.from(`\uFEFF${text.replace(/^\uFEFF/, '')}`);
+
 export async function bytesOf({ bytes, url }: Content, options: ReadOptions): Promise<Uint8Array> {
   return bytes ?? readSavedPage(pathOf(url!)!, maxBytesOf(options));
 }
@@ -116,7 +126,9 @@ export async function pagesOf(download: Download, source: string, options: ReadO
     const name = referrer && content.url !== referrer.url ? content.url : source;
     const { contentType, originalEncoding } = content;
     const about = { source: name, url, contentType, originalEncoding, fetchedAt };
-    const page = await readPage(await bytesOf(content, options), { ...about, encoding, limits, password, pdfPages });
+    const page =
+      content.page ??
+      (await readPage(await bytesOf(content, options), { ...about, encoding, limits, password, pdfPages }));
     pages.push(
       request && name === source ? { ...page, request, linkHeader: content.linkHeader, total: content.total } : page,
     );

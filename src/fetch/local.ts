@@ -5,6 +5,7 @@ import { pageTooLarge } from '../page/limits.js';
 import { WrapsmithError } from '../syntax/problem.js';
 import type { Access } from './options.js';
 import { isSessionFile } from './session-file.js';
+import { pathOf, type Target } from './target.js';
 
 export async function readSavedPage(path: string, maxBytes: number): Promise<Uint8Array> {
   const status = statSync(path);
@@ -27,13 +28,16 @@ export async function readStream(stream: AsyncIterable<Uint8Array>, maxBytes: nu
 
 /**
  * The file that a saved page's link to `path` means, if there is one. The page came from the web once, so outside the
- * folder of the page that the user named, it may lead only to HTML, images and PDF.
+ * folder of the page that the user named, it may lead only to HTML, images and PDF. A page in hand that is no file
+ * leads to none.
  */
-export function savedFileOf(path: string, startFile = 'page'): string | undefined {
+export function savedFileOf(path: string, start: Target): string | undefined {
+  const startFile = pathOf(start.request.url);
+  if (start.held && startFile === undefined) return undefined;
   const file = [path, join(path, 'index.html')].find((name) => existsSync(name) && statSync(name).isFile());
   return file &&
     (/\.([sx]?html?|jpe?g|png|gif|webp|avif|svg|pdf)$/i.test(file) ||
-      isAllowedFile(file, { folder: dirname(startFile) }))
+      isAllowedFile(file, { folder: dirname(startFile ?? 'page') }))
     ? file
     : undefined;
 }

@@ -34,3 +34,10 @@ export type Continuation =
   | { readonly change: string; readonly by: number | string; readonly from?: number };
 
 export const isContinuation = (request: object): request is Continuation => 'rel' in request || 'change' in request;
+
+export const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text);
+
+/** An address without its user and password. */
+export function shownAddress(url: string): string {
+  return url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1');
+}

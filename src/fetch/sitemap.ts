@@ -7,6 +7,7 @@ import { HtmlSource, References } from '../page/html/source.js';
 import { Token } from '../page/html/tokens/tokenizer.js';
 import { XhtmlTokenizer } from '../page/html/tokens/xhtml.js';
 import { pageTooLarge } from '../page/limits.js';
+import type { Bytes } from '../syntax/platform.js';
 import { WrapsmithError, type Problem } from '../syntax/problem.js';
 import { isWebAddress } from './target.js';
 
@@ -60,7 +61,7 @@ interface Entry {
   permalink?: string;
 }
 
-function parseMarkup(bytes: Buffer, url: string | undefined): Sitemap {
+function parseMarkup(bytes: Bytes, url: string | undefined): Sitemap {
   const tokens = new XhtmlTokenizer(new HtmlSource(bytes));
   const found: Sitemap = { pages: [], sitemaps: [] };
   let [root, base, text, isPermalink, isInSource] = ['', url, '', false, false];

@@ -1,7 +1,11 @@
 import { createHash } from 'node:crypto';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { PageRequest } from './request.js';
+import type { Page } from '../page/page.js';
+import type { HeldPage } from './held.js';
+import { isWebAddress, shownAddress, type PageRequest } from './request.js';
+
+export { isWebAddress, shownAddress };
 
 /** The fetched page that a link stands on. It decides where the link may lead. */
 export interface Referrer {
@@ -14,7 +18,7 @@ export interface Referrer {
   readonly isPrivate: boolean;
 }
 
-/** A page to get. Plain data. */
+/** A page to get. Plain data, unless it is held. */
 export interface Target {
   readonly request: PageRequest;
   /** The name for `_source` and for messages. */
@@ -24,6 +28,8 @@ export interface Target {
   readonly params?: Readonly<Record<string, string>>;
   /** An image or a document to save. It may be on any site, and needs no browser. */
   readonly isAttachment?: boolean;
+  /** The page itself, where the calling program holds it. */
+  readonly held?: HeldPage;
 }
 
 export interface Content {
@@ -38,6 +44,8 @@ export interface Content {
   readonly total?: number;
   /** Absent for a saved page, which the thread that parses it reads from `url`. */
   readonly bytes?: Uint8Array;
+  /** In place of bytes, where the calling program has parsed them. */
+  readonly page?: Page;
 }
 
 /** A Set-Cookie header, and the address that sent it. */
@@ -60,8 +68,6 @@ export interface Download {
 
 export const STANDARD_INPUT: Target = { request: { url: 'stdin:' }, source: '-' };
 
-export const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text);
-
 export const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
 
 /** Scripts show another page for `#/items/3`, `#!items` or `#page=2`. A plain `#name` is a place in the same page. */
@@ -79,6 +85,10 @@ export function needsRendering(request: PageRequest): boolean {
 
 export function fileTarget(path: string): Target {
   return { request: { url: pathToFileURL(path).href }, source: path };
+}
+
+export function heldTarget(held: HeldPage): Target {
+  return { request: { url: held.url ?? 'held:' }, source: held.source, held };
 }
 
 export function webTarget(request: PageRequest): Target {
@@ -115,11 +125,6 @@ export function pathOf(url: string): string | undefined {
 export function isNamedHost({ host, hostname }: URL, hosts: readonly string[] = []): boolean {
   const names = hosts.map((name) => name.toLowerCase().replace(/^\*\./, ''));
   return names.some((name) => name === host || `.${hostname}`.endsWith(`.${name}`));
-}
-
-/** An address without its user and password. */
-export function shownAddress(url: string): string {
-  return url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1');
 }
 
 /** What makes two requests the same: the address less any fragment that is no route, and the body. */

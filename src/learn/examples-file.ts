@@ -1,4 +1,5 @@
 // Reads a file of examples: JSON, or a table with a row for each record.
+import type { PageSource } from '../fetch/held.js';
 import { isWebAddress } from '../fetch/target.js';
 import { readTable, type ReadTableOptions } from '../formats/read-table.js';
 import { pathBeside, readTextFile } from '../formats/text-file.js';
@@ -12,7 +13,7 @@ export interface ExampleFields {
 }
 
 /** A page with its one `record`, or with some of its many `records`. Given `values`, the page shows which it is. */
-export type PageExample = { readonly page: string } & (
+export type PageExample<Source = PageSource> = { readonly page: Source } & (
   | { readonly record: ExampleFields }
   | { readonly records: readonly ExampleFields[] }
   | { readonly values: ExampleFields }
@@ -78,7 +79,7 @@ async function loneExampleIn(file: string): Promise<RecordTable | undefined> {
 export async function readExamples(
   file: string,
   options: ReadTableOptions & { page?: string } = {},
-): Promise<PageExample[]> {
+): Promise<PageExample<string>[]> {
   const {
     columns,
     records: rows,

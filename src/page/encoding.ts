@@ -1,14 +1,14 @@
 // Character encodings as the WHATWG standards have them: of pages, and of what a page sends back to its site.
-import { isAscii, isUtf8 } from 'node:buffer';
 import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
+import { bytesOf, isAscii, isUtf8, type Bytes } from '../syntax/platform.js';
 import { quote, UsageError } from '../syntax/problem.js';
 import { keepAlive } from './memory.js';
 import { kindOf, SNIFFED_LENGTH } from './page-kind.js';
 
 const SNIFFING_STEP = 128;
-const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 /** The encodings in which bytes below 128 may mean something else than in ASCII. */
 const UNLIKE_ASCII = /^(?:UTF-16|ISO-2022|replacement)/i;
 /** What the URL standard escapes besides control characters and all that is not ASCII. */
@@ -17,7 +17,7 @@ const ESCAPED_IN_FORM = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
 
 export interface Decoded {
   /** Bytes that are sound UTF-8 already stay bytes, since the HTML parser reads those. */
-  readonly content: Buffer | string;
+  readonly content: Bytes | string;
   readonly encoding: string;
 }
 
@@ -31,7 +31,7 @@ function checkEncoding(name: string): void {
 }
 
 /** How far a `<meta>` counts that is not at the start. A browser heeds one anywhere in the head of HTML. */
-function reachOfDeclaration(bytes: Buffer, contentType: string, source: string): number {
+function reachOfDeclaration(bytes: Bytes, contentType: string, source: string): number {
   if ((kindOf(bytes.toString('latin1', 0, SNIFFED_LENGTH), contentType, source) ?? 'html') !== 'html') return 0;
   let body = bytes.indexOf('<body');
   if (body < 0) body = bytes.indexOf('<BODY');
@@ -42,7 +42,7 @@ function reachOfDeclaration(bytes: Buffer, contentType: string, source: string):
 
 /** Decodes a page as a browser does, with UTF-8 as the default. */
 export function decode(input: Uint8Array, contentType = '', userEncoding?: string, source = ''): Decoded {
-  const bytes = Buffer.from(input.buffer, input.byteOffset, input.length);
+  const bytes = bytesOf(input);
   if (userEncoding) checkEncoding(userEncoding);
   const sniffer = new Sniffer({
     // JSON may only quote a `<meta>`.
@@ -84,10 +84,7 @@ export function encodeFormValue(text: string, encoding = 'utf-8'): string {
   return percentEncodeAfterEncoding(encoding, text, ESCAPED_IN_FORM, true);
 }
 
-export function encodeText(text: string, encoding: string): Buffer {
-  const escaped = percentEncodeAfterEncoding(encoding, text, '%');
-  return Buffer.from(
-    escaped.replace(/%(..)/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16))),
-    'latin1',
-  );
+export function encodeText(text: string, encoding: string): Uint8Array {
+  const pieces = percentEncodeAfterEncoding(encoding, text, '%').match(/%..|./g) ?? [];
+  return Uint8Array.from(pieces, (piece) => (piece.length > 1 ? parseInt(piece.slice(1), 16) : piece.charCodeAt(0)));
 }

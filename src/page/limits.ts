@@ -1,4 +1,4 @@
-import { createContext, Script, type Context } from 'node:vm';
+import { runWithin } from '../syntax/platform.js';
 import { WrapsmithError } from '../syntax/problem.js';
 
 export interface Limits {
@@ -35,26 +35,19 @@ export function tooManyNodes(maxNodes: number): WrapsmithError {
   });
 }
 
-const LONGEST_TIMEOUT_MS = 2 ** 32 - 1;
-let sandbox: { context: Context; script: Script } | undefined;
-
 /** Runs synchronous `work`, and stops it when the time is up, even inside a regular expression. */
 export function withTimeLimit<T>(seconds: number, file: string, work: () => T): T {
   if (seconds === Infinity) return work();
-  const { context, script } = (sandbox ??= { context: createContext({}), script: new Script('work()') });
-  context.work = work;
-  try {
-    const timeout = Math.min(Math.max(1, Math.ceil(seconds * 1000)), LONGEST_TIMEOUT_MS);
-    return script.runInContext(context, { timeout, displayErrors: false }) as T;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException | undefined)?.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new WrapsmithError({
-      code: 'too-slow',
-      at: { file },
-      cause: `extraction took longer than the limit of ${seconds} s`,
-      remedy: 'Look for a regular expression with nested repeats, such as (a+)+, or raise the limit with --max-seconds',
-    });
-  } finally {
-    context.work = undefined;
-  }
+  return runWithin(
+    seconds,
+    work,
+    () =>
+      new WrapsmithError({
+        code: 'too-slow',
+        at: { file },
+        cause: `extraction took longer than the limit of ${seconds} s`,
+        remedy:
+          'Look for a regular expression with nested repeats, such as (a+)+, or raise the limit with --max-seconds',
+      }),
+  );
 }

@@ -1,3 +1,4 @@
+import { utf8Of, type Bytes } from '../syntax/platform.js';
 import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { decode, outputEncodingOf } from './encoding.js';
 import { parseHtml } from './html/parse.js';
@@ -26,7 +27,7 @@ export interface Page {
   /** For HTML that is not in UTF-8, the encoding of its forms and of the queries of its links. */
   readonly outputEncoding?: string;
   /** For HTML, the UTF-8 that the tree was parsed from. */
-  readonly markup?: Buffer;
+  readonly markup?: Bytes;
   /** For a page from the web: how it was asked for, and the `Link` header that came with it. */
   readonly request?: { readonly url: string };
   readonly linkHeader?: string;
@@ -60,10 +61,10 @@ export class DecodedPage {
   readonly length: number;
   readonly encoding: string | undefined;
   readonly problems: Problem[] = [];
-  private content: Buffer | string;
-  private encoded?: Buffer;
+  private content: Bytes | string;
+  private encoded?: Bytes;
 
-  constructor(content: Buffer | string, encoding: string | undefined, options: ParseOptions) {
+  constructor(content: Bytes | string, encoding: string | undefined, options: ParseOptions) {
     this.content = content;
     this.encoding = options.originalEncoding ?? encoding;
     this.length = content.length;
@@ -76,8 +77,8 @@ export class DecodedPage {
     return (this.content = this.content.toString());
   }
 
-  get utf8(): Buffer {
-    return (this.encoded ??= typeof this.content === 'string' ? Buffer.from(this.content) : this.content);
+  get utf8(): Bytes {
+    return (this.encoded ??= typeof this.content === 'string' ? utf8Of(this.content) : this.content);
   }
 }
 

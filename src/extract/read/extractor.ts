@@ -3,7 +3,7 @@ import type { PageKind } from '../../analysis/kind.js';
 import { hasComments, lineStartsOf, paywallOn, type LineStarts } from '../../analysis/no-content.js';
 import { isSameList, pagedOf } from '../../analysis/paging/addresses.js';
 import { nextPagesOf } from '../../analysis/paging/next-page.js';
-import { shownAddress } from '../../fetch/target.js';
+import { shownAddress } from '../../fetch/request.js';
 import type { Page } from '../../page/page.js';
 import { quote, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import {

@@ -209,7 +209,12 @@ export class WebClient {
       url.username = url.password = '';
     }
     for (const [name, value] of Object.entries(own ?? {})) headers[name.toLowerCase()] = value;
-    return { url, method, headers, body: body && request.encoding ? encodeText(body, request.encoding) : body };
+    return {
+      url,
+      method,
+      headers,
+      body: body && request.encoding ? Buffer.from(encodeText(body, request.encoding)) : body,
+    };
   }
 
   /** A login form on a site's front page says nothing about a redirect to there. */

@@ -1,3 +1,5 @@
+import type { Bytes } from '../../syntax/platform.js';
+
 /** V8 takes fresh memory from the system for a string of over 128 kB, which is ten times as slow to fill. */
 const PIECE_BITS = 16;
 const PIECE_LENGTH = 1 << PIECE_BITS;
@@ -5,11 +7,11 @@ const IN_PIECE = PIECE_LENGTH - 1;
 
 /** Bytes as one character each, since strings are searched and sliced much faster than buffers. */
 export class ByteText {
-  private readonly bytes: Buffer;
+  private readonly bytes: Bytes;
   private readonly length: number;
   private readonly pieces: string[] = [];
 
-  constructor(bytes: Buffer) {
+  constructor(bytes: Bytes) {
     this.bytes = bytes;
     this.length = bytes.length;
     for (let at = 0; at <= bytes.length; at += PIECE_LENGTH) {

@@ -1,3 +1,4 @@
+import type { Bytes } from '../../syntax/platform.js';
 import { keepAlive } from '../memory.js';
 import { TagSet } from '../tags.js';
 import type { Tree } from '../tree.js';
@@ -57,7 +58,7 @@ function construct(page: Construction): void {
 }
 
 /** Parses UTF-8 by the HTML standard, with scripting off. The tree reads from these bytes for as long as it lives. */
-export function parseHtml(bytes: Buffer, maxNodes: number, Syntax = Tokenizer): Tree {
+export function parseHtml(bytes: Bytes, maxNodes: number, Syntax = Tokenizer): Tree {
   const page = new Construction(new Syntax(new HtmlSource(bytes)), RULES, maxNodes);
   construct(page);
   placeTableText(page);

@@ -1,4 +1,5 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import type { Bytes } from '../../syntax/platform.js';
 import { lineFinder } from '../lines.js';
 import { ByteText } from './byte-text.js';
 import { Byte, isSpace } from './tokens/bytes.js';
@@ -25,7 +26,7 @@ const NEEDS = new Uint8Array(256).fill(Need.Utf8, Byte.FirstNonAscii);
 NEEDS[Byte.Ampersand] = Need.References;
 NEEDS[Byte.Return] = NEEDS[Byte.Null] = Need.Controls;
 
-function needsOf(bytes: Buffer, start: number, end: number): Need {
+function needsOf(bytes: Bytes, start: number, end: number): Need {
   let needs = Need.Nothing;
   for (let at = start; at < end; at++) needs |= NEEDS[bytes[at]!]!;
   return needs;
@@ -33,13 +34,13 @@ function needsOf(bytes: Buffer, start: number, end: number): Need {
 
 /** A page as UTF-8. It is parsed as bytes, and only the stretches that a rule reads are decoded. */
 export class HtmlSource {
-  readonly bytes: Buffer;
+  readonly bytes: Bytes;
   readonly latin1: ByteText;
   private findLine: ((offset: number) => number) | undefined = undefined;
   /** The offset in the decoded text of every `CHECKPOINT_STEP`th byte, as far as was asked for. */
   private readonly checkpoints = [0];
 
-  constructor(bytes: Buffer) {
+  constructor(bytes: Bytes) {
     this.bytes = bytes;
     this.latin1 = new ByteText(bytes);
   }

@@ -1,5 +1,4 @@
 // Lines of fixed-width text, as words at character positions.
-import { stripVTControlCharacters } from 'node:util';
 
 /** From `start` up to but excluding `end`. */
 export interface Stretch {
@@ -22,6 +21,9 @@ export interface TextLine {
 }
 
 const TAB_WIDTH = 8;
+/** Colours and links, as in the saved output of a command. */
+// eslint-disable-next-line no-control-regex -- they start with an escape character
+const TERMINAL_CODE = /(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]/g;
 const RULE = /^[\s\-=_~*+|:\u2500-\u257f]*$/;
 const STROKE = /[-=_~*\u2500-\u257f]{3}/;
 const BARS = '|│┃║';
@@ -29,7 +31,7 @@ const PIECE = new RegExp(`[^\\s${BARS}]+|[^]`, 'g');
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u30fc\uff01-\uff60]/gu;
 
 export function readLines(text: string): TextLine[] {
-  return linedUp(stripVTControlCharacters(text).split(/\r\n|[\n\r]/)).map((line, number) => {
+  return linedUp(text.replace(TERMINAL_CODE, '').split(/\r\n|[\n\r]/)).map((line, number) => {
     if (RULE.test(line)) return { number, words: [], isRule: STROKE.test(line), bars: [] };
     const words: Word[] = [];
     const bars: number[] = [];

@@ -1,4 +1,5 @@
 // Finds the ends of the stretches in which tags mean nothing. Each gives the page's length if the end is missing.
+import type { Bytes } from '../../../syntax/platform.js';
 import { COMMON_NAMES, Tag } from '../../tags.js';
 import type { HtmlSource } from '../source.js';
 import { Byte, endsTagName, lowerCase } from './bytes.js';
@@ -20,7 +21,7 @@ export function cdataEnd({ bytes, latin1 }: HtmlSource, start: number): number {
   return at;
 }
 
-function isTagName(bytes: Buffer, start: number, name: string): boolean {
+function isTagName(bytes: Bytes, start: number, name: string): boolean {
   if (start + name.length >= bytes.length) return false;
   for (let index = 0; index < name.length; index++) {
     if (lowerCase(bytes[start + index]!) !== name.charCodeAt(index)) return false;
@@ -28,7 +29,7 @@ function isTagName(bytes: Buffer, start: number, name: string): boolean {
   return endsTagName(bytes[start + name.length]!);
 }
 
-function isEndTag(bytes: Buffer, at: number, name: string): boolean {
+function isEndTag(bytes: Bytes, at: number, name: string): boolean {
   return at + 1 < bytes.length && bytes[at + 1] === Byte.Slash && isTagName(bytes, at + 2, name);
 }
 

@@ -1,3 +1,4 @@
+import type { Bytes } from '../../../syntax/platform.js';
 import { TagNames, type Tag } from '../../tags.js';
 import type { Attribute } from '../../tree.js';
 import type { ByteText } from '../byte-text.js';
@@ -41,7 +42,7 @@ export class Tokenizer {
   isSelfClosing = false;
   /** The tag's attributes are the rows from this one to the last. */
   firstAttribute = 0;
-  private readonly bytes: Buffer;
+  private readonly bytes: Bytes;
   private readonly latin1: ByteText;
   /** A typed array's own length is a 64-bit number, which is slower to compare. */
   private readonly length: number;

@@ -88,7 +88,7 @@ export class OpenPages {
   async follow(from: OpenPage, request: PageRequest): Promise<OpenPage> {
     const target = linkTarget(request, from.target, from.referrer);
     const path = from.referrer ? undefined : pathOf(request.url);
-    if (path !== undefined && !savedFileOf(path, from.page.source)) {
+    if (path !== undefined && !savedFileOf(path, fileTarget(from.page.source))) {
       const [cause, remedy] = ['the linked page was not saved with this one', 'Open the page by its web address'];
       throw new WrapsmithError({ code: 'not-saved', at: { file: this.folder.nameOf(path) }, cause, remedy });
     }
