@@ -46,7 +46,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await click(button('Export'));
     const csv = await downloaded(() => click(page.getByRole('menuitem', { name: 'CSV' })));
     await click(button('Save'));
-    await page.getByText('wrapsmith run shop.elog').waitFor();
+    await page.getByText('Saved shop.elog').waitFor();
 
     expect(clicks).toBeLessThanOrEqual(12);
     const lines = csv.trim().split(/\r?\n/);

@@ -8,6 +8,7 @@ import { Model } from './model.js';
 import { isWildcard, type Atom } from './program/ast.js';
 import { parseAtom, parseDatalog } from './program/parser.js';
 import { resolve, resolveAtom } from './program/resolve.js';
+import { singletonWarnings } from './program/singletons.js';
 import { strataOf } from './program/strata.js';
 import { traceOf } from './provenance.js';
 import { flatten, type InputTable } from './table.js';
@@ -85,6 +86,7 @@ function solve(
     throw new UsageError({ code: 'unknown-table', at: { file: source.file }, cause, remedy });
   }
   const strata = strataOf(definitions.get(goal)!, definitions, source);
+  for (const problem of singletonWarnings(program)) options.warn?.(problem);
   const context = new Context(source, options, keepsDerivations);
   const evaluate = (): Model => new Model(strata, tables, context, options.warn);
   const model = withQueryTimeLimit(source.file, options.maxSeconds, evaluate);

@@ -80,6 +80,17 @@ test.each([
   expect(problems).toMatchObject([{ code: 'not-a-number', at: { line: 1, column } }]);
 });
 
+test.each([
+  ['q(Name) :- item(Name, _, _) & item(Nmae, 11, _).', [36, 'Did you mean "Name" for "Nmae"?']],
+  ['q(N) :- item(N, _, South).', [20, expect.stringContaining('double quotes')]],
+  ['q(N) :- item(N, P, S).', [17, expect.stringContaining('write _')]],
+  ['q(N) :- item(N, _Price, _) r(1) s(N) :- q(N)', []],
+])('a variable that occurs once warns, and the rule still runs: %s', (rules, warning) => {
+  const problems = [];
+  expect(rowsOf(rules, TABLES, { warn: (problem) => problems.push(problem) })).toHaveLength(3);
+  expect(problems.flatMap(({ at, remedy }) => [at.column, remedy])).toEqual(warning);
+});
+
 test('a goal may pick rows', () => {
   expect(rowsOf('q(1).', TABLES, { goal: 'item("Lamp", _, "south")' })).toEqual([['Lamp', 11, 'south']]);
 });
@@ -109,6 +120,10 @@ test.each([
   ['q(X) :- edg(X, _).', '1:9: there is no table or view "edg". Did you mean "edge"?'],
   ['q(X) :- edge(X).', '1:9: "edge" has 2 columns (from, to), not 1'],
   ['q(X) :- edge(form: X).', '1:14: "edge" has no column "form"'],
+  ['q(X) :- edge(X, Y) Y > 1.', '1:20: expected "&" or the end of the rule, but found "Y". Put & between'],
+  ['q(X) :- edge(X, Y)\n  edge(Y, _).', '2:3: expected "&" or the end of the rule, but found "edge"'],
+  ['q(X) :- edge(X, Y) and edge(Y, _).', '1:20: expected "&" or the end of the rule, but found "and"'],
+  ['q(X) :- edge(X, Y) ~edge(Y, _).', '1:20: expected "&" or the end of the rule, but found "~"'],
   ['q(X) :- edge(X, north).', '1:17: "north" is neither a variable nor a value'],
   ['q(X) :- edge(X, _) & matches(X, "(").', '1:22: this regular expression is faulty'],
 ])('refuses %j', (rules, message) => expect(() => rowsOf(rules, TABLES)).toThrow(message));

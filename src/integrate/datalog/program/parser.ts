@@ -1,7 +1,16 @@
 import { Scanner } from '../../../syntax/scanner.js';
 import type { Source } from '../../../syntax/source.js';
 import { COMPARATORS } from '../../../values/comparators.js';
-import type { Argument, Atom, Call, Clause, Comparison, Program, Term } from './ast.js';
+import {
+  variablesOf,
+  type Argument,
+  type Atom,
+  type Call,
+  type Clause,
+  type Comparison,
+  type Program,
+  type Term,
+} from './ast.js';
 
 const LONGEST_BODY = 100;
 const CALL_START = /\p{L}[\p{L}\p{M}\p{N}_]*\s*\(/uy;
@@ -45,8 +54,22 @@ function parseClause(scanner: Scanner): Clause {
       body.push(parseLiteral(scanner));
     } while (scanner.accept('&') ?? scanner.accept(','));
   }
-  scanner.accept('.');
-  return { head, body, start: head.start, end: scanner.tokenEnd };
+  const hasDot = scanner.accept('.') !== undefined;
+  const end = scanner.tokenEnd;
+  if (body.length > 0 && !hasDot && !scanner.atEnd && !seesClause(scanner)) {
+    throw scanner.unexpected('"&" or the end of the rule', 'Put & between two conditions');
+  }
+  return { head, body, start: head.start, end };
+}
+
+/** Since a rule's last dot may be left out, only its form tells the next clause from a condition that lacks its `&`. */
+function seesClause(scanner: Scanner): boolean {
+  if (!scanner.sees(CALL_START)) return false;
+  const start = scanner.offset;
+  const { args } = parseCall(scanner);
+  const isClause = scanner.sees(':-') || scanner.sees('<-') || variablesOf(args).length === 0;
+  scanner.offset = start;
+  return isClause;
 }
 
 function parseLiteral(scanner: Scanner): Atom | Comparison {
