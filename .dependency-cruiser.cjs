@@ -15,6 +15,7 @@ const layers = [
   'commands',
   'pipes',
   'server',
+  'mcp',
   'cli',
 ];
 

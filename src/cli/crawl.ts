@@ -7,6 +7,7 @@ import { formatOf, outputOf } from '../formats/target.js';
 import { writeRecords } from '../formats/write.js';
 import type { DataRecord } from '../records/record.js';
 import { DEFAULT_RUNS_FOLDER } from '../store/state-folder.js';
+import { caller } from './caller.js';
 import { wholeNumber } from './flags.js';
 import { addOutputOptions, emit, type OutputFlags, type ValueFlags } from './output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from './page-options.js';
@@ -35,7 +36,9 @@ export function addCrawlOptions(command: Command): Command {
 
 /** Refuses a format that cannot be written, before any page is read. */
 export function crawlOptionsOf(flags: CrawlFlags): CrawlOptions {
-  const { raw, provenance, locale, jobs, maxDepth, resume, newOnly, state, strict } = flags;
+  const { raw, provenance, locale, jobs, maxDepth, newOnly, state, strict } = flags;
+  // A tool cannot be resumed, so it keeps no journal.
+  const resume = caller ? false : flags.resume;
   formatOf(flags);
   return { ...pageOptionsOf(flags), raw, provenance, locale, jobs, maxDepth, resume, newOnly, state, strict };
 }

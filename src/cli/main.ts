@@ -26,6 +26,7 @@ const COMMANDS: Readonly<Record<string, string>> = {
   pipe: 'run a pipe once, or look at its history',
   serve: 'run scheduled pipes, the HTTP API and the workbench',
   worker: 'share pipes and crawls with other machines',
+  mcp: 'offer the commands to a coding agent, over the Model Context Protocol',
   open: 'open the workbench in a browser',
 };
 

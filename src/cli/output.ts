@@ -7,6 +7,7 @@ import type { RecordStream, RecordTable } from '../records/record.js';
 import { withoutPassword } from '../store/database.js';
 import { counted } from '../syntax/counted.js';
 import { isLocale } from '../values/locale.js';
+import { caller } from './caller.js';
 import { nameList } from './flags.js';
 import { terminal } from './terminal.js';
 
@@ -77,7 +78,8 @@ export async function emitText(
 export async function preview({ columns, records }: RecordTable): Promise<void> {
   if (terminal.quiet) return;
   const shown = records.slice(0, PREVIEW_LENGTH);
-  await writeRecords({ columns, records: shown }, { format: 'table', stdout: process.stderr }, terminal);
+  if (caller) caller.tell({ preview: shown });
+  else await writeRecords({ columns, records: shown }, { format: 'table', stdout: process.stderr }, terminal);
   if (records.length > shown.length) terminal.inform(`… and ${records.length - shown.length} more records`);
 }
 

@@ -6,6 +6,7 @@ import type { PageOptions } from '../engine/options.js';
 import { DEFAULT_LIMITS } from '../page/limits.js';
 import { DEFAULT_MAX_PAGES } from '../engine/stats.js';
 import { UsageError } from '../syntax/problem.js';
+import { caller } from './caller.js';
 import { nameList, pairs, wholeNumber } from './flags.js';
 import { monitor } from './progress.js';
 import { terminal } from './terminal.js';
@@ -106,6 +107,7 @@ export function pageOptionsOf(flags: PageFlags): PageOptions {
     limits: Object.fromEntries(limits),
     reporter: terminal,
     monitor,
+    access: caller?.access,
   };
 }
 

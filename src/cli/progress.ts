@@ -1,6 +1,7 @@
 // The status line, the closing summary and Ctrl-C, for any command that reads pages.
 import type { Monitor, Progress, SkipReason } from '../engine/stats.js';
 import { counted } from '../syntax/counted.js';
+import { caller } from './caller.js';
 import { terminal } from './terminal.js';
 
 const REFRESH_MS = 200;
@@ -26,7 +27,12 @@ const REASONS: Readonly<Record<SkipReason, string>> = {
 export const monitor: Monitor = (progress, stop) => {
   const start = performance.now();
   const seconds = (): number => (performance.now() - start) / 1000;
-  const timer = setInterval(() => terminal.showStatus(statusLine(progress, seconds())), REFRESH_MS).unref();
+  const show = (): void => {
+    const { pages, failed, queued, records } = progress;
+    if (caller) caller.tell({ progress: { pages, failed, queued, records } });
+    else terminal.showStatus(statusLine(progress, seconds()));
+  };
+  const timer = setInterval(show, REFRESH_MS).unref();
   let isInterrupted = false;
   const interrupt = (): void => {
     if (isInterrupted) process.exit(EXIT_INTERRUPTED);
@@ -39,6 +45,7 @@ export const monitor: Monitor = (progress, stop) => {
   return () => {
     clearInterval(timer);
     process.off('SIGINT', interrupt);
+    if (caller) show();
     terminal.showStatus('');
     const total = progress.pages + progress.failed;
     const isEventful = progress.failed > 0 || progress.cutShort || Object.keys(progress.skipped).length > 0;

@@ -1,5 +1,6 @@
 import { counted } from '../syntax/counted.js';
 import { formatProblem, type Problem, type Reporter } from '../syntax/problem.js';
+import { caller } from './caller.js';
 
 const MOST_WARNINGS_OF_A_KIND = 10;
 const COLOURS = { error: 31, warning: 33 } as const;
@@ -12,6 +13,7 @@ class Terminal implements Reporter {
   private readonly warningCounts = new Map<string, number>();
 
   warn(problem: Problem): void {
+    if (caller) return caller.tell({ warning: problem });
     const count = (this.warningCounts.get(problem.code) ?? 0) + 1;
     this.warningCounts.set(problem.code, count);
     if (!this.quiet && count <= MOST_WARNINGS_OF_A_KIND) this.print(formatProblem(problem), 'warning');
@@ -19,11 +21,13 @@ class Terminal implements Reporter {
 
   fail(problem: Problem): void {
     process.exitCode ||= 1;
-    this.print(formatProblem(problem), 'error');
+    if (caller) caller.tell({ error: problem });
+    else this.print(formatProblem(problem), 'error');
   }
 
   inform(message: string): void {
-    if (!this.quiet) this.print(message);
+    if (caller) caller.tell({ note: message });
+    else if (!this.quiet) this.print(message);
   }
 
   /** Replaces the status line. An empty text removes it. */

@@ -1,5 +1,7 @@
 // Reads a file of examples: JSON, or a table with a row for each record.
 import type { PageSource } from '../fetch/held.js';
+import { assertAllowedFile } from '../fetch/local.js';
+import type { Access } from '../fetch/options.js';
 import { isWebAddress } from '../fetch/target.js';
 import { readTable, type ReadTableOptions } from '../formats/read-table.js';
 import { pathBeside, readTextFile } from '../formats/text-file.js';
@@ -78,8 +80,9 @@ async function loneExampleIn(file: string): Promise<RecordTable | undefined> {
 /** `page` stands in for a missing column of pages. */
 export async function readExamples(
   file: string,
-  options: ReadTableOptions & { page?: string } = {},
+  options: ReadTableOptions & { page?: string; access?: Access } = {},
 ): Promise<PageExample<string>[]> {
+  assertAllowedFile(file, options.access);
   const {
     columns,
     records: rows,

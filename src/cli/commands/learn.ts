@@ -5,6 +5,7 @@ import { readExamples, type ExampleFields, type PageExample } from '../../learn/
 import { learn } from '../../commands/learn.js';
 import { quote, UsageError } from '../../syntax/problem.js';
 import { addToGroup } from '../../values/groups.js';
+import { caller } from '../caller.js';
 import { emitText, localeOption, preview } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
@@ -46,7 +47,7 @@ export function define(command: Command): void {
 }
 
 async function examplesOf(first: string, words: readonly string[], flags: LearnFlags): Promise<string | PageExample[]> {
-  if (words.length === 1 && existsSync(words[0]!)) return readExamples(words[0]!, { page: first, reporter: terminal });
+  if (words.length === 1 && existsSync(words[0]!)) return readExamples(words[0]!, { page: first, reporter: terminal, access: caller?.access });
   if (words.length > 0) return [exampleOf(first, words, flags)];
   if (!isWebAddress(first) && !/\.(?:x?html?|xml|pdf)$|^-$/i.test(first)) return first;
   const remedy = "Add values that the page shows, as in price='$49.90', or let wrapsmith auto find its list";

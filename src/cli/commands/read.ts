@@ -11,6 +11,7 @@ import { collect, type DataRecord } from '../../records/record.js';
 import { counted } from '../../syntax/counted.js';
 import { UsageError } from '../../syntax/problem.js';
 import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
+import { repeated } from '../flags.js';
 import { emitText, type OutputFlags } from '../output.js';
 import { PAGES_HELP } from '../page-options.js';
 import { terminal } from '../terminal.js';
@@ -27,8 +28,6 @@ Examples:
 
 /** Each file waits for the disk before it replaces the old one. */
 const FILES_AT_ONCE = 8;
-
-const repeated = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
 
 export function define(command: Command): void {
   command

@@ -29,7 +29,7 @@ export function define(command: Command): void {
 
 async function act(wrapper: string, pages: string[], flags: Flags): Promise<void> {
   const options = { ...crawlOptionsOf(flags), files: flags.files, xml: formatOf(flags) === 'xml' };
-  const run = await Run.open(await readWrapper(wrapper), pages, options);
+  const run = await Run.open(await readWrapper(wrapper, options), pages, options);
   await (run.isXml
     ? deliver(run, flags, (target) => emitText(xmlDocument(run.elements()), target))
     : emitRun(run, flags));
