@@ -15,6 +15,8 @@ const POSTS = { keptShare: 0.3, threshold: 0.05 };
 /** A page of a few lines gives the model little to go by, and each line that is lost is much of it. */
 const SMALL_PAGE = { words: 50, threshold: 0.25 };
 const SHORT_WORDS = 10;
+/** Fewer may be the notes and offers that close an article. */
+const FEWEST_PARAGRAPHS_LOST = 10;
 const ITEMS = new TagSet('li dt dd');
 const LISTS = new TagSet('ul ol dl');
 const RUNNING_TEXT = new TagSet('p li dt dd pre blockquote td th caption h2 h3 h4 h5 h6');
@@ -58,6 +60,31 @@ function completeWholes(blocks: Blocks, scores: Float32Array, kept: Uint8Array):
     if (scores[place]! >= POSTS.threshold && keptOfGroup.get(tailGroup)! >= POSTS.keptShare * tailGroup.words)
       kept[place] = 1;
   });
+}
+
+/**
+ * The model has seen few very long texts, and loses faith far from the headline. But a text does not end while many
+ * more paragraphs follow in the same markup and the same element.
+ */
+function continueProse({ list }: Blocks, kept: Uint8Array): void {
+  /** By markup: the element of its last kept block, and the paragraphs that were dropped there since. */
+  const texts = new Map<Group, { readonly container: Container; readonly dropped: number[] }>();
+  const finish = (group: Group): void => {
+    const { dropped = [] } = texts.get(group) ?? {};
+    if (dropped.length < FEWEST_PARAGRAPHS_LOST) return;
+    for (let place = dropped[0]!; place <= dropped.at(-1)!; place++)
+      if (list[place]!.group === group || list[place]!.rank > 0) kept[place] = 1;
+  };
+  list.forEach(({ words, linkWords, group, setting: { container } }, place) => {
+    const text = texts.get(group);
+    if (text?.container === container) {
+      if (!kept[place] && words - linkWords >= SHORT_WORDS) text.dropped.push(place);
+    } else if (kept[place]) {
+      finish(group);
+      texts.set(group, { container, dropped: [] });
+    }
+  });
+  for (const group of texts.keys()) finish(group);
 }
 
 /** Keeps a short line or code amid the content, and a heading over it. */
@@ -116,6 +143,7 @@ export function chooseBlocks(blocks: Blocks): Uint8Array {
     kept[place] = Number(scores[place]! >= threshold || isSpared);
   });
   completeWholes(blocks, scores, kept);
+  continueProse(blocks, kept);
   fillGaps(blocks, scores, kept);
   if (kindOf({ tree }).kind !== 'documentation') dropCopies(blocks, kept);
   // The headline is the page's title, and so no running text unless there is nothing else.

@@ -39,7 +39,8 @@ const REWORDED: Readonly<Record<string, Partial<Parameter>>> = {
   'learn examples': { name: 'page', description: 'an address or a file; or, with no values, a file of examples' },
   'learn values': {
     kind: 'examples',
-    description: 'one record or several, as {"name": "Oak shelf", "price": "$49.90"} with values as the page shows them',
+    description:
+      'one record or several, as {"name": "Oak shelf", "price": "$49.90"} with values as the page shows them',
   },
   'repair output': { description: 'save the repaired wrapper here' },
   'read output': { description: 'write to a file, whose ending picks the format, or Markdown files to a folder/' },
@@ -57,7 +58,12 @@ export function describeTools(): Tool[] {
       ...each,
       ...(REWORDED[`${name} ${each.name}`] ?? REWORDED[each.name]),
     }));
-    return { name, description, parameters, prints: name === 'learn' ? 'elog' : name === 'repair' ? 'diff' : 'records' };
+    return {
+      name,
+      description,
+      parameters,
+      prints: name === 'learn' ? 'elog' : name === 'repair' ? 'diff' : 'records',
+    };
   });
 }
 
@@ -77,7 +83,14 @@ function fromOptions(options: readonly Option[]): Parameter[] {
     const description = negate
       ? `${earlier ? `${earlier.description}; ` : ''}with false, ${option.description}`
       : option.description;
-    parameters.set(name, { ...earlier, name, description, choices, kind: kindOf(option), [negate ? 'negation' : 'flag']: long });
+    parameters.set(name, {
+      ...earlier,
+      name,
+      description,
+      choices,
+      kind: kindOf(option),
+      [negate ? 'negation' : 'flag']: long,
+    });
   }
   return [...parameters.values()];
 }

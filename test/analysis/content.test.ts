@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { isBoilerplate } from '../../src/analysis/boilerplate.js';
 import { contentMarkdown, contentText, mainContent } from '../../src/analysis/content.js';
 import { kindOf } from '../../src/analysis/kind.js';
+import { authorsOf } from '../../src/analysis/metadata/authors.js';
 import { parsePage } from '../../src/page/page.js';
 import { Tag } from '../../src/page/tags.js';
 import { textOf } from '../../src/page/text.js';
@@ -172,4 +173,13 @@ test.each([
 test('boilerplate is told by its markup, unless that wraps the page', () => {
   const { tree } = pageOf(`${MENU}<div class=sidebar-layout><p>${A}</p><div class=shareBar><b>Share</b></div></div>`);
   expect([Tag.A, Tag.P, Tag.B].map((tag) => isBoilerplate(tree, tree.tag.indexOf(tag)))).toEqual([true, false, true]);
+});
+
+test('a very long text is kept to its end, and a place in it is no author', () => {
+  const paragraphs = Array.from(
+    { length: 900 },
+    (_, index) => `Entry ${index} tells of the café by the quay, at length.`,
+  );
+  const page = pageOf(`<title>Notes</title><article><h1>Notes</h1><p>${paragraphs.join('<p>')}</article>`);
+  expect([contentText(page).split('\n\n'), authorsOf(page)]).toEqual([paragraphs, []]);
 });

@@ -10,7 +10,9 @@ const pageOf = (body) => `<!doctype html><html lang=en><title>Notes</title><body
 
 async function connect(folder, flags = [], env = {}) {
   const client = new Client({ name: 'test', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [bin, 'mcp', folder, ...flags], env }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [bin, 'mcp', folder, ...flags], env }),
+  );
   onTestFinished(() => client.close());
   const call = async (name, values, options) => {
     const { structuredContent, content, isError } = await client.callTool({ name, arguments: values }, options);
@@ -28,13 +30,16 @@ async function connect(folder, flags = [], env = {}) {
 
 test('a wrapper is learned from two examples, kept, run, checked and repaired', async () => {
   const folder = folderWith();
-  for (const name of ['shop', 'shop-redesigned']) cpSync(join(root, 'examples', name), join(folder, name), { recursive: true });
+  for (const name of ['shop', 'shop-redesigned'])
+    cpSync(join(root, 'examples', name), join(folder, name), { recursive: true });
   const { client, call } = await connect(folder);
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name).join(' ')).toBe('read auto tables harvest select learn run check repair');
   for (const { inputSchema } of tools) {
     expect(Object.keys(inputSchema.properties)).toContain('page');
-    expect(Object.keys(inputSchema.properties).filter((name) => /session|cookies|hooks|proxy|cdp/.test(name))).toEqual([]);
+    expect(Object.keys(inputSchema.properties).filter((name) => /session|cookies|hooks|proxy|cdp/.test(name))).toEqual(
+      [],
+    );
   }
 
   const values = [
@@ -42,13 +47,21 @@ test('a wrapper is learned from two examples, kept, run, checked and repaired', 
     { name: 'Oak bookshelf', price: '$189.00' },
   ];
   const learned = await call('learn', { page: 'shop/page-1.html', values, output: 'shop.elog' });
-  expect(learned).toMatchObject({ complete: true, saved: ['shop.elog'], elog: expect.stringContaining('css(".price")') });
+  expect(learned).toMatchObject({
+    complete: true,
+    saved: ['shop.elog'],
+    elog: expect.stringContaining('css(".price")'),
+  });
   expect([learned.records.length, learned.elog.includes('@fingerprint')]).toEqual([4, false]);
 
   const { records, count } = await call('run', { wrapper: 'shop.elog' });
   expect(records[0]).toMatchObject({ name: 'Brass desk lamp', price: { amount: 49.9, currency: 'USD' } });
   expect(records.length).toBe(count);
-  expect(await call('run', { wrapper: 'shop.elog', output: 'all.csv' })).toMatchObject({ count, records: [], saved: ['all.csv'] });
+  expect(await call('run', { wrapper: 'shop.elog', output: 'all.csv' })).toMatchObject({
+    count,
+    records: [],
+    saved: ['all.csv'],
+  });
   expect(readFileSync(join(folder, 'all.csv'), 'utf8')).toContain('Oak bookshelf,189');
 
   const redesigned = { wrapper: 'shop.elog', page: 'shop-redesigned/page-1.html' };
@@ -61,7 +74,10 @@ test('a wrapper is learned from two examples, kept, run, checked and repaired', 
 });
 
 test('large results come in bounded parts, with nothing lost', async () => {
-  const sentences = Array.from({ length: 900 }, (_, index) => `Sentence ${index} tells of the café by the quay, at length.`);
+  const sentences = Array.from(
+    { length: 900 },
+    (_, index) => `Sentence ${index} tells of the café by the quay, at length.`,
+  );
   const rows = Array.from({ length: 3000 }, (_, index) => `<tr><td>Town\u2028${index}<td>${index}`);
   const { allParts, call } = await connect(
     folderWith({
@@ -79,11 +95,21 @@ test('large results come in bounded parts, with nothing lost', async () => {
     expect(parts.filter((part) => JSON.stringify(part).length > 26_000 || !part.complete)).toEqual([]);
   }
   const recordsOf = (parts) => parts.flatMap(({ records }) => records);
-  expect(recordsOf(read).map(({ markdown }) => markdown).join('')).toContain(sentences.join('\n\n'));
+  expect(
+    recordsOf(read)
+      .map(({ markdown }) => markdown)
+      .join(''),
+  ).toContain(sentences.join('\n\n'));
   expect(recordsOf(read).map((record) => record._continued ?? record.title)).toEqual(['Notes', true, true]);
-  expect(recordsOf(tables).flatMap((table) => table.rows).map((row) => row[1])).toEqual(rows.map((_, index) => index));
+  expect(
+    recordsOf(tables)
+      .flatMap((table) => table.rows)
+      .map((row) => row[1]),
+  ).toEqual(rows.map((_, index) => index));
   expect(recordsOf(cells).map(({ text }) => Number(text))).toEqual([...Array(400).keys()]);
-  expect((await call('read', { page: 'long.html', cursor: '../x.0' })).errors).toMatchObject([{ code: 'unknown-cursor' }]);
+  expect((await call('read', { page: 'long.html', cursor: '../x.0' })).errors).toMatchObject([
+    { code: 'unknown-cursor' },
+  ]);
 });
 
 test('the tools are confined to their folder, and replace no file unasked', async () => {
@@ -95,7 +121,12 @@ test('the tools are confined to their folder, and replace no file unasked', asyn
     'secret.json': '[{"page": "SECRET"}]',
     'work/a.html': pageOf('<p>Plain'),
     'work/package.json': '{}',
-    'work/login.json': JSON.stringify({ version: 1, url: site.url(), cookies: [{ name: "id", value: "SECRET", domain: "shop.example", path: "/", expires: -1, httpOnly: true }], origins: [] }),
+    'work/login.json': JSON.stringify({
+      version: 1,
+      url: site.url(),
+      cookies: [{ name: 'id', value: 'SECRET', domain: 'shop.example', path: '/', expires: -1, httpOnly: true }],
+      origins: [],
+    }),
     'work/key.elog': wrapper('http://shop.invalid/?key=${KEY}'),
   });
   const folder = join(outer, 'work');

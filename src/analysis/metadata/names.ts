@@ -17,6 +17,8 @@ const OTHER_WORK =
   /review|edit(?:ed|ing)|check|verif|approv|photo|foto|image|bild|illustrat|picture|video|power|design|develop|host|translat|sponsor|present|sort|filter|shop|browse|search|trust|inspir|protect|sold|built|made|theme|site|support|last|repl/i;
 const WRITING =
   /^$|writ|post|publi|word|story|author|start|ask|submit|report|creat|escri|écri|geschr|verfasst|text|art[ií]|\d/i;
+/** In a sentence, "by the quay" names a place and no writer. */
+const A_THING = /^(?:the|an?|its|his|her|their) \p{Ll}/u;
 
 const CUT =
   /\s*(?:[|·•／]|\s[-–—/]\s|\s[(<[]|\s[-–—]$|(?<=\s\S+)\s(?:[Ff]or|from)\s|\s(?:on|in|at|am|le|el|updated|published|posted|last updated)(?:[\s:]|$)|,?\s(?:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? )?\d)/u;
@@ -65,13 +67,15 @@ export function leadIn(text: string): Lead | undefined {
     .slice(0, lead.index)
     .replace(/^.*[|·•]\s*/, '')
     .trim();
+  const rest = text.slice(lead.index + lead[0].length);
+  if (before && A_THING.test(rest)) return undefined;
   const credits =
     OTHER_WORK.test(before.slice(-20)) && !/writ/i.test(before)
       ? 'other'
       : WRITING.test(before)
         ? 'writing'
         : 'unclear';
-  return { rest: text.slice(lead.index + lead[0].length), credits };
+  return { rest, credits };
 }
 
 export const isPersonName = (text: string): boolean => (PERSON.test(text) || CASELESS.test(text)) && !JOB.test(text);

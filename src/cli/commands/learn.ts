@@ -47,7 +47,8 @@ export function define(command: Command): void {
 }
 
 async function examplesOf(first: string, words: readonly string[], flags: LearnFlags): Promise<string | PageExample[]> {
-  if (words.length === 1 && existsSync(words[0]!)) return readExamples(words[0]!, { page: first, reporter: terminal, access: caller?.access });
+  if (words.length === 1 && existsSync(words[0]!))
+    return readExamples(words[0]!, { page: first, reporter: terminal, access: caller?.access });
   if (words.length > 0) return [exampleOf(first, words, flags)];
   if (!isWebAddress(first) && !/\.(?:x?html?|xml|pdf)$|^-$/i.test(first)) return first;
   const remedy = "Add values that the page shows, as in price='$49.90', or let wrapsmith auto find its list";
