@@ -37,6 +37,7 @@ export interface OpenPage {
 }
 
 const MOST_PAGES = 100;
+const MOST_COPIES = 10;
 const SECONDS_TO_ANSWER = 30;
 const BUILT_BY_SCRIPTS: Problem = {
   code: 'built-by-scripts',
@@ -49,11 +50,13 @@ const identityOf = ({ request }: Target): string => digestOf(requestIdentity(req
 /** Pages stay parsed between clicks, so that a node's number means the same to the browser and to the engine. */
 export class OpenPages {
   private readonly recent = new Recent<OpenPage>(MOST_PAGES);
+  /** Pages as they once were, which show where a value came from. No wrapper reads them. */
+  readonly copies = new Recent<OpenPage>(MOST_COPIES);
 
   constructor(private readonly folder: Folder) {}
 
   find(id: string): OpenPage | undefined {
-    return this.recent.get(id);
+    return this.recent.get(id) ?? this.copies.get(id);
   }
 
   get(id: string): OpenPage {
@@ -70,6 +73,11 @@ export class OpenPages {
   open(address: string, browser = false): Promise<OpenPage> {
     const target = isWebAddress(address) ? webTarget({ url: address }) : fileTarget(this.folder.pathOf(address));
     return this.load(target, browser);
+  }
+
+  /** The latest first. */
+  all(): OpenPage[] {
+    return this.recent.values();
   }
 
   /** The page that records name as their `_source`. */
