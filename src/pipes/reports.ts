@@ -7,7 +7,7 @@ import type { Pipe } from './definition/pipe.js';
 import { headline } from './delivery/wording.js';
 import type { RunResult } from './flow/run-sources.js';
 import { listHistory, listRuns, type HistoryFilter } from './state/history.js';
-import { listMessages } from './state/outbox.js';
+import { failingLanes, listMessages } from './state/outbox.js';
 import { loadSnapshot } from './state/snapshots.js';
 import { nodeStatuses } from './state/status.js';
 import type { State } from './state/tables.js';
@@ -22,13 +22,21 @@ export function changeRows(changes: RunResult['changes']): RecordStream {
   return rowsOf(rows, ['node', 'kind', 'key', 'line', 'fields', 'record', 'old']);
 }
 
-export async function statusRows(state: State, { name, sources, stages }: Pipe): Promise<RecordStream> {
+export async function statusRows(state: State, { name, sources, stages, deliveries }: Pipe): Promise<RecordStream> {
   const statuses = await nodeStatuses(state, name);
   const rows = [...sources, ...stages].map(({ name: node }) => {
     const found = statuses.find((each) => each.node === node);
     return { node, status: 'new', ...found, problem: found?.problem?.cause };
   });
-  return rowsOf(rows, ['node', 'status', 'records', 'goodAt', 'nextRunAt', 'problem']);
+  const lanes = (await failingLanes(state, name)).toReversed();
+  const errors = [...new Map(lanes.map(({ delivery, error }) => [delivery, error]))];
+  const failing = errors
+    .filter(([delivery]) => deliveries.some((each) => each.name === delivery))
+    .map(([node, error]) => ({ node, status: 'failing', problem: error ?? undefined }));
+  return rowsOf<Partial<(typeof rows)[number]>>(
+    [...rows, ...failing],
+    ['node', 'status', 'records', 'goodAt', 'nextRunAt', 'problem'],
+  );
 }
 
 export async function runRows(state: State, { name }: Pipe, limit: number): Promise<RecordStream> {

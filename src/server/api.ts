@@ -6,6 +6,7 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** Replaces the checks of Origin and token for this route. It throws an `HttpError` to refuse. */
     guard?: (request: FastifyRequest, reply: FastifyReply) => void | Promise<void>;
+    route?: Route;
   }
 }
 
@@ -33,7 +34,6 @@ export interface Route<Query = unknown, Body = unknown> extends Pick<FastifyCont
 
 /** Routes whose input is checked, and which describe themselves. */
 export class Api {
-  readonly routes: Route[] = [];
   private readonly app: FastifyInstance;
 
   constructor(app: FastifyInstance) {
@@ -42,12 +42,11 @@ export class Api {
 
   add<Query = unknown, Body = unknown>(route: Route<Query, Body>): void {
     const { method, path, guard, bodyLimit } = route;
-    this.routes.push(route);
     this.app.route({
       method,
       url: path,
       bodyLimit,
-      config: { guard },
+      config: { guard, route },
       handler: async (request, reply) => {
         const params = request.params as Record<string, string>;
         const query = checked(route.query, request.query, 'query');

@@ -1,53 +1,44 @@
+import swagger from '@fastify/swagger';
+import type { FastifyInstance, FastifySchema } from 'fastify';
 import { z } from 'zod';
-import type { Route } from './api.js';
 import { problem } from './shapes.js';
+import type { Route } from './api.js';
 
-function schemaOf(shape: z.ZodType): z.core.JSONSchema.BaseSchema {
+function schemaOf(shape: z.ZodType): object {
   const { $schema, ...schema } = z.toJSONSchema(shape, { io: 'input' });
   return schema;
 }
 
-const jsonContent = (shape: z.ZodType): object => ({ 'application/json': { schema: schemaOf(shape) } });
-
-function operationOf({ path, summary, query, body, answer, guard }: Route): object {
-  const inPath = [...path.matchAll(/:(\w+)/g)].map(([, name]) => name);
-  const { properties = {}, required = [] } = query ? schemaOf(query) : {};
-  const content =
-    answer instanceof z.ZodType ? jsonContent(answer) : Object.fromEntries((answer ?? []).map((type) => [type, {}]));
+function described({ summary, query, body, answer, guard }: Route): FastifySchema {
+  const content = Array.isArray(answer) && Object.fromEntries(answer.map((type: string) => [type, { schema: {} }]));
+  const done = {
+    description: 'Done',
+    ...(answer instanceof z.ZodType ? schemaOf(answer) : content ? { content } : { type: 'null' }),
+  };
   return {
     summary,
-    parameters: [
-      ...inPath.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } })),
-      ...Object.entries(properties).map(([name, schema]) => ({
-        name,
-        in: 'query',
-        required: required.includes(name),
-        schema,
-      })),
-    ],
-    requestBody: body && { content: jsonContent(body) },
-    responses: {
-      ...(answer ? { 200: { description: 'Done', content } } : { 204: { description: 'Done' } }),
-      default: { $ref: '#/components/responses/problem' },
+    ...(query && { querystring: schemaOf(query) }),
+    ...(body && { body: schemaOf(body) }),
+    ...(guard && { security: [] }),
+    response: {
+      [answer ? 200 : 204]: done,
+      default: { description: 'What went wrong', ...schemaOf(z.object({ problem })) },
     },
-    security: guard && [],
   };
 }
 
-export function openApiDocument(routes: readonly Route[]): object {
-  const paths: Record<string, Record<string, object>> = {};
-  for (const route of routes.filter(({ summary }) => summary)) {
-    const path = route.path.replace(/:(\w+)/g, '{$1}');
-    (paths[path] ??= {})[route.method.toLowerCase()] = operationOf(route);
-  }
-  return {
-    openapi: '3.1.0',
-    info: { title: 'Wrapsmith', version: '1' },
-    paths,
-    components: {
-      responses: { problem: { description: 'What went wrong', content: jsonContent(z.object({ problem })) } },
-      securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
+/** Makes `app.swagger()` describe the routes that are added afterwards and have a summary. */
+export async function addOpenApi(app: FastifyInstance): Promise<void> {
+  await app.register(swagger, {
+    openapi: {
+      openapi: '3.1.0',
+      info: { title: 'Wrapsmith', version: '1' },
+      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+      security: [{ token: [] }],
     },
-    security: [{ token: [] }],
-  };
+    transform({ url, route }) {
+      const own = route.config?.route;
+      return { url, schema: own?.summary ? described(own) : { hide: true } };
+    },
+  });
 }

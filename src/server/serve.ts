@@ -7,7 +7,7 @@ import { WrapsmithError } from '../syntax/problem.js';
 import { Api } from './api.js';
 import { answerErrors } from './errors.js';
 import { addGuards, type GuardOptions } from './guards.js';
-import { openApiDocument } from './openapi.js';
+import { addOpenApi } from './openapi.js';
 import { addHistoryRoutes } from './routes/history.js';
 import { addMonitoringRoutes } from './routes/monitoring.js';
 import { addPipeRoutes } from './routes/pipes.js';
@@ -82,6 +82,7 @@ async function addRoutes(app: FastifyInstance, service: Service): Promise<void> 
     // The route and not the address, whose query may hold a secret.
     service.log.info({ method, route: routeOptions.url, status, seconds: Math.round(elapsedTime) / 1000 }, 'request');
   });
+  await addOpenApi(app);
   const api = new Api(app);
   for (const addPart of PARTS) await addPart(api, service, app);
   api.add({
@@ -89,6 +90,6 @@ async function addRoutes(app: FastifyInstance, service: Service): Promise<void> 
     path: '/api/openapi.json',
     summary: 'This description',
     answer: record,
-    handle: () => openApiDocument(api.routes),
+    handle: () => app.swagger(),
   });
 }

@@ -35,7 +35,9 @@ export const pipe = z.object({
   title: text,
   problem: problem.optional().describe('What is wrong with the file. Its last sound version goes on running'),
   nodes: z.array(node),
-  deliveries: z.array(z.object({ name: text, kind: text, from: text })),
+  deliveries: z.array(
+    z.object({ name: text, kind: text, from: text, status: z.enum(['healthy', 'failing']), error: text.optional() }),
+  ),
   outbox: z.object({ pending: number, sent: number, failed: number }),
 });
 

@@ -6,24 +6,14 @@ import { readTable } from '../../src/formats/read-table.js';
 import { parsePage } from '../../src/page/page.js';
 import { readPage } from '../../src/page/read-page.js';
 import { textOf } from '../../src/page/text.js';
-import { pipe } from '../../src/pipes/once.js';
+import { connectionTo } from '../../src/pipes/delivery/mail.js';
+import { pipe, withPipe } from '../../src/pipes/once.js';
+import { statusRows } from '../../src/pipes/reports.js';
 import { wrapsmith } from '../support/cli.js';
 import { startSite } from '../support/site.js';
-import { pipeWith, setEnvironment, shopPage, startMailServer, startReceiver } from './support.js';
+import { delivering, pipeWith, setEnvironment, shopPage, startMailServer, startReceiver } from './support.js';
 
 const HOSTILE = '<script>"&\'</script> {{pipe}} ${PIPE_SECRET}\r\nBcc: x@example.org é';
-
-/** A pipe over a file of records, with its baseline taken. */
-async function delivering(deliver, more = {}) {
-  const made = pipeWith({ title: 'Shop', sources: { shop: { file: 'shop.json', key: 'name' } }, deliver, ...more });
-  const set = (records, options) => {
-    writeFileSync(join(made.folder, 'shop.json'), JSON.stringify(records));
-    return made.run(options);
-  };
-  await set([{ name: 'Lamp', price: 10 }]);
-  const setPrice = (price, options) => set([{ name: 'Lamp', price }], options);
-  return { ...made, set, setPrice, read: (file) => readFileSync(join(made.folder, file), 'utf8') };
-}
 
 describe('a webhook', () => {
   test('gets the changes as JSON, signed, with an idempotency key', async () => {
@@ -94,6 +84,32 @@ describe('a webhook', () => {
     expect((await setPrice(9)).failures[0].cause).toContain('answered 400 "${PIPE_HOOK} ${PIPE_KEY}"');
   });
 
+  test('does not quote a password or a key that is written in the pipe', async () => {
+    const echo = ({ url, headers }) => ({
+      status: 400,
+      json: [url.split('/')[2], headers.authorization, headers['x-key']],
+    });
+    const webhook = (await startSite(echo)).url('/hooks/hunter2-key').replace('//', '//me:hunter2%21@');
+    const { setPrice } = await delivering({ hook: { webhook, headers: { 'X-Key': 'hunter2' } } });
+    expect((await setPrice(9)).failures[0].cause.replaceAll('\\', '')).toContain('["***","Basic ***","***"]');
+  });
+
+  test('that keeps failing shows in the status, until a message gets through', async () => {
+    const receiver = await startReceiver();
+    const { setPrice, file } = await delivering({ hook: { webhook: receiver.url } });
+    const statuses = async () =>
+      (await withPipe(file, {}, (opened, { state }) => statusRows(state, opened))).records.map(({ status }) => status);
+    for (const [price, status, expected] of [
+      [9, 503, ['healthy', 'failing']],
+      [8, 400, ['healthy', 'failing']],
+      [7, 200, ['healthy']],
+    ]) {
+      receiver.status = status;
+      await setPrice(price);
+      expect(await statuses()).toEqual(expected);
+    }
+  });
+
   test('whose variable is missing is warned of before there is anything to send', async () => {
     const { file } = await delivering({ hook: { webhook: '${PIPE_UNSET}' } });
     const warnings = [];
@@ -111,7 +127,90 @@ describe('a webhook', () => {
   });
 });
 
+test.each([
+  [{ webhook: 'not a url' }, '"webhook" must be an address that starts with https://'],
+  [{ webhook: 'hooks.example' }, '"webhook" must be an address'],
+  [{ webhook: 'https://hooks.example/hunter2', retries: -1 }, '"retries" must be at least 0'],
+  [{ webhook: 'https://a.example', headers: { Authorization: 'Bearer hunter2' }, on: 'x' }, '"on" must be'],
+  [{ mail: 'nobody', smtp: '${PIPE_SMTP}' }, '"mail" must be a mail address'],
+  [{ mail: 'a@example.org', smtp: 'mail.example:25' }, '"smtp" must be an address'],
+  [{ mail: 'a@example.org', smtp: 'smtp://me:hunter2@mail.example' }, 'without a password'],
+])('%j is refused, and no secret is quoted', async (out, message) => {
+  const { problem } = await delivering({ out }).catch((error) => error);
+  expect(problem.cause).toContain(message);
+  expect(JSON.stringify(problem)).not.toContain('hunter2');
+});
+
+test("the password and the key in a source's address reach no receiver", async () => {
+  let price = 10;
+  const site = await startSite(() => (price ? shopPage([['Lamp', price]]) : { status: 403 }));
+  const [receiver, smtp] = [await startReceiver(), await startMailServer()];
+  const pages = site.url('/?api_key=hunter2').replace('//', '//me:hunter2@');
+  const files = {
+    feed: { atom: 'a.atom' },
+    page: { html: 'a.html' },
+    csv: { file: 'a.csv' },
+    json: { file: 'a.json' },
+  };
+  const deliver = { hook: { webhook: receiver.url }, mail: { mail: 'a@example.org', smtp: smtp.url }, ...files };
+  const { run, folder } = pipeWith({ title: pages, sources: { shop: { wrapper: 'shop.elog', pages } }, deliver });
+  for (price of [10, 9, 0]) await run();
+  expect(receiver.received.map(({ json }) => json.event)).toEqual(['changes', 'failing']);
+  const written = ['atom', 'html', 'csv', 'json'].map((ending) => readFileSync(join(folder, `a.${ending}`), 'utf8'));
+  expect(JSON.stringify([receiver.received, smtp.mails, written])).not.toContain('hunter2');
+});
+
 describe('mail', () => {
+  /** `codes` has the answer for each recipient that is not accepted. */
+  async function refusing(codes, mail) {
+    const onRcptTo = ({ address }, _session, done) =>
+      done(codes[address] && Object.assign(new Error('Not here'), { responseCode: codes[address] }));
+    const { url, mails } = await startMailServer({ onRcptTo });
+    return { mails, ...(await delivering({ m: { mail, smtp: url } })) };
+  }
+
+  test('after a 450, tries again for that recipient alone', async () => {
+    const codes = { 'b@example.org': 450 };
+    const { setPrice, run, mails, outbox } = await refusing(codes, ['Ann <a@example.org>', 'b@example.org']);
+    expect((await setPrice(9)).failures[0].cause).toContain('"450 Not here" for b@example.org');
+    await run();
+    delete codes['b@example.org'];
+    await run();
+    expect(mails.map(({ to }) => to)).toEqual([['a@example.org'], ['b@example.org']]);
+    expect(await outbox()).toMatchObject([{ state: 'sent', attempts: 3 }]);
+    expect(mails[0].from).toMatch(/^wrapsmith@/);
+  });
+
+  test.each([[['b@example.org']], [['a@example.org', 'b@example.org']]])(
+    'to %j gives up after a 550, and holds up no later mail',
+    async (to) => {
+      const codes = { 'b@example.org': 550 };
+      const { setPrice, outbox } = await refusing(codes, to);
+      await setPrice(9);
+      delete codes['b@example.org'];
+      await setPrice(8);
+      expect(await outbox()).toMatchObject([{ state: 'sent' }, { state: 'failed', attempts: 1 }]);
+    },
+  );
+
+  test('waits for a wrong password to be corrected', async () => {
+    const { url } = await startMailServer({ onAuth: (_login, _session, done) => done(new Error('Wrong: hunter2!')) });
+    setEnvironment({ PIPE_SMTP: url.replace('//', '//me:hunter2%21@') });
+    const { setPrice, outbox } = await delivering({ m: { mail: 'a@example.org', smtp: '${PIPE_SMTP}' } });
+    await setPrice(9);
+    expect(await outbox()).toMatchObject([
+      { state: 'pending', error: expect.stringContaining('535 Wrong: ${PIPE_SMTP}') },
+    ]);
+  });
+
+  test.each([
+    ['smtp://mail.example:465', { port: 465, secure: true }],
+    ['smtps://mail.example', { port: 465, secure: true }],
+    ['smtp://me:x@mail.example', { port: 587, secure: false, requireTLS: true }],
+  ])('%s is reached with %j', (address, expected) =>
+    expect(connectionTo(new URL(address), '8.8.8.8')).toMatchObject(expected),
+  );
+
   test("logs in, and lets no page's text into the headers", async () => {
     const onAuth = ({ username, password }, _session, done) => done(null, { user: `${username} ${password}` });
     const { url, mails } = await startMailServer({ onAuth });
@@ -134,6 +233,20 @@ describe('published records', () => {
     await set([{ name: 'Vase', price: 5 }]);
     expect((await readTable(join(folder, name))).records).toMatchObject([{ name: 'Vase', price: 5 }]);
   });
+
+  test.each([{ file: 'mine.csv' }, { html: 'mine.html' }, { atom: 'mine.xml' }])(
+    "%j replaces the user's file only when told to",
+    async (out) => {
+      const [name] = Object.values(out);
+      const { first, setPrice, read, file, run } = await delivering({ out }, {}, { [name]: 'My own work' });
+      expect(first.failures[0].cause).toContain(`${name} is there already`);
+      expect((await setPrice(9)).failures).toHaveLength(1);
+      expect(read(name)).toBe('My own work');
+      writeFileSync(file, read('test.pipe.yaml').replace('"out":{', '"out":{"overwrite":true,'));
+      expect((await run()).failures).toEqual([]);
+      expect(read(name)).toContain('Lamp');
+    },
+  );
 
   test('a file that was deleted is written again', async () => {
     const { run, folder } = await delivering({ out: { file: 'out.csv' } });

@@ -132,22 +132,27 @@ onBothDatabases((newDatabase) => {
 });
 
 describe('a state of version 1', () => {
-  test('is compared with, and its waiting message is sent under its key', async () => {
+  test('is compared with, sends its waiting message under its key, and replaces its own file', async () => {
     const receiver = await startReceiver();
     const definition = {
       sources: { shop: { file: 'shop.csv', key: 'name' } },
-      deliver: { hook: { webhook: receiver.url } },
+      deliver: { hook: { webhook: receiver.url }, out: { file: 'out.csv' } },
     };
-    const { folder, run } = pipeWith(definition, { 'shop.csv': 'name,price\nLamp,7\nVase,12\nRug,80\n' });
+    const { folder, run } = pipeWith(definition, {
+      'out.csv': 'name\nLamp\n',
+      'shop.csv': 'name,price\nLamp,7\nVase,12\nRug,80\n',
+    });
     const database = join(folder, 'state.db');
     const sample = await openDatabase(database);
     const statements = readFileSync(join(import.meta.dirname, 'samples/state-1.sql'), 'utf8').trim();
     for (const statement of statements.split('\n')) await sql.raw(statement).execute(sample);
+    await sample.updateTable('pipe_revisions').set({ published: '{"out":"a digest"}' }).execute();
     await sample.destroy();
 
     await run({ database });
     const texts = receiver.received.map(({ json }) => json.text);
     expect(texts).toEqual(['~ Lamp: price 10 → 9', '~ Lamp: price 9 → 7\n+ Rug: price 80']);
     expect(statements).toContain(receiver.received[0].headers['idempotency-key']);
+    expect(readFileSync(join(folder, 'out.csv'), 'utf8')).toContain('Rug');
   });
 });

@@ -1,11 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 import { request } from 'undici';
 import { afterAll, beforeAll, describe, onTestFinished, vi } from 'vitest';
-import { pipe } from '../../src/pipes/once.js';
+import { pipe, withPipe } from '../../src/pipes/once.js';
+import { listMessages } from '../../src/pipes/state/outbox.js';
 import { serve } from '../../src/server/serve.js';
 import { bin, folderWith } from '../support/cli.js';
 import { hasPostgres, startPostgres } from '../support/postgres.js';
@@ -43,7 +45,14 @@ export async function startMailServer(options = {}) {
       const isQuoted = head.includes('quoted-printable');
       const body = isQuoted ? decodeURIComponent(quoted.replaceAll('%', '%25').replaceAll('=', '%')) : quoted;
       const to = envelope.rcptTo.map(({ address }) => address);
-      mails.push({ to, user, head, subject: /^Subject: (.*)/m.exec(head)[1], body: body.trim() });
+      mails.push({
+        from: envelope.mailFrom.address,
+        to,
+        user,
+        head,
+        subject: /^Subject: (.*)/m.exec(head)[1],
+        body: body.trim(),
+      });
       done();
     },
   });
@@ -83,6 +92,22 @@ export function pipeWith(definition, files = {}, settings = {}) {
   const folder = folderWith({ 'test.pipe.yaml': JSON.stringify(definition), 'shop.elog': SHOP_WRAPPER, ...files });
   const file = join(folder, 'test.pipe.yaml');
   return { folder, file, run: (options) => runOnce(file, { ...settings, ...options }) };
+}
+
+/** A pipe over a file of records, with its baseline taken. */
+export async function delivering(deliver, more = {}, files = {}) {
+  const made = pipeWith(
+    { title: 'Shop', sources: { shop: { file: 'shop.json', key: 'name' } }, deliver, ...more },
+    files,
+  );
+  const set = (records, options) => {
+    writeFileSync(join(made.folder, 'shop.json'), JSON.stringify(records));
+    return made.run(options);
+  };
+  const first = await set([{ name: 'Lamp', price: 10 }]);
+  const outbox = () => withPipe(made.file, {}, ({ name }, { state }) => listMessages(state, { pipe: name }, 99));
+  const setPrice = (price, options) => set([{ name: 'Lamp', price }], options);
+  return { ...made, first, set, setPrice, outbox, read: (file) => readFileSync(join(made.folder, file), 'utf8') };
 }
 
 export async function runOnce(file, options) {

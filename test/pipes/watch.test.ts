@@ -70,8 +70,7 @@ test.each([
 });
 
 test.each([
-  ['${PIPE_SLACK}', { webhook: '${PIPE_SLACK}', body: { text: '{{subject}}\n{{text}}' } }],
-  ['https://ntfy.example/lamps', { body: '{{text}}', headers: { Title: '{{subject}}' } }],
+  ['${PIPE_SLACK}', { webhook: '${PIPE_SLACK}' }],
   ['mailto:me@example.org', { mail: 'me@example.org', smtp: '${PIPE_SMTP}' }],
   ['news.atom', { atom: 'news.atom' }],
 ])('the target %s gets a delivery in its own form', (target, delivery) => {

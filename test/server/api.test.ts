@@ -155,10 +155,19 @@ test('a wrong request gets a status and a problem', async () => {
 test('OpenAPI describes the routes with their parameters', async () => {
   const { openapi, paths } = await (await startServer({})).get('/api/openapi.json');
   expect(openapi).toBe('3.1.0');
-  expect(paths['/api/pipes/{pipe}/runs'].get.parameters).toMatchObject([
-    { name: 'pipe', in: 'path', required: true },
-    { name: 'limit', in: 'query', required: false },
-  ]);
+  const { parameters, responses } = paths['/api/pipes/{pipe}/runs'].get;
+  expect(parameters).toContainEqual(expect.objectContaining({ name: 'pipe', in: 'path', required: true }));
+  expect(parameters).toContainEqual(expect.objectContaining({ name: 'limit', in: 'query', required: false }));
+  expect(responses[200].content['application/json'].schema.items.properties).toHaveProperty('nodes');
+  expect(paths['/api/wrappers/{wrapper}/xml'].get.responses[200].content).toHaveProperty(['application/xml']);
+  expect([paths['/health'].get.security, paths['/']]).toEqual([[], undefined]);
+});
+
+test('the front end is served, and nothing beside it', async () => {
+  const { ask } = await startServer({});
+  expect((await ask('/')).headers['content-type']).toContain('text/html');
+  expect((await ask('/workbench/main.js')).headers['content-type']).toContain('javascript');
+  for (const file of ['none.js', '..%2Fcli.js']) expect((await ask(`/workbench/${file}`)).status).toBe(404);
 });
 
 test('a port in use and a missing folder are told plainly', async () => {

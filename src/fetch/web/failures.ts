@@ -82,8 +82,14 @@ export function backOff(attempt: number): number {
 /** How long to wait before asking again, or nothing if this reply is the last word. */
 export function pauseAfter(reply: Pick<Reply, 'status' | 'headers'>, attempt: number): number | undefined {
   if (!PASSING_STATUSES.has(reply.status)) return undefined;
+  const wait = retryAfter(reply);
+  if (wait === undefined) return backOff(attempt);
+  return wait > LONGEST_PAUSE_MS ? undefined : wait;
+}
+
+/** The milliseconds that a reply's `Retry-After` asks for. */
+export function retryAfter(reply: Pick<Reply, 'headers'>): number | undefined {
   const asked = headerOf(reply, 'retry-after') ?? '';
   const wait = /^[\d.]+$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
-  if (Number.isNaN(wait)) return backOff(attempt);
-  return wait > LONGEST_PAUSE_MS ? undefined : Math.max(wait, 0);
+  return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
 }

@@ -1,6 +1,7 @@
 import { isMap, isNode, isScalar, isSeq, parseDocument, visit, type Document } from 'yaml';
 import type { z } from 'zod';
 import { UsageError, type Place } from '../../syntax/problem.js';
+import { redactedSettings } from '../../syntax/redact.js';
 import { errorAt, placeAt, type Source } from '../../syntax/source.js';
 import { suggest } from '../../syntax/suggest.js';
 import { newerVersion } from '../../syntax/version.js';
@@ -36,10 +37,11 @@ export class PipeDocument {
   private readonly yaml: Document;
 
   constructor(source: Source) {
-    this.source = source;
+    this.source = { ...source, text: redactedSettings(source.text) };
     this.yaml = parseDocument(withPlainSpacing(source.text), { prettyErrors: false, merge: true, stringKeys: true });
     const [fault] = this.yaml.errors;
-    if (fault) throw errorAt(source, fault.pos[0], 'bad-yaml', `this is not valid YAML: ${fault.message}`, QUOTING);
+    if (fault)
+      throw errorAt(this.source, fault.pos[0], 'bad-yaml', `this is not valid YAML: ${fault.message}`, QUOTING);
     const written = this.plainData();
     const { version } = Object(written) as { version?: unknown };
     if (typeof version === 'number' && version > PIPE_VERSION) {

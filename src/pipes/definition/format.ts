@@ -149,11 +149,33 @@ const message = {
   line: text.optional().describe('A template for each change'),
 };
 
+const publication = {
+  ...delivery,
+  overwrite: z.boolean().optional().describe('Replace a file that no pipe made'),
+};
+
+/** An address may be left to a variable or a template, in whole or in part. */
+function isAddressOf(protocol: RegExp, written: string): boolean {
+  if (/^(?:\$\{\w+\}|\{\{)/.test(written)) return true;
+  const url = URL.parse(written.replace(/:(?:\$\{\w+\}|\{\{.*?\}\})/g, ':1').replace(/\$\{\w+\}|\{\{.*?\}\}/g, 'x'));
+  return url !== null && written.includes('://') && url.hostname !== '' && protocol.test(url.protocol);
+}
+
+const mailAddress = text.regex(/.@.|\$\{|\{\{/, 'a mail address');
 const subscribers = z.boolean().optional().describe('Send to each subscriber in turn');
 
 export const DELIVERIES = {
   webhook: z.strictObject({
-    webhook: text.describe('The address to send changes to'),
+    webhook: text
+      .refine(
+        (written) => isAddressOf(/^https?:$/, written),
+        'an address that starts with https://, or a variable such as ${PIPE_HOOK}',
+      )
+      .describe('The address to send changes to'),
+    service: z
+      .enum(['slack', 'discord', 'teams', 'telegram', 'ntfy', 'none'])
+      .optional()
+      .describe('Whose form and limits to keep to. The default is told from the address'),
     method: z.enum(['POST', 'PUT', 'PATCH']).optional(),
     headers: z.record(text, z.string()).optional(),
     body: z.json().optional().describe('A template: text, or JSON whose strings are templates'),
@@ -165,19 +187,22 @@ export const DELIVERIES = {
     ...message,
   }),
   mail: z.strictObject({
-    mail: texts.describe('The addresses to mail changes to'),
+    mail: z
+      .union([mailAddress, z.array(mailAddress).min(1)], 'a mail address or a list of them')
+      .describe('The addresses to mail changes to'),
     smtp: text
       .regex(/^(?![^@]*\/\/[^@:]*:(?!\$\{).*@)/, 'without a password, or a variable such as ${PIPE_SMTP}')
+      .refine((written) => isAddressOf(/^smtps?:$/, written), 'an address such as smtp://host:587')
       .describe('smtp://host:port or smtps://host, best as ${NAME}'),
     sender: text.optional().describe('The From address'),
     body: text.optional().describe('A template for the text'),
     subscribers,
     ...message,
   }),
-  atom: z.strictObject({ atom: fileEnding(/\.(atom|xml)$/i, '.atom or .xml'), ...message }),
+  atom: z.strictObject({ atom: fileEnding(/\.(atom|xml)$/i, '.atom or .xml'), ...publication, ...message }),
   file: z.strictObject({
     file: fileEnding(/\.(csv|tsv|json|jsonl|xml|xlsx)$/i, '.csv, .tsv, .json, .jsonl, .xml or .xlsx'),
-    ...delivery,
+    ...publication,
   }),
   database: z.strictObject({
     database: text.describe('An SQLite file or a postgres:// address, best as ${NAME}'),
@@ -187,12 +212,12 @@ export const DELIVERIES = {
   html: z.strictObject({
     html: fileEnding(/\.html?$/i, '.html'),
     template: text.optional().describe('A template for the page. The default is a table'),
-    ...delivery,
+    ...publication,
   }),
   xml: z.strictObject({
     xml: fileEnding(/\.(xml|rss|nitf|wml)$/i, '.xml, .rss, .nitf or .wml'),
     template: text.describe('A template for the document'),
-    ...delivery,
+    ...publication,
   }),
 };
 

@@ -3,6 +3,7 @@ import { readSource } from '../../engine/load.js';
 import { compileCss } from '../../page/css.js';
 import type { Fields } from '../../records/record.js';
 import type { Place } from '../../syntax/problem.js';
+import { redacted } from '../../syntax/redact.js';
 import type { Source } from '../../syntax/source.js';
 import { suggest } from '../../syntax/suggest.js';
 import { compileCondition, type Condition } from './condition.js';
@@ -111,7 +112,7 @@ export function parsePipe(source: Source, folder = dirname(source.file)): Pipe {
   });
   return {
     name,
-    title: definition.title ?? name,
+    title: redacted(definition.title ?? name),
     folder: resolve(folder),
     keep: document.within(['keep'], () => parseInterval(definition.keep ?? DEFAULT_KEEP)),
     definition,

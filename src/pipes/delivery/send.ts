@@ -1,3 +1,5 @@
+import { stat } from 'node:fs/promises';
+import { relative } from 'node:path';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { writeRecords } from '../../formats/write.js';
 import { reporterOf } from '../../syntax/reporter.js';
@@ -6,59 +8,88 @@ import { WrapsmithError } from '../../syntax/problem.js';
 import { isMessage, type DeliveryDefinition, type MessageDefinition } from '../definition/format.js';
 import { renderTemplate } from '../definition/template.js';
 import { localPath, type PipeContext } from '../context.js';
+import { claimFile } from '../state/files.js';
 import { listMessages } from '../state/outbox.js';
 import { loadSnapshot, type Snapshot } from '../state/snapshots.js';
 import { atomFeed, FEED_ENTRIES, htmlPage, xmlDocument } from './documents.js';
 import type { Attempt } from './attempt.js';
 import type { Secrets } from './secrets.js';
-import { viewOf } from './wording.js';
+import { viewOf, withRedactedSource } from './wording.js';
 
 /** Sends a message by the pipe's present settings, so that correcting an address also corrects what is waiting. */
 export async function send(attempt: Attempt): Promise<void> {
-  const { pipe, parcel, state } = attempt;
-  const delivery = pipe.deliveries.find(({ name }) => name === parcel.delivery);
-  if (!delivery || (parcel.subscriber && !pipe.subscribers.has(parcel.subscriber))) {
-    const cause = `the pipe no longer has ${delivery ? `the subscriber "${parcel.subscriber}"` : 'this delivery'}`;
+  const { pipe, queued, context } = attempt;
+  const delivery = pipe.deliveries.find(({ name }) => name === queued.delivery);
+  if (!delivery || (queued.subscriber && !pipe.subscribers.has(queued.subscriber))) {
+    const cause = `the pipe no longer has ${delivery ? `the subscriber "${queued.subscriber}"` : 'this delivery'}`;
     throw new WrapsmithError({ code: 'unknown-delivery', cause });
   }
   const { definition, from } = delivery;
   if (isMessage(definition)) return sendMessage(attempt, definition);
-  const snapshot = await loadSnapshot(state, pipe.name, from);
+  const snapshot = await loadSnapshot(context.state, pipe.name, from);
   if (snapshot) await publish(attempt, definition, snapshot);
 }
 
 async function sendMessage(attempt: Attempt, definition: MessageDefinition): Promise<void> {
-  const { pipe, parcel, state, context } = attempt;
-  const view = viewOf(pipe, definition, parcel);
-  if ('webhook' in definition) return (await import('./webhook.js')).postWebhook(definition, view, attempt);
-  if ('mail' in definition) return (await import('./mail.js')).sendMail(definition, view, attempt);
-  const sent = await listMessages(state, { pipe: pipe.name, delivery: parcel.delivery, state: 'sent' }, FEED_ENTRIES);
-  const views = [parcel, ...sent]
+  const { pipe, queued, context } = attempt;
+  if ('webhook' in definition) return (await import('./webhook.js')).postWebhook(definition, attempt);
+  if ('mail' in definition) return (await import('./mail.js')).sendMail(definition, attempt);
+  const sent = await listMessages(
+    context.state,
+    { pipe: pipe.name, delivery: queued.delivery, state: 'sent' },
+    FEED_ENTRIES,
+  );
+  const views = [queued, ...sent]
     .filter(({ message }) => message.event !== 'records')
     .map((each) => viewOf(pipe, definition, each));
-  await writeFileAtomically(localPath(context, definition.atom), atomFeed(pipe, parcel.delivery, views));
+  await writeFileAtomically(
+    await ownFile(attempt, definition.atom, definition),
+    atomFeed(pipe, queued.delivery, views),
+  );
+}
+
+/** The path of a delivery's file, unless somebody else has made one there. */
+async function ownFile(
+  { queued, context }: Attempt,
+  file: string,
+  { overwrite }: { overwrite?: boolean },
+): Promise<string> {
+  const path = localPath(context, file);
+  const isFree = overwrite === true || !(await stat(path).catch(() => undefined))?.size;
+  const owner = { pipe: queued.pipe, delivery: queued.delivery };
+  if (await claimFile(context.state, owner, relative(context.folder, path), isFree)) return path;
+  const remedy = 'Name another file, move this one away, or add "overwrite: true" to the delivery';
+  throw new WrapsmithError({ code: 'file-exists', cause: `${file} is there already, and no pipe made it`, remedy });
 }
 
 async function publish(
-  { pipe, secrets, context }: Attempt,
+  attempt: Attempt,
   definition: Exclude<DeliveryDefinition, MessageDefinition>,
-  snapshot: Snapshot,
+  { records, ...rest }: Snapshot,
 ): Promise<void> {
-  const write = async (file: string, text: string): Promise<void> =>
-    writeFileAtomically(localPath(context, file), text);
-  if ('html' in definition) return write(definition.html, htmlPage(pipe, snapshot, definition.template));
-  if ('xml' in definition) return write(definition.xml, xmlDocument(pipe, snapshot, definition.template));
+  const { pipe, secrets, context } = attempt;
+  const snapshot = { ...rest, records: records.map(withRedactedSource) };
+  if ('html' in definition || 'xml' in definition) {
+    const [file, text] =
+      'html' in definition
+        ? [definition.html, htmlPage(pipe, snapshot, definition.template)]
+        : [definition.xml, xmlDocument(pipe, snapshot, definition.template)];
+    return writeFileAtomically(await ownFile(attempt, file, definition), text);
+  }
   const target =
     'file' in definition
-      ? { output: localPath(context, definition.file) }
+      ? { output: await ownFile(attempt, definition.file, definition) }
       : {
           output: await databaseOf(definition.database, secrets, context),
           table: definition.table,
           format: 'sqlite' as const,
         };
   // Without a key the table is replaced, so that removed records leave it too.
-  const { columns, records } = snapshot;
-  await writeRecords({ columns, records }, { ...target, allowEmpty: true }, reporterOf({}));
+  await writeRecords(
+    { columns: snapshot.columns, records: snapshot.records },
+    { ...target, allowEmpty: true },
+    reporterOf({}),
+  );
 }
 
 async function databaseOf(written: string, secrets: Secrets, context: PipeContext): Promise<string> {

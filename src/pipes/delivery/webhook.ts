@@ -1,42 +1,91 @@
 import { createHmac } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { assertAllowedHost, portOf } from '../../fetch/network.js';
 import { isWebAddress } from '../../fetch/target.js';
-import { Connections, exchange } from '../../fetch/web/transport.js';
+import { retryAfter } from '../../fetch/web/failures.js';
+import { Connections, exchange, type Message, type Reply } from '../../fetch/web/transport.js';
 import { escapeXml } from '../../page/markup.js';
-import { isFields, type Value } from '../../records/record.js';
+import type { Value } from '../../records/record.js';
 import { quote, WrapsmithError } from '../../syntax/problem.js';
 import type { DeliveryDefinition } from '../definition/format.js';
 import { renderTemplate, renderValue } from '../definition/template.js';
-import type { Attempt } from './attempt.js';
-import type { View } from './wording.js';
+import { RetryLater, type Attempt } from './attempt.js';
+import { partsOf } from './parts.js';
+import type { Secrets } from './secrets.js';
+import { fits, serviceAt, SERVICES, WORKFLOW_HOST, type ServiceName } from './services.js';
+import { mapTexts, viewOf, type View } from './wording.js';
+
+type Webhook = DeliveryDefinition<'webhook'>;
 
 const LIMITS = { seconds: 30, maxBytes: 1_000_000 };
 /** Answers which say that this message is at fault, so that sending it again would not help. */
 const REFUSALS = new Set([400, 410, 413, 415, 422]);
+/** The parts of a long message may outrun a service's pace. So short a wait is sat out within the attempt. */
+const SHORT_WAIT = 3000;
 
-export async function postWebhook(
-  definition: DeliveryDefinition<'webhook'>,
-  view: View,
-  { secrets, context }: Attempt,
-): Promise<void> {
+export async function postWebhook(definition: Webhook, attempt: Attempt): Promise<void> {
+  const { pipe, queued, secrets, context } = attempt;
+  const plain = viewOf(pipe, definition, queued);
+  const url = addressOf(definition, plain, secrets);
+  const name = definition.service === 'none' ? undefined : (definition.service ?? serviceAt(url));
+  // Without it, Discord answers that all is well before it has stored the message.
+  if (name === 'discord' && !url.searchParams.has('wait')) url.searchParams.set('wait', 'true');
+  const service = name && SERVICES[name];
+  const escape = service?.escape && ((text: string) => service.escape!(text, definition.body));
+  const view = escape ? viewOf(pipe, definition, queued, escape) : plain;
+  const requestFor = (part: View): Message => requestOf(definition, name, url, part, secrets);
+  const parts = service ? partsOf(view, (part) => fits(service, String(requestFor(part).body))) : [view];
+
   const { access, network } = context;
-  const secret = secrets.read;
-  // What stands first is the address itself. All later values are parts of it.
-  const escape = (text: string, before: string): string => (before ? percentEncoded(text) : text);
-  const address = renderTemplate(definition.webhook, view, { secret, escape });
+  const connections = new Connections({ access, network });
+  try {
+    if (access && connections.proxies.for(url)) await assertAllowedHost(url.hostname, portOf(url), access, network);
+    for (const [index, part] of parts.entries()) {
+      const piece = `${part.id} ${part.text}`;
+      if (attempt.isDone(piece)) continue;
+      const post = async (): Promise<void> =>
+        checkReply(await exchange(connections, requestFor(part), LIMITS), url, secrets);
+      await post().catch(async (error: unknown) => {
+        if (index === 0 || !(error instanceof RetryLater) || error.milliseconds > SHORT_WAIT) throw error;
+        await sleep(error.milliseconds).then(post);
+      });
+      if (index < parts.length - 1) await attempt.markDone(piece);
+    }
+  } finally {
+    await connections.destroy();
+  }
+}
+
+function addressOf({ webhook }: Webhook, view: View, secrets: Secrets): URL {
+  // What stands first is the address itself. All later values are parts of it. A Telegram token has a colon.
+  const escape = (text: string, before: string): string =>
+    !before ? text.trim() : before.endsWith('/bot') ? percentEncoded(text).replace('%3A', ':') : percentEncoded(text);
+  const address = renderTemplate(webhook, view, { secret: secrets.read, escape });
   if (!isWebAddress(address) || !URL.canParse(address)) {
-    const cause = `${quote(definition.webhook)} is not a web address`;
+    const cause = `${quote(webhook)} is not a web address`;
     throw new WrapsmithError({ code: 'bad-address', cause, remedy: 'Start it with https://' });
   }
-  const url = new URL(address);
-  const written = Object.entries(definition.headers ?? {});
-  const own = Object.fromEntries(
-    written.map(([name, value]) => [name.toLowerCase(), headerText(renderTemplate(value, view, { secret }))]),
-  );
-  const type =
-    own['content-type'] ?? (typeof definition.body === 'string' ? 'text/plain; charset=utf-8' : 'application/json');
-  const shown = url.hostname === 'hooks.slack.com' ? (withoutSlackMarkup(view) as View) : view;
-  const body = definition.body === undefined ? JSON.stringify(view) : bodyOf(definition.body, type, shown, secret);
+  secrets.add(address);
+  return new URL(address);
+}
+
+function requestOf(
+  definition: Webhook,
+  name: ServiceName | undefined,
+  url: URL,
+  view: View,
+  secrets: Secrets,
+): Message {
+  const secret = secrets.read;
+  const own: Record<string, string> = name === 'ntfy' && !definition.body ? { title: headerText(view.subject) } : {};
+  for (const [header, template] of Object.entries(definition.headers ?? {})) {
+    own[header.toLowerCase()] = headerText(renderTemplate(template, view, { secret }));
+    if (/auth|cookie|key|token|secret/i.test(header)) secrets.add(own[header.toLowerCase()]!);
+  }
+  const content = definition.body ?? (name ? SERVICES[name].body(view, url) : jsonOf(view, url, definition));
+  const type = own['content-type'] ?? (typeof content === 'string' ? 'text/plain; charset=utf-8' : 'application/json');
+  const ready = typeof content === 'string' ? content : undefined;
+  const body = definition.body === undefined ? (ready ?? JSON.stringify(content)) : bodyOf(content, type, view, secret);
   const login = decodeURIComponent(`${url.username}:${url.password}`);
   const headers = {
     'content-type': type,
@@ -46,15 +95,28 @@ export async function postWebhook(
     'idempotency-key': view.id,
     ...(definition.secret && signature(renderTemplate(definition.secret, {}, { secret }), view.id, body)),
   };
+  return { url, method: definition.method ?? 'POST', headers, body };
+}
 
-  const connections = new Connections({ access, network });
-  if (access && connections.proxies.for(url)) await assertAllowedHost(url.hostname, portOf(url), access, network);
-  const message = { url, method: definition.method ?? 'POST', headers, body };
-  const { status, bytes } = await exchange(connections, message, LIMITS).finally(() => connections.destroy());
+function jsonOf(view: View, url: URL, { service }: Webhook): Value {
+  const { preamble, ...json } = view;
+  if (service || !WORKFLOW_HOST.test(url.hostname)) return json;
+  const cardOf = (part: View): object => SERVICES.teams.body(part, url) as object;
+  const [shortened] = partsOf(view, (part) => fits(SERVICES.teams, JSON.stringify(cardOf(part))), 1);
+  return { ...json, ...cardOf(shortened!) };
+}
+
+function checkReply(reply: Reply, { host }: URL, secrets: Secrets): void {
+  const text = reply.bytes.toString();
+  // A connector of Teams answers 200, and tells of a failure in the text.
+  const status = Number(/Teams endpoint returned HTTP error (\d+)/.exec(text)?.[1] ?? reply.status);
   if (status >= 200 && status < 300) return;
-  const answer = secrets.hide(bytes.toString()).trim();
-  const cause = `${url.host} answered ${status}${answer && ` ${quote(answer, 200)}`}`;
-  throw new WrapsmithError({ code: REFUSALS.has(status) ? 'message-refused' : 'delivery-failed', cause });
+  const answer = secrets.hide(text).trim();
+  const cause = `${host} answered ${status}${answer && ` ${quote(answer, 200)}`}`;
+  if (REFUSALS.has(status)) throw new WrapsmithError({ code: 'message-refused', cause });
+  // Telegram gives the seconds in its JSON.
+  const wait = retryAfter(reply) ?? 1000 * Number(/"retry_after":\s*([\d.]+)/.exec(text)?.[1]);
+  throw wait >= 0 ? new RetryLater(cause, wait) : new WrapsmithError({ code: 'delivery-failed', cause });
 }
 
 /** The headers of the Standard Webhooks specification, which its libraries verify. */
@@ -89,16 +151,4 @@ function bodyOf(template: Value, type: string, view: View, secret: (name: string
 /** The trip through bytes corrects half a surrogate pair, on which `encodeURIComponent` would throw. */
 function percentEncoded(text: string): string {
   return encodeURIComponent(Buffer.from(text).toString());
-}
-
-/** Slack would read `<!channel>` in a page's text as a call to everyone. */
-function withoutSlackMarkup(value: Value): Value {
-  return mapTexts(value, (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'));
-}
-
-function mapTexts(value: Value, change: (text: string) => Value): Value {
-  if (typeof value === 'string') return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
-  if (!isFields(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, mapTexts(inner, change)]));
 }

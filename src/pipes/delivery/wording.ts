@@ -1,6 +1,7 @@
 // Puts a message into words, and gathers what its templates may use.
-import type { Fields } from '../../records/record.js';
+import { isFields, type DataRecord, type Fields, type Value } from '../../records/record.js';
 import { formatProblem } from '../../syntax/problem.js';
+import { redacted } from '../../syntax/redact.js';
 import type { Change } from '../changes/compare.js';
 import { countChanges, describeChange, summarise } from '../changes/describe.js';
 import type { MessageDefinition } from '../definition/format.js';
@@ -13,7 +14,7 @@ export const CHANGE_NAMES = ['kind', 'key', 'record', 'old', 'fields', 'subscrib
 
 const MOST_LINES = 200;
 
-/** Without a `body`, a webhook sends this as it is. */
+/** Without a `body`, a webhook sends this, less the preamble. */
 export type View = Fields & {
   id: string;
   pipe: string;
@@ -21,6 +22,8 @@ export type View = Fields & {
   at: string;
   subject: string;
   text: string;
+  /** The lines of the text that stand before those of the changes. */
+  preamble: string[];
   changes: (Change & { line: string })[];
 };
 
@@ -43,18 +46,22 @@ function preamble({ event, node, problem, backup }: Message): string[] {
   return event === 'redesigned' ? [`${node} has a new layout, which is now the baseline. These lines differ:`] : [];
 }
 
+/** `escape` is for all that the pipe's own templates do not say themselves. */
 export function viewOf(
   pipe: Pipe,
   definition: MessageDefinition,
   { id, message, subscriber: name, createdAt }: Pick<QueuedMessage, 'id' | 'message' | 'subscriber' | 'createdAt'>,
+  escape = (text: string): string => text,
 ): View {
   const subscriber = pipe.subscribers.get(name);
   // The user's wording is for changes. It would hide the news that a source is broken.
   const own = message.event === 'changes' ? definition : undefined;
-  const changes = message.changes.map((change) => {
-    const scope = { subscriber: subscriber ?? null, ...change, ...change.record };
-    return { ...change, line: own?.line ? renderTemplate(own.line, scope) : describeChange(change) };
+  const changes = message.changes.map(redactedChange).map((change) => {
+    const shown = mapTexts({ ...change }, escape) as Fields & Change;
+    const scope = { subscriber: subscriber ?? null, ...shown, ...shown.record };
+    return { ...shown, line: own?.line ? renderTemplate(own.line, scope) : escape(describeChange(change)) };
   });
+  const opening = preamble(message).map((line) => escape(redacted(line)));
   const more = changes.length > MOST_LINES ? [`… and ${changes.length - MOST_LINES} more`] : [];
   const view: View = {
     id,
@@ -63,10 +70,34 @@ export function viewOf(
     from: message.node,
     at: createdAt,
     ...(subscriber && { subscriber }),
-    subject: `${pipe.title}: ${headline(message)}`,
-    text: [...preamble(message), ...changes.slice(0, MOST_LINES).map(({ line }) => line), ...more].join('\n'),
+    subject: escape(`${pipe.title}: ${headline(message)}`),
+    preamble: opening,
+    text: [...opening, ...changes.slice(0, MOST_LINES).map(({ line }) => line), ...more].join('\n'),
     count: changes.length,
     changes,
   };
   return own?.subject ? { ...view, subject: renderTemplate(own.subject, view) } : view;
+}
+
+/** The address of a source may hold a key, which is not for those who get its records. */
+export function withRedactedSource(record: DataRecord): DataRecord {
+  return typeof record._source === 'string' ? { ...record, _source: redacted(record._source) } : record;
+}
+
+function redactedChange(change: Change): Change {
+  const { key, record, old } = change;
+  const source = typeof record._source === 'string' ? record._source : '';
+  return {
+    ...change,
+    key: key.replace(source, redacted),
+    record: withRedactedSource(record),
+    ...(old && { old: withRedactedSource(old) }),
+  };
+}
+
+export function mapTexts(value: Value, change: (text: string) => Value): Value {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
+  if (!isFields(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, mapTexts(inner, change)]));
 }

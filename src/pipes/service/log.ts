@@ -1,4 +1,5 @@
 import { pino } from 'pino';
+import { redacted } from '../../syntax/redact.js';
 
 type Write = (fields: object, message: string) => void;
 
@@ -15,5 +16,6 @@ export type LogLevel = (typeof LOG_LEVELS)[number];
 /** Writes a line of JSON to stderr for each event. */
 export function jsonLog(level: LogLevel = 'info'): Log {
   const formatters = { level: (label: string) => ({ level: label }) };
-  return pino({ level, formatters, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
+  const hooks = { streamWrite: redacted };
+  return pino({ level, formatters, hooks, timestamp: pino.stdTimeFunctions.isoTime }, process.stderr);
 }

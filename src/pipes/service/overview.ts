@@ -1,5 +1,6 @@
 import type { Problem } from '../../syntax/problem.js';
 import { DELIVERIES, kindOf, SOURCES, STAGES } from '../definition/format.js';
+import { failingLanes } from '../state/outbox.js';
 import { deliveryCounts, nodeStatuses, type DeliveryCount, type NodeStatus } from '../state/status.js';
 import type { State } from '../state/tables.js';
 import type { CatalogEntry } from './catalog.js';
@@ -11,7 +12,13 @@ export interface Overview {
   readonly title: string;
   readonly problem?: Problem;
   readonly nodes: readonly (Omit<NodeStatus, 'pipe'> & { kind: string; inputs: readonly string[] })[];
-  readonly deliveries: readonly { name: string; kind: string; from: string }[];
+  readonly deliveries: readonly {
+    name: string;
+    kind: string;
+    from: string;
+    status: 'healthy' | 'failing';
+    error?: string;
+  }[];
   readonly outbox: Readonly<Record<DeliveryCount['state'], number>>;
 }
 
@@ -19,6 +26,7 @@ export async function overviewsOf(state: State, entries: readonly CatalogEntry[]
   const rows = await nodeStatuses(state, entries.length === 1 ? entries[0]!.name : undefined);
   const statuses = new Map(rows.map(({ pipe, ...status }) => [`${pipe}/${status.node}`, status]));
   const counts = new Map((await deliveryCounts(state)).map(({ pipe, state, count }) => [`${pipe}/${state}`, count]));
+  const failing = await failingLanes(state, entries.length === 1 ? entries[0]!.name : undefined);
   return entries.map(({ name, file, pipe, problem }) => {
     const { title = name, sources = [], stages = [], deliveries = [] } = pipe ?? {};
     const nodes = [
@@ -32,11 +40,16 @@ export async function overviewsOf(state: State, entries: readonly CatalogEntry[]
       title,
       problem,
       nodes: nodes.map((node) => ({ ...node, status: 'new', ...statuses.get(`${name}/${node.node}`) })),
-      deliveries: deliveries.map(({ name, definition, from }) => ({
-        name,
-        kind: kindOf(DELIVERIES, definition)!,
-        from,
-      })),
+      deliveries: deliveries.map(({ name: delivery, definition, from }) => {
+        const error = failing.find((lane) => lane.pipe === name && lane.delivery === delivery)?.error ?? undefined;
+        return {
+          name: delivery,
+          kind: kindOf(DELIVERIES, definition)!,
+          from,
+          status: error ? 'failing' : 'healthy',
+          error,
+        };
+      }),
       outbox: { pending: count('pending'), sent: count('sent'), failed: count('failed') },
     };
   });

@@ -40,20 +40,24 @@ export interface QueuedMessage extends Lane {
   readonly error: string | null;
 }
 
+/** How far earlier attempts got. It is stored beside the message, in the same JSON. */
+export interface Progress {
+  /** The recipients, or the parts of a long message, that need no further attempt. */
+  readonly done?: readonly string[];
+  /** The time before which the receiver has asked not to be tried. */
+  readonly notBefore?: number;
+}
+
+export type Outcome = Pick<Tables['pipe_outbox'], 'state' | 'due_at' | 'error'>;
+
+const progressOf = (row: { message: string }): Progress =>
+  (JSON.parse(row.message) as { progress?: Progress }).progress ?? {};
+
 function parcelOf(row: Omit<Tables['pipe_outbox'], 'position'>): QueuedMessage {
   const { id, pipe, delivery, subscriber, state, attempts, error } = row;
   const times = { createdAt: new Date(row.created_at).toISOString(), dueAt: new Date(row.due_at).toISOString() };
-  return {
-    id,
-    pipe,
-    delivery,
-    subscriber,
-    state,
-    attempts,
-    error,
-    ...times,
-    message: JSON.parse(row.message) as Message,
-  };
+  const { progress, ...message } = JSON.parse(row.message) as Message & { progress?: Progress };
+  return { id, pipe, delivery, subscriber, state, attempts, error, ...times, message };
 }
 
 /** Adds a message. A digest or a request to publish joins its like, as long as that has never been attempted. */
@@ -105,7 +109,11 @@ export function dueParcels(state: State): Promise<{ id: string; pipe: string }[]
     .execute();
 }
 
-export async function claimParcel(state: State, owner: string, id: string): Promise<QueuedMessage | undefined> {
+export async function claimParcel(
+  state: State,
+  owner: string,
+  id: string,
+): Promise<{ queued: QueuedMessage; progress: Progress } | undefined> {
   const row = await state
     .updateTable('pipe_outbox')
     .set((old) => ({ owner, attempts: old('attempts', '+', 1) }))
@@ -114,24 +122,28 @@ export async function claimParcel(state: State, owner: string, id: string): Prom
     .where(isUnclaimed)
     .returningAll()
     .executeTakeFirst();
-  return row && parcelOf(row);
+  return row && { queued: parcelOf(row), progress: progressOf(row) };
+}
+
+export async function saveProgress(state: State, { id, message }: QueuedMessage, progress: Progress): Promise<void> {
+  const stored = JSON.stringify({ ...message, progress });
+  await state.updateTable('pipe_outbox').set({ message: stored }).where('id', '=', id).execute();
 }
 
 /** Gives up the claim on a message, with what came of the attempt if one was made. */
-export async function settleParcel(
-  state: State,
-  owner: string,
-  id: string,
-  outcome?: Pick<Tables['pipe_outbox'], 'state' | 'due_at' | 'error'>,
-): Promise<void> {
+export async function settleParcel(state: State, owner: string, id: string, outcome?: Outcome): Promise<void> {
   const claimed = state.updateTable('pipe_outbox').where((row) => row.and({ id, owner }));
   await claimed.set({ ...outcome, owner: null }).execute();
 }
 
-/** Makes the messages that wait for another attempt due now. */
+/** Makes the messages that wait for another attempt due now. Only one that is named overrides a `Retry-After`. */
 export async function hurryParcels(state: State, which: { id: string } | { pipe: string }): Promise<number> {
-  const waiting = state.updateTable('pipe_outbox').where((row) => row.and({ ...which, state: 'pending' }));
-  return (await waiting.where('attempts', '>', 0).set({ due_at: Date.now() }).returning('id').execute()).length;
+  const waiting = state.selectFrom('pipe_outbox').where((row) => row.and({ ...which, state: 'pending' }));
+  const rows = await waiting.where('attempts', '>', 0).select(['id', 'message']).execute();
+  const free = rows.filter((row) => 'id' in which || (progressOf(row).notBefore ?? 0) <= Date.now());
+  for (const { id } of free)
+    await state.updateTable('pipe_outbox').set({ due_at: Date.now() }).where('id', '=', id).execute();
+  return free.length;
 }
 
 /** Gives the messages that gave up a new round of attempts, under their old keys. */
@@ -151,4 +163,26 @@ export async function listMessages(
     .selectAll()
     .where((row) => row.and(filter));
   return (await matching.orderBy('position', 'desc').limit(limit).execute()).map(parcelOf);
+}
+
+/** For each lane whose last attempt failed, the error. */
+export function failingLanes(state: State, pipe?: string): Promise<(Lane & { error: string | null })[]> {
+  return state
+    .selectFrom('pipe_outbox as own')
+    .select(['pipe', 'delivery', 'subscriber', 'error'])
+    .where('state', 'in', ['pending', 'failed'])
+    .where((row) => row.and({ pipe }))
+    .where('error', 'is not', null)
+    .where(({ or, eb, not, exists, selectFrom }) => {
+      const sentSince = selectFrom('pipe_outbox as later')
+        .select('later.id')
+        .where('later.state', '=', 'sent')
+        .whereRef('later.pipe', '=', 'own.pipe')
+        .whereRef('later.delivery', '=', 'own.delivery')
+        .whereRef('later.subscriber', '=', 'own.subscriber')
+        .whereRef('later.position', '>', 'own.position');
+      return or([eb('state', '=', 'pending'), not(exists(sentSince))]);
+    })
+    .orderBy('position', 'desc')
+    .execute();
 }

@@ -45,6 +45,8 @@ export interface Tables {
     owner: string | null;
     error: string | null;
   };
+  /** `file` is null where a delivery had published before names were kept. The next that it names is its own. */
+  pipe_files: { pipe: string; delivery: string; file: string | null };
   pipe_repairs: {
     id: string;
     pipe: string;
@@ -87,7 +89,7 @@ async function createTable(
 const firstVersion: Migration = async (database) => {
   const [text, bigint, serial] = ['text', 'bigint', 'serial'] as const;
   const node = { pipe: text, node: text };
-  const tables: Record<keyof Tables, [key: string[], columns: Record<string, ColumnKind>]> = {
+  const tables: Record<string, [key: string[], columns: Record<string, ColumnKind>]> = {
     pipe_workers: [['id'], { id: text, host: text, pid: bigint, seen_at: bigint }],
     pipe_revisions: [['pipe'], { pipe: text, revision: bigint, published: text }],
     pipe_nodes: [['pipe', 'node'], { ...node, schedule: text, due_at: bigint, owner: text, health: text }],
@@ -126,6 +128,15 @@ const firstVersion: Migration = async (database) => {
   if (database.dialect === 'postgres') await createTurnFunction(database);
 };
 
+const withFiles: Migration = async (database) => {
+  await createTable(database, 'pipe_files', [], { pipe: 'text', delivery: 'text', file: 'text' });
+  const state = database as State;
+  for (const { pipe, published } of await state.selectFrom('pipe_revisions').select(['pipe', 'published']).execute()) {
+    for (const delivery of Object.keys(JSON.parse(published) as object))
+      await state.insertInto('pipe_files').values({ pipe, delivery }).execute();
+  }
+};
+
 export function stateFileIn(folder: string): string {
   return makeStateFile(join(findStateFolder(join(folder, STATE_FOLDER)), 'state.db'));
 }
@@ -133,7 +144,7 @@ export function stateFileIn(folder: string): string {
 export async function openState(pathOrUrl: string): Promise<State> {
   const state = await openDatabase<Tables>(pathOrUrl);
   try {
-    await migrate(state, 'pipes', [firstVersion]);
+    await migrate(state, 'pipes', [firstVersion, withFiles]);
   } catch (error) {
     await state.destroy();
     throw error;

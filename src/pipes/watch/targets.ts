@@ -3,9 +3,9 @@ import { quote, UsageError } from '../../syntax/problem.js';
 import type { DeliveryDefinition } from '../definition/format.js';
 import { renderTemplate } from '../definition/template.js';
 import { Secrets } from '../delivery/secrets.js';
+import { serviceAt } from '../delivery/services.js';
 
 const MAIL_ADDRESS = /^(?:mailto:)?([^\s@:/]+@[^\s@/]+)$/i;
-const MESSAGE = '{{subject}}\n{{text}}';
 
 /** The delivery for a TARGET of `watch --notify`. */
 export function deliveryTo(target: string): [name: string, definition: DeliveryDefinition] {
@@ -17,11 +17,8 @@ export function deliveryTo(target: string): [name: string, definition: DeliveryD
     return ['mail', { mail, smtp: '${PIPE_SMTP}' }];
   }
   const address = renderTemplate(target, {}, { secret });
-  const host = isWebAddress(address) ? URL.parse(address)?.hostname : undefined;
-  if (host === 'hooks.slack.com') return ['slack', { webhook: target, body: { text: MESSAGE } }];
-  if (host?.startsWith('ntfy.'))
-    return ['ntfy', { webhook: target, headers: { Title: '{{subject}}' }, body: '{{text}}' }];
-  if (host) return ['webhook', { webhook: target }];
+  const url = isWebAddress(address) && URL.parse(address);
+  if (url) return [serviceAt(url) ?? 'webhook', { webhook: target }];
   if (/\.(atom|xml)$/i.test(target)) return ['feed', { atom: target }];
   const remedy = 'Give a web address, a mail address, or a file ending in .atom';
   throw new UsageError({ code: 'bad-target', cause: `alerts cannot be sent to ${quote(target)}`, remedy });
