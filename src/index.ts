@@ -1,5 +1,6 @@
 // The public library.
 export { compile, loadWrapper, type Wrapper } from './commands/compile.js';
+export { workersAt } from './pipes/shared/workers.js';
 export { UsageError, WrapsmithError, type Problem, type Reporter } from './syntax/problem.js';
 export type { AgentOptions, AgentResult } from './commands/agent.js';
 export type { AutoOptions, AutoResult, ListSummary } from './commands/auto.js';
@@ -23,6 +24,7 @@ export type { WrapperInput } from './engine/load.js';
 export type { CrawlOptions, PageOptions, RunOptions } from './engine/options.js';
 export type { Records, RunStream } from './engine/run.js';
 export type { Progress } from './engine/stats.js';
+export type { Workers } from './engine/visitor.js';
 export type { Primitive } from './extract/agent/procedures.js';
 export type { PageTrace } from './extract/harvest/trace.js';
 export type { Nsl } from './extract/hel/nsl.js';

@@ -5,6 +5,7 @@ import type { CrawlOptions } from '../engine/options.js';
 import type { Run } from '../engine/run.js';
 import { formatOf, outputOf } from '../formats/target.js';
 import { writeRecords } from '../formats/write.js';
+import { workersAt } from '../pipes/shared/workers.js';
 import type { DataRecord } from '../records/record.js';
 import { DEFAULT_RUNS_FOLDER } from '../store/state-folder.js';
 import { caller } from './caller.js';
@@ -18,7 +19,9 @@ export interface CrawlFlags
     OutputFlags,
     ValueFlags,
     PageFlags,
-    Pick<CrawlOptions, 'jobs' | 'maxDepth' | 'resume' | 'newOnly' | 'state' | 'strict'> {}
+    Pick<CrawlOptions, 'jobs' | 'maxDepth' | 'resume' | 'newOnly' | 'state' | 'strict'> {
+  readonly database?: string;
+}
 
 export function addCrawlOptions(command: Command): Command {
   const options = [
@@ -27,6 +30,7 @@ export function addCrawlOptions(command: Command): Command {
     new Option('--state <folder>', `where those two keep their files (default: ${DEFAULT_RUNS_FOLDER})`),
     new Option('--strict', 'take a run with any warning for incomplete'),
     new Option('--max-depth <number>', 'links between a start page and a further page').argParser(wholeNumber(0)),
+    new Option('--database <url>', 'share the pages with the workers at this postgres:// address'),
     new Option('-j, --jobs <number>', 'threads (default: one for each core, in a large run)').argParser(wholeNumber(1)),
   ];
   addOutputOptions(command);
@@ -39,8 +43,9 @@ export function crawlOptionsOf(flags: CrawlFlags): CrawlOptions {
   const { raw, provenance, locale, jobs, maxDepth, newOnly, state, strict } = flags;
   // A tool cannot be resumed, so it keeps no journal.
   const resume = caller ? false : flags.resume;
+  const workers = flags.database === undefined ? undefined : workersAt(flags.database);
   formatOf(flags);
-  return { ...pageOptionsOf(flags), raw, provenance, locale, jobs, maxDepth, resume, newOnly, state, strict };
+  return { ...pageOptionsOf(flags), workers, raw, provenance, locale, jobs, maxDepth, resume, newOnly, state, strict };
 }
 
 type Write = (records: AsyncIterable<DataRecord>, target: OutputFlags) => Promise<unknown>;

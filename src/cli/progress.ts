@@ -21,6 +21,7 @@ const REASONS: Readonly<Record<SkipReason, string>> = {
   redirected: 'redirected out of the crawl',
   'not-found': 'not found',
   robots: 'closed by robots.txt',
+  'archived-error': 'archived with an error in their place',
   'binary-page': 'in a format that is not read',
 };
 

@@ -71,7 +71,9 @@ export class Lookahead {
 
   private start(step: CrawlStep): Entry {
     const { target, pattern, isCompared } = step;
-    const promise = this.visit({ target, pattern, isCompared }).then((visit) => {
+    const promise = this.visit({ target, pattern, isCompared }).then(async (visit) => {
+      const { archive } = step.trail.start;
+      if (archive && visit.extractions.some(({ links }) => links.length > 0)) await archive.index();
       this.schedule();
       return (entry.arrival = { visit, steps: stepsFrom(step, visit, this.options) });
     });

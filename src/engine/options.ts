@@ -6,7 +6,7 @@ import type { Value } from '../records/record.js';
 import type { ReportOptions } from '../syntax/reporter.js';
 import type { ParamOptions } from './params.js';
 import type { StatsOptions } from './stats.js';
-import type { Supply, Visiting } from './visitor.js';
+import type { Supply, Workers } from './visitor.js';
 
 /** For every call that reads pages. */
 export interface PageOptions extends ReportOptions, FetchOptions, ReadOptions, StatsOptions, ParamOptions {
@@ -26,6 +26,8 @@ export interface CrawlOptions extends PageOptions, Omit<ExtractOptions, 'params'
   readonly newOnly?: boolean;
   /** The folder in which those two keep their files. */
   readonly state?: string;
+  /** What `workersAt` gives, to share the pages with other machines. */
+  readonly workers?: Workers;
   /** The most links between a start page and a further page. */
   readonly maxDepth?: number;
 }
@@ -38,8 +40,6 @@ export interface RunOptions extends CrawlOptions {
 export interface EngineOptions extends RunOptions {
   /** Gives a wrapper's own XML, and not records, unless another option works on records. */
   readonly xml?: boolean;
-  /** Does the units of work in place of this process. `concurrency` says how many it can take on at once. */
-  readonly visit?: Visiting;
   readonly supply?: Supply;
   /** Set where `maxDepth` is the command's own choice, and so does not explain why records are missing. */
   readonly isDepthAssumed?: boolean;

@@ -19,7 +19,7 @@ import type { EngineOptions } from './options.js';
 import { Inputs, inputsOf, type GivenPages, type Input } from './params.js';
 import { layoutFailureOf, openHealthCheck } from './spot-checks.js';
 import { Stats, type Progress } from './stats.js';
-import { Visitor, type VisitOptions } from './visitor.js';
+import { Visitor, type SharedVisitor, type VisitOptions } from './visitor.js';
 
 export interface RunStream extends RecordStream {
   readonly records: AsyncIterable<DataRecord>;
@@ -48,7 +48,8 @@ export class Run {
   health?: Health;
   private readonly state: CrawlState;
   private crawl?: Crawl;
-  private stopping?: Promise<void>;
+  private shared?: SharedVisitor;
+  private stopping?: Promise<unknown>;
 
   private constructor(
     readonly compiled: Compiled,
@@ -99,15 +100,19 @@ export class Run {
   /** The pages whose records are due, in order. Whoever takes these by themselves must `close` the run. */
   async *roots(): AsyncGenerator<Root & { readonly crawl: Crawl }> {
     const { compiled, state, options, stats, visitor } = this;
-    const { concurrency = FETCH_DEFAULTS.concurrency, access } = options;
     const { extractor } = compiled;
     const { loader, threads } = visitor;
     await state.open(stats.signal);
-    const visit = options.visit ?? visitor.visit;
+    const shared = extractor.isLocal
+      ? undefined
+      : await options.workers?.open(compiled, { ...options, signal: stats.signal });
+    this.shared = shared;
+    const { visit } = shared ?? visitor;
+    const { concurrency = FETCH_DEFAULTS.concurrency } = shared ?? options;
     const ahead = extractor.isLocal
       ? concurrency
       : Math.max(concurrency * STEPS_PER_REQUEST, threads.count * STEPS_PER_THREAD);
-    const context = { loader, access, fail: stats.fail.bind(stats), warn: stats.warn.bind(stats) };
+    const context = { loader, access: options.access, fail: stats.fail.bind(stats), warn: stats.warn.bind(stats) };
     const { site } = extractor.follows;
     const crawl = (this.crawl = new Crawl(state.journal?.around(visit, loader) ?? visit, stats, {
       ...options,
@@ -124,6 +129,7 @@ export class Run {
     const starts = this.inputs.starts({
       ...context,
       expect: (count) => (stats.queued += count),
+      skip: (reason) => stats.skip(reason),
     });
     for await (const root of crawl.walk(starts)) yield { ...root, crawl };
     if (isWrapper(extractor)) await this.judge(extractor, crawl);
@@ -180,9 +186,11 @@ export class Run {
     await this.stopReading().finally(() => this.state.close(isAbandoned));
   }
 
-  private stopReading(): Promise<void> {
+  private stopReading(): Promise<unknown> {
     this.crawl?.close();
-    return (this.stopping ??= this.visitor.close().finally(() => this.stats.close()));
+    return (this.stopping ??= Promise.all([this.visitor.close(), this.shared?.close()]).finally(() =>
+      this.stats.close(),
+    ));
   }
 
   private async *toTheEnd<Item>(items: AsyncIterable<Item>): AsyncGenerator<Item> {

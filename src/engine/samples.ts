@@ -52,6 +52,7 @@ export class Sampler {
   async *given(): AsyncGenerator<SamplePage> {
     for await (const { extractions, step, referrer, crawl } of this.run.roots()) {
       this.crawl = crawl;
+      await step.trail.start.archive?.index();
       yield* samplesOf(extractions, step, referrer);
     }
   }

@@ -15,7 +15,8 @@ export type SkipReason =
   | 'redirected'
   | 'not-found'
   | 'robots'
-  | 'binary-page';
+  | 'binary-page'
+  | 'archived-error';
 
 export interface Progress {
   /** Pages read, whether fetched now or in the run that this one resumes. */

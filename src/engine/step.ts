@@ -56,7 +56,7 @@ export function pageNameOf({ request, params, held }: Pick<Target, 'request' | '
 }
 
 export function startStep(trail: Trail, isCompared: boolean): CrawlStep {
-  const { series: _series, continues: _continues, ...target } = trail.start;
+  const { series: _series, continues: _continues, archive: _archive, ...target } = trail.start;
   const page = pageNameOf(target);
   return { target, pattern: ROOT, isCompared, page, key: page, trail, depth: 0 };
 }
@@ -103,13 +103,16 @@ export function linkStep(target: Target, pattern: string, from: CrawlStep, rules
  * its address is to name that origin.
  */
 function fromSavedPage(target: Target, from: CrawlStep, { hosts = [] }: LinkRules): Target | undefined {
-  const { url } = target.request;
+  const { url, body } = target.request;
+  const { archive } = from.trail.start;
+  const archived = body ? undefined : archive?.pageAt(url);
+  if (archived) return { ...archived, params: target.params };
   if (isWebAddress(url)) {
     const address = URL.parse(url);
     const isOwn = address?.origin === URL.parse(from.target.held?.url ?? '')?.origin;
     return address && (isOwn || hosts.includes('*') || isNamedHost(address, hosts)) ? target : undefined;
   }
-  const linked = pathOf(url);
+  const linked = archive ? undefined : pathOf(url);
   const file = linked && savedFileOf(linked, from.trail.start);
   if (!file) return undefined;
   return file === linked ? target : linkTarget(fileTarget(file).request, from.target, undefined);
@@ -120,7 +123,7 @@ export function retryOf(step: CrawlStep): string {
   let root = step;
   while (root.parent) root = root.parent;
   const { target, trail } = root;
-  return (target.request.body ? trail.start : target).source;
+  return target.archived?.name ?? (target.request.body ? trail.start : target).source;
 }
 
 export function routeWithoutBrowser(url: string): Problem {

@@ -44,6 +44,20 @@ export interface VisitOptions extends FetchOptions, EvaluateSettings {
   readonly supply?: Supply;
 }
 
+/** This process's way to have the units of one crawl done, here or elsewhere. */
+export interface SharedVisitor {
+  readonly visit: Visiting;
+  /** How many it can take on at once. */
+  readonly concurrency: number;
+  close(): Promise<void>;
+}
+
+/** The processes that share their work through one PostgreSQL database. */
+export interface Workers {
+  /** @internal Gives nothing for a crawl that cannot be shared. */
+  open(compiled: Compiled, options: VisitOptions): Promise<SharedVisitor | undefined>;
+}
+
 /** The options that decide what a page gives. */
 export function settingsOf(options: EvaluateSettings): EvaluateSettings {
   const { raw, provenance, locale, xml, encoding, baseUrl, limits, password, pdfPages, pageChecks } = options;

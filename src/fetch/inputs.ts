@@ -6,6 +6,7 @@ import type { InputContext } from './lists.js';
 import { assertAllowedFile, isAllowedFile } from './local.js';
 import type { PageRequest } from './request.js';
 import { fileTarget, isWebAddress, pathOf, STANDARD_INPUT, webTarget, type Target } from './target.js';
+import type { Archive } from './warc/archive.js';
 
 /** The pages of one range. Whoever reads them sets `hasEnded` when nothing new comes. */
 export interface Series {
@@ -17,11 +18,14 @@ export interface Start extends Target {
   readonly series?: Series;
   /** Set after the first page of a series. */
   readonly continues?: boolean;
+  /** The archive that it is in, and that its links lead into. */
+  readonly archive?: Archive;
 }
 
 export type { InputContext };
 
 const PAGE_FILE = /\.(html?|xhtml|shtml|xml|rss|atom|json|txt|pdf)$/i;
+const ARCHIVE = /^(.*?\.warc(?:\.gz)?)(?:#(.*))?$/is;
 const RANGE = /\{(\d+)\.\.(\d*)(?:\.\.([1-9]\d*))?\}/;
 const BARE_ADDRESS =
   /^(www\.[\w.-]+(:\d+)?(\/|$)|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|net|edu|gov|io|[a-z]{2})(:\d+)?\/)/i;
@@ -41,24 +45,32 @@ export async function* startsOf(input: string | PageRequest, context: InputConte
 async function* expand(request: PageRequest, context: InputContext): AsyncGenerator<Start> {
   const text = request.url;
   if (text === STANDARD_INPUT.source) return yield STANDARD_INPUT;
+  if (isWebAddress(text) && ARCHIVE.test(text))
+    throw new WrapsmithError({
+      code: 'not-a-page',
+      cause: 'an archive is read only from a file',
+      remedy: 'Download it',
+    });
   if (isWebAddress(text)) return yield* rangeOf(text, (url) => webTarget({ ...request, url }), context);
   if (text.startsWith('@')) return yield* (await import('./lists.js')).listedIn(text.slice(1), context, startsOf);
 
-  const path = pathOf(text) ?? text;
+  const [, archive, part] = ARCHIVE.exec(text) ?? [];
+  const path = pathOf(text) ?? archive ?? text;
   assertAllowedFile(path, context.access);
   const status = statSync(path, { throwIfNoEntry: false });
-  if (status?.isDirectory()) return yield* fileStarts(filesIn(path), 'the folder holds no pages', context);
+  if (status?.isDirectory()) return yield* fileStarts(filesIn(path), 'the folder holds no pages', context, part);
+  if (status && archive) return yield* archiveStarts(path, part, context);
   if (status) return yield { ...fileTarget(path), source: text };
   if (BARE_LOCAL_ADDRESS.test(text)) return yield* expand({ ...request, url: `http://${text}` }, context);
-  if (RANGE.test(text)) return yield* rangeOf(text, fileTarget, context);
-  if (/[*?[{]/.test(text) && !BARE_ADDRESS.test(text)) {
+  if (RANGE.test(text) && !archive) return yield* rangeOf(text, fileTarget, context);
+  if (/[*?[{]/.test(path) && !BARE_ADDRESS.test(text)) {
     const { glob } = await import('tinyglobby');
     const options = { expandDirectories: false, absolute: isAbsolute(text), followSymbolicLinks: !context.access };
-    const found = (await glob(text, options)).filter((file) => isAllowedFile(file, context.access));
-    return yield* fileStarts(found, 'no file matches this pattern', context);
+    const found = (await glob(path, options)).filter((file) => isAllowedFile(file, context.access));
+    return yield* fileStarts(found, 'no file matches this pattern', context, part);
   }
   // Browsers and wget name saved pages after their hosts, as in `www.example.org.html`.
-  const isFileName = !text.includes('/') && PAGE_FILE.test(text);
+  const isFileName = !text.includes('/') && (PAGE_FILE.test(text) || archive);
   if (BARE_ADDRESS.test(text) && !isFileName) return yield* expand({ ...request, url: `https://${text}` }, context);
   yield fileTarget(path);
 }
@@ -69,19 +81,35 @@ function filesIn(folder: string): string[] {
     if (entry.name.startsWith('.')) return [];
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return /_files$|^node_modules$/.test(entry.name) ? [] : filesIn(path);
-    return PAGE_FILE.test(entry.name) ? [path] : [];
+    return PAGE_FILE.test(entry.name) || ARCHIVE.test(entry.name) ? [path] : [];
   });
 }
 
 /** Gives files in the order that people count: page-2 before page-10. */
-function* fileStarts(paths: readonly string[], causeIfNone: string, context: InputContext): Generator<Start> {
+async function* fileStarts(
+  paths: readonly string[],
+  causeIfNone: string,
+  context: InputContext,
+  part?: string,
+): AsyncGenerator<Start> {
   if (paths.length === 0) {
-    const remedy = 'Check the spelling. A folder gives its .html, .xml, .json, .txt and .pdf files';
+    const remedy = 'Check the spelling. A folder gives its .html, .xml, .json, .txt, .pdf and .warc files';
     throw new WrapsmithError({ code: 'no-pages', cause: causeIfNone, remedy });
   }
   context.expect?.(paths.length);
   const keyed = paths.map((path) => [path.replace(/\d+/g, (digits) => digits.padStart(20, '0')), path] as const);
-  for (const [, path] of keyed.sort(([a], [b]) => (a < b ? -1 : a > b ? 1 : 0))) yield fileTarget(path);
+  for (const [, path] of keyed.sort(([a], [b]) => (a < b ? -1 : a > b ? 1 : 0)))
+    if (ARCHIVE.test(path)) yield* archiveStarts(path, part, context);
+    else yield fileTarget(path);
+}
+
+async function* archiveStarts(path: string, part: string | undefined, context: InputContext): AsyncGenerator<Start> {
+  const archive = new (await import('./warc/archive.js')).Archive(path, context);
+  try {
+    for await (const target of archive.pages(part ?? '')) yield { ...target, archive };
+  } catch (error) {
+    context.fail(problemOf(error, path));
+  }
 }
 
 /** `{1..50}`, `{01..12}`, `{0..200..20}` and, with no end, `{1..}` and `{0....20}`. */

@@ -18,6 +18,8 @@ export interface InputContext {
   fail(problem: Problem): void;
   /** Hears how many pages an input is about to give, where that is known. */
   expect?(count: number): void;
+  /** Hears of a record of an archive that is left out. */
+  skip?(reason: 'repeated' | 'archived-error'): void;
 }
 
 type Expand = (input: string, context: InputContext) => AsyncIterable<Target>;

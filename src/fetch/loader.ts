@@ -1,3 +1,7 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { decodePage, type Page, type ParseOptions } from '../page/page.js';
 import { readPage } from '../page/read-page.js';
 import type { Value } from '../records/record.js';
@@ -20,6 +24,7 @@ export interface ReadOptions extends Pick<ParseOptions, 'encoding' | 'limits' | 
 export class Loader {
   private readonly hooks: Promise<Hooks>;
   private client?: Promise<WebClient>;
+  private temporaryFolder?: string;
   private standardInput?: Promise<Uint8Array>;
   /** What the site sent, for the contents that a hook made of it. */
   private readonly originals = new WeakMap<Download['contents'], Download>();
@@ -43,7 +48,8 @@ export class Loader {
     const download = await this.download(target);
     if (!onPage || target.isAttachment || download.contents[0]?.page) return download;
     const contents: Content[] = [];
-    for (const content of download.contents) {
+    for (const given of download.contents) {
+      const content = await unarchived(given, this.options);
       const bytes = await bytesOf(content, this.options);
       const { text, encoding } = decodePage(bytes, { ...this.options, ...content, source: target.source });
       const changed = await callHook(onPage, { ...content, bytes, text });
@@ -68,7 +74,20 @@ export class Loader {
     (await this.web()).recall(target, cookies);
   }
 
+  /** The path for a file that is removed on closing. */
+  temporaryFile(): string {
+    if (this.temporaryFolder === undefined) process.on('exit', this.removeTemporaryFiles);
+    this.temporaryFolder ??= mkdtempSync(join(tmpdir(), 'wrapsmith-'));
+    return join(this.temporaryFolder, randomUUID());
+  }
+
+  private readonly removeTemporaryFiles = (): void => {
+    process.off('exit', this.removeTemporaryFiles);
+    if (this.temporaryFolder !== undefined) rmSync(this.temporaryFolder, { recursive: true, force: true });
+  };
+
   async close(): Promise<void> {
+    this.removeTemporaryFiles();
     await (await this.client?.catch(() => undefined))?.close();
   }
 
@@ -92,6 +111,8 @@ export class Loader {
       return { contents: [{ bytes: await this.standardInput }] };
     }
     assertAllowedFile(path, this.options.access);
+    const { archived } = target;
+    if (archived) return { contents: [{ archived }], request: { url: target.source } };
     const isRendered = (this.options.browser || this.options.cdp) && !target.isAttachment;
     return isRendered ? (await this.web()).get(target) : { contents: [{ url }] };
   }
@@ -112,6 +133,11 @@ function downloadOf({ body, ...about }: HeldContent): Download {
 /** The byte order mark outranks any encoding that the text was said to have before it was decoded. */
 const markedAsUtf8 = (text: string): Buffer => Buffer.from(`\uFEFF${text.replace(/^\uFEFF/, '')}`);
 
+async function unarchived(content: Content, options: ReadOptions): Promise<Content> {
+  if (!content.archived) return content;
+  return (await import('./warc/content.js')).readArchived(content.archived, maxBytesOf(options));
+}
+
 export async function bytesOf({ bytes, url }: Content, options: ReadOptions): Promise<Uint8Array> {
   return bytes ?? readSavedPage(pathOf(url!)!, maxBytesOf(options));
 }
@@ -119,12 +145,13 @@ export async function bytesOf({ bytes, url }: Content, options: ReadOptions): Pr
 /** The pages of a download. A response that a browser captured is named by its own address. */
 export async function pagesOf(download: Download, source: string, options: ReadOptions): Promise<Page[]> {
   const { baseUrl, encoding, limits, password, pdfPages } = options;
-  const { contents, referrer, request, fetchedAt } = download;
+  const { contents, referrer, request } = download;
   const pages: Page[] = [];
-  for (const content of contents) {
-    const url = referrer ? content.url : (baseUrl ?? content.url);
+  for (const given of contents) {
+    const content = await unarchived(given, options);
+    const url = referrer || content.fetchedAt !== undefined ? content.url : (baseUrl ?? content.url);
     const name = referrer && content.url !== referrer.url ? content.url : source;
-    const { contentType, originalEncoding } = content;
+    const { contentType, originalEncoding, fetchedAt = download.fetchedAt } = content;
     const about = { source: name, url, contentType, originalEncoding, fetchedAt };
     const page =
       content.page ??

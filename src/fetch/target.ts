@@ -18,6 +18,17 @@ export interface Referrer {
   readonly isPrivate: boolean;
 }
 
+/** Where a page lies in a WARC file. */
+export interface ArchivePlace {
+  /** The PAGE that names it alone. */
+  readonly name: string;
+  /** The archive, or the temporary file that a part of it was unpacked to. */
+  readonly path: string;
+  readonly start: number;
+  readonly end: number;
+  readonly url: string;
+}
+
 /** A page to get. Plain data, unless it is held. */
 export interface Target {
   readonly request: PageRequest;
@@ -30,6 +41,8 @@ export interface Target {
   readonly isAttachment?: boolean;
   /** The page itself, where the calling program holds it. */
   readonly held?: HeldPage;
+  /** With this, the request names the archive's file, since the page is a saved one. */
+  readonly archived?: ArchivePlace;
 }
 
 export interface Content {
@@ -40,12 +53,16 @@ export interface Content {
   /** The name under which the site offers it for download. */
   readonly fileName?: string;
   readonly linkHeader?: string;
+  /** For a page of an archive, which has its own date and address. */
+  readonly fetchedAt?: string;
   /** The records of the whole list, where a header such as `X-Total-Count` gives them. */
   readonly total?: number;
   /** Absent for a saved page, which the thread that parses it reads from `url`. */
   readonly bytes?: Uint8Array;
   /** In place of bytes, where the calling program has parsed them. */
   readonly page?: Page;
+  /** In place of all else, for the thread that parses it to read. */
+  readonly archived?: ArchivePlace;
 }
 
 /** A Set-Cookie header, and the address that sent it. */

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import type { Visiting, VisitOptions } from '../engine/visitor.js';
-import type { Compiled } from '../extract/registry.js';
+import type { Workers } from '../engine/visitor.js';
 import { assertAllowedFile } from '../fetch/local.js';
 import type { FetchOptions } from '../fetch/options.js';
 import type { Pipe } from './definition/pipe.js';
@@ -12,12 +11,7 @@ export interface Runtime extends Pick<FetchOptions, 'access' | 'network' | 'poli
   readonly state: State;
   readonly presence: Presence;
   /** Present where workers share the pages of large crawls. */
-  readonly crawls?: { open(compiled: Compiled, options: VisitOptions): OpenCrawl | undefined };
-}
-
-export interface OpenCrawl {
-  readonly options: { readonly visit: Visiting; readonly concurrency: number };
-  close(): Promise<void>;
+  readonly workers?: Workers;
 }
 
 /** The runtime as one pipe sees it. */

@@ -1,11 +1,16 @@
 // Several workers on one PostgreSQL database.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { select, workersAt } from '../../src/index.js';
 import { loadSnapshot } from '../../src/pipes/state/snapshots.js';
 import { startConfined, worker } from '../../src/pipes/worker.js';
-import { folderWith } from '../support/cli.js';
+import { folderWith, wrapsmith } from '../support/cli.js';
 import { hasPostgres } from '../support/postgres.js';
 import { startSite } from '../support/site.js';
+import { warcResponse } from '../support/warc.mjs';
 import { CRAWL_WRAPPER, listPage, SHOP_WRAPPER, shopPage, startCommand, until, withPostgres } from './support.js';
 
 test('a worker needs PostgreSQL', () => expect(worker('.', {})).rejects.toThrow('--database postgres://'));
@@ -97,5 +102,61 @@ describe.skipIf(!hasPostgres)('workers', () => {
     await other.stop('SIGKILL');
     isKilled = true;
     expect(await crawling).toEqual(prices);
+  });
+
+  test('four of them give the command line the records of one machine, though one is killed', async () => {
+    let isKilled = false;
+    const { load, site, prices } = await startShop(60, () => until(() => expect(isKilled).toBe(true)));
+    const { folder, database } = await startTeam(3, {}, 2);
+    const flags = ['--database', database, '--concurrency', '2'];
+    const fourth = startCommand(['worker', folder, ...flags, '--allow-private', '127.0.0.1']);
+    const running = wrapsmith(['run', 'crawl.elog', site.url(), ...flags], { cwd: folder });
+    // Each of the five processes has room for two.
+    await until(() => expect(load.now).toBe(10));
+    await fourth.stop('SIGKILL');
+    isKilled = true;
+    const { status, stdout } = await running;
+    expect([status, JSON.parse(stdout).map(({ price }) => price)]).toEqual([0, prices]);
+    expect(stdout).toBe((await wrapsmith(['run', 'crawl.elog', site.url()], { cwd: folder })).stdout);
+  });
+
+  test('share the pages of archives, and leave to the caller what they may not read', async () => {
+    const { folder, database } = await startTeam(2, {}, 8);
+    const archiveOf = (name) =>
+      Buffer.concat(
+        Array.from({ length: 150 }, (_, n) => gzipSync(warcResponse(`https://${name}.example/${n}`, `<b>${n}</b>`))),
+      );
+    const files = [join(folder, 'a.warc.gz'), join(folderWith(), 'b.warc.gz')];
+    files.forEach((file, index) => writeFileSync(file, archiveOf(`site-${index}`)));
+    for (const [index, file] of files.entries()) {
+      const warnings = [];
+      const options = {
+        workers: workersAt(database),
+        concurrency: 2,
+        reporter: { warn: ({ code }) => warnings.push(code) },
+      };
+      const records = await select('b', file, options);
+      expect([records, records.verdict.isComplete]).toEqual([await select('b', file), true]);
+      expect(warnings).toEqual(index === 0 ? [] : ['worker-refused']);
+    }
+  });
+
+  test('a crawl ends with no worker at all, and one with hooks is not shared', async () => {
+    const { site, prices } = await startShop(12, () => undefined);
+    const notes = [];
+    const options = {
+      workers: workersAt(await postgres().newDatabase()),
+      concurrency: 2,
+      resume: false,
+      reporter: { inform: (note) => notes.push(note) },
+    };
+    for (const more of [{}, { hooks: { onRequest: (request) => request } }]) {
+      const records = await select('b', site.url('/item?n={0..11}'), { ...options, ...more });
+      expect(records.map(({ text }) => Number(text))).toEqual(prices);
+    }
+    expect(notes).toEqual([
+      expect.stringMatching(/^No worker is running/),
+      expect.stringMatching(/^The workers are not used/),
+    ]);
   });
 });

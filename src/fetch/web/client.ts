@@ -17,13 +17,10 @@ import { statusError } from './failures.js';
 import { Http, type Arrival, type Route } from './http.js';
 import { Jars } from './jars.js';
 import { hasPasswordField, isLoginForm } from './login-page.js';
+import { describedBy } from './headers.js';
 import { Scope, siteOf } from './scope.js';
 import { cookiesIn, jarOf, readSession, sessionExpired, type Session } from './session.js';
 import { headerOf, type Message, type Reply } from './transport.js';
-
-const OFFERED_NAME = /\bfilename\*?=\s*(?:"([^"]+)"|(?:[\w-]+'[\w-]*')?([^;\s]+))/i;
-
-const TOTAL_HEADERS = ['x-total-count', 'x-total', 'x-wp-total', 'total-count'];
 
 export class WebClient {
   private readonly cache?: PageCache;
@@ -239,14 +236,9 @@ export class WebClient {
 function answerOf(arrival: Arrival): Answer {
   const { status, isPrivate, bytes, originalEncoding } = arrival;
   const url = arrival.url.href;
-  const [, quoted, bare] = OFFERED_NAME.exec(headerOf(arrival, 'content-disposition') ?? '') ?? [];
-  const fileName = quoted ?? bare;
-  const links = [arrival.headers.link ?? []].flat().join(', ');
-  // Most of these headers only name fonts and scripts to load early.
-  const total = Number(TOTAL_HEADERS.map((name) => headerOf(arrival, name)).find(Boolean)) || undefined;
-  const linkHeader = /\brel="?(?!pre(?:load|connect)|dns-|canonical|shortlink|alternate|http)\w/i.test(links)
-    ? links
-    : undefined;
+  const about = describedBy((name) =>
+    name === 'link' ? [arrival.headers.link ?? []].flat().join(', ') : headerOf(arrival, name),
+  );
   return {
     status,
     url,
@@ -254,9 +246,7 @@ function answerOf(arrival: Arrival): Answer {
     fetchedAt: new Date().toISOString(),
     etag: headerOf(arrival, 'etag'),
     lastModified: headerOf(arrival, 'last-modified'),
-    contents: arrival.contents ?? [
-      { url, contentType: headerOf(arrival, 'content-type'), originalEncoding, fileName, linkHeader, total, bytes },
-    ],
+    contents: arrival.contents ?? [{ url, ...about, originalEncoding, bytes }],
   };
 }
 

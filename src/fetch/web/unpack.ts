@@ -6,9 +6,15 @@ import { WrapsmithError } from '../../syntax/problem.js';
 
 type Decoder = (bytes: Buffer, options: ZlibOptions) => Promise<Buffer>;
 
+/** What zlib gives with the option `info`. */
+export interface Inflated {
+  readonly buffer: Buffer;
+  readonly engine: { readonly bytesWritten: number };
+}
+
 const UNPACKED_CHUNK_BYTES = 128 * 1024;
 /** RFC 1952, section 2.3. */
-const GZIP = { headerBytes: 10, trailerBytes: 8, hasCrc: 2, hasExtra: 4, hasName: 8, hasComment: 16 };
+export const GZIP = { headerBytes: 10, trailerBytes: 8, hasCrc: 2, hasExtra: 4, hasName: 8, hasComment: 16 };
 
 export async function unpack(packed: Buffer, encodings: string, maxBytes: number): Promise<Buffer> {
   let bytes = packed;
@@ -33,7 +39,7 @@ export async function unpack(packed: Buffer, encodings: string, maxBytes: number
   return bytes;
 }
 
-const isTooLarge = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
+export const isTooLarge = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE';
 
 function decoderOf(encoding: string, bytes: Buffer): Decoder | undefined {
   if (encoding === 'gzip' || encoding === 'x-gzip') return gunzipLeniently;
@@ -51,7 +57,7 @@ async function gunzipLeniently(bytes: Buffer, options: ZlibOptions): Promise<Buf
     if (isTooLarge(error) || !isGzipAt(bytes, 0)) throw error;
     const start = gzipHeaderLength(bytes);
     const unpacked = inflateRawSync(bytes.subarray(start), { ...options, info: true });
-    const { buffer, engine } = unpacked as unknown as { buffer: Buffer; engine: { bytesWritten: number } };
+    const { buffer, engine } = unpacked as unknown as Inflated;
     const end = start + engine.bytesWritten;
     const isDamaged = end + GZIP.trailerBytes <= bytes.length && bytes.readUInt32LE(end) !== crc32(buffer);
     // A further member is more of the page, which must not be dropped.
@@ -60,9 +66,9 @@ async function gunzipLeniently(bytes: Buffer, options: ZlibOptions): Promise<Buf
   }
 }
 
-const isGzipAt = (bytes: Buffer, at: number): boolean => bytes[at] === 0x1f && bytes[at + 1] === 0x8b;
+export const isGzipAt = (bytes: Buffer, at: number): boolean => bytes[at] === 0x1f && bytes[at + 1] === 0x8b;
 
-function gzipHeaderLength(bytes: Buffer): number {
+export function gzipHeaderLength(bytes: Buffer): number {
   const flags = bytes[3]!;
   let at = GZIP.headerBytes;
   if (flags & GZIP.hasExtra) at += 2 + bytes.readUInt16LE(at);

@@ -157,11 +157,14 @@ async function readPart(
   // Provenance shows which dates were worked out from "3 hours ago".
   const provenance = !wrapper || wrapper.extractor.columns.some(({ type }) => type === 'date');
   const settings = { ...fetching, params, provenance, maxPages, jobs: 1, resume: false };
-  const crawl = context.crawls?.open(compiled, settings);
   let anomaly: Anomaly | undefined;
   try {
     const pages = pagesOf(written);
-    const run = await Run.open(compiled, pages, { ...settings, ...crawl?.options, reporter: { ...outer, fail } });
+    const run = await Run.open(compiled, pages, {
+      ...settings,
+      workers: context.workers,
+      reporter: { ...outer, fail },
+    });
     const records = await run.collect();
     if (wrapper && definition.maxLoss !== 1) anomaly = anomalyOf(run.health, wrapper, pages, settings);
     const isEmptyPart = records.length === 0 && !definition.allowEmpty && Object.keys(params).length > 0;
@@ -176,8 +179,6 @@ async function readPart(
     if (failures.length === 0) return { ...table, anomaly, isCut: run.stats.cutShort === 'page-limit' };
   } catch (error) {
     failures.push(problemOf(error));
-  } finally {
-    await crawl?.close();
   }
   return { problem: firstOf(failures), anomaly };
 }

@@ -70,7 +70,9 @@ export class Service {
     const alone = { state, presence, access, network, signal: stopping.signal, robotsCache: new Map() };
     try {
       const shared = state.dialect === 'postgres' ? await import('../shared/team.js') : undefined;
-      const team = await shared?.Team.join(database, alone, concurrency, log);
+      const team = await shared?.Team.join(database, alone, concurrency, (error) =>
+        log.warn({ problem: problemOf(error) }, 'queue failed'),
+      );
       const service = new Service(options, team?.runtime ?? { ...alone, politeness: new HostGate() }, stopping, team);
       await service.catalog.reload();
       service.startLoops();

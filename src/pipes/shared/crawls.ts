@@ -1,11 +1,14 @@
-// The worker that runs a source keeps the crawl's order and its records. Pages that it has no room for go to the queue.
+// The process that starts a crawl keeps its order and its records. Pages that it has no room for go to the queue.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type PgBoss from 'pg-boss';
 import type { Compiled } from '../../extract/registry.js';
-import { isWebAddress } from '../../fetch/target.js';
-import type { Unit, Visit, VisitOptions } from '../../engine/visitor.js';
-import type { OpenCrawl, Runtime } from '../context.js';
+import { loadHooks } from '../../fetch/hooks.js';
+import { isWebAddress, pathOf } from '../../fetch/target.js';
+import { settingsOf } from '../../engine/visitor.js';
+import type { SharedVisitor, Unit, Visit, Visiting, VisitOptions, Workers } from '../../engine/visitor.js';
+import type { Runtime } from '../context.js';
+import { withGrantRemedy } from '../grants.js';
 import { isUnclaimed } from '../state/presence.js';
 import { POLL_MILLISECONDS, type CrawlHelper, type CrawlPlan, type PageJob } from './helper.js';
 import { PAGES } from './queues.js';
@@ -14,21 +17,48 @@ import { crawlVisitor, type CrawlVisitor } from './visitor.js';
 /** A crawl looks ahead for at least this many workers, since others may join while it runs. */
 const FEWEST_WORKERS_EXPECTED = 4;
 
-export class SharedCrawls {
+/** What a worker may have been denied, or may lack. The process that asked then does the page itself. */
+const REFUSALS = new Set([
+  ...['private-address', 'forbidden-file', 'forbidden-browser', 'missing-secret'],
+  ...['missing-file', 'changed-archive', 'stopped'],
+]);
+
+export class SharedCrawls implements Workers {
   constructor(
     private readonly boss: PgBoss,
     private readonly runtime: Runtime,
     private readonly helper: CrawlHelper,
   ) {}
 
-  /** A crawl with a login is not shared, because its cookies must stay in one place. */
-  open(compiled: Compiled, options: VisitOptions): OpenCrawl | undefined {
-    return options.session ? undefined : new SharedCrawl(this.boss, this.runtime, this.helper, compiled, options);
+  async open(compiled: Compiled, options: VisitOptions): Promise<SharedVisitor | undefined> {
+    const { session, cookies, cdp, cache, offline, concurrency } = options;
+    const { onRequest, onPage } = await loadHooks(options.hooks);
+    // These live in one process or on one disk, and one request at a time cannot be spread.
+    if (session || cookies || cdp || cache || offline || onRequest || onPage || concurrency === 1) {
+      const flags = '--session, --cookies, --cdp, --cache, --offline, --concurrency 1 or a hook on requests or pages';
+      return void options.reporter?.inform?.(
+        `The workers are not used, because a crawl with ${flags} stays in one place.`,
+      );
+    }
+    return new SharedCrawl(this.boss, this.runtime, this.helper, compiled, options);
   }
 }
 
-class SharedCrawl implements OpenCrawl {
-  readonly options: OpenCrawl['options'];
+/** The options that another process needs, which are plain data. */
+function plainOf(options: VisitOptions): VisitOptions {
+  const { headers, userAgent, proxy, timeout, retries, maxRedirects, perHost, rate, ignoreRobots, hosts } = options;
+  const { browser, browserSteps, jobs, resume } = options;
+  const fetching = { headers, userAgent, proxy, timeout, retries, maxRedirects, perHost, rate, ignoreRobots, hosts };
+  return { ...settingsOf(options), ...fetching, browser, browserSteps, jobs, resume };
+}
+
+/** Others can get a page from the web, or from an archive that they see under the same path. */
+function canBeSent({ target: { request, held, archived } }: Unit): boolean {
+  return archived ? archived.path === pathOf(request.url) : !held && isWebAddress(request.url);
+}
+
+class SharedCrawl implements SharedVisitor {
+  readonly concurrency: number;
   private readonly id = randomUUID();
   private readonly plan: CrawlPlan;
   private readonly visitor: CrawlVisitor;
@@ -36,6 +66,7 @@ class SharedCrawl implements OpenCrawl {
   private readonly awaited = new Map<string, (visit: Visit) => void>();
   private underWay = 0;
   private isClosed = false;
+  private wasRefused = false;
   private sharing?: Promise<void>;
 
   constructor(
@@ -43,14 +74,12 @@ class SharedCrawl implements OpenCrawl {
     private readonly runtime: Runtime,
     private readonly helper: CrawlHelper,
     compiled: Compiled,
-    options: VisitOptions,
+    private readonly options: VisitOptions,
   ) {
     const { concurrency } = helper;
-    const { access, network, politeness, robotsCache, signal, ...plain } = options;
-    this.plan = { source: compiled.source, options: plain };
-    this.visitor = crawlVisitor(compiled, plain, runtime, concurrency);
-    const workers = Math.max(runtime.presence.workers, FEWEST_WORKERS_EXPECTED);
-    this.options = { visit: (unit) => this.visit(unit), concurrency: concurrency * workers };
+    this.plan = { source: compiled.source, options: plainOf(options) };
+    this.visitor = crawlVisitor(compiled, options, runtime, concurrency);
+    this.concurrency = concurrency * Math.max(runtime.presence.workers, FEWEST_WORKERS_EXPECTED);
   }
 
   async close(): Promise<void> {
@@ -58,18 +87,30 @@ class SharedCrawl implements OpenCrawl {
     await Promise.all([this.sharing, this.visitor.close()]);
   }
 
-  private visit(unit: Unit): Promise<Visit> {
+  readonly visit: Visiting = async (unit) => {
     const hasRoom = !this.sharing && this.underWay < this.helper.concurrency;
     // One page at a time, as in plain pagination, gains nothing from the queue.
     const isAlone = this.underWay === 0 && this.awaited.size === 0;
-    if (hasRoom || isAlone || this.runtime.signal?.aborted || !isWebAddress(unit.target.request.url)) {
-      this.underWay++;
-      return this.visitor.visit(unit).finally(() => this.underWay--);
-    }
+    if (hasRoom || isAlone || this.runtime.signal?.aborted || !canBeSent(unit)) return this.visitHere(unit);
     const id = randomUUID();
     this.unsent.push({ id, unit });
     this.sharing ??= this.share();
-    return new Promise((resolve) => this.awaited.set(id, resolve));
+    const visit = await new Promise<Visit>((resolve) => this.awaited.set(id, resolve));
+    if (!visit.problem || !REFUSALS.has(visit.problem.code) || this.isClosed || this.runtime.signal?.aborted)
+      return visit;
+    const own = await this.visitHere(unit);
+    if (!own.problem && !this.wasRefused) {
+      this.wasRefused = true;
+      const { cause, remedy } = withGrantRemedy(visit.problem);
+      const problem = { cause: `a worker could not read this page, so such pages are read here: ${cause}`, remedy };
+      this.options.reporter?.warn?.({ ...problem, code: 'worker-refused', at: { file: unit.target.source } });
+    }
+    return own;
+  };
+
+  private visitHere(unit: Unit): Promise<Visit> {
+    this.underWay++;
+    return this.visitor.visit(unit).finally(() => this.underWay--);
   }
 
   private async share(): Promise<void> {

@@ -25,6 +25,7 @@ export interface PageJob {
 export const POLL_MILLISECONDS = 50;
 /** Pages are taken ahead, so that none of the requests that may be under way waits for the queue. */
 const TAKEN_PER_REQUEST = 1.5;
+const NOBODY = '';
 
 /** Fetches and evaluates queued pages, of any worker's crawl. */
 export class CrawlHelper {
@@ -72,13 +73,15 @@ export class CrawlHelper {
   }
 
   private async take(): Promise<void> {
-    const { state, presence } = this.runtime;
+    const { state, presence, access } = this.runtime;
     const room = Math.ceil(this.concurrency * TAKEN_PER_REQUEST) - this.pages.size;
     if (room <= 0) return;
     await transact(state, async (transaction) => {
       const jobs = await takeJobs<PageJob>(this.boss, PAGES, room, transaction);
       if (jobs.length === 0) return;
-      const rows = jobs.map(({ id, data }) => ({ id, ...data, owner: presence.id }));
+      // A process that is not confined does no page for others. It leaves it to the crawl's own process to adopt.
+      const ownerFor = (crawl: string): string => (access || this.lent.has(crawl) ? presence.id : NOBODY);
+      const rows = jobs.map(({ id, data }) => ({ id, ...data, owner: ownerFor(data.crawl) }));
       await transaction
         .insertInto('pipe_pages')
         .values(rows)

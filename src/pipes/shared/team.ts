@@ -1,7 +1,5 @@
 import type PgBoss from 'pg-boss';
-import { problemOf } from '../../syntax/problem.js';
 import type { Runtime } from '../context.js';
-import type { Log } from '../service/log.js';
 import { nameOfRun, type DueRun } from '../state/claims.js';
 import { isUnclaimed } from '../state/presence.js';
 import { SharedCrawls } from './crawls.js';
@@ -19,11 +17,11 @@ export class Team {
     const paced = { ...alone, politeness: new SharedPoliteness(alone.state, alone.presence) };
     this.boss = boss;
     this.helper = new CrawlHelper(boss, paced, concurrency);
-    this.runtime = { ...paced, crawls: new SharedCrawls(boss, paced, this.helper) };
+    this.runtime = { ...paced, workers: new SharedCrawls(boss, paced, this.helper) };
   }
 
-  static async join(url: string, alone: Runtime, concurrency: number, log: Log): Promise<Team> {
-    const boss = await openQueues(url, alone.state, (error) => log.warn({ problem: problemOf(error) }, 'queue failed'));
+  static async join(url: string, alone: Runtime, concurrency: number, onError: (error: Error) => void): Promise<Team> {
+    const boss = await openQueues(url, alone.state, onError);
     return new Team(boss, alone, concurrency);
   }
 

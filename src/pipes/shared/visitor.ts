@@ -1,14 +1,11 @@
 import type { Compiled } from '../../extract/registry.js';
 import { FETCH_DEFAULTS } from '../../fetch/options.js';
 import { Semaphore } from '../../fetch/concurrency.js';
-import { Visitor, type Visiting, type VisitOptions } from '../../engine/visitor.js';
+import { Visitor, type SharedVisitor, type VisitOptions } from '../../engine/visitor.js';
 import { sharedFetchOptions, type Runtime } from '../context.js';
 
 /** One worker's part in one crawl. */
-export interface CrawlVisitor {
-  readonly visit: Visiting;
-  close(): Promise<void>;
-}
+export type CrawlVisitor = Omit<SharedVisitor, 'concurrency'>;
 
 /** A visitor's own limit is also that of a private host, which would then bind all workers together. */
 const ALL_WORKERS_AT_ONCE = 10_000;
