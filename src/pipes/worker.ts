@@ -1,18 +1,18 @@
 import { isPostgresUrl } from '../store/database.js';
 import { UsageError } from '../syntax/problem.js';
-import { accessOf, type Grants } from './grants.js';
+import type { Grants } from './grants.js';
 import { jsonLog, type LogLevel } from './service/log.js';
 import { Service, type ServiceOptions } from './service/service.js';
 
-export interface WorkerOptions extends Grants, Pick<ServiceOptions, 'database' | 'concurrency' | 'network'> {
+export interface WorkerOptions extends Grants, Pick<ServiceOptions, 'database' | 'concurrency'> {
   readonly logLevel?: LogLevel;
 }
 
 /** Starts the pipes of a folder, which may then touch only that folder and what the options grant. */
-export function startConfined(folder: string, options: WorkerOptions): Promise<Service> {
-  const { database, concurrency, network, logLevel } = options;
-  const access = accessOf(folder, options);
-  return Service.start({ folder, database, concurrency, network, access, log: jsonLog(logLevel) });
+export function startConfined(folder: string, options: WorkerOptions, threads = false): Promise<Service> {
+  const { database, concurrency, logLevel, allowPrivate, allowEnv, allowBrowser } = options;
+  const grants = { allowPrivate, allowEnv, allowBrowser };
+  return Service.start({ folder, database, concurrency, grants, threads, log: jsonLog(logLevel) });
 }
 
 /** Shares the pipes of a folder, and the pages of large crawls, with all others that use the same database. */

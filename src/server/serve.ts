@@ -53,7 +53,7 @@ export async function serve(folder = '.', options: ServeOptions = {}): Promise<S
   if (given) assertStrong(given);
   await readdir(folder); // A misspelt folder is refused, not made.
   const token = given || (await keptToken(folder));
-  const service = await startConfined(folder, options);
+  const service = await startConfined(folder, options, true);
   const app = fastify({ forceCloseConnections: true, routerOptions: { maxParamLength: LONGEST_NAME } });
   const close = async (): Promise<void> => {
     await app.close();
@@ -72,7 +72,9 @@ export async function serve(folder = '.', options: ServeOptions = {}): Promise<S
   }
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
   service.log.info({ url, pipes: service.catalog.list().length }, 'listening');
-  return { url, token, link: `${url}/?token=${encodeURIComponent(token)}`, close };
+  // Browsers refuse the address that stands for all.
+  const reached = url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
+  return { url, token, link: `${reached}/?token=${encodeURIComponent(token)}`, close };
 }
 
 async function addRoutes(app: FastifyInstance, service: Service): Promise<void> {

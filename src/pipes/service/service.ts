@@ -1,25 +1,24 @@
-import { setMaxListeners } from 'node:events';
 import { readdir } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import type { FetchOptions } from '../../fetch/options.js';
+import { setImmediate } from 'node:timers/promises';
 import { HostGate } from '../../fetch/politeness.js';
 import { problemOf } from '../../syntax/problem.js';
 import type { Pipe } from '../definition/pipe.js';
-import { attemptDelivery } from '../delivery/dispatcher.js';
-import { runDueSources, runSources, type RunRequest, type RunResult } from '../flow/run-sources.js';
+import type { RunRequest, RunResult } from '../flow/run-sources.js';
 import type { Runtime } from '../context.js';
+import { accessOf, type Grants } from '../grants.js';
 import type { Team } from '../shared/team.js';
 import { dueRuns, nameOfRun } from '../state/claims.js';
 import { pruneHistory } from '../state/history.js';
 import { dueParcels } from '../state/outbox.js';
-import { Presence } from '../state/presence.js';
-import { openState, stateFileIn, type State } from '../state/tables.js';
+import { stateFileIn, type State } from '../state/tables.js';
 import { Catalog } from './catalog.js';
 import type { Log } from './log.js';
-import { Tasks } from './tasks.js';
+import { JOBS, openRuntime, type JobName, type OpenRuntime } from './runtime.js';
+import { repeat, Tasks, TICK } from './tasks.js';
+import { PipeThreads } from './threads.js';
 
-export interface ServiceOptions extends Pick<FetchOptions, 'access' | 'network'> {
+export interface ServiceOptions {
   readonly folder: string;
   /** Run this file alone, of all in the folder. */
   readonly only?: string;
@@ -27,12 +26,17 @@ export interface ServiceOptions extends Pick<FetchOptions, 'access' | 'network'>
   readonly database?: string;
   /** The most pipes to run at once, and the most pages of shared crawls to fetch at once. */
   readonly concurrency?: number;
+  /** Confines the pipes to their folder and these grants. */
+  readonly grants?: Grants;
+  /** Whether confined pipes run on other threads, so that this one stays free. */
+  readonly threads?: boolean;
   readonly log: Log;
   readonly onRun?: (result: RunResult) => void;
 }
 
+type Words<Job extends JobName> = Parameters<(typeof JOBS)[Job]> extends [Runtime, Pipe, ...infer Rest] ? Rest : never;
+
 const DEFAULT_CONCURRENCY = 32;
-const TICK = 200;
 const RELOAD_EVERY = 1000;
 const PRUNE_EVERY = 3600_000;
 const DELIVERIES_AT_ONCE = 16;
@@ -40,48 +44,43 @@ const DELIVERIES_AT_ONCE = 16;
 /** Runs a folder's pipes on their schedules and empties the outbox, alone or as one of many workers. */
 export class Service {
   readonly catalog: Catalog;
-  readonly runtime: Runtime;
+  readonly runtime: OpenRuntime['runtime'];
   /** What this process has run since it started. */
   readonly counts = { runs: 0, failedRuns: 0, seconds: 0, secondsLate: 0 };
   private readonly options: ServiceOptions;
-  private readonly stopping: AbortController;
+  private readonly opened: OpenRuntime;
+  private readonly threads?: PipeThreads;
   private readonly team?: Team;
   private readonly runs: Tasks;
   private readonly deliveries: Tasks;
   private loops: Promise<void>[] = [];
 
-  private constructor(options: ServiceOptions, runtime: Runtime, stopping: AbortController, team?: Team) {
+  private constructor(options: ServiceOptions, opened: OpenRuntime, threads?: PipeThreads) {
     this.options = options;
-    this.runtime = runtime;
-    this.stopping = stopping;
-    this.team = team;
-    this.catalog = new Catalog(resolve(options.folder), runtime, options.log, options.only);
+    this.opened = opened;
+    this.runtime = opened.runtime;
+    this.team = opened.team;
+    this.threads = threads;
+    this.catalog = new Catalog(resolve(options.folder), this.runtime, options.log, options.only);
     this.runs = new Tasks(options.concurrency ?? DEFAULT_CONCURRENCY, (error, run) => this.logError(error, { run }));
     this.deliveries = new Tasks(DELIVERIES_AT_ONCE, (error, id) => this.logError(error, { id }));
   }
 
   static async start(options: ServiceOptions): Promise<Service> {
     await readdir(options.folder); // A misspelt folder is refused, not made.
-    const { folder, database = stateFileIn(folder), concurrency = DEFAULT_CONCURRENCY, access, network, log } = options;
-    const state = await openState(database);
-    const presence = await Presence.join(state);
-    const stopping = new AbortController();
-    setMaxListeners(0, stopping.signal);
-    const alone = { state, presence, access, network, signal: stopping.signal, robotsCache: new Map() };
+    const { folder, database = stateFileIn(folder), concurrency = DEFAULT_CONCURRENCY, grants, log } = options;
+    const access = grants && accessOf(folder, grants);
+    const opened = await openRuntime({ database, concurrency, access, politeness: new HostGate(), log });
+    const settings = options.threads && grants && { folder, grants, database, concurrency };
+    const service = new Service(options, opened, settings ? new PipeThreads(settings, opened.runtime, log) : undefined);
     try {
-      const shared = state.dialect === 'postgres' ? await import('../shared/team.js') : undefined;
-      const team = await shared?.Team.join(database, alone, concurrency, (error) =>
-        log.warn({ problem: problemOf(error) }, 'queue failed'),
-      );
-      const service = new Service(options, team?.runtime ?? { ...alone, politeness: new HostGate() }, stopping, team);
       await service.catalog.reload();
-      service.startLoops();
-      return service;
     } catch (error) {
-      await presence.leave();
-      await state.destroy();
+      await opened.close();
       throw error;
     }
+    service.startLoops();
+    return service;
   }
 
   get state(): State {
@@ -94,46 +93,39 @@ export class Service {
 
   /** Runs a pipe now, whatever its schedule. Its messages are sent soon after. */
   async run(pipe: Pipe, request: RunRequest): Promise<RunResult> {
-    const result = await runSources(this.runtime, pipe, request);
+    const result = await this.perform('runSources', pipe, request);
     if (!request.dryRun) this.logRun(result);
     return result;
   }
 
   /** Breaks off runs, which stay due, and lets deliveries under way finish. */
   async close(): Promise<void> {
-    if (this.stopping.signal.aborted) return;
-    this.stopping.abort();
-    this.runtime.presence.stopInsisting();
+    if (this.runtime.signal.aborted) return;
+    this.opened.stop();
     await Promise.all(this.loops);
-    await Promise.all([this.runs.finish(), this.deliveries.finish()]);
-    await this.team?.leave();
-    await this.runtime.presence.leave();
-    await this.state.destroy();
+    await Promise.all([this.runs.finish(), this.deliveries.finish(), this.threads?.close()]);
+    await this.opened.close();
+  }
+
+  private perform<Job extends JobName>(job: Job, pipe: Pipe, ...words: Words<Job>): ReturnType<(typeof JOBS)[Job]> {
+    const work = JOBS[job] as (...words: unknown[]) => Promise<unknown>;
+    const result = this.threads ? this.threads.perform(job, pipe, words) : work(this.runtime, pipe, ...words);
+    return result as ReturnType<(typeof JOBS)[Job]>;
   }
 
   private startLoops(): void {
-    const { team } = this;
+    const { team, threads } = this;
+    const every = (interval: number, work: () => Promise<unknown>): Promise<void> =>
+      repeat(interval, work, this.runtime.signal, (error) => this.logError(error, {}));
     this.loops = [
-      this.repeat(RELOAD_EVERY, () => this.catalog.reload()),
-      this.repeat(TICK, () => this.startRuns()),
-      this.repeat(TICK, () => this.startDeliveries()),
-      this.repeat(PRUNE_EVERY, () => this.prune()),
-      ...(team ? [this.repeat(TICK, () => team.helper.work())] : []),
+      every(RELOAD_EVERY, () => this.catalog.reload()),
+      every(TICK, () => this.startRuns()),
+      every(TICK, () => this.startDeliveries()),
+      every(PRUNE_EVERY, () => this.prune()),
     ];
-  }
-
-  private async repeat(interval: number, work: () => Promise<void>): Promise<void> {
-    const { signal } = this.stopping;
-    let isFailing = false;
-    do {
-      try {
-        await work();
-        isFailing = false;
-      } catch (error) {
-        if (!isFailing) this.logError(error, {});
-        isFailing = true;
-      }
-    } while (await sleep(interval, true, { signal }).catch(() => false));
+    // The pages of shared crawls are read where the pipes run.
+    if (threads) this.loops.push(every(RELOAD_EVERY, () => threads.tidy(team !== undefined)));
+    else if (team) this.loops.push(every(TICK, () => team.helper.work()));
   }
 
   private async startRuns(): Promise<void> {
@@ -141,7 +133,7 @@ export class Service {
     const own = this.team ? await this.team.shareRuns(due, this.runs.room) : due;
     const runDue = async (name: string): Promise<void> => {
       const pipe = this.catalog.get(name)?.pipe;
-      const result = pipe && (await runDueSources(this.runtime, pipe));
+      const result = pipe && (await this.perform('runDueSources', pipe));
       if (result) this.logRun(result);
     };
     this.runs.offer(own.map((run) => [nameOfRun(run), () => runDue(run.pipe)]));
@@ -151,7 +143,7 @@ export class Service {
     const { log } = this.options;
     const deliver = async (id: string, name: string): Promise<void> => {
       const pipe = this.catalog.get(name)?.pipe;
-      const parcel = pipe && (await attemptDelivery(this.runtime, pipe, id));
+      const parcel = pipe && (await this.perform('attemptDelivery', pipe, id));
       if (!parcel) return;
       const { state, delivery, attempts, error } = parcel;
       const fields = { pipe: name, delivery, id, attempts, error: error ?? undefined };
@@ -164,7 +156,7 @@ export class Service {
 
   private async prune(): Promise<void> {
     for (const { name, pipe } of this.catalog.list()) {
-      if (pipe && !this.stopping.signal.aborted) await pruneHistory(this.state, name, Date.now() - pipe.keep);
+      if (pipe && !this.runtime.signal.aborted) await pruneHistory(this.state, name, Date.now() - pipe.keep);
       await setImmediate(); // SQLite answers at once, and would keep everything else waiting.
     }
     await this.team?.tidy();
@@ -181,6 +173,6 @@ export class Service {
   }
 
   private logError(error: unknown, fields: object): void {
-    if (!this.stopping.signal.aborted) this.options.log.error({ ...fields, problem: problemOf(error) }, 'work failed');
+    if (!this.runtime.signal.aborted) this.options.log.error({ ...fields, problem: problemOf(error) }, 'work failed');
   }
 }

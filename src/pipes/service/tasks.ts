@@ -1,5 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** How often the database is asked for work. */
+export const TICK = 200;
 const FIRST_REST = 500;
 const LONGEST_REST = 60_000;
+
+/** Works at an interval until `signal` stops it. Of a row of failures, only the first is told. */
+export async function repeat(
+  interval: number,
+  work: () => Promise<unknown>,
+  signal: AbortSignal,
+  onError: (error: unknown) => void,
+): Promise<void> {
+  let isFailing = false;
+  do {
+    try {
+      await work();
+      isFailing = false;
+    } catch (error) {
+      if (!isFailing && !signal.aborted) onError(error);
+      isFailing = true;
+    }
+  } while (await sleep(interval, true, { signal }).catch(() => false));
+}
 
 /** Named tasks, of which only so many run at once, and never two of one name. One that throws gets a growing rest. */
 export class Tasks {

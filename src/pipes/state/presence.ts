@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import type { Expression, ExpressionBuilder, SqlBool } from 'kysely';
 import type { State, Tables } from './tables.js';
 
@@ -11,7 +12,9 @@ const SILENCE_OF_THE_MISSING = 2500;
 const SILENCE_OF_THE_DEAD = 75_000;
 const RETRY_MILLISECONDS = 250;
 
-const ownIds = new Set<string>();
+/** Starts the ids of all threads of this process. */
+const PROCESS_ID = (getEnvironmentData('wrapsmith-process') as string | undefined) ?? randomUUID();
+setEnvironmentData('wrapsmith-process', PROCESS_ID);
 
 type Owned = { owner: string | null };
 
@@ -25,7 +28,7 @@ export function isUnclaimed<Rows extends Tables, Name extends keyof Rows>(
 
 function isRunning({ id, pid }: Tables['pipe_workers']): boolean {
   // A restarted container has the process number of its former self.
-  if (pid === process.pid) return ownIds.has(id);
+  if (pid === process.pid) return id.startsWith(PROCESS_ID);
   try {
     return process.kill(pid, 0);
   } catch (error) {
@@ -38,7 +41,7 @@ function isRunning({ id, pid }: Tables['pipe_workers']): boolean {
  * Striking a living one costs repeated work and nothing else, since a commit checks that its claim still holds.
  */
 export class Presence {
-  readonly id = randomUUID();
+  readonly id = `${PROCESS_ID}/${randomUUID()}`;
   /** How many processes were there at the last heartbeat. */
   workers = 1;
   private readonly state: State;
@@ -52,7 +55,6 @@ export class Presence {
 
   static async join(state: State): Promise<Presence> {
     const presence = new Presence(state);
-    ownIds.add(presence.id);
     await presence.beat();
     presence.heartbeat = presence.keepBeating();
     return presence;
@@ -78,7 +80,6 @@ export class Presence {
   async leave(): Promise<void> {
     this.stopInsisting();
     this.leaving.abort();
-    ownIds.delete(this.id);
     await this.heartbeat;
     // If the database is away, the others will strike the entry.
     await this.state
