@@ -14,7 +14,10 @@ test('a slow regular expression holds up neither requests, nor other pipes, nor 
   await until(async () => expect((await get('/api/pipes/slow')).nodes[0].status).toBe('running'));
   // One that starts just before the thread is held up must wait with it, so each try is a run of its own.
   await new Promise((resolve) => {
-    const timer = setInterval(() => run('quick', { dryRun: true }).then(({ ok }) => ok && resolve(clearInterval(timer)), Boolean), 1000);
+    const timer = setInterval(
+      () => run('quick', { dryRun: true }).then(({ ok }) => ok && resolve(clearInterval(timer)), Boolean),
+      1000,
+    );
   });
   expect([await get('/health'), hasEnded]).toEqual([{ status: 'ok' }, false]);
   await close();

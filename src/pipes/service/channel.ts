@@ -18,7 +18,10 @@ export class Channel<Remote extends Functions<Remote>> {
     port.on('message', (packet: Packet) => ('name' in packet ? this.answer(packet, local) : this.settle(packet)));
   }
 
-  call<Name extends keyof Remote>(name: Name, ...words: Parameters<Remote[Name]>): Promise<Awaited<ReturnType<Remote[Name]>>> {
+  call<Name extends keyof Remote>(
+    name: Name,
+    ...words: Parameters<Remote[Name]>
+  ): Promise<Awaited<ReturnType<Remote[Name]>>> {
     return new Promise((resolve, reject) => {
       if (this.failure) return reject(this.failure);
       this.port.postMessage({ id: ++this.lastId, name, words });

@@ -32,7 +32,13 @@ export interface OpenRuntime {
 }
 
 /** Joins those who work on a database. */
-export async function openRuntime({ database, concurrency, access, politeness, log }: RuntimeOptions): Promise<OpenRuntime> {
+export async function openRuntime({
+  database,
+  concurrency,
+  access,
+  politeness,
+  log,
+}: RuntimeOptions): Promise<OpenRuntime> {
   const state = await openState(database);
   const presence = await Presence.join(state);
   const stopping = new AbortController();
@@ -47,7 +53,9 @@ export async function openRuntime({ database, concurrency, access, politeness, l
   };
   try {
     const shared = state.dialect === 'postgres' ? await import('../shared/team.js') : undefined;
-    team = await shared?.Team.join(database, alone, concurrency, (error) => log.warn({ problem: problemOf(error) }, 'queue failed'));
+    team = await shared?.Team.join(database, alone, concurrency, (error) =>
+      log.warn({ problem: problemOf(error) }, 'queue failed'),
+    );
   } catch (error) {
     await close();
     throw error;

@@ -113,7 +113,10 @@ class PipeThread {
         this.hasEnded = true;
         this.channel.break(new WrapsmithError({ code: 'stopped', cause: 'the work was broken off' }));
         for (const id of this.turns.keys()) this.endTurn(id);
-        await state.deleteFrom('pipe_workers').where('id', '=', await this.opened).execute();
+        await state
+          .deleteFrom('pipe_workers')
+          .where('id', '=', await this.opened)
+          .execute();
       })
       .catch(() => undefined);
   }
@@ -136,7 +139,9 @@ class PipeThread {
     this.sent.set(pipe.name, pipe);
     const deliveries = pipe.deliveries.map(({ condition, ...plain }) => plain);
     this.jobs++;
-    return this.channel.call('perform', job, isKnown ? pipe.name : { ...pipe, deliveries }, words).finally(() => this.jobs--);
+    return this.channel
+      .call('perform', job, isKnown ? pipe.name : { ...pipe, deliveries }, words)
+      .finally(() => this.jobs--);
   }
 
   async close(): Promise<void> {
@@ -152,7 +157,10 @@ class PipeThread {
   }
 
   private endTurn(id: number): void {
-    this.turns.get(id)?.then((end) => end()).catch(() => undefined);
+    this.turns
+      .get(id)
+      ?.then((end) => end())
+      .catch(() => undefined);
     this.turns.delete(id);
   }
 }
