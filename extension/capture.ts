@@ -2,31 +2,23 @@ export interface Capture {
   readonly url: string;
   readonly title: string;
   readonly html: string;
+  readonly time: string;
   readonly hasSelection: boolean;
 }
 
-/** Copies the page as it now stands, with the selected elements marked. It runs in the page, so it uses no import. */
+/** Copies the page as it now stands, and marks the elements whose own text is selected. It runs in the page, so it uses no import. */
 function copyPage(): Capture {
   const selection = getSelection();
   const range = selection?.toString().trim() ? selection.getRangeAt(0) : undefined;
-  const hasSelectedText = (element: Element): boolean => {
-    const part = document.createRange();
-    part.selectNodeContents(element);
-    if (part.compareBoundaryPoints(Range.START_TO_START, range!) < 0)
-      part.setStart(range!.startContainer, range!.startOffset);
-    if (part.compareBoundaryPoints(Range.END_TO_END, range!) > 0) part.setEnd(range!.endContainer, range!.endOffset);
-    return part.toString().trim() !== '';
-  };
-  // A drag often ends just past what was meant, so only the children with selected text count.
-  const selectedIn = (element: Element): Element[] => {
-    const children = [...element.children].filter((child) => range!.intersectsNode(child) && hasSelectedText(child));
-    const hasOwnText = [...element.childNodes].some(
-      (node) => node instanceof Text && node.data.trim() && range!.intersectsNode(node),
-    );
-    if (hasOwnText || children.length === 0) return [element];
-    return children.length === 1 ? selectedIn(children[0]!) : children;
-  };
-  const selected = new Set(range && selectedIn(document.body));
+  const selected = new Set<Element | null>();
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (range && texts.nextNode()) {
+    const text = texts.currentNode as Text;
+    if (!range.intersectsNode(text) || text.parentElement!.closest('script, style, noscript')) continue;
+    const start = text === range.startContainer ? range.startOffset : 0;
+    const end = text === range.endContainer ? range.endOffset : text.length;
+    if (text.data.slice(start, end).trim()) selected.add(text.parentElement);
+  }
 
   // A document without a window loads nothing for the copy.
   const copy = document.implementation.createHTMLDocument().importNode(document.documentElement, true);
@@ -44,6 +36,7 @@ function copyPage(): Capture {
     url: location.href,
     title: document.title,
     html: `<!doctype html>${copy.outerHTML}`,
+    time: new Date().toISOString(),
     hasSelection: selected.size > 0,
   };
 }

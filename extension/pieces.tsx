@@ -3,14 +3,13 @@ import { Check, Copy, Download, Plus, Table2, TextSelect, X } from 'lucide-react
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Piece } from '../src/server/workbench/extension/pieces.js';
 import { problemIn, type Problem } from '../workbench/shell/api.js';
-import { hashOf } from '../workbench/shell/route.js';
 import { Button, IconButton } from '../workbench/ui/controls.js';
 import { download } from '../workbench/ui/download.js';
 import { Awaiting, Empty } from '../workbench/ui/states.js';
 import type { Action } from '../workbench/ui/useAction.js';
 import { counted } from '../workbench/ui/wording.js';
 import type { Capture } from './capture.js';
-import { call, openWorkbench, useStored } from './stored.js';
+import { call, showTable, useStored } from './stored.js';
 
 type Running = Pick<Action, 'run'>;
 
@@ -19,15 +18,14 @@ const ROWS_SHOWN = 50;
 function Ways({ pieces, what, run }: Running & { pieces: readonly Piece[]; what: string }): ReactNode {
   const [isCopied, setCopied] = useState(false);
   const textAs = async (format: string): Promise<string> =>
-    (await call<{ text: string }>('text', { pieces, format })).text;
+    (await call<{ text: string }>('text', { pieces: pieces.map(({ html, ...text }) => text), format })).text;
   const copy = async (): Promise<void> => {
     await navigator.clipboard.writeText(await textAs('tsv'));
     setCopied(true);
   };
   const save = async (): Promise<void> =>
     download(`${what}.csv`, new Blob([await textAs('csv')], { type: 'text/csv' }));
-  const show = async (): Promise<void> =>
-    openWorkbench(hashOf('take', ...(await call<string[]>('tables', { pieces }))));
+  const show = async (): Promise<void> => showTable((await call<string[]>('tables', { pieces, name: what })).at(-1)!);
   return (
     <>
       <IconButton
@@ -47,7 +45,8 @@ export function Selection({ capture, run }: Running & { capture?: Capture }): Re
   useEffect(() => {
     if (!capture?.hasSelection) return;
     call<Piece>('selection', capture).then(
-      (piece) => setOutcome({ piece }),
+      // The page goes with it, so that its cells can be typed and traced.
+(piece) => setOutcome({ piece: { ...piece, html: capture.html, time: capture.time } }),
       (error) => setOutcome({ problem: problemIn(error) }),
     );
   }, [capture]);

@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { Piece } from '../src/server/workbench/extension/pieces.js';
 import { answerTo, Refusal } from '../workbench/shell/api.js';
+import { hashOf } from '../workbench/shell/route.js';
 
 export interface Clipping extends Piece {
   readonly title: string;
@@ -35,4 +36,13 @@ export async function call<Answer>(route: string, body: object, code = useStored
 
 export async function openWorkbench(hash: string): Promise<void> {
   await chrome.tabs.create({ url: `${serverOf(useStored.getState().code).origin}/${hash}` });
+}
+
+/** Shows it among the other tables: in a tab that is on the Data screen, or else in a new one. */
+export async function showTable(id: string): Promise<void> {
+  const { origin } = serverOf(useStored.getState().code);
+  const tabs = await chrome.tabs.query({ url: `${origin}/*`, currentWindow: true });
+  const tab = tabs.find(({ url }) => url?.startsWith(`${origin}/${hashOf('data')}`));
+  if (tab) await chrome.tabs.update(tab.id, { url: `${origin}/${hashOf('data', id)}`, active: true });
+  else await openWorkbench(hashOf('data', id));
 }

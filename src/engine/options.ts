@@ -6,7 +6,7 @@ import type { Value } from '../records/record.js';
 import type { ReportOptions } from '../syntax/reporter.js';
 import type { ParamOptions } from './params.js';
 import type { StatsOptions } from './stats.js';
-import type { Supply, Workers } from './visitor.js';
+import type { Supply, VisitOptions, Workers } from './visitor.js';
 
 /** For every call that reads pages. */
 export interface PageOptions extends ReportOptions, FetchOptions, ReadOptions, StatsOptions, ParamOptions {
@@ -41,6 +41,7 @@ export interface EngineOptions extends RunOptions {
   /** Gives a wrapper's own XML, and not records, unless another option works on records. */
   readonly xml?: boolean;
   readonly supply?: Supply;
+  readonly onDownload?: VisitOptions['onDownload'];
   /** Set where `maxDepth` is the command's own choice, and so does not explain why records are missing. */
   readonly isDepthAssumed?: boolean;
   /** Hears the result of each root, in order, before its records are given. */

@@ -42,6 +42,8 @@ export interface VisitOptions extends FetchOptions, EvaluateSettings {
   /** In place of a wrapper's `@browser`. */
   readonly browserSteps?: Value;
   readonly supply?: Supply;
+  /** Hears of each page that was fetched and found sound. */
+  readonly onDownload?: (download: Download, source: string) => Promise<void>;
 }
 
 /** This process's way to have the units of one crawl done, here or elsewhere. */
@@ -121,6 +123,7 @@ export class Visitor {
     const problem = options.pageChecks === false ? undefined : detourOf(unit, download, evaluation);
     if (problem) return { extractions: [], problem };
     await loader.keep(download);
+    await options.onDownload?.(download, target.source);
     const reports = await this.spotChecks.reportsOn(task, evaluation);
     // A file of cookies may be renewed between two runs, and must then outrank what the first was sent.
     const keepsCookies = options.resume !== false && !options.session && !options.cookies && cookies?.length;

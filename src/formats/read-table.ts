@@ -24,9 +24,16 @@ export interface ReadTableOptions {
   readonly encoding?: string;
   /** The sheet or database table. A path can name it too, as in `prices.xlsx#March`. */
   readonly sheet?: string;
+  /** @internal */
+  readonly separator?: string;
+  /** @internal The line of the header, or 0 for none. */
+  readonly headerLine?: number;
   /** Hears of titles left out, ambiguous values and the like. */
   readonly reporter?: Pick<Reporter, 'warn'>;
 }
+
+/** How a file was read, in as far as its kind leaves a choice. */
+export type TableLayout = Pick<ReadTableOptions, 'sheet'> & { readonly separator?: string; readonly headerLine?: number };
 
 /** A table by columns, which costs far less than an object for each row. */
 export interface ColumnarTable {
@@ -37,6 +44,7 @@ export interface ColumnarTable {
   /** The same before typing. */
   readonly written: readonly Value[][];
   readonly lines: readonly number[];
+  readonly layout?: TableLayout;
 }
 
 const OTHER_KINDS = /\.(?:xls|xlsb|ods|numbers|parquet|xml|html?|pdf|zip|gz)$/i;
@@ -69,9 +77,9 @@ export async function readColumns(path: string, options: ReadTableOptions = {}):
   }
   const [, file = path, sheet = options.sheet] = (existsSync(path) ? null : /^(.+?\.\w+)#(.+)$/.exec(path)) ?? [];
   const warn = (problem: Problem): void => options.reporter?.warn(problem);
-  const { names, values: written, lines, ...kind } = await readRaw(file, { ...options, sheet }, warn);
+  const { names, values: written, lines, isWorkbook, ...layout } = await readRaw(file, { ...options, sheet }, warn);
   const warnAt = (problem: Problem, row: number): void => warn({ ...problem, at: { file, line: lines[row] } });
-  const typer = new ColumnTyper(names, written, { ...kind, locale: options.locale, warn: warnAt });
+  const typer = new ColumnTyper(names, written, { isWorkbook, separator: layout.separator, locale: options.locale, warn: warnAt });
   const typed = written.map((values, index): TypedColumn => {
     if (names[index] === '_provenance') return { values: values.map(provenanceOf) };
     return options.raw ? { values } : typer.type(index);
@@ -79,19 +87,28 @@ export async function readColumns(path: string, options: ReadTableOptions = {}):
   const columns = typed.map(({ values, type }, index) =>
     isTraceField(names[index]!) ? { name: names[index]! } : columnOf(names[index]!, values, type),
   );
-  return { name: path, columns, values: typed.map(({ values }) => values), written, lines };
+  return { name: path, columns, values: typed.map(({ values }) => values), written, lines, layout };
+}
+
+const isWorkbookFile = (file: string): boolean => formatByEnding(file) === 'xlsx' || /\.xlsm$/i.test(file);
+
+/** The sheets of a workbook, or the tables of a database. */
+export async function sheetsOf(file: string): Promise<string[]> {
+  if (formatByEnding(file) === 'sqlite') return (await import('./readers/sqlite.js')).tableNames(file);
+  return isWorkbookFile(file) ? (await import('./readers/xlsx/workbook.js')).sheetNames(file) : [];
 }
 
 async function readRaw(
   file: string,
-  { sheet, encoding }: ReadTableOptions,
+  { sheet, encoding, separator, headerLine }: ReadTableOptions,
   warn: (problem: Problem) => void,
-): Promise<RawTable & Pick<TypingOptions, 'separator' | 'isWorkbook'>> {
+): Promise<RawTable & TableLayout & Pick<TypingOptions, 'isWorkbook'>> {
   const format = formatByEnding(file);
   if (format === 'sqlite') return (await import('./readers/sqlite.js')).readSqlite(file, sheet, encoding);
-  if (format === 'xlsx' || /\.xlsm$/i.test(file)) {
+  if (isWorkbookFile(file)) {
     const { readSheet } = await import('./readers/xlsx/workbook.js');
-    return { ...tableOfGrid(await readSheet(file, sheet, warn), file, warn), isWorkbook: true };
+    const grid = await readSheet(file, sheet, warn);
+    return { ...tableOfGrid(grid, file, warn, headerLine), sheet: grid.name, isWorkbook: true };
   }
   if (OTHER_KINDS.test(file)) throw notATable(file);
 
@@ -100,8 +117,8 @@ async function readRaw(
   const isJson = format === 'json' || format === 'jsonl' || (format === undefined && /^\s*[[{]/.test(text));
   if (isJson) return readJson(text, file, warn);
   if (/^\s*<(?:!doctype|html|\?xml)|^.?\0/i.test(text)) throw notATable(file);
-  const grid = readDelimited(text, file);
-  return { ...tableOfGrid(grid, file, warn), separator: grid.separator };
+  const grid = readDelimited(text, file, separator);
+  return { ...tableOfGrid(grid, file, warn, headerLine), separator: grid.separator };
 }
 
 /** Flat formats keep provenance as JSON text. */

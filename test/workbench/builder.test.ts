@@ -51,8 +51,9 @@ describe('the builder', IN_CHROMIUM, () => {
     expect(clicks).toBeLessThanOrEqual(12);
     const lines = csv.trim().split(/\r?\n/);
     expect(lines).toHaveLength(13);
-    expect(lines.at(-1)).toBe('Glass carafe,22.5,USD,4.5 stars,LL-0178,example-shop/page-3.html');
-    expect((await wrapsmith(['run', 'shop.elog', '--format', 'csv'], { cwd: folder })).stdout).toBe(csv);
+    expect(lines.at(-1)).toBe('Glass carafe,22.5,USD,4.5 stars,LL-0178');
+    const { stdout } = await wrapsmith(['run', 'shop.elog', '--format', 'csv'], { cwd: folder });
+    expect(stdout.replace(/,[^,\r\n]*$/gm, '')).toBe(csv);
 
     await page.reload();
     await button('Side by side').click();

@@ -5,10 +5,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { findChromium } from '../../src/fetch/chromium.js';
 import { folderWith, root } from '../support/cli.js';
 import { startSite } from '../support/site.js';
-import { checkScreen, dragOver, eventually, IN_CHROMIUM, startServer, watchFaults } from './support.js';
+import { checkNarrow, checkScreen, dragOver, eventually, IN_CHROMIUM, startServer, watchFaults } from './support.js';
 
 const ORDERS = `<!doctype html><title>Orders</title><h1>Your orders</h1><table><tr><th>Item<th>Total
-  <tr><td>Lamp<td>20<tr><td>Desk<td>90<tr><td>Rug<td>35</table>`;
+  <tr><td>Lamp<td>20<tr><td>Desk<td>90<tr><td>Rug<td>35</table><p>Taxes included`;
 const PAPERS = `<!doctype html><title>Papers</title><ul id="papers"></ul><script>
   papers.innerHTML = '<li><b>1</b> On parsing</li><li><b>2</b> On trees</li>'</script>`;
 
@@ -35,19 +35,30 @@ test(
     const context = await chromium.launchPersistentContext(folderWith(), {
       executablePath: findChromium(),
       ignoreDefaultArgs: ['--disable-extensions'],
-      args: [`--load-extension=${extension}`],
+      args: [
+        `--load-extension=${extension}`,
+        '--enable-unsafe-extension-debugging',
+        '--host-resolver-rules=MAP shop.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+        '--no-proxy-server',
+      ],
       viewport: { width: 1100, height: 760 },
     });
     onTestFinished(() => context.close().then(server.stop));
     context.setDefaultTimeout(60_000);
-    const popupUrl = `chrome-extension://${await extensionId(context)}/popup.html`;
+    const id = await extensionId(context);
+    // The extension has no standing permission for this host, unlike for 127.0.0.1.
+    const shop = (path) => `http://shop.test:${site.port}${path}`;
     const [tab, popup] = [await context.newPage(), await context.newPage()];
     const faults = watchFaults(popup, server.origin);
     const button = (name) => popup.getByRole('button', { name });
-    // A test cannot click the toolbar, so the popup is loaded in a tab behind the one that it reads.
+    // The popup of the toolbar cannot be driven, so it is loaded again in a tab behind the one that it reads.
+    const devTools = await context.browser().newBrowserCDPSession();
     const clickIcon = async () => {
       await tab.bringToFront();
-      await popup.goto(popupUrl);
+      const { targetInfos } = await devTools.send('Target.getTargets', { filter: [{ type: 'tab' }] });
+      const { targetId } = targetInfos.find(({ url }) => url === tab.url());
+      await devTools.send('Extensions.triggerAction', { id, targetId });
+      await popup.goto(`chrome-extension://${id}/popup.html`);
       await popup.getByRole('heading', { name: 'Wrapsmith' }).waitFor();
       await popup.bringToFront();
     };
@@ -57,9 +68,10 @@ test(
     await tab.goto(`${server.url}#/extension`);
     const code = await tab.getByRole('textbox', { name: 'Pairing code' }).inputValue();
     await checkScreen(tab, 'pairing');
-    await tab.goto(site.url('/login'));
-    await tab.goto(site.url('/orders'));
-    await dragOver(tab, 'Desk', '35');
+    await checkNarrow(tab, 'pairing');
+    await tab.goto(shop('/login'));
+    await tab.goto(shop('/orders'));
+    await dragOver(tab, 'Desk', 'Taxes');
     await clickIcon();
     await popup.getByLabel('Pairing code').fill(code);
     await button('Pair').click();
@@ -76,7 +88,7 @@ test(
     await builder.locator('iframe').contentFrame().getByText('Your orders').waitFor();
 
     await tab.bringToFront();
-    await tab.goto(site.url('/papers'));
+    await tab.goto(shop('/papers'));
     await dragOver(tab, '1', 'On trees');
     await clickIcon();
     await button('Add to clipboard').click();
@@ -89,13 +101,21 @@ test(
         .split(/\r?\n/),
     ).toEqual([
       'Item,Total,column_1,column_2,_source',
-      `Desk,90,,,${site.url('/orders')}`,
-      `Rug,35,,,${site.url('/orders')}`,
-      `,,1,On parsing,${site.url('/papers')}`,
-      `,,2,On trees,${site.url('/papers')}`,
+      `Desk,90,,,${shop('/orders')}`,
+      `Rug,35,,,${shop('/orders')}`,
+      `,,1,On parsing,${shop('/papers')}`,
+      `,,2,On trees,${shop('/papers')}`,
     ]);
-    const data = await opened('Open the clipboard in the workbench');
-    await eventually(() => data.getByRole('link', { name: /^clipboard/ }).count()).toBe(2);
+    const data = await opened('Open the selection in the workbench');
+    await data.getByRole('grid', { name: 'selection' }).waitFor();
+    const tabCount = context.pages().length;
+    await button('Open the clipboard in the workbench').click();
+    await eventually(() => data.locator('.tables .clipped').allTextContents()).toEqual(['selection', 'clipboard', 'clipboard_2']);
+    expect(context.pages()).toHaveLength(tabCount);
+    await data.getByRole('link', { name: /^clipboard 2/ }).click();
+    await data.getByRole('columnheader', { name: 'Total number' }).waitFor();
+    await data.getByRole('gridcell', { name: '35' }).click();
+    await eventually(() => data.locator('iframe').contentFrame().locator('[data-wrapsmith]').textContent()).toBe('35');
     expect(faults).toEqual([]);
   },
 );

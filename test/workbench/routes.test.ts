@@ -159,7 +159,7 @@ test.each([
   ['POST', 'workbench/pages', { address: '../page.html' }, 'forbidden-file'],
   ['POST', 'workbench/pages', { address: '.wrapsmith/state.db' }, 'forbidden-file'],
   ['POST', 'workbench/pages', { address: 'missing.html' }, 'missing-file'],
-  ['POST', 'workbench/tables/from-file', { file: '../table.csv' }, 'forbidden-file'],
+  ['POST', 'workbench/tables', { name: 'table', from: { file: '../table.csv' } }, 'forbidden-file'],
   ['PUT', 'workbench/wrapper', { file: '../out.elog', text: WRAPPER, pages: [] }, 'forbidden-file'],
   ['PUT', 'workbench/wrapper', { file: 'page.html', text: WRAPPER, pages: [], overwrite: true }, 'bad-name'],
   ['GET', 'workbench/pages/unknown/nodes', undefined, 'page-closed'],

@@ -51,7 +51,7 @@ export function Header(): ReactNode {
     const table = await runWrapper();
     if (table.size > 0) await exportTable(table, name, format);
     // What went wrong on the way is not to be missed.
-    if (table.size === 0 || table.problems.length > 0) addTable(name, table);
+    if (table.size === 0 || table.problems.length > 0) await addTable(name, table);
   };
   const onWatch = async (): Promise<void> => {
     if (await onSave()) goTo('pipes', '', file, pages[0]?.address ?? '');
@@ -86,7 +86,7 @@ export function Header(): ReactNode {
         look="quiet"
         disabled={!canRun}
         title="Run it on all pages, and open the records"
-        onClick={() => runWrapper().then((table) => addTable(name, table), report)}
+        onClick={() => runWrapper().then((table) => addTable(name, table)).catch(report)}
       >
         Run
       </Button>

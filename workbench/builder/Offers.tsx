@@ -5,7 +5,7 @@ import { ask, type Dataset, type Mark, type Offer } from '../shell/api.js';
 import { report } from '../shell/Notices.js';
 import { Awaiting, Empty } from '../ui/states.js';
 import { useAnswer } from '../ui/useAnswer.js';
-import { counted, stemOf } from '../ui/wording.js';
+import { counted } from '../ui/wording.js';
 import { edit, useBuilder } from './store.js';
 
 const MOST_COLUMNS = 8;
@@ -14,7 +14,7 @@ const highlight = (offered?: readonly Mark[]): void => useBuilder.setState({ off
 
 async function take(page: string, { kind, index, caption }: Offer): Promise<void> {
   if (kind === 'list') await edit({ kind: 'take-list', page, index });
-  else addTable(stemOf(caption ?? 'table'), await ask<Dataset>('POST', 'workbench/tables/from-page', { page, index }));
+  else await addTable(caption ?? 'table', await ask<Dataset>('POST', 'workbench/tables/from-page', { page, index }));
 }
 
 /** The lists and tables of a page, until the user has begun on their own. */

@@ -4,7 +4,7 @@ import { PageFrame } from '../page/PageFrame.js';
 import type { Layer } from '../page/painter.js';
 import type { CellPlace } from '../shell/api.js';
 import { IconButton } from '../ui/controls.js';
-import { Awaiting, Empty } from '../ui/states.js';
+import { Awaiting, Empty, ProblemNote } from '../ui/states.js';
 import { useAnswer } from '../ui/useAnswer.js';
 
 interface PlaceProps {
@@ -31,7 +31,7 @@ export function Place({ table, row, column, onClose }: PlaceProps): ReactNode {
   );
 }
 
-function Origin({ origin, page, node }: CellPlace): ReactNode {
+function Origin({ origin, page, node, problem }: CellPlace): ReactNode {
   const layers = useMemo(
     (): Layer[] => (node === undefined ? [] : [{ marks: [[node, node]], colour: 2, isStrong: true }]),
     [node],
@@ -39,13 +39,17 @@ function Origin({ origin, page, node }: CellPlace): ReactNode {
   if (!origin) {
     return (
       <Empty icon={MapPinOff} title="No origin is known">
-        The cell is empty, or comes from a file that does not say.
+        The cell is empty, or is computed from many rows.
       </Empty>
     );
   }
   const facts = {
     Text: origin.text,
-    Source: [page?.address ?? origin.page, origin.line && `line ${origin.line}`].filter(Boolean).join(', '),
+    Source: page?.address ?? origin.page,
+    Sheet: origin.sheet,
+    Page: origin.pdfPage?.toString(),
+    [origin.sheet ? 'Row' : 'Line']: origin.line?.toString(),
+    Column: origin.header,
     Node: origin.xpath,
     Rule: origin.rule,
     Fetched: origin.fetchedAt && new Date(origin.fetchedAt).toLocaleString(),
@@ -64,6 +68,7 @@ function Origin({ origin, page, node }: CellPlace): ReactNode {
             </div>
           ))}
       </dl>
+      {problem && <ProblemNote problem={problem} isWarning />}
       {page && <PageFrame key={page.id} page={page} layers={layers} focus={node} />}
     </>
   );

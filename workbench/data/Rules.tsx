@@ -1,21 +1,22 @@
 import { Lightbulb, Pin, Sigma } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CodeEditor } from '../code/CodeEditor.js';
-import { ask, type Dataset, type QueryResult } from '../shell/api.js';
+import { ask, type Dataset, type QueryResult, type TableSummary } from '../shell/api.js';
+import { useKept } from '../shell/kept.js';
 import { report } from '../shell/Notices.js';
 import { Button } from '../ui/controls.js';
 import { download } from '../ui/download.js';
 import { Split } from '../ui/Split.js';
-import { Empty, ProblemNote } from '../ui/states.js';
+import { Empty, Loading, ProblemNote } from '../ui/states.js';
 import { useAnswer } from '../ui/useAnswer.js';
 import { freeName } from '../ui/wording.js';
-import { keepTable, useData, type NamedTable } from './tables.js';
+import { addTable } from './tables.js';
 import { TableView } from './TableView.js';
 
 const TYPING_PAUSE_MS = 250;
 
 /** Such as `shop(Name, PriceAmount)`. */
-function atomOf({ name, columns }: NamedTable, as = name): string {
+function atomOf({ name, columns }: TableSummary, as = name): string {
   const variables: string[] = [];
   for (const column of columns) {
     const words = column.name.match(/[\p{L}\d]+/gu) ?? [];
@@ -25,11 +26,9 @@ function atomOf({ name, columns }: NamedTable, as = name): string {
   return `${as}(${variables.join(', ')})`;
 }
 
-const setRules = (rules: string): void => useData.setState({ rules });
-
 /** Datalog over the open tables, with its result as it is typed. */
-export function Rules({ tables }: { tables: readonly NamedTable[] }): ReactNode {
-  const text = useData(({ rules }) => rules);
+export function Rules({ tables }: { tables: readonly TableSummary[] }): ReactNode {
+  const [text = '', setRules, isLoaded] = useKept<string>('data/rules');
   const named = tables.map(({ id, name }) => ({ id, name }));
   const body = { text, tables: named };
   const { answer, problem } = useAnswer<QueryResult>(text.trim() ? 'workbench/query' : undefined, {
@@ -37,11 +36,12 @@ export function Rules({ tables }: { tables: readonly NamedTable[] }): ReactNode 
     delay: TYPING_PAUSE_MS,
   });
   const { answer: remembered = [] } = useAnswer<string[]>('workbench/query/suggestions', { body: { tables: named } });
+  if (!isLoaded) return <Loading />;
   const { goal = 'result', table, error = problem } = answer ?? {};
   const add = (rules: string): void => setRules(`${text.trim() ? `${text.trimEnd()}\n` : ''}${rules}\n`);
   const keep = async (result: Dataset): Promise<void> => {
     await ask('POST', 'workbench/query/keep', body);
-    await keepTable(goal, result);
+    await addTable(goal, result);
   };
   const suggestion = (rules: string, shown = rules): ReactNode => (
     <button key={rules} className="card suggestion" title="Add this to the rules" onClick={() => add(rules)}>
@@ -53,9 +53,9 @@ export function Rules({ tables }: { tables: readonly NamedTable[] }): ReactNode 
       <>
         <div className="bar top">
           <h2>Rules</h2>
-          <span className="muted spacer">The last rule gives the result.</span>
+          <span className="muted spacer clipped">The last rule gives the result.</span>
           <Button disabled={!table} onClick={() => download(`${goal}.dl`, new Blob([text]))}>
-            Download {goal}.dl
+            Download
           </Button>
         </div>
         <Split label="Width of the rules" share={62}>
@@ -66,6 +66,7 @@ export function Rules({ tables }: { tables: readonly NamedTable[] }): ReactNode 
               text={text}
               hint="cheap(Name) :- shop(Name, Price) & Price < 50"
               error={error}
+ warnings={table?.problems}
               names={tables.map((each) => ({ label: each.name, apply: atomOf(each), detail: atomOf(each, '') }))}
               onChange={setRules}
             />

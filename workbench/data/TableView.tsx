@@ -20,18 +20,23 @@ interface TableViewProps {
   readonly actions?: ReactNode;
 }
 
-/** A table to search and export. A click on a cell shows where its value came from. */
+/** A table to search, sort, and export as it is shown. A click on a cell shows where its value came from. */
 export function TableView({ name, table, children, actions }: TableViewProps): ReactNode {
   const [search, setSearch] = useState('');
   const searched = useDeferredValue(search);
   const [cell, setCell] = useState<{ table: string; row: number; column: string }>();
   const [showsProblems, setShowsProblems] = useState(false);
+  const [shown, setShown] = useState<readonly number[]>();
   const { id, size, problems } = table;
+  const count = size === 0 ? 0 : (shown?.length ?? size);
   return (
     <section className="pane" aria-label={name}>
-      <div className="bar top">
+      <div className="bar top table-bar">
         {children}
-        <span className="badge">{counted(size, 'record')}</span>
+        <span className="badge">
+{count < size && `${count.toLocaleString('en')} of `}
+{counted(size, 'record')}
+</span>
         <span className="spacer" />
         {problems.length > 1 && (
           <Button
@@ -55,27 +60,23 @@ export function TableView({ name, table, children, actions }: TableViewProps): R
           label="Export"
           icon={Download}
           look="primary"
-          items={exportItems((format) => exportTable(table, name, format).catch(report))}
+          items={exportItems((format) => exportTable(table, name, format, shown).catch(report))}
         />
       </div>
-      {problems[0] && !showsProblems && <ProblemNote problem={problems[0]} isWarning />}
-      {showsProblems ? (
-        <Problems problems={problems} />
-      ) : (
-        <Split label="Width of the table" share={55}>
+      {problems[0] && (showsProblems ? <Problems problems={problems} /> : <ProblemNote problem={problems[0]} isWarning />)}
+<Split label="Width of the table" share={55}>
           {size === 0 ? (
             <Empty icon={Table2} title="No records" />
           ) : (
             <Grid
               label={name}
               table={table}
-              search={searched}
+              search={searched} onShown={setShown}
               onCell={(row, column) => setCell({ table: id, row, column })}
             />
           )}
           {cell?.table === id && <Place {...cell} onClose={() => setCell(undefined)} />}
         </Split>
-      )}
     </section>
   );
 }

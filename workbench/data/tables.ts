@@ -1,45 +1,42 @@
-import { create } from 'zustand';
-import { ask, type Dataset } from '../shell/api.js';
+// The tables that the server keeps. It writes their list itself, so a tab only reads it.
+import { ask, type TableSummary } from '../shell/api.js';
+import type { TableRequest } from '../../src/server/workbench/data/sources.js';
+import { kept, useKept } from '../shell/kept.js';
 import { goTo } from '../shell/route.js';
-import { freeName, stemOf } from '../ui/wording.js';
+import { identifierOf } from '../ui/wording.js';
 
-export interface NamedTable extends Dataset {
-  /** What rules call it. */
-  readonly name: string;
+const LIST = 'data/tables';
+
+/** Nothing until they are known. */
+export function useTables(): readonly TableSummary[] | undefined {
+  const [tables = [], , isLoaded] = useKept<TableSummary[]>(LIST);
+  return isLoaded ? tables : undefined;
 }
 
-interface DataState {
-  readonly tables: readonly NamedTable[];
-  readonly rules: string;
+export const refreshTables = (): Promise<void> => kept(LIST).refresh();
+
+/** Keeps a table, and shows it on the Data screen. */
+export async function keepTable(wish: string, request: Partial<TableRequest>): Promise<void> {
+  const { id } = await ask<{ id: string }>('POST', 'workbench/tables', { ...request, name: identifierOf(wish) });
+  await refreshTables();
+  goTo('data', id);
 }
 
-export const useData = create<DataState>(() => ({ tables: [], rules: '' }));
+/** Keeps the result of a run, of rules or of a fusion. */
+export const addTable = (wish: string, { id }: { readonly id: string }): Promise<void> =>
+  keepTable(wish, { from: { table: id } });
 
-function nameFor(wish: string): string {
-  return freeName(stemOf(wish), (name) => useData.getState().tables.some((table) => table.name === name));
+export async function renameTable(id: string, wish: string): Promise<void> {
+  await ask('PUT', `workbench/tables/${id}`, { name: identifierOf(wish) });
+  await refreshTables();
 }
 
-/** Adds a table to the Data screen, and shows it there. */
-export function addTable(wish: string, table: Dataset): void {
-  const name = nameFor(wish);
-  useData.setState(({ tables }) => ({ tables: [...tables, { ...table, name }] }));
-  goTo('data', table.id);
+export async function removeTable(id: string): Promise<void> {
+  await ask('DELETE', `workbench/tables/${id}`);
+  await refreshTables();
 }
 
-export function renameTable(id: string, wish: string): void {
-  const name = nameFor(wish);
-  useData.setState(({ tables }) => ({ tables: tables.map((table) => (table.id === id ? { ...table, name } : table)) }));
-}
-
-export function closeTable(id: string): void {
-  useData.setState(({ tables }) => ({ tables: tables.filter((table) => table.id !== id) }));
-}
-
+/** Shows what a file of the folder would give. */
 export async function openTableFile(file: string): Promise<void> {
-  addTable(file, await ask<Dataset>('POST', 'workbench/tables/from-file', { file }));
-}
-
-/** Makes a table of a live result. */
-export async function keepTable(name: string, { id }: { readonly id: string }): Promise<void> {
-  addTable(name, await ask<Dataset>('POST', `workbench/tables/${id}/keep`));
+  goTo('data', 'file', file);
 }

@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { Dataset } from '../shell/api.js';
-import { nextSorting, orderOf, widthsOf, type Sorting } from './arrange.js';
+import { matching, nextSorting, orderOf, widthsOf, type Sorting } from './arrange.js';
 import './grid.css';
 
 interface GridProps {
@@ -15,6 +15,8 @@ interface GridProps {
   colourOf?(column: string): string | undefined;
   /** `row` counts in the table, however it is sorted here. */
   onCell?(row: number, column: string): void;
+  /** Hears which rows are shown, in their order. */
+  onShown?(rows: readonly number[]): void;
 }
 
 const ROW_HEIGHT = 30;
@@ -32,13 +34,20 @@ const MOVES: Readonly<Record<string, readonly [down: number, right: number]>> = 
 const within = (value: number, count: number): number => Math.max(0, Math.min(count - 1, value));
 
 /** A table of any length. Only the rows in view are in the document. */
-export function Grid({ label, table, search = '', reveal, colourOf, onCell }: GridProps): ReactNode {
+export function Grid({ label, table, search = '', reveal, colourOf, onCell, onShown }: GridProps): ReactNode {
   const { columns, rows } = table;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [sorting, setSorting] = useState<Sorting>();
-  const [active, setActive] = useState<readonly [place: number, column: number]>();
-  const order = useMemo(() => orderOf(rows, search, sorting), [rows, search, sorting]);
+  const [cursor, setCursor] = useState<readonly [row: number, column: number]>();
+  const sorted = useMemo(() => orderOf(rows, sorting), [rows, sorting]);
+  const order = useMemo(() => matching(sorted, rows, search), [sorted, rows, search]);
+  useEffect(() => onShown?.(order), [order, onShown]);
+  // The cursor stays with its row through a search or a sort, and is gone while that row is hidden.
+  const active = useMemo((): readonly [place: number, column: number] | undefined => {
+    const place = cursor && cursor[1] < columns.length ? order.indexOf(cursor[0]) : -1;
+    return place < 0 ? undefined : [place, cursor![1]];
+  }, [cursor, order, columns.length]);
   const widths = useMemo(() => widthsOf({ columns, rows }), [columns, rows]);
   const virtual = useVirtualizer({
     count: order.length,
@@ -58,18 +67,18 @@ export function Grid({ label, table, search = '', reveal, colourOf, onCell }: Gr
   }, [revealed]);
 
   const choose = (place: number, column: number): void => {
-    setActive([place, column]);
+    setCursor([order[place]!, column]);
     onCell?.(order[place]!, columns[column]!.name);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = MOVES[event.key];
     if (event.target !== event.currentTarget || order.length === 0) return;
-    if (event.key === 'Enter' && active) choose(...active);
+    if (event.key === 'Enter') choose(active?.[0] ?? 0, active?.[1] ?? 0);
     if (!move) return;
     event.preventDefault();
     const place = active ? within(active[0] + move[0], order.length) : 0;
     const column = active ? within(active[1] + move[1], columns.length) : 0;
-    setActive([place, column]);
+    setCursor([order[place]!, column]);
     showColumn(column);
     virtual.scrollToIndex(place);
   };

@@ -4,7 +4,7 @@ import { ProblemNote } from '../ui/states.js';
 
 export function Problems({ problems }: { problems: readonly Problem[] }): ReactNode {
   return (
-    <div className="scroll padded stack" role="group" aria-label="Warnings" tabIndex={0}>
+    <div className="problems scroll padded stack" role="group" aria-label="Warnings" tabIndex={0}>
       {problems.map((problem, index) => (
         <ProblemNote key={index} problem={problem} isWarning />
       ))}

@@ -1,4 +1,5 @@
 import type { Cell, Dataset } from '../shell/api.js';
+import { sortKeysOf } from './sort-keys.js';
 
 export interface Sorting {
   readonly column: number;
@@ -12,7 +13,10 @@ const WIDTHS = { least: 72, most: 340 };
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-function compare(a: NonNullable<Cell>, b: NonNullable<Cell>): number {
+/** Values come first, then texts such as "tbd", and then empty cells, whichever way a column is sorted. */
+const rankOf = (key: Cell): number => (typeof key === 'number' ? 0 : key === null ? 2 : 1);
+
+function compare(a: Cell, b: Cell): number {
   return typeof a === 'number' && typeof b === 'number' ? a - b : collator.compare(String(a), String(b));
 }
 
@@ -22,16 +26,18 @@ export function nextSorting(sorting: Sorting | undefined, column: number): Sorti
   return sorting.way === 'ascending' ? { column, way: 'descending' } : undefined;
 }
 
-/** The numbers of the rows to show. Empty cells come last either way. */
-export function orderOf(rows: Dataset['rows'], search: string, sorting: Sorting | undefined): number[] {
-  const wanted = search.trim().toLowerCase();
-  const order = [...rows.keys()].filter((row) => !wanted || rows[row]!.join('\n').toLowerCase().includes(wanted));
-  if (!sorting) return order;
+/** The numbers of the rows, in order. */
+export function orderOf(rows: Dataset['rows'], sorting: Sorting | undefined): number[] {
+  if (!sorting) return [...rows.keys()];
   const sign = sorting.way === 'ascending' ? 1 : -1;
-  return order.sort((first, second) => {
-    const [a, b] = [rows[first]![sorting.column] ?? null, rows[second]![sorting.column] ?? null];
-    return a === null || b === null ? Number(a === null) - Number(b === null) : sign * compare(a, b);
-  });
+  const keys = sortKeysOf(rows.map((row) => row[sorting.column] ?? null));
+  return [...rows.keys()].sort((a, b) => rankOf(keys[a]!) - rankOf(keys[b]!) || sign * compare(keys[a]!, keys[b]!));
+}
+
+/** Those of `order` that hold the text. */
+export function matching(order: number[], rows: Dataset['rows'], search: string): number[] {
+  const wanted = search.trim().toLowerCase();
+  return wanted ? order.filter((row) => rows[row]!.join('\n').toLowerCase().includes(wanted)) : order;
 }
 
 /** A value for `grid-template-columns`. */

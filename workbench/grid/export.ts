@@ -22,8 +22,9 @@ export function exportItems(onFormat: (format: ExportFormat) => void): MenuItem[
   return formats.map((format) => ({ label: LABELS[format], hint: `.${format}`, onChoose: () => onFormat(format) }));
 }
 
-export async function exportTable({ id, size }: Dataset, name: string, format: ExportFormat): Promise<void> {
-  const response = await send('GET', `workbench/tables/${id}/export?format=${format}`);
+/** Downloads the `rows` in their order, or else all. */
+export async function exportTable({ id, size }: Dataset, name: string, format: ExportFormat, rows?: readonly number[]): Promise<void> {
+  const response = await send('POST', `workbench/tables/${id}/export`, { format, rows });
   download(`${name}.${format}`, await response.blob());
-  inform(`Exported ${counted(size, 'record')} as ${name}.${format}`);
+  inform(`Exported ${counted(rows?.length ?? size, 'record')} as ${name}.${format}`);
 }

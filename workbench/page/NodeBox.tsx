@@ -1,5 +1,5 @@
 import { useEffect, useReducer, type ReactNode } from 'react';
-import type { ShownPage } from './shown-page.js';
+import { elementAt, type ShownPage } from './shown-page.js';
 
 interface NodeBoxProps {
   readonly shown: ShownPage;
@@ -20,8 +20,14 @@ export function NodeBox({ shown, node, className, children }: NodeBoxProps): Rea
     const options = { capture: true, signal: listening.signal };
     for (const type of MOVING_EVENTS)
       (type === 'resize' ? shown.window : shown.document).addEventListener(type, redraw, options);
-    return () => listening.abort();
-  }, [shown]);
+    // Switching the page's styles moves its nodes with no event.
+    const sizes = new ResizeObserver(() => redraw());
+    for (const element of [shown.document.documentElement, elementAt(node)]) sizes.observe(element);
+    return () => {
+      listening.abort();
+      sizes.disconnect();
+    };
+  }, [shown, node]);
   const { left, top, width, height } = shown.boxOf(node);
   const side = left > shown.window.innerWidth / 2 ? { right: -2 } : { left: -2 };
   return (

@@ -58,8 +58,8 @@ export function App(): ReactNode {
         </nav>
         <main>
           <Suspense fallback={<Loading />}>
-            {path === 'open' || path === 'take' ? (
-              <Opening key={location.hash} way={path} route={route} />
+            {path === 'open' ? (
+              <Opening key={location.hash} route={route} />
             ) : (
               <screen.View route={route} />
             )}

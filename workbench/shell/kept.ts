@@ -59,6 +59,12 @@ export class Kept<Value> {
     if (this.isSaved && entry.revision > this.revision) this.take(entry);
   }
 
+  /** For a value that the server has changed itself. */
+  async refresh(): Promise<void> {
+    await this.load();
+    otherTabs.postMessage(this.key);
+  }
+
   save(): Promise<void> {
     return (this.writing ??= this.write().finally(() => (this.writing = undefined)));
   }

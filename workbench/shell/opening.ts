@@ -5,7 +5,7 @@ import { ask } from './api.js';
 import { goTo } from './route.js';
 
 const WRAPPER_FILE = /\.(?:elog|w4f|mdl)$/i;
-const TABLE_FILE = /\.(?:csv|tsv|jsonl|xlsx|sqlite|db)$/i;
+const TABLE_FILE = /\.(?:csv|tsv|jsonl|xls[xm]|sqlite|db)$/i;
 const FILE_ENDING = /^[^/]*\.(?:[sx]?html?|xml|json|pdf|txt|elog|w4f|mdl|csv|tsv|jsonl|xlsx|sqlite|db)$/i;
 
 /** People leave out `https://`. */
@@ -25,7 +25,7 @@ export async function openAddress(address: string, options: { browser?: boolean;
 
 /** Saves a file in the served folder, and gives its name there. */
 export async function upload(file: File): Promise<string> {
-  const path = `workbench/dropped?${new URLSearchParams({ name: file.name })}`;
+  const path = `workbench/dropped?${new URLSearchParams({ name: file.name, changed: new Date(file.lastModified).toISOString() })}`;
   return (await ask<{ file: string }>('POST', path, file)).file;
 }
 

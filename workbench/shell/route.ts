@@ -9,7 +9,7 @@ export const hashOf = (...parts: string[]): string => `#/${parts.map(encodeURICo
 
 export function goTo(...parts: string[]): void {
   // An address that opens something stays out of the history, or going back would open it again.
-  if (/^#\/(?:open|take)\//.test(location.hash)) location.replace(hashOf(...parts));
+  if (/^#\/open\//.test(location.hash)) location.replace(hashOf(...parts));
   else location.hash = hashOf(...parts);
 }
 

@@ -1,7 +1,7 @@
 import { ArrowRight, FileCode2, FileUp, Globe, MousePointerClick, Store, Table2 } from 'lucide-react';
 import { useEffect, useState, type DragEvent, type ReactNode } from 'react';
 import { useBuilder } from '../builder/store.js';
-import { keepTable, openTableFile } from '../data/tables.js';
+import { openTableFile } from '../data/tables.js';
 import { problemIn, type FolderListing, type Problem } from '../shell/api.js';
 import { addressOf, openAddress, openShop, upload } from '../shell/opening.js';
 import { hashOf } from '../shell/route.js';
@@ -116,15 +116,13 @@ function FolderFiles({ run }: Pick<Action, 'run'>): ReactNode {
   );
 }
 
-/** Opens what the command line or the extension has named: an address, or tables that the server holds. */
-export function Opening({ way, route }: { way: 'open' | 'take'; route: readonly string[] }): ReactNode {
+/** Opens what the command line or the extension has named. */
+export function Opening({ route }: { route: readonly string[] }): ReactNode {
   const [named] = useState(route);
   const [failure, setFailure] = useState<Problem>();
   useEffect(() => {
     const [address = '', known] = named;
-    const opening =
-      way === 'open' ? openAddress(address, { known }) : Promise.all(named.map((id) => keepTable('clipboard', { id })));
-    opening.catch((error) => setFailure(problemIn(error)));
-  }, [way, named]);
-  return failure ? <Start route={way === 'open' ? named : []} failure={failure} /> : <Loading>Opening</Loading>;
+    openAddress(address, { known }).catch((error) => setFailure(problemIn(error)));
+  }, [named]);
+  return failure ? <Start route={named} failure={failure} /> : <Loading>Opening</Loading>;
 }

@@ -5,9 +5,9 @@ import type { Problem } from '../../src/syntax/problem.js';
 const COMMANDS =
   'auto|check|explain|fuse|harvest|learn|login|open|pipe|query|read|record|repair|run|schema|select|serve|tables|test|watch';
 
-/** A flag, a command, or the `#` that chooses a sheet or a table of a file. */
+/** A flag, a command, or what an argument says of a file: its sheet after `#`, or its name in `item=FILE`. */
 export const COMMAND_LINE = new RegExp(
-  `(?<![\\w-])--[a-z][a-z-]*|(?<=\\bwrapsmith )(?:${COMMANDS})\\b|(?<=\\.(?:xls[xm]|sqlite3?|db))#`,
+  `(?<![\\w-])--[a-z][a-z-]*|(?<=\\bwrapsmith )(?:${COMMANDS})\\b|(?<=\\.(?:xls[xm]|sqlite3?|db))#|(?<=\\w)=FILE\\b`,
   'g',
 );
 

@@ -7,11 +7,11 @@ const SEPARATORS = ['\t', ';', ',', '|'];
 const SAMPLE_LENGTH = 1 << 14;
 const [LINE_FEED, RETURN, SPACE, QUOTE, APOSTROPHE, DELETE] = [10, 13, 32, 34, 39, 127];
 
-/** Splits CSV (RFC 4180) at the separator that a `sep=` line names, or else at the one that gives the most even rows. */
-export function readDelimited(text: string, file: string): Grid & { separator: string } {
+/** Splits CSV (RFC 4180) at the separator that is given or that a `sep=` line names, or else at the one that gives the most even rows. */
+export function readDelimited(text: string, file: string, given?: string): Grid & { separator: string } {
   const hint = /^"?sep=(.)"?[,;\t]*(?=[\r\n])/.exec(text);
   const body = hint ? text.slice(hint[0].length) : text;
-  const separator = hint?.[1] ?? likeliestSeparator(body.slice(0, SAMPLE_LENGTH));
+  const separator = given ?? hint?.[1] ?? likeliestSeparator(body.slice(0, SAMPLE_LENGTH));
   const { openQuoteLine: line, ...grid } = splitRows(body, separator);
   if (line === undefined) return { ...grid, separator };
   const remedy = 'Close it, or write a " that belongs to the text as "" inside quotes';

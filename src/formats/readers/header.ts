@@ -28,20 +28,25 @@ const extent = (row: Row): number => row.findLastIndex((cell) => cell !== null) 
 const isFigure = (cell: Value): boolean => cell !== null && FIGURE.test(cellText(cell));
 const rowText = (row: Row): string => quote(row.map(cellText).join(' ').trim());
 
-/** Finds the header below any titles and notes, and gives the columns under it. */
-export function tableOfGrid({ rows, lines }: Grid, file: string, warn: Warn): RawTable {
+/** Finds the header below any titles and notes, and gives the columns under it. `headerLine` names it, and 0 says that there is none. */
+export function tableOfGrid({ rows, lines }: Grid, file: string, warn: Warn, headerLine?: number): RawTable & { headerLine: number } {
   if (rows.length === 0) {
     const remedy = 'Give it a header row';
     throw new WrapsmithError({ code: 'empty-table', at: { file }, cause: 'it is empty', remedy });
   }
-  const top = headerPosition(rows.slice(0, SAMPLE_ROWS));
+  const isGuessed = headerLine === undefined;
+  const top = isGuessed ? headerPosition(rows.slice(0, SAMPLE_ROWS)) : lines.findIndex((line) => line >= headerLine);
+  if (top < 0) {
+    const cause = `it ends before line ${headerLine}`;
+    throw new WrapsmithError({ code: 'no-header', at: { file }, cause, remedy: 'Choose an earlier line as the header' });
+  }
   const at = { file, line: lines[top] };
-  const hasHeader = !isRecord(rows[top]!, rows.slice(top + 1, top + SAMPLE_ROWS));
-  if (top > 0) {
+  const hasHeader = isGuessed ? !isRecord(rows[top]!, rows.slice(top + 1, top + SAMPLE_ROWS)) : headerLine > 0;
+  if (isGuessed && top > 0) {
     const cause = `this row is taken as the ${hasHeader ? 'header' : 'first'}, and what stands above it (${rowText(rows[0]!)}) is left out`;
     warn({ code: 'title-above-header', at, cause });
   }
-  if (!hasHeader) {
+  if (isGuessed && !hasHeader) {
     const cause =
       'this row holds values and no names, so it is a record, and the columns are named "column 1" and so on';
     const remedy = 'Put a row of names above it. If it is the header, add a word to a figure in it, as in "size 38"';
@@ -81,6 +86,7 @@ export function tableOfGrid({ rows, lines }: Grid, file: string, warn: Warn): Ra
     ),
     values: used.map((column) => values[column]!),
     lines: body.lines,
+    headerLine: hasHeader ? lines[top]! : 0,
   };
 }
 

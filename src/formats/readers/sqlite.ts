@@ -13,7 +13,20 @@ const TABLES = `select cast(name as blob), instr(sql, ?) + instr(sql, '"_parent.
 const COLUMNS = `select cast(name as blob), type like 'bool%' from pragma_table_xinfo(?) where hidden <> 1`;
 
 /** Reads the table or view `wanted`, or else the only one. */
-export async function readSqlite(file: string, wanted: string | undefined, encoding = 'UTF-8'): Promise<RawTable> {
+export function readSqlite(file: string, wanted: string | undefined, encoding = 'UTF-8'): Promise<RawTable & { sheet: string }> {
+  return inDatabase(file, (connection) => readRows(connection, wanted, encoding, file));
+}
+
+/** Those of nested and of partial records come last. */
+export function tableNames(file: string): Promise<string[]> {
+  return inDatabase(file, (connection) => {
+    const decoder = new TextDecoder((connection.prepare('pragma encoding').raw().all() as string[][])[0]![0]);
+    const tables = connection.prepare(TABLES).raw().all([PARTIAL_MARK]) as [ArrayBuffer, number][];
+    return tables.sort(([, a], [, b]) => Math.sign(a) - Math.sign(b)).map(([name]) => decoder.decode(name));
+  });
+}
+
+async function inDatabase<Result>(file: string, read: (connection: Sqlite.Database) => Result): Promise<Result> {
   // Opening a missing file would make it.
   await access(file).catch((error: unknown) => {
     throw new WrapsmithError(problemOf(error, file));
@@ -21,7 +34,7 @@ export async function readSqlite(file: string, wanted: string | undefined, encod
   let connection: Sqlite.Database | undefined;
   try {
     connection = new Sqlite(resolve(file));
-    return readRows(connection, wanted, encoding, file);
+    return read(connection);
   } catch (error) {
     throw databaseError(error, file);
   } finally {
@@ -29,7 +42,7 @@ export async function readSqlite(file: string, wanted: string | undefined, encod
   }
 }
 
-function readRows(connection: Sqlite.Database, wanted: string | undefined, encoding: string, file: string): RawTable {
+function readRows(connection: Sqlite.Database, wanted: string | undefined, encoding: string, file: string): RawTable & { sheet: string } {
   const ask = (query: string, ...parameters: string[]): unknown[][] =>
     connection.prepare(query).raw().safeIntegers().all(parameters) as unknown[][];
   const stored = ask('pragma encoding')[0]![0] as string;
@@ -68,7 +81,7 @@ function readRows(connection: Sqlite.Database, wanted: string | undefined, encod
       return Number.isSafeInteger(Number(cell)) ? Number(cell) : String(cell);
     });
   });
-  return { names, values, lines: rows.map((_, index) => index + 1) };
+  return { names, values, lines: rows.map((_, index) => index + 1), sheet: table };
 }
 
 function chooseTable(names: readonly string[], wanted: string | undefined, file: string): string {

@@ -1,4 +1,5 @@
 import type { Datasets } from './data/datasets.js';
+import type { Tables } from './data/tables.js';
 import type { Folder } from './folder.js';
 import type { OpenPages } from './pages/open-pages.js';
 import type { Store } from './store.js';
@@ -9,6 +10,7 @@ export interface WorkbenchContext {
   readonly store: Store;
   readonly pages: OpenPages;
   readonly datasets: Datasets;
+  readonly tables: Tables;
 }
 
 /** Work that follows a click or a keystroke is broken off after this long, since it holds up the whole server. */

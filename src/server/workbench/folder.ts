@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir, readdir } from 'node:fs/promises';
+import { cp, mkdir, readdir, utimes } from 'node:fs/promises';
 import { basename, extname, relative, resolve, sep } from 'node:path';
 import type { FetchOptions } from '../../fetch/options.js';
 import { isSessionFile } from '../../fetch/session-file.js';
@@ -9,7 +9,7 @@ import { localPath } from '../../pipes/context.js';
 import type { FolderListing } from './protocol.js';
 
 const WRAPPER_FILE = /^[^.].*\.(?:elog|w4f|mdl)$/i;
-const TABLE_FILE = /^[^.].*\.(?:csv|tsv|jsonl?|xlsx)$/i;
+const TABLE_FILE = /^[^.].*\.(?:csv|tsv|jsonl?|xls[xm]|sqlite|db)$/i;
 const DROPPED = 'dropped';
 const SHOP = 'example-shop';
 
@@ -38,14 +38,15 @@ export class Folder {
     };
   }
 
-  /** Saves a dropped file under a free name, so that a wrapper can start from it. */
-  async keep(fileName: string, bytes: Uint8Array): Promise<string> {
+  /** Saves a dropped file under a free name, so that a wrapper can start from it. Its time tells a fusion how old it is. */
+  async keep(fileName: string, bytes: Uint8Array, changed?: Date): Promise<string> {
     const ending = extname(fileName);
     const stem = basename(fileName, ending).replace(/^\.+|[^\p{L}\p{N} ._()-]/gu, '_');
     let name = `${DROPPED}/${stem}${ending}`;
     for (let count = 2; existsSync(this.pathOf(name)); count++) name = `${DROPPED}/${stem}-${count}${ending}`;
     await mkdir(this.pathOf(DROPPED), { recursive: true });
     await writeFileAtomically(this.pathOf(name), [bytes]);
+    if (changed) await utimes(this.pathOf(name), changed, changed);
     return name;
   }
 

@@ -1,5 +1,6 @@
 // What the workbench's routes answer with. The front end imports these types, and those of requests.ts.
 import type { FieldOptions } from '../../extract/elog/syntax/ast.js';
+import type { TableLayout } from '../../formats/read-table.js';
 import type { DoubtfulPair, Ground } from '../../integrate/fuse/trace.js';
 import type { NodeId, TreeKind } from '../../page/tree.js';
 import type { ColumnType, Origin } from '../../records/record.js';
@@ -107,6 +108,27 @@ export interface Dataset {
   readonly problems: readonly Problem[];
 }
 
+/** A table that the server keeps. */
+export interface TableSummary extends Pick<Dataset, 'id' | 'columns' | 'size'> {
+  /** What rules call it. */
+  readonly name: string;
+  /** Changes with its values. */
+  readonly digest: string;
+  readonly time: string;
+  /** Whether its cells can be read again from their text. */
+  readonly isAsWritten: boolean;
+}
+
+/** What a file or a table would give. With `error`, `table` is absent. */
+export interface TablePreview {
+  readonly sheets: readonly string[];
+  readonly layout?: TableLayout;
+  /** As they are before the user's settings. */
+  readonly columns?: readonly { readonly name: string; readonly type?: ColumnType; readonly isPlain: boolean }[];
+  readonly table?: Dataset;
+  readonly error?: Problem;
+}
+
 export interface Preview {
   /** What keeps the wrapper from running. With it, all else is absent. */
   readonly error?: Problem;
@@ -141,8 +163,13 @@ export interface Effect {
   readonly samples: readonly string[];
 }
 
+/** `copy` names the page as it was read. `sheet` and `header` place a cell in a file. */
+export type CellOrigin = Origin & { copy?: string; sheet?: string; header?: string };
+
 export interface CellPlace {
-  readonly origin?: Origin;
+  readonly origin?: CellOrigin;
+  /** Why the page is not shown as it was read. */
+  readonly problem?: Problem;
   readonly page?: PageInfo;
   readonly node?: NodeId;
 }
@@ -167,15 +194,22 @@ export interface QueryResult {
   readonly table?: Dataset;
 }
 
+/** The field that a column feeds in a fusion. */
+export interface ColumnPair {
+  readonly column: string;
+  readonly field: string;
+  /** Why it joins a field of an earlier table. Absent where the field is its own. */
+  readonly ground?: 'name' | 'likeness' | 'choice';
+}
+
 /** A field of a fused record on which its sources disagree. */
 export interface Conflict {
-  readonly id: string;
   readonly record: string;
   readonly field: string;
   readonly ground: Ground | 'choice';
   /** The row whose value was taken. */
   readonly chosen?: string;
-  readonly candidates: readonly { readonly row: string; readonly source: string; readonly text: string }[];
+  readonly candidates: readonly { readonly id: string; readonly row: string; readonly text: string; readonly time?: string }[];
 }
 
 export interface FusionResult {

@@ -16,6 +16,10 @@ export class Recent<Value> {
     if (this.entries.size > this.capacity) this.entries.delete(this.entries.keys().next().value!);
   }
 
+  delete(key: string): void {
+    this.entries.delete(key);
+  }
+
   /** The latest first. */
   values(): Value[] {
     return [...this.entries.values()].reverse();

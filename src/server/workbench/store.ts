@@ -18,7 +18,7 @@ interface Tables {
 
 const MOST_ENTRY_BYTES = 32 * 1024 * 1024;
 /** Keeps what the front end writes apart from what the server keeps for itself. */
-const SCREENS = 'screens/';
+export const SCREENS = 'screens/';
 
 const MIGRATIONS: readonly Migration[] = [
   ({ schema }) =>

@@ -5,6 +5,7 @@ import type { Service } from '../../pipes/service/service.js';
 import type { Api } from '../api.js';
 import { Datasets } from './data/datasets.js';
 import { addDataRoutes } from './data/routes.js';
+import { Tables } from './data/tables.js';
 import type { WorkbenchContext } from './context.js';
 import { addExtensionRoutes } from './extension/routes.js';
 import { Folder } from './folder.js';
@@ -18,7 +19,9 @@ export function addWorkbench(api: Api, service: Service, app: FastifyInstance): 
   const folder = new Folder(service.catalog.folder, sharedFetchOptions(service.runtime));
   const store = new Store(folder.path);
   app.addHook('onClose', () => store.close());
-  const context: WorkbenchContext = { folder, store, pages: new OpenPages(folder), datasets: new Datasets() };
+  const pages = new OpenPages(folder);
+  const datasets = new Datasets(pages);
+  const context: WorkbenchContext = { folder, store, pages, datasets, tables: new Tables(store, datasets, folder) };
   app.addContentTypeParser('application/octet-stream', { parseAs: 'buffer' }, (_request, body, done) =>
     done(null, body),
   );

@@ -21,21 +21,31 @@ const LONGEST_FORMAT = 255;
 const isTrue = (attribute: string | undefined): boolean => attribute === '1' || attribute === 'true';
 
 /** Reads the sheet `wanted`, or else the first visible one that holds a table. */
-export async function readSheet(
+export function readSheet(
   file: string,
   wanted: string | undefined,
   warn: (problem: Problem) => void,
-): Promise<Grid> {
+): Promise<Grid & { name?: string }> {
+  return inWorkbook(file, async (workbook, sheets) => {
+    const { problems, ...grid } = await (wanted === undefined
+      ? firstTable(workbook, sheets, warn)
+      : readCells(workbook, pathOf(wanted, sheets, file)));
+    problems.forEach(warn);
+    return { name: wanted, ...grid };
+  });
+}
+
+export function sheetNames(file: string): Promise<string[]> {
+  return inWorkbook(file, async (_, sheets) => sheets.flatMap(({ name, path }) => (path ? name : [])));
+}
+
+async function inWorkbook<Result>(file: string, read: (workbook: Workbook, sheets: SheetEntry[]) => Promise<Result>): Promise<Result> {
   const bytes = await readFile(file).catch((error: unknown) => {
     throw new WrapsmithError(problemOf(error, file));
   });
   try {
     const { workbook, sheets } = await openWorkbook(await Package.open(bytes, file), file);
-    const { problems, ...grid } = await (wanted === undefined
-      ? firstTable(workbook, sheets, warn)
-      : readCells(workbook, pathOf(wanted, sheets, file)));
-    problems.forEach(warn);
-    return grid;
+    return await read(workbook, sheets);
   } catch (error) {
     if (error instanceof WrapsmithError) throw error;
     throw new WrapsmithError({

@@ -1,55 +1,91 @@
-// Fusing open tables, with the conflicts laid out for review.
-import { cellText } from '../../../formats/flat-columns.js';
-import { fuseRecords } from '../../../integrate/fuse/fuse.js';
+// Fusing kept tables, with the conflicts laid out for review.
+import { z } from 'zod';
+import { isMoney } from '../../../integrate/fuse/agreement.js';
+import { fuseRecords, type Fusion } from '../../../integrate/fuse/fuse.js';
 import { STRATEGY_NAMES } from '../../../integrate/fuse/settle.js';
 import type { Candidate, Decision } from '../../../integrate/fuse/trace.js';
-import { setField, type Value } from '../../../records/record.js';
-import { z } from 'zod';
+import { getField, setField, type Column, type Value } from '../../../records/record.js';
+import { lexicalForm } from '../../../records/schema/xml.js';
 import type { WorkbenchContext } from '../context.js';
-import type { Conflict, FusionResult } from '../protocol.js';
+import type { ColumnPair, Conflict, FusionResult } from '../protocol.js';
+import { pairColumns, type PairedTable } from './pairs.js';
+import { renamed, traced } from './table.js';
 
-export const fusionRequest = z.object({
-  sources: z.array(z.object({ id: z.string(), name: z.string(), trust: z.number() })).min(1),
+export const pairsRequest = z.object({
+  sources: z.array(z.object({ id: z.string(), name: z.string(), trust: z.number().optional() })).min(1),
+  pairs: z.record(z.string(), z.record(z.string(), z.string().nullable())).default({}),
+});
+export const fusionRequest = pairsRequest.extend({
   fields: z.array(z.string()).min(1),
   isExact: z.boolean(),
   strategy: z.enum(STRATEGY_NAMES),
-  /** For a conflict's id, the row whose value the user chose. */
-  choices: z.record(z.string(), z.string()),
+  /** The field that dates a row. Without it, a row is as old as its table. */
+  updated: z.string().optional(),
+  /** The ids of the candidates that the user chose. */
+  choices: z.array(z.string()),
 });
 
 export type FusionRequest = z.infer<typeof fusionRequest>;
+type PairsRequest = z.infer<typeof pairsRequest>;
+
+function sourcesOf({ tables }: WorkbenchContext, { sources }: PairsRequest): Promise<PairedTable[]> {
+  return Promise.all(sources.map(async (source) => ({ ...(await tables.get(source.id)), ...source })));
+}
+
+export async function pairsOf(context: WorkbenchContext, request: PairsRequest): Promise<Record<string, ColumnPair[]>> {
+  const sources = await sourcesOf(context, request);
+  return Object.fromEntries(pairColumns(sources, request.pairs).map((pairs, place) => [sources[place]!.id, pairs]));
+}
 
 function candidatesOf({ winner, rivals }: Decision): Candidate[] {
   return [...(winner ? [winner] : []), ...rivals].filter(({ value }) => value !== null);
 }
 
-export function fusionResultOf(
-  { datasets }: WorkbenchContext,
-  { sources, fields, isExact, strategy, choices }: FusionRequest,
-): FusionResult {
-  const inputs = sources.map(({ id, name, trust }) => ({ ...datasets.get(id), name, trust }));
-  const fusion = fuseRecords(inputs, { [isExact ? 'key' : 'match']: fields, strategy, provenance: true });
-  const conflicts = fusion.trace.records.flatMap((traced, row) =>
-    Object.entries(traced.fields)
+/** Lists the conflicts, and puts the user's choices into the records. */
+function settleConflicts(fusion: Fusion, { sources, choices }: FusionRequest): Conflict[] {
+  const chosenIds = new Set(choices);
+  // A choice holds when tables are renamed or others join, and ends when its row has another value.
+  const idOf = ({ source, row, value }: Candidate, field: string): string =>
+    JSON.stringify([sources.find(({ name }) => name === source)!.id, row.slice(source.length), field, value]);
+  return fusion.trace.records.flatMap(({ names, fields }, index) =>
+    Object.entries(fields)
       .filter(([, decision]) => decision.conflict)
       .map(([field, decision]): Conflict => {
-        const id = JSON.stringify([traced.rows, field]);
-        const candidates = candidatesOf(decision);
-        const chosen = candidates.find((candidate) => candidate.row === choices[id]);
-        const record = fusion.records[row]!;
+        const candidates = candidatesOf(decision).sort((a, b) => a.row.localeCompare(b.row, 'en', { numeric: true }));
+        const chosen = candidates.find((candidate) => chosenIds.has(idOf(candidate, field)));
+        const record = fusion.records[index]!;
         if (chosen) {
           setField<Value>(record, field, chosen.value);
           setField(record._provenance!, field, chosen.origin ?? { page: chosen.source, text: chosen.text });
         }
         return {
-          id,
-          record: traced.names[0] ?? '',
+          record: names[0] ?? '',
           field,
           ground: chosen ? 'choice' : decision.ground,
           chosen: (chosen ?? decision.winner)?.row,
-          candidates: candidates.map(({ row, source, value }) => ({ row, source, text: cellText(value) })),
+          candidates: candidates.map((candidate) => {
+            const { row, value, time } = candidate;
+            return { id: idOf(candidate, field), row, text: lexicalForm(value), time };
+          }),
         };
       }),
   );
-  return { table: datasets.addPassing(fusion, fusion.problems), conflicts, doubtful: fusion.trace.doubtful };
+}
+
+export async function fusionResultOf(context: WorkbenchContext, request: FusionRequest): Promise<FusionResult> {
+  const { fields, isExact, strategy, updated } = request;
+  const sources = await sourcesOf(context, request);
+  const inputs = pairColumns(sources, request.pairs).map((pairs, place) => {
+    const names = pairs.map(({ field }) => field);
+    const { columns, records, time } = renamed(traced(sources[place]!), names);
+    return { ...request.sources[place]!, columns, records, time };
+  });
+  const fusion = fuseRecords(inputs, { [isExact ? 'key' : 'match']: fields, strategy, updated, provenance: true });
+  const conflicts = settleConflicts(fusion, request);
+  const { key, records, problems } = fusion;
+  // Where money has met plain numbers, these are shown as amounts with no currency.
+  const typed = (column: Column): Column =>
+    !column.type && records.some((record) => isMoney(getField(record, column.name))) ? { ...column, type: 'money' } : column;
+  const table = context.datasets.addPassing({ columns: fusion.columns.map(typed), key, records, pages: new Map() }, problems);
+  return { table, conflicts, doubtful: fusion.trace.doubtful };
 }

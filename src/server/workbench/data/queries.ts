@@ -7,16 +7,17 @@ import { STATE_FOLDER } from '../../../store/state-folder.js';
 import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import { LIVE_SECONDS, type WorkbenchContext } from '../context.js';
 import type { QueryResult } from '../protocol.js';
-import type { Records } from './datasets.js';
+import { traced, type Table } from './table.js';
 
-type Tables = ReadonlyMap<string, Records>;
+type Tables = ReadonlyMap<string, Table>;
 
 export function queryResultOf({ datasets }: WorkbenchContext, text: string, tables: Tables): QueryResult {
   const problems: Problem[] = [];
   const options = { provenance: true, maxSeconds: LIVE_SECONDS, warn: (problem: Problem) => problems.push(problem) };
   try {
-    const { goal, columns, records } = runDatalog({ file: 'rules', text }, tables, options);
-    return { goal, table: datasets.addPassing({ columns, records: [...records] }, problems) };
+    const used = [...tables].map(([name, table]) => [name, text.includes(name) ? traced(table) : table] as const);
+    const { goal, columns, records } = runDatalog({ file: 'rules', text }, new Map(used), options);
+    return { goal, table: datasets.addPassing({ columns, records: [...records], pages: new Map() }, problems) };
   } catch (error) {
     if (error instanceof WrapsmithError) return { error: problemOf(error) };
     throw error;

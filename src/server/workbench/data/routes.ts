@@ -1,101 +1,119 @@
 import { z } from 'zod';
 import { findTables } from '../../../extract/tables/find.js';
-import { pageTableOf, recordsOfTables } from '../../../extract/tables/records.js';
-import { readTable } from '../../../formats/read-table.js';
-import { reporterOf } from '../../../syntax/reporter.js';
-import { collect } from '../../../records/record.js';
-import type { Problem } from '../../../syntax/problem.js';
+import { valuesOf } from '../../../records/record.js';
 import type { Api } from '../../api.js';
 import { notFound } from '../../errors.js';
 import type { WorkbenchContext } from '../context.js';
-import { nodeAt } from '../pages/places.js';
-import type { CellPlace } from '../protocol.js';
-import type { Records } from './datasets.js';
 import { EXPORT_FORMATS, exportOf } from './export.js';
-import { fusionRequest, fusionResultOf } from './fusion.js';
+import { fusionRequest, fusionResultOf, pairsOf, pairsRequest } from './fusion.js';
+import { placeOf } from './origins.js';
 import { keepRules, queryResultOf, suggestionsFor } from './queries.js';
+import { previewOf, tableFor, tableOnPages, tableRequest } from './sources.js';
+import { datasetOf, type Table } from './table.js';
 
+const name = z.string().min(1);
 /** Tables by the names that rules know them by. */
-const namedTables = z.object({ tables: z.array(z.object({ id: z.string(), name: z.string() })) });
+const namedTables = z.object({ tables: z.array(z.object({ id: z.string(), name })) });
 const program = namedTables.extend({ text: z.string() });
+/** The order of a million rows, or some thousands of choices. */
+const bodyLimit = 16 * 1024 * 1024;
 
-export function addDataRoutes(api: Api, context: WorkbenchContext): void {
-  const { folder, pages, datasets } = context;
-  const tablesOf = ({ tables }: z.infer<typeof namedTables>): Map<string, Records> =>
-    new Map(tables.map(({ id, name }) => [name, datasets.get(id)]));
-
+function addTableRoutes(api: Api, context: WorkbenchContext): void {
+  const { pages, datasets, tables } = context;
+  const path = '/api/workbench/tables';
   api.add({
     method: 'POST',
-    path: '/api/workbench/tables/from-file',
-    body: z.object({ file: z.string() }),
+    path,
+    body: tableRequest.extend({ name }),
     async handle({ body }) {
-      const problems: Problem[] = [];
-      const reporter = reporterOf({ reporter: { warn: (problem) => problems.push(problem) } });
-      return datasets.add(await readTable(folder.pathOf(body.file), { reporter }), problems);
+      const replaced = 'table' in body.from ? body.from.table : undefined;
+      return { id: await tables.keep(body.name, await tableFor(context, body), replaced) };
     },
   });
+  api.add({ method: 'POST', path: `${path}/preview`, body: tableRequest, handle: ({ body }) => previewOf(context, body) });
   api.add({
     method: 'POST',
-    path: '/api/workbench/tables/from-page',
+    path: `${path}/from-page`,
     body: z.object({ page: z.string(), index: z.number() }),
-    async handle({ body }) {
+    handle({ body }) {
       const { page } = pages.get(body.page);
       const table = findTables(page)[body.index];
       if (!table) throw notFound('table', String(body.index + 1));
-      const problems: Problem[] = [];
-      const read = pageTableOf(page, table, { provenance: true }, (problem) => problems.push(problem));
-      const { columns, records } = recordsOfTables([read]);
-      return datasets.add({ columns, records: await collect(records) }, problems);
+      return datasets.add(tableOnPages([{ page, table }]));
     },
   });
   api.add({
+    method: 'GET',
+    path: `${path}/:table`,
+    handle: async ({ params }) => datasetOf(params.table!, await tables.get(params.table!)),
+  });
+  api.add({
+    method: 'PUT',
+    path: `${path}/:table`,
+    body: z.object({ name }),
+    handle: ({ params, body }) => tables.rename(params.table!, body.name),
+  });
+  api.add({ method: 'DELETE', path: `${path}/:table`, handle: ({ params }) => tables.remove(params.table!) });
+  api.add({
     method: 'POST',
-    path: '/api/workbench/tables/:table/keep',
+    path: `${path}/:table/keep`,
     handle: ({ params }) => datasets.add(datasets.get(params.table!)),
   });
   api.add({
-    method: 'GET',
-    path: '/api/workbench/tables/:table/export',
-    query: z.object({ format: z.enum(EXPORT_FORMATS) }),
-    handle({ params, query, reply }) {
-      const records = datasets.get(params.table!);
+    method: 'POST',
+    path: `${path}/:table/export`,
+    body: z.object({ format: z.enum(EXPORT_FORMATS), rows: z.array(z.number()).optional() }),
+    bodyLimit,
+    async handle({ params, body: { format, rows }, reply }) {
+      const { columns, key, records } = await tables.get(params.table!);
+      const shown = rows?.map((row) => records[row]).filter((record) => record !== undefined) ?? records;
+      const file = await exportOf({ columns, key, records: shown.map(valuesOf) }, format);
       reply.type('application/octet-stream').header('content-disposition', 'attachment');
-      return exportOf(records, query.format);
+      return file;
     },
   });
   api.add({
     method: 'GET',
-    path: '/api/workbench/tables/:table/place',
+    path: `${path}/:table/place`,
     query: z.object({ row: z.coerce.number().int(), column: z.string() }),
-    async handle({ params, query }): Promise<CellPlace> {
-      const origin = datasets.originOf(params.table!, query.row, query.column);
-      if (origin?.xpath === undefined) return { origin };
-      const open = await pages.named(origin.page);
-      return { origin, page: pages.infoOf(open), node: nodeAt(open.page.tree, origin) };
-    },
+    handle: async ({ params, query }) => placeOf(context, await tables.get(params.table!), query.row, query.column),
   });
+}
+
+export function addDataRoutes(api: Api, context: WorkbenchContext): void {
+  const tablesOf = async ({ tables }: z.infer<typeof namedTables>): Promise<Map<string, Table>> =>
+    new Map(await Promise.all(tables.map(async ({ id, name }) => [name, await context.tables.get(id)] as const)));
+
+  addTableRoutes(api, context);
   api.add({
     method: 'POST',
     path: '/api/workbench/query',
     body: program,
-    handle: ({ body }) => queryResultOf(context, body.text, tablesOf(body)),
+    handle: async ({ body }) => queryResultOf(context, body.text, await tablesOf(body)),
   });
   api.add({
     method: 'POST',
     path: '/api/workbench/query/keep',
     body: program,
-    handle: ({ body }) => keepRules(context, body.text, tablesOf(body)),
+    handle: async ({ body }) => keepRules(context, body.text, await tablesOf(body)),
   });
   api.add({
     method: 'POST',
     path: '/api/workbench/query/suggestions',
     body: namedTables,
-    handle: ({ body }) => suggestionsFor(context, tablesOf(body)),
+    handle: async ({ body }) => suggestionsFor(context, await tablesOf(body)),
+  });
+  api.add({
+    method: 'POST',
+    path: '/api/workbench/fusion/pairs',
+    body: pairsRequest,
+    handle: ({ body }) => pairsOf(context, body),
   });
   api.add({
     method: 'POST',
     path: '/api/workbench/fusion',
     body: fusionRequest,
+    bodyLimit,
     handle: ({ body }) => fusionResultOf(context, body),
   });
 }

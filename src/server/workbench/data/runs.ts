@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { compileWrapper, type WrapperSource } from '../../../extract/compile.js';
+import type { EngineOptions } from '../../../engine/options.js';
 import { Run } from '../../../engine/run.js';
+import { pagesOf } from '../../../fetch/loader.js';
 import type { DataRecord } from '../../../records/record.js';
 import type { Progress } from '../../../engine/stats.js';
 import { problemOf, type Problem } from '../../../syntax/problem.js';
@@ -8,6 +10,7 @@ import { notFound } from '../../errors.js';
 import type { WorkbenchContext } from '../context.js';
 import type { Dataset, RunState } from '../protocol.js';
 import { Recent } from '../recent.js';
+import { copyOf, keyOf, keyOfPage, type PageCopy } from './page-copies.js';
 
 interface Running {
   readonly progress: Progress;
@@ -16,6 +19,8 @@ interface Running {
 }
 
 const MOST_RUNS = 8;
+/** The origins of later pages are looked up in those pages as they are by then. */
+const MOST_COPIES = 1000;
 const STOPPED: Problem = { code: 'stopped', cause: 'the run was stopped, so these are not all of the records' };
 
 /** Whole runs of a wrapper, as `wrapsmith run` makes them. One that is stopped keeps what it has found. */
@@ -31,7 +36,13 @@ export class Runs {
     const problems: Problem[] = [];
     const note = (problem: Problem): void => void problems.push(problem);
     const options = { ...fetching, signal, provenance: true, jobs: 1, reporter: { warn: note, fail: note } };
-    const stream = (await Run.open(compileWrapper(source), pages, { ...options, resume: false })).stream();
+    const read = new Map<string, { copy?: PageCopy }>();
+    const onDownload: EngineOptions['onDownload'] = async (download, source) => {
+      if (read.size >= MOST_COPIES) return void read.set(keyOf({ ...download, page: source }), {});
+      for (const page of await pagesOf(download, source, {}))
+        read.set(keyOfPage(page), { copy: copyOf({ page, referrer: download.referrer }) });
+    };
+    const stream = (await Run.open(compileWrapper(source), pages, { ...options, resume: false, onDownload })).stream();
     const running: Running = { progress: stream.progress, stopping };
     const gather = async (): Promise<void> => {
       const records: DataRecord[] = [];
@@ -41,7 +52,7 @@ export class Runs {
         note(problemOf(error));
       }
       running.dataset = this.context.datasets.add(
-        { ...stream, records },
+        { ...stream, records, pages: read },
         signal.aborted ? [STOPPED, ...problems] : problems,
       );
     };

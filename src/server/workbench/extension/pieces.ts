@@ -1,51 +1,30 @@
 // What the user has selected in their own browser, as tables.
 import { z } from 'zod';
-import { readTableElement } from '../../../extract/tables/find.js';
-import { isTable } from '../../../page/table-rows.js';
 import { recordsOfTables } from '../../../extract/tables/records.js';
-import { selectionToTable } from '../../../extract/tables/selection.js';
-import type { Table } from '../../../extract/tables/table.js';
-import { compileCss } from '../../../page/css.js';
-import type { Page } from '../../../page/page.js';
-import { Tag } from '../../../page/tags.js';
-import type { NodeId, Tree } from '../../../page/tree.js';
-import type { Column, DataRecord } from '../../../records/record.js';
-import { WrapsmithError } from '../../../syntax/problem.js';
-import type { Records } from '../data/datasets.js';
+import type { Table as FoundTable } from '../../../extract/tables/table.js';
+import { webTarget } from '../../../fetch/target.js';
+import { pageOf, parsePage, type Page } from '../../../page/page.js';
+import { TreeBuilder } from '../../../page/tree-builder.js';
+import type { Column, DataRecord, RecordTable } from '../../../records/record.js';
+import { remember } from '../../../values/lazy.js';
+import type { Result } from '../data/datasets.js';
+import { copyOf, keyOfPage } from '../data/page-copies.js';
+import { tableOnPages } from '../data/sources.js';
+import { selectedTable } from './selection.js';
 
-export const piece = z.object({ url: z.string(), columns: z.array(z.string()), rows: z.array(z.array(z.string())) });
+export const capture = z.object({ url: z.url({ protocol: /^https?$/ }), html: z.string(), time: z.string().optional() });
+export const piece = capture
+  .partial({ html: true })
+  .extend({ columns: z.array(z.string()), rows: z.array(z.array(z.string())) });
 export type Piece = z.infer<typeof piece>;
 
-/** The extension marks the selected elements in its copy of the page, so the marks outlast any parser's repairs. */
-const findSelected = compileCss('[data-wrapsmith-selected]');
-
-/** Rows of a table keep the table's own headers and spans. */
-function rowsOfTable(tree: Tree, nodes: readonly NodeId[]): Table | undefined {
-  let table = nodes[0]!;
-  while (tree.tag[table] === Tag.Tr || (tree.isTransparent(table) && table > 0)) table = tree.parent[table]!;
-  if (!isTable(tree, table) || nodes.at(-1)! >= tree.end[table]!) return undefined;
-  const whole = readTableElement(tree, table);
-  const isSelected = (node = -1): boolean => nodes[0]! <= node && node < tree.end[nodes.at(-1)!]!;
-  const isChosen = (row: Table['rows'][number]): boolean => isSelected(Math.max(...row.map(({ node }) => node ?? -1)));
-  const rows = whole.rows.filter(isChosen);
-  return rows.length > 0 ? { ...whole, rows } : undefined;
+export function selectedPiece({ url, html }: z.infer<typeof capture>): Piece {
+  const { columns, rows } = selectedTable(parsePage(html, { url }).tree);
+  return { url, columns: [...columns], rows: rows.map((row) => row.map(({ text }) => text)) };
 }
 
-export function selectedPiece({ tree, source }: Page): Piece {
-  const nodes = findSelected(tree, 0);
-  const table = nodes.length > 0 ? (rowsOfTable(tree, nodes) ?? selectionToTable(tree, nodes)) : undefined;
-  if (!table?.rows.length) {
-    throw new WrapsmithError({
-      code: 'empty-selection',
-      cause: 'the selection has no text',
-      remedy: 'Drag over a list or a table',
-    });
-  }
-  return { url: source, columns: [...table.columns], rows: table.rows.map((row) => row.map(({ text }) => text)) };
-}
-
-/** The pieces one under the other, with all of their columns. */
-export function recordsOfPieces(pieces: readonly Piece[]): Records {
+/** The pieces as text, one under the other, with all of their columns. */
+export function recordsOfPieces(pieces: readonly Piece[]): RecordTable {
   const streams = pieces.map(({ url, columns, rows }) =>
     recordsOfTables([{ _source: url, caption: null, columns, rows }]),
   );
@@ -58,10 +37,27 @@ export function recordsOfPieces(pieces: readonly Piece[]): Records {
   };
 }
 
-/** Pieces with the same columns make one table. */
-export function tablesOfPieces(pieces: readonly Piece[]): Records[] {
-  const shapeOf = ({ columns }: Piece): string => JSON.stringify(columns);
-  return [...new Set(pieces.map(shapeOf))].map((shape) =>
-    recordsOfPieces(pieces.filter((each) => shapeOf(each) === shape)),
-  );
+/** A piece that was stored without its page is typed by its text alone, and has no origins. */
+function foundIn({ url, html, time: fetchedAt, columns, rows }: Piece): { page: Page; table: FoundTable } {
+  const about = { source: webTarget({ url }).source, url, fetchedAt };
+  if (html !== undefined) {
+    const page = parsePage(html, about);
+    return { page, table: selectedTable(page.tree) };
+  }
+  const cells = rows.map((row) => row.map((text) => ({ text })));
+  return { page: pageOf(new TreeBuilder('html').finish(), about), table: { columns, rows: cells, grid: cells } };
+}
+
+/** Pieces with the same columns make one table, which is typed and traced as a table of a page is. */
+export function tablesOfPieces(pieces: readonly Piece[]): Result[] {
+  const shapes = new Map<string, ReturnType<typeof foundIn>[]>();
+  for (const each of pieces) remember(shapes, JSON.stringify(each.columns), () => []).push(foundIn(each));
+  return [...shapes.values()].map((found) => {
+    const copies = found.map(({ page }) => {
+      const { origin, host } = new URL(page.url!);
+      const referrer = { url: page.url!, start: origin, site: host, isPrivate: false };
+      return [keyOfPage(page), { copy: copyOf({ page, referrer }) }] as const;
+    });
+    return { ...tableOnPages(found), pages: new Map(copies) };
+  });
 }

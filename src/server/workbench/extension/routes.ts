@@ -7,20 +7,18 @@ import { z } from 'zod';
 import { writeFileAtomically } from '../../../formats/atomic-file.js';
 import { packageFile } from '../../../formats/package-file.js';
 import { DEFAULT_LIMITS } from '../../../page/limits.js';
-import { parsePage } from '../../../page/page.js';
 import { makeStateFolder, PRIVATE_FILE, STATE_FOLDER } from '../../../store/state-folder.js';
 import type { Api } from '../../api.js';
 import { HttpError } from '../../errors.js';
 import { isSameSecret, tokenOf } from '../../token.js';
 import { exportOf } from '../data/export.js';
 import type { WorkbenchContext } from '../context.js';
-import { piece, recordsOfPieces, selectedPiece, tablesOfPieces } from './pieces.js';
+import { capture, piece, recordsOfPieces, selectedPiece, tablesOfPieces } from './pieces.js';
 
 const KEY_FILE = `${STATE_FOLDER}/extension.key`;
-const capture = z.object({ url: z.url({ protocol: /^https?$/ }), html: z.string() });
 const clipboard = z.object({ pieces: z.array(piece).min(1) });
 
-export function addExtensionRoutes(api: Api, { folder, pages, datasets }: WorkbenchContext): void {
+export function addExtensionRoutes(api: Api, { folder, pages, tables }: WorkbenchContext): void {
   const keyFile = join(folder.path, KEY_FILE);
   const readKey = (): Promise<string> => readFile(keyFile, 'utf8').catch(() => '');
   const guard = async (request: FastifyRequest): Promise<void> => {
@@ -48,7 +46,7 @@ export function addExtensionRoutes(api: Api, { folder, pages, datasets }: Workbe
     ...paired,
     path: '/api/extension/selection',
     body: capture,
-    handle: ({ body: { url, html } }) => selectedPiece(parsePage(html, { url })),
+    handle: ({ body }) => selectedPiece(body),
   });
   api.add({
     ...paired,
@@ -65,7 +63,7 @@ export function addExtensionRoutes(api: Api, { folder, pages, datasets }: Workbe
   api.add({
     ...paired,
     path: '/api/extension/tables',
-    body: clipboard,
-    handle: ({ body }) => tablesOfPieces(body.pieces).map((records) => datasets.add(records).id),
+    body: clipboard.extend({ name: z.string().min(1) }),
+    handle: ({ body }) => Promise.all(tablesOfPieces(body.pieces).map((table) => tables.keep(body.name, table))),
   });
 }

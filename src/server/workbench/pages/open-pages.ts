@@ -80,12 +80,6 @@ export class OpenPages {
     return this.recent.values();
   }
 
-  /** The page that records name as their `_source`. */
-  async named(source: string): Promise<OpenPage> {
-    const known = this.recent.values().find(({ page }) => page.source === source);
-    return known ?? this.open(isWebAddress(source) ? source : this.folder.nameOf(source));
-  }
-
   /** The page at `wanted`, if it has been read. */
   known(wanted: Target): OpenPage | undefined {
     const identity = identityOf(wanted);

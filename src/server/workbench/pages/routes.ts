@@ -24,10 +24,10 @@ export function addPageRoutes(api: Api, { folder, pages }: WorkbenchContext): vo
   api.add({
     method: 'POST',
     path: '/api/workbench/dropped',
-    query: z.object({ name: z.string().min(1) }),
+    query: z.object({ name: z.string().min(1), changed: z.coerce.date().optional() }),
     body: z.instanceof(Uint8Array, { error: 'The file is empty' }),
     bodyLimit: DEFAULT_LIMITS.maxPageBytes,
-    handle: async ({ query, body }) => ({ file: await folder.keep(query.name, body) }),
+    handle: async ({ query, body }) => ({ file: await folder.keep(query.name, body, query.changed) }),
   });
   api.add({
     method: 'POST',
