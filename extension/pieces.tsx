@@ -46,7 +46,7 @@ export function Selection({ capture, run }: Running & { capture?: Capture }): Re
     if (!capture?.hasSelection) return;
     call<Piece>('selection', capture).then(
       // The page goes with it, so that its cells can be typed and traced.
-(piece) => setOutcome({ piece: { ...piece, html: capture.html, time: capture.time } }),
+      (piece) => setOutcome({ piece: { ...piece, html: capture.html, time: capture.time } }),
       (error) => setOutcome({ problem: problemIn(error) }),
     );
   }, [capture]);

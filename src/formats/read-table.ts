@@ -33,7 +33,10 @@ export interface ReadTableOptions {
 }
 
 /** How a file was read, in as far as its kind leaves a choice. */
-export type TableLayout = Pick<ReadTableOptions, 'sheet'> & { readonly separator?: string; readonly headerLine?: number };
+export type TableLayout = Pick<ReadTableOptions, 'sheet'> & {
+  readonly separator?: string;
+  readonly headerLine?: number;
+};
 
 /** A table by columns, which costs far less than an object for each row. */
 export interface ColumnarTable {
@@ -79,7 +82,12 @@ export async function readColumns(path: string, options: ReadTableOptions = {}):
   const warn = (problem: Problem): void => options.reporter?.warn(problem);
   const { names, values: written, lines, isWorkbook, ...layout } = await readRaw(file, { ...options, sheet }, warn);
   const warnAt = (problem: Problem, row: number): void => warn({ ...problem, at: { file, line: lines[row] } });
-  const typer = new ColumnTyper(names, written, { isWorkbook, separator: layout.separator, locale: options.locale, warn: warnAt });
+  const typer = new ColumnTyper(names, written, {
+    isWorkbook,
+    separator: layout.separator,
+    locale: options.locale,
+    warn: warnAt,
+  });
   const typed = written.map((values, index): TypedColumn => {
     if (names[index] === '_provenance') return { values: values.map(provenanceOf) };
     return options.raw ? { values } : typer.type(index);

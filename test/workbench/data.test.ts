@@ -6,7 +6,10 @@ import { checkNarrow, checkScreen, eventually, IN_CHROMIUM, withBrowser } from '
 
 const PRICES = `<!doctype html><h2>St. Louis prices</h2><table><tr><th>Name<th>Price
   <tr><td>Brass lamp<td>20<tr><td>Oak desk<td>90<tr><td>Wool rug<td>35</table>`;
-const RIVAL = Buffer.from('Product;Cost;Seen\r\nBrass lamp;18;01/02/2024\r\nOak desk;90;\r\nCafé table;5;\r\n', 'latin1');
+const RIVAL = Buffer.from(
+  'Product;Cost;Seen\r\nBrass lamp;18;01/02/2024\r\nOak desk;90;\r\nCafé table;5;\r\n',
+  'latin1',
+);
 
 async function check(page, name) {
   await checkScreen(page, name);
@@ -17,7 +20,10 @@ describe('the data screen', IN_CHROMIUM, () => {
   const open = withBrowser();
 
   test('a table is traced to its page, queried, fused with a file and exported, and all outlasts a reload', async () => {
-    const { page, frame, button, rows, column, downloaded, saved } = await open({ 'prices.html': PRICES }, 'prices.html');
+    const { page, frame, button, rows, column, downloaded, saved } = await open(
+      { 'prices.html': PRICES },
+      'prices.html',
+    );
     const link = (name) => page.getByRole('link', { name }).click();
     await page.getByText('A table of 3 rows').dblclick();
     await page.getByLabel('Name of the table').fill('St. Louis');
@@ -29,7 +35,9 @@ describe('the data screen', IN_CHROMIUM, () => {
     await check(page, 'data');
 
     await link('Rules');
-    await page.getByLabel('Datalog rules').fill('cheap(Name) :- st_louis(Name, Price) & st_louis(_, Prise) & Price < 50');
+    await page
+      .getByLabel('Datalog rules')
+      .fill('cheap(Name) :- st_louis(Name, Price) & st_louis(_, Prise) & Price < 50');
     await page.getByText('Did you mean "Price" for "Prise"?').waitFor();
     await page.getByLabel('Datalog rules').fill('cheap(Name) :- st_louis(Name, Price) & Price < 30');
     await eventually(rows).toEqual([['Brass lamp']]);
@@ -49,7 +57,12 @@ describe('the data screen', IN_CHROMIUM, () => {
     await page.getByLabel('Name of Seen').fill('Day');
     await button('Add the table').click();
     await page.getByRole('grid', { name: 'rival' }).getByText('Café table').click();
-    await eventually(() => page.locator('.facts dd').allTextContents()).toEqual(['Café table', 'dropped/rival.csv', '4', 'Product']);
+    await eventually(() => page.locator('.facts dd').allTextContents()).toEqual([
+      'Café table',
+      'dropped/rival.csv',
+      '4',
+      'Product',
+    ]);
 
     await link('Fuse');
     await eventually(() => page.getByLabel('Field for Product of rival').inputValue()).toBe('Name');
@@ -110,10 +123,15 @@ describe('the data screen', IN_CHROMIUM, () => {
   test('the frame in a PDF lies on the cell', async () => {
     const pdf = readFileSync(join(root, 'examples/tables/price-list.pdf'));
     const { page, frame } = await open({ 'list.pdf': pdf }, 'list.pdf');
-    await page.getByText(/^A table of/).first().click();
+    await page
+      .getByText(/^A table of/)
+      .first()
+      .click();
     await page.getByRole('grid').getByRole('row').nth(3).getByRole('gridcell').first().click();
     const offset = async () => {
-      const [box, cell] = await Promise.all([page.locator('.node-box'), frame.locator('[data-wrapsmith]')].map((part) => part.boundingBox()));
+      const [box, cell] = await Promise.all(
+        [page.locator('.node-box'), frame.locator('[data-wrapsmith]')].map((part) => part.boundingBox()),
+      );
       return Math.round(Math.abs(box.y - cell.y) + Math.abs(box.x - cell.x));
     };
     await eventually(offset).toBe(0);

@@ -110,7 +110,11 @@ test(
     await data.getByRole('grid', { name: 'selection' }).waitFor();
     const tabCount = context.pages().length;
     await button('Open the clipboard in the workbench').click();
-    await eventually(() => data.locator('.tables .clipped').allTextContents()).toEqual(['selection', 'clipboard', 'clipboard_2']);
+    await eventually(() => data.locator('.tables .clipped').allTextContents()).toEqual([
+      'selection',
+      'clipboard',
+      'clipboard_2',
+    ]);
     expect(context.pages()).toHaveLength(tabCount);
     await data.getByRole('link', { name: /^clipboard 2/ }).click();
     await data.getByRole('columnheader', { name: 'Total number' }).waitFor();

@@ -17,7 +17,11 @@ test.each([
   ['one row and one line', `<div>${tableOf(2)}</div><div class=foot*>Taxes included</div>`, 'Item,Total Rug,35'],
   ['loose text past a table', `<div*>${tableOf(1, 2)}Taxes included</div>`, 'Item,Total Desk,90 Rug,35'],
   ['the heading too', `<h2*>Orders</h2>${tableOf(0).replaceAll('<th>', '<th*>')}`, 'Item,Total Lamp,20'],
-  ['a row that a cell spans', '<table><tr><th>Shop<th>Item<th>Total<tr><td rowspan=2>A<td>Lamp<td>20<tr><td*>Desk<td*>90</table>', 'Shop,Item,Total A,Desk,90'],
+  [
+    'a row that a cell spans',
+    '<table><tr><th>Shop<th>Item<th>Total<tr><td rowspan=2>A<td>Lamp<td>20<tr><td*>Desk<td*>90</table>',
+    'Shop,Item,Total A,Desk,90',
+  ],
   ['one line past a list', `${ITEMS}<p*>Next page`, 'column_1,column_2 1,Parsing 2,Trees'],
   ['a list in a table of the layout', `<table><tr><td>Menu<td>${ITEMS}</table>`, 'column_1,column_2 1,Parsing 2,Trees'],
   ['cards of uneven length', '<div><p*>A<p*>1<p*>new</div><div><p*>B</div>', 'column_1,column_2,column_3 A,1,new B,,'],

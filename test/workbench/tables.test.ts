@@ -118,11 +118,17 @@ describe('fusion', () => {
   const phones = ({ table }) => table.rows.map((row) => row[2]);
 
   beforeAll(async () => {
-    write('guide.csv', 'Restaurant,Street,Phone,Updated,Stars\nBlue Door,Mill Lane,old,2024-05-01,4\nLe Coq,High Road,same,2024-01-01,5\n');
+    write(
+      'guide.csv',
+      'Restaurant,Street,Phone,Updated,Stars\nBlue Door,Mill Lane,old,2024-05-01,4\nLe Coq,High Road,same,2024-01-01,5\n',
+    );
     utimesSync(join(folder, 'guide.csv'), 1e9, 1e9);
     sources = [
       { id: await keep('guide', { file: 'guide.csv' }), name: 'guide' },
-      await keepFile('rival', 'street,name,Phone number,updated,Tables\nMill Lane,Blue Door,new,2024-02-01,5\nHigh Road,Le Coq,same,2024-01-01,4\n'),
+      await keepFile(
+        'rival',
+        'street,name,Phone number,updated,Tables\nMill Lane,Blue Door,new,2024-02-01,5\nHigh Road,Le Coq,same,2024-01-01,4\n',
+      ),
     ];
   });
 
@@ -131,7 +137,13 @@ describe('fusion', () => {
     const fieldsWith = async (chosen) =>
       (await ask('POST', 'fusion/pairs', { sources, pairs: { [id]: chosen } }))[id].map(({ field }) => field);
     expect(await fieldsWith({})).toEqual(['Street', 'Restaurant', 'Phone', 'Updated', 'Tables']);
-    expect(await fieldsWith({ street: null, Tables: 'Phone' })).toEqual(['street (rival)', 'Restaurant', 'Phone number', 'Updated', 'Phone']);
+    expect(await fieldsWith({ street: null, Tables: 'Phone' })).toEqual([
+      'street (rival)',
+      'Restaurant',
+      'Phone number',
+      'Updated',
+      'Phone',
+    ]);
   });
 
   test('the latest is that of the newer file, or of the later date in a column', async () => {
@@ -197,7 +209,8 @@ describe('origins', () => {
     const { id: page } = await ask('POST', 'pages', { address: 'list.pdf' });
     const table = await ask('POST', 'tables/from-page', { page, index: 0 });
     const id = await keep('list', { table: table.id });
-    for (const [row, cells] of table.rows.entries()) expect(await framed(id, row, table.columns[0].name)).toBe(cells[0]);
+    for (const [row, cells] of table.rows.entries())
+      expect(await framed(id, row, table.columns[0].name)).toBe(cells[0]);
   });
 
   test('with no copy, a page is shown only while it still has the text', async () => {
@@ -207,6 +220,9 @@ describe('origins', () => {
     write('now.html', shop(20));
     expect(await framed(id, 0, 'price')).toBe('20');
     write('now.html', shop(120));
-    expect(await placeOf(id, 0, 'price')).toEqual({ origin, problem: expect.objectContaining({ code: 'page-changed' }) });
+    expect(await placeOf(id, 0, 'price')).toEqual({
+      origin,
+      problem: expect.objectContaining({ code: 'page-changed' }),
+    });
   });
 });

@@ -86,7 +86,11 @@ export function Header(): ReactNode {
         look="quiet"
         disabled={!canRun}
         title="Run it on all pages, and open the records"
-        onClick={() => runWrapper().then((table) => addTable(name, table)).catch(report)}
+        onClick={() =>
+          runWrapper()
+            .then((table) => addTable(name, table))
+            .catch(report)
+        }
       >
         Run
       </Button>

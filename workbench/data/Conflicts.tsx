@@ -53,7 +53,9 @@ export function Conflicts({ conflicts, showsTimes, onChoose }: ConflictsProps): 
           <strong>{record}</strong>
           <div className="muted">
             {field}{' '}
-            <span className={`badge ${{ order: 'warning', choice: 'good' }[ground as string] ?? ''}`}>{GROUNDS[ground]}</span>
+            <span className={`badge ${{ order: 'warning', choice: 'good' }[ground as string] ?? ''}`}>
+              {GROUNDS[ground]}
+            </span>
           </div>
         </div>
         <div className="candidates" role="group" aria-label={`${field} of ${record}`}>

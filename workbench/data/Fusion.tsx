@@ -16,7 +16,15 @@ import { addTable } from './tables.js';
 import { TableView } from './TableView.js';
 
 const VIEWS = ['Columns', 'Conflicts', 'Doubtful matches'] as const;
-const UNTOUCHED: Settings = { leftOut: [], trusts: {}, pairs: {}, fields: [], isExact: false, strategy: 'trust', choices: [] };
+const UNTOUCHED: Settings = {
+  leftOut: [],
+  trusts: {},
+  pairs: {},
+  fields: [],
+  isExact: false,
+  strategy: 'trust',
+  choices: [],
+};
 /** Names of a column that says when its row was last true. Another date, such as an opening day, would mislead. */
 const UPDATE_TIME = /updat|modif|changed|checked|verified|as.?of|last.?seen|timestamp|^date$/i;
 
@@ -27,9 +35,12 @@ export function Fusion({ tables }: { tables: readonly TableSummary[] }): ReactNo
   const set = (change: Partial<Settings>): void => setChosen({ ...chosen, ...change });
   const taken = tables.filter(({ id }) => !chosen.leftOut.includes(id));
   const sources = taken.map(({ id, name }) => ({ id, name, trust: chosen.trusts[id] ?? USUAL_TRUST }));
-  const pairing = useAnswer<Record<string, ColumnPair[]>>(isLoaded && taken.length > 0 ? 'workbench/fusion/pairs' : undefined, {
-    body: { sources, pairs: chosen.pairs },
-  });
+  const pairing = useAnswer<Record<string, ColumnPair[]>>(
+    isLoaded && taken.length > 0 ? 'workbench/fusion/pairs' : undefined,
+    {
+      body: { sources, pairs: chosen.pairs },
+    },
+  );
   const pairs = pairing.answer ?? {};
   const allFields = fieldsOf(taken, pairs);
   const updated = chosen.updated ?? allFields.find((field) => UPDATE_TIME.test(field));

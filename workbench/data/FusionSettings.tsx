@@ -34,7 +34,11 @@ export function FusionSettings({ tables, allFields, settings, onChange }: Fusion
       {tables.map(({ id, name }) => (
         <div key={id} className="row source">
           <span className="spacer clipped">
-            <Check label={name} checked={!leftOut.includes(id)} onChange={() => onChange({ leftOut: toggled(leftOut, id) })} />
+            <Check
+              label={name}
+              checked={!leftOut.includes(id)}
+              onChange={() => onChange({ leftOut: toggled(leftOut, id) })}
+            />
           </span>
           <input
             type="range"
@@ -50,7 +54,12 @@ export function FusionSettings({ tables, allFields, settings, onChange }: Fusion
       ))}
       <h3 className="heading">Match by</h3>
       {allFields.map((field) => (
-        <Check key={field} label={field} checked={fields.includes(field)} onChange={() => onChange({ fields: toggled(fields, field) })} />
+        <Check
+          key={field}
+          label={field}
+          checked={fields.includes(field)}
+          onChange={() => onChange({ fields: toggled(fields, field) })}
+        />
       ))}
       <Field label="They must be">
         <Select
@@ -63,7 +72,10 @@ export function FusionSettings({ tables, allFields, settings, onChange }: Fusion
         <Select value={strategy} choices={STRATEGIES} onChange={(chosen) => onChange({ strategy: chosen })} />
       </Field>
       {strategy === 'recency' && (
-        <Field label="A row is dated by" hint={updated ? undefined : 'That is when its page was read, or its file last changed.'}>
+        <Field
+          label="A row is dated by"
+          hint={updated ? undefined : 'That is when its page was read, or its file last changed.'}
+        >
           <Select
             value={updated}
             choices={[['', 'the time of its table'], ...allFields]}

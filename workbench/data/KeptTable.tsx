@@ -31,11 +31,20 @@ export function KeptTable({ id, name, digest, isAsWritten }: TableSummary): Reac
     <Remedies controls={{ '--locale': retype, '--raw': retype, 'mixed-column': retype, 'numbers-as-text': retype }}>
       <TableView name={name} table={table} actions={actions}>
         <h2 className="file-name clipped">
-          <Setting aria-label="Name of the table" value={name} onCommit={(wish) => renameTable(id, wish).catch(report)} />
+          <Setting
+            aria-label="Name of the table"
+            value={name}
+            onCommit={(wish) => renameTable(id, wish).catch(report)}
+          />
         </h2>
       </TableView>
       {isRemoving && (
-        <Dialog title={`Remove ${name}?`} action="Remove" onSubmit={() => removeTable(id)} onClose={() => setRemoving(false)}>
+        <Dialog
+          title={`Remove ${name}?`}
+          action="Remove"
+          onSubmit={() => removeTable(id)}
+          onClose={() => setRemoving(false)}
+        >
           <p>The table goes, with the copies of its pages. Your files stay as they are.</p>
         </Dialog>
       )}

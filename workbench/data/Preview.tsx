@@ -28,10 +28,14 @@ const UNTOUCHED: Reading = { settings: {}, columns: {} };
 
 /** What a file would give as a table, or a table with its columns changed. A file's settings are there the next time too. */
 export function Preview({ file, table: original }: PreviewProps): ReactNode {
-  const [reading = UNTOUCHED, setReading, isLoaded] = useKept<Reading>(original ? `columns/${original.id}` : `file/${file}`);
+  const [reading = UNTOUCHED, setReading, isLoaded] = useKept<Reading>(
+    original ? `columns/${original.id}` : `file/${file}`,
+  );
   const { settings, columns } = reading;
   const request: TableRequest = { from: original ? { table: original.id } : { ...settings, file }, columns };
-  const { answer, problem } = useAnswer<TablePreview>(isLoaded ? 'workbench/tables/preview' : undefined, { body: request });
+  const { answer, problem } = useAnswer<TablePreview>(isLoaded ? 'workbench/tables/preview' : undefined, {
+    body: request,
+  });
   const adding = useAction();
   const { table, sheets = [] } = answer ?? {};
 
@@ -40,18 +44,31 @@ export function Preview({ file, table: original }: PreviewProps): ReactNode {
   const leave = (): void => void (original && setReading(undefined));
   const name = original?.name ?? `${stemOf(file!)} ${sheets.length > 1 ? (answer?.layout?.sheet ?? '') : ''}`;
   const add = (): void => adding.run(() => keepTable(name, request).then(leave));
+  const cancel = (): void => {
+    leave();
+    goTo('data', original?.id ?? '');
+  };
   useSave(add);
 
   const keepText = ({ cause }: { cause: string }): ReactNode => {
     const column = Object.keys(columns).find((each) => cause.startsWith(`in ${JSON.stringify(each)}`));
-    const asText = (): void => setReading({ settings, columns: { ...columns, [column!]: { ...columns[column!], type: 'text' } } });
+    const asText = (): void =>
+      setReading({ settings, columns: { ...columns, [column!]: { ...columns[column!], type: 'text' } } });
     return column !== undefined && <Button onClick={asText}>Keep the text</Button>;
   };
   const controls: Controls = {
     '--raw': keepText,
     ...(file !== undefined && {
-      '--encoding': () => <EncodingChoice label="Read it as" value={settings.encoding} onChange={(encoding) => set({ encoding })} />,
-      '--locale': () => <LocaleChoice label="It is written for" value={settings.locale} onChange={(locale) => set({ locale })} />,
+      '--encoding': () => (
+        <label className="row">
+          Read it as <EncodingChoice value={settings.encoding} onChange={(encoding) => set({ encoding })} />
+        </label>
+      ),
+      '--locale': () => (
+        <label className="row">
+          It is written for <LocaleChoice value={settings.locale} onChange={(locale) => set({ locale })} />
+        </label>
+      ),
     }),
   };
   return (
@@ -61,7 +78,7 @@ export function Preview({ file, table: original }: PreviewProps): ReactNode {
           <h2 className="clipped">{original ? `Columns of ${original.name}` : file}</h2>
           {table && <span className="badge">{counted(table.size, 'record')}</span>}
           <span className="spacer" />
-          <Button onClick={() => (leave(), goTo('data', original?.id ?? ''))}>Cancel</Button>
+          <Button onClick={cancel}>Cancel</Button>
           <Button look="primary" icon={Check} isBusy={adding.isBusy} disabled={!table} onClick={add}>
             {original ? 'Apply' : 'Add the table'}
           </Button>
@@ -70,7 +87,11 @@ export function Preview({ file, table: original }: PreviewProps): ReactNode {
         {answer && file !== undefined && <FileFields file={file} settings={settings} preview={answer} onChange={set} />}
         {answer?.columns ? (
           <Split label="Height of the columns" share={40} isVertical>
-            <ColumnFields columns={answer.columns} settings={columns} onChange={(changed) => setReading({ settings, columns: changed })} />
+            <ColumnFields
+              columns={answer.columns}
+              settings={columns}
+              onChange={(changed) => setReading({ settings, columns: changed })}
+            />
             {table ? (
               <>
                 {table.problems.length > 0 && <Problems problems={table.problems} />}

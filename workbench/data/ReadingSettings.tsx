@@ -27,30 +27,33 @@ const ENCODINGS: Choices<string> = [
   ['euc-kr', 'Korean (EUC-KR)'],
   ['utf-16le', 'UTF-16'],
 ];
-const SEPARATORS = new Map(Object.entries({ ',': 'Comma', ';': 'Semicolon', '\t': 'Tab', '|': 'Bar', ':': 'Colon', ' ': 'Space' }));
+const SEPARATORS = new Map(
+  Object.entries({ ',': 'Comma', ';': 'Semicolon', '\t': 'Tab', '|': 'Bar', ':': 'Colon', ' ': 'Space' }),
+);
 const TYPES = ['text', 'number', 'money', 'date', 'duration'] as const;
 
 const languages = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' });
-const LOCALES = `en-US en-GB en-AU en-CA en-IN en-NZ en-ZA de-DE de-AT de-CH fr-FR fr-BE fr-CA fr-CH es-ES es-MX es-AR es-CL
+const LOCALES =
+  `en-US en-GB en-AU en-CA en-IN en-NZ en-ZA de-DE de-AT de-CH fr-FR fr-BE fr-CA fr-CH es-ES es-MX es-AR es-CL
   es-CO it-IT pt-BR pt-PT nl-NL nl-BE sv-SE da-DK nb-NO fi-FI is-IS pl-PL cs-CZ sk-SK hu-HU ro-RO bg-BG el-GR tr-TR ru-RU
   uk-UA he-IL ar-EG hi-IN th-TH vi-VN id-ID ja-JP ko-KR zh-CN zh-TW`
-  .split(/\s+/)
-  .map((tag) => [tag, languages.of(tag)!] as const)
-  .sort(([, a], [, b]) => a.localeCompare(b));
+    .split(/\s+/)
+    .map((tag) => [tag, languages.of(tag)!] as const)
+    .sort(([, a], [, b]) => a.localeCompare(b));
 
 interface ChoiceProps {
-  readonly label: string;
+  readonly 'aria-label'?: string;
   readonly value?: string;
   onChange(value: string | undefined): void;
 }
 
-export function LocaleChoice({ label, value = '', onChange }: ChoiceProps): ReactNode {
+export function LocaleChoice({ value = '', onChange, ...rest }: ChoiceProps): ReactNode {
   const choices = [['', 'Automatic'] as const, ...LOCALES];
-  return <Select aria-label={label} value={value} choices={choices} onChange={(tag) => onChange(tag || undefined)} />;
+  return <Select {...rest} value={value} choices={choices} onChange={(tag) => onChange(tag || undefined)} />;
 }
 
-export function EncodingChoice({ label, value = '', onChange }: ChoiceProps): ReactNode {
-  return <Select aria-label={label} value={value} choices={ENCODINGS} onChange={(name) => onChange(name || undefined)} />;
+export function EncodingChoice({ value = '', onChange }: ChoiceProps): ReactNode {
+  return <Select value={value} choices={ENCODINGS} onChange={(name) => onChange(name || undefined)} />;
 }
 
 interface FileFieldsProps {
@@ -62,7 +65,11 @@ interface FileFieldsProps {
 
 /** Each field shows what the reader chose, until the user chooses. */
 export function FileFields({ file, settings, preview: { sheets, layout }, onChange }: FileFieldsProps): ReactNode {
-  const { sheet = layout?.sheet ?? '', separator = layout?.separator ?? '', headerLine = layout?.headerLine } = settings;
+  const {
+    sheet = layout?.sheet ?? '',
+    separator = layout?.separator ?? '',
+    headerLine = layout?.headerLine,
+  } = settings;
   const isWorkbook = /\.xls[xm]$/i.test(file);
   // What cannot be read does not tell its kind, so then the file's ending does.
   const isDelimited = layout ? layout.separator !== undefined : !isWorkbook && !/\.(?:jsonl?|sqlite3?|db)$/i.test(file);
@@ -80,7 +87,7 @@ export function FileFields({ file, settings, preview: { sheets, layout }, onChan
       )}
       {!isWorkbook && (
         <Field label="Encoding">
-          <EncodingChoice label="Encoding" value={settings.encoding} onChange={(encoding) => onChange({ encoding })} />
+          <EncodingChoice value={settings.encoding} onChange={(encoding) => onChange({ encoding })} />
         </Field>
       )}
       {isDelimited && (
@@ -93,7 +100,7 @@ export function FileFields({ file, settings, preview: { sheets, layout }, onChan
         </Field>
       )}
       {(isDelimited || isWorkbook) && (
-        <Field label="Header row (0 for none)">
+        <Field label="Header row" hint="0 if there is none">
           <Setting
             type="number"
             min={0}
@@ -103,7 +110,7 @@ export function FileFields({ file, settings, preview: { sheets, layout }, onChan
         </Field>
       )}
       <Field label="Locale">
-        <LocaleChoice label="Locale" value={settings.locale} onChange={(locale) => onChange({ locale })} />
+        <LocaleChoice value={settings.locale} onChange={(locale) => onChange({ locale })} />
       </Field>
     </div>
   );
@@ -121,7 +128,11 @@ export function ColumnFields({ columns, settings, onChange }: ColumnFieldsProps)
     const set = (change: ColumnSettings): void => onChange({ ...settings, [name]: { ...own, ...change } });
     return (
       <div key={name} className="column-fields">
-        <Setting aria-label={`Name of ${name}`} value={own.name ?? name} onCommit={(wish) => set({ name: wish.trim() || undefined })} />
+        <Setting
+          aria-label={`Name of ${name}`}
+          value={own.name ?? name}
+          onCommit={(wish) => set({ name: wish.trim() || undefined })}
+        />
         {isPlain && (
           <>
             <Select
@@ -130,7 +141,7 @@ export function ColumnFields({ columns, settings, onChange }: ColumnFieldsProps)
               choices={[['', own.locale ? 'Automatic' : `Automatic (${type})`], ...TYPES]}
               onChange={(chosen) => set({ type: chosen || undefined })}
             />
-            <LocaleChoice label={`Locale of ${name}`} value={own.locale} onChange={(locale) => set({ locale })} />
+            <LocaleChoice aria-label={`Locale of ${name}`} value={own.locale} onChange={(locale) => set({ locale })} />
           </>
         )}
       </div>

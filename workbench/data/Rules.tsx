@@ -66,7 +66,7 @@ export function Rules({ tables }: { tables: readonly TableSummary[] }): ReactNod
               text={text}
               hint="cheap(Name) :- shop(Name, Price) & Price < 50"
               error={error}
- warnings={table?.problems}
+              warnings={table?.problems}
               names={tables.map((each) => ({ label: each.name, apply: atomOf(each), detail: atomOf(each, '') }))}
               onChange={setRules}
             />

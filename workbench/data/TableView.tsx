@@ -34,9 +34,9 @@ export function TableView({ name, table, children, actions }: TableViewProps): R
       <div className="bar top table-bar">
         {children}
         <span className="badge">
-{count < size && `${count.toLocaleString('en')} of `}
-{counted(size, 'record')}
-</span>
+          {count < size && `${count.toLocaleString('en')} of `}
+          {counted(size, 'record')}
+        </span>
         <span className="spacer" />
         {problems.length > 1 && (
           <Button
@@ -63,20 +63,22 @@ export function TableView({ name, table, children, actions }: TableViewProps): R
           items={exportItems((format) => exportTable(table, name, format, shown).catch(report))}
         />
       </div>
-      {problems[0] && (showsProblems ? <Problems problems={problems} /> : <ProblemNote problem={problems[0]} isWarning />)}
-<Split label="Width of the table" share={55}>
-          {size === 0 ? (
-            <Empty icon={Table2} title="No records" />
-          ) : (
-            <Grid
-              label={name}
-              table={table}
-              search={searched} onShown={setShown}
-              onCell={(row, column) => setCell({ table: id, row, column })}
-            />
-          )}
-          {cell?.table === id && <Place {...cell} onClose={() => setCell(undefined)} />}
-        </Split>
+      {problems[0] &&
+        (showsProblems ? <Problems problems={problems} /> : <ProblemNote problem={problems[0]} isWarning />)}
+      <Split label="Width of the table" share={55}>
+        {size === 0 ? (
+          <Empty icon={Table2} title="No records" />
+        ) : (
+          <Grid
+            label={name}
+            table={table}
+            search={searched}
+            onShown={setShown}
+            onCell={(row, column) => setCell({ table: id, row, column })}
+          />
+        )}
+        {cell?.table === id && <Place {...cell} onClose={() => setCell(undefined)} />}
+      </Split>
     </section>
   );
 }

@@ -23,7 +23,12 @@ export function exportItems(onFormat: (format: ExportFormat) => void): MenuItem[
 }
 
 /** Downloads the `rows` in their order, or else all. */
-export async function exportTable({ id, size }: Dataset, name: string, format: ExportFormat, rows?: readonly number[]): Promise<void> {
+export async function exportTable(
+  { id, size }: Dataset,
+  name: string,
+  format: ExportFormat,
+  rows?: readonly number[],
+): Promise<void> {
   const response = await send('POST', `workbench/tables/${id}/export`, { format, rows });
   download(`${name}.${format}`, await response.blob());
   inform(`Exported ${counted(rows?.length ?? size, 'record')} as ${name}.${format}`);

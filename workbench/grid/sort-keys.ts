@@ -44,6 +44,9 @@ function sizesOf(texts: readonly string[], hasNumbers: boolean): Map<string, num
 /** What a column's cells sort by: the amount, time or length that they spell, and else their text. */
 export function sortKeysOf(cells: readonly Cell[]): Cell[] {
   const texts = [...new Set(cells)].filter((cell) => typeof cell === 'string');
-  const sizes = sizesOf(texts, cells.some((cell) => typeof cell === 'number'));
+  const sizes = sizesOf(
+    texts,
+    cells.some((cell) => typeof cell === 'number'),
+  );
   return cells.map((cell) => (typeof cell === 'string' ? (sizes.get(cell) ?? (cell || null)) : cell));
 }

@@ -58,11 +58,7 @@ export function App(): ReactNode {
         </nav>
         <main>
           <Suspense fallback={<Loading />}>
-            {path === 'open' ? (
-              <Opening key={location.hash} route={route} />
-            ) : (
-              <screen.View route={route} />
-            )}
+            {path === 'open' ? <Opening key={location.hash} route={route} /> : <screen.View route={route} />}
           </Suspense>
         </main>
         <Notices>

@@ -2,7 +2,12 @@ export { counted } from '../../src/syntax/counted.js';
 
 /** `St. Louis stores` gives `st_louis_stores`. */
 export function identifierOf(text: string): string {
-  return text.toLowerCase().match(/\p{L}[\p{L}\p{M}\d]*|(?<=\p{L}.*)\d+/gu)?.join('_') ?? 'records';
+  return (
+    text
+      .toLowerCase()
+      .match(/\p{L}[\p{L}\p{M}\d]*|(?<=\p{L}.*)\d+/gu)
+      ?.join('_') ?? 'records'
+  );
 }
 
 /** `shop/Page 1.html` gives `page_1`. */

@@ -29,7 +29,12 @@ const isFigure = (cell: Value): boolean => cell !== null && FIGURE.test(cellText
 const rowText = (row: Row): string => quote(row.map(cellText).join(' ').trim());
 
 /** Finds the header below any titles and notes, and gives the columns under it. `headerLine` names it, and 0 says that there is none. */
-export function tableOfGrid({ rows, lines }: Grid, file: string, warn: Warn, headerLine?: number): RawTable & { headerLine: number } {
+export function tableOfGrid(
+  { rows, lines }: Grid,
+  file: string,
+  warn: Warn,
+  headerLine?: number,
+): RawTable & { headerLine: number } {
   if (rows.length === 0) {
     const remedy = 'Give it a header row';
     throw new WrapsmithError({ code: 'empty-table', at: { file }, cause: 'it is empty', remedy });
@@ -38,7 +43,12 @@ export function tableOfGrid({ rows, lines }: Grid, file: string, warn: Warn, hea
   const top = isGuessed ? headerPosition(rows.slice(0, SAMPLE_ROWS)) : lines.findIndex((line) => line >= headerLine);
   if (top < 0) {
     const cause = `it ends before line ${headerLine}`;
-    throw new WrapsmithError({ code: 'no-header', at: { file }, cause, remedy: 'Choose an earlier line as the header' });
+    throw new WrapsmithError({
+      code: 'no-header',
+      at: { file },
+      cause,
+      remedy: 'Choose an earlier line as the header',
+    });
   }
   const at = { file, line: lines[top] };
   const hasHeader = isGuessed ? !isRecord(rows[top]!, rows.slice(top + 1, top + SAMPLE_ROWS)) : headerLine > 0;

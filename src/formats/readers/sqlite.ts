@@ -13,7 +13,11 @@ const TABLES = `select cast(name as blob), instr(sql, ?) + instr(sql, '"_parent.
 const COLUMNS = `select cast(name as blob), type like 'bool%' from pragma_table_xinfo(?) where hidden <> 1`;
 
 /** Reads the table or view `wanted`, or else the only one. */
-export function readSqlite(file: string, wanted: string | undefined, encoding = 'UTF-8'): Promise<RawTable & { sheet: string }> {
+export function readSqlite(
+  file: string,
+  wanted: string | undefined,
+  encoding = 'UTF-8',
+): Promise<RawTable & { sheet: string }> {
   return inDatabase(file, (connection) => readRows(connection, wanted, encoding, file));
 }
 
@@ -42,7 +46,12 @@ async function inDatabase<Result>(file: string, read: (connection: Sqlite.Databa
   }
 }
 
-function readRows(connection: Sqlite.Database, wanted: string | undefined, encoding: string, file: string): RawTable & { sheet: string } {
+function readRows(
+  connection: Sqlite.Database,
+  wanted: string | undefined,
+  encoding: string,
+  file: string,
+): RawTable & { sheet: string } {
   const ask = (query: string, ...parameters: string[]): unknown[][] =>
     connection.prepare(query).raw().safeIntegers().all(parameters) as unknown[][];
   const stored = ask('pragma encoding')[0]![0] as string;

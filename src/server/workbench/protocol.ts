@@ -209,7 +209,12 @@ export interface Conflict {
   readonly ground: Ground | 'choice';
   /** The row whose value was taken. */
   readonly chosen?: string;
-  readonly candidates: readonly { readonly id: string; readonly row: string; readonly text: string; readonly time?: string }[];
+  readonly candidates: readonly {
+    readonly id: string;
+    readonly row: string;
+    readonly text: string;
+    readonly time?: string;
+  }[];
 }
 
 export interface FusionResult {

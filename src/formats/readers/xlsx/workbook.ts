@@ -39,7 +39,10 @@ export function sheetNames(file: string): Promise<string[]> {
   return inWorkbook(file, async (_, sheets) => sheets.flatMap(({ name, path }) => (path ? name : [])));
 }
 
-async function inWorkbook<Result>(file: string, read: (workbook: Workbook, sheets: SheetEntry[]) => Promise<Result>): Promise<Result> {
+async function inWorkbook<Result>(
+  file: string,
+  read: (workbook: Workbook, sheets: SheetEntry[]) => Promise<Result>,
+): Promise<Result> {
   const bytes = await readFile(file).catch((error: unknown) => {
     throw new WrapsmithError(problemOf(error, file));
   });

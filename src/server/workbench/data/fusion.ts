@@ -47,11 +47,11 @@ function settleConflicts(fusion: Fusion, { sources, choices }: FusionRequest): C
   // A choice holds when tables are renamed or others join, and ends when its row has another value.
   const idOf = ({ source, row, value }: Candidate, field: string): string =>
     JSON.stringify([sources.find(({ name }) => name === source)!.id, row.slice(source.length), field, value]);
-  return fusion.trace.records.flatMap(({ names, fields }, index) =>
+  return fusion.trace.records.flatMap(({ names, rows, fields }, index) =>
     Object.entries(fields)
       .filter(([, decision]) => decision.conflict)
       .map(([field, decision]): Conflict => {
-        const candidates = candidatesOf(decision).sort((a, b) => a.row.localeCompare(b.row, 'en', { numeric: true }));
+        const candidates = candidatesOf(decision).sort((a, b) => rows.indexOf(a.row) - rows.indexOf(b.row));
         const chosen = candidates.find((candidate) => chosenIds.has(idOf(candidate, field)));
         const record = fusion.records[index]!;
         if (chosen) {
@@ -85,7 +85,12 @@ export async function fusionResultOf(context: WorkbenchContext, request: FusionR
   const { key, records, problems } = fusion;
   // Where money has met plain numbers, these are shown as amounts with no currency.
   const typed = (column: Column): Column =>
-    !column.type && records.some((record) => isMoney(getField(record, column.name))) ? { ...column, type: 'money' } : column;
-  const table = context.datasets.addPassing({ columns: fusion.columns.map(typed), key, records, pages: new Map() }, problems);
+    !column.type && records.some((record) => isMoney(getField(record, column.name)))
+      ? { ...column, type: 'money' }
+      : column;
+  const table = context.datasets.addPassing(
+    { columns: fusion.columns.map(typed), key, records, pages: new Map() },
+    problems,
+  );
   return { table, conflicts, doubtful: fusion.trace.doubtful };
 }

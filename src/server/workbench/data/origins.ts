@@ -39,7 +39,12 @@ async function pageAsRead(
   return opened;
 }
 
-export async function placeOf(context: WorkbenchContext, table: Result, row: number, column: string): Promise<CellPlace> {
+export async function placeOf(
+  context: WorkbenchContext,
+  table: Result,
+  row: number,
+  column: string,
+): Promise<CellPlace> {
   const { pages } = context;
   const origin = originOf(table, row, column);
   if (origin?.xpath === undefined) return { origin };

@@ -30,7 +30,12 @@ function addTableRoutes(api: Api, context: WorkbenchContext): void {
       return { id: await tables.keep(body.name, await tableFor(context, body), replaced) };
     },
   });
-  api.add({ method: 'POST', path: `${path}/preview`, body: tableRequest, handle: ({ body }) => previewOf(context, body) });
+  api.add({
+    method: 'POST',
+    path: `${path}/preview`,
+    body: tableRequest,
+    handle: ({ body }) => previewOf(context, body),
+  });
   api.add({
     method: 'POST',
     path: `${path}/from-page`,

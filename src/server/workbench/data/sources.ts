@@ -31,7 +31,10 @@ export type TableRequest = z.infer<typeof tableRequest>;
 
 const ROWS_PREVIEWED = 100;
 
-async function readFile(folder: Folder, { file: name, ...options }: FileSource): Promise<Table & { layout: TableLayout }> {
+async function readFile(
+  folder: Folder,
+  { file: name, ...options }: FileSource,
+): Promise<Table & { layout: TableLayout }> {
   const path = folder.pathOf(name);
   const problems: Problem[] = [];
   // The preview has shown the choice of sheets.
@@ -79,7 +82,9 @@ export async function previewOf(
 /** Tables of pages that have the same columns, as one. */
 export function tableOnPages(found: readonly { readonly page: Page; readonly table: FoundTable }[]): Table {
   const problems: Problem[] = [];
-  const read = found.map(({ page, table }) => pageTableOf(page, table, { provenance: true }, (it) => problems.push(it)));
+  const read = found.map(({ page, table }) =>
+    pageTableOf(page, table, { provenance: true }, (it) => problems.push(it)),
+  );
   const { columns, records } = recordsOfTables(read);
   const rows = found.flatMap(({ table }) => table.rows);
   const written = columns.map((_, column) => rows.map((row) => row[column]?.text || null));

@@ -52,7 +52,10 @@ function provenanceOf({ columns, records, file, lines, written }: Table, row: nu
 /** The same table with `_provenance` in each record, for rules and fusion to pass on. */
 export function traced(table: Table): Table {
   if (!table.file) return table;
-  const records = table.records.map((record, row): DataRecord => ({ ...record, _provenance: provenanceOf(table, row) }));
+  const records = table.records.map((record, row): DataRecord => ({
+    ...record,
+    _provenance: provenanceOf(table, row),
+  }));
   return { ...table, records };
 }
 
@@ -61,7 +64,9 @@ export function originOf(table: Table, row: number, column: string): CellOrigin 
   const origins = provenanceOf(table, row);
   const isOfColumn = (path: string): boolean => `${column}.`.startsWith(`${path}.`);
   if (Object.hasOwn(origins, column)) return origins[column];
-  return Object.entries(origins).find(([path]) => isOfColumn(path) || isOfColumn(path.replace(/\.\d+(?=\.|$)/g, '')))?.[1];
+  return Object.entries(origins).find(
+    ([path]) => isOfColumn(path) || isOfColumn(path.replace(/\.\d+(?=\.|$)/g, '')),
+  )?.[1];
 }
 
 export function withOrigins(table: Table, change: (origin: Origin) => CellOrigin): Table {

@@ -12,7 +12,11 @@ import { copyOf, keyOfPage } from '../data/page-copies.js';
 import { tableOnPages } from '../data/sources.js';
 import { selectedTable } from './selection.js';
 
-export const capture = z.object({ url: z.url({ protocol: /^https?$/ }), html: z.string(), time: z.string().optional() });
+export const capture = z.object({
+  url: z.url({ protocol: /^https?$/ }),
+  html: z.string(),
+  time: z.string().optional(),
+});
 export const piece = capture
   .partial({ html: true })
   .extend({ columns: z.array(z.string()), rows: z.array(z.array(z.string())) });

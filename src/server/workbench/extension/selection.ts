@@ -35,8 +35,12 @@ function selectedNodes(tree: Tree, marked: readonly NodeId[]): NodeId[] {
   const isLine = (_: Tree, node: NodeId): boolean => isBlock(tree, node) || isCell(tree, node);
   const linesIn = (nodes: readonly NodeId[]): number => new Set(nodes.map((node) => closest(tree, node, isLine))).size;
   const kindOf = (node: NodeId): string => `${tree.name(node)} ${tree.attribute(node, 'class')}`;
-  for (let parent = 0, inside = marked; ; ) {
-    const groups = [...byChild(tree, parent, inside)].map(([child, nodes]) => ({ child, nodes, lines: linesIn(nodes) }));
+  for (let parent = 0, inside = marked; ;) {
+    const groups = [...byChild(tree, parent, inside)].map(([child, nodes]) => ({
+      child,
+      nodes,
+      lines: linesIn(nodes),
+    }));
     const [main, ...others] = groups.toSorted((a, b) => b.lines - a.lines);
     if (!main) return [parent];
     const hasOwnText = inside.includes(parent);
