@@ -1,4 +1,4 @@
-// The run command on saved pages: start-up, threads, and how time and memory grow.
+// The run command on saved pages: start-up, and how time and memory grow.
 import { linkSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SHOP_WRAPPER, writeShopPages } from './pages.mjs';
@@ -32,7 +32,3 @@ const [small, large] = [run(few), run(many)];
 report('1,000 pages', described(small));
 report('10,000 pages', described(large), 'under 400 MB');
 report('ten times the pages take', `${(large.seconds / small.seconds).toFixed(1)} times as long`, 'at most 10');
-
-const [one, two] = ['1', '2'].map((jobs) => run(many, '--jobs', jobs));
-report('10,000 pages on one thread', described(one));
-report('two threads against one', `${(one.seconds / two.seconds).toFixed(2)} times as fast`, '1.7');

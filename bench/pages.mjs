@@ -1,6 +1,6 @@
 // Makes shop pages with the size and make-up of real ones: about 90 kB and 900 elements, with scripts, styles, menus,
 // long addresses, character references and a little faulty markup. The same number always gives the same page.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const WORDS = `oak walnut linen copper glass woven folding classic compact garden kitchen studio lamp table chair shelf
@@ -118,4 +118,28 @@ export function writeShopPages(folder, count) {
     writeFileSync(path, shopPage(index + 1));
     return path;
   });
+}
+
+/** Gives a page's title, headings, paragraphs, links and images. */
+export const TEXT_WRAPPER = `
+@field title many
+@field heading many
+@field paragraph many
+@field link many
+@field image many
+@hide anchor, picture
+title(S,X) <- document(_,S), subelem(S,css("title"),X).
+heading(S,X) <- document(_,S), subelem(S,css("h1, h2, h3"),X).
+paragraph(S,X) <- document(_,S), subelem(S,css("p"),X).
+anchor(S,X) <- document(_,S), subelem(S,css("a[href]"),X).
+link(S,X) <- anchor(_,S), subatt(S,href,X).
+picture(S,X) <- document(_,S), subelem(S,css("img[src]"),X).
+image(S,X) <- picture(_,S), subatt(S,src,X).
+`;
+
+/** The .html files of the folder that PAGES names, or else `count` generated pages. */
+export function givenPages(count) {
+  const { PAGES } = process.env;
+  if (!PAGES) return Array.from({ length: count }, (_, number) => Buffer.from(shopPage(number)));
+  return readdirSync(PAGES).flatMap((name) => (name.endsWith('.html') ? readFileSync(join(PAGES, name)) : []));
 }

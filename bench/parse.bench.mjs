@@ -5,7 +5,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadBuffer } from 'cheerio';
 import { compile } from '../dist/index.js';
-import { SHOP_WRAPPER, shopPage, writeShopPages } from './pages.mjs';
+import { SHOP_WRAPPER, shopPage, writeShopPages, TEXT_WRAPPER } from './pages.mjs';
 import { bin, measureNode, median, report, scratchFolder, timeOf } from './support.mjs';
 
 const ROUNDS = 3;
@@ -23,21 +23,7 @@ const paths = PAGES
 const pages = paths.map((path) => readFileSync(path));
 const megabytes = pages.reduce((total, page) => total + page.length, 0) / 1e6;
 
-const wrapper = compile(`
-@field title many
-@field heading many
-@field paragraph many
-@field link many
-@field image many
-@hide anchor, picture
-title(S,X) <- document(_,S), subelem(S,css("title"),X).
-heading(S,X) <- document(_,S), subelem(S,css("h1, h2, h3"),X).
-paragraph(S,X) <- document(_,S), subelem(S,css("p"),X).
-anchor(S,X) <- document(_,S), subelem(S,css("a[href]"),X).
-link(S,X) <- anchor(_,S), subatt(S,href,X).
-picture(S,X) <- document(_,S), subelem(S,css("img[src]"),X).
-image(S,X) <- picture(_,S), subatt(S,src,X).
-`);
+const wrapper = compile(TEXT_WRAPPER);
 const withWrapsmith = (page) => wrapper.extract(page, { raw: true, reporter: { warn() {} } });
 
 function valuesBy(select, textOf, attributeOf) {

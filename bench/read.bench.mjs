@@ -1,10 +1,8 @@
 // From bytes to a page's content beside Readability on linkedom, and the time of pages made to be slow.
 // PAGES names a folder of .html files to use in place of generated ones.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom';
-import { shopPage } from './pages.mjs';
+import { givenPages } from './pages.mjs';
 import { importSource, median, report } from './support.mjs';
 
 const ROUNDS = 3;
@@ -14,9 +12,7 @@ const { parsePage, contentMarkdown, recordOf } = await importSource(
   'analysis/content.ts',
   'extract/read/record.ts',
 );
-const pages = PAGES
-  ? readdirSync(PAGES).flatMap((name) => (name.endsWith('.html') ? readFileSync(join(PAGES, name)) : []))
-  : Array.from({ length: 100 }, (_, number) => Buffer.from(shopPage(number)));
+const pages = givenPages(100);
 
 const parsed = (bytes) => parsePage(bytes, { url: 'https://example.org/page' });
 const contenders = Object.entries({

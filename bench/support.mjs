@@ -40,12 +40,16 @@ export async function timeOf(work, rounds = 5) {
 const REPORT_MEMORY = `data:text/javascript,import{writeSync}from"node:fs";import{isMainThread}from"node:worker_threads";
   if(isMainThread)process.on("exit",()=>writeSync(3,String(process.resourceUsage().maxRSS)))`;
 
-/** Runs Node.js to its end, and gives its wall time and peak memory. */
-export function measureNode(words, options = {}) {
+/** Runs Node.js to its end, and gives its wall time and peak memory. Among real pages, some have nothing for a command. */
+export function measureNode(words, { mayBeIncomplete, ...options } = {}) {
   const start = performance.now();
   const stdio = ['ignore', 'ignore', 'pipe', 'pipe'];
-  const { status, output } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...words], { stdio, ...options });
-  if (status !== 0) throw new Error(`${words.join(' ')} failed: ${output[2]}`);
+  const { status, output } = spawnSync(process.execPath, ['--import', REPORT_MEMORY, ...words], {
+    stdio,
+    maxBuffer: Infinity,
+    ...options,
+  });
+  if (status !== 0 && !(status === 1 && mayBeIncomplete)) throw new Error(`${words.join(' ')} failed: ${output[2]}`);
   return { seconds: (performance.now() - start) / 1000, megabytes: Number(output[3]) / 1024 };
 }
 

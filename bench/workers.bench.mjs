@@ -1,11 +1,15 @@
 // On a crawl that is bound by latency, four workers must reach 3.2 times the speed of one.
+import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { warcResponse } from '../test/support/warc.mjs';
 import { startService, startSlowSite } from './services.mjs';
-import { importSource, report, scratchFolder } from './support.mjs';
+import { bin, importSource, report, scratchFolder } from './support.mjs';
 
 const PAGES = 640;
+const QUEUED_PAGES = 20_000;
 const LATENCY = 500;
 const CONCURRENCY = 8;
 const WRAPPER = `@hide link, details
@@ -49,7 +53,26 @@ async function pagesPerSecond(size) {
   return PAGES / seconds;
 }
 
+/** With pages that cost nothing to read, what is left is the queue and the process that keeps the order. */
+async function queueLimit() {
+  const [folder, database] = [scratchFolder(), await postgres.newDatabase()];
+  const records = Array.from({ length: QUEUED_PAGES }, (_, n) =>
+    warcResponse(`https://example.org/${n}`, `<h1>${n}</h1>`),
+  );
+  writeFileSync(join(folder, 'small.warc'), Buffer.concat(records));
+  const flags = ['--database', database, '--concurrency', '256'];
+  const workers = await Promise.all([1, 2, 3, 4].map(() => startService(['worker', folder, ...flags])));
+  const start = performance.now();
+  await promisify(execFile)(process.execPath, [bin, 'select', 'h1', 'small.warc', '-o', 'out.jsonl', ...flags], {
+    cwd: folder,
+  });
+  const seconds = (performance.now() - start) / 1000;
+  await Promise.all(workers.map(({ stop }) => stop()));
+  report('an archive of tiny pages through the queue', `${(QUEUED_PAGES / seconds).toFixed(0)} pages/s`);
+}
+
 try {
+  await queueLimit();
   const one = await pagesPerSecond(1);
   report('four workers', `${((await pagesPerSecond(4)) / one).toFixed(2)} times one`, 'at least 3.2');
   report('eight workers', `${((await pagesPerSecond(8)) / one).toFixed(2)} times one`);

@@ -18,8 +18,8 @@ export interface Forecast {
 }
 
 export interface LookaheadOptions extends LinkRules {
-  /** How many steps ahead to work. */
-  readonly width: number;
+  /** How many steps ahead to work, if this is the next one. */
+  widthAt(step: CrawlStep): number;
   /** Set where any root may prove to be the last, so that nothing beyond it is to be fetched yet. */
   readonly mayEndEarly: boolean;
 }
@@ -35,6 +35,7 @@ const WINDOWS_HELD = 32;
 
 export class Lookahead {
   private readonly entries = new Map<string, Entry>();
+  private width = 1;
   private isScheduled = false;
   private isClosed = false;
 
@@ -46,6 +47,7 @@ export class Lookahead {
 
   async take(step: CrawlStep): Promise<Arrival> {
     const entry = this.entries.get(step.key) ?? this.start(step);
+    this.width = this.options.widthAt(step);
     this.schedule();
     const arrival = await entry.promise;
     this.entries.delete(step.key);
@@ -85,7 +87,7 @@ export class Lookahead {
 
   private advance(): void {
     const { entries, forecast } = this;
-    const { width } = this.options;
+    const { width } = this;
     const mostHeld = Math.min(width * WINDOWS_HELD, forecast.pagesLeft());
     if (entries.size >= mostHeld) for (const [key, { step }] of entries) if (step.trail.isOver) entries.delete(key);
 

@@ -5,6 +5,7 @@ import { parseBrowserSteps } from '../fetch/browser/steps.js';
 import { mapAhead } from '../fetch/concurrency.js';
 import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
 import { FETCH_DEFAULTS, sharesState } from '../fetch/options.js';
+import { isWebAddress } from '../fetch/target.js';
 import type { Health } from '../learn/health/health-check.js';
 import { collect, untyped, type Column, type DataRecord, type RecordStream, type Verdict } from '../records/record.js';
 import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';
@@ -19,6 +20,7 @@ import type { EngineOptions } from './options.js';
 import { Inputs, inputsOf, type GivenPages, type Input } from './params.js';
 import { layoutFailureOf, openHealthCheck } from './spot-checks.js';
 import { Stats, type Progress } from './stats.js';
+import type { CrawlStep } from './step.js';
 import { Visitor, type SharedVisitor, type VisitOptions } from './visitor.js';
 
 export interface RunStream extends RecordStream {
@@ -37,7 +39,6 @@ type Settings = EngineOptions & VisitOptions & { readonly hooks: Hooks; readonly
 
 /** Pages differ in how long they take, so several are in hand for each that can be worked on. */
 const STEPS_PER_REQUEST = 4;
-const STEPS_PER_THREAD = 24;
 
 export class Run {
   readonly columns: readonly Column[];
@@ -109,15 +110,18 @@ export class Run {
     this.shared = shared;
     const { visit } = shared ?? visitor;
     const { concurrency = FETCH_DEFAULTS.concurrency } = shared ?? options;
-    const ahead = extractor.isLocal
-      ? concurrency
-      : Math.max(concurrency * STEPS_PER_REQUEST, threads.count * STEPS_PER_THREAD);
+    const widthAt = ({ target }: CrawlStep): number => {
+      // One request at a time means in order too, for sites that remember the last one.
+      if (concurrency === 1 || extractor.isLocal) return concurrency;
+      const waits = shared || loader.usesBrowser || isWebAddress(target.request.url) || options.hosts?.length;
+      // What waits long outlives the garbage collector's quick rounds, and keeps the results alive with it.
+      return Math.max(waits ? concurrency * STEPS_PER_REQUEST : 0, threads.backlog);
+    };
     const context = { loader, access: options.access, fail: stats.fail.bind(stats), warn: stats.warn.bind(stats) };
     const { site } = extractor.follows;
     const crawl = (this.crawl = new Crawl(state.journal?.around(visit, loader) ?? visit, stats, {
       ...options,
-      // One request at a time means in order too, for sites that remember the last one.
-      width: concurrency === 1 ? 1 : ahead,
+      widthAt,
       listPatterns: extractor.listPatterns,
       paginates: extractor.follows.roots,
       endsAtEmptyPage: isWrapper(extractor),

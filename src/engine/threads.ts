@@ -29,12 +29,14 @@ interface Thread {
 const MOST_THREADS_BY_DEFAULT = 8;
 /** A worker starts cold, so it pays only after this much work, and with a backlog. */
 const WORK_BEFORE_THREADS_MS = 500;
-const BACKLOG_FOR_THREADS = 8;
+const BACKLOG_FOR_THREADS = 3;
 /** Keeps a worker busy while this thread is deep in a page of its own. */
 const JOBS_PER_WORKER = 8;
+/** Results are taken in order, so the others must have work while one thread has a slow page. */
+const BACKLOG_PER_THREAD = 24;
 
 export class Threads {
-  readonly count: number;
+  private readonly count: number;
   private readonly waiting: Job[] = [];
   private threads?: Thread[];
   private lastId = 0;
@@ -48,6 +50,11 @@ export class Threads {
   ) {
     const usual = Math.min(availableParallelism(), MOST_THREADS_BY_DEFAULT);
     this.count = compiled.extractor.isLocal ? 1 : (chosenCount ?? usual);
+  }
+
+  /** How many tasks it takes to keep all threads busy. */
+  get backlog(): number {
+    return this.threads?.length ? this.count * BACKLOG_PER_THREAD : BACKLOG_FOR_THREADS + 1;
   }
 
   evaluate(task: Task): Promise<Evaluation> {
