@@ -4,6 +4,7 @@ import type { PageOptions } from '../engine/options.js';
 import { asGroup, Sampler } from '../engine/samples.js';
 import { compileElog, type ElogExtractor } from '../extract/elog/compile.js';
 import type { Pages } from '../fetch/held.js';
+import { withoutPatterns } from '../extract/elog/edit/removal.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { fingerprintOf, withFingerprint, type Fingerprint } from '../learn/fingerprint/fingerprint.js';
 import { partsOf } from '../learn/fingerprint/parts.js';
@@ -22,6 +23,8 @@ export interface RepairOptions extends PageOptions {
   readonly output?: string;
   /** For fields that cannot be found unaided: a value that the new pages show. */
   readonly examples?: Readonly<Record<string, string>>;
+  /** Fields that the site no longer has, and that the wrapper is to do without. */
+  readonly drop?: readonly string[];
 }
 
 export interface Repair {
@@ -49,27 +52,35 @@ function fingerprintFor({ source, extractor }: ElogWrapper): Fingerprint {
   });
 }
 
-function examplesFor(extractor: ElogExtractor, given: RepairOptions['examples'] = {}): Map<string, string> {
+function checkFields(extractor: ElogExtractor, given: readonly string[]): void {
   const names = partsOf(extractor).flatMap(({ kind, pattern }) => (kind === 'field' ? pattern.label : []));
-  const unknown = Object.keys(given).find((name) => !names.includes(name));
-  if (unknown === undefined) return new Map(Object.entries(given));
+  const unknown = given.find((name) => !names.includes(name));
+  if (unknown === undefined) return;
   const cause = `the wrapper has no field "${unknown}"`;
   throw new UsageError({ code: 'unknown-field', cause, remedy: suggest(unknown, names) });
 }
 
 /** Repairs a wrapper on pages in a new layout. Where that is not likely to be right, it throws an error with the code `repair-declined`. */
 export async function repair(given: WrapperInput, pages: Pages = [], options: RepairOptions = {}): Promise<Repair> {
-  const { output } = options;
+  const { output, examples = {}, drop = [] } = options;
   checkWrapperPath(output);
   const wrapper = await readElogWrapper(given, options);
   const { file, text, ontologyWords } = wrapper.source;
   const task = {
     fingerprint: fingerprintFor(wrapper),
-    examples: examplesFor(wrapper.extractor, options.examples),
+    examples: new Map(Object.entries(examples)),
     ontologyWords,
   };
+  checkFields(wrapper.extractor, [...Object.keys(examples), ...drop]);
   const before = text.replaceAll('\r\n', '\n');
   let extractor = compileElog({ file, text: before }, ontologyWords);
+  if (drop.length > 0) {
+    const dropped = partsOf(extractor).flatMap(({ pattern }) => (drop.includes(pattern.label) ? pattern : []));
+    extractor = compileElog(
+      { file, text: withoutPatterns(extractor.program, extractor.patterns, dropped) },
+      ontologyWords,
+    );
+  }
   const [fields, seen]: [RepairedField[], SamplePages[]] = [[], []];
   const sampler = await Sampler.open(pages, { ...options, pageChecks: false }, wrapper);
   try {
@@ -90,7 +101,7 @@ export async function repair(given: WrapperInput, pages: Pages = [], options: Re
     reporterOf(options).warn({ code: 'not-checked', at: { file }, cause });
   }
 
-  const isChanged = fields.length > 0;
+  const isChanged = fields.length + drop.length > 0;
   const problem = isChanged ? undefined : healthOn(extractor, task.fingerprint, seen).problem;
   if (problem) reporterOf(options).warn(problem);
   const after = withFingerprint(extractor, recordFingerprint(extractor, seen, task.fingerprint));

@@ -9,10 +9,10 @@ import { missingSecrets } from './delivery/secrets.js';
 import { runSources, type RunRequest, type RunResult } from './flow/run-sources.js';
 import type { Runtime } from './context.js';
 import { SharedPoliteness } from './shared/politeness.js';
-import { registerPipe } from './state/claims.js';
 import { pruneHistory } from './state/history.js';
 import { dueParcels, hurryParcels, type QueuedMessage } from './state/outbox.js';
 import { Presence } from './state/presence.js';
+import { registerPipe } from './state/register.js';
 import { openState, stateFileIn } from './state/tables.js';
 
 export interface PipeOptions extends RunRequest, ReportOptions {
@@ -25,7 +25,12 @@ export function pipe(file: string, options: PipeOptions = {}): Promise<RunResult
   const reporter = reporterOf(options);
   return withPipe(file, options, async (opened, runtime) => {
     for (const problem of missingSecrets(opened)) reporter.warn(problem);
-    if (!options.dryRun) await registerPipe(runtime.state, opened);
+    if (!options.dryRun) await registerPipe(runtime, opened);
+    if (opened.paused && !options.dryRun) {
+      reporter.inform(`${opened.name} is paused. Let it run again with "wrapsmith pipe resume".`);
+      const run = { pipe: opened.name, trigger: 'request', startedAt: new Date().toISOString(), seconds: 0 } as const;
+      return { ...run, ok: true, nodes: [], changes: [], messages: [] };
+    }
     const result = await runSources(runtime, opened, options);
     reportRun(result, reporter);
     if (options.dryRun) return result;
@@ -54,10 +59,14 @@ export async function withPipe<Result>(
 }
 
 export function reportRun({ nodes }: RunResult, reporter: Reporter): void {
-  for (const { node, outcome, records, problem, backup, warnings } of nodes) {
+  for (const { node, outcome, records, problem, backup, warnings, ignored, ignoredSamples, unconfirmed } of nodes) {
     for (const warning of warnings) reporter.warn(warning);
     if (problem) reporter.fail({ ...problem, cause: `${node} is failing: ${problem.cause}` });
     if (backup) reporter.inform(`Repaired the wrapper of ${node}. The old version is ${backup}.`);
+    if (ignored) reporter.inform(`Ignored ${counted(ignored, 'difference')} in ${node}, such as ${ignoredSamples![0]}`);
+    if (unconfirmed) {
+      reporter.inform(`${node} lacks ${counted(unconfirmed, 'record')}. The next reading must confirm the removal.`);
+    }
     if (outcome !== 'baseline') continue;
     reporter.inform(`The baseline of ${node} has ${counted(records, 'record')}.`);
   }

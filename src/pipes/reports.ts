@@ -3,6 +3,7 @@ import type { Fields, RecordStream } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
 import { suggest } from '../syntax/suggest.js';
 import { describeChange } from './changes/describe.js';
+import { keyOf, nameOf } from './changes/keys.js';
 import type { Pipe } from './definition/pipe.js';
 import { headline } from './delivery/wording.js';
 import type { RunResult } from './flow/run-sources.js';
@@ -19,7 +20,7 @@ function rowsOf<Row extends object>(rows: readonly Row[], names: readonly (keyof
 
 export function changeRows(changes: RunResult['changes']): RecordStream {
   const rows = changes.map((change) => ({ ...change, line: describeChange(change) }));
-  return rowsOf(rows, ['node', 'kind', 'key', 'line', 'fields', 'record', 'old']);
+  return rowsOf(rows, ['node', 'kind', 'key', 'name', 'line', 'fields', 'record', 'old']);
 }
 
 export async function statusRows(state: State, { name, sources, stages, deliveries }: Pipe): Promise<RecordStream> {
@@ -41,9 +42,19 @@ export async function statusRows(state: State, { name, sources, stages, deliveri
 
 export async function runRows(state: State, { name }: Pipe, limit: number): Promise<RecordStream> {
   const rows = (await listRuns(state, name, limit)).flatMap(({ startedAt: at, nodes }) =>
-    nodes.map((node) => ({ at, ...node, problem: node.problem?.cause })),
+    nodes.map((node) => ({ at, ignored: 0, ...node, problem: node.problem?.cause })),
   );
-  return rowsOf(rows.slice(0, limit), ['at', 'node', 'outcome', 'records', 'added', 'removed', 'changed', 'problem']);
+  return rowsOf(rows.slice(0, limit), [
+    'at',
+    'node',
+    'outcome',
+    'records',
+    'added',
+    'removed',
+    'changed',
+    'ignored',
+    'problem',
+  ]);
 }
 
 /** Each version of a record with its own columns, so that a value can be charted over time. */
@@ -54,8 +65,12 @@ export async function historyRows(state: State, pipe: Pipe, filter: HistoryFilte
     const cause = `${pipe.name} has no source or stage "${node}"`;
     throw new UsageError({ code: 'unknown-node', cause, remedy: suggest(node, nodes) });
   }
-  const { columns = [] } = (await loadSnapshot(state, pipe.name, node)) ?? {};
-  const entries = await listHistory(state, pipe.name, { node, key, limit });
+  const snapshot = await loadSnapshot(state, pipe.name, node);
+  const { columns = [], records = [] } = snapshot ?? {};
+  // Alerts show a record's name, so that will do for its key.
+  const keys = key === undefined ? [] : records.map((record) => keyOf(record, snapshot!));
+  const named = keys.includes(key!) ? key : keys.find((each, index) => nameOf(records[index]!, each) === key);
+  const entries = await listHistory(state, pipe.name, { node, key: named ?? key, limit });
   return {
     columns: [{ name: '_at' }, { name: '_change' }, ...columns],
     records: entries.map(({ at, kind, record }) => ({ _at: at, _change: kind, ...record })),

@@ -20,7 +20,8 @@ const node = z.object({
   node: text,
   kind: text,
   inputs: z.array(text),
-  status: z.enum(['new', 'healthy', 'failing', 'running', 'late']),
+  status: z.enum(['new', 'healthy', 'failing', 'running', 'late', 'paused']),
+  canAccept: z.boolean().describe('Whether a run with "accept" would end its failure'),
   records: number.optional(),
   failures: number.optional(),
   problem: problem.optional(),
@@ -33,6 +34,7 @@ export const pipe = z.object({
   name: text,
   file: text,
   title: text,
+  paused: z.boolean(),
   problem: problem.optional().describe('What is wrong with the file. Its last sound version goes on running'),
   nodes: z.array(node),
   deliveries: z.array(
@@ -53,6 +55,9 @@ export const run = z.object({
       node: text,
       outcome: z.enum(['baseline', 'unchanged', 'changed', 'failed']),
       ...{ records: number, added: number, removed: number, changed: number },
+      ignored: number.optional().describe('Records that differed in a way that counts as no change'),
+      ignoredSamples: z.array(text).optional(),
+      unconfirmed: number.optional().describe('Missing records whose removal waits for the next reading'),
       problem: problem.optional(),
       backup: text.optional(),
       warnings: z.array(problem),
@@ -63,12 +68,19 @@ export const run = z.object({
 const change = z.object({
   kind: z.enum(['seen', 'added', 'removed', 'changed']),
   key: text,
+  name: text.optional().describe('What a person calls the record'),
   record,
   old: record.optional(),
   fields: z.array(text).optional(),
 });
 
-export const historyEntry = change.extend({ id: number, node: text, at: time });
+export const historyEntry = change.extend({
+  id: number,
+  node: text,
+  at: time,
+  name: text,
+  currencies: z.record(text, text).describe('The currency of each field that holds money'),
+});
 
 export const outgoing = z.object({
   delivery: text,
@@ -104,5 +116,6 @@ export const repair = z.object({
   diff: text,
   confidence: number,
   samples: z.array(record),
+  dropped: z.array(text).optional().describe('Fields that were not found again, and that it does without'),
   backup: text.optional(),
 });

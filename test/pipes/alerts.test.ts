@@ -1,7 +1,10 @@
 // What raises an alert, and what must not.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { changesBetween } from '../../src/pipes/changes/compare.js';
+import { compare } from '../../src/pipes/changes/compare.js';
+import { describeChange } from '../../src/pipes/changes/describe.js';
 import { startSite } from '../support/site.js';
 import { pipeWith, shopPage, startReceiver } from './support.js';
 
@@ -56,17 +59,53 @@ describe('records', () => {
     ['an age', noted('listed 3 days ago'), noted('listed 4 days ago')],
     ['an age in another unit', noted('59 minutes ago'), noted('an hour ago')],
     ['an age in German', noted('vor 3 Tagen'), noted('vor 4 Tagen')],
-    ['a timestamp', noted('Updated 3 May 2024, 10:15'), noted('Updated 4 May 2024, 09:00')],
+    ['the time of rendering', noted('Generated 3 May 2024, 10:15'), noted('Generated 4 May 2024, 09:00')],
     ['a clock', noted(new Date(Date.now() - 5000).toISOString()), noted(new Date().toISOString())],
     ['a tracking code', noted('https://a.example/?utm_id=1'), noted('https://a.example/?utm_id=2')],
   ])('%s: no alert', async (_what, before, after) => {
     expect(await (await watching(before)).show(after)).toEqual([]);
   });
 
+  test('what is ignored is counted with the run', async () => {
+    const watcher = await watching(noted('3 days ago'));
+    await watcher.show(shopPage([['Hats', 1, 'Sponsored'], ...ITEMS.map((item) => [...item, '4 days ago'])]));
+    expect(watcher.result.nodes[0]).toMatchObject({ outcome: 'unchanged', ignored: 13 });
+    expect(watcher.result.nodes[0].ignoredSamples[0]).toBe('~ Lamp 1: note 3 days ago → 4 days ago');
+  });
+
+  test('a file has no adverts, and a sponsored bill is none', async () => {
+    const bills = (...rows) => `bill,status,note\nHR 1,Passed,\nHR 2,Passed,\n${rows.join('\n')}`;
+    const files = { 'bills.csv': bills('HR 3,In committee,Sponsored by Rep. Smith') };
+    const { run, folder } = pipeWith({ sources: { bills: { file: 'bills.csv' } } }, files);
+    await run();
+    writeFileSync(join(folder, 'bills.csv'), bills('HR 3,Passed,Sponsored by Rep. Smith', 'HR 4,New,Sponsored'));
+    expect((await run()).changes.map(describeChange)).toEqual([
+      '~ HR 3: status In committee → Passed',
+      '+ HR 4: status New, note Sponsored',
+    ]);
+  });
+
+  test('the price of a sponsored record is news', async () => {
+    const { show } = await watching(advertised('Socks'));
+    expect(await show(shopPage([['Socks', 2, 'Sponsored'], ...ITEMS]))).toEqual(['~ Socks: price 1 → 2']);
+  });
+
+  test('another key is no news, and hides none', async () => {
+    const pipeOf = (key) => JSON.stringify({ sources: { shop: { file: 'shop.csv', key } } });
+    const files = { 'test.pipe.yaml': pipeOf('name'), 'shop.csv': 'sku,name,price\nA1,Lamp,5\nB2,Vase,6' };
+    const { run, folder, file } = pipeWith({}, files);
+    await run();
+    writeFileSync(file, pipeOf('sku'));
+    writeFileSync(join(folder, 'shop.csv'), 'sku,name,price\nA1,Lamp,4\nC3,Rug,7');
+    const lines = ['~ Lamp: price 5 → 4', '+ Rug: sku C3, price 7', '- Vase: sku B2, price 6'];
+    expect((await run()).changes.map(describeChange)).toEqual(lines);
+  });
+
   test.each([
     ['Departs 10:15', 'Departs 10:45'],
     ['Ships in 3 days', 'Ships in 4 days'],
     ['Closes 2024-05-03 10:00', 'Closes 2024-05-04 10:00'],
+    ['Valid as of 2027-01-05', 'Valid as of 2027-02-05'],
     ['3 left, listed 3 days ago', '2 left, listed 4 days ago'],
   ])('"%s" becoming "%s" is news', async (before, after) => {
     const { show } = await watching(shopPage([['Lamp', 1, before]]));
@@ -112,8 +151,8 @@ describe('records', () => {
     const sorted = (list) => list.map((record) => JSON.stringify(record)).sort();
     const property = fc.property(records, records, fc.constantFrom([], ['id']), (before, after, key) => {
       const dataset = (list) => ({ columns, key, ignore: [], readAt: 0, records: list });
-      expect(changesBetween(dataset(before), dataset(before.toReversed()))).toEqual([]);
-      const changes = changesBetween(dataset(before), dataset(after));
+      expect(compare(dataset(before), dataset(before.toReversed())).changes).toEqual([]);
+      const changes = compare(dataset(before), dataset(after)).changes;
       const left = changes.filter(({ kind }) => kind !== 'added').map(({ old, record }) => old ?? record);
       const came = changes.filter(({ kind }) => kind !== 'removed').map(({ record }) => record);
       expect(sorted([...before, ...came])).toEqual(sorted([...after, ...left]));
@@ -144,12 +183,61 @@ describe('a page limit', () => {
     expect(await show(shopPage(pushed.toSpliced(1, 1)))).toEqual(['- Lamp 1: price 100, note new']);
   });
 
+  test('leaves in what is published only the records that the source shows', async () => {
+    const routes = { '/': shopPage([...'BCDEZ'].map((name) => [name, 1])) };
+    const sources = { shop: shopWith()((await startSite(routes)).url()) };
+    const stages = { names: { from: 'shop', map: { name: 'name' } } };
+    const { run, folder } = pipeWith({ sources, stages, deliver: { out: { file: 'out.json' } } });
+    await run();
+    routes['/'] = shopPage([...'ABCDE'].map((name) => [name, 1]));
+    expect(await run()).toMatchObject({
+      changes: [{ kind: 'added', key: 'A' }],
+      nodes: [{ records: 5, ignored: 1 }, {}],
+    });
+    expect(JSON.parse(readFileSync(join(folder, 'out.json'), 'utf8')).map(({ name }) => name)).toEqual([...'ABCDE']);
+  });
+
   test('raising it brings no news', async () => {
     const site = await startSite(paged(ITEMS));
     const [few, many] = [1, 3].map((maxPages) => pipeWith({ sources: { shop: shopWith({ maxPages })(site.url()) } }));
     const database = `${few.folder}/state.db`;
     await few.run({ database });
     expect(await many.run({ database })).toMatchObject({ changes: [], nodes: [{ records: 12 }] });
+  });
+});
+
+describe('one bad page of a list', () => {
+  const whole = {
+    '/': shopPage(ITEMS.slice(0, 5), '/2'),
+    '/2': shopPage(ITEMS.slice(5, 10), '/3'),
+    '/3': shopPage(ITEMS.slice(10)),
+  };
+  const withoutLink = { ...whole, '/2': shopPage(ITEMS.slice(5, 10)) };
+
+  test.each([
+    ['is empty', { '/2': shopPage([], '/3') }],
+    ['is empty, and the last', { '/3': shopPage([]) }],
+    ['is a bot check', { '/3': '<title>Just a moment...</title><h1>Checking your browser before you go on</h1>' }],
+    [
+      'breaks off inside a price',
+      { '/3': `<!doctype html><html><body><ul><li class=item><b class=name>Lamp 11</b> <i class=price>11` },
+    ],
+    ['has lost its link to the next', withoutLink],
+    ['has lost its end', { '/2': shopPage(ITEMS.slice(5, 7), '/3') }],
+    ['repeats the last record of the page before', { '/3': shopPage(ITEMS.slice(9)) }],
+  ])('that %s is no news', async (_what, pages) => {
+    const { show } = await watching(whole);
+    const alerts = [...(await show({ ...whole, ...pages })), ...(await show(whole))];
+    expect(alerts.filter((alert) => alert !== 'failing' && alert !== 'recovered')).toEqual([]);
+  });
+
+  test('is believed the second time, and holds up no other change', async () => {
+    const watcher = await watching(whole);
+    const later = { ...withoutLink, '/': shopPage(withPrice(90).slice(0, 5), '/2') };
+    expect(await watcher.show(later)).toEqual(['~ Lamp 3: price 102 → 90']);
+    expect(watcher.result.nodes[0]).toMatchObject({ unconfirmed: 2, records: 12 });
+    expect(await watcher.show(later)).toEqual(['- Lamp 11: price 110, note new\n- Lamp 12: price 111, note new']);
+    expect(await watcher.show(later)).toEqual([]);
   });
 });
 
@@ -181,8 +269,9 @@ describe('a broken source', () => {
   test('can be accepted as the new baseline', async () => {
     const { show } = await watching(shopPage(ITEMS));
     await show(shopPage(ITEMS.slice(0, 3)));
-    expect(await show(shopPage(ITEMS.slice(0, 3)), { accept: true })).toEqual(['recovered']);
-    expect(await show(shopPage(ITEMS.slice(0, 2)))).toEqual(['- Lamp 3: price 102, note new']);
+    const accepted = await show(shopPage(withPrice(90).slice(0, 3)), { accept: true });
+    expect(accepted).toEqual(['recovered', '~ Lamp 3: price 102 → 90']);
+    expect(await show(shopPage(ITEMS.slice(0, 2)))).toEqual(['- Lamp 3: price 90, note new']);
   });
 
   test('with "allowEmpty", no records are no fault', async () => {
@@ -218,6 +307,18 @@ describe('pages of one record each', () => {
     expect(await show(page('Lamp', 9))).toEqual(['recovered', `~ Lamp: price 10${unit} → 9${unit}`]);
   });
 
+  test('each further page that fails raises its own alert', async () => {
+    const pages = { '/': listing('Lamp', 10), '/b': listing('Vase', 20), '/c': listing('Rug', 30) };
+    const watcher = await watching(pages, byWrapper);
+    const dead = { ...pages, '/': { status: 404 } };
+    expect(await watcher.show(dead)).toEqual(['failing']);
+    expect(await watcher.show({ ...dead, '/c': { status: 500 } })).toEqual(['failing']);
+    expect(watcher.result.messages[0].message.problem.at.file).toMatch(/\/c$/);
+    expect(await watcher.show({ ...dead, '/c': { status: 503 } })).toEqual([]);
+    expect(await watcher.show(dead)).toEqual([]);
+    expect(await watcher.show(pages)).toEqual(['recovered']);
+  });
+
   test('two shops that swap their prices for one product have both changed', async () => {
     const pages = (first, second) => ({
       '/': product('Lamp', first),
@@ -234,12 +335,29 @@ describe('lines of text', () => {
   const asText = (url) => ({ text: url });
   const page = ({ hours = '9 to 5', advert = 'Socks', age = 3, stamp = '10:15', style = 'a' }) =>
     `<nav>Trending: ${advert}</nav><div class=${style}><h1 class=${style}>Library</h1><p class=${style}>Open ${hours}</p>
-     <div class="ad-slot">Buy ${advert}</div><p class=${style}>Posted ${age} days ago</p><p>Last updated: ${stamp}</p></div>`;
+     <div class="ad-slot">Buy ${advert}</div><p class=${style}>Posted ${age} days ago</p><p>Generated at ${stamp}</p></div>`;
 
   test('tell of a changed line, and not of adverts, ages and timestamps', async () => {
-    const { show } = await watching(page({}), asText);
-    expect(await show(page({ advert: 'Hats', age: 4, stamp: '11:15' }))).toEqual([]);
-    expect(await show(page({ hours: '9 to 6' }))).toEqual(['+ Open 9 to 6\n- Open 9 to 5']);
+    const watcher = await watching(page({}), asText);
+    expect(await watcher.show(page({ advert: 'Hats', age: 4, stamp: '11:15' }))).toEqual([]);
+    expect(watcher.result.nodes[0].ignored).toBe(3);
+    expect(await watcher.show(page({ hours: '9 to 6', age: 4 }))).toEqual(['+ Open 9 to 6\n- Open 9 to 5']);
+  });
+
+  test.each([
+    ['a link', (word) => `<p>Times: <a href="https://a.example/${word}.pdf">download</a></p>`, true],
+    ['a picture that links to a file', (word) => `<p><a href="/${word}.pdf"><img src=get.png></a></p>`, true],
+    ['a sponsor', (word) => `<p class=sponsor>Rep. ${word}</p>`, true],
+    ['a box within the content', (word) => `<main><p>Note</p><aside>Closed in ${word}</aside></main>`, true],
+    [
+      'small ads',
+      (word) => ['Bike', 'Sofa', word].map((what) => `<p class=ad>${what} for sale, hardly used</p>`).join(''),
+      true,
+    ],
+    ['a tracking code', (word) => `<p><a href="/a.pdf?utm_source=${word}&v=1#${word}">download</a></p>`, false],
+  ])('%s', async (_what, part, isNews) => {
+    const { show } = await watching(page({}) + part('winter'), asText);
+    expect(await show(page({}) + part('summer'))).toEqual(isNews ? [expect.stringContaining('summer')] : []);
   });
 
   test('take a new layout for no data alert', async () => {

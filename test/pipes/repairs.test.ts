@@ -1,10 +1,14 @@
 // A learned wrapper meets a redesign.
-import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { sql } from 'kysely';
+import { expect, onTestFinished, test } from 'vitest';
+import { auto } from '../../src/commands/auto.js';
 import { finishWrapper } from '../../src/learn/finish.js';
 import { parsePage } from '../../src/page/page.js';
-import { wrapsmith } from '../support/cli.js';
+import { listRepairs, saveRepair } from '../../src/pipes/state/repairs.js';
+import { openState, stateFileIn } from '../../src/pipes/state/tables.js';
+import { root, wrapsmith } from '../support/cli.js';
 import { startSite } from '../support/site.js';
 import { onBothDatabases, pipeWith, startReceiver, startServer } from './support.js';
 
@@ -91,6 +95,52 @@ test.each([
   expect(await show(oldPage(PRICES))).toEqual(['shop works again.']);
 });
 
+test.each([
+  ['before the wrapper is replaced', 'proposed'],
+  ['after it', 'applied'],
+])('a run that dies %s leaves the notice of its repair to the next', async (_when, stage) => {
+  const { show, folder, backups } = await watching({ repair: 'apply' });
+  const state = await openState(stateFileIn(folder));
+  onTestFinished(() => state.destroy());
+  await sql`create trigger death before insert on pipe_runs begin select raise(abort, 'killed'); end`.execute(state);
+  await expect(show(newPage(FALLEN))).rejects.toThrow('killed');
+  await sql`drop trigger death`.execute(state);
+  if (stage === 'proposed') {
+    const [repair] = await listRepairs(state, {});
+    await saveRepair(state, { ...repair, state: stage, backup: undefined });
+    writeFileSync(join(folder, 'shop.elog'), WRAPPER);
+  }
+  expect(await show(newPage(FALLEN))).toEqual([expect.stringContaining('was repaired'), FALL]);
+  expect(await show(newPage(FALLEN))).toEqual([]);
+  expect(backups()).toEqual([WRAPPER]);
+});
+
+test('where the site has dropped a field, the others are repaired if the user does without it', async () => {
+  const routes = {};
+  const site = await startSite(routes);
+  const show = (folder) =>
+    (routes['/'] = readFileSync(join(root, 'examples', folder, 'page-1.html'), 'utf8').replace(
+      /page-2.html|\.\.\/shop\//g,
+      '',
+    ));
+  show('shop');
+  const pipe = JSON.stringify({ sources: { shop: { wrapper: 'shop.elog', pages: site.url(), repair: 'apply' } } });
+  const files = { 'shop.elog': (await auto(site.url(), { resume: false })).elog, 'a.pipe.yaml': pipe };
+  const { run, get, ask } = await startServer(files, { allowPrivate: ['127.0.0.1'] });
+  await run('a');
+  show('shop-redesigned');
+  expect((await run('a')).nodes[0].problem.remedy).toContain('A repair of the other fields is ready');
+  const [first] = await get('/api/repairs');
+  expect(first).toMatchObject({ state: 'proposed', dropped: ['image'] });
+  const post = (id, action, json = {}) => ask(`/api/repairs/${id}/${action}`, { json });
+  expect(await post(first.id, 'accept')).toMatchObject({ status: 409, json: { problem: { code: 'drops-fields' } } });
+  expect((await post(first.id, 'examples', { examples: { image: 'nowhere.png' } })).status).toBe(422);
+  const { json: second } = await post(first.id, 'examples', { examples: { price: '$49.90' } });
+  const { json } = await post(second.id, 'accept', { drop: true });
+  expect(json.run).toMatchObject({ ok: true, changes: [{ name: 'Oak bookshelf', fields: ['price'] }] });
+  expect((await get('/api/pipes/a/records/shop')).records[0]).not.toHaveProperty('image');
+});
+
 test('a repair that would change most records is only proposed', async () => {
   const { show, read } = await watching({ repair: 'apply' });
   await show(oldPage(PRICES.map((price) => price + 1)));
@@ -135,6 +185,9 @@ test('over HTTP, a proposal is accepted, or rejected and then not made again', a
   }
   await decide('a', 'reject');
   await run('a');
-  expect(await get('/api/repairs?pipe=a')).toMatchObject([{ state: 'rejected' }]);
+  const rejected = await get('/api/repairs?pipe=a');
+  expect(rejected).toMatchObject([{ state: 'rejected' }]);
+  await ask(`/api/repairs/${rejected[0].id}/restore`, { json: {} });
+  expect(await get('/api/repairs?pipe=a')).toMatchObject([{ state: 'proposed' }]);
   expect(await decide('b', 'accept')).toMatchObject({ repair: { state: 'applied' }, run: { ok: true, changes: [] } });
 });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeChange } from '../../src/pipes/changes/describe.js';
@@ -6,7 +6,7 @@ import { deliveryTo } from '../../src/pipes/watch/targets.js';
 import { watch } from '../../src/pipes/watch/watch.js';
 import { folderWith } from '../support/cli.js';
 import { startSite } from '../support/site.js';
-import { setEnvironment, shopPage, startCommand, startReceiver, until } from './support.js';
+import { runOnce, setEnvironment, shopPage, startCommand, startReceiver, until } from './support.js';
 
 const shop = (price) => shopPage(['Lamp', 'Vase', 'Rug', 'Chair'].map((name, n) => [name, `€${n ? 50 + n : price}`]));
 const notice = (hours, news) => `<h1>Library</h1><p id=hours>Open ${hours}</p><p>The reading room ${news}.</p>`;
@@ -48,6 +48,36 @@ test('with a selector, the rest of the page goes unwatched', async () => {
   await look(notice('9 to 5', 'is closed'));
   expect(await look(notice('9 to 5', 'is open'))).toEqual([]);
   expect(await look(notice('9 to 6', 'is open'))).toHaveLength(2);
+});
+
+test.each([
+  ['records', shop(30), shop(25)],
+  ['lines', notice('9 to 5', '<a href="a.pdf">is closed</a>'), notice('9 to 5', '<a href="b.pdf">is closed</a>')],
+])('a login in the address of %s stays out of alerts, and of files that others may read', async (_what, ...pages) => {
+  const login = `Basic ${btoa('me:SECRET')}`;
+  const site = await startSite(({ headers }) => (headers.authorization === login ? pages[0] : { status: 401 }));
+  const [receiver, folder] = [await startReceiver(), folderWith()];
+  const output = join(folder, 'page.pipe.yaml');
+  const options = { output, once: true, notify: [receiver.url, join(folder, 'a.atom')], reporter: { warn() {} } };
+  await watch(site.url().replace('//', '//me:SECRET@'), options);
+  pages.shift();
+  expect((await runOnce(output)).changes).toHaveLength(1);
+  expect(receiver.received[0].body).not.toContain('SECRET');
+  const files = readdirSync(folder).filter((name) => name !== '.wrapsmith');
+  const holders = files.filter((name) => readFileSync(join(folder, name), 'utf8').includes('SECRET'));
+  expect(holders.map((name) => [name, statSync(join(folder, name)).mode & 0o77])).toEqual([['page.private.txt', 0]]);
+});
+
+test('a list is keyed by the addresses of its items and not of their photos, and alerts name them', async () => {
+  const card = (name, price, photo) =>
+    `<li class=item><img src="/${photo}.svg"><h2><a href="/p/${name}">${name} of oak</a></h2><p class=price>$${price}.90</p></li>`;
+  const page = (...first) =>
+    `<html lang=en-US><ul>${card('Lamp', ...first)}${['Desk', 'Bed', 'Bench'].map((name) => card(name, 80, name)).join('')}</ul></html>`;
+  const { look } = await watching();
+  await look(page(59, 'old'));
+  expect(await look(page(49, 'new'))).toEqual([
+    expect.stringMatching(/^~ Lamp of oak: price 59.90 USD → 49.90 USD, image /),
+  ]);
 });
 
 test('a pipe from other settings is not overwritten', async () => {

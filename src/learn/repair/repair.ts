@@ -2,7 +2,7 @@
 import { obstacleProblem } from '../../analysis/obstacle.js';
 import { compileElog, type ElogExtractor } from '../../extract/elog/compile.js';
 import type { OntologyWords } from '../../extract/elog/program/concepts.js';
-import { quote, WrapsmithError } from '../../syntax/problem.js';
+import { quote, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { rounded } from '../../values/statistics.js';
 import type { Fingerprint } from '../fingerprint/fingerprint.js';
 import { findsOf, partsOf, type Part } from '../fingerprint/parts.js';
@@ -37,7 +37,17 @@ function needsRepair(part: Part, pages: readonly Examined[]): boolean {
   return pages.some(({ faults }) => faults.has(part) && !(faults.get(part)!.isAbsence && isFoundSomewhere));
 }
 
-function declining(declined: readonly (readonly [Part, Declined])[], file: string): WrapsmithError {
+/** `fields` has the labels of the fields that were not found, if nothing else stands in the way. */
+export class RepairDeclined extends WrapsmithError {
+  constructor(
+    problem: Problem,
+    readonly fields: readonly string[],
+  ) {
+    super(problem);
+  }
+}
+
+function declining(declined: readonly (readonly [Part, Declined])[], file: string): RepairDeclined {
   const reasons = declined.map(
     ([{ pattern }, { message }]) => `${quote(pattern.label)} needs a new example, because ${message}`,
   );
@@ -50,7 +60,7 @@ function declining(declined: readonly (readonly [Part, Declined])[], file: strin
     guess ? `${quote(guess, 40)} for ${pattern.label}` : [],
   );
   const hint = guesses.length > 0 ? ` (perhaps ${guesses.join(' and ')})` : '';
-  return new WrapsmithError({
+  const problem = {
     code: 'repair-declined',
     at: { file },
     cause: `nothing was changed: ${reasons.join('; ')}`,
@@ -58,7 +68,9 @@ function declining(declined: readonly (readonly [Part, Declined])[], file: strin
       flags.length > 0
         ? `Give a value that the page shows, with ${flags.join(' ')}${hint}`
         : 'Give a value of each field with --example FIELD=VALUE, or learn the wrapper again',
-  });
+  };
+  const arePlain = declined.every(([{ kind, pattern }]) => kind === 'field' && pattern.children.size === 0);
+  return new RepairDeclined(problem, arePlain ? declined.map(([{ pattern }]) => pattern.label) : []);
 }
 
 /** The pages that show content. Throws if there is none. */

@@ -1,12 +1,16 @@
-import { getField, isFields, setField, type DataRecord, type Value } from '../../records/record.js';
+import { isFields, setField, type DataRecord, type Value } from '../../records/record.js';
 import { groupBy } from '../../values/groups.js';
-import { fieldAt, showValue, type Dataset } from './dataset.js';
-import { calmValue, isAdvert } from './noise.js';
+import { lazy } from '../../values/lazy.js';
+import { fieldAt, type Dataset } from './dataset.js';
+import { keyOf, namerOf } from './keys.js';
+import { calmValue, isTimePassing, type Dated } from './noise.js';
 
 export type Change = {
   kind: 'added' | 'removed' | 'changed';
   /** The record's key, as text. */
   key: string;
+  /** What a person calls the record. Messages and history of version 0.1.0 have none. */
+  name?: string;
   /** The record as it is now, or as it last was. */
   record: DataRecord;
   /** For a changed record: what it was, and which fields differ. */
@@ -17,11 +21,21 @@ export type Change = {
 /** A dataset with the time at which it was read, against which a clock on the page is recognised. */
 export interface DatedDataset extends Dataset {
   readonly readAt: number;
+  /** Where some records stem from other readings: the times of those. */
+  readonly alsoReadAt?: readonly number[];
+}
+
+/** A record with the earlier one that it continues, and the fields that differ: as news, and as noise. */
+interface Pair {
+  readonly record: DataRecord;
+  readonly old?: DataRecord;
+  readonly fields: string[];
+  readonly noise: string[];
 }
 
 export interface Matching {
-  /** Each record of the later dataset, in order, with the earlier record that it continues. */
-  readonly pairs: readonly { record: DataRecord; old?: DataRecord; fields: string[] }[];
+  /** One for each record of the later dataset, in order. */
+  readonly pairs: readonly Pair[];
   /** The earlier records that nothing continues. */
   readonly gone: readonly DataRecord[];
 }
@@ -39,72 +53,97 @@ const LEAST_LIKENESS = 0.5;
 /** Pairing by likeness is quadratic, so a larger group is paired in order or not at all. */
 const MOST_PAIRS_TRIED = 1_000_000;
 
-/** A record's key as history and messages name it. Without a key, its first field stands in. */
-export function keyOf(record: DataRecord, { key, columns }: Dataset): string {
-  if (key.length > 0) return key.map((path) => showValue(fieldAt(record, path))).join(' / ');
-  return columns.length > 1 ? showValue(getField(record, columns[0]!.name)) : '';
+export function timesOf({ readAt, alsoReadAt = [] }: DatedDataset): number[] {
+  return [readAt, ...alsoReadAt];
 }
 
-export function duplicateKeys(dataset: Dataset): string[] {
-  if (dataset.key.length === 0) return [];
-  const groups = groupBy(dataset.records, (record) => keyOf(record, dataset));
-  return [...groups].flatMap(([key, records]) => (records.length > 1 ? [key] : []));
+export function changeOf(kind: Change['kind'], record: DataRecord, dataset: Dataset): Change {
+  return { kind, key: keyOf(record, dataset), record };
 }
 
-/** Matches records by the later dataset's key, on the fields that both have. Order never matters. */
+/** The later key, unless the earlier records do not have its fields. */
+function sharedKey(before: Dataset, after: Dataset): readonly string[] {
+  const has = ({ records }: Dataset, path: string): boolean => records.some((record) => fieldAt(record, path) !== null);
+  if (after.key.every((path) => has(before, path))) return after.key;
+  return before.key.every((path) => has(after, path)) ? before.key : after.key;
+}
+
+/** Matches records by their key, on the fields that both datasets have. Order never matters. */
 export function matchRecords(before: DatedDataset, after: DatedDataset): Matching {
+  const key = sharedKey(before, after);
   const earlierNames = new Set(before.columns.map(({ name }) => name));
   const names = after.columns.map(({ name }) => name).filter((name) => earlierNames.has(name));
   const fields = names.filter((name) => !after.ignore.includes(name));
-  const formOf = (value: Value, path: string, now: number): string => {
-    const kept = withoutIgnored(value, path, after.ignore);
-    return JSON.stringify(after.exact ? kept : calmValue(kept, path, now));
-  };
-  const entryOf = (record: DataRecord, now: number): Entry => ({
-    record,
-    key: after.key.map((path) => formOf(fieldAt(record, path), path, now)).join(),
-    values: fields.map((name) => formOf(getField(record, name), name, now)),
+  const [timesBefore, timesAfter] = [timesOf(before), timesOf(after)];
+  const dated = (record: DataRecord, path: string, times: readonly number[]): Dated => ({
+    value: withoutIgnored(fieldAt(record, path), path, after.ignore),
+    times,
   });
+  const entryOf = (record: DataRecord, times: readonly number[]): Entry => {
+    const formOf = (path: string): string => {
+      const kept = dated(record, path, times);
+      return JSON.stringify(after.exact ? kept.value : calmValue(kept, path));
+    };
+    return { record, key: key.map(formOf).join(), values: fields.map(formOf) };
+  };
   const textOf = (record: DataRecord, paths: readonly string[]): string =>
     JSON.stringify(paths.map((path) => fieldAt(record, path)));
 
   // Most records are as they were, and need no search for noise.
-  const telling = after.key.includes('_source') ? [...names, '_source'] : names;
+  const telling = key.includes('_source') ? [...names, '_source'] : names;
   const untouched = groupBy(before.records, (record) => textOf(record, telling));
   const twins = after.records.map((record) => untouched.get(textOf(record, telling))?.pop());
-  const earlier = [...untouched.values()].flat().map((record) => entryOf(record, before.readAt));
-  const later = after.records.map((record, index) => (twins[index] ? undefined : entryOf(record, after.readAt)));
+  const earlier = [...untouched.values()].flat().map((record) => entryOf(record, timesBefore));
+  const later = after.records.map((record, index) => (twins[index] ? undefined : entryOf(record, timesAfter)));
 
-  const earlierByKey = groupBy(earlier, ({ key }) => key);
-  const isIdentified = after.key.length > 0 || (before.records.length === 1 && after.records.length === 1);
-  for (const [key, group] of groupBy(
+  const earlierByKey = groupBy(earlier, (entry) => entry.key);
+  const laterByKey = groupBy(
     later.filter((entry) => entry !== undefined),
     (entry) => entry.key,
-  )) {
-    pairEntries(earlierByKey.get(key) ?? [], group, isIdentified ? 0 : LEAST_LIKENESS);
+  );
+  const isIdentified = key.length > 0 || (before.records.length === 1 && after.records.length === 1);
+  for (const [text, group] of laterByKey) {
+    pairEntries(earlierByKey.get(text) ?? [], group, isIdentified ? 0 : LEAST_LIKENESS);
   }
+
+  const pairOf = ({ record, values, key: text }: Entry, partner: Entry): Pair => {
+    const old = partner.record;
+    // Of several lines that differ only in their ages, nobody can tell which was which.
+    const isSure = earlierByKey.get(text)!.length === 1 && laterByKey.get(text)!.length === 1;
+    const isNews = (name: string): boolean => {
+      const column = fields.indexOf(name);
+      if (column < 0 || values[column] !== partner.values[column]) return column >= 0;
+      return (
+        isSure && !after.exact && !isTimePassing(dated(old, name, timesBefore), dated(record, name, timesAfter), name)
+      );
+    };
+    const differing = names.filter((name) => textOf(record, [name]) !== textOf(old, [name]));
+    const news = differing.filter(isNews);
+    return { record, old, fields: news, noise: differing.filter((name) => !news.includes(name)) };
+  };
   return {
     pairs: after.records.map((record, index) => {
-      const { values = [], partner } = later[index] ?? {};
-      if (!partner) return { record, old: twins[index], fields: [] };
-      const differs = (name: string, column: number): boolean =>
-        values[column] !== partner.values[column] && textOf(record, [name]) !== textOf(partner.record, [name]);
-      return { record, old: partner.record, fields: fields.filter(differs) };
+      const entry = later[index];
+      return entry?.partner ? pairOf(entry, entry.partner) : { record, old: twins[index], fields: [], noise: [] };
     }),
     gone: earlier.filter(({ partner }) => !partner).map(({ record }) => record),
   };
 }
 
-export function changesBetween(before: DatedDataset, after: DatedDataset): Change[] {
+/** The changes from one dataset to the next, and the differences that count as none. */
+export function compare(before: DatedDataset, after: DatedDataset): { changes: Change[]; ignored: Change[] } {
   const { pairs, gone } = matchRecords(before, after);
+  const differences = (which: 'fields' | 'noise', { record, old, [which]: fields }: Pair): Change[] =>
+    old && fields.length > 0 ? [{ ...changeOf('changed', record, after), old, fields }] : [];
   const changes = [
-    ...pairs.flatMap(({ record, old, fields }): Change[] => {
-      if (!old) return [{ kind: 'added', key: keyOf(record, after), record }];
-      return fields.length > 0 ? [{ kind: 'changed', key: keyOf(record, after), record, old, fields }] : [];
-    }),
-    ...gone.map((record): Change => ({ kind: 'removed', key: keyOf(record, after), record })),
+    ...pairs.flatMap((pair) => (pair.old ? differences('fields', pair) : [changeOf('added', pair.record, after)])),
+    ...gone.map((record) => changeOf('removed', record, after)),
   ];
-  return after.exact ? changes : changes.filter(({ record, old = record }) => !(isAdvert(record) && isAdvert(old)));
+  const nameOf = lazy(() => namerOf(after));
+  return {
+    changes: changes.map((change) => ({ ...change, name: nameOf()(change.record, change.key) })),
+    ignored: pairs.flatMap((pair) => differences('noise', pair)),
+  };
 }
 
 /** Pairs records that share a key: first those that are equal, then each with its nearest. */

@@ -20,8 +20,6 @@ export interface Dataset extends RecordTable {
   readonly exact?: boolean;
 }
 
-const IDENTIFYING_NAME = /^(id|sku|key|isbn|gtin|ean|code|number)$|[_ ]id$/i;
-
 /** Reads a field, or a part of one such as `price.amount`. A missing one is null. */
 export function fieldAt(fields: Fields, path: string): Value {
   if (Object.hasOwn(fields, path)) return getField(fields, path);
@@ -35,6 +33,15 @@ export function fieldAt(fields: Fields, path: string): Value {
 export function pricedFieldAt(fields: Fields, path: string): Value {
   const [amount, currency] = [fieldAt(fields, path), getField(fields, 'currency')];
   return path === 'price' && typeof amount === 'number' && typeof currency === 'string' ? { amount, currency } : amount;
+}
+
+/** The currency of each field that holds money. */
+export function currenciesOf(fields: Fields): Record<string, string> {
+  const currencies = Object.keys(fields).flatMap((name) => {
+    const value = pricedFieldAt(fields, name);
+    return isFields(value) && typeof value.currency === 'string' ? [[name, value.currency] as const] : [];
+  });
+  return Object.fromEntries(currencies);
 }
 
 /** A value as a message shows it. */
@@ -62,27 +69,4 @@ export function checkFields(paths: Iterable<string>, columns: readonly Column[],
 
 export function isOnePerPage(records: readonly DataRecord[]): boolean {
   return records.length > 1 && new Set(records.map(({ _source }) => _source)).size === records.length;
-}
-
-/**
- * A key for records that declare none: an identifier, an address or the first text, if it tells them all apart.
- * Else their pages may, as with one product in several shops.
- */
-export function guessKey({ columns, records, ignore }: Omit<Dataset, 'key'>): string[] {
-  if (records.length < 2) return [];
-  const usable = columns.filter(({ name }) => !ignore.includes(name));
-  const title = usable
-    .filter(({ name, type = 'text' }) => type === 'text' && typeof records[0]![name] === 'string')
-    .slice(0, 1);
-  const candidates = [
-    ...usable.filter(({ name }) => IDENTIFYING_NAME.test(name)),
-    ...usable.filter(({ type }) => type === 'url').slice(0, 1),
-    ...title,
-  ];
-  const found = candidates.find(({ name }) => {
-    const values = records.map((record) => showValue(getField(record, name)));
-    return !values.includes('') && new Set(values).size === values.length;
-  });
-  if (found) return [found.name];
-  return isOnePerPage(records) ? [...title.map(({ name }) => name), '_source'] : [];
 }

@@ -1,32 +1,38 @@
 import { getField, isEmpty, type DataRecord } from '../../records/record.js';
 import type { Change } from './compare.js';
 import { pricedFieldAt, showValue } from './dataset.js';
+import { isAddress, nameOf } from './keys.js';
 
 const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 const LONGEST_VALUE = 200;
 
-function shown(record: DataRecord, field: string, read = getField): string {
-  const text = showValue(read(record, field));
+function shown(record: DataRecord, field: string): string {
+  const text = showValue(pricedFieldAt(record, field));
   return text.length > LONGEST_VALUE && !isAddress(text) ? `${text.slice(0, LONGEST_VALUE - 1)}…` : text || '(empty)';
-}
-
-export function isAddress(value: unknown): value is `http${string}` {
-  return typeof value === 'string' && /^https?:\/\/\S+$/.test(value);
 }
 
 export function fieldsOf(record: DataRecord): string[] {
   return Object.keys(record).filter((name) => name !== '_source');
 }
 
+/** What a person calls the record of a change. */
+export function titleOf({ name, key, record }: Pick<Change, 'name' | 'key' | 'record'>): string {
+  return name ?? nameOf(record, key);
+}
+
 /** One line, such as `~ Desk lamp: price 24.90 EUR → 19.90 EUR`. */
-export function describeChange({ kind, key, record, old = {}, fields = [] }: Change): string {
+export function describeChange(change: Change): string {
+  const { kind, key, record, old = {}, fields = [] } = change;
+  const isInPrice = (field: string): boolean => field === 'currency' && typeof record.price === 'number';
+  const name = nameOf(record, key);
   const details =
     kind === 'changed'
-      ? fields.map((field) => `${field} ${shown(old, field, pricedFieldAt)} → ${shown(record, field, pricedFieldAt)}`)
+      ? fields.map((field) => `${field} ${shown(old, field)} → ${shown(record, field)}`)
       : fieldsOf(record)
-          .filter((field) => !isEmpty(getField(record, field)) && showValue(getField(record, field)) !== key)
+          .filter((field) => !isEmpty(getField(record, field)) && showValue(getField(record, field)) !== name)
+          .filter((field) => !isInPrice(field))
           .map((field) => `${field} ${shown(record, field)}`);
-  const text = [key, details.join(', ')].filter(Boolean).join(': ');
+  const text = [titleOf(change), details.join(', ')].filter(Boolean).join(': ');
   // A page's control characters must not start a line of their own, or reach a terminal.
   return `${SIGNS[kind]} ${text.replace(/\p{Cc}+/gu, ' ')}`;
 }

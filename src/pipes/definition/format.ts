@@ -227,6 +227,7 @@ export const pipeFormat = z
   .strictObject({
     version: z.literal(PIPE_VERSION).optional().describe('The version of this format'),
     title: text.optional(),
+    paused: z.boolean().optional().describe('Read and send nothing for now'),
     ...timing,
     keep: interval.optional().describe('How long history is kept (90d)'),
     sources: z.record(name, z.union(Object.values(SOURCES))),

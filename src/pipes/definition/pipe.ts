@@ -6,6 +6,7 @@ import type { Place } from '../../syntax/problem.js';
 import { redacted } from '../../syntax/redact.js';
 import type { Source } from '../../syntax/source.js';
 import { suggest } from '../../syntax/suggest.js';
+import { digestOf } from '../changes/dataset.js';
 import { compileCondition, type Condition } from './condition.js';
 import { PipeDocument, type Path } from './document.js';
 import {
@@ -48,6 +49,10 @@ export interface PipeDelivery {
 export interface Pipe {
   readonly name: string;
   readonly title: string;
+  /** Its file's name in `folder`, and a digest of that file's text. */
+  readonly file: string;
+  readonly version: string;
+  readonly paused: boolean;
   /** Where its relative paths start. */
   readonly folder: string;
   /** For how many milliseconds history is kept. */
@@ -113,6 +118,9 @@ export function parsePipe(source: Source, folder = dirname(source.file)): Pipe {
   return {
     name,
     title: redacted(definition.title ?? name),
+    file: basename(source.file),
+    version: digestOf(source.text),
+    paused: definition.paused ?? false,
     folder: resolve(folder),
     keep: document.within(['keep'], () => parseInterval(definition.keep ?? DEFAULT_KEEP)),
     definition,

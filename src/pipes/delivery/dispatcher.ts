@@ -5,6 +5,7 @@ import type { Pipe } from '../definition/pipe.js';
 import { contextOf, type Runtime } from '../context.js';
 import { withGrantRemedy } from '../grants.js';
 import { claimParcel, saveProgress, settleParcel, type Outcome, type QueuedMessage } from '../state/outbox.js';
+import { isRegistered } from '../state/register.js';
 import { RetryLater } from './attempt.js';
 import { Secrets } from './secrets.js';
 import { send } from './send.js';
@@ -20,6 +21,7 @@ const FINAL_CODES = ['message-refused', 'unknown-delivery'];
 /** Makes one attempt, and gives the message as it then stands. Gives nothing if another process has it. */
 export async function attemptDelivery(runtime: Runtime, pipe: Pipe, id: string): Promise<QueuedMessage | undefined> {
   const { state, presence } = runtime;
+  if (pipe.paused || !(await isRegistered(state, pipe))) return undefined;
   let outcome: Outcome | undefined;
   try {
     const claimed = await claimParcel(state, presence.id, id);

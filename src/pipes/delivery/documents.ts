@@ -2,7 +2,8 @@
 import { escapeHtml, escapeXml } from '../../page/markup.js';
 import { getField, type Value } from '../../records/record.js';
 import { showValue } from '../changes/dataset.js';
-import { fieldsOf, isAddress } from '../changes/describe.js';
+import { fieldsOf } from '../changes/describe.js';
+import { isAddress } from '../changes/keys.js';
 import type { Pipe } from '../definition/pipe.js';
 import { renderTemplate } from '../definition/template.js';
 import type { Snapshot } from '../state/snapshots.js';

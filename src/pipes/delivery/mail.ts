@@ -5,7 +5,7 @@ import parseAddresses from 'nodemailer/lib/addressparser/index.js';
 import type SMTPTransport from 'nodemailer/lib/smtp-transport/index.js';
 import { assertAllowedHost, isPrivateAddress } from '../../fetch/network.js';
 import { WrapsmithError } from '../../syntax/problem.js';
-import { isAddress } from '../changes/describe.js';
+import { isAddress } from '../changes/keys.js';
 import { listOf, type DeliveryDefinition } from '../definition/format.js';
 import { renderTemplate } from '../definition/template.js';
 import type { Attempt } from './attempt.js';

@@ -1,5 +1,5 @@
 import type { CompiledWrapper } from '../../extract/compile.js';
-import type { Repair } from '../../commands/repair.js';
+import type { Repair, RepairOptions } from '../../commands/repair.js';
 import { hold } from '../../engine/load.js';
 import type { PageOptions } from '../../engine/options.js';
 import type { Health } from '../../learn/health/health-check.js';
@@ -16,7 +16,7 @@ export interface Anomaly {
   readonly isMild: boolean;
   readonly wrapper: Source;
   /** Absent where something else stands in place of the site's content. It writes nothing. */
-  readonly repair?: () => Promise<Repair>;
+  readonly repair?: (options: Pick<RepairOptions, 'examples' | 'drop'>) => Promise<Repair>;
 }
 
 /** Other data in the old layout is no reason for doubt: it is what a pipe watches for. */
@@ -28,10 +28,11 @@ export function anomalyOf(
 ): Anomaly | undefined {
   if (!health?.problem || health.cause === 'data') return undefined;
   const { problem, status, cause } = health;
-  const repair = async (): Promise<Repair> => {
+  const repair: Anomaly['repair'] = async (choices) => {
     const command = await import('../../commands/repair.js');
     return command.repair(hold(wrapper, { columns: wrapper.extractor.columns }), pages, {
       ...options,
+      ...choices,
       reporter: { warn() {}, fail() {} },
     });
   };

@@ -2,8 +2,10 @@ import { WrapsmithError } from '../../syntax/problem.js';
 import type { Pipe } from '../definition/pipe.js';
 import { nextTime } from '../definition/schedule.js';
 import { releaseSources, type Claim } from '../state/claims.js';
-import { addRun, addSightings, type PipeRun } from '../state/history.js';
+import { addRun, addSightings, rekeyHistory, type PipeRun } from '../state/history.js';
 import { enqueue } from '../state/outbox.js';
+import { checkRegistered } from '../state/register.js';
+import { noteRepairsTold } from '../state/repairs.js';
 import { saveSnapshot } from '../state/snapshots.js';
 import { transact, type State } from '../state/tables.js';
 import type { Plan } from './plan.js';
@@ -24,6 +26,7 @@ export interface Commit {
  */
 export function commitRun(state: State, { pipe, plan, run, revision, owner, claims }: Commit): Promise<boolean> {
   return transact(state, async (transaction) => {
+    await checkRegistered(transaction, pipe);
     const advanced = await transaction
       .updateTable('pipe_revisions')
       .set({ revision: revision + 1, published: JSON.stringify(plan.published) })
@@ -33,19 +36,13 @@ export function commitRun(state: State, { pipe, plan, run, revision, owner, clai
     if (!advanced) return false;
     const claimed = claims.map(({ node }) => node);
     if ((await releaseSources(transaction, owner, pipe.name, claimed)) < claims.length) {
-      throw new WrapsmithError({
-        code: 'claim-lost',
-        cause: `another process has taken over this run of ${pipe.name}`,
-      });
+      const cause = `this run of ${pipe.name} was called off, or another process has taken it over`;
+      throw new WrapsmithError({ code: 'claim-lost', cause });
     }
 
     const now = Date.now();
-    for (const {
-      run: { node },
-      health,
-      snapshot,
-      sightings,
-    } of plan.nodes) {
+    for (const { run: own, health, snapshot, hasNewKey, sightings } of plan.nodes) {
+      const { node, backup } = own;
       const schedule = pipe.sources.find(({ name }) => name === node)?.schedule;
       await transaction
         .updateTable('pipe_nodes')
@@ -53,6 +50,8 @@ export function commitRun(state: State, { pipe, plan, run, revision, owner, clai
         .where((row) => row.and({ pipe: pipe.name, node }))
         .execute();
       if (snapshot) await saveSnapshot(transaction, pipe.name, node, snapshot);
+      if (snapshot && hasNewKey) await rekeyHistory(transaction, pipe.name, node, snapshot);
+      if (backup) await noteRepairsTold(transaction, pipe.name, node);
       await addSightings(transaction, { pipe: pipe.name, node, at: now }, sightings);
     }
     await addRun(transaction, run);

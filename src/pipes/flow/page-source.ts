@@ -48,7 +48,7 @@ type Params = Readonly<Record<string, string>>;
 
 /** What the extractor gave for one set of parameters. Its columns start with one for each of them. */
 type Part = { readonly anomaly?: Anomaly } & (
-  (NodeTable & { readonly isCut: boolean }) | { readonly problem: Problem }
+  (NodeTable & { readonly isCut: boolean }) | { readonly failures: readonly Problem[] }
 );
 
 async function extractingOf(
@@ -111,12 +111,12 @@ export async function readPageSource(definition: PageSource, reading: SourceCont
   // A wrapper that fits some subscribers' pages has not been outdated by a redesign.
   const anomaly = read.every((part) => part.anomaly) ? read[0]!.anomaly : undefined;
   const parts = read.map((part): Part =>
-    !anomaly && part.anomaly?.isMild === false ? { problem: part.anomaly.problem } : part,
+    !anomaly && part.anomaly?.isMild === false ? { failures: [part.anomaly.problem] } : part,
   );
-  const problems = parts.flatMap((part) => ('problem' in part ? part.problem : []));
-  const problem = problems.length > 0 ? firstOf(problems) : undefined;
+  const failures = parts.flatMap((part) => ('failures' in part ? part.failures : []));
+  const problem = failures.length > 0 ? firstOf(failures) : undefined;
   const sound = parts.filter((part) => 'records' in part);
-  if (!sound[0]) return { problem, anomaly };
+  if (!sound[0]) return { problem, failures, anomaly };
 
   const { columns, key } = sound[0];
   const inputs = columns.slice(0, written.length).map(({ name }) => name);
@@ -127,7 +127,9 @@ export async function readPageSource(definition: PageSource, reading: SourceCont
   const isOnePerPart = personal.length > 0 && sound.every(({ records }) => records.length <= 1);
   const table = untraced({ columns, key: !key?.length && isOnePerPart ? inputs : key, records: traced });
   const recipe = extracting.recipeOf(paramSets);
-  return { table, problem, anomaly, recipe, isCut: sound.some(({ isCut }) => isCut) };
+  const pages = listOf(extracting.pages ?? extracting.wrapper?.extractor.request?.url);
+  const starts = pages.length > 0 ? pages : undefined;
+  return { table, problem, failures, anomaly, recipe, starts, isCut: sound.some(({ isCut }) => isCut) };
 }
 
 /** The parameters of each subscriber who has them all, once for those who share them. */
@@ -180,7 +182,7 @@ async function readPart(
   } catch (error) {
     failures.push(problemOf(error));
   }
-  return { problem: firstOf(failures), anomaly };
+  return { failures, anomaly };
 }
 
 export function firstOf([first, ...others]: readonly Problem[]): Problem {

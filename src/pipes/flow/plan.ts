@@ -2,15 +2,17 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { problemOf, quote, type Place, type Problem } from '../../syntax/problem.js';
-import { changesBetween, duplicateKeys, keyOf, matchRecords, type Change } from '../changes/compare.js';
+import { compare, matchRecords, type Change } from '../changes/compare.js';
 import { checkFields, digestOf } from '../changes/dataset.js';
-import { countChanges } from '../changes/describe.js';
+import { countChanges, describeChange } from '../changes/describe.js';
+import { duplicateKeys, keyOf } from '../changes/keys.js';
 import { isMessage } from '../definition/format.js';
 import type { Pipe, PipeDelivery } from '../definition/pipe.js';
 import { addressMessages, fieldsReadBy, fileOf } from '../delivery/routing.js';
 import type { NodeRun, Sighting } from '../state/history.js';
 import type { Message, Outgoing } from '../state/outbox.js';
 import type { Health, PipeState, Snapshot } from '../state/snapshots.js';
+import { judgeHealth } from './health.js';
 import { sourceStep, type Reading } from './source-step.js';
 import { stageStep } from './stage-step.js';
 import type { NodeStep } from './step.js';
@@ -21,6 +23,8 @@ export interface NodePlan {
   readonly health: Health;
   /** Present if it differs from the stored one. */
   readonly snapshot?: Snapshot;
+  /** Whether the key is another than that of the stored history. */
+  readonly hasNewKey: boolean;
   readonly sightings: readonly Sighting[];
   readonly messages: readonly Message[];
 }
@@ -30,6 +34,9 @@ export interface Plan {
   readonly outgoing: readonly Outgoing[];
   readonly published: PipeState['published'];
 }
+
+const MOST_SAMPLES = 3;
+const ASIDE = '~ navigation, sidebars or adverts';
 
 export async function planRun(
   pipe: Pipe,
@@ -90,32 +97,42 @@ function publicationOf({ definition }: PipeDelivery, snapshot: Snapshot | undefi
 
 function planNode(
   { name: node, at, alertAfter }: { name: string; at: Place; alertAfter: number },
-  { before, after, problem, redesign, backup, warnings = [] }: NodeStep,
-  stored: Snapshot | undefined,
+  step: NodeStep,
+  last: Snapshot | undefined,
   earlierHealth: Health | undefined,
   now: number,
 ): NodePlan {
-  const changes = before && after && before.digest !== after.digest ? changesBetween(before, after) : [];
+  const { before, after, problem, redesign, backup, warnings = [] } = step;
+  const stored = step.isBaseline ? undefined : last;
+  const { changes = [], ignored = [] } =
+    before && after && before.digest !== after.digest ? compare(before, after) : {};
   const isNew = after !== undefined && (after.digest !== stored?.digest || after.inputs !== stored.inputs);
-  const records = after?.records.length ?? 0;
-  const ranAt = new Date(now).toISOString();
-  const failures = problem ? (earlierHealth?.failures ?? 0) + 1 : 0;
-  const wasAlerted = earlierHealth?.alerted ?? false;
-  const alerted = failures >= alertAfter || (wasAlerted && failures > 0);
+  const { health, notice } = judgeHealth(step, earlierHealth, alertAfter, now);
 
   const messages: Message[] = [];
   if (backup) messages.push({ event: 'repaired', node, backup, changes: [] });
-  else if (alerted !== wasAlerted)
-    messages.push({ event: alerted ? 'failing' : 'recovered', node, problem, changes: [] });
+  if (notice && !(backup && notice.event === 'recovered')) messages.push({ ...notice, node, changes: [] });
   if (redesign?.length) messages.push({ event: 'redesigned', node, changes: redesign });
   if (changes.length > 0) messages.push({ event: 'changes', node, changes });
 
   const outcome = problem ? 'failed' : changes.length > 0 ? 'changed' : stored ? 'unchanged' : 'baseline';
   const allWarnings = isNew ? [...warnings, ...duplicateWarning(after, at)] : warnings;
+  const noise = [...ignored, ...(step.ignored ?? [])];
+  const isAside = stored?.leftOut !== undefined && stored.leftOut !== after?.leftOut;
+  const samples = [...noise.slice(0, MOST_SAMPLES).map(describeChange), ...(isAside ? [ASIDE] : [])];
+  const run: NodeRun = {
+    ...{ node, outcome, records: health.records, ...countChanges(changes), problem, backup, warnings: allWarnings },
+    ...(samples.length > 0 && {
+      ignored: noise.length + Number(isAside),
+      ignoredSamples: samples.slice(0, MOST_SAMPLES),
+    }),
+    ...(isNew && after.unconfirmed && { unconfirmed: after.unconfirmed.length }),
+  };
   return {
-    run: { node, outcome, records, ...countChanges(changes), problem, backup, warnings: allWarnings },
-    health: { failures, alerted, problem, ranAt, goodAt: problem ? earlierHealth?.goodAt : ranAt, records },
+    run,
+    health,
     snapshot: isNew ? after : undefined,
+    hasNewKey: !!stored && !!after && stored.key.join() !== after.key.join(),
     sightings: [...(before && before !== stored ? firstSights(stored, before) : []), ...changes],
     messages,
   };

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UsageError } from '../../syntax/problem.js';
+import { UsageError, WrapsmithError } from '../../syntax/problem.js';
 import { suggest } from '../../syntax/suggest.js';
 import type { Change } from '../changes/compare.js';
 import type { Pipe } from '../definition/pipe.js';
 import { claimSources, releaseSources, type Claim } from '../state/claims.js';
 import type { PipeRun } from '../state/history.js';
 import type { Outgoing } from '../state/outbox.js';
-import { loadPipeState } from '../state/snapshots.js';
+import { asRegistered, checkRegistered } from '../state/register.js';
+import { loadPipeState, type PipeState } from '../state/snapshots.js';
+import type { State } from '../state/tables.js';
 import { commitRun } from './commit.js';
 import { readAndRepair } from './repairs.js';
 import { planRun, type Plan } from './plan.js';
@@ -32,6 +34,7 @@ const WAIT_MILLISECONDS = 100;
 
 /** Reads the sources that are due and that nobody else is reading. Gives nothing if there are none. */
 export async function runDueSources(runtime: Runtime, pipe: Pipe): Promise<RunResult | undefined> {
+  if (pipe.paused) return undefined;
   const names = pipe.sources.map(({ name }) => name);
   return withClaims(runtime, pipe, names, true, async (claims) =>
     claims.length > 0 ? runClaimed(runtime, pipe, claims, 'schedule', {}) : undefined,
@@ -51,11 +54,16 @@ export async function runSources(runtime: Runtime, pipe: Pipe, request: RunReque
     const unclaimed = names.map((node) => ({ node, dueAt: null }));
     return runClaimed(runtime, pipe, unclaimed, 'request', request);
   }
+  if (pipe.paused) {
+    const remedy = 'Let it run again with "wrapsmith pipe resume"';
+    throw new WrapsmithError({ code: 'paused', cause: `${pipe.name} is paused`, remedy });
+  }
   for (;;) {
     const result = await withClaims(runtime, pipe, names, false, async (claims) =>
       claims.length === names.length ? runClaimed(runtime, pipe, claims, 'request', request) : undefined,
     );
     if (result) return result;
+    await checkRegistered(runtime.state, pipe);
     await sleep(WAIT_MILLISECONDS * (1 + Math.random()), undefined, { signal: runtime.signal });
   }
 }
@@ -92,7 +100,8 @@ async function runClaimed(
   const secondsLate =
     trigger === 'schedule' ? (start - Math.min(...claims.map(({ dueAt }) => dueAt!))) / 1000 : undefined;
   const context = { ...contextOf(runtime, pipe), dryRun };
-  let state = await loadPipeState(runtime.state, pipe.name);
+  const load = (database: State): Promise<PipeState> => loadPipeState(database, pipe.name);
+  let state = await (dryRun ? asRegistered(runtime, pipe, load) : load(runtime.state));
   const readings = new Map(
     await Promise.all(
       pipe.sources
@@ -115,7 +124,7 @@ async function runClaimed(
     if (dryRun || (await commitRun(runtime.state, commit))) {
       return { ...run, changes: changesAtEnds(pipe, plan), messages: plan.outgoing };
     }
-    state = await loadPipeState(runtime.state, pipe.name);
+    state = await load(runtime.state);
   }
 }
 

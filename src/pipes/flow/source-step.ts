@@ -1,34 +1,39 @@
 // Decides what a reading of a source means: news, no news, or a sign that the source is broken.
+import { shownAddress } from '../../fetch/target.js';
 import { getField, isEmpty, type DataRecord } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
-import { changesBetween, duplicateKeys, matchRecords, type Matching } from '../changes/compare.js';
-import { checkFields, digestOf, fieldAt, guessKey, isOnePerPage } from '../changes/dataset.js';
+import { compare, matchRecords, type Matching } from '../changes/compare.js';
+import { checkFields, digestOf, fieldAt, isOnePerPage } from '../changes/dataset.js';
+import { duplicateKeys, settleKey } from '../changes/keys.js';
 import { listOf } from '../definition/format.js';
 import type { PipeSource } from '../definition/pipe.js';
 import { withDigest, type Snapshot } from '../state/snapshots.js';
+import { absenceStep, carriedTimes, knownOf, type AbsenceOptions, type Known } from './absence.js';
 import type { Anomaly } from './anomaly.js';
-import { withinView } from './window.js';
-import { settleKey, type NodeStep, type NodeTable } from './step.js';
+import type { NodeStep, NodeTable } from './step.js';
 
-export interface Reading {
+export interface Reading extends Pick<AbsenceOptions, 'isReadAnew'> {
   /** Absent where the source failed. */
   readonly table?: NodeTable;
   /** With a table, part of the source failed, and the table holds that part's last good records. */
   readonly problem?: Problem;
+  /** Each page or part that failed. */
+  readonly failures?: readonly Problem[];
   readonly anomaly?: Anomaly;
   /** Where the wrapper was repaired for this reading: the file that keeps its old text. */
   readonly backup?: string;
   readonly warnings: readonly Problem[];
   /** What was read. When it changes, records that come or go with it are no news. */
   readonly recipe?: unknown;
+  /** The pages that it started from, as they are written. With all others, it is another source. */
+  readonly starts?: readonly string[];
   readonly isCut?: boolean;
   readonly layout?: readonly string[];
+  readonly leftOut?: string;
   readonly readAt: number;
 }
 
-export interface SourceStepOptions {
-  /** Records out of sight since before this time are forgotten. */
-  readonly forgetBefore: number;
+export interface SourceStepOptions extends Pick<AbsenceOptions, 'forgetBefore'> {
   /** Take a reading that looks broken as the new baseline. */
   readonly accept?: boolean;
 }
@@ -43,39 +48,52 @@ const HARDLY_FILLED = 0.1;
 const SAME_LAYOUT = 0.5;
 const ACCEPT = 'If the site is right, take it as the new baseline with "wrapsmith pipe run --accept"';
 
+/** Whether a failure is a doubt about a reading, which the user may overrule. */
+export function canAccept(problem: Problem | undefined): boolean {
+  return ['no-records', 'lost-field', 'lost-records', 'unhealthy'].includes(problem?.code ?? '');
+}
+
 export function sourceStep(
   source: PipeSource,
   stored: Snapshot | undefined,
   reading: Reading,
   options: SourceStepOptions,
 ): NodeStep {
-  const { table, problem, warnings, anomaly, backup } = reading;
+  const { table, problem, failures, warnings, anomaly, backup, isReadAnew } = reading;
   const failed = (cause?: Problem): NodeStep => {
     const others = warnings.filter(({ code }) => code !== anomaly?.problem.code);
     return { before: stored, after: stored, problem: cause, warnings: others };
   };
-  if (!table) return failed(anomaly?.problem ?? problem);
-  const read = snapshotOf(source, stored, reading, table);
-  const isNewRecipe = read.recipe !== stored?.recipe;
-  const matching = stored && matchRecords(stored, read);
+  if (!table) return anomaly ? failed(anomaly.problem) : { ...failed(problem), failures };
+  const starts = reading.starts?.map((page) => digestOf(shownAddress(page)));
+  // Another shop's prices are no changes of this one's.
+  const isElsewhere = starts && stored?.starts?.every((start) => !starts.includes(start));
+  const earlier = isElsewhere ? undefined : stored;
+  const read = snapshotOf(source, earlier, { ...reading, starts }, table);
+  const isNewScope = earlier?.scope ? earlier.scope !== read.scope : earlier?.recipe !== read.recipe;
+  const known = earlier && knownOf(earlier);
+  const matching = known && matchRecords(known, read);
   // What is slightly amiss from the first reading on is how these pages are.
-  const isExcused = anomaly?.id === stored?.excusedDoubt || (isNewRecipe && anomaly?.isMild);
+  const isExcused = anomaly?.id === earlier?.excusedDoubt || (isNewScope && anomaly?.isMild);
   const fault =
     (isExcused ? undefined : anomaly?.problem) ??
     faultOf(source, read) ??
-    (isNewRecipe ? undefined : lossOf(source, stored!, read, matching!));
+    (isNewScope ? undefined : lossOf(source, known!, read, matching!));
   if (fault && !options.accept) return failed({ at: source.at, ...fault });
-  const notes = { problem, warnings, backup };
-  if (fault || !matching) return { before: read, after: read, ...notes };
-  if (!isNewRecipe && isRedesigned(stored, read)) {
-    return { before: read, after: read, ...notes, redesign: changesBetween(stored, read) };
+  const notes = { problem, failures, isPartial: !!problem, warnings, backup };
+  if (!matching || (fault && fault.code !== 'lost-records')) {
+    return { before: read, after: read, ...notes, isBaseline: !earlier };
+  }
+  if (!isNewScope && isRedesigned(earlier!, read)) {
+    return { before: read, after: read, ...notes, redesign: compare(earlier!, read).changes };
   }
 
-  if (isNewRecipe) {
+  if (isNewScope || fault) {
     const records = matching.pairs.map(({ record, old }) => ({ ...record, ...old }));
-    return { before: withDigest({ ...read, readAt: stored.readAt, records }), after: read, ...notes };
+    const { readAt, alsoReadAt } = known;
+    return { before: withDigest({ ...read, readAt, alsoReadAt, records }), after: read, ...notes };
   }
-  return { ...withinView(source, stored, read, matching, options.forgetBefore), ...notes };
+  return { ...absenceStep(source, [earlier!, known, read], matching, { ...options, isReadAnew }), ...notes };
 }
 
 function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: Reading, table: NodeTable): Snapshot {
@@ -90,13 +108,13 @@ function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: R
   const isAmbiguous =
     isOnePerPage(records) && duplicateKeys({ columns, records, ignore, key: table.key ?? [] }).length > 0;
   const ownKey = isAmbiguous ? [...table.key!, '_source'] : table.key;
-  const key = settleKey([listOf(definition.key), ownKey], earlier, columns, () =>
-    guessKey({ columns, records, ignore }),
-  );
-  const { readAt, isCut, layout } = reading;
+  const key = settleKey([listOf(definition.key), ownKey], earlier?.key, { columns, records }, ignore);
+  const { readAt, starts, isCut, layout, leftOut } = reading;
+  const origin = { recipe, scope: digestOf([reading.recipe]), starts, readAt };
+  const alsoReadAt = stored && reading.problem && carriedTimes(stored);
   const excusedDoubt = reading.anomaly?.id ?? stored?.excusedDoubt;
-  const { exact } = definition;
-  return withDigest({ columns, records, key, ignore, exact, recipe, readAt, isCut, layout, excusedDoubt });
+  const data = { columns, records, key, ignore, exact: definition.exact };
+  return withDigest({ ...data, ...origin, alsoReadAt, isCut, layout, leftOut, excusedDoubt });
 }
 
 function shareFilled(records: readonly DataRecord[], field: string): number {
@@ -115,20 +133,20 @@ function faultOf({ definition }: PipeSource, { records, columns, key }: Snapshot
 }
 
 /** What a reading lacks against the last good one. */
-function lossOf(source: PipeSource, stored: Snapshot, read: Snapshot, { pairs }: Matching): Problem | undefined {
+function lossOf(source: PipeSource, stored: Known, read: Snapshot, { pairs }: Matching): Problem | undefined {
   const { definition } = source;
   if (read.records.length === 0) return undefined;
   // A wrapper's columns go only when its author removes them. Those of other sources come from the page.
   const lost = ('wrapper' in definition ? read : stored).columns.find(
     ({ name }) =>
       !read.ignore.includes(name) &&
-      shareFilled(stored.records, name) >= USUALLY_FILLED &&
+      shareFilled(stored.inSight, name) >= USUALLY_FILLED &&
       shareFilled(read.records, name) <= HARDLY_FILLED,
   );
   if (lost && definition.maxLoss !== 1) {
     return { code: 'lost-field', cause: `the field "${lost.name}" is no longer found`, remedy: ACCEPT };
   }
-  const had = stored.records.length - (stored.unseenSince?.length ?? 0);
+  const had = stored.inSight.length;
   const kept = pairs.filter(({ old }) => old).length;
   // Where records slide by, or lines are rewritten in an unchanged layout, only their number tells of a loss.
   const turnsOver = read.layout ? !isRedesigned(stored, read) : read.isCut || definition.window;

@@ -8,7 +8,7 @@ import { problemOf, type Problem } from '../../syntax/problem.js';
 import { listOf, type SourceDefinition } from '../definition/format.js';
 import type { PipeSource } from '../definition/pipe.js';
 import type { Snapshot } from '../state/snapshots.js';
-import { linesOfPage, onlyPage } from './lines.js';
+import { LINE_COLUMNS, linesOfPage, linesReadAnew, onlyPage } from './lines.js';
 import type { Reading } from './source-step.js';
 import { localPath, sharedFetchOptions, type PipeContext } from '../context.js';
 import { firstOf, readPageSource, type SourceResult, type SourceContext } from './page-source.js';
@@ -47,7 +47,8 @@ export async function readSource(
   const reading = { ...found, warnings: warnings.slice(0, MOST_WARNINGS), readAt: Date.now() };
   if (failures.length === 0) return reading;
   const table = found.table && withLastGood(found.table, stored);
-  return { ...reading, table, problem: { at: source.at, ...firstOf(failures) } };
+  const all = [...(found.failures ?? []), ...failures];
+  return { ...reading, table, failures: all, problem: { at: source.at, ...firstOf(failures) } };
 }
 
 function fetchOptionsOf(definition: SourceDefinition, context: PipeContext): PageOptions & { locale?: string } {
@@ -79,18 +80,19 @@ async function read(reading: SourceContext): Promise<SourceResult> {
   const { readTable } = await import('../../formats/read-table.js');
   const { reporter } = reading.options;
   const { columns, records } = await readTable(localPath(reading.context, definition.file), { reporter });
-  return { table: { columns, records }, recipe: definition.file };
+  return { table: { columns, records }, recipe: definition.file, starts: [definition.file] };
 }
 
 async function readText(
   definition: SourceDefinition<'text'>,
-  { options, pagesOf }: SourceContext,
+  { options, pagesOf, stored }: SourceContext,
 ): Promise<SourceResult> {
   const { text, select, exclude, exact } = definition;
   const page = await onlyPage(pagesOf(text)[0]!, options);
-  const { lines, layout } = linesOfPage(page, definition);
-  const table = { columns: [{ name: 'line' }], key: ['line'], records: lines.map((line) => ({ line })) };
-  return { table, layout, recipe: [text, select, exclude, exact] };
+  const { records, layout, leftOut } = linesOfPage(page, definition);
+  const table = { columns: LINE_COLUMNS, key: ['line'], records };
+  const isReadAnew = stored && stored.leftOut === undefined ? linesReadAnew(page, definition) : undefined;
+  return { table, layout, leftOut, isReadAnew, recipe: [text, select, exclude, exact], starts: [text] };
 }
 
 const EMPTY_PAGE = new Set(['irrelevant-page', 'no-values']);

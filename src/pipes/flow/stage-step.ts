@@ -1,10 +1,12 @@
 import type { Problem } from '../../syntax/problem.js';
-import { checkFields, digestOf, guessKey } from '../changes/dataset.js';
+import { timesOf } from '../changes/compare.js';
+import { checkFields, digestOf } from '../changes/dataset.js';
+import { settleKey } from '../changes/keys.js';
 import { listOf } from '../definition/format.js';
 import type { PipeStage } from '../definition/pipe.js';
 import { withDigest, type Snapshot } from '../state/snapshots.js';
 import { prepareStage } from './stages.js';
-import { settleKey, type Inputs, type NodeStep } from './step.js';
+import type { Inputs, NodeStep } from './step.js';
 import type { PipeContext } from '../context.js';
 
 export interface StageContext {
@@ -42,10 +44,20 @@ export async function stageStep(stage: PipeStage, context: StageContext): Promis
     if (records.length > 0) checkFields([...declared, ...ignored], columns, stage.at);
     const snapshots = [...inputs.values()];
     const ignore = [...new Set([...ignored, ...(table.ignore ?? snapshots.flatMap((input) => input.ignore))])];
-    const key = settleKey([declared, table.key], like, columns, () => guessKey({ columns, records, ignore }));
+    const key = settleKey([declared, table.key], like?.key, { columns, records }, ignore);
     const exact = definition.exact ?? snapshots.some((input) => input.exact);
-    const readAt = Math.max(...snapshots.map((input) => input.readAt));
-    return withDigest({ columns, records, key, ignore, exact, readAt, recipe, inputs: digestOfInputs(inputs) });
+    const [readAt = 0, ...alsoReadAt] = [...new Set(snapshots.flatMap(timesOf))].sort((a, b) => b - a);
+    return withDigest({
+      columns,
+      records,
+      key,
+      ignore,
+      exact,
+      readAt,
+      alsoReadAt,
+      recipe,
+      inputs: digestOfInputs(inputs),
+    });
   };
   const after = await run(later, kept);
   const step = { after, warnings: [...warnings] };

@@ -2,7 +2,6 @@ import { closedColumns } from '../../formats/open-columns.js';
 import type { Column, RecordTable } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { Change } from '../changes/compare.js';
-import type { Dataset } from '../changes/dataset.js';
 import { isAge } from '../changes/noise.js';
 import type { Snapshot } from '../state/snapshots.js';
 
@@ -26,8 +25,15 @@ export interface NodeStep {
    * that slid into view. Stages are run on this too, so that what is no news here is none further down.
    */
   readonly before?: Snapshot;
+  /** Whether the stored data is that of other pages, and counts for nothing. */
+  readonly isBaseline?: boolean;
   readonly problem?: Problem;
+  /** Each page that failed, and whether the others were read all the same. */
+  readonly failures?: readonly Problem[];
+  readonly isPartial?: boolean;
   readonly warnings?: readonly Problem[];
+  /** Records that came or went, and are no news. */
+  readonly ignored?: readonly Change[];
   /** Where the wrapper has just been repaired: the file that keeps its old text. */
   readonly backup?: string;
   /** Differences that came with a redesign, and are told as such. */
@@ -41,16 +47,4 @@ export function untraced({ columns: open, key, records }: NodeTable): NodeTable 
     type === 'date' && records.some(({ _provenance }) => isAge(_provenance?.[name]?.text ?? ''));
   const ignore = columns.filter(drifts).map(({ name }) => name);
   return { columns, key, ignore, records: records.map(({ _provenance, ...record }) => record) };
-}
-
-/** The key of a node: the first that is declared, else the one it had, else a guess. */
-export function settleKey(
-  declared: readonly (readonly string[] | undefined)[],
-  stored: Dataset | undefined,
-  columns: readonly Column[],
-  guess: () => readonly string[],
-): readonly string[] {
-  const fields = ['_source', ...columns.map(({ name }) => name)];
-  const kept = stored?.key.every((field) => fields.includes(field)) ? stored.key : [];
-  return [...declared, kept].find((key) => key?.length) ?? guess();
 }

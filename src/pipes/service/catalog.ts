@@ -5,7 +5,7 @@ import { problemOf, WrapsmithError, type Problem } from '../../syntax/problem.js
 import { parsePipe, pipeNameOf, type Pipe } from '../definition/pipe.js';
 import { missingSecrets } from '../delivery/secrets.js';
 import type { Runtime } from '../context.js';
-import { registerPipe } from '../state/claims.js';
+import { noteDeleted, registerPipe } from '../state/register.js';
 import type { Log } from './log.js';
 
 export interface CatalogEntry {
@@ -59,8 +59,9 @@ export class Catalog {
       const found = await stat(join(this.folder, file)).catch(() => undefined);
       if (found?.isFile()) present.set(file, `${found.ino} ${found.size} ${found.mtimeMs}`);
     }
-    for (const { name, file } of this.entries.values()) {
+    for (const { name, file, pipe } of this.entries.values()) {
       if (present.has(file)) continue;
+      if (pipe) await noteDeleted(this.runtime.state, pipe);
       this.entries.delete(name);
       // Another file may have been waiting for this name.
       for (const other of this.stamps.keys()) if (pipeNameOf(other) === name) this.stamps.delete(other);
@@ -92,7 +93,7 @@ export class Catalog {
       this.log.error({ pipe: name, problem }, 'pipe file is faulty');
       return;
     }
-    await registerPipe(this.runtime.state, pipe);
+    await registerPipe(this.runtime, pipe);
     for (const problem of missingSecrets(pipe, this.runtime.access))
       this.log.warn({ pipe: name, problem }, 'variable is missing');
     this.entries.set(name, { name, file, pipe });

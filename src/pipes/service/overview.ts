@@ -1,5 +1,6 @@
 import type { Problem } from '../../syntax/problem.js';
 import { DELIVERIES, kindOf, SOURCES, STAGES } from '../definition/format.js';
+import { canAccept } from '../flow/source-step.js';
 import { failingLanes } from '../state/outbox.js';
 import { deliveryCounts, nodeStatuses, type DeliveryCount, type NodeStatus } from '../state/status.js';
 import type { State } from '../state/tables.js';
@@ -10,8 +11,13 @@ export interface Overview {
   readonly name: string;
   readonly file: string;
   readonly title: string;
+  readonly paused: boolean;
   readonly problem?: Problem;
-  readonly nodes: readonly (Omit<NodeStatus, 'pipe'> & { kind: string; inputs: readonly string[] })[];
+  readonly nodes: readonly (Omit<NodeStatus, 'pipe'> & {
+    kind: string;
+    inputs: readonly string[];
+    canAccept: boolean;
+  })[];
   readonly deliveries: readonly {
     name: string;
     kind: string;
@@ -28,7 +34,7 @@ export async function overviewsOf(state: State, entries: readonly CatalogEntry[]
   const counts = new Map((await deliveryCounts(state)).map(({ pipe, state, count }) => [`${pipe}/${state}`, count]));
   const failing = await failingLanes(state, entries.length === 1 ? entries[0]!.name : undefined);
   return entries.map(({ name, file, pipe, problem }) => {
-    const { title = name, sources = [], stages = [], deliveries = [] } = pipe ?? {};
+    const { title = name, paused = false, sources = [], stages = [], deliveries = [] } = pipe ?? {};
     const nodes = [
       ...sources.map(({ name: node, definition }) => ({ node, kind: kindOf(SOURCES, definition)!, inputs: [] })),
       ...stages.map(({ name: node, definition, inputs }) => ({ node, kind: kindOf(STAGES, definition)!, inputs })),
@@ -38,8 +44,12 @@ export async function overviewsOf(state: State, entries: readonly CatalogEntry[]
       name,
       file,
       title,
+      paused,
       problem,
-      nodes: nodes.map((node) => ({ ...node, status: 'new', ...statuses.get(`${name}/${node.node}`) })),
+      nodes: nodes.map((node) => {
+        const status = statuses.get(`${name}/${node.node}`);
+        return { ...node, status: 'new', ...status, canAccept: canAccept(status?.problem) };
+      }),
       deliveries: deliveries.map(({ name: delivery, definition, from }) => {
         const error = failing.find((lane) => lane.pipe === name && lane.delivery === delivery)?.error ?? undefined;
         return {

@@ -1,41 +1,10 @@
 // Which sources are due, and who is reading them. A source stays due until a run of it commits.
-import type { Pipe } from '../definition/pipe.js';
-import { nextTime } from '../definition/schedule.js';
 import { isUnclaimed } from './presence.js';
-import { transact, type State } from './tables.js';
+import type { State } from './tables.js';
 
 export interface Claim {
   readonly node: string;
   readonly dueAt: number | null;
-}
-
-/** Gives each node its row. A new source is due at once, and a changed schedule starts anew. */
-export async function registerPipe(state: State, pipe: Pipe): Promise<void> {
-  const now = Date.now();
-  const nodes = [...pipe.sources, ...pipe.stages.map(({ name }) => ({ name, schedule: undefined }))];
-  await transact(state, async (transaction) => {
-    await transaction
-      .insertInto('pipe_revisions')
-      .values({ pipe: pipe.name, revision: 0, published: '{}' })
-      .onConflict((conflict) => conflict.column('pipe').doUpdateSet({ pipe: pipe.name })) // Locks the row.
-      .execute();
-    const rows = await transaction.selectFrom('pipe_nodes').selectAll().where('pipe', '=', pipe.name).execute();
-    for (const { name: node, schedule } of nodes) {
-      const row = rows.find((each) => each.node === node);
-      const written = schedule ? JSON.stringify(schedule) : null;
-      if (row?.schedule === written) continue;
-      const timing = { schedule: written, due_at: !schedule ? null : row?.health ? nextTime(schedule, now) : now };
-      await transaction
-        .insertInto('pipe_nodes')
-        .values({ pipe: pipe.name, node, ...timing })
-        .onConflict((conflict) => conflict.columns(['pipe', 'node']).doUpdateSet(timing))
-        .execute();
-    }
-    const dropped = rows.map(({ node }) => node).filter((node) => !nodes.some(({ name }) => name === node));
-    for (const table of dropped.length > 0 ? (['pipe_nodes', 'pipe_snapshots'] as const) : []) {
-      await transaction.deleteFrom(table).where('pipe', '=', pipe.name).where('node', 'in', dropped).execute();
-    }
-  });
 }
 
 /** Sources of one pipe that are due. They are read in one run, so that they cause one message. */

@@ -2,6 +2,8 @@
 import type { DataRecord } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { Change } from '../changes/compare.js';
+import type { Dataset } from '../changes/dataset.js';
+import { keyOf } from '../changes/keys.js';
 import type { State } from './tables.js';
 
 export interface NodeRun {
@@ -12,6 +14,11 @@ export interface NodeRun {
   readonly added: number;
   readonly removed: number;
   readonly changed: number;
+  /** How many records differed in a way that counts as no change, with a line on the first of them. */
+  readonly ignored?: number;
+  readonly ignoredSamples?: readonly string[];
+  /** Records that are missing, and count as removed if the next reading lacks them too. */
+  readonly unconfirmed?: number;
   readonly problem?: Problem;
   /** Where the run repaired the wrapper: the file that keeps its old text. */
   readonly backup?: string;
@@ -31,7 +38,7 @@ export interface PipeRun {
 }
 
 /** `seen` is a record's first sight where that is no change, as in a baseline. */
-export type Sighting = Change | { kind: 'seen'; key: string; record: DataRecord };
+export type Sighting = Change | { kind: 'seen'; key: string; name?: string; record: DataRecord };
 export type HistoryEntry = Sighting & { id: number; node: string; at: string };
 
 export interface HistoryFilter {
@@ -71,11 +78,31 @@ export async function addSightings(
   }
 }
 
-/** The latest first. */
-export async function listRuns(state: State, pipe: string, limit: number): Promise<(PipeRun & { id: number })[]> {
-  const runs = state.selectFrom('pipe_runs').select(['id', 'run']).where('pipe', '=', pipe);
+/** Files a node's history under its new key, so that each record's past stays with it. */
+export async function rekeyHistory(transaction: State, pipe: string, node: string, dataset: Dataset): Promise<void> {
+  let before: number | undefined;
+  do {
+    const entries = await listHistory(transaction, pipe, { node, before, limit: ROWS_AT_ONCE });
+    for (const { id, node: _node, at: _at, name: _name, ...sighting } of entries) {
+      const key = keyOf(sighting.record, dataset);
+      if (!key || key === sighting.key) continue;
+      const row = { key: storedKey(key), change: JSON.stringify({ ...sighting, key }) };
+      await transaction.updateTable('pipe_changes').set(row).where('id', '=', id).execute();
+    }
+    before = entries.at(-1)?.id;
+  } while (before !== undefined);
+}
+
+/** The latest first. With `before`, only those before the run with that id. */
+export async function listRuns(
+  state: State,
+  pipe: string,
+  limit: number,
+  before = Number.MAX_SAFE_INTEGER,
+): Promise<(PipeRun & { id: number })[]> {
+  const runs = state.selectFrom('pipe_runs').select(['id', 'run']).where('pipe', '=', pipe).where('id', '<', before);
   const rows = await runs.orderBy('id', 'desc').limit(limit).execute();
-  return rows.map(({ id, run }) => ({ id, ...(JSON.parse(run) as PipeRun) }));
+  return rows.map(({ id, run }) => ({ id, ...(JSON.parse(run) as PipeRun), pipe }));
 }
 
 /** The latest first. */

@@ -157,11 +157,15 @@ export async function listMessages(
   state: State,
   filter: Partial<Lane & Pick<QueuedMessage, 'state'>>,
   limit: number,
+  before?: string,
 ): Promise<QueuedMessage[]> {
   const matching = state
     .selectFrom('pipe_outbox')
     .selectAll()
-    .where((row) => row.and(filter));
+    .where((row) => row.and(filter))
+    .$if(before !== undefined, (query) =>
+      query.where('position', '<', state.selectFrom('pipe_outbox').select('position').where('id', '=', before!)),
+    );
   return (await matching.orderBy('position', 'desc').limit(limit).execute()).map(parcelOf);
 }
 

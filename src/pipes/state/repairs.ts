@@ -2,7 +2,6 @@ import type { Fields } from '../../records/record.js';
 import type { State, Tables } from './tables.js';
 
 export interface Repair {
-  /** The same for the same text of a source's wrapper, so that a repair of it is proposed once. */
   readonly id: string;
   readonly pipe: string;
   readonly node: string;
@@ -16,6 +15,10 @@ export interface Repair {
   readonly confidence: number;
   /** The first records that the repaired wrapper reads. */
   readonly samples: readonly Fields[];
+  /** The fields that could not be found again, and that the new text does without. */
+  readonly dropped?: readonly string[];
+  /** Set from before a run applies it by itself, until that run's notice is in the outbox. */
+  readonly isUntold?: boolean;
   /** Once it is applied: the file that keeps the old text. */
   readonly backup?: string;
 }
@@ -36,8 +39,14 @@ export async function listRepairs(
   filter: Partial<Pick<Repair, 'id' | 'pipe' | 'node' | 'state'>>,
 ): Promise<Repair[]> {
   const matching = state.selectFrom('pipe_repairs').where((row) => row.and(filter));
-  const rows = await matching.select('repair').orderBy('at', 'desc').execute();
-  return rows.map(({ repair }) => JSON.parse(repair) as Repair);
+  const rows = await matching.select(['pipe', 'node', 'repair']).orderBy('at', 'desc').execute();
+  return rows.map(({ repair, ...names }) => ({ ...(JSON.parse(repair) as Repair), ...names }));
+}
+
+export async function noteRepairsTold(transaction: State, pipe: string, node: string): Promise<void> {
+  for (const repair of await listRepairs(transaction, { pipe, node })) {
+    if (repair.isUntold) await saveRepair(transaction, { ...repair, isUntold: undefined });
+  }
 }
 
 /** Forgets what was proposed or rejected, for a source that works again or has a newer proposal. */

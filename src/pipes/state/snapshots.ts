@@ -1,4 +1,5 @@
 // The last good data and the health of each source and stage.
+import type { DataRecord } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { DatedDataset } from '../changes/compare.js';
 import { digestOf } from '../changes/dataset.js';
@@ -7,17 +8,26 @@ import type { State } from './tables.js';
 export interface Snapshot extends DatedDataset {
   /** A digest of the settings that made it. */
   readonly recipe: string;
+  /** For a source: the same without the choice of key, and a digest of each page that it starts from. */
+  readonly scope?: string;
+  readonly starts?: readonly string[];
   /** A digest of the recipe and the data. */
   readonly digest: string;
   /** For a stage: a digest of the inputs that it was made from. */
   readonly inputs?: string;
   /** For a text source: the kinds of element that hold its lines. */
   readonly layout?: readonly string[];
+  /** For a text source: a digest of the text that was left out as navigation or adverts. */
+  readonly leftOut?: string;
   /** Whether the page limit cut the reading short. */
   readonly isCut?: boolean;
   /** A finding of the wrapper's health check that no longer counts as a failure. The name is that of stored state. */
   readonly excusedDoubt?: string;
-  /** Since when each of the last records has been out of sight, beyond a page limit or window. */
+  /** The records beyond a page limit or window. They are no part of `records`, and no news if they come back. */
+  readonly outOfSight?: readonly { readonly record: DataRecord; readonly seenAt: number }[];
+  /** Digests of the records that the last reading lacked. They stay in `records` until the next one lacks them too. */
+  readonly unconfirmed?: readonly string[];
+  /** The form of `outOfSight` in version 0.1.0: since when each of the last `records` has been out of sight. */
   readonly unseenSince?: readonly number[];
 }
 
@@ -26,6 +36,8 @@ export interface Health {
   readonly failures: number;
   /** Whether the failure has been announced, so that the recovery must be. */
   readonly alerted: boolean;
+  /** For each page or kind of fault that fails, the runs in a row in which it has. */
+  readonly faults?: Readonly<Record<string, number>>;
   readonly problem?: Problem;
   readonly ranAt: string;
   readonly goodAt?: string;
@@ -42,9 +54,10 @@ export interface PipeState {
 }
 
 export function withDigest(snapshot: Omit<Snapshot, 'digest'>): Snapshot {
-  const { records, columns, key, ignore, exact, recipe, layout, isCut, unseenSince = [], excusedDoubt } = snapshot;
-  const content = [records, columns, key, ignore, exact, recipe, layout, isCut, unseenSince, excusedDoubt];
-  return { ...snapshot, digest: digestOf(content) };
+  const { records, columns, key, ignore, exact, recipe, layout, isCut, excusedDoubt } = snapshot;
+  const { scope, starts, leftOut, outOfSight, unconfirmed } = snapshot;
+  const content = [records, columns, key, ignore, exact, recipe, layout, isCut, excusedDoubt];
+  return { ...snapshot, digest: digestOf([...content, scope, starts, leftOut, outOfSight, unconfirmed]) };
 }
 
 export async function loadPipeState(state: State, pipe: string): Promise<PipeState> {

@@ -8,8 +8,11 @@ import { createTurnFunction } from './turns.js';
 export interface Tables {
   /** The living processes. A claim, which is an `owner` column, holds only while its owner is listed here. */
   pipe_workers: { id: string; host: string; pid: number; seen_at: number };
-  /** `revision` counts a pipe's commits, so that two runs never build on the same state. */
-  pipe_revisions: { pipe: string; revision: number; published: string };
+  /**
+   * `revision` counts a pipe's commits, so that two runs never build on the same state. `outline` tells the pipe from
+   * others of its name, and `seen_at` is when its file was last read or was found to be gone.
+   */
+  pipe_revisions: { pipe: string; revision: number; published: string; outline: string | null; seen_at: number | null };
   pipe_nodes: {
     pipe: string;
     node: string;
@@ -137,6 +140,11 @@ const withFiles: Migration = async (database) => {
   }
 };
 
+const withOutlines: Migration = async (database) => {
+  await database.schema.alterTable('pipe_revisions').addColumn('outline', 'text').execute();
+  await database.schema.alterTable('pipe_revisions').addColumn('seen_at', 'bigint').execute();
+};
+
 export function stateFileIn(folder: string): string {
   return makeStateFile(join(findStateFolder(join(folder, STATE_FOLDER)), 'state.db'));
 }
@@ -144,7 +152,7 @@ export function stateFileIn(folder: string): string {
 export async function openState(pathOrUrl: string): Promise<State> {
   const state = await openDatabase<Tables>(pathOrUrl);
   try {
-    await migrate(state, 'pipes', [firstVersion, withFiles]);
+    await migrate(state, 'pipes', [firstVersion, withFiles, withOutlines]);
   } catch (error) {
     await state.destroy();
     throw error;

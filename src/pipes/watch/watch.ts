@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
+import { chmod } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { stringify } from 'yaml';
-import { isWebAddress } from '../../fetch/target.js';
+import { isWebAddress, shownAddress } from '../../fetch/target.js';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { readTextFile } from '../../formats/text-file.js';
 import { loadPage } from '../../engine/samples.js';
+import { PRIVATE_FILE } from '../../store/state-folder.js';
 import { reporterOf } from '../../syntax/reporter.js';
 import { saveWrapper } from '../../learn/save.js';
 import { UsageError, type Problem, type Reporter } from '../../syntax/problem.js';
@@ -85,10 +87,14 @@ async function writePipe(page: string, file: string, options: WatchOptions, repo
   if (!/\.ya?ml$/i.test(file)) {
     throw new UsageError({ code: 'bad-name', at: { file }, cause: 'a pipe is a YAML file', remedy: 'End it in .yaml' });
   }
-  const heading = `# Written by wrapsmith watch for ${JSON.stringify({ page, select, every, notify, when, text, browser })}\n`;
+  const shown = shownInput(page);
+  const heading = `# Written by wrapsmith watch for ${JSON.stringify({ page: shown, select, every, notify, when, text, browser })}\n`;
   if (existsSync(file)) {
-    if ((await readTextFile(file)).startsWith(heading)) return reporter.inform(`Going on with ${file}.`);
-    throw alreadyThere(file);
+    const [first = ''] = (await readTextFile(file)).split(/(?<=\n)/, 1);
+    if (first.replace(/(?<="page":"@?\w+:\/\/)[^/?#"]*@/, '') !== heading) throw alreadyThere(file);
+    // Version 0.1.0 wrote the login into the pipe.
+    await (first === heading ? keepLogin(page, file) : chmod(file, PRIVATE_FILE));
+    return reporter.inform(`Going on with ${file}.`);
   }
   parseInterval(every);
   if (when) compileCondition(when);
@@ -100,12 +106,17 @@ async function writePipe(page: string, file: string, options: WatchOptions, repo
   const source = { ...(await sourceFor(page, file, options, reporter)), browser };
   const definition = {
     version: PIPE_VERSION,
-    title: page.replace(/^@/, ''),
+    title: shown.replace(/^@/, ''),
     every,
     sources: { page: source },
     deliver,
   };
-  await writeFileAtomically(file, heading + stringify(definition, { lineWidth: 0 }));
+  if (await keepLogin(page, file))
+    reporter.inform(`The login is kept in ${loginFileOf(file)}, which only you may read.`);
+  // Whoever knows a webhook's address can post to it.
+  const isPrivate = notify.some(isWebAddress) || (shown !== page && page.startsWith('@'));
+  const yaml = heading + stringify(definition, { lineWidth: 0 });
+  await writeFileAtomically(file, yaml, isPrivate ? PRIVATE_FILE : undefined);
   reporter.inform(`Wrote ${file}.`);
 }
 
@@ -117,19 +128,19 @@ async function sourceFor(
 ): Promise<SourceDefinition> {
   const { select, when, browser } = options;
   const page = await loadPage(input, { browser, reporter });
-  const address = addressFrom(dirname(file), input);
-  const { lines } = linesOfPage(page, { select });
+  const address = hasLogin(input) ? `@${basename(loginFileOf(file))}` : addressFrom(dirname(file), input);
+  const lines = linesOfPage(page, { select }).records.map(({ line }) => line);
   const draft = options.text ? undefined : wrapperCovering(page, lines, select !== undefined);
   const needed = when ? compileCondition(when).fields : [];
   const mayHarvest = !draft && !options.text && !select && needed.some((field) => field !== 'line');
-  const domain = mayHarvest && (await domainWith(needed, page.source, { browser }));
+  const domain = mayHarvest && (await domainWith(needed, hasLogin(input) ? input : page.source, { browser }));
   if (domain) {
     reporter.inform(`Watching the ${domain} on each page.`);
     return { harvest: address, domain };
   }
-  checkFields(needed, draft?.columns ?? [{ name: 'line' }], { file: input });
+  checkFields(needed, draft?.columns ?? [{ name: 'line' }], { file: shownInput(input) });
   if (!draft) {
-    if (page.source !== input) await onlyPage(input, { browser, reporter });
+    if (page.source !== shownInput(input)) await onlyPage(input, { browser, reporter });
     reporter.inform('Watching lines of text.');
     return { text: address, select };
   }
@@ -140,6 +151,16 @@ async function sourceFor(
   const fields = extractor.columns.map(({ name }) => name).join(', ');
   reporter.inform(`Watching records with the fields ${fields}. For all of the page's text instead, add --text.`);
   return { wrapper, pages: address, maxPages: extractor.follows.roots ? MOST_PAGES : undefined };
+}
+
+const shownInput = (input: string): string => input.replace(/[^@].*/s, (address) => shownAddress(address));
+const hasLogin = (input: string): boolean => shownAddress(input) !== input;
+const loginFileOf = (file: string): string => join(dirname(file), `${pipeNameOf(file)}.private.txt`);
+
+/** A pipe's file is shown and shared. So an address with a password goes into a list of pages that only its owner reads. */
+async function keepLogin(input: string, file: string): Promise<boolean> {
+  if (hasLogin(input)) await writeFileAtomically(loginFileOf(file), `${input}\n`, PRIVATE_FILE);
+  return hasLogin(input);
 }
 
 /** The page, or the list after an `@`, as a pipe in `folder` names it. */

@@ -2,10 +2,12 @@
 import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { z } from 'zod';
+import { currenciesOf } from '../../pipes/changes/dataset.js';
+import { titleOf } from '../../pipes/changes/describe.js';
 import { fileOf } from '../../pipes/delivery/routing.js';
 import { localPath, contextOf } from '../../pipes/context.js';
 import type { Service } from '../../pipes/service/service.js';
-import { listHistory, listRuns } from '../../pipes/state/history.js';
+import { listHistory, listRuns, type HistoryFilter } from '../../pipes/state/history.js';
 import { hurryParcels, listMessages, reviveParcels } from '../../pipes/state/outbox.js';
 import { loadSnapshot } from '../../pipes/state/snapshots.js';
 import type { Api } from '../api.js';
@@ -32,6 +34,12 @@ const MEDIA_TYPES: Readonly<Record<string, string>> = {
 
 export function addHistoryRoutes(api: Api, service: Service): void {
   const { state } = service;
+  const entriesOf = async (pipe: string | undefined, filter: HistoryFilter): Promise<object[]> =>
+    (await listHistory(state, entryNamed(service, pipe).name, filter)).map((entry) => ({
+      ...entry,
+      name: titleOf(entry),
+      currencies: currenciesOf(entry.record),
+    }));
   api.add({
     method: 'GET',
     path: '/api/pipes/:pipe/records/:node',
@@ -49,9 +57,9 @@ export function addHistoryRoutes(api: Api, service: Service): void {
     method: 'GET',
     path: '/api/pipes/:pipe/runs',
     summary: 'The runs of a pipe, the latest first',
-    query: z.strictObject({ limit }),
+    query: historyQuery.pick({ before: true, limit: true }),
     answer: z.array(shapes.run.extend({ id: z.number() })),
-    handle: ({ params, query }) => listRuns(state, entryNamed(service, params.pipe).name, query.limit),
+    handle: ({ params, query }) => listRuns(state, entryNamed(service, params.pipe).name, query.limit, query.before),
   });
   api.add({
     method: 'GET',
@@ -59,8 +67,7 @@ export function addHistoryRoutes(api: Api, service: Service): void {
     summary: 'Added, removed and changed records, the latest first',
     query: historyQuery,
     answer: z.array(shapes.historyEntry),
-    handle: ({ params, query }) =>
-      listHistory(state, entryNamed(service, params.pipe).name, { ...query, onlyChanges: true }),
+    handle: ({ params, query }) => entriesOf(params.pipe, { ...query, onlyChanges: true }),
   });
   api.add({
     method: 'GET',
@@ -68,15 +75,20 @@ export function addHistoryRoutes(api: Api, service: Service): void {
     summary: 'Every version of each record, the latest first',
     query: historyQuery,
     answer: z.array(shapes.historyEntry),
-    handle: ({ params, query }) => listHistory(state, entryNamed(service, params.pipe).name, query),
+    handle: ({ params, query }) => entriesOf(params.pipe, query),
   });
   api.add({
     method: 'GET',
     path: '/api/deliveries',
     summary: 'The outbox, the latest first. Those that gave up have the state "failed"',
-    query: z.strictObject({ pipe: z.string().optional(), state: shapes.parcel.shape.state.optional(), limit }),
+    query: z.strictObject({
+      pipe: z.string().optional(),
+      state: shapes.parcel.shape.state.optional(),
+      before: z.string().optional().describe('Only messages before the one with this id'),
+      limit,
+    }),
     answer: z.array(shapes.parcel),
-    handle: ({ query: { limit, ...filter } }) => listMessages(state, filter, limit),
+    handle: ({ query: { limit, before, ...filter } }) => listMessages(state, filter, limit, before),
   });
   api.add({
     method: 'POST',

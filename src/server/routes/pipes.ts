@@ -1,9 +1,12 @@
 // Reading, saving and running pipes.
-import { rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
 import { z } from 'zod';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { readTextFile } from '../../formats/text-file.js';
+import { digestOf } from '../../pipes/changes/dataset.js';
 import { pipeJsonSchema } from '../../pipes/definition/format.js';
+import { setPaused } from '../../pipes/definition/pause.js';
 import { parsePipe, type Pipe } from '../../pipes/definition/pipe.js';
 import { localPath } from '../../pipes/context.js';
 import type { CatalogEntry } from '../../pipes/service/catalog.js';
@@ -36,9 +39,27 @@ export function addPipeRoutes(api: Api, service: Service): void {
   const details = async (name?: string): Promise<object> => {
     const entry = entryNamed(service, name);
     const [overview] = await overviewsOf(state, [entry]);
-    return { ...overview, text: await readTextFile(pathOf(entry.file)), definition: entry.pipe?.definition };
+    const text = await readTextFile(pathOf(entry.file));
+    return { ...overview, text, version: digestOf(text), definition: entry.pipe?.definition };
   };
-  const detailed = shapes.pipe.extend({ text: z.string(), definition: shapes.record.optional() });
+  // Files are changed in turn, so that of two saves of one version only the first succeeds.
+  let changing: Promise<unknown> = Promise.resolve();
+  const changeFile = (name: string | undefined, change: () => Promise<void>): Promise<object> => {
+    const changed = changing.then(async () => {
+      await catalog.reload();
+      await change();
+      await catalog.reload();
+      return details(name);
+    });
+    changing = changed.catch(() => undefined);
+    return changed;
+  };
+  const checkFree = (name: string, file: string): void => {
+    if (!catalog.get(name) && !existsSync(pathOf(file))) return;
+    const cause = `there is a pipe ${quote(name)} already`;
+    throw new HttpError(409, { code: 'name-taken', cause, remedy: 'Choose another name' });
+  };
+  const detailed = shapes.pipe.extend({ text: z.string(), version: z.string(), definition: shapes.record.optional() });
 
   api.add({
     method: 'GET',
@@ -58,15 +79,51 @@ export function addPipeRoutes(api: Api, service: Service): void {
     method: 'PUT',
     path: '/api/pipes/:pipe',
     summary: 'Create or replace a pipe. A faulty one is refused',
-    body: pipeText,
+    body: pipeText.extend({
+      version: z.string().nullish().describe('The version that was edited, or null for a new pipe. Any other is kept'),
+    }),
     answer: detailed,
-    async handle({ params: { pipe: name = '' }, body: { text } }) {
-      const file = catalog.get(name)?.file ?? newFileFor(name);
-      parsePipe({ file, text }, catalog.folder);
-      await writeFileAtomically(pathOf(file), text);
-      await catalog.reload();
-      return details(name);
-    },
+    handle: ({ params: { pipe: name = '' }, body: { text, version } }) =>
+      changeFile(name, async () => {
+        const file = catalog.get(name)?.file ?? newFileFor(name);
+        parsePipe({ file, text }, catalog.folder);
+        if (version === null) checkFree(name, file);
+        const present = version && (await readTextFile(pathOf(file)).catch(() => undefined));
+        if (version && version !== digestOf(present ?? null) && present !== text) {
+          const cause = `the file has been ${present === undefined ? 'deleted' : 'edited'} since it was opened here`;
+          const remedy = 'Open it again, and repeat your changes';
+          throw new HttpError(409, { code: 'edited-meanwhile', at: { file }, cause, remedy });
+        }
+        await writeFileAtomically(pathOf(file), text);
+      }),
+  });
+  for (const [action, summary, paused] of [
+    ['pause', 'Stop reading and sending for now', true],
+    ['resume', 'Let a paused pipe run again', false],
+  ] as const) {
+    api.add({
+      method: 'POST',
+      path: `/api/pipes/:pipe/${action}`,
+      summary,
+      answer: detailed,
+      handle: ({ params }) =>
+        changeFile(params.pipe, () => setPaused(pathOf(entryNamed(service, params.pipe).file), paused)),
+    });
+  }
+  api.add({
+    method: 'POST',
+    path: '/api/pipes/:pipe/rename',
+    summary: "Rename a pipe's file. Its baseline, history and waiting messages follow",
+    body: z.strictObject({ name: z.string() }),
+    answer: detailed,
+    handle: ({ params, body: { name } }) =>
+      changeFile(name, async () => {
+        const { file, problem } = entryNamed(service, params.pipe);
+        if (name === params.pipe) return;
+        if (problem) throw new HttpError(409, problem);
+        checkFree(name, newFileFor(name));
+        await rename(pathOf(file), pathOf(newFileFor(name)));
+      }),
   });
   api.add({
     method: 'DELETE',

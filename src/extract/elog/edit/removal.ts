@@ -1,7 +1,7 @@
 // Taking rules and the mentions of patterns out of a wrapper's text.
-import { fetches, type Pattern, type Patterns } from '../program/patterns.js';
+import { fetches, reachable, type Pattern, type Patterns } from '../program/patterns.js';
 import type { Directive, Program, Rule, Word } from '../syntax/ast.js';
-import { blockOf, lineOf, replacing, type Splice } from './splices.js';
+import { blockOf, lineOf, removingAtom, replacing, spliced, type Splice } from './splices.js';
 
 export function patternNamesIn(directive: Directive): readonly Word[] {
   if ('names' in directive) return directive.names;
@@ -56,4 +56,25 @@ export function removingRules(text: string, rules: readonly Rule[]): Splice[] {
     else runs.push({ start, end });
   }
   return runs.map((run) => replacing(blockOf(text, run), ''));
+}
+
+/** The text without some patterns, all below them, and every mention of them. */
+export function withoutPatterns(program: Program, patterns: Patterns, removed: readonly Pattern[]): string {
+  const { text } = program.source;
+  const below = reachable(removed);
+  const names = [...below, ...helpersOf(patterns, below)].map((pattern) => pattern.name);
+  const isGone = (rule: Rule): boolean =>
+    names.includes(rule.head.pattern.text) || names.includes(rule.parent.pattern.text);
+  const references = program.rules
+    .filter((rule) => !isGone(rule))
+    .flatMap((rule) =>
+      referencesIn(rule)
+        .filter((atom) => names.includes(atom.name.text))
+        .map((atom) => removingAtom(rule, atom)),
+    );
+  return spliced(text, [
+    ...removingRules(text, program.rules.filter(isGone)),
+    ...references,
+    ...unmentioning(program, names),
+  ]);
 }

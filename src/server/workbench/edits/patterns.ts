@@ -1,21 +1,12 @@
 // Renaming and removing patterns, and their settings.
 import {
-  helpersOf,
   patternNamesIn,
   referencesIn,
   removingRules,
   unmentioning,
+  withoutPatterns,
 } from '../../../extract/elog/edit/removal.js';
-import {
-  blockOf,
-  inserting,
-  removingAtom,
-  replacing,
-  spliced,
-  textAt,
-  type Splice,
-} from '../../../extract/elog/edit/splices.js';
-import { reachable } from '../../../extract/elog/program/patterns.js';
+import { blockOf, inserting, replacing, spliced, textAt, type Splice } from '../../../extract/elog/edit/splices.js';
 import { directivesOf, DOCUMENT, type Directive, type Rule } from '../../../extract/elog/syntax/ast.js';
 import { writeString } from '../../../syntax/scanner.js';
 import type { EditResult } from '../protocol.js';
@@ -25,25 +16,7 @@ import type { Draft } from '../wrappers/draft.js';
 const REPLACEMENT = /\breplace(?:\s*"(?:[^"\\]|\\.)*"){2}/g;
 
 export function removePattern(draft: Draft, { pattern: name }: Pick<EditOf<'remove'>, 'pattern'>): EditResult {
-  const { program, text } = draft;
-  const below = reachable([draft.pattern(name)]);
-  const names = [...below, ...helpersOf(draft.patterns, below)].map((pattern) => pattern.name);
-  const isGone = (rule: Rule): boolean =>
-    names.includes(rule.head.pattern.text) || names.includes(rule.parent.pattern.text);
-  const references = program.rules
-    .filter((rule) => !isGone(rule))
-    .flatMap((rule) =>
-      referencesIn(rule)
-        .filter((atom) => names.includes(atom.name.text))
-        .map((atom) => removingAtom(rule, atom)),
-    );
-  return {
-    text: spliced(text, [
-      ...removingRules(text, program.rules.filter(isGone)),
-      ...references,
-      ...unmentioning(draft.program, names),
-    ]),
-  };
+  return { text: withoutPatterns(draft.program, draft.patterns, [draft.pattern(name)]) };
 }
 
 export function renamePattern(draft: Draft, { pattern: old, name: wish }: EditOf<'rename'>): EditResult {
