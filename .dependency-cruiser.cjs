@@ -11,6 +11,7 @@ const layers = [
   'extract',
   'learn',
   'integrate',
+  'core',
   'engine',
   'commands',
   'pipes',

@@ -1,4 +1,4 @@
-// Writes dist/index.d.ts with only the types that the library exposes, so that a user's compiler does not load those of
+// Writes the declarations of both libraries with only the types that they expose, so that a user's compiler does not load those of
 // the database, the queue and the server.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
@@ -26,6 +26,11 @@ execFileSync(process.execPath, [compiler, ...flags, '--tsBuildInfoFile', 'null',
   stdio: 'inherit',
 });
 
-const bundle = await rollup({ input: `${DECLARATIONS}/index.d.ts`, plugins: [dts()], external: /^node:/ });
-await bundle.write({ file: 'dist/index.d.ts', banner: '/// <reference types="node" />' });
+const input = { index: `${DECLARATIONS}/index.d.ts`, 'core/index': `${DECLARATIONS}/core/index.d.ts` };
+const bundle = await rollup({ input, plugins: [dts()], external: /^node:/ });
+await bundle.write({
+  dir: 'dist',
+  chunkFileNames: 'shared.d.ts',
+  banner: ({ name }) => (name === 'index' ? '/// <reference types="node" />' : ''),
+});
 rmSync(DECLARATIONS, { recursive: true });

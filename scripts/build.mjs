@@ -1,8 +1,9 @@
 // Builds dist/. The source is bundled because loading hundreds of small modules would double the start-up time.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { bundle } from './bundle.mjs';
+import { licencesOf } from './licences.mjs';
 
 process.chdir(join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
@@ -16,17 +17,6 @@ function entriesIn(folder, ending, prefix = '') {
 // Commands and threads are loaded by name.
 const loadedByName = { ...entriesIn('src/cli/commands', '.ts', 'commands/'), ...entriesIn('src', '.thread.ts') };
 await bundle({ index: 'src/index.ts', cli: 'src/cli/main.ts', ...loadedByName }, 'dist');
-
-/** The licences of the packages that went into a bundle, which ask to be passed on with it. */
-function licencesOf({ inputs }) {
-  const folders = Object.keys(inputs).flatMap((file) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  const notices = [...new Set(folders)].sort().map((folder) => {
-    const { name, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `# ${name}\n\n${file ? readFileSync(join(folder, file), 'utf8') : license}\n`;
-  });
-  return notices.join('\n');
-}
 
 // What runs in a browser carries its libraries and its font with it, so that it loads nothing from elsewhere.
 const BROWSER_ENTRIES = {
@@ -46,7 +36,9 @@ for (const [folder, files] of Object.entries(BROWSER_ENTRIES)) {
     metafile: true,
     logLevel: 'warning',
   });
-  writeFileSync(join('dist', folder, 'LICENSES.txt'), licencesOf(metafile));
+  writeFileSync(join('dist', folder, 'LICENSES.txt'), licencesOf(Object.keys(metafile.inputs)));
 }
 
+await import('./build-vendor.mjs');
+await import('./build-core.mjs');
 if (process.argv.includes('--types')) await import('./build-types.mjs');

@@ -1,4 +1,4 @@
-// The tests drive a real Chromium and a real PostgreSQL. This installs whichever is missing, where apt-get may be used.
+// The tests drive a real Chromium, PostgreSQL and zsh. This installs whichever is missing, where apt-get may be used.
 import { spawnSync } from 'node:child_process';
 
 const succeeds = (command, stdio = 'ignore') => spawnSync(command, { shell: true, stdio }).status === 0;
@@ -10,6 +10,7 @@ const PROGRAMS = [
       'test -n "$WRAPSMITH_CHROMIUM" || command -v chromium || command -v chromium-browser || command -v google-chrome',
   },
   { packages: 'postgresql', isThere: 'command -v initdb || ls /usr/lib/postgresql/*/bin/initdb' },
+  { packages: 'zsh', isThere: 'command -v zsh' },
 ];
 
 const missing = PROGRAMS.filter(({ isThere }) => !succeeds(isThere))

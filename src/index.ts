@@ -3,13 +3,12 @@ export { compile, loadWrapper, type Wrapper } from './commands/compile.js';
 export { workersAt } from './pipes/shared/workers.js';
 export { UsageError, WrapsmithError, type Problem, type Reporter } from './syntax/problem.js';
 export type { AgentOptions, AgentResult } from './commands/agent.js';
-export type { AutoOptions, AutoResult, ListSummary } from './commands/auto.js';
+export type { AutoOptions } from './commands/auto.js';
 export type { CheckOptions } from './commands/check.js';
-export type { PageExtractOptions } from './commands/compile.js';
 export type { ExplainOptions, Explanation } from './commands/explain.js';
 export type { FuseInput, FuseOptions, FuseResult } from './commands/fuse.js';
 export type { HarvestOptions } from './commands/harvest.js';
-export type { LearnedWrapper, LearnOptions } from './commands/learn.js';
+export type { LearnOptions } from './commands/learn.js';
 export type { LoginOptions } from './commands/login.js';
 export type { QueryInput, QueryOptions, QueryResult } from './commands/query.js';
 export type { ReadOptions } from './commands/read.js';
@@ -20,30 +19,48 @@ export type { SchemaOptions } from './commands/schema.js';
 export type { SelectOptions } from './commands/select.js';
 export type { TablesOptions } from './commands/tables.js';
 export type { TestOptions } from './commands/test.js';
+export type { TypesOptions } from './commands/types.js';
+export type { AutoResult, ListSummary } from './core/auto.js';
+export type { LearnedWrapper } from './core/learn.js';
+export type { PageExtractOptions, Raw, Traced, WrapperText } from './core/wrapper.js';
 export type { WrapperInput } from './engine/load.js';
 export type { CrawlOptions, PageOptions, RunOptions } from './engine/options.js';
 export type { Records, RunStream } from './engine/run.js';
 export type { Progress } from './engine/stats.js';
 export type { Workers } from './engine/visitor.js';
 export type { Primitive } from './extract/agent/procedures.js';
+export type { ExtractOptions, RuleReport, SiteFilter } from './extract/extractor.js';
 export type { PageTrace } from './extract/harvest/trace.js';
 export type { Nsl } from './extract/hel/nsl.js';
 export type { PageRecord } from './extract/read/record.js';
+export type { TablesSettings } from './extract/tables/extractor.js';
 export type { PageTable } from './extract/tables/records.js';
 export type { PageContent, PageInput, Pages, PageSource } from './fetch/held.js';
 export type { Hooks } from './fetch/hooks.js';
 export type { PageExample } from './learn/examples-file.js';
 export type { Health } from './learn/health/health-check.js';
 export type { Limits } from './page/limits.js';
-export type { Page } from './page/page.js';
+export type { Page, ParseOptions } from './page/page.js';
 export type { RunResult as PipeResult } from './pipes/flow/run-sources.js';
 export type { PipeOptions } from './pipes/once.js';
 export type { Watch, WatchOptions } from './pipes/watch/watch.js';
 export type { WorkerOptions } from './pipes/worker.js';
 export type { AccuracyReport } from './records/accuracy/report.js';
-export type { Column, DataRecord, Origin, RecordStream, RecordTable, Value, Verdict } from './records/record.js';
+export type {
+  Column,
+  ColumnType,
+  DataRecord,
+  Fields,
+  Origin,
+  Provenance,
+  RecordStream,
+  RecordTable,
+  Value,
+  Verdict,
+} from './records/record.js';
 export type { OpenOptions } from './server/open.js';
 export type { ServeOptions, Server } from './server/serve.js';
+export type { ReportOptions } from './syntax/reporter.js';
 
 type Command = (...args: never[]) => Promise<unknown>;
 
@@ -71,6 +88,7 @@ export const schema = lazily(async () => (await import('./commands/schema.js')).
 export const select = lazily(async () => (await import('./commands/select.js')).select);
 export const tables = lazily(async () => (await import('./commands/tables.js')).tables);
 export const test = lazily(async () => (await import('./commands/test.js')).test);
+export const types = lazily(async () => (await import('./commands/types.js')).types);
 export const pipe = lazily(async () => (await import('./pipes/once.js')).pipe);
 export const watch = lazily(async () => (await import('./pipes/watch/watch.js')).watch);
 export const worker = lazily(async () => (await import('./pipes/worker.js')).worker);

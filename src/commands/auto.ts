@@ -1,112 +1,43 @@
-import { kindOf, type PageKind } from '../analysis/kind.js';
-import { listThresholdOf } from '../analysis/lists/lists.js';
-import { inputsOf, nameOfInput } from '../engine/params.js';
-import type { Pages } from '../fetch/held.js';
-import { findLists, isLikely, type FoundList } from '../learn/auto/lists.js';
-import { withDataLists, type PlannedList } from '../learn/api/state.js';
-import { nestedPlanOfList } from '../learn/nested/auto.js';
-import { BROWSER_REMEDY, isBuiltByScripts } from '../learn/not-found.js';
-import { printPlan } from '../learn/plan/print.js';
-import { viewOf } from '../learn/view.js';
-import { ifValuesAreNew, ROOT } from '../extract/extractor.js';
-import { closedColumns } from '../formats/open-columns.js';
-import type { Page } from '../page/page.js';
-import type { RecordTable, Verdict } from '../records/record.js';
-import { quote, UsageError, WrapsmithError } from '../syntax/problem.js';
-import { lostLinksOf } from '../learn/lost-links.js';
+import {
+  noList,
+  pickList,
+  planOfList,
+  summaryOf,
+  type AutoOptions as ListOptions,
+  type AutoResult,
+} from '../core/auto.js';
 import { readSteps } from '../engine/load.js';
 import type { CrawlOptions } from '../engine/options.js';
+import { inputsOf, nameOfInput } from '../engine/params.js';
 import { Run } from '../engine/run.js';
+import { firstPage } from '../engine/samples.js';
 import { pageNameOf } from '../engine/step.js';
 import type { Supply } from '../engine/visitor.js';
-import { firstPage } from '../engine/samples.js';
-import { reporterOf } from '../syntax/reporter.js';
-import {
-  canFollow,
-  checkWrapperPath,
-  saveWrapper,
-  startAddressOf,
-  withinLearningTime,
-  writeWrapper,
-} from '../learn/save.js';
+import { ifValuesAreNew, ROOT } from '../extract/extractor.js';
+import type { Pages } from '../fetch/held.js';
+import { closedColumns } from '../formats/open-columns.js';
+import { withDataLists } from '../learn/api/state.js';
+import { findLists, type FoundList } from '../learn/auto/lists.js';
 import type { FinishedWrapper } from '../learn/finish.js';
+import { lostLinksOf } from '../learn/lost-links.js';
+import { printPlan } from '../learn/plan/print.js';
+import { canFollow, checkWrapperPath, saveWrapper, startAddressOf, writeWrapper } from '../learn/save.js';
 import { planOfSite } from '../learn/site/follow.js';
 import { findListing } from '../learn/site/listing.js';
 import { finishSiteWrapper } from '../learn/site/trial.js';
+import { viewOf } from '../learn/view.js';
+import { reporterOf } from '../syntax/reporter.js';
 import { Exploration } from './explore.js';
 import { browserFor, runOf, withScripts } from './scripted.js';
 
-export interface AutoOptions extends CrawlOptions {
-  /** Which of the page's lists to take, from 1. By default the main one, if it has one. */
-  readonly list?: number;
+export interface AutoOptions extends CrawlOptions, Pick<ListOptions, 'list'> {
   /** The file to save the wrapper in. */
   readonly save?: string;
   /** Reads the list to its last page, in every department, and joins each record with its linked page. */
   readonly follow?: boolean;
 }
 
-export interface ListSummary {
-  readonly count: number;
-  /** The text of its first record. */
-  readonly sample: string;
-  /** That these are the records which the page is there to list. */
-  readonly probability: number;
-}
-
-export interface AutoResult extends RecordTable {
-  readonly verdict: Verdict;
-  readonly elog: string;
-  /** All the lists that were found, the likeliest first. */
-  readonly lists: readonly ListSummary[];
-}
-
 type OpenAuto = Pick<AutoResult, 'elog' | 'lists'> & { readonly run: Run };
-
-const KINDS_WITHOUT_LIST: Partial<Record<PageKind, string>> = {
-  article: 'an article',
-  documentation: 'documentation',
-  product: 'the page of one product',
-  service: 'the page of a service',
-};
-
-function noList(page: Page, likeliest?: FoundList): WrapsmithError {
-  const guess = kindOf(page);
-  const isShell = isBuiltByScripts(viewOf(page));
-  const kind = !isShell && guess.probabilities[guess.kind] > 0.5 ? KINDS_WITHOUT_LIST[guess.kind] : undefined;
-  const reasons = [
-    kind && `the page looks like ${kind}`,
-    likeliest &&
-      `the likeliest list is below the threshold of ${listThresholdOf(page)}. It has ${describeList(likeliest)}`,
-  ].filter(Boolean);
-  const remedies = [
-    isShell ? BROWSER_REMEDY : 'For a page with one record, give wrapsmith learn some of its values',
-    ...(likeliest ? ['To take that list all the same, give --list 1'] : []),
-  ];
-  return new WrapsmithError({
-    code: 'no-list',
-    at: { file: page.source },
-    cause: ['no list of records was found', reasons.join(', and ')].filter(Boolean).join(': '),
-    remedy: remedies.join('. '),
-  });
-}
-
-export function describeList({ count, sample, probability }: ListSummary): string {
-  return `${count} records, such as ${quote(sample)} (probability ${probability.toFixed(2)})`;
-}
-
-/** A list that is asked for by its number is taken however unlikely it is. */
-function pick(page: Page, lists: readonly PlannedList[], number: number | undefined): PlannedList {
-  const list = lists[(number ?? 1) - 1];
-  if (list && (number !== undefined || isLikely(list))) return list;
-  if (list || lists.length === 0) throw noList(page, list);
-  const remedy = lists.length === 1 ? 'It has only one' : `Choose one from 1 to ${lists.length}`;
-  throw new UsageError({
-    code: 'no-such-list',
-    at: { file: page.source },
-    cause: `there is no list ${number}`,
-    remedy,
-  });
-}
 
 /** Finds the main list of the first page, and gives a wrapper for it and its records on all the pages. */
 export async function auto(pages: Pages, options: AutoOptions = {}): Promise<AutoResult> {
@@ -126,10 +57,7 @@ async function openList(pages: Pages, options: AutoOptions): Promise<OpenAuto> {
   // Its warnings are given when the wrapper runs on it.
   const first = await firstPage(pages, { ...options, reporter: { ...reporter, warn() {} } });
   const { page } = first;
-  const lists = withinLearningTime([page], options, () => withDataLists(page, findLists(page), { locale, canFollow }));
-  const list = pick(page, lists, options.list);
-  const plan = withinLearningTime([page], options, () => list.plan ?? nestedPlanOfList(list, { locale, canFollow }));
-  if (plan.fields.length === 0) throw noList(page);
+  const { lists, plan } = planOfList(page, options, canFollow);
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
   const isForOnePage = inputsOf(pages).map(nameOfInput).join() === first.step.target.source;
   const shown = { plan: { ...plan, start: startAddressOf(page, save), browser }, page };
@@ -149,7 +77,7 @@ async function openRun(
 ): Promise<OpenAuto> {
   if (extractor.key.length === 0) Object.assign(extractor, { newPartOf: ifValuesAreNew });
   const run = await Run.open({ source: { file: options.save ?? 'auto', text }, extractor }, pages, options);
-  return { run, elog: text, lists: lists.map(({ count, sample, probability }) => ({ count, sample, probability })) };
+  return { run, elog: text, lists: lists.map(summaryOf) };
 }
 
 async function openFollowing(pages: Pages, options: AutoOptions): Promise<OpenAuto> {
@@ -162,7 +90,7 @@ async function openFollowing(pages: Pages, options: AutoOptions): Promise<OpenAu
     const listing =
       options.list === undefined
         ? await findListing(viewOf(page), lists[0], site)
-        : { list: pick(page, lists, options.list) };
+        : { list: pickList(page, lists, options.list) };
     const plan = listing && (await planOfSite(listing, site, locale));
     if (!plan || (plan.fields.length === 0 && !plan.detail)) throw noList(page);
     const browser = await browserFor(plan, [listing.list.model.view.page], options);

@@ -4,7 +4,7 @@ import { inputsOf, nameOfInput, type GivenPages } from '../engine/params.js';
 import { Sampler, type SamplePage } from '../engine/samples.js';
 import type { CrawlStep } from '../engine/step.js';
 import { isWebAddress } from '../fetch/target.js';
-import { withinLearningTime } from '../learn/save.js';
+import { withinLearningTime } from '../learn/finish.js';
 import type { Site } from '../learn/site/site.js';
 import type { Page } from '../page/page.js';
 import { WrapsmithError, type Problem } from '../syntax/problem.js';

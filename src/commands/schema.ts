@@ -19,7 +19,7 @@ export interface SchemaOptions {
 }
 
 /** `my-shop.elog` gives `MyShop`. */
-function typeNameOf(file: string): string {
+export function typeNameOf(file: string): string {
   const words = basename(file, extname(file)).match(/[\p{L}\d]+/gu) ?? [];
   return words
     .map((word) => word.replace(/^./u, (first) => first.toUpperCase()))

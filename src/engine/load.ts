@@ -1,5 +1,6 @@
 // Reads the files that describe an extractor: wrappers, schemas, ontologies and browser steps.
 import { fileURLToPath } from 'node:url';
+import { wrapperHeldBy } from '../core/wrapper.js';
 import { compileWrapper, languageOf, type CompiledWrapper } from '../extract/compile.js';
 import { ElogExtractor } from '../extract/elog/compile.js';
 import type { OntologyWords } from '../extract/elog/program/concepts.js';
@@ -39,19 +40,10 @@ export async function openWrapper(source: Source, options: Confined = {}): Promi
 /** A wrapper's file, as a path or a `file:` URL, or what `compile` or `loadWrapper` gave. */
 export type WrapperInput = string | URL | { readonly columns: readonly Column[] };
 
-/** Leads from what a program holds to its insides, which are no part of the library. */
-const compiledWrappers = new WeakMap<object, CompiledWrapper>();
-
-/** Makes `holder` stand for the wrapper in every call. */
-export function hold<Holder extends object>(wrapper: CompiledWrapper, holder: Holder): Holder {
-  compiledWrappers.set(holder, wrapper);
-  return holder;
-}
-
 export async function readWrapper(given: WrapperInput, options: Confined = {}): Promise<CompiledWrapper> {
   const path = given instanceof URL && given.protocol === 'file:' ? fileURLToPath(given) : given;
   if (typeof path !== 'string') {
-    const held = compiledWrappers.get(path);
+    const held = wrapperHeldBy(path);
     if (held) return held;
     const remedy = 'Give the path of a wrapper file, or the result of compile or of await loadWrapper';
     throw new UsageError({ code: 'not-a-wrapper', cause: 'this is no wrapper', remedy });

@@ -7,7 +7,15 @@ import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
 import { FETCH_DEFAULTS, sharesState } from '../fetch/options.js';
 import { isWebAddress } from '../fetch/target.js';
 import type { Health } from '../learn/health/health-check.js';
-import { collect, untyped, type Column, type DataRecord, type RecordStream, type Verdict } from '../records/record.js';
+import {
+  collect,
+  untyped,
+  type Column,
+  type DataRecord,
+  type Records,
+  type RecordStream,
+  type Verdict,
+} from '../records/record.js';
 import { problemOf, UsageError, WrapsmithError } from '../syntax/problem.js';
 import { reporterOf } from '../syntax/reporter.js';
 import { placeAt } from '../syntax/source.js';
@@ -23,8 +31,8 @@ import { Stats, type Progress } from './stats.js';
 import type { CrawlStep } from './step.js';
 import { Visitor, type SharedVisitor, type VisitOptions } from './visitor.js';
 
-export interface RunStream extends RecordStream {
-  readonly records: AsyncIterable<DataRecord>;
+export interface RunStream<Shape = DataRecord> extends Omit<RecordStream, 'records'> {
+  readonly records: AsyncIterable<Shape>;
   /** Stays up to date. */
   readonly progress: Progress;
   readonly verdict: Verdict;
@@ -32,8 +40,7 @@ export interface RunStream extends RecordStream {
   readonly health: Health | undefined;
 }
 
-/** All the records of a run. `verdict` is not enumerable. */
-export type Records<Shape = DataRecord> = Shape[] & { readonly verdict: Verdict };
+export type { Records };
 
 type Settings = EngineOptions & VisitOptions & { readonly hooks: Hooks; readonly takesRowsInTurn: boolean };
 

@@ -7,9 +7,8 @@ import { collapse } from '../page/text.js';
 import { NONE, type NodeId, type Tree } from '../page/tree.js';
 import { WrapsmithError } from '../syntax/problem.js';
 import { FORM_TYPE } from './encoding.js';
-import type { PageRequest } from './request.js';
+import { withoutFragment, type PageRequest } from './request.js';
 import { fillText, finishRequest, type Lookup } from './template.js';
-import { withoutFragment } from './target.js';
 
 type Entry = [name: string, value: string];
 

@@ -38,6 +38,15 @@ export function isContent(text: string): boolean {
   return !isWebAddress(text) && TAG.test(text) && !FILE_ENDING.test(text.slice(-6));
 }
 
+const LONE_ADDRESS = /^(?:https?:\/\/\S+|[\w./\\-]{1,260}\.html?)$/i;
+
+/** For calls that never fetch, to which every text is content. */
+export function refuseAddress(input: unknown, remedy: string): void {
+  if (typeof input !== 'string' || !LONE_ADDRESS.test(input)) return;
+  const cause = 'the markup of a page was expected, and this is its address';
+  throw new UsageError({ code: 'needs-fetching', cause, remedy });
+}
+
 // These go by shape, since a class may come from another realm or another copy of a library.
 const kindOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
 export const isResponse = (value: unknown): value is Response => kindOf(value) === 'Response';

@@ -37,6 +37,8 @@ export const isContinuation = (request: object): request is Continuation => 'rel
 
 export const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text);
 
+export const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
+
 /** An address without its user and password. */
 export function shownAddress(url: string): string {
   return url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1');

@@ -3,9 +3,9 @@ import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Page } from '../page/page.js';
 import type { HeldPage } from './held.js';
-import { isWebAddress, shownAddress, type PageRequest } from './request.js';
+import { isWebAddress, shownAddress, withoutFragment, type PageRequest } from './request.js';
 
-export { isWebAddress, shownAddress };
+export { isWebAddress, shownAddress, withoutFragment };
 
 /** The fetched page that a link stands on. It decides where the link may lead. */
 export interface Referrer {
@@ -84,8 +84,6 @@ export interface Download {
 }
 
 export const STANDARD_INPUT: Target = { request: { url: 'stdin:' }, source: '-' };
-
-export const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
 
 /** Scripts show another page for `#/items/3`, `#!items` or `#page=2`. A plain `#name` is a place in the same page. */
 const ROUTE = /^#(?!:~:|!?\/?$)(?:!|.*[/=])/s;

@@ -1,4 +1,5 @@
 // Fills the placeholders of a request. `{name}` is filled now; `${NAME}` stays until the moment of sending.
+import { utf8Of } from '../syntax/platform.js';
 import { UsageError } from '../syntax/problem.js';
 import { encoderForBody, FORM_TYPE, mapTexts, oneLine, type Encode } from './encoding.js';
 import type { PageRequest, RequestTemplate } from './request.js';
@@ -11,6 +12,8 @@ const PLACEHOLDER = new RegExp(String.raw`\$\{([A-Za-z_]\w*)\}|\{(\{${NAME}\})\}
 // While a request is built, an environment variable is a word that no encoding changes and no page can guess.
 const MARK = `env${Math.random().toString(36).slice(2)}x`;
 const MARKED_VARIABLE = new RegExp(`${MARK}([\\da-f]+)x`, 'g');
+
+const inHex = (name: string): string => name.replace(/./g, (letter) => letter.charCodeAt(0).toString(16));
 
 /** The variables and parameters that a template needs. `{{name}}` stands for the text `{name}`. */
 export function placeholdersOf(template: RequestTemplate): string[] {
@@ -53,10 +56,10 @@ export function fillRequest(template: RequestTemplate, lookup: Lookup, baseUrl?:
 /** The result may hold marks for environment variables, so the request that it goes into needs `finishRequest`. */
 export function fillText(text: string, lookup: Lookup, encode: (text: string, at: number) => string = String): string {
   return text.replace(PLACEHOLDER, (_, variable?: string, literal?: string, name: string = '', at: number = 0) => {
-    if (variable) return `${MARK}${Buffer.from(variable).toString('hex')}x`;
+    if (variable) return `${MARK}${inHex(variable)}x`;
     if (literal) return literal;
     const value = lookup(name);
-    if (value !== undefined) return encode(Buffer.from(value).toString(), at);
+    if (value !== undefined) return encode(utf8Of(value).toString(), at);
     throw new UsageError({
       code: 'missing-parameter',
       cause: `the request needs a value for {${name}}`,
@@ -71,7 +74,7 @@ export function finishRequest(request: PageRequest): PageRequest {
   const unmark: Encode = (text) =>
     text
       .replaceAll('$', () => '$$')
-      .replace(MARKED_VARIABLE, (_, name: string) => `\${${Buffer.from(name, 'hex').toString()}}`);
+      .replace(MARKED_VARIABLE, (_, name: string) => `\${${decodeURIComponent(name.replace(/../g, '%$&'))}}`);
   return { ...mapTexts(request, unmark), usesEnvironment: true };
 }
 

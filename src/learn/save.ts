@@ -2,13 +2,12 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, extname, relative, sep } from 'node:path';
-import { isWebAddress, pathOf, shownAddress } from '../fetch/target.js';
+import { isWebAddress, pathOf } from '../fetch/target.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
-import { finishWrapper, type FinishedWrapper } from './finish.js';
-import { DEFAULT_LIMITS, withTimeLimit, type Limits } from '../page/limits.js';
+import { finishWrapper, isOnTheWeb, webStartOf, type FinishedWrapper } from './finish.js';
 import type { Page } from '../page/page.js';
 import { escapeRegex } from '../syntax/regex.js';
-import { UsageError, WrapsmithError, type Reporter } from '../syntax/problem.js';
+import { UsageError, type Reporter } from '../syntax/problem.js';
 
 /** Call it before any long work. */
 export function checkWrapperPath(file: string | undefined): void {
@@ -18,31 +17,16 @@ export function checkWrapperPath(file: string | undefined): void {
 }
 
 /** The page as a start address: a web address, or a path from the wrapper's folder. */
-export function startAddressOf({ source }: Page, file = 'wrapper.elog'): string | undefined {
-  if (isWebAddress(source)) return shownAddress(source).replace(/[{}]/g, encodeURIComponent);
-  if (!existsSync(source) || /[{}]/.test(source)) return undefined;
+export function startAddressOf(page: Page, file = 'wrapper.elog'): string | undefined {
+  const { source } = page;
+  if (isWebAddress(source) || page.url === undefined || !existsSync(source) || /[{}]/.test(source))
+    return webStartOf(page);
   return relative(dirname(file), source).replaceAll(sep, '/');
-}
-
-/** Learning from pages has the time that extracting from them would. */
-export function withinLearningTime<T>(
-  pages: readonly Page[],
-  { limits }: { limits?: Partial<Limits> },
-  work: () => T,
-): T {
-  const seconds = (limits?.maxSeconds ?? DEFAULT_LIMITS.maxSeconds) * pages.length;
-  try {
-    return withTimeLimit(seconds, pages[0]!.source, work);
-  } catch (error) {
-    if (!(error instanceof WrapsmithError) || error.problem.code !== 'too-slow') throw error;
-    const cause = `learning took longer than the limit of ${seconds} s`;
-    throw new WrapsmithError({ ...error.problem, cause, remedy: 'Use a smaller page, or raise --max-seconds' });
-  }
 }
 
 /** A saved page's next page is followed only if it was saved too. */
 export function canFollow(address: string, from: Page): boolean {
-  if (isWebAddress(from.source)) return isWebAddress(address);
+  if (isWebAddress(from.source)) return isOnTheWeb(address, from);
   const path = pathOf(address);
   return path !== undefined && path !== pathOf(from.url ?? '') && existsSync(path);
 }

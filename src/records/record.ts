@@ -94,6 +94,9 @@ export function untyped(columns: readonly Column[]): Column[] {
   );
 }
 
+/** All the records of a run. `verdict` is not enumerable. */
+export type Records<Shape = DataRecord> = Shape[] & { readonly verdict: Verdict };
+
 /** Sets a field whose name comes from a page or a user, and so may be `__proto__`. */
 export function setField<T>(fields: Record<string, T>, name: string, value: T): void {
   if (name !== '__proto__') fields[name] = value;

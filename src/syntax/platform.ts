@@ -1,4 +1,4 @@
-// All that the code which reads pages takes from Node.js. In `wrapsmith/core`, core/platform.ts stands in for this file.
+// All that the code which reads pages takes from Node.js. In `wrapsmith/core`, core/stand-ins/platform.ts stands in for this file.
 import { createContext, Script, type Context } from 'node:vm';
 
 export { isAscii, isUtf8 } from 'node:buffer';

@@ -78,3 +78,11 @@ test('save takes a plain list of records', async () => {
   expect(await save(lamps, file)).toBe(2);
   expect(readFileSync(file, 'utf8')).toMatch(/^name,price.amount,price.currency.*\s+Lamp,,.*\s+Vase,5,EUR/);
 });
+
+test('extract throws where a bot check is why it finds nothing', () => {
+  const html = '<title>Just a moment...</title><h1>Checking your browser before accessing the site</h1></html>';
+  expect(() => compile(PRICES).extract(html)).toThrow(
+    expect.objectContaining({ problem: expect.objectContaining({ code: 'bot-check' }) }),
+  );
+  expect(() => compile(PRICES).extract(html, { pageChecks: false, reporter: { warn() {} } })).not.toThrow();
+});

@@ -1,10 +1,10 @@
 import { PassThrough, Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { XmlDocument } from 'libxml2-wasm';
+import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { formatOf } from '../../src/formats/target.js';
 import { writeRecords, writeTables } from '../../src/formats/write.js';
-import { displayWidth } from '../../src/formats/writers/display-width.js';
 import { listener, printed, shop, streamOf } from './support.js';
 
 const oddNames = {
@@ -66,7 +66,7 @@ test.each([
   ['e\u0301', 1],
   ['👩‍👩‍👧', 2],
   ['한글', 4],
-])('%s is %i cells wide', (words, width) => expect(displayWidth(words)).toBe(width));
+])('%s is %i cells wide', (words, width) => expect(stringWidth(words)).toBe(width));
 
 test('a table fits the screen, lines up and holds no control characters', async () => {
   const records = ['東京都'.repeat(20), 'plain\x1b[2J\nnext\u202E', 'x'.repeat(99)].map((name) => ({
@@ -74,7 +74,7 @@ test('a table fits the screen, lines up and holds no control characters', async 
     count: 123456,
   }));
   const lines = (await printed(streamOf(records), 'table', { columns: 30 })).trimEnd().split('\n');
-  expect(lines.map(displayWidth)).toEqual([30, 30, 30, 30, 30]);
+  expect(lines.map(stringWidth)).toEqual([30, 30, 30, 30, 30]);
   expect(lines[3]).toBe('plain\uFFFD[2J next\uFFFD         123456');
 });
 

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { describeList, openAuto, type AutoResult } from '../../commands/auto.js';
+import { openAuto } from '../../commands/auto.js';
+import { describeList, type AutoResult } from '../../core/auto.js';
 import { wholeNumber } from '../flags.js';
 import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
 import { addValueOptions } from '../output.js';

@@ -1,7 +1,6 @@
 // Declines a consent dialog, by the rules of DuckDuckGo's autoconsent. It never accepts one.
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Page } from 'playwright-core';
 import { lazy } from '../../values/lazy.js';
@@ -28,8 +27,8 @@ const LONGEST_DECLINING_MS = 15_000;
 const library = lazy(async () => {
   const { resolve } = createRequire(import.meta.url);
   const [script, rules] = await Promise.all([
-    readFile(join(dirname(resolve('@duckduckgo/autoconsent')), 'autoconsent.playwright.js'), 'utf8'),
-    readFile(resolve('@duckduckgo/autoconsent/rules/compact-rules.json'), 'utf8'),
+    readFile(resolve('#vendor/autoconsent/autoconsent.playwright.js'), 'utf8'),
+    readFile(resolve('#vendor/autoconsent/compact-rules.json'), 'utf8'),
   ]);
   return { script, rules };
 });

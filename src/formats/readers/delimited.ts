@@ -35,7 +35,10 @@ function likeliestSeparator(sample: string): string {
   return most === 0 ? ',' : SEPARATORS[evenRows.indexOf(most)]!;
 }
 
-/** One pass that slices cells out of the text, which is several times as fast as a general CSV parser. */
+/**
+ * Papa Parse and uDSV are up to twice as fast, but give no line numbers, and both merge or lose cells in files as people
+ * save them: with mixed line endings, a space before a quote, or a cell such as `"Weird Al" Yankovic`.
+ */
 function splitRows(text: string, separatorText: string): Grid & { openQuoteLine?: number } {
   const separator = separatorText.charCodeAt(0);
   const rows: Value[][] = [];

@@ -1,8 +1,9 @@
+import stringWidth from 'string-width';
 import { getField, isFields, type Column, type DataRecord, type Origin, type Value } from '../../records/record.js';
 import { sum } from '../../values/statistics.js';
 import type { OpenTable } from '../batches.js';
 import { cellText } from '../flat-columns.js';
-import { displayWidth, printable, truncate } from './display-width.js';
+import { printable, truncate } from './display-width.js';
 
 export interface Screen {
   readonly width: number;
@@ -45,8 +46,8 @@ function layOut(all: readonly Column[], sample: readonly DataRecord[], screen: S
 
   const isNumeric = columns.map(({ name }) => sample.every((record) => isQuantity(getField(record, name))));
   const wanted = columns.map(({ name }) => {
-    const widest = Math.max(...sample.map((record) => displayWidth(show(getField(record, name)))));
-    return Math.max(displayWidth(show(name)), widest, goesOn ? NARROWEST_COLUMN : 1);
+    const widest = Math.max(...sample.map((record) => stringWidth(show(getField(record, name)))));
+    return Math.max(stringWidth(show(name)), widest, goesOn ? NARROWEST_COLUMN : 1);
   });
   const widths = shareWidth(wanted, screen.width - GAP.length * (columns.length - 1));
   if (!widths) return blocks(columns, screen);
@@ -55,7 +56,7 @@ function layOut(all: readonly Column[], sample: readonly DataRecord[], screen: S
     const cells = values.map((value, index) => {
       // A cut number would read as another number.
       const text = isQuantity(value) ? show(value) : truncate(show(value), widths[index]!);
-      const padding = ' '.repeat(Math.max(0, widths[index]! - displayWidth(text)));
+      const padding = ' '.repeat(Math.max(0, widths[index]! - stringWidth(text)));
       return isNumeric[index] ? padding + text : text + padding;
     });
     return cells.join(GAP).trimEnd();
@@ -78,7 +79,7 @@ function shareWidth(wanted: readonly number[], room: number): number[] | undefin
 
 /** A line for each field, and under it the origins of its values. */
 function blocks(columns: readonly Column[], screen: Screen): Layout {
-  const longestName = Math.max(1, ...columns.map(({ name }) => displayWidth(show(name))));
+  const longestName = Math.max(1, ...columns.map(({ name }) => stringWidth(show(name))));
   const labelWidth = Math.min(longestName, Math.ceil(screen.width / 3));
   const fit = (text: string): string => truncate(text, Math.max(NARROWEST_COLUMN, screen.width - labelWidth - 2));
   let count = 0;
@@ -88,7 +89,7 @@ function blocks(columns: readonly Column[], screen: Screen): Layout {
       const lines = [paint(`── ${++count} `.padEnd(Math.min(screen.width, 40), '─'), DIM, screen)];
       for (const { name } of columns) {
         const label = truncate(show(name), labelWidth);
-        const padding = ' '.repeat(labelWidth - displayWidth(label)) + GAP;
+        const padding = ' '.repeat(labelWidth - stringWidth(label)) + GAP;
         lines.push((paint(label, BOLD, screen) + padding + fit(show(getField(record, name)))).trimEnd());
         for (const [path, origin] of Object.entries(record._provenance ?? {})) {
           if (path !== name && !path.startsWith(`${name}.`)) continue;

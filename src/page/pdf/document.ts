@@ -1,20 +1,17 @@
-import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
 import type { PDFDocumentProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { type Problem, WrapsmithError } from '../../syntax/problem.js';
-import { pdfjs } from './pdfjs.js';
+import { pdfjs, PDFJS_FOLDER } from './pdfjs.js';
 
 const { getDocument, PasswordResponses, VerbosityLevel } = pdfjs;
 
 /** Opens a PDF for reading its text and lines. The caller destroys it. */
 export async function openDocument(bytes: Uint8Array, password?: string): Promise<PDFDocumentProxy> {
-  const home = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
   const task = getDocument({
     // pdf.js takes over the buffer that it is given.
     data: new Uint8Array(bytes),
     password,
-    cMapUrl: `${home}/cmaps/`,
-    standardFontDataUrl: `${home}/standard_fonts/`,
+    cMapUrl: `${PDFJS_FOLDER}/cmaps/`,
+    standardFontDataUrl: `${PDFJS_FOLDER}/standard_fonts/`,
     verbosity: VerbosityLevel.ERRORS,
     isEvalSupported: false,
     // Nothing is painted, so images need no decoding, nor glyphs their outlines.

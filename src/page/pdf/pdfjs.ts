@@ -1,9 +1,9 @@
 // Loads pdf.js. Its build for Node.js 20 brings polyfills that replace working built-ins with far slower ones, for the
 // whole process, so those are put back.
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { compileFunction } from 'node:vm';
+import type * as Pdfjs from 'pdfjs-dist/legacy/build/pdf.mjs';
 
 interface Stream {
   readonly dict?: { readonly objId?: string };
@@ -25,23 +25,17 @@ export interface DecodeStream extends Stream {
   ): Promise<{ decompressed: Uint8Array | null; compressed: Uint8Array }>;
 }
 
-/** The classes through which every byte of a PDF passes. */
+/** The classes through which every byte of a PDF passes. pdf.js has no limits of its own. */
 interface Internals {
   readonly DecodeStream: { readonly prototype: DecodeStream };
   readonly BrotliStream: { readonly prototype: DecodeStream };
   readonly Lexer: { readonly prototype: { readonly stream: Stream; currentChar: number; nextChar(): number } };
 }
 
-/** pdf.js has no limits of its own and does not export these classes, so its parser is run as a function that returns them. */
-function loadParser(): Internals {
-  const filename = createRequire(import.meta.url).resolve('pdfjs-dist/legacy/build/pdf.worker.mjs');
-  const source = readFileSync(filename, 'utf8')
-    .replaceAll('import.meta.url', 'moduleUrl')
-    .replace(/^export \{ WorkerMessageHandler \};$/m, 'return { DecodeStream, BrotliStream, Lexer };');
-  return compileFunction(`'use strict';${source}`, ['moduleUrl'], { filename })(
-    pathToFileURL(filename).href,
-  ) as Internals;
-}
+/** The part of pdf.js that ships with Wrapsmith, as scripts/build-vendor.mjs has changed it. */
+export const PDFJS_FOLDER = dirname(createRequire(import.meta.url).resolve('#vendor/pdfjs/pdf.mjs'));
+
+const load = (name: string): Promise<unknown> => import(pathToFileURL(join(PDFJS_FOLDER, name)).href);
 
 const builtIns = [
   [Array.prototype, 'push'],
@@ -50,7 +44,7 @@ const builtIns = [
 ] as const;
 const originals = builtIns.map(([owner, name]) => Object.getOwnPropertyDescriptor(owner, name)!);
 
-export const pdfjs = await import('pdfjs-dist/legacy/build/pdf.mjs');
-export const internals = loadParser();
+export const pdfjs = (await load('pdf.mjs')) as typeof Pdfjs;
+export const internals = (await load('pdf.worker.mjs')) as Internals;
 
 builtIns.forEach(([owner, name], index) => Object.defineProperty(owner, name, originals[index]!));

@@ -1,6 +1,6 @@
 import type { CompiledWrapper } from '../../extract/compile.js';
 import type { Repair, RepairOptions } from '../../commands/repair.js';
-import { hold } from '../../engine/load.js';
+import { hold } from '../../core/wrapper.js';
 import type { PageOptions } from '../../engine/options.js';
 import type { Health } from '../../learn/health/health-check.js';
 import type { Problem } from '../../syntax/problem.js';
