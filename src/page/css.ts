@@ -2,6 +2,7 @@ import { isTraversal, parse, SelectorType, type Selector } from 'css-what';
 import { quote, UsageError, type Place } from '../syntax/problem.js';
 import { compileList, relativeToScope } from './css/combinators.js';
 import { SelectorFault, type Search } from './css/matcher.js';
+import { qualifiedName } from './css/simple.js';
 import { COMMON_NAMES, Tag } from './tags.js';
 import { NONE, perTree, type NodeId, type Tree } from './tree.js';
 
@@ -30,7 +31,8 @@ function parseSelectors(selector: string): Selector[][] {
 /** The name that an element must have to match, if the selector's last compound gives one. */
 function subjectName(parts: readonly Selector[]): string | undefined {
   const subject = parts.slice(parts.findLastIndex(isTraversal) + 1);
-  return subject.find((part) => part.type === SelectorType.Tag)?.name;
+  const tag = subject.find((part) => part.type === SelectorType.Tag);
+  return tag && qualifiedName(tag);
 }
 
 function leadsToSiblings([first, second]: readonly Selector[]): boolean {
@@ -45,9 +47,20 @@ function candidatesAmong(names: readonly (string | undefined)[]): Uint8Array {
   return Uint8Array.from(COMMON_NAMES, (name, tag) => Number(tag > Tag.Text && mayMatch(name)));
 }
 
+/** The elements of a whole tree that have one of some names, in order. */
+function elementsNamed(tree: Tree, names: readonly string[]): NodeId[] {
+  const tags = new Set<number>();
+  for (const name of names) tags.add(tree.tagId(name)).add(tree.tagId(name.toLowerCase()));
+  tags.delete(NONE);
+  const nodes = ([] as NodeId[]).concat(...Array.from(tags, (tag) => tree.allWithTag(tag)));
+  return tags.size > 1 ? nodes.sort((a, b) => a - b) : nodes;
+}
+
 function compileSearch(list: readonly Selector[][]): (tree: Tree, scope: NodeId) => NodeId[] {
   const bind = compileList(list);
-  const candidates = candidatesAmong(list.map(subjectName));
+  const names = list.map(subjectName);
+  const candidates = candidatesAmong(names);
+  const isNamed = names.every((name) => name !== undefined);
   const searchesSiblings = list.some(leadsToSiblings);
   const searchOf = perTree((tree) => {
     const search: Search = { tree, scope: 0 };
@@ -55,10 +68,11 @@ function compileSearch(list: readonly Selector[][]): (tree: Tree, scope: NodeId)
   });
   return (tree, scope) => {
     const { search, matches } = searchOf(tree);
+    search.scope = scope;
+    if (scope === 0 && isNamed) return elementsNamed(tree, names).filter(matches);
     const { tag, parent } = tree;
     const end = tree.end[searchesSiblings && parent[scope] !== NONE ? parent[scope]! : scope]!;
     const found: NodeId[] = [];
-    search.scope = scope;
     for (let node = nextCandidate(tag, candidates, scope, end); node < end;) {
       if (matches(node)) found.push(node);
       node = nextCandidate(tag, candidates, node, end);

@@ -51,9 +51,11 @@ export function decode(input: Uint8Array, contentType = '', userEncoding?: strin
     transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType)?.[1],
     defaultEncoding: 'utf-8',
   });
+  // The sniffer looks for each tag with `indexOf`, which on a Buffer is a call into C++.
+  const plain = new Uint8Array(input.buffer, input.byteOffset, input.length);
   // The first step finds a byte order mark. After that, nothing outranks a header or the first `<meta>`.
   for (let at = 0, reach = SNIFFED_LENGTH; at === 0 || (at < reach && sniffer.resultType > ResultType.META_TAG);) {
-    sniffer.write(bytes.subarray(at, (at = Math.min(reach, Math.max(2 * at, SNIFFING_STEP)))));
+    sniffer.write(plain.subarray(at, (at = Math.min(reach, Math.max(2 * at, SNIFFING_STEP)))));
     if (at === SNIFFED_LENGTH) reach = reachOfDeclaration(bytes, contentType, source);
   }
   keepAlive('encoding', sniffer, 0);

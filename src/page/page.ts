@@ -9,7 +9,7 @@ import { lineFinder } from './lines.js';
 import { isBinary, isXhtml, kindOf, SNIFFED_LENGTH } from './page-kind.js';
 import { Tag } from './tags.js';
 import { TreeBuilder } from './tree-builder.js';
-import { NONE, type Tree, type TreeKind } from './tree.js';
+import type { Tree, TreeKind } from './tree.js';
 
 export interface Page {
   readonly tree: Tree;
@@ -160,7 +160,7 @@ function treeOf(page: DecodedPage, options: ParseOptions): Tree {
 
 function baseUrlOf(tree: Tree, url: string | undefined): string | undefined {
   if (tree.kind !== 'html') return url;
-  for (let base = tree.tag.indexOf(Tag.Base); base !== NONE; base = tree.tag.indexOf(Tag.Base, base + 1)) {
+  for (const base of tree.allWithTag(Tag.Base)) {
     const href = tree.attribute(base, 'href');
     if (href !== undefined) return URL.parse(href, url)?.href ?? url;
   }

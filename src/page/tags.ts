@@ -132,9 +132,12 @@ export enum Tag {
   FirstCustom,
 }
 
-export const COMMON_NAMES: readonly string[] = Array.from(
-  { length: Tag.FirstCustom },
-  (_, tag) => (tag <= Tag.Text ? '#' : '') + Tag[tag]!.replace(/\B[A-Z]/, '-$&').toLowerCase(),
+const spellingOf = (tag: Tag): string =>
+  (tag <= Tag.Text ? '#' : '') + Tag[tag]!.replace(/\B[A-Z]/, '-$&').toLowerCase();
+
+/** They pass through an object's keys, which V8 interns, so that comparing one with a literal reads no characters. */
+export const COMMON_NAMES: readonly string[] = Object.keys(
+  Object.fromEntries(Array.from({ length: Tag.FirstCustom }, (_, tag) => [spellingOf(tag), tag])),
 );
 const COMMON_IDS = new Map(COMMON_NAMES.map((name, tag) => [name, tag]));
 
@@ -169,6 +172,10 @@ export const VOID_TAGS = new TagSet(
 export class TagNames {
   private readonly customNames: string[] = [];
   private readonly customIds = new Map<string, number>();
+
+  get count(): number {
+    return Tag.FirstCustom + this.customNames.length;
+  }
 
   find(name: string): number | undefined {
     return COMMON_IDS.get(name) ?? this.customIds.get(name);

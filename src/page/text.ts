@@ -1,5 +1,6 @@
 // The one definition of a page's text. A walk of its own uses `isHidden`, `isBlock` and `shownData`.
 import { lowered, raised } from '../values/superscripts.js';
+import { byClass } from './classes.js';
 import { Tag, TagSet } from './tags.js';
 import { NONE, type NodeId, type Tree } from './tree.js';
 
@@ -17,6 +18,7 @@ const LINE_THROUGH = /text-decoration[^;]*line-through/i;
 const STRUCK_CLASS = /(?:^|[\s_-])(?:strike|strike-?(?:through|thru|out)|line-?through|crossed-?out)(?:$|\s)/i;
 /** White space other than one plain space, so that text with none is not copied. */
 const UNEVEN_SPACE = /\s{2,}|[^\S ]/g;
+const HAS_UNEVEN_SPACE = /[^\S ]| {2}/;
 /** A `sup` or `sub` with more nodes than this holds small print, and no exponent. */
 const LARGEST_SCRIPT = 8;
 /** An exponent, the number of a note, or cents with their currency: `-3`, `n+1`, `1, 2`, `99 zł`. Not `[1]` or `2nd`. */
@@ -26,7 +28,9 @@ const OPEN_AMOUNT = /(?<!(?:^|[^\p{Sc}\d])(?:19|20)\d)\d[.,]$/u;
 
 /** Trims, and turns each run of white space, no-break spaces too, into one space. */
 export function collapse(text: string): string {
-  return text.trim().replace(UNEVEN_SPACE, ' ');
+  const trimmed = text.trim();
+  // Replacing costs more than testing, even where there is nothing to replace.
+  return HAS_UNEVEN_SPACE.test(trimmed) ? trimmed.replace(UNEVEN_SPACE, ' ') : trimmed;
 }
 
 /** Whether this element is left out of the text of the elements around it. */
@@ -58,14 +62,20 @@ function isAttribution(tree: Tree, node: NodeId): boolean {
   );
 }
 
+function isStruckByTagOrStyle(tree: Tree, node: NodeId): boolean {
+  const style = tree.attribute(node, 'style');
+  return STRUCK.has(tree.tag[node]!) || (style !== undefined && LINE_THROUGH.test(style));
+}
+
 /** Whether this element strikes out its text, as shops do with an old price. */
 export function isStruck(tree: Tree, node: NodeId): boolean {
-  if (!tree.hasHtmlNames) return false;
-  return (
-    STRUCK.has(tree.tag[node]!) ||
-    LINE_THROUGH.test(tree.attribute(node, 'style') ?? '') ||
-    STRUCK_CLASS.test(tree.attribute(node, 'class') ?? '')
-  );
+  return tree.hasHtmlNames && (isStruckByTagOrStyle(tree, node) || STRUCK_CLASS.test(tree.attribute(node, 'class') ?? ''));
+}
+
+/** The same, for a walk of the whole page. */
+export function struckReader(tree: Tree): (node: NodeId) => boolean {
+  const hasStruckClass = byClass(tree, (classes) => STRUCK_CLASS.test(classes));
+  return (node) => tree.hasHtmlNames && (isStruckByTagOrStyle(tree, node) || hasStruckClass(node));
 }
 
 function dataBetween(tree: Tree, from: NodeId, to: NodeId): string {

@@ -45,15 +45,29 @@ function findEnds(parent: Int32Array, end: Int32Array): Int32Array {
   return end;
 }
 
+/** Chains the nodes of each tag in `next`, and puts the start of each chain into `first`. */
+function chainByTag(tag: Int32Array, first: Int32Array, next: Int32Array): void {
+  first.fill(NONE);
+  for (let node = tag.length - 1; node >= 0; node--) {
+    const own = tag[node]!;
+    next[node] = first[own]!;
+    first[own] = node;
+  }
+}
+
 /** Going backwards, each node is its parent's first child so far. */
-function link(parent: Int32Array, { firstChild, nextSibling, previousSibling }: Links): void {
-  for (const column of [firstChild, nextSibling, previousSibling]) column.fill(NONE);
-  for (let node = parent.length - 1; node > 0; node--) {
+function link(parent: Int32Array): Links {
+  const size = parent.length;
+  const cells = new Int32Array(3 * size).fill(NONE);
+  const column = (index: number): Int32Array => cells.subarray(index * size, (index + 1) * size);
+  const [firstChild, nextSibling, previousSibling] = [column(0), column(1), column(2)];
+  for (let node = size - 1; node > 0; node--) {
     const next = firstChild[parent[node]!]!;
     if (next !== NONE) previousSibling[next] = node;
     nextSibling[node] = next;
     firstChild[parent[node]!] = node;
   }
+  return { firstChild, nextSibling, previousSibling };
 }
 
 /** A page as typed arrays, indexed by node. It never changes, and holds no comments, doctype or processing instructions. */
@@ -70,22 +84,24 @@ export class Tree {
   readonly derived = new WeakMap<object, unknown>();
   private readonly names: TagNames;
   private readonly content: NodeContent;
-  private readonly links: Links;
-  private isLinked = false;
+  private readonly firstByTag: Int32Array;
+  private readonly nextWithSameTag: Int32Array;
+  private links: Links | undefined = undefined;
 
   /** `tag` and `parent` list the nodes in document order; the other links follow from them. */
   constructor(kind: TreeKind, tag: Int32Array, parent: Int32Array, names: TagNames, content: NodeContent) {
     const size = tag.length;
     // One allocation, since a typed array's buffer costs more to make than to fill.
-    const cells = integers(4 * size);
-    const column = (index: number): Int32Array => cells.subarray(index * size, (index + 1) * size);
+    const cells = integers(2 * size + names.count);
     this.kind = kind;
     this.hasHtmlNames = kind !== 'xml' && kind !== 'json';
     this.size = size;
     this.tag = tag;
     this.parent = parent;
-    this.end = findEnds(parent, column(0));
-    this.links = { firstChild: column(1), nextSibling: column(2), previousSibling: column(3) };
+    this.end = findEnds(parent, cells.subarray(0, size));
+    this.nextWithSameTag = cells.subarray(size, 2 * size);
+    this.firstByTag = cells.subarray(2 * size);
+    chainByTag(tag, this.firstByTag, this.nextWithSameTag);
     this.names = names;
     this.content = content;
   }
@@ -104,14 +120,24 @@ export class Tree {
 
   /** Most wrappers only look down and up, so these links are made on first use. */
   private linked(): Links {
-    if (!this.isLinked) link(this.parent, this.links);
-    this.isLinked = true;
-    return this.links;
+    return (this.links ??= link(this.parent));
   }
 
   /** The id that `tag` holds for elements of this name, or `NONE`, which no node has. */
   tagId(name: string): number {
     return this.names.find(name) ?? NONE;
+  }
+
+  /** The first element with this tag, or `NONE`. */
+  firstWithTag(tag: number): NodeId {
+    return this.firstByTag[tag] ?? NONE;
+  }
+
+  /** The elements with this tag, in order. */
+  allWithTag(tag: number): NodeId[] {
+    const nodes: NodeId[] = [];
+    for (let node = this.firstWithTag(tag); node !== NONE; node = this.nextWithSameTag[node]!) nodes.push(node);
+    return nodes;
   }
 
   /** An element's name, or `#text` or `#document`. */
@@ -167,7 +193,8 @@ export class Tree {
   /** The selectable children. */
   children(node: NodeId): NodeId[] {
     const children: NodeId[] = [];
-    for (let child = this.firstChild[node]!; child !== NONE; child = this.nextSibling[child]!) {
+    const { end } = this;
+    for (let child = node + 1; child < end[node]!; child = end[child]!) {
       if (this.isSelectable(child)) children.push(child);
     }
     return children;

@@ -136,7 +136,8 @@ export class ElogExtractor implements WrapperExtractor {
     const unfolding = new Unfolding(base, this.toRead, hasChoices);
     keepAlive('unfolding', unfolding, page.length);
     const { entries, links, unread } = unfolding;
-    for (const [pattern, column] of unread) {
+    for (const pattern of this.toRead) {
+      const column = unread[pattern.id]!;
       if (pattern.isThread) readThread(column);
       if (!this.shape.valued.has(pattern)) continue;
       const labelled = pattern.options.labels ? readLabels(pattern, column, page, options) : undefined;

@@ -33,20 +33,29 @@ export class RuleRun implements Frame {
     const { rule, parent } = this.compiled;
     const { facts } = this.base.relations[parent.id]!;
     if (this.factsSeen === facts.length) return false;
-    const arrived = facts.slice(this.factsSeen);
-    this.factsSeen = facts.length;
+    const [first, end] = [this.factsSeen, facts.length];
+    this.factsSeen = end;
 
     if (rule.extraction && rule.parent.parent.text === ANONYMOUS) {
-      for (const fact of arrived) if (fact.instance.fact === fact) this.apply(fact.instance, [fact]);
+      for (let index = first; index < end; index++) {
+        const fact = facts[index]!;
+        if (fact.instance.fact !== fact || !this.enter(fact.instance)) continue;
+        this.search(fact);
+        this.addFound();
+      }
       return true;
     }
     const byParent = new Map<Instance, Fact[]>();
-    for (const fact of arrived) {
+    for (const fact of facts.slice(first)) {
       const under = rule.extraction ? fact.instance : fact.parent;
       if (byParent.has(under)) byParent.get(under)!.push(fact);
       else byParent.set(under, [fact]);
     }
-    for (const [under, group] of byParent) this.apply(under, group);
+    for (const [under, group] of byParent) {
+      if (!this.enter(under)) continue;
+      for (const fact of group) this.search(fact);
+      this.addFound();
+    }
     return true;
   }
 
@@ -61,14 +70,15 @@ export class RuleRun implements Frame {
     };
   }
 
-  private apply(parent: Instance, facts: readonly Fact[]): void {
-    if (this.settled?.has(parent)) return;
+  /** Turns to a parent, and says whether anything is left to find under it. */
+  private enter(parent: Instance): boolean {
     this.parent = parent;
-    for (const fact of facts) {
-      // A linked page is evaluated on its own, once it has been fetched.
-      if (fact.instance.region.kind !== 'link') this.compiled.search(this, fact);
-    }
-    this.addFound();
+    return !this.settled?.has(parent);
+  }
+
+  private search(fact: Fact): void {
+    // A linked page is evaluated on its own, once it has been fetched.
+    if (fact.instance.region.kind !== 'link') this.compiled.search(this, fact);
   }
 
   /** What stands in a reply is no part of the post around it. */

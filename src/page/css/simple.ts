@@ -1,7 +1,7 @@
 import { AttributeAction, type AttributeSelector, type TagSelector } from 'css-what';
 import type { Binder } from './matcher.js';
 
-const qualifiedName = ({ namespace, name }: TagSelector | AttributeSelector): string =>
+export const qualifiedName = ({ namespace, name }: TagSelector | AttributeSelector): string =>
   namespace && namespace !== '*' ? `${namespace}:${name}` : name;
 
 export function compileTag(selector: TagSelector): Binder {

@@ -163,6 +163,11 @@ export class Construction {
   /** Opens the formatting elements again that were closed without their end tags. */
   reopenFormatting(): void {
     const { entries, first } = this.formatting;
+    if (entries.length > first && !this.open.isOpen(entries[entries.length - 1]!.node)) this.reopenClosedFormatting();
+  }
+
+  private reopenClosedFormatting(): void {
+    const { entries, first } = this.formatting;
     let index = entries.length;
     while (index > first && !this.open.isOpen(entries[index - 1]!.node)) index--;
     for (; index < entries.length; index++) {

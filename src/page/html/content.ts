@@ -1,7 +1,7 @@
 import { NONE, type Attribute, type NodeContent, type NodeId } from '../tree.js';
 import { mathAttributeName, svgAttributeName } from './foreign-names.js';
 import { References, type HtmlSource } from './source.js';
-import { findAttribute, findAttributeRow, listAttributes } from './tokens/attributes.js';
+import { findAttributeRow, listAttributes, nameBit, valueAt } from './tokens/attributes.js';
 import { Byte, isSpace } from './tokens/bytes.js';
 
 /** The cells of a node's row. */
@@ -15,6 +15,8 @@ export enum Cell {
   End,
   FirstAttribute,
   AttributesEnd,
+  /** The `nameBit` of each attribute. */
+  NameBits,
   /** While parsing: an element's last child, if that is text which further text would join. */
   LastText,
   Width,
@@ -63,19 +65,15 @@ export class HtmlContent implements NodeContent {
   }
 
   attribute(node: NodeId, name: string): string | undefined {
-    const { cells } = this;
     const row = this.rowOf(node);
-    if (cells[row + Cell.Flags] === Flag.Patched) return this.patchedAttributes(row).get(name.toLowerCase());
-    const first = cells[row + Cell.FirstAttribute]!;
-    return findAttribute(this.source, this.attributeCells, first, cells[row + Cell.AttributesEnd]!, name);
+    return this.mayHave(row, name) ? this.readAttribute(row, name) : undefined;
   }
 
   hasAttribute(node: NodeId, name: string): boolean {
-    const { cells } = this;
     const row = this.rowOf(node);
-    if (cells[row + Cell.Flags] === Flag.Patched) return this.patchedAttributes(row).has(name.toLowerCase());
-    const first = cells[row + Cell.FirstAttribute]!;
-    return findAttributeRow(this.source, this.attributeCells, first, cells[row + Cell.AttributesEnd]!, name) !== NONE;
+    if (!this.mayHave(row, name)) return false;
+    if (this.cells[row + Cell.Flags] === Flag.Patched) return this.patchedAttributes(row).has(name.toLowerCase());
+    return this.findAttribute(row, name) !== NONE;
   }
 
   attributes(node: NodeId): Attribute[] {
@@ -135,6 +133,22 @@ export class HtmlContent implements NodeContent {
 
   private rowOf(node: NodeId): number {
     return (this.drafted === undefined ? node : this.drafted[node]!) * Cell.Width;
+  }
+
+  private mayHave(row: number, name: string): boolean {
+    return (this.cells[row + Cell.NameBits]! & nameBit(name.charCodeAt(0), name.charCodeAt(name.length - 1))) !== 0;
+  }
+
+  private findAttribute(row: number, name: string): number {
+    const { source, cells, attributeCells } = this;
+    const first = cells[row + Cell.FirstAttribute]!;
+    return findAttributeRow(source, attributeCells, first, cells[row + Cell.AttributesEnd]!, name);
+  }
+
+  private readAttribute(row: number, name: string): string | undefined {
+    if (this.cells[row + Cell.Flags] === Flag.Patched) return this.patchedAttributes(row).get(name.toLowerCase());
+    const found = this.findAttribute(row, name);
+    return found === NONE ? undefined : valueAt(this.source, this.attributeCells, found);
   }
 
   private patchedAttributes(row: number): Map<string, string> {

@@ -7,6 +7,8 @@ import { documentOrder, type Move } from './reorder.js';
 import { Rows } from './rows.js';
 import type { Tokenizer } from './tokens/tokenizer.js';
 
+const START_TAG_CELLS = [Cell.Start, Cell.FirstAttribute, Cell.AttributesEnd, Cell.NameBits];
+
 /**
  * The nodes of a page while it is parsed, numbered as they are made. On most pages that is document order already,
  * so the rare moves are only noted, and carried out at the end.
@@ -45,21 +47,24 @@ export class Draft {
     cells[row + Cell.End] = end;
     cells[row + Cell.FirstAttribute] = 0;
     cells[row + Cell.AttributesEnd] = 0;
+    cells[row + Cell.NameBits] = 0;
     cells[row + Cell.LastText] = NONE;
     return this.size++;
   }
 
   /** Gives a node the attributes of the current tag. */
   takeAttributes(node: NodeId): void {
-    this.set(node, Cell.FirstAttribute, this.tokenizer.firstAttribute);
-    this.set(node, Cell.AttributesEnd, this.tokenizer.attributeRows.length);
+    const { tokenizer } = this;
+    const { cells } = this.rows;
+    const row = node * Cell.Width;
+    cells[row + Cell.FirstAttribute] = tokenizer.firstAttribute;
+    cells[row + Cell.AttributesEnd] = tokenizer.attributeRows.length;
+    cells[row + Cell.NameBits] = tokenizer.nameBits;
   }
 
   /** Makes a node stand for the same start tag as another. */
   copyStartTag(original: NodeId, copy: NodeId): void {
-    this.set(copy, Cell.Start, this.get(original, Cell.Start));
-    this.set(copy, Cell.FirstAttribute, this.get(original, Cell.FirstAttribute));
-    this.set(copy, Cell.AttributesEnd, this.get(original, Cell.AttributesEnd));
+    for (const cell of START_TAG_CELLS) this.set(copy, cell, this.get(original, cell));
   }
 
   /** Lengthens a text node by a stretch that need not follow it in the source. */
@@ -75,6 +80,7 @@ export class Draft {
     const merged = this.patched.attributes.get(node) ?? new Map(this.content().attributes(node));
     for (const [name, value] of this.tokenizer.attributes()) if (!merged.has(name)) merged.set(name, value);
     this.patched.attributes.set(node, merged);
+    this.set(node, Cell.NameBits, this.get(node, Cell.NameBits) | this.tokenizer.nameBits);
     this.set(node, Cell.Flags, Flag.Patched);
   }
 
@@ -92,9 +98,9 @@ export class Draft {
     const cells = this.rows.finish();
     let tags = integers(this.size);
     let parents = integers(this.size);
-    for (let node = 0; node < tags.length; node++) {
-      tags[node] = cells[node * Cell.Width + Cell.Tag]!;
-      parents[node] = cells[node * Cell.Width + Cell.Parent]!;
+    for (let node = 0, row = 0; node < this.size; node++, row += Cell.Width) {
+      tags[node] = cells[row + Cell.Tag]!;
+      parents[node] = cells[row + Cell.Parent]!;
     }
     const order = this.moves.length > 0 ? documentOrder(parents, this.moves) : undefined;
     if (order) {

@@ -1,4 +1,4 @@
-import { Tag, TagSet } from '../tags.js';
+import { Tag, tagsNamed } from '../tags.js';
 import { NONE, type NodeId } from '../tree.js';
 import type { Budget } from './budget.js';
 import { Cell, type Flag } from './content.js';
@@ -13,16 +13,23 @@ export const FOREIGN_BOUNDARY = Tag.Text;
 /** What it costs to close an element and open it again, in steps down the stack. */
 const STEPS_OF_REOPENING = 10;
 
-const SCOPE_NAMES = '#text applet caption html marquee object table td template th';
-const LIST_BARRIER_NAMES = `${SCOPE_NAMES} article aside blockquote body button center colgroup dd details dir dl dt
-  fieldset figcaption figure footer form frameset h1 h2 h3 h4 h5 h6 head header hgroup iframe li listing main menu nav
-  noembed noframes noscript ol plaintext pre script section select style summary tbody textarea tfoot thead title tr ul
-  xmp`;
-const SCOPES = new TagSet(SCOPE_NAMES);
-/** The elements through which a new list item does not close an old one. */
-const LIST_BARRIERS = new TagSet(LIST_BARRIER_NAMES);
-/** The standard's special elements, less those that are never open. */
-const SPECIAL = new TagSet(`${LIST_BARRIER_NAMES} address div p`);
+/** How much an open element shields those below it. Each rank includes the lower ones. */
+enum Rank {
+  Inline,
+  /** The standard's special elements, less those that are never open. */
+  Special,
+  /** The elements through which a new list item does not close an old one. */
+  ListBarrier,
+  Scope,
+}
+
+const LIST_BARRIER_NAMES = `article aside blockquote body button center colgroup dd details dir dl dt fieldset
+  figcaption figure footer form frameset h1 h2 h3 h4 h5 h6 head header hgroup iframe li listing main menu nav noembed
+  noframes noscript ol plaintext pre script section select style summary tbody textarea tfoot thead title tr ul xmp`;
+const RANKS = new Uint8Array(Tag.FirstCustom);
+for (const tag of tagsNamed('address div p')) RANKS[tag] = Rank.Special;
+for (const tag of tagsNamed(LIST_BARRIER_NAMES)) RANKS[tag] = Rank.ListBarrier;
+for (const tag of tagsNamed('#text applet caption html marquee object table td template th')) RANKS[tag] = Rank.Scope;
 
 /** A place on the stack. It knows the nearest elements of some kinds at or below it, by their depth. */
 class Level {
@@ -115,7 +122,7 @@ export class OpenElements {
   }
 
   isSpecial(depth: number): boolean {
-    return SPECIAL.has(this.tagAt(depth));
+    return this.levels[depth]!.special === depth;
   }
 
   push(node: NodeId, tag: number): void {
@@ -127,9 +134,10 @@ export class OpenElements {
     level.node = node;
     level.tag = tag;
     level.sameTag = innermost[tag]!;
-    level.scope = SCOPES.has(tag) ? depth : below.scope;
-    level.special = SPECIAL.has(tag) ? depth : below.special;
-    level.listBarrier = LIST_BARRIERS.has(tag) ? depth : below.listBarrier;
+    const rank = tag < Tag.FirstCustom ? RANKS[tag]! : Rank.Inline;
+    level.special = rank >= Rank.Special ? depth : below.special;
+    level.listBarrier = rank >= Rank.ListBarrier ? depth : below.listBarrier;
+    level.scope = rank >= Rank.Scope ? depth : below.scope;
     innermost[tag] = depth;
     this.draft.set(node, Cell.End, NONE);
   }

@@ -19,23 +19,30 @@ enum Need {
   Nothing = 0,
   Utf8 = 1,
   References = 2,
-  Controls = 4,
+  Return = 4,
+  Null = 8,
 }
 
 const NEEDS = new Uint8Array(256).fill(Need.Utf8, Byte.FirstNonAscii);
 NEEDS[Byte.Ampersand] = Need.References;
-NEEDS[Byte.Return] = NEEDS[Byte.Null] = Need.Controls;
+NEEDS[Byte.Return] = Need.Return;
+NEEDS[Byte.Null] = Need.Null;
 
-function needsOf(bytes: Bytes, start: number, end: number): Need {
-  let needs = Need.Nothing;
-  for (let at = start; at < end; at++) needs |= NEEDS[bytes[at]!]!;
-  return needs;
+const EACH_BYTE = 0x01010101;
+const HIGH_BITS = 0x80808080 | 0;
+
+/** Whether any of four bytes needs work. Taking 1 from a byte of 0 sets its high bit. */
+function needsAny(four: number): boolean {
+  const ampersands = (four ^ (Byte.Ampersand * EACH_BYTE)) - EACH_BYTE;
+  const returns = (four ^ (Byte.Return * EACH_BYTE)) - EACH_BYTE;
+  return ((four | (four - EACH_BYTE) | ampersands | returns) & HIGH_BITS) !== 0;
 }
 
 /** A page as UTF-8. It is parsed as bytes, and only the stretches that a rule reads are decoded. */
 export class HtmlSource {
   readonly bytes: Bytes;
   readonly latin1: ByteText;
+  private readonly view: DataView;
   private findLine: ((offset: number) => number) | undefined = undefined;
   /** The offset in the decoded text of every `CHECKPOINT_STEP`th byte, as far as was asked for. */
   private readonly checkpoints = [0];
@@ -43,6 +50,7 @@ export class HtmlSource {
   constructor(bytes: Bytes) {
     this.bytes = bytes;
     this.latin1 = new ByteText(bytes);
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
   lineAt(offset: number): number {
@@ -50,16 +58,14 @@ export class HtmlSource {
   }
 
   decode(start: number, end: number, references: References): string {
-    const needs = needsOf(this.bytes, start, end);
-    let text = needs & Need.Utf8 ? this.bytes.toString('utf8', start, end) : this.latin1.slice(start, end);
-    if (needs & Need.Controls) text = text.replace(/\r\n?/g, '\n').replaceAll('\0', '\uFFFD');
-    if (!(needs & Need.References) || references === References.Literal) return text;
-    return references === References.InText ? decodeHTML(text) : decodeHTMLAttribute(text);
+    const needs = this.needsOf(start, end);
+    return needs === Need.Nothing ? this.latin1.slice(start, end) : this.decodeWith(needs, start, end, references);
   }
 
   /** The name of a tag or an attribute, in which only ASCII letters lose their case. */
   name(start: number, end: number): string {
-    return this.decode(start, end, References.Literal).replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
+    const name = this.decode(start, end, References.Literal);
+    return /[A-Z]/.test(name) ? name.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()) : name;
   }
 
   /** Where the white space at the start of a text ends. It may be spelt as character references. */
@@ -83,6 +89,29 @@ export class HtmlSource {
       checkpoints.push(checkpoints[last]! + this.textLength(last * CHECKPOINT_STEP, (last + 1) * CHECKPOINT_STEP));
     }
     return checkpoints[index]! + this.textLength(index * CHECKPOINT_STEP, offset);
+  }
+
+  private needsOf(start: number, end: number): Need {
+    const { view } = this;
+    if (end - start < 4) return this.needsOfEach(start, end);
+    let needs = Need.Nothing;
+    for (let at = start; at < end - 4; at += 4)
+      if (needsAny(view.getInt32(at, true))) needs |= this.needsOfEach(at, at + 4);
+    return needsAny(view.getInt32(end - 4, true)) ? needs | this.needsOfEach(end - 4, end) : needs;
+  }
+
+  private needsOfEach(start: number, end: number): Need {
+    let needs = Need.Nothing;
+    for (let at = start; at < end; at++) needs |= NEEDS[this.bytes[at]!]!;
+    return needs;
+  }
+
+  private decodeWith(needs: Need, start: number, end: number, references: References): string {
+    let text = needs & Need.Utf8 ? this.bytes.toString('utf8', start, end) : this.latin1.slice(start, end);
+    if (needs & Need.Return) text = text.replace(/\r\n?/g, '\n');
+    if (needs & Need.Null) text = text.replaceAll('\0', '\uFFFD');
+    if (!(needs & Need.References) || references === References.Literal) return text;
+    return references === References.InText ? decodeHTML(text) : decodeHTMLAttribute(text);
   }
 
   private textLength(start: number, end: number): number {

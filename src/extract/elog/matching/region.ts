@@ -72,6 +72,8 @@ export class Region {
   }
 
   nodes(nodes: readonly NodeId[]): Region[] {
+    // Most searches find one node, and `push` makes room for seventeen.
+    if (nodes.length === 1) return [this.node(nodes[0]!)];
     // The arrays of `map` change their kind once it is optimised, and V8 then drops the code of all that read them.
     const regions: Region[] = [];
     for (const node of nodes) regions.push(this.node(node));

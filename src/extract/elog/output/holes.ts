@@ -23,6 +23,8 @@ export function contentOf(extraction: Extraction): Content {
   return extraction.content as Content;
 }
 
+const isLeaf = (entry: Entry): boolean => !isHole(entry) && !entry.children;
+
 export function* fillHoles(
   entries: readonly Entry[],
   from: Extraction,
@@ -30,7 +32,7 @@ export function* fillHoles(
   isShared = false,
   depth = 0,
 ): Walk<never, WholeItem[]> {
-  if (from.links.length === 0) return entries as WholeItem[];
+  if (from.links.length === 0 || entries.every(isLeaf)) return entries as WholeItem[];
   checkNesting(depth, from.source);
   const items: WholeItem[] = [];
   // A chain of hidden pages can be thousands long, so it is walked without recursion.

@@ -59,6 +59,17 @@ export function checkNesting(depth: number, file: string): void {
   });
 }
 
+/** Whether two entries may be of one pattern. Without that, there is nothing to choose. */
+function mayRepeat<T>(entries: readonly T[], patternOf: (entry: T) => number): boolean {
+  let seen = 0;
+  for (const entry of entries) {
+    const bit = 1 << patternOf(entry);
+    if (seen & bit) return true;
+    seen |= bit;
+  }
+  return false;
+}
+
 /** Applies `fallback` and `one` to the items under one parent. */
 export function applyChoices<T>(
   entries: T[],
@@ -85,8 +96,17 @@ function compareFacts({ instance: a }: Fact, { instance: b }: Fact): number {
   return compareRegions(a.region, b.region) || a.pattern.id - b.pattern.id;
 }
 
+function inOrder(facts: Fact[]): Fact[] {
+  for (let index = 1; index < facts.length; index++)
+    if (compareFacts(facts[index - 1]!, facts[index]!) > 0) return facts.toSorted(compareFacts);
+  return facts;
+}
+
+const isPlain = ({ instance }: Fact): boolean => !instance.pattern.hidden && !instance.otherFacts;
+
 /** The visible instances and links under an instance, each once, in document order, less those that enclose it. */
 function visibleFactsUnder(parent: Instance, enclosing: readonly Instance[]): Fact[] {
+  if (parent.children.every(isPlain)) return inOrder(parent.children);
   const facts: Fact[] = [];
   const holders = [parent];
   let seen: Set<Instance> | undefined;
@@ -102,23 +122,25 @@ function visibleFactsUnder(parent: Instance, enclosing: readonly Instance[]): Fa
       else if (!instance.otherFacts || !enclosing.includes(instance)) facts.push(fact);
     }
   }
-  return facts.sort(compareFacts);
+  return inOrder(facts);
 }
 
 /** Unfolds the instance base into a tree, in which no instance nests under itself. */
 export class Unfolding {
   readonly entries: Entry[];
   readonly links: Link[] = [];
-  readonly unread = new Map<Pattern, Unread>();
+  /** By the id of each pattern that gives values. */
+  readonly unread: (Unread | undefined)[];
   private readonly enclosing: Instance[] = [];
   private readonly source: string;
   private readonly hasChoices: boolean;
   private itemCount = 0;
 
-  constructor({ page, top, roots }: InstanceBase, valued: ReadonlySet<Pattern>, hasChoices: boolean) {
+  constructor({ page, top, roots, relations }: InstanceBase, valued: ReadonlySet<Pattern>, hasChoices: boolean) {
     this.source = page.source;
     this.hasChoices = hasChoices;
-    for (const pattern of valued) this.unread.set(pattern, { items: [], regions: [] });
+    this.unread = relations.map(() => undefined);
+    for (const { id } of valued) this.unread[id] = { items: [], regions: [] };
     this.entries = this.entriesUnder(top);
     for (const { request } of roots.sort(compareRegions))
       this.links.push({ request: request!, pattern: top.pattern.name });
@@ -127,7 +149,8 @@ export class Unfolding {
   private entriesUnder(parent: Instance): Entry[] {
     checkNesting(this.enclosing.push(parent), this.source);
     let facts = visibleFactsUnder(parent, this.enclosing);
-    if (this.hasChoices) facts = applyChoices(facts, ({ instance: { pattern }, rule }) => ({ pattern, rule }));
+    if (this.hasChoices && mayRepeat(facts, ({ instance }) => instance.pattern.id))
+      facts = applyChoices(facts, ({ instance: { pattern }, rule }) => ({ pattern, rule }));
     const entries: Entry[] = [];
     let linked: Set<string> | undefined;
     for (const fact of facts) {
@@ -147,7 +170,7 @@ export class Unfolding {
     if (region.request) return { link: this.links.push({ request: region.request, pattern: pattern.name }) - 1 };
     if (++this.itemCount > MOST_ITEMS) throw tooManyItems(this.source);
     const item: Item = { pattern: pattern.id, rule, value: undefined };
-    const column = this.unread.get(pattern);
+    const column = this.unread[pattern.id];
     column?.items.push(item);
     column?.regions.push(region);
     if (instance.children.length > 0) item.children = this.entriesUnder(instance);

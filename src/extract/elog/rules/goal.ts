@@ -89,6 +89,11 @@ export class RuleContext implements RegexEnvironment {
     return this.slots.includes(text);
   }
 
+  /** Whether the rule's result is bound. From then on, a goal's first solution that holds is enough. */
+  get hasResult(): boolean {
+    return this.isBound(this.rule.head.instance);
+  }
+
   firstUnbound(...variables: readonly Variable[]): Variable | undefined {
     return variables.find((variable) => !this.isBound(variable));
   }
@@ -119,19 +124,6 @@ export class RuleContext implements RegexEnvironment {
     return (frame, region) =>
       bind(frame, region) && binders.every((bindCapture, index) => bindCapture(frame, region.captures![index]!));
   }
-
-  /** Compiles a loop over a goal's solutions. Once the rule's result is bound, the first that holds is enough. */
-  loop(): <T>(solutions: Iterable<T>, holds: (solution: T) => boolean) => boolean {
-    const oneIsEnough = this.isBound(this.rule.head.instance);
-    return (solutions, holds) => {
-      let held = false;
-      for (const solution of solutions) {
-        held = holds(solution) || held;
-        if (held && oneIsEnough) break;
-      }
-      return held;
-    };
-  }
 }
 
 /** A goal that only tests. */
@@ -159,9 +151,17 @@ export function searchGoal(
     failure: 'finds nothing',
     missing: () => context.firstUnbound(atom.from),
     compile: () => {
-      const [read, find, loop] = [context.reader(atom.from), compile(), context.loop()];
+      const [read, find] = [context.reader(atom.from), compile()];
+      const oneIsEnough = context.hasResult;
       const bind = context.matchBinder(atom.to, captured);
-      return (rest) => (frame) => loop(find(read(frame), frame), (region) => bind(frame, region) && rest(frame));
+      return (rest) => (frame) => {
+        let held = false;
+        for (const region of find(read(frame), frame)) {
+          if (bind(frame, region) && rest(frame)) held = true;
+          if (held && oneIsEnough) break;
+        }
+        return held;
+      };
     },
   };
 }

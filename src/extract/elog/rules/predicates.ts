@@ -163,8 +163,7 @@ function referenceGoal(context: RuleContext, condition: PredicateCondition, patt
       context.firstUnbound(...condition.variables.filter(({ text }) => text !== ANONYMOUS)) !== undefined,
     compile: () => {
       const read = context.isBound(instance) ? context.reader(instance) : undefined;
-      const isLookUp = context.isBound(context.rule.head.instance);
-      const loop = context.loop();
+      const isLookUp = context.hasResult;
       const [bindInstance, bindParent] = [context.binder(read ? undefined : instance), context.binder(parent)];
       const mayGrow = context.isRecursive(pattern.name);
       return (rest: Rest) => (frame) => {
@@ -172,7 +171,11 @@ function referenceGoal(context: RuleContext, condition: PredicateCondition, patt
         const region = read?.(frame);
         const holds = (fact: Fact): boolean =>
           bindInstance(frame, fact.instance.region) && bindParent(frame, fact.parent.region) && rest(frame);
-        const held = loop(region ? relation.factsAbout(region) : relation.facts, holds);
+        let held = false;
+        for (const fact of region ? relation.factsAbout(region) : relation.facts) {
+          if (holds(fact)) held = true;
+          if (held && isLookUp) break;
+        }
         // Waiting for just the missing fact keeps a recursion linear, where rounds to a fixpoint would be quadratic.
         if (mayGrow && !(held && isLookUp)) relation.listen(region, frame.later(holds));
         return held;

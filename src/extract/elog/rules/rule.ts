@@ -88,7 +88,9 @@ function afterExtraction(context: RuleContext, conditions: readonly Condition[])
 }
 
 function distinctInOrder(regions: Region[]): Region[] {
-  if (regions.every((region, index) => index === 0 || compareRegions(regions[index - 1]!, region) < 0)) return regions;
+  let index = 1;
+  while (index < regions.length && compareRegions(regions[index - 1]!, regions[index]!) < 0) index++;
+  if (index >= regions.length) return regions;
   return [...new Map(regions.map((region) => [region.key, region])).values()].sort(compareRegions);
 }
 

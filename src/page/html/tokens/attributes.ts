@@ -11,6 +11,15 @@ export enum AttributeCell {
   Width,
 }
 
+/** An ASCII letter's place in the alphabet, in either case. All that is not ASCII gives 0, as a byte or a character. */
+const letterOf = (code: number): number => code & 0x1f & ((code - Byte.FirstNonAscii) >> 31);
+
+/**
+ * One of 32 bits, by the first and last letters of an attribute's name. A tag's bits show at once that it lacks most
+ * attributes. The factor keeps `hidden`, `style`, `role`, `id` and `class` apart from the other common names.
+ */
+export const nameBit = (first: number, last: number): number => 1 << (12 * letterOf(first) + letterOf(last));
+
 /** Whether the stretch from `start` to `end` spells a name, in any case. */
 function spells(source: HtmlSource, start: number, end: number, name: string): boolean {
   const { bytes } = source;
@@ -24,7 +33,7 @@ function spells(source: HtmlSource, start: number, end: number, name: string): b
   return end - start === name.length;
 }
 
-function valueAt(source: HtmlSource, cells: Int32Array, row: number): string {
+export function valueAt(source: HtmlSource, cells: Int32Array, row: number): string {
   return source.decode(
     cells[row + AttributeCell.ValueStart]!,
     cells[row + AttributeCell.ValueEnd]!,
@@ -44,17 +53,6 @@ export function findAttributeRow(
     if (spells(source, cells[row + AttributeCell.NameStart]!, cells[row + AttributeCell.NameEnd]!, name)) return row;
   }
   return NONE;
-}
-
-export function findAttribute(
-  source: HtmlSource,
-  cells: Int32Array,
-  first: number,
-  end: number,
-  name: string,
-): string | undefined {
-  const row = findAttributeRow(source, cells, first, end, name);
-  return row === NONE ? undefined : valueAt(source, cells, row);
 }
 
 /** Decodes the rows from `first` up to `end`. Of two attributes with one name, the first counts. */

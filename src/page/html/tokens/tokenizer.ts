@@ -1,10 +1,10 @@
 import type { Bytes } from '../../../syntax/platform.js';
 import { TagNames, type Tag } from '../../tags.js';
-import type { Attribute } from '../../tree.js';
+import { NONE, type Attribute } from '../../tree.js';
 import type { ByteText } from '../byte-text.js';
 import { Rows } from '../rows.js';
 import type { HtmlSource } from '../source.js';
-import { AttributeCell, findAttribute, listAttributes } from './attributes.js';
+import { AttributeCell, findAttributeRow, listAttributes, nameBit, valueAt } from './attributes.js';
 import { Byte, endsTagName, isLetter, isSpace } from './bytes.js';
 import { cdataEnd, commentEnd, rawTextEnd } from './endings.js';
 import { SYMBOLS, TRANSITIONS, Trie } from './tag-trie.js';
@@ -42,6 +42,8 @@ export class Tokenizer {
   isSelfClosing = false;
   /** The tag's attributes are the rows from this one to the last. */
   firstAttribute = 0;
+  /** The `nameBit` of each of them. */
+  nameBits = 0;
   private readonly bytes: Bytes;
   private readonly latin1: ByteText;
   /** A typed array's own length is a 64-bit number, which is slower to compare. */
@@ -58,13 +60,35 @@ export class Tokenizer {
 
   /** Only SVG and MathML have CDATA sections; elsewhere one is a comment. */
   next(allowsCdata: boolean): Token {
-    this.start = this.end;
-    return (this.token = this.read(this.end, allowsCdata));
+    const { bytes, length, end: start } = this;
+    this.start = start;
+    if (start >= length) return (this.token = Token.EndOfPage);
+    if (bytes[start] !== Byte.Less) return (this.token = this.readText(start));
+    if (start + 2 >= length) return (this.token = this.readOther(start, allowsCdata));
+    const isEnd = bytes[start + 1] === Byte.Slash;
+    const nameStart = isEnd ? start + 2 : start + 1;
+    if (!isLetter(bytes[nameStart]!)) return (this.token = this.readOther(start, allowsCdata));
+    let state: number = Trie.Root;
+    let at = nameStart;
+    for (; at < length; at++) {
+      const symbol = SYMBOLS[bytes[at]!]!;
+      if (symbol === Trie.EndOfName) break;
+      state = TRANSITIONS[state + symbol]!;
+    }
+    this.tag = TRANSITIONS[state + Trie.EndOfName]! || this.names.add(this.source.name(nameStart, at));
+    this.firstAttribute = this.attributeRows.length;
+    this.nameBits = 0;
+    this.isSelfClosing = false;
+    const last = at < length && bytes[at] === Byte.Greater ? at : this.readAttributes(at);
+    if (last >= length) return (this.token = this.dropCutOffTag());
+    this.end = last + 1;
+    return (this.token = isEnd ? Token.EndTag : Token.StartTag);
   }
 
   attribute(name: string): string | undefined {
     const { cells, length } = this.attributeRows;
-    return findAttribute(this.source, cells, this.firstAttribute, length, name);
+    const row = findAttributeRow(this.source, cells, this.firstAttribute, length, name);
+    return row === NONE ? undefined : valueAt(this.source, cells, row);
   }
 
   attributes(): Attribute[] {
@@ -92,15 +116,15 @@ export class Tokenizer {
     while (this.latin1.hasAt(this.end, '</>')) this.end += '</>'.length;
   }
 
-  private read(start: number, allowsCdata: boolean): Token {
-    const { bytes, length } = this;
-    if (start >= length) return Token.EndOfPage;
-    if (bytes[start] !== Byte.Less || start + 1 === length) return this.readText(start);
-    const isEnd = bytes[start + 1] === Byte.Slash;
-    const nameStart = isEnd ? start + 2 : start + 1;
-    if (nameStart < length && isLetter(bytes[nameStart]!))
-      return this.readTag(nameStart, isEnd ? Token.EndTag : Token.StartTag);
-    return this.startsMarkup(start) ? this.readDeclaration(start, allowsCdata) : this.readText(start);
+  /** Reads what starts with `<` and is no whole tag. */
+  private readOther(start: number, allowsCdata: boolean): Token {
+    if (!this.startsMarkup(start)) return this.readText(start);
+    return isLetter(this.bytes[start + 1]!) ? this.dropCutOffTag() : this.readDeclaration(start, allowsCdata);
+  }
+
+  private dropCutOffTag(): Token {
+    this.start = this.end = this.length;
+    return Token.EndOfPage;
   }
 
   /** Whether the `<` at this place is more than text. */
@@ -113,7 +137,6 @@ export class Tokenizer {
   }
 
   private readText(start: number): Token {
-    if (this.nextNull < start) this.nextNull = this.latin1.find('\0', start);
     if (this.nextNull < this.length) return this.readTextAmidNulls(start);
     let end = this.latin1.find('<', start + 1);
     while (end < this.length && !this.startsMarkup(end)) end = this.latin1.find('<', end + 1);
@@ -123,6 +146,7 @@ export class Tokenizer {
 
   private readTextAmidNulls(start: number): Token {
     const { bytes, length } = this;
+    if (this.nextNull < start) this.nextNull = this.latin1.find('\0', start);
     const isNull = bytes[start] === Byte.Null;
     let end = start + 1;
     while (end < length && (bytes[end] === Byte.Null) === isNull) {
@@ -133,44 +157,31 @@ export class Tokenizer {
     return Token.Text;
   }
 
-  private readTag(nameStart: number, token: Token): Token {
+  /** Adds a row for each attribute, and gives the place of the tag's `>`. */
+  private readAttributes(start: number): number {
     const { bytes, length } = this;
-    let state: number = Trie.Root;
-    let at = nameStart;
-    for (; at < length; at++) {
-      const symbol = SYMBOLS[bytes[at]!]!;
-      if (symbol === Trie.EndOfName) break;
-      state = TRANSITIONS[state + symbol]!;
-    }
-    this.tag = TRANSITIONS[state + Trie.EndOfName]! || this.names.add(this.source.name(nameStart, at));
-    this.firstAttribute = this.attributeRows.length;
+    let at = start;
     for (let slashEnd = 0; at < length;) {
       const byte = bytes[at]!;
       if (byte === Byte.Greater) {
         this.isSelfClosing = slashEnd === at;
-        this.end = at + 1;
-        return token;
+        break;
       }
-      if (SYMBOLS[byte] !== Trie.EndOfName) at = this.readAttribute(at);
-      else if (byte === Byte.Slash) slashEnd = ++at;
-      else at++;
+      if (SYMBOLS[byte] === Trie.EndOfName) {
+        at++;
+        if (byte === Byte.Slash) slashEnd = at;
+        continue;
+      }
+      let nameEnd = at + 1;
+      while (nameEnd < length && ENDS_ATTRIBUTE_NAME[bytes[nameEnd]!] === 0) nameEnd++;
+      this.nameBits |= nameBit(byte, bytes[nameEnd - 1]!);
+      if (nameEnd + 1 < length && bytes[nameEnd] === Byte.Equals && bytes[nameEnd + 1] === Byte.Quote) {
+        const valueEnd = this.latin1.find('"', nameEnd + 2);
+        this.addAttribute(at, nameEnd, nameEnd + 2, valueEnd);
+        at = valueEnd + 1;
+      } else at = this.readRareValue(at, nameEnd);
     }
-    // A tag that is cut off is dropped.
-    this.start = this.end = length;
-    return Token.EndOfPage;
-  }
-
-  /** Adds an attribute's row, and gives the place after it. */
-  private readAttribute(nameStart: number): number {
-    const { bytes, length } = this;
-    let nameEnd = nameStart + 1;
-    while (nameEnd < length && ENDS_ATTRIBUTE_NAME[bytes[nameEnd]!] === 0) nameEnd++;
-    if (nameEnd + 1 < length && bytes[nameEnd] === Byte.Equals && bytes[nameEnd + 1] === Byte.Quote) {
-      const valueEnd = this.latin1.find('"', nameEnd + 2);
-      this.addAttribute(nameStart, nameEnd, nameEnd + 2, valueEnd);
-      return valueEnd + 1;
-    }
-    return this.readRareValue(nameStart, nameEnd);
+    return at;
   }
 
   /** Reads what follows an attribute's name, if that is not `="`. */
