@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { LEAF, NODE_BYTES, type Features, type Weights } from '../src/analysis/model.js';
+import { LEAF, NODE_BYTES } from '../src/analysis/forest.js';
+import type { Features, Weights } from '../src/analysis/model.js';
 import { FOLDS, foldOf, WORK_FOLDER } from './corpora.js';
 
 const LIGHTGBM_VERSION = '4.7.0';

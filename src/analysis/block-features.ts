@@ -96,7 +96,7 @@ export class Layout {
   /** The heading that agrees best with the page's title, above all with its start. An `h1` has a head start. */
   private findHeadline(): number {
     const { list, tree } = this.blocks;
-    const titleNode = tree.tag.indexOf(Tag.Title);
+    const titleNode = tree.firstWithTag(Tag.Title);
     const title = wordsIn(titleNode === NONE ? '' : tree.data(titleNode + 1));
     let [headline, best] = [NONE, 0.5];
     for (let place = 0; place < list.length; place++) {

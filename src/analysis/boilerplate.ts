@@ -29,7 +29,7 @@ const marksOf = perTree((tree): Uint8Array => {
     const { from, to } = index.spanOf(node);
     return proseBefore[to]! - proseBefore[from]!;
   };
-  const [main, headline] = [tag.indexOf(Tag.Main), tag.indexOf(Tag.H1)];
+  const [main, headline] = [tree.firstWithTag(Tag.Main), tree.firstWithTag(Tag.H1)];
   const holds = (node: NodeId, inner: NodeId): boolean => node <= inner && inner < end[node]!;
   const namingOf = namingReader(tree);
   const marks = new Uint8Array(size);

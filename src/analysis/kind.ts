@@ -1,7 +1,7 @@
 import weights from '../../data/models/kind.json' with { type: 'json' };
 import type { Page } from '../page/page.js';
 import { Tag } from '../page/tags.js';
-import { NONE, perTree, type Tree } from '../page/tree.js';
+import { perTree, type Tree } from '../page/tree.js';
 import { share } from './block-features.js';
 import { estimateOf, type Estimate } from './estimate.js';
 import { ROLE_NAMES } from './blocks.js';
@@ -72,7 +72,7 @@ const LONGEST_PHRASE = 6;
 const NEAR = 12;
 
 function ownAddressOf(tree: Tree): URL | null {
-  for (let link = tree.tag.indexOf(Tag.Link); link !== NONE; link = tree.tag.indexOf(Tag.Link, link + 1)) {
+  for (const link of tree.allWithTag(Tag.Link)) {
     if (tree.attribute(link, 'rel') === 'canonical') return URL.parse(tree.attribute(link, 'href') ?? '');
   }
   return URL.parse(embeddedDataOf(tree).metaTags.find(({ name }) => name === 'og:url')?.content ?? '');

@@ -1,16 +1,18 @@
+import { byClass } from '../page/classes.js';
 import { NONE, perTree, type NodeId, type Tree } from '../page/tree.js';
 import { fold } from '../values/fold.js';
-import { lazyByKey } from '../values/lazy.js';
+import { remember } from '../values/lazy.js';
 
-const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test'];
+const BESIDE_CLASS = ['id', 'itemprop', 'data-testid', 'data-test'];
+const NAMING_ATTRIBUTES = ['class', ...BESIDE_CLASS];
 /** Longer attributes are lists of styling classes, which say nothing of the content. */
 const LONGEST_ATTRIBUTE = 200;
-const PLAIN_WORD = /^[a-z]+$/;
+const PLAIN_WORDS = /^[a-z]+(?:[-_][a-z]+)*$/;
 const HUMP = /[a-z](?=[A-Z\d])/g;
 
 /** The folded words of an identifier: `salePrice`, `sale-price` and `og:sale_price` all end in "sale price". */
 export function wordsOfName(name: string): string {
-  return PLAIN_WORD.test(name) ? name : fold(name.replace(HUMP, '$& '));
+  return PLAIN_WORDS.test(name) ? name.replace(/[-_]/g, ' ') : fold(name.replace(HUMP, '$& '));
 }
 
 /** What the markup calls each element. Pages repeat their classes, so each spelling is split only once. */
@@ -19,10 +21,12 @@ class MarkupNames {
   readonly distinct: (readonly string[])[] = [[]];
   private readonly places: Int32Array;
   private readonly placeOfSpelling = new Map([['', 0]]);
-  private readonly wordsOf = lazyByKey(wordsOfName);
+  private readonly placeByClass: (node: NodeId) => number;
+  private readonly words = new Map<string, string>();
 
   constructor(private readonly tree: Tree) {
     this.places = new Int32Array(tree.size).fill(NONE);
+    this.placeByClass = byClass(tree, (classes) => this.add(classes.slice(0, LONGEST_ATTRIBUTE)));
   }
 
   of(node: NodeId): readonly string[] {
@@ -39,17 +43,20 @@ class MarkupNames {
     const { tree } = this;
     // An element with nothing inside names no text.
     if (tree.end[node] === node + 1) return 0;
+    if (tree.hasHtmlNames && !BESIDE_CLASS.some((name) => tree.hasAttribute(node, name)))
+      return this.placeByClass(node);
     let written = tree.hasHtmlNames ? '' : tree.name(node);
     for (const attribute of NAMING_ATTRIBUTES) {
       const value = tree.attribute(node, attribute)?.slice(0, LONGEST_ATTRIBUTE);
       if (value) written = written ? `${written} ${value}` : value;
     }
-    let place = this.placeOfSpelling.get(written);
-    if (place === undefined) {
-      place = this.distinct.push(written.trim().split(/\s+/).map(this.wordsOf)) - 1;
-      this.placeOfSpelling.set(written, place);
-    }
-    return place;
+    return this.add(written);
+  }
+
+  private add(written: string): number {
+    const wordsOf = (name: string): string => remember(this.words, name, () => wordsOfName(name));
+    const split = (): string[] => (written.match(/\S+/g) ?? ['']).map(wordsOf);
+    return remember(this.placeOfSpelling, written, () => this.distinct.push(split()) - 1);
   }
 }
 

@@ -1,3 +1,5 @@
+import { decodeForests, MOST_FEATURES, rankOf, ranks, score, type Forest } from './forest.js';
+
 /** A file of `data/models/`, as `training/` writes it. */
 export interface Weights {
   /** The names of the features that the trees test. */
@@ -14,7 +16,14 @@ export interface Weights {
 /** What is known of a candidate. A feature that is left out counts as 0. */
 export type Features = Readonly<Record<string, number | boolean | undefined>>;
 
-const MOST_FEATURES = 256;
+/** Features in several objects. Joining those costs more than the model does, so only training does it. */
+export type FeatureParts = readonly (Features | undefined)[];
+
+/** Later features replace earlier ones. */
+export const joined = (parts: FeatureParts): Features => Object.assign({}, ...parts) as Features;
+
+export const featureIn = (parts: FeatureParts, name: string): Features[string] =>
+  parts.findLast((part) => part !== undefined && name in part)?.[name];
 
 /** Features without an object for each candidate. Every candidate must put the same names, in the same order. */
 export class FeatureRow {
@@ -43,80 +52,22 @@ export class FeatureRow {
   }
 }
 
-export const LEAF = -1;
-export const NODE_BYTES = 8;
-
-/** A leaf leads to itself, so that several trees can be walked in step. */
-interface Forest {
-  readonly roots: Int32Array;
-  readonly depths: Int32Array;
-  readonly feature: Int32Array;
-  /** For each node, its left and its right child. */
-  readonly children: Int32Array;
-  readonly value: Float32Array;
-}
-
-/** `columns` gives the place in a row of each of the weights' features. */
-function decode({ trees }: Weights, columns: readonly number[]): Forest {
-  const text = atob(trees);
-  const bytes = new DataView(new ArrayBuffer(text.length));
-  for (let index = 0; index < text.length; index++) bytes.setUint8(index, text.charCodeAt(index));
-  const size = text.length / NODE_BYTES;
-  const [feature, children, value] = [new Int32Array(size), new Int32Array(2 * size), new Float32Array(size)];
-  const [roots, depths, depthOf] = [[] as number[], [] as number[], new Int32Array(size)];
-  for (let node = 0; node < size; node++) {
-    const depth = depthOf[node]!;
-    if (depth === 0) roots.push(node);
-    depths[roots.length - 1] = Math.max(depth, depths[roots.length - 1] ?? 0);
-    value[node] = bytes.getFloat32(node * NODE_BYTES + 4, true);
-    const tested = bytes.getInt16(node * NODE_BYTES, true);
-    const left = (children[2 * node] = tested === LEAF ? node : node + 1);
-    const right = (children[2 * node + 1] = node + bytes.getUint16(node * NODE_BYTES + 2, true));
-    if (tested === LEAF) continue;
-    feature[node] = columns[tested]!;
-    depthOf[left] = depthOf[right] = depth + 1;
-  }
-  return { roots: Int32Array.from(roots), depths: Int32Array.from(depths), feature, children, value };
-}
-
-/**
- * The sum of every `step`th tree from `first`. A processor cannot foresee which way a test goes, so the walk has no
- * branches, and takes four trees at once to fill the time that each step waits for memory.
- */
-function score({ roots, depths, feature, children, value }: Forest, row: Float32Array, first = 0, step = 1): number {
-  let sum = 0;
-  let tree = first;
-  for (; tree + 3 * step < roots.length; tree += 4 * step) {
-    let a = roots[tree]!;
-    let b = roots[tree + step]!;
-    let c = roots[tree + 2 * step]!;
-    let d = roots[tree + 3 * step]!;
-    let depth = Math.max(depths[tree]!, depths[tree + step]!, depths[tree + 2 * step]!, depths[tree + 3 * step]!);
-    for (; depth > 0; depth--) {
-      a = children[2 * a + +(row[feature[a]!]! > value[a]!)]!;
-      b = children[2 * b + +(row[feature[b]!]! > value[b]!)]!;
-      c = children[2 * c + +(row[feature[c]!]! > value[c]!)]!;
-      d = children[2 * d + +(row[feature[d]!]! > value[d]!)]!;
-    }
-    sum += value[a]! + value[b]! + value[c]! + value[d]!;
-  }
-  for (; tree < roots.length; tree += step) {
-    let node = roots[tree]!;
-    for (let depth = depths[tree]!; depth > 0; depth--)
-      node = children[2 * node + +(row[feature[node]!]! > value[node]!)]!;
-    sum += value[node]!;
-  }
-  return sum;
-}
-
 const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
+
+/** What a model needs at work. */
+interface Decoded {
+  readonly forests: readonly Forest[];
+  readonly columnOf: ReadonlyMap<string, number>;
+  /** For the names of a `FeatureRow`, where each of the weights' features stands in it. */
+  readonly placesIn: Map<readonly string[], Int32Array>;
+}
 
 /** Boosted trees over named features. They are decoded on first use. */
 export class Model {
   /** Its file is `data/models/NAME.json`. */
   readonly name: string;
   private weights: Weights;
-  private readonly forests = new Map<readonly string[], Forest>();
+  private decoded: Decoded | undefined = undefined;
 
   constructor(name: string, weights: Weights) {
     this.name = name;
@@ -126,43 +77,63 @@ export class Model {
   /** Swaps in other weights, so that training can run the whole product on a fold's model. */
   use(weights: Weights): void {
     this.weights = weights;
-    this.forests.clear();
+    this.decoded = undefined;
   }
 
-  /** The probability that a candidate is right. */
-  probability(features: Features): number {
-    return sigmoid(score(this.forestFor(this.weights.features), this.rowOf(features)));
+  /** The probability that a candidate is right. Its features may come in parts, which count as if `joined`. */
+  probability(...parts: FeatureParts): number {
+    return sigmoid(score(this.load(parts)[0]!));
   }
 
   /** The same at speed, for candidates that come by the hundred. */
   probabilityOfRow({ names, values }: FeatureRow): number {
-    return sigmoid(score(this.forestFor(names), values));
+    const { forests, placesIn } = this.decode();
+    const places = placesIn.get(names) ?? this.locate(names);
+    // What is no number exceeds no threshold.
+    for (let column = 0; column < places.length; column++) {
+      const value = values[places[column]!]!;
+      ranks[column] = rankOf(Number.isNaN(value) ? -Infinity : value);
+    }
+    return sigmoid(score(forests[0]!));
   }
 
   /** The probability of each class, for a model that has classes. */
   classify(features: Features): Record<string, number> {
     const { classes = [] } = this.weights;
-    const [forest, row] = [this.forestFor(this.weights.features), this.rowOf(features)];
-    const odds = classes.map((_, index) => Math.exp(score(forest, row, index, classes.length)));
+    const odds = this.load([features]).map((forest) => Math.exp(score(forest)));
     const total = odds.reduce((sum, one) => sum + one, 0);
     return Object.fromEntries(classes.map((name, index) => [name, odds[index]! / total]));
   }
 
-  private rowOf(features: Features): Float32Array {
-    const names = this.weights.features;
-    const row = new Float32Array(names.length);
-    for (let column = 0; column < names.length; column++) row[column] = Number(features[names[column]!]) || 0;
-    return row;
+  private decode(): Decoded {
+    if (this.decoded) return this.decoded;
+    const { features, trees, classes } = this.weights;
+    if (features.length > MOST_FEATURES) throw new Error(`The model ${this.name} has over ${MOST_FEATURES} features`);
+    const columnOf = new Map(features.map((name, column) => [name, column]));
+    return (this.decoded = { forests: decodeForests(trees, classes?.length ?? 1), columnOf, placesIn: new Map() });
   }
 
-  private forestFor(names: readonly string[]): Forest {
-    let forest = this.forests.get(names);
-    if (forest === undefined) {
-      const lacking = this.weights.features.find((name) => !names.includes(name));
-      if (lacking !== undefined) throw new Error(`The model ${this.name} needs the feature ${lacking}. Train it again`);
-      const columns = this.weights.features.map((name) => names.indexOf(name));
-      this.forests.set(names, (forest = decode(this.weights, columns)));
+  /** Puts a candidate into `ranks`, and gives the forests. */
+  private load(parts: FeatureParts): readonly Forest[] {
+    const { forests, columnOf } = this.decode();
+    ranks.fill(0);
+    for (const part of parts) {
+      for (const name in part) {
+        const column = columnOf.get(name);
+        if (column === undefined) continue;
+        const value = part[name];
+        ranks[column] = rankOf(typeof value === 'number' ? value || 0 : value ? 1 : 0);
+      }
     }
-    return forest;
+    return forests;
+  }
+
+  private locate(names: readonly string[]): Int32Array {
+    const { features } = this.weights;
+    const lacking = features.find((name) => !names.includes(name));
+    if (lacking !== undefined) throw new Error(`The model ${this.name} needs the feature ${lacking}. Train it again`);
+    const places = Int32Array.from(features, (name) => names.indexOf(name));
+    this.decode().placesIn.set(names, places);
+    return places;
   }
 }

@@ -111,7 +111,7 @@ function isHeadline(text: string, { headline, vagueHeadline }: phrases.Phrases):
 
 /** Ordinary pages end here: they have no such headline, and soon prove to have more to say. */
 function noticeOn(tree: Tree): Notice | undefined {
-  const titleNode = tree.tag.indexOf(Tag.Title);
+  const titleNode = tree.firstWithTag(Tag.Title);
   const title = titleNode === NONE ? '' : plain(textOf(tree, titleNode));
   const titles = title ? [...new Set([title, ...title.split(TITLE_SEPARATOR)])] : [];
   const isSuspect = (text: string): boolean => ALL_PHRASES.some((each) => isHeadline(text, each));

@@ -1,7 +1,8 @@
 // What a page's markup says that each element is for: by its tag or ARIA role, and by the words of its class and id.
+import { byClass } from '../page/classes.js';
 import { tagsNamed, Tag } from '../page/tags.js';
-import type { NodeId, Tree } from '../page/tree.js';
-import { lazy } from '../values/lazy.js';
+import { perTree, type NodeId, type Tree } from '../page/tree.js';
+import { lazy, remember } from '../values/lazy.js';
 import { lexicon } from './lexicon.js';
 import { bitsByWord, mix, WordReader } from './words.js';
 
@@ -83,7 +84,6 @@ export interface Naming {
   readonly best: number;
 }
 
-const NAMELESS: Naming = { roles: 0, hash: 0, worst: 0, best: 0 };
 const reader = new WordReader(true);
 
 /** Visits the words of a class or id that may say what its element is for. */
@@ -126,16 +126,14 @@ export function namesOf(tree: Tree, node: NodeId): string {
   return id === undefined ? classes : `${classes} ${id}`;
 }
 
-/** Pages repeat their classes, so each spelling is read only once. */
-export function namingReader(tree: Tree): (node: NodeId) => Naming {
-  const namings = new Map([['', NAMELESS]]);
-  return (node) => {
-    const names = namesOf(tree, node);
-    let naming = namings.get(names);
-    if (naming === undefined) namings.set(names, (naming = namingOf(names)));
-    return naming;
-  };
+/** Makes a function of `namesOf` that runs once for each spelling of a class, and for each element with an id. */
+export function byNames<T>(tree: Tree, judge: (names: string) => NonNullable<T>): (node: NodeId) => T {
+  const [judgeClass, judged] = [byClass(tree, judge), new Map<NodeId, T>()];
+  const judgeAlone = (node: NodeId): T => remember(judged, node, () => judge(namesOf(tree, node)));
+  return (node) => (tree.hasAttribute(node, 'id') || tree.isTransparent(node) ? judgeAlone(node) : judgeClass(node));
 }
+
+export const namingReader = perTree((tree): ((node: NodeId) => Naming) => byNames(tree, namingOf));
 
 /** The bits of `Declared` that an element has. */
 export function declaredRoles(tree: Tree, node: NodeId): number {

@@ -1,5 +1,5 @@
 import { HEADINGS, Tag, TagSet } from '../page/tags.js';
-import { collapse, isBlock, isHidden, isStruck, shownData } from '../page/text.js';
+import { collapse, isBlock, isHidden, shownData, struckReader } from '../page/text.js';
 import { NONE, perTree, type NodeId, type Tree } from '../page/tree.js';
 import { fold } from '../values/fold.js';
 import { markupNamesOf } from './markup-names.js';
@@ -80,6 +80,7 @@ export class TextIndex {
   constructor(tree: Tree, leavesOut = isUnread) {
     this.tree = tree;
     this.runsBefore = new Int32Array(tree.size + 1);
+    const isStruck = struckReader(tree);
     const outer: Style[] = [];
     let style: Style = {
       end: tree.size,
@@ -115,9 +116,9 @@ export class TextIndex {
           end,
           block,
           heading: HEADINGS.has(tag) ? node : style.heading,
-          link: tag === Tag.A && tree.attribute(node, 'href') !== undefined ? node : style.link,
+          link: tag === Tag.A && tree.hasAttribute(node, 'href') ? node : style.link,
           isBold: style.isBold || BOLD.has(tag),
-          isStruck: style.isStruck || isStruck(tree, node),
+          isStruck: style.isStruck || isStruck(node),
           keepsLines: style.keepsLines || tag === Tag.Pre,
           isShifted: style.isShifted || tag === Tag.Sup || tag === Tag.Sub,
         };
@@ -157,22 +158,22 @@ export class TextIndex {
 
   private addRun(node: NodeId, data: string, style: Style): void {
     const text = collapse(data);
-    this.isAfterSpace ||= data[0] !== text[0];
+    this.isAfterSpace ||= text ? data.charCodeAt(0) !== text.charCodeAt(0) : data !== '';
     if (!text) return;
     if (this.startsLine) this.lines.push({ from: this.runs.length, to: 0 });
-    const before = this.startsLine ? '' : this.runs.at(-1)!.text;
+    const before = this.startsLine ? '' : this.runs[this.runs.length - 1]!.text;
     const areCents = this.areCents(node, text, before);
     const gap = areCents ? gapBeforeCents(before, text) : this.isAfterSpace ? ' ' : '';
     const shown = style.isShifted && !style.keepsLines && !areCents ? collapse(shownData(this.tree, node)) : text;
     const line = this.lines.length - 1;
     this.lines[line]!.to = this.runs.push(new TextRun(node, shown, gap, line, style));
     this.startsLine = false;
-    this.isAfterSpace = data.at(-1) !== text.at(-1);
+    this.isAfterSpace = data.charCodeAt(data.length - 1) !== text.charCodeAt(text.length - 1);
   }
 
   /** Shops set cents apart, raised or small, and often leave out the decimal mark. */
   private areCents(node: NodeId, text: string, before: string): boolean {
-    if (!CENTS.test(text) || !/\d[.,]?$/.test(before)) return false;
+    if (text.length > '.00'.length || !CENTS.test(text) || !/\d[.,]?$/.test(before)) return false;
     const { tree } = this;
     // Without a currency near, a raised number is a power or a note.
     const isPriced = (): boolean =>
@@ -200,10 +201,14 @@ export class TextIndex {
     let text = '';
     for (let index = from; index < to; index++) {
       const run = this.runs[index]!;
-      const before = this.runs[index - 1];
       if (run.isStruck) continue;
-      const gap = before?.line !== run.line ? (/[,:;]$/.test(text) ? ' ' : lineBreak) : before.isStruck ? ' ' : run.gap;
-      text += text ? gap + run.text : run.text;
+      if (!text) {
+        text = run.text;
+        continue;
+      }
+      const before = this.runs[index - 1]!;
+      const gap = before.line !== run.line ? (/[,:;]$/.test(text) ? ' ' : lineBreak) : before.isStruck ? ' ' : run.gap;
+      text += gap + run.text;
     }
     return text;
   }

@@ -69,7 +69,9 @@ function isStruckByTagOrStyle(tree: Tree, node: NodeId): boolean {
 
 /** Whether this element strikes out its text, as shops do with an old price. */
 export function isStruck(tree: Tree, node: NodeId): boolean {
-  return tree.hasHtmlNames && (isStruckByTagOrStyle(tree, node) || STRUCK_CLASS.test(tree.attribute(node, 'class') ?? ''));
+  return (
+    tree.hasHtmlNames && (isStruckByTagOrStyle(tree, node) || STRUCK_CLASS.test(tree.attribute(node, 'class') ?? ''))
+  );
 }
 
 /** The same, for a walk of the whole page. */

@@ -22,6 +22,7 @@ export function lazyByKey<T>(build: (key: string) => T): (key: string) => T {
 
 /** The answer that `known` has for the key, which is computed and kept if it has none. */
 export function remember<Key, Answer>(known: Map<Key, Answer>, key: Key, compute: () => Answer): Answer {
-  if (!known.has(key)) known.set(key, compute());
-  return known.get(key)!;
+  let answer = known.get(key);
+  if (answer === undefined && !known.has(key)) known.set(key, (answer = compute()));
+  return answer as Answer;
 }

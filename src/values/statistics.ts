@@ -9,7 +9,9 @@ export function median(figures: readonly number[]): number {
 }
 
 export function shareOf<Item>(items: readonly Item[], test: (item: Item) => unknown): number {
-  return items.length === 0 ? 0 : items.filter(test).length / items.length;
+  let count = 0;
+  for (const item of items) if (test(item)) count++;
+  return count / (items.length || 1);
 }
 
 /** How often each item occurs, in the order of their first occurrences. */

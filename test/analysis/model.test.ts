@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { FeatureRow, LEAF, Model, NODE_BYTES } from '../../src/analysis/model.js';
+import { LEAF, NODE_BYTES } from '../../src/analysis/forest.js';
+import { FeatureRow, Model } from '../../src/analysis/model.js';
 
 function treesOf(...nodes) {
   const bytes = Buffer.alloc(nodes.length * NODE_BYTES);

@@ -3,6 +3,7 @@ import { listCandidatesOf } from '../../src/analysis/lists/candidates.js';
 import type { Features } from '../../src/analysis/model.js';
 import type { Span } from '../../src/analysis/text-index.js';
 import { PageContext, type Candidate, type Source } from '../../src/extract/harvest/candidate.js';
+import { joined } from '../../src/analysis/model.js';
 import { choose, featuresOf, runOf, shortlisted } from '../../src/extract/harvest/choose.js';
 import type { Focus } from '../../src/extract/harvest/features/place.js';
 import { shareOut, withItemNames } from '../../src/extract/harvest/items.js';
@@ -107,10 +108,10 @@ export function questionsOf(from: Case, about: 'names' | 'others'): Question[] {
       const byKey = groupBy(own, ({ key }) => key);
       const labelOf = ({ key }: Candidate): number =>
         Math.max(...byKey.get(key)!.map((each) => rightness(each, wanted[target.name]!, from)));
-      const rows = featuresOf(context, survey, own, focus).map((features, at) => ({
+      const rows = featuresOf(context, survey, own, focus).map((parts, at) => ({
         key: own[at]!.key,
         source: own[at]!.source,
-        features,
+        features: joined(parts),
         label: labelOf(own[at]!),
       }));
       return { from, target, rows };

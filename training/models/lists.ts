@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readableTextOf } from '../../src/analysis/deferred.js';
 import { listCandidatesOf, type ListCandidate } from '../../src/analysis/lists/candidates.js';
+import { joined } from '../../src/analysis/model.js';
 import { listFeatures } from '../../src/analysis/lists/features.js';
 import { LIST_THRESHOLD, listModel } from '../../src/analysis/lists/lists.js';
 import type { Features, Weights } from '../../src/analysis/model.js';
@@ -71,7 +72,7 @@ function caseOf(group: string, site: string, { tree }: Page, records: Labels = [
     hasList: records.length > 0,
     candidates: candidates.map((one, index) => ({
       ...one,
-      features: features[index]!,
+      features: joined(features[index]!),
       f1: f1Of(one, labels, letters),
     })),
   };

@@ -4,6 +4,7 @@ import { NONE, type NodeId, type Tree } from '../../page/tree.js';
 import { addToGroup } from '../../values/groups.js';
 import { readableTextOf } from '../deferred.js';
 import type { Span } from '../text-index.js';
+import { mix } from '../words.js';
 import { classNumbersOf, Numbering } from './shape.js';
 
 /** One element, or the siblings from `first` to `last`. */
@@ -36,26 +37,40 @@ const LEAST_FILLED_GAPS = 0.6;
 function groupsOfLikeElements(tree: Tree): NodeId[][] {
   const keys = new Numbering();
   const [tagPaths, classPaths] = [new Int32Array(tree.size), new Int32Array(tree.size)];
-  const groups = new Map<number, NodeId[]>();
   const classesOf = classNumbersOf(tree);
+  const [classRoot, anywhereRoot] = [keys.of('classes'), keys.of('anywhere')];
+  /** By key, its first element, and all its elements once there are two. Most keys never get a second. */
+  const [firsts, groups, order] = [[] as NodeId[], new Map<number, NodeId[]>(), [] as number[]];
+  const add = (key: number, node: NodeId): void => {
+    while (firsts.length <= key) firsts.push(NONE);
+    if (firsts[key] === NONE) {
+      firsts[key] = node;
+      order.push(key);
+    } else if (firsts[key] !== node) {
+      const group = groups.get(key);
+      if (!group) groups.set(key, [firsts[key]!, node]);
+      else if (group[group.length - 1] !== node) group.push(node);
+    }
+  };
   for (const node of readableTextOf(tree).index.holders) {
     const [parent, tag, classes] = [tree.parent[node]!, tree.tag[node]!, classesOf(node)];
     const tagPath = (tagPaths[node] = keys.ofPair(tagPaths[parent]!, tag));
-    const belowClassPath = keys.ofPair(classPaths[parent] || keys.of('classes'), tag);
+    const belowClassPath = keys.ofPair(classPaths[parent] || classRoot, tag);
     classPaths[node] = keys.ofPair(belowClassPath, -1 - (classes[0] ?? 0));
-    const belowParent = keys.ofPair(-parent - 1, tag);
-    const anywhere = keys.ofPair(keys.of('anywhere'), tag);
-    const own = new Set([tagPath, belowClassPath, belowParent]);
-    for (const name of classes)
-      for (const place of [tagPath, belowClassPath, belowParent, anywhere]) own.add(keys.ofPair(place, -1 - name));
+    const places = [tagPath, belowClassPath, keys.ofPair(-parent - 1, tag)];
+    for (const place of places) add(place, node);
+    const anywhere = keys.ofPair(anywhereRoot, tag);
+    for (const name of classes) {
+      for (const place of places) add(keys.ofPair(place, -1 - name), node);
+      add(keys.ofPair(anywhere, -1 - name), node);
+    }
     for (const name of KIND_ATTRIBUTES) {
       const value = tree.attribute(node, name);
-      if (value) own.add(keys.of(`${tag} ${name} ${value}`));
+      if (value) add(keys.of(`${tag} ${name} ${value}`), node);
     }
-    if (tag >= Tag.FirstCustom || tree.name(node) === 'article') own.add(anywhere);
-    for (const key of own) addToGroup(groups, key, node);
+    if (tag >= Tag.FirstCustom || tag === Tag.Article) add(anywhere, node);
   }
-  return [...groups.values()].filter((group) => group.length > 1);
+  return order.filter((key) => groups.has(key)).map((key) => groups.get(key)!);
 }
 
 function isNested(tree: Tree, nodes: readonly NodeId[]): boolean {
@@ -75,22 +90,26 @@ function isHeadRow(tree: Tree, node: NodeId): boolean {
 
 function elementRecords(tree: Tree, nodes: readonly NodeId[]): ListRecord[] {
   const index = readableTextOf(tree).index;
-  return nodes.flatMap((node, at) => {
+  const records: ListRecord[] = [];
+  for (const [at, node] of nodes.entries()) {
     const { from, to } = index.spanOf(node);
-    const next = nodes[at + 1];
-    const span = { from, to: next === undefined ? to : Math.min(to, index.spanOf(next).from) };
-    return span.to > from ? [{ first: node, last: node, span }] : [];
-  });
+    const span = { from, to: at + 1 < nodes.length ? Math.min(to, index.spanOf(nodes[at + 1]!).from) : to };
+    if (span.to > from) records.push({ first: node, last: node, span });
+  }
+  return records;
 }
 
 /** The runs that start at these elements, if most of them are followed by siblings that show more. */
 function runRecords(tree: Tree, starts: readonly NodeId[]): ListRecord[] | undefined {
   const index = readableTextOf(tree).index;
-  const isSibling = (at: number): boolean => tree.parent[starts[at]!] === tree.parent[starts[at + 1] ?? 0];
-  const gaps = starts.flatMap((start, at) =>
-    isSibling(at) ? [index.spanOf(starts[at + 1]!).from - index.spanOf(start).to] : [],
-  );
-  if (gaps.length === 0 || gaps.filter(Boolean).length < LEAST_FILLED_GAPS * gaps.length) return undefined;
+  let [gaps, filled] = [0, 0];
+  for (let at = 1; at < starts.length; at++) {
+    const [start, next] = [starts[at - 1]!, starts[at]!];
+    if (tree.parent[start] !== tree.parent[next]) continue;
+    gaps++;
+    if (index.spanOf(next).from !== index.spanOf(start).to) filled++;
+  }
+  if (gaps === 0 || filled < LEAST_FILLED_GAPS * gaps) return undefined;
   return starts.map((first, at) => {
     let last = first;
     for (let next = tree.nextSibling[first]!; next !== NONE && next !== starts[at + 1]; next = tree.nextSibling[next]!)
@@ -112,27 +131,39 @@ function bulkOf(tree: Tree, records: readonly ListRecord[]): number {
   return bulk;
 }
 
+interface Grown {
+  readonly nodes: readonly NodeId[];
+  support: number;
+}
+
+const areEqual = (a: readonly NodeId[], b: readonly NodeId[]): boolean =>
+  a.length === b.length && a.every((node, at) => node === b[at]);
+
 /**
  * Each group of like elements grows to the largest elements that hold one member each. So the titles, the prices and
  * the cards of a list all lead to its cards, and the prices leave out an advertisement that is built like a card.
  */
 export function listCandidatesOf(tree: Tree): ListCandidate[] {
-  const grown = new Map<string, { nodes: readonly NodeId[]; support: number }>();
-  const grow = (nodes: readonly NodeId[]): { nodes: readonly NodeId[]; support: number } => {
-    const passed: string[] = [];
-    let result = grown.get(nodes.join());
-    for (let level = nodes; !result;) {
-      passed.push(level.join());
+  const known = new Map<number, { readonly nodes: readonly NodeId[]; readonly grown: Grown }[]>();
+  const results = new Set<Grown>();
+  const grow = (start: readonly NodeId[]): Grown => {
+    const passed: [hash: number, nodes: readonly NodeId[]][] = [];
+    let grown: Grown | undefined;
+    for (let level = start; !grown;) {
+      const hash = level.reduce(mix, 0);
+      grown = known.get(hash)?.find(({ nodes }) => areEqual(nodes, level))?.grown;
+      if (grown) break;
+      passed.push([hash, level]);
       const parents = parentsOf(tree, level);
-      result = parents ? grown.get(parents.join()) : { nodes: level, support: 0 };
-      level = parents ?? level;
+      if (parents) level = parents;
+      else results.add((grown = { nodes: level, support: 0 }));
     }
-    for (const key of passed) grown.set(key, result);
-    return result;
+    for (const [hash, nodes] of passed) addToGroup(known, hash, { nodes, grown });
+    return grown;
   };
   for (const group of groupsOfLikeElements(tree)) grow(group).support++;
 
-  const candidates = [...new Set(grown.values())].flatMap(({ nodes: all, support }) => {
+  const candidates = [...results].flatMap(({ nodes: all, support }) => {
     const nodes = tree.hasHtmlNames ? all.filter((node) => !isHeadRow(tree, node)) : all;
     const areElements = nodes.length > 1 && !(tree.hasHtmlNames && NEVER_RECORDS.has(tree.tag[nodes[0]!]!));
     const forms = [
@@ -141,7 +172,7 @@ export function listCandidatesOf(tree: Tree): ListCandidate[] {
     ];
     return forms
       .filter(({ records }) => records.length > 1)
-      .map((form) => ({ ...form, support, bulk: bulkOf(tree, form.records) }));
+      .map(({ records, isRuns }) => ({ records, isRuns, support, bulk: bulkOf(tree, records) }));
   });
   return candidates.sort((a, b) => b.bulk - a.bulk).slice(0, MOST_CANDIDATES);
 }

@@ -2,20 +2,22 @@
 import { HEADINGS, Tag } from '../../page/tags.js';
 import { NONE, perTree, type NodeId, type Tree } from '../../page/tree.js';
 import { spread } from '../../values/groups.js';
-import { countsOf, mean, median, shareOf, sum } from '../../values/statistics.js';
+import { remember } from '../../values/lazy.js';
+import { mean, median, shareOf, sum } from '../../values/statistics.js';
 import { isBoilerplate } from '../boilerplate.js';
 import { byMarkupNames } from '../markup-names.js';
 import { readableTextOf } from '../deferred.js';
+import type { FeatureParts } from '../model.js';
 import type { Span, TextRun } from '../text-index.js';
 import type { ListCandidate, ListRecord } from './candidates.js';
-import { classNumbersOf, formOf, LONGEST_PHRASE, shapeLikeness, shapesOf } from './shape.js';
+import { classNumbersOf, formOf, LONGEST_PHRASE, Numbering, shapeLikeness, shapesOf } from './shape.js';
 
 type Figures = Record<string, number>;
 
 const RECORDS_SAMPLED = 12;
 const MOST_RUNS_READ = 60;
+const MOST_NODES_READ = 400;
 const CURRENCY_SIGN = /^\p{Sc}$/u;
-const RECORD_TAGS = ['li', 'tr', 'td', 'div', 'article', 'section', 'p', 'a', 'span', 'ul'];
 
 /** What the markup may call a record or the elements around it, in tags, roles, classes and ids. */
 const NAMES = Object.entries({
@@ -32,21 +34,34 @@ const NAMES = Object.entries({
   main: /\bmain\b/,
 });
 
+const ANY_NAME = new RegExp(NAMES.map(([, { source }]) => source).join('|'));
+const NAME_FEATURES = NAMES.map(([name]) => [`is ${name}`, `in ${name}`] as const);
+
+const nameBitsOf = (words: string): number =>
+  ANY_NAME.test(words)
+    ? NAMES.reduce((bits, [, pattern], bit) => (pattern.test(words) ? bits | (1 << bit) : bits), 0)
+    : 0;
+
 /** Running totals over the page's text, so that any span is measured at once. */
-function totalsOf(runs: readonly TextRun[], measure: (run: TextRun) => number): (span: Span) => number {
+function totalsOf(runs: readonly TextRun[], measure: (run: TextRun, index: number) => number): (span: Span) => number {
   const totals = new Float64Array(runs.length + 1);
-  for (const [index, run] of runs.entries()) totals[index + 1] = totals[index]! + measure(run);
+  for (let index = 0; index < runs.length; index++) totals[index + 1] = totals[index]! + measure(runs[index]!, index);
   return ({ from, to }) => totals[to]! - totals[from]!;
 }
 
 const surveyOf = perTree((tree: Tree) => {
   const { runs, holders } = readableTextOf(tree).index;
-  const bitsOf = (words: string): number => sum(NAMES.map(([, pattern], bit) => (pattern.test(words) ? 1 << bit : 0)));
-  const classBits = byMarkupNames(tree, (names) => bitsOf(names.join(' ')));
+  const classBits = byMarkupNames(tree, (names) => nameBitsOf(names.join(' ')));
   const tagBits = new Map<string, number>();
+  const nameBits = (node: NodeId): number => {
+    const role = tree.attribute(node, 'role');
+    const words = role === undefined ? tree.name(node) : `${tree.name(node)} ${role}`;
+    return remember(tagBits, words, () => nameBitsOf(words)) | classBits(node);
+  };
+  const classesOf = classNumbersOf(tree);
+  const forms = runs.map(({ text }) => formOf(text));
   const byClass = new Map<number, number>();
-  for (const node of holders)
-    for (const name of classNumbersOf(tree)(node)) byClass.set(name, (byClass.get(name) ?? 0) + 1);
+  for (const node of holders) for (const name of classesOf(node)) byClass.set(name, (byClass.get(name) ?? 0) + 1);
   return {
     whole: { from: 0, to: runs.length },
     length: totalsOf(runs, ({ text }) => text.length),
@@ -54,15 +69,11 @@ const surveyOf = perTree((tree: Tree) => {
     prose: totalsOf(runs, ({ text, link }) => (link === NONE && text.length > LONGEST_PHRASE ? text.length : 0)),
     content: totalsOf(runs, ({ text, node }) => (isBoilerplate(tree, node) ? 0 : text.length)),
     headings: totalsOf(runs, ({ heading }) => Number(heading !== NONE)),
-    prices: totalsOf(runs, ({ text }) => Number(formOf(text) === 'price' || CURRENCY_SIGN.test(text))),
-    dates: totalsOf(runs, ({ text }) => Number(formOf(text) === 'date')),
+    prices: totalsOf(runs, ({ text }, index) => Number(forms[index] === 'price' || CURRENCY_SIGN.test(text))),
+    dates: totalsOf(runs, (_, index) => Number(forms[index] === 'date')),
     headline: runs.findIndex(({ heading }) => tree.tag[heading] === Tag.H1),
     classCounts: byClass,
-    nameBits(node: NodeId): number {
-      const words = `${tree.name(node)} ${tree.attribute(node, 'role') ?? ''}`;
-      if (!tagBits.has(words)) tagBits.set(words, bitsOf(words));
-      return tagBits.get(words)! | classBits(node);
-    },
+    nameBits,
   };
 });
 
@@ -71,61 +82,90 @@ const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole
 /** The record that is most like the others. */
 export function typicalRecord(tree: Tree, records: readonly ListRecord[]): ListRecord {
   const sample = spread(records, RECORDS_SAMPLED);
-  const shapes = sample.map(({ first, last }) => shapesOf(tree)(first, last));
-  const counts = countsOf(shapes.flatMap((shape) => [...shape]));
-  const closeness = shapes.map((shape) => sum([...shape].map((part) => counts.get(part)! - sample.length / 2)));
+  const shapeOf = shapesOf(tree);
+  const shapes = sample.map(({ first, last }) => shapeOf(first, last));
+  const counts = new Map<number, number>();
+  for (const shape of shapes) for (const part of shape) counts.set(part, (counts.get(part) ?? 0) + 1);
+  const closeness = shapes.map((shape) => {
+    let total = 0;
+    for (const part of shape) total += counts.get(part)! - sample.length / 2;
+    return total;
+  });
   return sample[closeness.indexOf(Math.max(...closeness))]!;
+}
+
+/** For each run, a number for its place in a template: its element's tag and class or column, and its parent's tag. */
+const templatePlacesOf = perTree((tree: Tree): ((run: number) => number) => {
+  const [{ runs }, classesOf, numbering] = [readableTextOf(tree).index, classNumbersOf(tree), new Numbering()];
+  const places = new Int32Array(runs.length);
+  const placeOf = (parent: NodeId): number => {
+    const column = tree.tag[parent] === Tag.Td ? parent - tree.parent[parent]! : (classesOf(parent)[0] ?? NONE);
+    return numbering.ofPair(-numbering.ofPair(tree.tag[tree.parent[parent]!] ?? NONE, tree.tag[parent]!) - 1, column);
+  };
+  return (run) => (places[run] ||= placeOf(tree.parent[runs[run]!.node]!));
+});
+
+function imagesIn({ tag, end }: Tree, { first, last }: ListRecord): number {
+  let count = 0;
+  for (let node = Math.min(end[last]!, first + MOST_NODES_READ) - 1; node >= first; node--)
+    if (tag[node] === Tag.Img) count++;
+  return count;
 }
 
 /** What the records show, and how far they show it in the same places, as those made from one template do. */
 function contentFigures(tree: Tree, records: readonly ListRecord[]): Figures {
-  const survey = surveyOf(tree);
+  const [survey, placeOf, { index }] = [surveyOf(tree), templatePlacesOf(tree), readableTextOf(tree)];
   const sample = spread(records, RECORDS_SAMPLED);
-  const runsOf = ({ span: { from, to } }: ListRecord): TextRun[] =>
-    readableTextOf(tree).index.runs.slice(from, Math.min(to, from + MOST_RUNS_READ));
-  const placeOf = ({ node }: TextRun): string => {
-    const parent = tree.parent[node]!;
-    const column = tree.tag[parent] === Tag.Td ? parent - tree.parent[parent]! : classNumbersOf(tree)(parent)[0];
-    return `${tree.tag[tree.parent[parent]!]} ${tree.tag[parent]} ${column}`;
-  };
-  const texts = sample.map(runsOf);
-  const firsts = texts.map((runs) => new Map(runs.toReversed().map((run) => [placeOf(run), run.text])));
-  const usual = [...countsOf(firsts.flatMap((places) => [...places.keys()]))]
-    .filter(([, count]) => count > 0.7 * sample.length)
-    .map(([place]) => place);
-  const varying = usual.filter((place) => new Set(firsts.flatMap((places) => places.get(place) ?? [])).size > 1);
+  const texts = sample.map(({ span: { from, to } }) => index.runs.slice(from, Math.min(to, from + MOST_RUNS_READ)));
+  /** For each place: in how many records it is, its first text in the first of them, and whether that varies. */
+  const uses = new Map<number, { count: number; text: string; varies: boolean }>();
+  const firsts = sample.map(({ span }, at) => {
+    const places = new Set<number>();
+    for (const [offset, { text }] of texts[at]!.entries()) {
+      const place = placeOf(span.from + offset);
+      if (places.has(place)) continue;
+      places.add(place);
+      const use = remember(uses, place, () => ({ count: 0, text, varies: false }));
+      use.count++;
+      use.varies ||= use.text !== text;
+    }
+    return places;
+  });
+  const usual = [...uses.keys()].filter((place) => uses.get(place)!.count > 0.7 * sample.length);
+  const varying = usual.filter((place) => uses.get(place)!.varies);
+  const usualCounts = firsts.map((places) => usual.filter((place) => places.has(place)).length);
   const lengths = sample.map(({ span }) => survey.length(span));
   const having = (measure: (span: Span) => number): number => shareOf(sample, ({ span }) => measure(span));
-  const countOf = (tag: number): number[] =>
-    sample.map(
-      ({ first, last }) =>
-        tree.tag.subarray(first, Math.min(tree.end[last]!, first + 400)).filter((one) => one === tag).length,
-    );
-  const targets = texts.map(
-    (runs) => new Set(runs.flatMap(({ link }) => (link === NONE ? [] : tree.attribute(link, 'href')))),
-  );
+  const images = sample.map((record) => imagesIn(tree, record));
+  const targets = texts.map((runs) => {
+    const addresses = new Set<string | undefined>();
+    for (const [at, { link }] of runs.entries())
+      if (link !== NONE && (at === 0 || link !== runs[at - 1]!.link)) addresses.add(tree.attribute(link, 'href'));
+    return addresses;
+  });
+  const length = median(lengths);
   return {
-    length: median(lengths),
-    shortest: ratio(Math.min(...lengths), median(lengths)),
-    longest: ratio(Math.max(...lengths), median(lengths)),
+    length,
+    shortest: ratio(Math.min(...lengths), length),
+    longest: ratio(Math.max(...lengths), length),
     texts: median(sample.map(({ span }) => span.to - span.from)),
     places: median(firsts.map(({ size }) => size)),
     textsPerPlace: median(texts.map((runs, index) => runs.length / firsts[index]!.size)),
     varyingPlaces: varying.length,
     fixedPlaces: usual.length - varying.length,
-    usualShare: mean(firsts.map((places) => shareOf([...places.keys()], (place) => usual.includes(place)))),
-    leastUsual: Math.min(...firsts.map((places) => shareOf(usual, (place) => places.has(place)))),
+    usualShare: mean(firsts.map(({ size }, at) => ratio(usualCounts[at]!, size))),
+    leastUsual: ratio(Math.min(...usualCounts), usual.length),
     distinct: new Set(texts.map((runs) => runs.map(({ text }) => text).join())).size / sample.length,
     linkShare: mean(sample.map(({ span }, index) => survey.linked(span) / lengths[index]!)),
     proseShare: mean(sample.map(({ span }, index) => survey.prose(span) / lengths[index]!)),
     links: median(targets.map(({ size }) => size)),
     headings: median(texts.map((runs) => new Set(runs.map(({ heading }) => heading)).size - 1)),
-    images: median(countOf(Tag.Img)),
+    images: median(images),
     withLink: having(survey.linked),
     withHeading: having(survey.headings),
     withPrice: having(survey.prices),
     withDate: having(survey.dates),
-    withImage: shareOf(countOf(Tag.Img), Boolean),
+    withImage: shareOf(images, Boolean),
   };
 }
 
@@ -140,9 +180,11 @@ function shapeFigures(tree: Tree, { records, isRuns }: ListCandidate): Figures {
   const members = new Set(records.map(({ first }) => first));
   const parents = [...new Set(records.map(({ first }) => tree.parent[first]!))];
   const tag = tree.tag[typical.first];
-  const omitted = parents
-    .flatMap((parent) => tree.children(parent))
-    .filter((node) => tree.tag[node] === tag && !members.has(node) && index.hasText(node));
+  const omitted: NodeId[] = [];
+  for (const parent of parents) {
+    for (let node = parent + 1; node < tree.end[parent]!; node = tree.end[node]!)
+      if (tree.tag[node] === tag && !members.has(node) && index.hasText(node)) omitted.push(node);
+  }
   const omittedAlike = spread(omitted, RECORDS_SAMPLED).map((node) =>
     shapeLikeness(shapeOf(typical.first, typical.first), shapeOf(node, node)),
   );
@@ -175,36 +217,61 @@ function shapeFigures(tree: Tree, { records, isRuns }: ListCandidate): Figures {
     ),
     textsBeforeRuns: isRuns ? records[0]!.span.from - index.spanOf(parents[0]!).from : 0,
     isHeading: Number(tree.hasHtmlNames && HEADINGS.has(tag!)),
-    ...Object.fromEntries(RECORD_TAGS.map((name) => [`tag ${name}`, Number(tree.name(typical.first) === name)])),
+    'tag li': Number(tag === Tag.Li),
+    'tag tr': Number(tag === Tag.Tr),
+    'tag td': Number(tag === Tag.Td),
+    'tag div': Number(tag === Tag.Div),
+    'tag article': Number(tag === Tag.Article),
+    'tag section': Number(tag === Tag.Section),
+    'tag p': Number(tag === Tag.P),
+    'tag a': Number(tag === Tag.A),
+    'tag span': Number(tag === Tag.Span),
+    'tag ul': Number(tag === Tag.Ul),
   };
 }
 
-/** Where the list stands, how much of the page it is, and what the markup calls it. */
+/** The name bits of an element and of all that holds it. */
+const nameBitsWithinOf = perTree((tree: Tree): ((element: NodeId) => number) => {
+  const [{ nameBits, length, whole }, { index }] = [surveyOf(tree), readableTextOf(tree)];
+  const known = new Map<NodeId, number>();
+  return (element) => {
+    const path: NodeId[] = [];
+    let above = element;
+    for (; above > 0 && !known.has(above); above = tree.parent[above]!) path.push(above);
+    let bits = known.get(above) ?? 0;
+    for (const node of path.reverse()) {
+      // The classes of the body tell of the whole page, as `has-sidebar` does.
+      if (length(index.spanOf(node)) < 0.9 * length(whole) || tree.tag[node] === Tag.Main) bits |= nameBits(node);
+      known.set(node, bits);
+    }
+    return bits;
+  };
+});
+
+/** What the markup calls the records, and the elements around them. */
+function nameFigures(tree: Tree, records: readonly ListRecord[]): Figures {
+  const [{ nameBits }, bitsWithin] = [surveyOf(tree), nameBitsWithinOf(tree)];
+  const sample = spread(records, RECORDS_SAMPLED);
+  const own = sample.map(({ first }) => nameBits(first) | (tree.isElement(first + 1) ? nameBits(first + 1) : 0));
+  const around = sample.map(({ first }) => bitsWithin(tree.parent[first]!));
+  const figures: Figures = {};
+  for (const [bit, [is, within]] of NAME_FEATURES.entries()) {
+    figures[is] = shareOf(own, (bits) => bits & (1 << bit));
+    figures[within] = shareOf(around, (bits) => bits & (1 << bit));
+  }
+  return figures;
+}
+
+/** Where the list stands, and how much of the page it is. */
 function placeFigures(tree: Tree, records: readonly ListRecord[]): Figures {
   const survey = surveyOf(tree);
   const { whole, length, headline } = survey;
   const extent = { from: records[0]!.span.from, to: records.at(-1)!.span.to };
-  const inside = (measure: (span: Span) => number): number => sum(records.map(({ span }) => measure(span)));
+  const inside = (measure: (span: Span) => number): number =>
+    records.reduce((total, { span }) => total + measure(span), 0);
   const shareOfPage = (measure: (span: Span) => number): number => ratio(inside(measure), measure(whole));
-  const sample = spread(records, RECORDS_SAMPLED);
-  const own = sample.map(
-    ({ first }) => survey.nameBits(first) | (tree.isElement(first + 1) ? survey.nameBits(first + 1) : 0),
-  );
-  const around = sample.map(({ first }) => {
-    let bits = 0;
-    // The classes of the body tell of the whole page, as `has-sidebar` does.
-    for (let above = tree.parent[first]!; above > 0; above = tree.parent[above]!)
-      if (length(readableTextOf(tree).index.spanOf(above)) < 0.9 * length(whole) || tree.tag[above] === Tag.Main)
-        bits |= survey.nameBits(above);
-    return bits;
-  });
-  const named = NAMES.flatMap(([name], bit): [string, number][] => [
-    [`is ${name}`, shareOf(own, (bits) => bits & (1 << bit))],
-    [`in ${name}`, shareOf(around, (bits) => bits & (1 << bit))],
-  ]);
   const afterHeadline = { from: Math.max(0, Math.min(headline, extent.from)), to: extent.from };
   return {
-    ...Object.fromEntries(named),
     textShare: shareOfPage(length),
     contentShare: shareOfPage(survey.content),
     unlinkedShare: shareOfPage((span) => length(span) - survey.linked(span)),
@@ -224,71 +291,73 @@ function placeFigures(tree: Tree, records: readonly ListRecord[]): Figures {
 
 /** How many of `inner`'s records start within one of `outer`'s. */
 function countWithin(inner: readonly ListRecord[], outer: readonly ListRecord[]): number {
-  let at = 0;
-  return inner.filter(({ span: { from } }) => {
-    while (at < outer.length && outer[at]!.span.to <= from) at++;
-    return at < outer.length && outer[at]!.span.from <= from;
-  }).length;
+  if (inner[inner.length - 1]!.span.from < outer[0]!.span.from) return 0;
+  let [at, count] = [0, 0];
+  for (const { span } of inner) {
+    while (at < outer.length && outer[at]!.span.to <= span.from) at++;
+    if (at === outer.length) break;
+    if (outer[at]!.span.from <= span.from) count++;
+  }
+  return count;
+}
+
+/** A candidate's own features, and the figures by which it is compared with its rivals. */
+interface Measured extends ListCandidate {
+  readonly parts: FeatureParts;
+  /** Data in many places of many like records. */
+  readonly data: number;
+  readonly dataBulk: number;
+  readonly isInContent: boolean;
+}
+
+function measure(tree: Tree, candidate: ListCandidate): Measured {
+  const { records, isRuns, support, bulk } = candidate;
+  const [content, shape] = [contentFigures(tree, records), shapeFigures(tree, candidate)];
+  const [names, place] = [nameFigures(tree, records), placeFigures(tree, records)];
+  return {
+    records,
+    isRuns,
+    support,
+    bulk,
+    parts: [content, shape, names, place, { count: records.length, isRuns: Number(isRuns) }],
+    data: records.length * Math.sqrt(content.varyingPlaces!) * shape.likeness! * content.distinct!,
+    dataBulk: bulk * Math.min(content.varyingPlaces!, 4) * shape.likeness! ** 2 * content.distinct!,
+    isInContent: place.boilerplate! < 0.5 || names['in menu']! < 0.5,
+  };
+}
+
+/** How much the greatest rival of each sort holds, beside this candidate. */
+function rivalFigures(own: Measured, all: readonly Measured[]): Figures {
+  const { length } = own.records;
+  const most = { rivalInside: 0, rivalAround: 0, rivalWithMore: 0, rivalWithFewer: 0, rivalAlike: 0, rivalApart: 0 };
+  for (const rival of all) {
+    if (rival === own) continue;
+    const [mine, theirs] = [countWithin(own.records, rival.records), countWithin(rival.records, own.records)];
+    const [count, share] = [rival.records.length, ratio(rival.dataBulk, own.dataBulk + 1)];
+    if (theirs > 1.5 * length) most.rivalInside = Math.max(most.rivalInside, share);
+    if (mine > 0.8 * length && count < length / 1.5) most.rivalAround = Math.max(most.rivalAround, share);
+    if (mine === length && theirs <= length && count > length) most.rivalWithMore = Math.max(most.rivalWithMore, share);
+    if (theirs === count && mine <= count && count < length) most.rivalWithFewer = Math.max(most.rivalWithFewer, share);
+    if (count === length && Math.max(mine, theirs) === length) most.rivalAlike = Math.max(most.rivalAlike, share);
+    if (mine + theirs === 0) most.rivalApart = Math.max(most.rivalApart, share);
+  }
+  return most;
 }
 
 /** The features of each of a page's candidates. */
-export function listFeatures(tree: Tree, candidates: readonly ListCandidate[]): Figures[] {
-  const own = candidates.map((candidate): Figures => {
-    const { records, isRuns, support, bulk } = candidate;
-    const [content, shape, place] = [
-      contentFigures(tree, records),
-      shapeFigures(tree, candidate),
-      placeFigures(tree, records),
-    ];
-    // Data in many places of many like records: a figure by which rivals can be compared.
-    const data = records.length * Math.sqrt(content.varyingPlaces!) * shape.likeness! * content.distinct!;
-    const dataBulk = bulk * Math.min(content.varyingPlaces!, 4) * shape.likeness! ** 2 * content.distinct!;
-    return {
-      ...content,
-      ...shape,
-      ...place,
-      count: records.length,
-      isRuns: Number(isRuns),
-      support,
-      bulk,
-      data,
-      dataBulk,
-    };
-  });
-  const most = (name: string, among: readonly Figures[]): number =>
-    Math.max(0, ...among.map((figures) => figures[name]!));
-  const inContent = own.filter(({ boilerplate, 'in menu': inMenu }) => boilerplate! < 0.5 || inMenu! < 0.5);
-  const greatest = Object.fromEntries(
-    ['support', 'bulk', 'data', 'dataBulk'].map((name) => [name, most(name, inContent)]),
+export function listFeatures(tree: Tree, candidates: readonly ListCandidate[]): FeatureParts[] {
+  const all = candidates.map((candidate) => measure(tree, candidate));
+  const inContent = all.filter(({ isInContent }) => isInContent);
+  const [support, bulk, data, dataBulk] = (['support', 'bulk', 'data', 'dataBulk'] as const).map((name) =>
+    Math.max(0, ...inContent.map((each) => each[name])),
   );
-  return candidates.map(({ records }, index) => {
-    const { support, bulk, data, dataBulk, ...figures } = own[index]!;
-    const rivals = candidates.flatMap((other, at) => {
-      if (at === index) return [];
-      const [mine, theirs] = [countWithin(records, other.records), countWithin(other.records, records)];
-      return [{ figures: own[at]!, mine, theirs, count: other.records.length }];
-    });
-    const against = (test: (rival: (typeof rivals)[number]) => boolean): number =>
-      ratio(
-        most(
-          'dataBulk',
-          rivals.filter(test).map((rival) => rival.figures),
-        ),
-        dataBulk! + 1,
-      );
-    const { length } = records;
-    return {
-      ...figures,
-      supportShare: ratio(support!, greatest.support!),
-      bulkShare: ratio(bulk!, greatest.bulk!),
-      dataShare: ratio(data!, greatest.data!),
-      dataBulkShare: ratio(dataBulk!, greatest.dataBulk!),
-      rivalInside: against(({ theirs }) => theirs > 1.5 * length),
-      rivalAround: against(({ mine, count }) => mine > 0.8 * length && count < length / 1.5),
-      rivalWithMore: against(({ mine, theirs, count }) => mine === length && theirs <= length && count > length),
-      rivalWithFewer: against(({ mine, theirs, count }) => theirs === count && mine <= count && count < length),
-      rivalAlike: against(({ mine, theirs, count }) => count === length && Math.max(mine, theirs) === length),
-      rivalApart: against(({ mine, theirs }) => mine + theirs === 0),
+  return all.map((own) => {
+    const shares = {
+      supportShare: ratio(own.support, support!),
+      bulkShare: ratio(own.bulk, bulk!),
+      dataShare: ratio(own.data, data!),
+      dataBulkShare: ratio(own.dataBulk, dataBulk!),
     };
+    return [...own.parts, shares, rivalFigures(own, all)];
   });
 }

@@ -2,9 +2,10 @@
 import weights from '../../../data/models/lists.json' with { type: 'json' };
 import type { Page } from '../../page/page.js';
 import { perTree, type Tree } from '../../page/tree.js';
+import { lazy } from '../../values/lazy.js';
 import { readableTextOf } from '../deferred.js';
 import { kindOf } from '../kind.js';
-import { Model } from '../model.js';
+import { featureIn, Model } from '../model.js';
 import { textIndexOf } from '../text-index.js';
 import { listCandidatesOf, type ListRecord } from './candidates.js';
 import { listFeatures, typicalRecord } from './features.js';
@@ -52,9 +53,18 @@ const rankedLists = perTree((tree: Tree): PageList[] => {
   return candidates
     .map((candidate, index) => {
       const records = inVisibleText(tree, candidate.records);
-      const probability = listModel.probability(features[index]!);
-      const isPlain = features[index]!.texts === 1;
-      return { records, typical: typicalRecord(tree, records), isRuns: candidate.isRuns, isPlain, probability };
+      const probability = listModel.probability(...features[index]!);
+      const isPlain = featureIn(features[index]!, 'texts') === 1;
+      const typical = lazy(() => typicalRecord(tree, records));
+      return {
+        records,
+        get typical() {
+          return typical();
+        },
+        isRuns: candidate.isRuns,
+        isPlain,
+        probability,
+      };
     })
     .sort((a, b) => b.probability - a.probability);
 });

@@ -1,38 +1,68 @@
 // How records are built, so that they can be compared.
+import { byClass } from '../../page/classes.js';
 import { TagSet } from '../../page/tags.js';
 import { perTree, type NodeId, type Tree } from '../../page/tree.js';
 import { remember } from '../../values/lazy.js';
 import { setLikeness } from '../../values/similarity.js';
+import { mix } from '../words.js';
 
 /** These come and go with the wording, as when a search marks its hits. */
 const EMPHASIS = new TagSet('b i em strong u br wbr font sup sub path');
+const PAIR_WIDTH = 3;
 const MOST_CLASSES = 5;
 const MOST_NODES_COMPARED = 200;
 
-/** Gives each distinct text, or pair of numbers, a small number from 1. */
+/** Gives each distinct text, or pair of 32-bit integers, a small number from 1. */
 export class Numbering {
+  private count = 0;
   private readonly numbers = new Map<string | number, number>();
+  /** Rows of a pair and its number, with open addressing. As a key of a `Map`, a pair would be boxed. */
+  private pairs = new Int32Array(PAIR_WIDTH * 4);
+  private pairCount = 0;
 
   of(key: string | number): number {
     let number = this.numbers.get(key);
-    if (number === undefined) this.numbers.set(key, (number = this.numbers.size + 1));
+    if (number === undefined) this.numbers.set(key, (number = ++this.count));
     return number;
   }
 
   ofPair(first: number, second: number): number {
-    return this.of(first * 2 ** 26 + second);
+    const row = this.rowOf(first, second);
+    if (this.pairs[row + 2] !== 0) return this.pairs[row + 2]!;
+    this.put(row, first, second, ++this.count);
+    if (2 * PAIR_WIDTH * ++this.pairCount > this.pairs.length) this.grow();
+    return this.count;
+  }
+
+  private rowOf(first: number, second: number): number {
+    const { pairs } = this;
+    const mask = pairs.length / PAIR_WIDTH - 1;
+    for (let place = mix(mix(mix(1, first), second), 0); ; place++) {
+      const row = PAIR_WIDTH * (place & mask);
+      if (pairs[row + 2] === 0 || (pairs[row] === first && pairs[row + 1] === second)) return row;
+    }
+  }
+
+  private put(row: number, first: number, second: number, number: number): void {
+    this.pairs[row] = first;
+    this.pairs[row + 1] = second;
+    this.pairs[row + 2] = number;
+  }
+
+  private grow(): void {
+    const old = this.pairs;
+    this.pairs = new Int32Array(4 * old.length);
+    for (let row = 0; row < old.length; row += PAIR_WIDTH)
+      if (old[row + 2] !== 0) this.put(this.rowOf(old[row]!, old[row + 1]!), old[row]!, old[row + 1]!, old[row + 2]!);
   }
 }
 
 /** A number for each of an element's first classes. Long figures are left out, so `post-1207` is like `post-1310`. */
 export const classNumbersOf = perTree((tree: Tree): ((node: NodeId) => readonly number[]) => {
-  const [names, known] = [new Numbering(), new Map<string, number[]>()];
-  return (node) => {
-    const written = tree.attribute(node, 'class') ?? '';
-    return remember(known, written, () =>
-      (written.replace(/\d{3,}\b/g, '').match(/\S+/g) ?? []).slice(0, MOST_CLASSES).map((name) => names.of(name)),
-    );
-  };
+  const names = new Numbering();
+  return byClass(tree, (written) =>
+    (written.replace(/\d{3,}\b/g, '').match(/\S+/g) ?? []).slice(0, MOST_CLASSES).map((name) => names.of(name)),
+  );
 });
 
 /** The parts that a record is built of: each tag under its parent's tag, and the first class of each element. */

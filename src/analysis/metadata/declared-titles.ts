@@ -44,9 +44,7 @@ const MOST_PARTS = 6;
 const LONGEST_ADDITION = 11;
 
 function titleElementOf(tree: Tree): NodeId {
-  let node = tree.tag.indexOf(Tag.Title);
-  while (node !== NONE && tree.tag[tree.parent[node]!] === Tag.Svg) node = tree.tag.indexOf(Tag.Title, node + 1);
-  return node;
+  return tree.allWithTag(Tag.Title).find((node) => tree.tag[tree.parent[node]!] !== Tag.Svg) ?? NONE;
 }
 
 /** The first title of each source. */

@@ -71,14 +71,14 @@ const isOutermost = ({ owner }: Entity): boolean => !owner || LEADS_TO_SUBJECT.t
 /** A PDF's tree starts with meta elements for what the document says of itself. */
 function documentInfoOf(tree: Tree): MetaTag[] {
   const tags: MetaTag[] = [];
-  for (let node = tree.tag.indexOf(Tag.Meta); tree.tag[node] === Tag.Meta; node++)
+  for (let node = tree.firstWithTag(Tag.Meta); tree.tag[node] === Tag.Meta; node++)
     tags.push({ node, name: tree.attribute(node, 'name') ?? '', content: tree.attribute(node, 'content') ?? '' });
   return tags;
 }
 
 /** The `href` of the page's `<link rel=canonical>`. */
 export function canonicalLinkOf(tree: Tree): string | undefined {
-  for (let link: NodeId = tree.tag.indexOf(Tag.Link); link !== NONE; link = tree.tag.indexOf(Tag.Link, link + 1)) {
+  for (const link of tree.allWithTag(Tag.Link)) {
     if (tree.attribute(link, 'rel')?.toLowerCase() === 'canonical') return tree.attribute(link, 'href')?.trim();
   }
   return undefined;

@@ -4,7 +4,7 @@ import { perTree, type NodeId, type Tree } from '../../page/tree.js';
 import { lazy } from '../../values/lazy.js';
 import type { DraftFeatures } from '../choice.js';
 import { readableTextOf } from '../deferred.js';
-import { forEachNameWord, namesOf } from '../roles.js';
+import { byNames, forEachNameWord } from '../roles.js';
 import type { TextIndex } from '../text-index.js';
 import { bitsByWord } from '../words.js';
 
@@ -66,22 +66,20 @@ function marksOfNames(names: string): number {
 
 class Marks {
   private readonly index: TextIndex;
-  private readonly byNames = new Map([['', 0]]);
+  private readonly namedMarks: (node: NodeId) => number;
   private readonly nearMarks = new Map<NodeId, number>();
   private readonly outerMarks = new Map<NodeId, number>();
 
   constructor(private readonly tree: Tree) {
     this.index = readableTextOf(tree).index;
+    this.namedMarks = byNames(tree, marksOfNames);
   }
 
   /** Those of the element itself, or of a text's element. */
   own(node: NodeId): number {
     const { tree } = this;
     const element = tree.isText(node) ? tree.parent[node]! : node;
-    const names = namesOf(tree, element);
-    let marks = this.byNames.get(names);
-    if (marks === undefined) this.byNames.set(names, (marks = marksOfNames(names)));
-    return marks | (MARKS_OF_TAG.get(tree.tag[element]!) ?? 0);
+    return this.namedMarks(element) | (MARKS_OF_TAG.get(tree.tag[element]!) ?? 0);
   }
 
   /** Those of the node and of the small elements around it. */

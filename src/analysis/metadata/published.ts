@@ -148,11 +148,9 @@ class DateSearch {
   private addTimeElements(): void {
     const { index } = this.surroundings;
     const { tree, runs } = index;
-    for (
-      let node = tree.tag.indexOf(Tag.Time), seen = 0;
-      node !== NONE && seen < MOST_LINES.all;
-      node = tree.tag.indexOf(Tag.Time, node + 1)
-    ) {
+    let seen = 0;
+    for (const node of tree.allWithTag(Tag.Time)) {
+      if (seen >= MOST_LINES.all) break;
       const place = Math.min(index.spanOf(node).from, runs.length - 1);
       const line = runs[place]?.line;
       if (

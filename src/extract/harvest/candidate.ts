@@ -7,7 +7,7 @@ import { Tag } from '../../page/tags.js';
 import { textOf } from '../../page/text.js';
 import { NONE, type NodeId, type Tree } from '../../page/tree.js';
 import { findValues, type FoundValue } from '../../values/find.js';
-import { squeezed } from '../../values/fold.js';
+import { fold, squeezed } from '../../values/fold.js';
 import { lazyByKey, remember } from '../../values/lazy.js';
 import type { LocaleHints } from '../../values/locale.js';
 import type { HarvestRequest, Naming } from './request/request.js';
@@ -111,10 +111,7 @@ export function titleParts(title: string): string[] {
 }
 
 export function elementsOf(tree: Tree, tag: Tag): NodeId[] {
-  const nodes: NodeId[] = [];
-  for (let node = tree.hasHtmlNames ? tree.tag.indexOf(tag) : NONE; node >= 0; node = tree.tag.indexOf(tag, node + 1))
-    nodes.push(node);
-  return nodes;
+  return tree.hasHtmlNames ? tree.allWithTag(tag) : [];
 }
 
 const withoutDomainEnding = (name: string): string => squeezed(name.replace(/\.[a-z.]{2,6}$/i, ''));
@@ -127,6 +124,7 @@ export class PageContext {
   /** The window's title, and the one that the page gives for sharing. */
   readonly title?: Mention;
   readonly sharedTitle?: Mention;
+  readonly foldedTitle: string;
   /** The web addresses that the page goes by, the one it was read from first. */
   readonly addresses: readonly string[];
   /** The amounts of money in a text. Several finders meet the same price, so it is scanned once. */
@@ -146,9 +144,10 @@ export class PageContext {
     this.index = textIndexOf(tree);
     this.hints = { locale, language: languageOfSite(page), now: fetchedAt ? new Date(fetchedAt) : undefined };
     this.amountsIn = lazyByKey((text) => findValues('money', text, this.hints));
-    const node = tree.hasHtmlNames ? tree.tag.indexOf(Tag.Title) : NONE;
+    const node = tree.hasHtmlNames ? tree.firstWithTag(Tag.Title) : NONE;
     if (node !== NONE && tree.tag[tree.parent[node]!] !== Tag.Svg)
       this.title = { node, text: textOf(tree, node).slice(0, LONGEST_TITLE) };
+    this.foldedTitle = fold(this.title?.text ?? '');
     const shared = metaTags.find(({ name }) => /^(?:og|twitter|dc)[:.]title$/i.test(name));
     this.sharedTitle = shared && { node: shared.node, text: shared.content.slice(0, LONGEST_TITLE) };
     const canonical = elementsOf(tree, Tag.Link).find((link) => tree.attribute(link, 'rel') === 'canonical');

@@ -4,7 +4,7 @@ import confidenceWeights from '../../../data/models/harvest-confidence.json' wit
 import listWeights from '../../../data/models/harvest-list.json' with { type: 'json' };
 import nameWeights from '../../../data/models/harvest-name.json' with { type: 'json' };
 import valueWeights from '../../../data/models/harvest-value.json' with { type: 'json' };
-import { Model, type Features } from '../../analysis/model.js';
+import { featureIn, Model, type FeatureParts, type Features } from '../../analysis/model.js';
 import { groupBy } from '../../values/groups.js';
 import { sum } from '../../values/statistics.js';
 import { LIKELY, type Candidate, type PageContext, type Source } from './candidate.js';
@@ -40,6 +40,7 @@ export interface Choice extends Option {
 export interface Scored {
   readonly key: string;
   readonly source: Source;
+  /** Only `inNamed` and `labelHasColon` are read. */
   readonly features: Features;
   readonly score: number;
 }
@@ -65,7 +66,7 @@ export function featuresOf(
   survey: Survey,
   candidates: readonly Candidate[],
   focus: Focus,
-): Features[] {
+): FeatureParts[] {
   const model = modelNameOf(candidates[0]!.target);
   if (model !== 'name') return (model === 'list' ? listFeatures : valueFeatures)(context, survey, candidates, focus);
   const { from = 0, to = Infinity } = focus.item ?? {};
@@ -95,8 +96,9 @@ export function optionsOf<S extends Scored>(
   scored: readonly S[],
 ): { scored: S[]; features: Features }[] {
   const isWorded = WORDED_KINDS.includes(target.kind) && !target.field.many;
+  const model = modelNameOf(target);
   // A name's or a list's features already tell what else speaks for it.
-  const isOfValue = modelNameOf(target) === 'value';
+  const isOfValue = model === 'value';
   const overlap = (a: string, b: string): boolean => isWorded && (holdsWords(a, b) || holdsWords(b, a));
   // A name that the page labels as such holds over any heading.
   const labelled =
@@ -112,8 +114,10 @@ export function optionsOf<S extends Scored>(
       ({ key }) => key,
     ),
   ]
-    .map(([key, own]) => ({ key, own, scores: bestBySource(own) }))
-    .map((option) => ({ ...option, support: eitherOf(isOfValue ? option.scores : option.scores.slice(0, 1)) }))
+    .map(([key, own]) => {
+      const scores = bestBySource(own);
+      return { key, own, scores, support: eitherOf(isOfValue ? scores : scores.slice(0, 1)) };
+    })
     .sort((a, b) => b.support - a.support)
     .slice(0, MOST_OPTIONS);
   return leading.map(({ key, own, scores, support }) => {
@@ -122,7 +126,9 @@ export function optionsOf<S extends Scored>(
     const [akin, rivals] = [true, false].map((wanted) => others.filter((other) => overlap(key, other.key) === wanted));
     const logOdds = (chance: number): number => Math.log((chance + 1e-4) / (1 - chance + 1e-4));
     const features = {
-      [`for ${modelNameOf(target)}`]: true,
+      'for name': model === 'name',
+      'for value': isOfValue,
+      'for list': model === 'list',
       support,
       share: support / sum(leading.map((option) => option.support)),
       best: scores[0],
@@ -142,10 +148,11 @@ export function choose(context: PageContext, survey: Survey, all: readonly Candi
   const candidates = shortlisted(all, focus);
   const { target } = candidates[0]!;
   const model = models[modelNameOf(target)];
-  const scored = featuresOf(context, survey, candidates, focus).map((features, at) => {
+  const scored = featuresOf(context, survey, candidates, focus).map((parts, at) => {
     const candidate = candidates[at]!;
     const { key, source, probability = 0 } = candidate;
-    return { candidate, key, source, features, score: Math.max(probability, model.probability(features)) };
+    const features = { inNamed: featureIn(parts, 'inNamed'), labelHasColon: candidate.features?.labelHasColon };
+    return { candidate, key, source, parts, features, score: Math.max(probability, model.probability(...parts)) };
   });
   const [best, ...others] = optionsOf(target, scored);
   const { scored: own, features } = best!;
@@ -157,7 +164,8 @@ export function choose(context: PageContext, survey: Survey, all: readonly Candi
     confidence: Math.min(confidence, (1 - confidence) * Number(other.features.support)),
   }));
   const isCrowded = own.some(
-    (each) => each.candidate.span && (Number(each.features.crowd) > 1 || Number(each.features.laterLabels) > 1),
+    ({ candidate, parts }) =>
+      candidate.span && ['crowd', 'laterLabels'].some((name) => Number(featureIn(parts, name)) > 1),
   );
   return { candidates: own.map(({ candidate }) => candidate), confidence, rivals, isCrowded };
 }

@@ -72,6 +72,8 @@ function shifted(now: Date, unit: Unit, count: number): Date {
 
 function scanLanguage(text: string, language: string, hints: LocaleHints): Match<string>[] {
   const { phrases, pattern } = phrasesOf(language);
+  // `matchAll` copies its pattern, which costs more than this long one takes to fail.
+  if (text.search(pattern) < 0) return [];
   return [...text.matchAll(pattern)].flatMap((found): Match<string>[] => {
     const phrase = phrases.get(keyOf(found[0].replace(/(?<=^in )an?(?= )/i, '1')));
     if (!phrase) return [];

@@ -1,5 +1,5 @@
 // What speaks for some texts as all the members of a field that takes many values.
-import type { Features } from '../../../analysis/model.js';
+import type { FeatureParts, Features } from '../../../analysis/model.js';
 import type { Span } from '../../../analysis/text-index.js';
 import { Tag } from '../../../page/tags.js';
 import { NONE, type NodeId } from '../../../page/tree.js';
@@ -160,7 +160,7 @@ export function listFeatures(
   survey: Survey,
   candidates: readonly Candidate[],
   focus: Focus,
-): Features[] {
+): FeatureParts[] {
   const ofField = fieldFeatures(candidates[0]!.target);
   const extents = candidates.map(({ parts = [], source }) => {
     const [first, last] = [parts[0]?.span, parts.at(-1)?.span];
@@ -171,25 +171,22 @@ export function listFeatures(
     const extent = extents[at];
     const parts = candidate.parts!;
     const isInline = extent !== undefined && parts[0]!.span === parts.at(-1)!.span;
-    const common = {
-      ...ofField,
-      ...members[at],
-      ...placeFeatures(context, candidate, focus),
-      ...candidate.features,
-      isStated: candidate.source === 'entity' || candidate.source === 'meta',
-      isInline,
-    };
+    const isStated = candidate.source === 'entity' || candidate.source === 'meta';
+    const place = placeFeatures(context, candidate, focus);
+    const common = [ofField, members[at], ...place, candidate.features, { isStated, isInline }];
     if (!extent) return common;
     const overlapping = candidates.filter(
       (_, other) => extents[other] && extents[other].from < extent.to && extent.from < extents[other].to,
     );
-    return {
+    return [
       ...common,
-      ...layoutFeatures(context, parts, extent),
-      ...sectionFeatures(context, survey, candidate, extent),
-      ...markupFeatures(context, survey, candidate),
-      memberShare: parts.length / Math.max(...overlapping.map((other) => other.parts!.length)),
-      lengthShare: candidate.text.length / Math.max(...overlapping.map(({ text }) => text.length)),
-    };
+      layoutFeatures(context, parts, extent),
+      sectionFeatures(context, survey, candidate, extent),
+      markupFeatures(context, survey, candidate),
+      {
+        memberShare: parts.length / Math.max(...overlapping.map((other) => other.parts!.length)),
+        lengthShare: candidate.text.length / Math.max(...overlapping.map(({ text }) => text.length)),
+      },
+    ];
   });
 }

@@ -1,21 +1,35 @@
 // What speaks for a text as the name of a page's subject, or of an item in a list.
-import type { Features } from '../../../analysis/model.js';
+import type { FeatureParts } from '../../../analysis/model.js';
 import { NONE } from '../../../page/tree.js';
 import { fold } from '../../../values/fold.js';
+import { remember } from '../../../values/lazy.js';
 import { countsOf } from '../../../values/statistics.js';
 import { titleParts, type Candidate, type PageContext } from '../candidate.js';
 import { headingRank } from '../finders/members.js';
 import { holdsWords, indexOfWords } from '../request/phrases.js';
-import { joined, placeFeatures, textFeatures, type Focus } from './place.js';
+import { placeFeatures, sourceFeatures, textFeatures, type Focus } from './place.js';
 
 const FAR = 100;
 const NO_HEADING = 7;
 const CODE = /^(?=\S*\d)(?:[\d./-]{5,}$|(?=\S*\p{Lu})[\p{Lu}\d./-]{3,}(?: \S+)?$)/u;
 
+type Echo = Record<'share' | 'cover' | 'start' | 'part' | 'end', number>;
+
+interface Title {
+  readonly title: string;
+  readonly titled: readonly string[];
+  readonly parts: readonly string[];
+}
+
+function titleOf(written = ''): Title {
+  const title = fold(written);
+  return { title, titled: title.split(' '), parts: titleParts(written).map(fold) };
+}
+
+const NO_TITLE = titleOf();
+
 /** How a text's words stand to those of a title. */
-function echoOf(words: string, written = ''): Record<'share' | 'cover' | 'start' | 'part' | 'end', number> {
-  const [title, parts] = [fold(written), titleParts(written).map(fold)];
-  const [own, titled] = [words.split(' '), title.split(' ')];
+function echoOf(words: string, own: readonly string[], { title, titled, parts }: Title): Echo {
   const shared = own.filter((word) => titled.includes(word)).length;
   const at = indexOfWords(title, words);
   const part = parts.find((each) => holdsWords(each, words));
@@ -34,14 +48,20 @@ export function nameFeatures(
   candidates: readonly Candidate[],
   focus: Focus,
   facts: readonly number[],
-): Features[] {
-  const { index, tree, request, title, sharedTitle, addresses } = context;
+): FeatureParts[] {
+  const { index, tree, request, title, foldedTitle, sharedTitle, addresses } = context;
   const { item } = focus;
   const slug = item ? [] : fold(addresses[0]?.replace(/^\w+:\/\/[^/]*/, '') ?? '').split(' ');
-  const rankOf = ({ span }: Candidate): number =>
-    span ? Math.min(NO_HEADING, headingRank(index, span.from)) : NO_HEADING;
-  const headings = candidates.filter((each) => each.source === 'heading' && rankOf(each) < NO_HEADING);
-  const topRank = Math.min(NO_HEADING, ...headings.map(rankOf));
+  const ranks = candidates.map(({ span }) => (span ? Math.min(NO_HEADING, headingRank(index, span.from)) : NO_HEADING));
+  const headings = candidates.flatMap(({ key, span, source }, at) =>
+    source === 'heading' && ranks[at]! < NO_HEADING ? { key, from: span!.from, rank: ranks[at]! } : [],
+  );
+  const topRank = Math.min(NO_HEADING, ...headings.map(({ rank }) => rank));
+  const peersByRank = new Map<number, number[]>();
+  const peersOf = (rank: number): number[] =>
+    remember(peersByRank, rank, () => [
+      ...new Set(headings.filter((each) => each.rank === rank).map(({ from }) => from)),
+    ]);
   const visible = [...new Map(candidates.flatMap((each) => (each.span ? [[each.span.from, each]] : []))).values()];
   const repeats = countsOf(visible.map(({ key }) => key));
   const longest = Math.max(...candidates.map(({ text }) => text.length));
@@ -51,33 +71,35 @@ export function nameFeatures(
     : fold(
         index.runs
           .slice(-FAR)
-          .flatMap(({ text }) => (/©|copyright/i.test(text) ? text : []))
+          .map(({ text }) => text)
+          .filter((text) => /©|copyright/i.test(text))
           .join(' '),
       );
-  const headingStartsTitle = headings.some(({ key }) => fold(title?.text ?? '').startsWith(key));
+  const headingStartsTitle = headings.some(({ key }) => foldedTitle.startsWith(key));
+  const [ownTitle, titleToShare] = item ? [NO_TITLE, NO_TITLE] : [titleOf(title?.text), titleOf(sharedTitle?.text)];
   const hasTitle = !item && title !== undefined;
 
-  return candidates.map((candidate) => {
+  return candidates.map((candidate, at) => {
     const { key, text, span, source, target } = candidate;
-    const [echo, shared] = [echoOf(key, item ? '' : title?.text), echoOf(key, item ? '' : sharedTitle?.text)];
     const words = key.split(' ');
-    const rank = rankOf(candidate);
-    const peers = new Set(headings.filter((each) => rankOf(each) === rank).map((each) => each.span!.from));
+    const [echo, shared] = [echoOf(key, words, ownTitle), echoOf(key, words, titleToShare)];
+    const rank = ranks[at]!;
+    const peers = peersOf(rank);
     const run = span && index.runs[span.from]!;
     const nextFact = span && facts.find((fact) => fact >= span.from);
     const whole = run && run.heading !== NONE ? index.spanOf(run.heading) : undefined;
     const link = run && run.link !== NONE ? tree.attribute(run.link, 'href')! : undefined;
-    return joined(
-      placeFeatures(context, candidate, { item }),
+    return [
+      ...placeFeatures(context, candidate, { item }),
       textFeatures(text),
       candidate.features,
-      { [`from ${source}`]: true },
+      sourceFeatures(source),
       {
         linesBelow: item && run ? run.line - index.runs[item.from]!.line : 0,
         headingRank: rank,
         ranksBelowTop: rank === NO_HEADING ? NO_HEADING : rank - topRank,
-        earlierPeers: [...peers].filter((from) => from < span!.from).length,
-        peers: peers.size,
+        earlierPeers: peers.filter((from) => from < span!.from).length,
+        peers: peers.length,
         fillsHeading: whole !== undefined && whole.from === span!.from && whole.to === span!.to,
         hasTitle,
         headingStartsTitle,
@@ -86,7 +108,7 @@ export function nameFeatures(
         isBracketed: text.startsWith('('),
         isInNotice: key.length > 2 && holdsWords(notices, key),
         isShown: repeats.has(key),
-        isTopHeading: headings.some((each) => each.key === key && rankOf(each) === topRank),
+        isTopHeading: headings.some((each) => each.key === key && each.rank === topRank),
         titleShare: echo.share,
         titleCover: echo.cover,
         startsTitle: echo.start,
@@ -110,6 +132,6 @@ export function nameFeatures(
           .in(key)
           .some(({ place, meaning }) => place === 'whole' && meaning !== target),
       },
-    );
+    ];
   });
 }

@@ -1,9 +1,11 @@
 // Where a candidate stands: in which part of the page, and how far from the name of the thing that it may describe.
 import { isBoilerplate } from '../../../analysis/boilerplate.js';
-import type { Features } from '../../../analysis/model.js';
+import type { FeatureParts, Features } from '../../../analysis/model.js';
 import { Declared, declaredRoles, Named, namingReader } from '../../../analysis/roles.js';
 import { textIndexOf, type Span, type TextRun } from '../../../analysis/text-index.js';
 import { NONE, perTree, type NodeId, type Tree } from '../../../page/tree.js';
+import { lazyByKey } from '../../../values/lazy.js';
+import { shareOf } from '../../../values/statistics.js';
 import type { Mention, PageContext } from '../candidate.js';
 
 /** What values are sought of: the page's own subject, or one item of a list. */
@@ -16,9 +18,6 @@ export interface Focus {
 /** An element with more of the page's text may be named after anything that it holds. */
 const LARGEST_SHARE = 0.6;
 const NEAR_RUNS = 5;
-
-/** Later features replace earlier ones. Spreading them into a long literal costs several times as much. */
-export const joined = (...all: (Features | undefined)[]): Features => Object.assign({}, ...all) as Features;
 
 /** Counts the runs of some sort in any span. */
 function counter(test: (run: TextRun, before: TextRun | undefined) => boolean): (tree: Tree, span: Span) => number {
@@ -40,12 +39,9 @@ export const linksIn = counter(({ link }) => link !== NONE);
 export const headingsIn = counter(({ heading }, before) => heading !== NONE && heading !== before?.heading);
 const plainRunsIn = counter(({ link }) => link === NONE);
 
-/** Two numbers for each node, its declared and its named roles, which are read when they are first asked for. */
-const rolesOf = perTree((tree: Tree) => new Int32Array(2 * tree.size).fill(NONE));
-
 /** The roles of the elements around a node, as far as these leave out the subject. */
 function rolesAround({ tree, index }: PageContext, node: NodeId, { subject, item }: Focus): Features {
-  const [namingOf, known] = [namingReader(tree), rolesOf(tree)];
+  const namingOf = namingReader(tree);
   let [declared, named, shared] = [0, 0, index.runs.length];
   for (let holder = node; holder > 0; holder = tree.parent[holder]!) {
     const { from, to } = index.spanOf(holder);
@@ -56,41 +52,43 @@ function rolesAround({ tree, index }: PageContext, node: NodeId, { subject, item
       break;
     }
     if (!tree.isElement(holder)) continue;
-    if (known[2 * holder] === NONE) known.set([declaredRoles(tree, holder), namingOf(holder).roles], 2 * holder);
-    declared |= known[2 * holder]!;
-    named |= known[2 * holder + 1]!;
+    declared |= declaredRoles(tree, holder);
+    named |= namingOf(holder).roles;
   }
   const has = (declaredBits: number, namedBits: number): boolean =>
     Boolean(declared & declaredBits || named & namedBits);
-  const roles = {
-    inNavigation: has(Declared.navigation, Named.navigation | Named.wayfinding | Named.filter),
-    inFooter: has(Declared.footer, Named.footer),
-    inOverlay: has(Declared.dialog, Named.overlay | Named.signup),
-    inRelated: has(0, Named.related | Named.carousel | Named.advertisement),
-    inComments: has(0, Named.comments | Named.review),
-  };
-  return joined(roles, {
-    isApart: Object.values(roles).includes(true),
+  const inNavigation = has(Declared.navigation, Named.navigation | Named.wayfinding | Named.filter);
+  const inFooter = has(Declared.footer, Named.footer);
+  const inOverlay = has(Declared.dialog, Named.overlay | Named.signup);
+  const inRelated = has(0, Named.related | Named.carousel | Named.advertisement);
+  const inComments = has(0, Named.comments | Named.review);
+  return {
+    inNavigation,
+    inFooter,
+    inOverlay,
+    inRelated,
+    inComments,
+    isApart: inNavigation || inFooter || inOverlay || inRelated || inComments,
     inHeader: has(Declared.header, Named.header),
     inAside: has(Declared.aside, Named.sidebar),
     inCard: has(0, Named.card),
     inUnseen: has(0, Named.unseen),
     inControl: has(Declared.control, Named.button),
     sharedRuns: shared,
-  });
+  };
 }
 
-export function placeFeatures(context: PageContext, { span, node }: Mention, focus: Focus): Features {
+export function placeFeatures(context: PageContext, { span, node }: Mention, focus: Focus): FeatureParts {
   const { tree, index } = context;
   const { subject, item } = focus;
   const run = span && index.runs[span.from];
-  if (!span || !run) return { inItem: item !== undefined, nodesFromSubject: nodesFromSubject(context, node, focus) };
+  if (!span || !run) return [{ inItem: item !== undefined, nodesFromSubject: nodesFromSubject(context, node, focus) }];
   const line = index.lines[run.line]!;
   const anchor = subject ?? item?.from ?? 0;
   const below = run.line - index.runs[anchor]!.line;
   const between = { from: Math.min(anchor, span.from) + 1, to: Math.max(anchor, span.from) + 1 };
   const near = { from: span.from - NEAR_RUNS, to: span.to + NEAR_RUNS };
-  return joined(rolesAround(context, node, focus), {
+  const place = {
     isVisible: true,
     inItem: item !== undefined,
     isBoilerplate: !item && isBoilerplate(tree, run.node),
@@ -104,7 +102,8 @@ export function placeFeatures(context: PageContext, { span, node }: Mention, foc
     isHeading: run.heading !== NONE,
     fillsLine: line.from === span.from && line.to === span.to,
     linksAround: item ? 0 : linksIn(tree, near),
-  });
+  };
+  return [rolesAround(context, node, focus), place];
 }
 
 /** For an attribute or a hidden input. Scripts and the head stand nowhere in particular. */
@@ -113,15 +112,17 @@ function nodesFromSubject({ tree, index }: PageContext, node: NodeId, { subject 
   return isPlaced ? Math.abs(node - index.runs[subject]!.node) : 0;
 }
 
+/** The one feature that tells a candidate's source. */
+export const sourceFeatures = lazyByKey((source): Features => ({ [`from ${source}`]: true }));
+
 /** What a text looks like, whatever it says. */
 export function textFeatures(text: string): Features {
   const words = text.slice(0, 300).split(' ');
-  const shareOfWords = (pattern: RegExp): number => words.filter((word) => pattern.test(word)).length / words.length;
   return {
     length: text.length,
     words: words.length,
-    lowerCaseShare: shareOfWords(/^\p{Ll}/u),
-    digitShare: shareOfWords(/\d/),
+    lowerCaseShare: shareOf(words, (word) => /^\p{Ll}/u.test(word)),
+    digitShare: /\d/.test(text) ? shareOf(words, (word) => /\d/.test(word)) : 0,
     isWordless: !/\p{L}/u.test(text),
     endsSentence: /\p{Ll}{3}[.!?]$/u.test(text),
   };

@@ -1,6 +1,7 @@
 // What speaks for a text as the one value of a field. No feature names a field, so that one model serves any request.
-import { markupNamesOf } from '../../../analysis/markup-names.js';
-import type { Features } from '../../../analysis/model.js';
+import { Numbering } from '../../../analysis/lists/shape.js';
+import { byMarkupNames, markupNamesOf } from '../../../analysis/markup-names.js';
+import type { FeatureParts, Features } from '../../../analysis/model.js';
 import { Tag, TagSet } from '../../../page/tags.js';
 import { perTree, type NodeId, type Tree } from '../../../page/tree.js';
 import { squeezed } from '../../../values/fold.js';
@@ -8,7 +9,7 @@ import { lazy, remember } from '../../../values/lazy.js';
 import type { Candidate, PageContext } from '../candidate.js';
 import { factsAround, type Survey } from '../survey.js';
 import type { Target } from '../request/targets.js';
-import { joined, placeFeatures, textFeatures, type Focus } from './place.js';
+import { placeFeatures, sourceFeatures, textFeatures, type Focus } from './place.js';
 
 const NAMING_ANCESTORS = 4;
 const FAR = 100;
@@ -17,7 +18,14 @@ const MOST_COUNTED = 30;
 const LABELS = new TagSet('th dt label');
 const LINKING_ATTRIBUTES = ['value', 'src', 'href', 'id', 'action'];
 
-export function fieldFeatures({ kind, patterns, term, alone, field }: Target): Features {
+const featuresOfField = new WeakMap<Target, Features>();
+
+export function fieldFeatures(target: Target): Features {
+  if (!featuresOfField.has(target)) featuresOfField.set(target, describeField(target));
+  return featuresOfField.get(target)!;
+}
+
+function describeField({ kind, patterns, term, alone, field }: Target): Features {
   return {
     [`for ${kind}`]: true,
     forTyped: kind === 'money' || kind === 'date' || kind === 'number' || kind === 'duration',
@@ -32,7 +40,8 @@ export function fieldFeatures({ kind, patterns, term, alone, field }: Target): F
 const attributesOf = perTree((tree: Tree): string => {
   const values: string[] = [];
   for (let node = 1; node < tree.size; node++) {
-    for (const name of tree.isElement(node) ? LINKING_ATTRIBUTES : []) {
+    if (!tree.isElement(node)) continue;
+    for (const name of LINKING_ATTRIBUTES) {
       const value = tree.attribute(node, name);
       if (value && value.length < 300 && /\d/.test(value)) values.push(value);
     }
@@ -46,14 +55,17 @@ function countIn(text: string, part: string): number {
   return count;
 }
 
-/** Alike for candidates that a template has put in like places, as it does the prices of related items. */
-function slotOf({ tree }: PageContext, { rule, synonym = '', node }: Candidate): string {
-  const names = markupNamesOf(tree);
-  let slot = `${rule} ${synonym}`;
-  for (let holder = node, depth = 0; holder > 0 && depth < NAMING_ANCESTORS; holder = tree.parent[holder]!, depth++)
-    slot += `/${tree.tag[holder]}.${names.of(holder)[0]?.replace(/\d+/g, '') ?? ''}`;
-  return slot;
-}
+/** Equal for nodes that a template has put in like places, as it does the prices of related items. */
+const slotsOf = perTree((tree: Tree): ((node: NodeId) => number) => {
+  const numbering = new Numbering();
+  const nameOf = byMarkupNames(tree, ([first = '']) => numbering.of(first.replace(/\d+/g, '')));
+  return (node) => {
+    let slot = 0;
+    for (let holder = node, depth = 0; holder > 0 && depth < NAMING_ANCESTORS; holder = tree.parent[holder]!, depth++)
+      slot = numbering.ofPair(numbering.ofPair(slot, tree.tag[holder]!), nameOf(holder));
+    return slot;
+  };
+});
 
 /** What the elements close around a value are named after. */
 function markupFeatures(
@@ -92,11 +104,11 @@ export function valueFeatures(
   survey: Survey,
   candidates: readonly Candidate[],
   focus: Focus,
-): Features[] {
-  const { index, tree, addresses, title } = context;
+): FeatureParts[] {
+  const { index, tree, addresses, foldedTitle } = context;
   const { target } = candidates[0]!;
   const ofField = fieldFeatures(target);
-  const slots = candidates.map((candidate) => slotOf(context, candidate));
+  const slots = candidates.map(({ rule, synonym = '', node }) => `${rule} ${synonym} ${slotsOf(tree)(node)}`);
   const keysAt = new Map<string, string[]>();
   for (const [at, slot] of slots.entries()) {
     const keys = remember(keysAt, slot, () => []);
@@ -108,7 +120,7 @@ export function valueFeatures(
     .sort((a, b) => a.span!.from - b.span!.from);
   const inOrder = [...new Set(following.map(({ key }) => key))];
   const others = factsAround(survey, focus.item).filter((fact) => fact.target !== target);
-  const [address, titled] = [lazy(() => squeezed(addresses.join(' '))), lazy(() => squeezed(title?.text ?? ''))];
+  const [address, titled] = [lazy(() => squeezed(addresses.join(' '))), lazy(() => foldedTitle.replaceAll(' ', ''))];
   const counts = new Map<string, number>();
 
   return candidates.map((candidate, at) => {
@@ -124,12 +136,12 @@ export function valueFeatures(
     // Only the bare word "price" leaves open which price is meant.
     const isSettled =
       source === 'entity' || (source === 'label' && namedWholly && !(namedByName && target.kind === 'money'));
-    return joined(
+    return [
       ofField,
-      placeFeatures(context, candidate, focus),
+      ...placeFeatures(context, candidate, focus),
       textFeatures(text),
       candidate.features,
-      { [`from ${source}`]: true },
+      sourceFeatures(source),
       {
         crowd: crowd.length,
         earlierInCrowd: crowd.indexOf(key),
@@ -150,6 +162,6 @@ export function valueFeatures(
         attributeRepeats: isCode ? remember(counts, text, () => countIn(attributesOf(tree), text)) : 0,
         isSiteName: isWorded && context.isSiteName(text),
       },
-    );
+    ];
   });
 }

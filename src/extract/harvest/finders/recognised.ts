@@ -87,8 +87,7 @@ export function proposeShaped(context: PageContext): Proposal[] {
 }
 
 /** The page's pictures, each at the place of the text that it goes with. */
-export function proposePictures({ page, tree, index, title }: PageContext, target: Target): Proposal[] {
-  const titled = fold(title?.text ?? '');
+export function proposePictures({ page, tree, index, foldedTitle: titled }: PageContext, target: Target): Proposal[] {
   return elementsOf(tree, Tag.Img).flatMap((node) => {
     let holder = node;
     while (holder > 0 && !index.hasText(holder)) holder = tree.parent[holder]!;

@@ -161,14 +161,13 @@ function phraseFeatures(
   const [from, to] =
     nearest.from > last ? [phrase.end, words[nearest.from]!.start] : [words[nearest.to - 1]!.end, phrase.start];
   const lookalikes = cues.filter((cue) => cue.target === target && cue.origin === 'lookalike');
-  const title = fold(context.title?.text ?? '');
   // In "Parking costs £5" the first word says that the sentence is about something else.
   const isStrange = ({ folded, stem, clause: its }: Word, at: number): boolean =>
     its === clause &&
     !isFunctionWord(folded) &&
     !context.request.cues.isSubject(stem) &&
     !holds(own, at) &&
-    !title.includes(folded);
+    !context.foldedTitle.includes(folded);
   if (
     isOfOtherSubject({ words, cues }, nearest, isStrange) ||
     isInOtherStatement({ words, cues }, first, target, isStrange)
