@@ -15,6 +15,7 @@ import { findNextLink, routeToLink } from './next-page.js';
 import { selectIn } from './plan/apply.js';
 import type { FieldPlan, Plan, Route } from './plan/plan.js';
 import { alignedField } from './records/aligned.js';
+import { isLoneFact } from './records/facts.js';
 import {
   filledFields,
   homesOf,
@@ -160,8 +161,11 @@ function learnIfRepeated(teaching: Teaching, sheets: readonly AnswerSheet[]): Le
   if (!pages.every(({ lists }) => lists.length > 0 && lists[0]!.records.length > 1)) return undefined;
   if (sheets.some(isAboutOneThing)) return undefined;
   const learned = learnLists(teaching, pages);
-  const isRepeated = ({ view }: AnswerSheet): boolean => {
+  const isRepeated = ({ view, records: examples }: AnswerSheet): boolean => {
     const records = recordsOn(view, learned.records);
+    const [value, other] = examples.flatMap(allWanted);
+    const [place] = value && !other ? occurrencesShown(regionAt(view, 0), value) : [];
+    if (place?.kind === 'whole' && isLoneFact(place.node, records, learned.fields[0]!)) return false;
     const full = records.filter((record) => filledFields(learned.fields, record) === learned.fields.length);
     return full.length > 1 && full.length >= FILLED_SHARE * records.length;
   };

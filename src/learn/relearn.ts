@@ -3,7 +3,7 @@ import type { Page } from '../page/page.js';
 import type { NodeId } from '../page/tree.js';
 import { answerOf } from './answers.js';
 import type { ExampleRecord } from './example.js';
-import { learnField } from './fields/learn-field.js';
+import { learnField, type FieldTask } from './fields/learn-field.js';
 import type { FieldPlan } from './plan/plan.js';
 import { viewOf, type PageRegion } from './view.js';
 
@@ -20,24 +20,28 @@ export interface Parent {
   readonly excluded?: readonly NodeId[];
 }
 
-function regionOf({ page, first, last }: Parent): PageRegion {
+export interface FieldWish {
+  readonly name: string;
+  readonly many: boolean;
+  readonly locale?: string;
+}
+
+export function regionOf({ page, first, last }: Parent): PageRegion {
   return { view: viewOf(page), first, last: last ?? first, isRun: last !== undefined };
 }
 
-/** Gives nothing where no rule finds any of the values. Throws where a value is not on its page. */
-export function learnFieldUnder(
-  parents: readonly Parent[],
-  field: { readonly name: string; readonly many: boolean; readonly locale?: string },
-): FieldPlan | undefined {
+/** Throws where a value is not on its page. */
+export function taskUnder(parents: readonly Parent[], field: FieldWish): FieldTask {
   const lessons = parents.flatMap((parent) => {
     const { page, value, excluded } = parent;
     return value === undefined
       ? []
       : { ...answerOf(viewOf(page), field.name, value), region: regionOf(parent), excluded };
   });
-  return learnField({
-    ...field,
-    lessons,
-    unlabelled: parents.filter(({ value }) => value === undefined).map(regionOf),
-  });
+  return { ...field, lessons, unlabelled: parents.filter(({ value }) => value === undefined).map(regionOf) };
+}
+
+/** Gives nothing where no rule finds any of the values. */
+export function learnFieldUnder(parents: readonly Parent[], field: FieldWish): FieldPlan | undefined {
+  return learnField(taskUnder(parents, field));
 }

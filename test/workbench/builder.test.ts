@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { root, wrapsmith } from '../support/cli.js';
-import { checkScreen, dragOver, eventually, IN_CHROMIUM, withBrowser } from './support.js';
+import { checkNarrow, checkScreen, dragOver, eventually, IN_CHROMIUM, withBrowser } from './support.js';
 
 const OFFERS = `<!doctype html><title>Offers</title><ul>
   <li class="offer"><h3>Lamp</h3><p class="price">$20</p><p class="facts">Size 10 cm, red</p>
   <li class="offer"><h3>Desk</h3><p class="price">$90</p><p class="facts">Size 120 cm, oak</p>
   <li class="offer"><h3>Win a trip</h3><p class="price">$0</p><p class="facts">Size 1 cm, gold</p><small>Sponsored</small>
-  <li class="offer"><h3>Rug</h3><div><em>$35</em></div><p class="facts">Size 200 cm, red</p></ul>`;
+  <li class="offer"><h3>Rug</h3><div><em>35</em></div><p class="facts">Size 200 cm, red</p></ul>`;
 const player = (name, shirt) =>
   `<li class="player"><span class="who">${name}</span> <span class="shirt">${shirt}</span>`;
 const TEAMS = `<section class="team"><h2>Red</h2><ul>${player('Ann', 7)}${player('Bo', 9)}</ul></section>
@@ -69,7 +69,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await name('price');
     await eventually(() => column(1)).toEqual(['20', '90', '0', '']);
 
-    await frame.getByText('$35').click();
+    await frame.getByText('35').click();
     await button('Add to').click();
     await page.getByRole('menuitem', { name: 'price', exact: true }).click();
     await eventually(() => column(1)).toEqual(['20', '90', '0', '35']);
@@ -107,6 +107,40 @@ describe('the builder', IN_CHROMIUM, () => {
     await eventually(() => column(0)).toEqual(['Lamp', 'Rug']);
     await tab('XML');
     await page.getByText('<size>200</size>').waitFor();
+  });
+
+  test('an exclusion shows the other rows that it would take, and a test on a price drops records', async () => {
+    const prices = { Lamp: 20, Trip: 0, Desk: 90, Cruise: 1, Rug: 35, Vase: 70 };
+    const items = Object.entries(prices).map(
+      ([title, price]) => `<li class="offer ${price < 2 ? 'advert' : ''}"><h3>${title}</h3><p class="price">$${price}</p>`,
+    );
+    const files = { 'offers.html': `<!doctype html><ul>${items.join('')}</ul></html>` };
+    const { page, frame, button, name, column } = await open(files, 'offers.html');
+    await frame.getByText('Lamp').click();
+    await name('name');
+    await frame.getByText('$20').click();
+    await name('price');
+
+    await frame.getByText('Trip').click();
+    await checkNarrow(page, 'match');
+    await button('Exclude this item').click();
+    await page.getByRole('dialog').getByText('Cruise').waitFor();
+    await checkScreen(page, 'proposal');
+    await checkNarrow(page, 'proposal');
+    await button('Only this one').click();
+    await eventually(() => column(0)).toEqual(['Lamp', 'Desk', 'Cruise', 'Rug', 'Vase']);
+
+    await frame.getByText('$90').click();
+    await button('Keep only').click();
+    await page.keyboard.type('50');
+    await page.getByText('in place of 5').waitFor();
+    await checkScreen(page, 'keep');
+    await page.keyboard.press('Enter');
+    await eventually(() => column(0)).toEqual(['Lamp', 'Cruise', 'Rug']);
+    await page.getByText('price is under 50').waitFor();
+    await checkNarrow(page, 'kept');
+    await button('Remove this test').click();
+    await eventually(() => column(0)).toHaveLength(5);
   });
 
   test('a dropped page gets nested patterns and types, and its saved wrapper opens with it', async () => {

@@ -110,9 +110,9 @@ describe('edits of a wrapper that was written by hand', () => {
 
 test('a condition outlives the learned rule that it was added to', async () => {
   const listed = await edited('', { kind: 'add-field', at: 'Lamp', name: 'name' });
-  const { text, lesson } = await edited(listed.text, { kind: 'add-field', at: '20', name: 'price' });
+  const { text } = await edited(listed.text, { kind: 'add-field', at: '20', name: 'price' });
   const narrowed = await edited(text, { kind: 'set-condition', rule: 2, condition: 'X > 0' });
-  const widened = await edited(narrowed.text, { kind: 'include', pattern: 'price', at: '35', lesson });
+  const widened = await edited(narrowed.text, { kind: 'include', pattern: 'price', at: '35' });
   expect(await tableOf(widened.text)).toContain('Lamp,20 Desk,90 Trip, Rug,35');
 });
 
@@ -131,13 +131,13 @@ describe('a click outside the list that the first click suggested', () => {
     const { id } = await ask('POST', 'workbench/pages', { address: 'other.html' });
     const shown = await ask('GET', `workbench/pages/${id}/nodes`);
     const draft = { file: 'other.elog', pages: [{ id, pattern: 'document' }] };
-    let [text, trail] = ['', undefined];
+    let text = '';
     for (const click of clicks) {
       const pick = { page: id, node: shown.find((node) => node[2] === click)[1] };
-      ({ text, trail } = await ask('POST', 'workbench/edit', {
+      ({ text } = await ask('POST', 'workbench/edit', {
         ...draft,
         text,
-        edit: { kind: 'add-field', pick, trail },
+        edit: { kind: 'add-field', pick },
       }));
     }
     expect((await ask('POST', 'workbench/preview', { ...draft, text })).table.rows.join(' ')).toBe(rows);

@@ -1,10 +1,11 @@
-import { ListOrdered, Plus, X } from 'lucide-react';
+import { Funnel, ListOrdered, Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { Edit, Filter } from '../shell/api.js';
+import type { Edit, Filter, PatternOutline } from '../shell/api.js';
 import { report } from '../shell/Notices.js';
 import { Button, IconButton } from '../ui/controls.js';
 import { ConditionDialog } from './forms/ConditionDialog.js';
 import { FilterDialog } from './forms/FilterDialog.js';
+import { describeTest, KeepDialog, keeping } from './forms/KeepDialog.js';
 import { RangeDialog } from './forms/RangeDialog.js';
 import { edit } from './store.js';
 
@@ -23,7 +24,7 @@ function Line({
 }): ReactNode {
   return (
     <div className={`row filter-line ${kind}`}>
-      <button className="spacer" title={`Change this ${kind}`} disabled={!onOpen} onClick={onOpen}>
+      <button className="spacer" title={onOpen && `Change this ${kind}`} disabled={!onOpen} onClick={onOpen}>
         <code>{text}</code>
       </button>
       <IconButton icon={X} label={`Remove this ${kind}`} onClick={() => edit(removal).catch(report)} />
@@ -74,6 +75,25 @@ export function FilterCard({ filter }: { filter: Filter }): ReactNode {
       {form === 'filter' && <FilterDialog filter={filter} onClose={close} />}
       {form === 'range' && <RangeDialog filter={filter} onClose={close} />}
       {typeof form === 'object' && <ConditionDialog filter={filter} index={form.condition} onClose={close} />}
+    </div>
+  );
+}
+
+/** The tests on a field's value that decide which records stay. */
+export function KeepCard({ field }: { field: PatternOutline }): ReactNode {
+  const { keep = [] } = field.options;
+  const [isAdding, setAdding] = useState(false);
+  return (
+    <div className="card filter">
+      {keep.map((test, index) => (
+        <Line key={index} kind="test" text={describeTest(field, test)} removal={keeping(field, keep.toSpliced(index, 1))} />
+      ))}
+      <div className="row filter-actions">
+        <Button icon={Funnel} look="quiet" onClick={() => setAdding(true)}>
+          Keep only some records
+        </Button>
+      </div>
+      {isAdding && <KeepDialog field={field} onClose={() => setAdding(false)} />}
     </div>
   );
 }

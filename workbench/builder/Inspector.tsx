@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import type { PatternOutline, Settings } from '../shell/api.js';
 import { report } from '../shell/Notices.js';
 import { Button, Check, Field, IconButton, Select, Setting } from '../ui/controls.js';
-import { FilterCard } from './FilterCard.js';
+import { FilterCard, KeepCard } from './FilterCard.js';
 import { FilterDialog } from './forms/FilterDialog.js';
 import { edit } from './store.js';
 
@@ -109,6 +109,7 @@ export function Inspector({ pattern }: { pattern: PatternOutline }): ReactNode {
           </div>
         </details>
       )}
+      {role === 'field' && <KeepCard field={pattern} />}
       <div className="row">
         <h3 className="heading spacer">Filters</h3>
         <IconButton icon={Plus} label="Add a filter" onClick={() => setAdding(true)} />

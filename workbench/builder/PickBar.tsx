@@ -4,6 +4,7 @@ import {
   Check as Done,
   ChevronsRight,
   CornerDownRight,
+  Funnel,
   Link,
   ListPlus,
   Maximize2,
@@ -12,7 +13,7 @@ import {
   Plus,
   X,
 } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { narrowerThan, widerThan } from '../page/pointing.js';
 import type { NodeFacts, PatternOutline } from '../shell/api.js';
 import { Button, Check, IconButton, Select, type Choices } from '../ui/controls.js';
@@ -21,6 +22,8 @@ import { ProblemNote } from '../ui/states.js';
 import { useAnswer } from '../ui/useAnswer.js';
 import { counted } from '../ui/wording.js';
 import { colourOf } from './colours.js';
+import { KeepDialog } from './forms/KeepDialog.js';
+import { ProposalDialog } from './forms/ProposalDialog.js';
 import { amend, cancelPick, finishPick, meanInstead, typeName } from './picking.js';
 import { DOCUMENT, languageOf, type, useBuilder, type Picking } from './store.js';
 
@@ -52,6 +55,7 @@ export function PickBar(): ReactNode {
         <Actions picking={picking} facts={facts} />
         <IconButton icon={X} label="Cancel" onClick={cancelPick} />
       </div>
+      {picking.proposed && <ProposalDialog proposal={picking.proposed.proposal} />}
       {picking.problem && <ProblemNote problem={picking.problem} />}
     </>
   );
@@ -71,7 +75,7 @@ function NewField({ picking, facts }: PickProps): ReactNode {
   useEffect(() => input.current!.select(), [pick]);
   const node = shown.node(pick.node)!;
   const moveTo = (other: Node | undefined): (() => void) | undefined =>
-    other && (() => amend({ pick: { page: pick.page, node: shown.idOf(other)! }, parent: undefined }));
+    other && (() => amend({ pick: { page: pick.page, node: shown.idOf(other)!, isExact: true }, parent: undefined }));
   const [widen, narrow] = [moveTo(widerThan(shown, node)), moveTo(narrowerThan(node, picking.innermost))];
   const takes = facts ? takeChoices(facts) : [];
   const holdsRecords = preview.outline?.patterns.some(({ name, role, leadsToRecords }) =>
@@ -139,13 +143,14 @@ function NewField({ picking, facts }: PickProps): ReactNode {
 
 function MatchActions({ picking, facts }: PickProps): ReactNode {
   const { pattern, made } = picking;
-  const { preview, lessons } = useBuilder();
+  const { preview } = useBuilder();
+  const [isKeeping, setKeeping] = useState(false);
   const outline = preview.outline?.patterns.find(({ name }) => name === pattern);
   const record = preview.outline?.patterns.find(({ name, role }) => role === 'record' && name === outline?.parent);
   const excluding = ({ name }: PatternOutline, label: string): ReactNode => (
     <Button
       icon={Ban}
-      onClick={() => meanInstead((pick) => ({ kind: 'exclude', pattern: name, pick, lesson: lessons[name] }))}
+      onClick={() => meanInstead((pick) => ({ kind: 'exclude', pattern: name, pick }))}
     >
       {label}
     </Button>
@@ -159,11 +164,17 @@ function MatchActions({ picking, facts }: PickProps): ReactNode {
       </span>
       {outline && !made && excluding(outline, 'Exclude')}
       {record && excluding(record, `Exclude this ${record.label}`)}
+      {outline?.role === 'field' && (
+        <Button icon={Funnel} look="quiet" title="Keep only some records, by this field" onClick={() => setKeeping(true)}>
+          Keep only
+        </Button>
+      )}
+      {outline && isKeeping && <KeepDialog field={outline} onClose={() => setKeeping(false)} />}
       <Button
         icon={Plus}
         look="quiet"
         onClick={() =>
-          amend({ pick: { ...picking.pick, take: facts?.link && !made ? 'link' : facts?.text ? 'text' : undefined } })
+          amend({ pick: { ...picking.pick, isExact: true, take: facts?.link && !made ? 'link' : facts?.text ? 'text' : undefined } })
         }
       >
         {made ? 'A field instead' : 'New field'}
@@ -174,14 +185,14 @@ function MatchActions({ picking, facts }: PickProps): ReactNode {
 }
 
 function OtherMeanings({ picking: { pattern, made }, facts }: PickProps): ReactNode {
-  const { preview, lessons } = useBuilder();
+  const { preview } = useBuilder();
   const patterns = preview.outline?.patterns ?? [];
   const isNext = patterns.some(({ name, role }) => name === pattern && role === 'next');
   const isMiss = (made?.placement && !made.placement.madeList) ?? pattern === undefined;
   const others = patterns.filter(({ name, role }) => name !== pattern && (role === 'field' || role === 'record'));
   const items = others.map(({ name, label }) => ({
     label,
-    onChoose: () => meanInstead((pick) => ({ kind: 'include', pattern: name, pick, lesson: lessons[name] })),
+    onChoose: () => meanInstead((pick) => ({ kind: 'include', pattern: name, pick })),
   }));
   const isInPage = !made || made.placement?.parent === made.placement?.parents.at(-1);
   return (

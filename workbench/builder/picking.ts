@@ -1,6 +1,7 @@
 // What a click in the page does. A new value becomes a field at once, and the pick bar can then amend that step.
 import type { Pointed } from '../page/PageFrame.js';
 import { problemIn, type Edit, type EditOf, type Mark, type Pick } from '../shell/api.js';
+import { inform } from '../shell/Notices.js';
 import { applyEdit, inTurn, languageOf, undo, useBuilder, versionOf, type Picking } from './store.js';
 
 const { getState, setState } = useBuilder;
@@ -31,9 +32,12 @@ async function addField(picking: Picking, edit: EditOf<'add-field'>): Promise<vo
   const { shown, innermost, made } = picking;
   const before = made?.before ?? versionOf(getState());
   try {
-    const { pattern, placement } = await applyEdit(edit, made?.before);
+    const { text, pattern, placement } = await applyEdit(edit, made?.before);
+    // The click fell on a part of a value that the wrapper has already.
+    if (text === before.text) return setState({ picking: { shown, innermost, pick: edit.pick, pattern } });
     const { typedName } = getState().picking ?? {};
-    setState({ picking: { shown, innermost, pick: edit.pick, pattern, typedName, made: { edit, before, placement } } });
+    const pick = { ...edit.pick, node: placement?.node ?? edit.pick.node };
+    setState({ picking: { shown, innermost, pick, pattern, typedName, made: { edit, before, placement } } });
   } catch (error) {
     setState({ picking: { ...picking, problem: problemIn(error) } });
   }
@@ -56,7 +60,7 @@ export function pickAt(page: string, pointed: Pointed): Promise<void> {
     const pick: Pick = { page, node, range };
     const last = getState().picking;
     // The second click of a double click narrows the first to a word.
-    if (range && last?.made && last.pick.page === page && last.pick.node === node)
+    if (range && last?.made && last.pick.page === page && last.made.edit.pick.node === node)
       return addField(last, { ...last.made.edit, pick });
     await finish();
     setState({ current: page, revealed: undefined });
@@ -83,12 +87,23 @@ export function meanInstead(editFor: (pick: Pick) => Edit): Promise<void> {
     const { picking } = getState();
     if (!picking) return;
     try {
-      await applyEdit(editFor(picking.pick), picking.made?.before);
+      const edit = editFor(picking.pick);
+      const { note, proposal } = await applyEdit(edit, picking.made?.before);
+      if (proposal) return update({ proposed: { edit, proposal }, problem: undefined });
       setState({ picking: undefined });
+      if (note && !picking.proposed) inform(note);
     } catch (error) {
       update({ problem: problemIn(error) });
     }
   });
+}
+
+export const dropProposal = (): void => update({ proposed: undefined });
+
+/** Makes the proposed edit, for all the rows or for the picked one alone. */
+export function settleProposal(scope: 'all' | 'one'): Promise<void> {
+  const { edit } = getState().picking!.proposed!;
+  return meanInstead(() => ({ ...edit, scope }) as Edit);
 }
 
 export async function cancelPick(): Promise<void> {

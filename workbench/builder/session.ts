@@ -102,6 +102,6 @@ async function restore(stored: string): Promise<void> {
 const stored = sessionStorage.getItem(STORED);
 if (stored) void inTurn(() => restore(stored));
 addEventListener('pagehide', () => {
-  const { file, text, saved, lessons, pages } = getState();
-  sessionStorage.setItem(STORED, JSON.stringify({ file, text, saved, lessons, pages }));
+  const { file, text, saved, pages } = getState();
+  sessionStorage.setItem(STORED, JSON.stringify({ file, text, saved, pages }));
 });

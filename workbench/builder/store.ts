@@ -7,14 +7,13 @@ import type {
   Edit,
   EditOf,
   EditResult,
-  Lesson,
   Mark,
   NodeId,
   PageInfo,
   Pick,
   Preview,
   Problem,
-  Trail,
+  Proposal,
 } from '../shell/api.js';
 import { afterFrame } from '../ui/after-frame.js';
 
@@ -26,8 +25,6 @@ export interface OpenPage extends PageInfo {
 /** What undoing brings back. */
 export interface Version {
   readonly text: string;
-  readonly lessons: Readonly<Record<string, Lesson | undefined>>;
-  readonly trail?: Trail;
 }
 
 /** The last click, while it can still be named or meant otherwise. */
@@ -44,6 +41,8 @@ export interface Picking {
     readonly before: Version;
     readonly placement: EditResult['placement'];
   };
+  /** An edit that waits for the user's word on the other rows that it would change. */
+  readonly proposed?: { readonly edit: Edit; readonly proposal: Proposal };
   readonly typedName?: string;
   readonly problem?: Problem;
 }
@@ -71,7 +70,6 @@ export const DOCUMENT = 'document';
 export const BLANK: BuilderState = {
   file: 'wrapper.elog',
   text: '',
-  lessons: {},
   past: [],
   future: [],
   pages: [],
@@ -115,21 +113,18 @@ export function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   return done;
 }
 
-export const versionOf = ({ text, lessons, trail }: Version): Version => ({ text, lessons, trail });
+export const versionOf = ({ text }: Version): Version => ({ text });
 
 /** Asks the server for an edit. With `before`, the edit takes the place of the last step. Call it in turn. */
 export async function applyEdit(edit: Edit, before?: Version): Promise<EditResult> {
   const base = before ?? versionOf(getState());
-  const sent = edit.kind === 'add-field' ? { ...edit, trail: base.trail } : edit;
-  const result = await ask<EditResult>('POST', 'workbench/edit', { ...draftOf(), text: base.text, edit: sent });
-  const { text, pattern, lesson, trail, marked, page } = result;
+  const result = await ask<EditResult>('POST', 'workbench/edit', { ...draftOf(), text: base.text, edit });
+  if (result.proposal) return result;
+  const { text, pattern, marked, page } = result;
   const { past, pages, preview, selected } = getState();
   const renamed = edit.kind === 'rename' ? edit.pattern : undefined;
-  const taught = lesson ?? (renamed && base.lessons[renamed]);
   setState({
     text,
-    trail,
-    lessons: pattern && taught ? { ...base.lessons, [pattern]: taught } : base.lessons,
     past: before || text === base.text ? past : [...past, base],
     future: [],
     pages: renamed ? pages.map((open) => (open.pattern === renamed ? { ...open, pattern: pattern! } : open)) : pages,
@@ -159,7 +154,7 @@ export function type(text: string): void {
   const state = getState();
   const past = Date.now() - lastTyped < ONE_STEP_MS ? state.past : [...state.past, versionOf(state)];
   lastTyped = Date.now();
-  setState({ text, trail: undefined, past, future: [], picking: undefined });
+  setState({ text, past, future: [], picking: undefined });
   clearTimeout(typingTimer);
   typingTimer = setTimeout(refresh, TYPING_PAUSE_MS);
 }

@@ -70,7 +70,7 @@ const ELOG_ATOMS = [
 ];
 const ELOG_DIRECTIVES = wordsIn('@field @record @hide @label @key @param @concept @request @browser @meta @version');
 const ELOG_OPTIONS =
-  wordsIn(`text number money date url duration markdown html file one many required fallback locale scale
+  wordsIn(`text number money date url duration markdown html file one many required keep fallback locale scale
   default replace join exact substr regvar elementtext not`);
 
 const elog = languageOf(

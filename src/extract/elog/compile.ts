@@ -26,6 +26,7 @@ import { onlyWalks } from './program/cost.js';
 import { fetches, Patterns, type Pattern } from './program/patterns.js';
 import { shapeOf, type Shape } from './program/shape.js';
 import { strataOf } from './program/strata.js';
+import { keepTestsOf, type KeepTest } from './rules/comparisons.js';
 import { RuleContext, type ProgramContext } from './rules/goal.js';
 import { referencesOf } from './rules/predicates.js';
 import { checkParameters } from './rules/requests.js';
@@ -73,6 +74,8 @@ export class ElogExtractor implements WrapperExtractor {
   readonly follows: WrapperExtractor['follows'];
   readonly listPatterns: ReadonlySet<string>;
   readonly onlyWalks: boolean;
+  /** For the fields with the option `keep`. */
+  readonly keepTests: ReadonlyMap<Pattern, KeepTest>;
   private readonly strata: readonly Stratum[];
   /** The patterns whose instances give values. */
   private readonly toRead: ReadonlySet<Pattern>;
@@ -94,6 +97,7 @@ export class ElogExtractor implements WrapperExtractor {
     this.ruleNames = program.rules.map(({ start }) => `${source.file}:${placeAt(source, start).line}`);
     this.shape = shapeOf(program, patterns);
     this.toRead = new Set([...this.shape.valued, ...patterns.all.filter(({ isThread }) => isThread)]);
+    this.keepTests = keepTestsOf(program, patterns.all, this.shape.valued);
     this.columns = this.shape.columns;
     this.listPatterns = this.shape.recordPages;
     this.key = this.shape.key;
@@ -142,6 +146,8 @@ export class ElogExtractor implements WrapperExtractor {
       if (!this.shape.valued.has(pattern)) continue;
       const labelled = pattern.options.labels ? readLabels(pattern, column, page, options) : undefined;
       if (!labelled) readValues(pattern, column, page, options);
+      const verdicts = this.keepTests.get(pattern)?.(column.regions, page, options.locale);
+      verdicts?.forEach((passes, index) => (column.items[index]!.passes = passes));
       for (const { items, regions } of provenance ? (labelled ?? [column]) : []) {
         for (const [index, item] of items.entries())
           item.origin = originIn(regions[index]!, this.ruleNames[item.rule] ?? this.program.source.file);

@@ -96,19 +96,30 @@ function withoutLead(view: View, field: FieldPlan, texts: readonly string[], loc
   return isOneFact ? { ...field, trim: `^${escapeRegex(lead)}` } : field;
 }
 
+/** The field for one slot of `records`, which are some of `all`. */
+export function fieldOfSlot(
+  slot: NamedSlot,
+  records: readonly PageRegion[],
+  all: readonly PageRegion[],
+  locale?: string,
+): FieldPlan | undefined {
+  const { name, paragraphs, ownNodes, spots } = slot;
+  if (paragraphs && spots[0]!.node === rootOf(records[spots[0]!.record]!)) return paragraphsField(name, paragraphs);
+  const starts = all.map(({ first }) => first);
+  const field = learnSlot(slot, lessonsFor(records, slot, slotsOfList(records, all), starts), locale);
+  if (!field) return undefined;
+  if (paragraphs) return paragraphsField(name, paragraphs, field);
+  if (ownNodes) return paragraphsField(name, ownNodes, field, true);
+  const texts = records.flatMap((record) => findsOf(field, record).map(textIn));
+  return withoutLead(records[0]!.view, field, texts, locale);
+}
+
 /** The fields of a list's records: texts in page order, then links and images. */
 export function fieldsOf(all: readonly PageRegion[], locale?: string): FieldPlan[] {
-  const [records, starts] = [spread(all, MOST_RECORDS_ALIGNED), all.map(({ first }) => first)];
-  const { view } = records[0]!;
-  const slots = slotsOfList(records, all);
-  return columnsOf(records, slots).flatMap((slot) => {
-    const { name, paragraphs, ownNodes, spots } = slot;
-    if (paragraphs && spots[0]!.node === rootOf(records[spots[0]!.record]!)) return paragraphsField(name, paragraphs);
-    const field = learnSlot(slot, lessonsFor(records, slot, slots, starts), locale);
+  const records = spread(all, MOST_RECORDS_ALIGNED);
+  return columnsOf(records, slotsOfList(records, all)).flatMap((slot) => {
+    const field = fieldOfSlot(slot, records, all, locale);
     if (!field) return [];
-    if (paragraphs) return paragraphsField(name, paragraphs, field);
-    if (ownNodes) return paragraphsField(name, ownNodes, field, true);
-    const texts = records.flatMap((record) => findsOf(field, record).map(textIn));
-    return withPricesTyped(withoutLead(view, field, texts, locale), records, locale);
+    return slot.paragraphs || slot.ownNodes ? field : withPricesTyped(field, records, locale);
   });
 }

@@ -5,7 +5,6 @@ import type { DoubtfulPair, Ground } from '../../integrate/fuse/trace.js';
 import type { NodeId, TreeKind } from '../../page/tree.js';
 import type { ColumnType, Origin } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
-import type { Lesson, Trail } from './requests.js';
 
 export type { NodeId, Problem };
 
@@ -142,16 +141,38 @@ export interface Preview {
   readonly canFetch?: boolean;
 }
 
+/** The other rows that an exclusion or an addition would change. */
+export interface Proposal {
+  readonly count: number;
+  /** The first of them: records that come or go, and values that change. */
+  readonly rows: readonly {
+    readonly row: string;
+    readonly isAdded?: boolean;
+    readonly before?: string;
+    readonly after?: string;
+  }[];
+  readonly reason?: string;
+  /** Whether some rule changes the picked one alone. */
+  readonly canBeAlone: boolean;
+}
+
 export interface EditResult {
   readonly text: string;
   /** The pattern that was made or changed. */
   readonly pattern?: string;
-  readonly lesson?: Lesson;
-  readonly trail?: Trail;
+  /** What the user should know of the edit's reach. */
+  readonly note?: string;
+  /** With it, nothing has been changed yet. */
+  readonly proposal?: Proposal;
   /** The new highlights, which are not to wait for the table. */
   readonly marked?: Pick<Preview, 'outline' | 'marks'>;
-  /** For a new field: where it hangs, where else it could, and whether a list was made for it. */
-  readonly placement?: { readonly parent: string; readonly parents: readonly string[]; readonly madeList: boolean };
+  /** For a new field: the node that the click meant, where it hangs, where else it could, and whether a list was made. */
+  readonly placement?: {
+    readonly node: NodeId;
+    readonly parent: string;
+    readonly parents: readonly string[];
+    readonly madeList: boolean;
+  };
   /** The page that a followed link leads to. It is read as `pattern`. */
   readonly page?: PageInfo;
 }
@@ -161,6 +182,8 @@ export interface Effect {
   readonly before: number;
   readonly after: number;
   readonly samples: readonly string[];
+  /** Whether the matches are the very same. */
+  readonly isSame: boolean;
 }
 
 /** `copy` names the page as it was read. `sheet` and `header` place a cell in a file. */

@@ -1,5 +1,6 @@
 // What the front end sends.
 import { z } from 'zod';
+import { COMPARATORS } from '../../values/comparators.js';
 
 const FIELD_TYPES = ['text', 'number', 'money', 'date', 'url', 'duration', 'markdown', 'html', 'file'] as const;
 const text = z.string();
@@ -7,15 +8,14 @@ const index = z.number().int().min(0);
 const oneLine = z.string().regex(/^[^\r\n]*$/);
 
 /** What the user pointed at. `take` is `text`, `link`, `image` or `@` and the name of an attribute. */
-const pick = z.object({
+export const pick = z.object({
   page: text,
   node: index,
   range: z.tuple([index, index, index, index]).optional(),
   take: text.optional(),
+  /** Whether just this node is meant, and not the whole of a text that it is a part of. */
+  isExact: z.boolean().optional(),
 });
-
-/** The clicks that taught a pattern, and the rules that were written for them. */
-const lesson = z.object({ picks: z.array(pick), rules: text });
 
 const settings = z.object({
   label: oneLine.optional(),
@@ -32,6 +32,7 @@ const settings = z.object({
       scale: z.number().optional(),
       default: oneLine.optional(),
       join: oneLine.optional(),
+      keep: z.array(z.object({ operator: z.enum(COMPARATORS), value: oneLine })).readonly().optional(),
     })
     .optional(),
 });
@@ -41,22 +42,20 @@ const editOf = <Kind extends string, Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodObject<{ kind: z.ZodLiteral<Kind> } & Shape> => z.object({ kind: z.literal(kind), ...shape });
 
-const click = editOf('add-field', {
-  pick,
-  name: oneLine.optional(),
-  parent: text.optional(),
-  many: z.boolean().optional(),
-  isList: z.boolean().optional(),
-});
-
-/** The clicks that alone have made a wrapper, and its text before them. */
-const trail = z.object({ text, clicks: z.array(click) });
+/** `scope` settles whether other rows may change too. Without it, an edit that changes any is only proposed. */
+const correction = { pattern: text, pick, scope: z.enum(['all', 'one']).optional() };
 
 export const edit = z.discriminatedUnion('kind', [
   editOf('take-list', { page: text, index }),
-  click.extend({ trail: trail.optional() }),
-  editOf('include', { pattern: text, pick, lesson: lesson.optional() }),
-  editOf('exclude', { pattern: text, pick, lesson: lesson.optional() }),
+  editOf('add-field', {
+    pick,
+    name: oneLine.optional(),
+    parent: text.optional(),
+    many: z.boolean().optional(),
+    isList: z.boolean().optional(),
+  }),
+  editOf('include', correction),
+  editOf('exclude', correction),
   editOf('next-page', { pick }),
   editOf('follow', { pick }),
   editOf('rename', { pattern: text, name: oneLine }),
@@ -74,8 +73,6 @@ export const edit = z.discriminatedUnion('kind', [
 export const draft = z.object({ file: text, text, pages: z.array(z.object({ id: text, pattern: text })) });
 
 export type Pick = z.infer<typeof pick>;
-export type Lesson = z.infer<typeof lesson>;
-export type Trail = z.infer<typeof trail>;
 export type Settings = z.infer<typeof settings>;
 export type Edit = z.infer<typeof edit>;
 export type EditOf<Kind extends Edit['kind']> = Extract<Edit, { kind: Kind }>;

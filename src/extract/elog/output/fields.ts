@@ -5,6 +5,7 @@ import { addToGroup } from '../../../values/groups.js';
 import { nameAmong, type Field } from '../program/shape.js';
 import type { WholeItem } from './holes.js';
 import type { Content, Implied } from './items.js';
+import { isKept } from './keep.js';
 import { defaultOf } from './values.js';
 
 /** Between the values of a label that a record has twice. */
@@ -100,7 +101,16 @@ function labelsOf(
   });
 }
 
-/** Nothing, if a required field is missing. */
+/** Whether the option `keep` drops a record. A value that cannot be read might have passed, so that is reported. */
+function isDropped({ ids, options }: Field, items: readonly WholeItem[], { warn }: Building): boolean {
+  if (!options.keep) return false;
+  const own = items.filter(({ pattern }) => ids.includes(pattern));
+  if (isKept(options, own)) return false;
+  for (const { problem } of own) if (problem) warn(problem);
+  return true;
+}
+
+/** Nothing, if a required field is missing or `keep` drops the record. */
 function objectOf(
   fields: readonly Field[],
   items: readonly WholeItem[],
@@ -108,6 +118,7 @@ function objectOf(
   implied?: readonly Implied[],
   own?: Traced,
 ): Traced | undefined {
+  for (const field of fields) if (isDropped(field, items, building)) return undefined;
   const object: Fields = own ? { _text: own.value } : {};
   let origins = own ? under('_text', own) : [];
   const add = (field: Named, found: readonly Traced[]): boolean => {

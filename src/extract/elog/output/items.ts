@@ -14,6 +14,8 @@ export interface Item {
   origin?: Origin;
   /** Why the value is missing or stays text, to be reported if the value is used. */
   problem?: Problem;
+  /** Whether it passes the tests of its field's option `keep`. */
+  passes?: boolean;
   children?: Entry[];
   /** The values of its labels, or its place in a thread. */
   implied?: Implied[];

@@ -49,6 +49,12 @@ function textIn(region: Region, { type }: FieldOptions, raw: boolean | undefined
   return region.text;
 }
 
+/** A field's text before it is typed. */
+export function rawValueOf(region: Region, options: FieldOptions): string | undefined {
+  const text = textIn(region, options, true);
+  return text && replaced(text, options);
+}
+
 /** Reads regions as one column of a field. `locale` is the run's, which outranks the field's. */
 export function readRegions(
   type: ValueType,

@@ -6,6 +6,7 @@ import type { Extraction } from '../../extractor.js';
 import { visibleChildrenOf, type Pattern, type Patterns } from '../program/patterns.js';
 import type { Shape } from '../program/shape.js';
 import { contentOf, fillHoles, type Walk, type WholeItem } from './holes.js';
+import { isKept } from './keep.js';
 import { defaultOf } from './values.js';
 
 /** The element for a label's value, or a post's place. Its attribute `name` says which. */
@@ -24,10 +25,11 @@ export function* walkXml(root: Extraction, patterns: Patterns): Walk<string, voi
   const { entries, raw, provenance } = contentOf(root);
   const childPatterns = patterns.all.map((pattern) => visibleChildrenOf([pattern]));
 
-  /** With the defaults added, or nothing if a required one is missing. */
+  /** With the defaults added, or nothing if a required one is missing or `keep` drops them. */
   function childrenOf(pattern: Pattern, items: readonly WholeItem[]): WholeItem[] | undefined {
     let children = [...items];
     for (const { id, label, options } of childPatterns[pattern.id]!) {
+      if (options.keep && !isKept(options, items.filter((item) => patterns.all[item.pattern]!.label === label))) return undefined;
       const isPresent = ({ pattern, value }: WholeItem): boolean =>
         patterns.all[pattern]!.label === label && (value === undefined || !isEmpty(value));
       if ((options.default === undefined && !options.required) || children.some(isPresent)) continue;

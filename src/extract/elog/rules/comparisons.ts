@@ -1,13 +1,14 @@
 // Comparisons in a rule. A variable that holds a field with a declared type is compared as that type.
+import type { Page } from '../../../page/page.js';
 import { quote } from '../../../syntax/problem.js';
-import { errorAt } from '../../../syntax/source.js';
+import { errorAt, type Source } from '../../../syntax/source.js';
 import { readColumn, type Reading, type ValueType } from '../../../values/column.js';
 import { HOLDS, isOrdering, textComparison } from '../../../values/comparators.js';
 import { compareQuantities, quantityOf, type Quantity } from '../../../values/compare.js';
 import type { Region } from '../matching/region.js';
-import { isValueType, readRegions } from '../output/values.js';
+import { isValueType, readRegions, rawValueOf } from '../output/values.js';
 import type { Pattern } from '../program/patterns.js';
-import type { Comparison, Term } from '../syntax/ast.js';
+import { directivesOf, type Comparison, type Program, type Term } from '../syntax/ast.js';
 import { testGoal, type Frame, type Goal, type RuleContext } from './goal.js';
 
 type Reader<T> = (frame: Frame) => T;
@@ -72,11 +73,17 @@ function variableReader(
   };
 }
 
-function constantOf({ text }: Term, type: ValueType, { options }: Pattern): Quantity | undefined {
+function constantOf({ text }: Pick<Term, 'text'>, type: ValueType, { options }: Pattern): Quantity | undefined {
   const cell = { text, machine: /^-?[\d.]+$/.test(text) };
   // `"$5"` is whichever dollar the page has.
   const quantity = quantityIn(type, readColumn(type, [cell], { locale: options.locale })[0]!);
   return quantity && /^[$¥]/.test(text) ? { ...quantity, currency: null } : quantity;
+}
+
+function misfitError(source: Source, { text, start }: Pick<Term, 'text' | 'start'>, field: Pattern): Error {
+  const type = field.options.type as ValueType;
+  const cause = `"${field.label}" is declared as ${type}, and ${quote(text)} cannot be read as that`;
+  return errorAt(source, start, 'bad-comparison', cause, `Write it like ${EXAMPLES[type]}`);
 }
 
 function compileTyped(context: RuleContext, comparison: Comparison, field: Pattern): Reader<boolean> | undefined {
@@ -85,10 +92,7 @@ function compileTyped(context: RuleContext, comparison: Comparison, field: Patte
   const misfit = terms.find((term) => !term.isVariable && !constantOf(term, type, field));
   // `X != "sold out"` is about the text.
   if (misfit && !isOrdering(comparison.operator)) return undefined;
-  if (misfit) {
-    const cause = `"${field.label}" is declared as ${type}, and ${quote(misfit.text)} cannot be read as that`;
-    throw errorAt(context.program.source, misfit.start, 'bad-comparison', cause, `Write it like ${EXAMPLES[type]}`);
-  }
+  if (misfit) throw misfitError(context.program.source, misfit, field);
   const [left, right] = terms.map((term): Reader<Quantity | undefined> => {
     if (term.isVariable)
       return variableReader(context, term, (typedPatternOf(context, term)?.options.type ?? type) as ValueType, field);
@@ -115,4 +119,41 @@ export function comparisonGoal(context: RuleContext, comparison: Comparison): Go
     const holds = textComparison(comparison.operator);
     return (frame) => holds(left!(frame), right!(frame));
   });
+}
+
+/** Tells for each of a field's matches on a page whether it passes the tests of the option `keep`. */
+export type KeepTest = (regions: readonly Region[], page: Page, locale?: string) => boolean[];
+
+function keepTestOf(source: Source, start: number, field: Pattern): KeepTest {
+  const { options } = field;
+  const type = isValueType(options.type) ? options.type : undefined;
+  const tests = options.keep!.map(({ operator, value: text }) => {
+    const constant = type && constantOf({ text }, type, field);
+    if (type && !constant && isOrdering(operator)) throw misfitError(source, { text, start }, field);
+    const holdsOfText = textComparison(operator);
+    return (region: Region, quantity: Quantity | undefined): boolean =>
+      constant
+        ? HOLDS[operator](quantity ? compareQuantities(quantity, constant) : NaN)
+        : holdsOfText(rawValueOf(region, options) ?? '', text);
+  });
+  return (regions, page, locale) => {
+    const readings = type && regions.length > 0 ? readRegions(type, regions, options, page, locale) : [];
+    return regions.map((region, row) => tests.every((test) => test(region, type && quantityIn(type, readings[row]!))));
+  };
+}
+
+/** `valued` are the patterns that give a value. */
+export function keepTestsOf(program: Program, all: readonly Pattern[], valued: ReadonlySet<Pattern>): Map<Pattern, KeepTest> {
+  const tests = new Map<Pattern, KeepTest>();
+  for (const { name, label, start } of directivesOf(program, 'field').filter(({ options }) => options.keep)) {
+    const named = all.filter((pattern) => pattern.name === name.text);
+    for (const field of named.length > 0 ? named : all.filter((pattern) => pattern.label === name.text)) {
+      if (label || field.options.labels || !valued.has(field)) {
+        const cause = `"${field.label}" puts no value of its own into the record, so "keep" has nothing to compare`;
+        throw errorAt(program.source, start, 'bad-comparison', cause, 'Put "keep" on a plain field that is not hidden');
+      }
+      tests.set(field, keepTestOf(program.source, start, field));
+    }
+  }
+  return tests;
 }

@@ -131,6 +131,8 @@ export interface FieldOptions {
   readonly default?: string;
   readonly replacements?: readonly (readonly [RegExp, string])[];
   readonly join?: string;
+  /** The tests that its value must pass for the record to stay. */
+  readonly keep?: readonly { readonly operator: Comparator; readonly value: string }[];
   /** Each label inside a match is a field, in place of the pattern itself. */
   readonly labels?: boolean;
 }

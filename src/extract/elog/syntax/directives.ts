@@ -4,6 +4,7 @@ import type { Scanner } from '../../../syntax/scanner.js';
 import { placeAt } from '../../../syntax/source.js';
 import { suggest } from '../../../syntax/suggest.js';
 import { newerVersion } from '../../../syntax/version.js';
+import { COMPARATOR, type Comparator } from '../../../values/comparators.js';
 import type { ConceptDefinition, Directive, FieldOptions, Span, Word } from './ast.js';
 import { parseInteger, parseJson, parseList, parseName, parseRequest, parseString, spanned } from './tokens.js';
 
@@ -59,6 +60,12 @@ const FIELD_OPTIONS: Readonly<Record<string, (scanner: Scanner, earlier: FieldOp
     ],
   }),
   join: (scanner) => ({ join: parseString(scanner).text }),
+  keep: (scanner, { keep = [] }) => {
+    const operator = scanner.accept(COMPARATOR) as Comparator | undefined;
+    const value = operator && (scanner.acceptString() ?? scanner.acceptNumber()?.toString());
+    if (value === undefined) throw scanner.unexpected('a comparison', 'Write, for example, keep < 50 or keep = "red"');
+    return { keep: [...keep, { operator: operator!, value }] };
+  },
 };
 
 export function parseDirective(scanner: Scanner): Directive {
@@ -93,7 +100,7 @@ function parseFieldOptions(scanner: Scanner): FieldOptions {
       throw scanner.error('unknown-option', `a field has no option "${text}"`, remedy, start);
     }
     const added = FIELD_OPTIONS[text]!(scanner, options);
-    if (text !== 'replace' && Object.keys(added).some((option) => option in options)) {
+    if (text !== 'replace' && text !== 'keep' && Object.keys(added).some((option) => option in options)) {
       throw scanner.error('conflicting-options', `"${text}" clashes with an earlier option`, 'Keep one of them', start);
     }
     options = { ...options, ...added };

@@ -5,10 +5,9 @@ import type { EditResult } from '../protocol.js';
 import type { Edit, EditOf } from '../requests.js';
 import type { Draft } from '../wrappers/draft.js';
 import { markedBy } from '../wrappers/preview.js';
-import { exclude } from './exclude.js';
+import { correct } from './corrections.js';
 import { takeList } from './fields.js';
 import { addFilter, removeFilter, setConcept, setCondition, setFilter, setRange } from './filters.js';
-import { include } from './include.js';
 import { followLink, markNextPage } from './links.js';
 import { changeSettings, removePattern, renamePattern } from './patterns.js';
 import { addClick } from './trail.js';
@@ -18,8 +17,8 @@ type Editor<Kind extends Edit['kind']> = (draft: Draft, edit: EditOf<Kind>) => E
 const EDITORS: { readonly [Kind in Exclude<Edit['kind'], 'follow'>]: Editor<Kind> } = {
   'take-list': takeList,
   'add-field': addClick,
-  include,
-  exclude,
+  include: correct,
+  exclude: correct,
   'next-page': markNextPage,
   rename: renamePattern,
   remove: removePattern,

@@ -7,15 +7,26 @@ import type { Draft } from '../wrappers/draft.js';
 const MOST_SAMPLES = 3;
 const LONGEST_SAMPLE = 120;
 
-function matchesOf(draft: Draft, pattern: string): string[] {
-  if (!draft.patterns.find(pattern)) return [];
-  return draft.pages.flatMap((open) => draft.instancesOf(pattern, open).map(({ region }) => region.text));
+/** Without those whose records the option `keep` drops. */
+function matchesOf(draft: Draft, name: string): string[] {
+  const pattern = draft.patterns.find(name);
+  if (!pattern) return [];
+  const test = draft.extractor?.keepTests.get(pattern);
+  return draft.pages.flatMap((open) => {
+    const regions = draft.instancesOf(name, open).map(({ region }) => region);
+    const passes = test?.(regions, open.page);
+    return regions.filter((_, index) => passes?.[index] ?? true).map(({ text }) => text);
+  });
 }
 
 export function effectOf(draft: Draft, { text, pattern = '' }: EditResult): Effect {
   return withTimeLimit(LIVE_SECONDS, draft.source.file, () => {
-    const matches = matchesOf(draft.with(text), pattern);
-    const samples = matches.slice(0, MOST_SAMPLES).map((match) => match.slice(0, LONGEST_SAMPLE));
-    return { before: matchesOf(draft, pattern).length, after: matches.length, samples };
+    const [before, after] = [matchesOf(draft, pattern), matchesOf(draft.with(text), pattern)];
+    return {
+      before: before.length,
+      after: after.length,
+      samples: after.slice(0, MOST_SAMPLES).map((match) => match.slice(0, LONGEST_SAMPLE)),
+      isSame: JSON.stringify(before) === JSON.stringify(after),
+    };
   });
 }

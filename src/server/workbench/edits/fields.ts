@@ -1,5 +1,7 @@
 // A click on a value makes a field, and the first one also finds the list that it stands in.
 import { withParagraph } from '../../../extract/elog/edit/splices.js';
+import type { Instance } from '../../../extract/elog/instance-base.js';
+import { visibleChildrenOf } from '../../../extract/elog/program/patterns.js';
 import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { ELOG_VERSION } from '../../../extract/elog/syntax/directives.js';
 import { startAddressOf } from '../../../learn/save.js';
@@ -11,16 +13,19 @@ import { printField, printPlan, printRoutes, type PatternNames } from '../../../
 import { regionAt, viewOf } from '../../../learn/view.js';
 import type { Page } from '../../../page/page.js';
 import { Tag } from '../../../page/tags.js';
+import type { NodeId } from '../../../page/tree.js';
 import { WrapsmithError } from '../../../syntax/problem.js';
 import { notFound } from '../../errors.js';
 import { listPlansOf } from '../pages/offers.js';
 import { pickedValueOf } from '../pages/picks.js';
 import type { EditResult } from '../protocol.js';
-import type { EditOf } from '../requests.js';
-import type { Draft, DraftPage } from '../wrappers/draft.js';
+import type { EditOf, Pick } from '../requests.js';
+import { holds, type Draft, type DraftPage } from '../wrappers/draft.js';
+import { atomsOf, storedPickOf, withLesson } from './lessons.js';
 import { expectsList, mayTakeList, withRecord } from './levels.js';
 import { isNextLink, markNextPage } from './links.js';
-import { learnFromPicks, naturalParent, noRule, patternsAround, repeatedAround } from './teaching.js';
+import { matchesAt } from './matches.js';
+import { learnFromPicks, naturalParent, noRule, patternsAround, pickMeantBy, repeatedAround } from './teaching.js';
 
 /** The name that the page gives a value, if any. */
 function nameOnPage(page: Page, { node, address, attribute }: PickedValue): string | undefined {
@@ -67,36 +72,49 @@ function withRecordsStated(draft: Draft): string {
   return withParagraph(draft.text, [`@record ${record.name}`]);
 }
 
+/** The field that already takes the text in `holder` which a click fell on. */
+function fieldWith(draft: Draft, parent: string, clicked: Pick, holder: NodeId): string | undefined {
+  const isThatText = (match: Instance): boolean => match.region.first >= holder && holds(match, clicked.node);
+  const fields = visibleChildrenOf([draft.pattern(parent)]).map(({ name }) => name);
+  return fields.find((name) => matchesAt(draft, name, clicked).some(isThatText));
+}
+
 export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
-  const { pick, many = false } = edit;
-  const open = draft.pageOf(pick);
-  const value = pickedValueOf(open.page, pick);
-  const parents = patternsAround(draft, open, value.node);
-  const parent = edit.parent ?? repeatedAround(draft, open, parents, value.node) ?? naturalParent(draft, parents);
-  const isPlainClick = pick.take === undefined && edit.name === undefined;
-  if (isPlainClick && parent === open.pattern && isNextLink(draft, open, pick.node))
-    return markNextPage(draft, { pick });
+  const { pick: clicked, many = false } = edit;
+  const open = draft.pageOf(clicked);
+  const { node } = pickedValueOf(open.page, clicked);
+  const parents = patternsAround(draft, open, node);
+  const parent = edit.parent ?? repeatedAround(draft, open, parents, node) ?? naturalParent(draft, parents);
+  const isPlainClick = clicked.take === undefined && edit.name === undefined;
+  if (isPlainClick && parent === open.pattern && isNextLink(draft, open, clicked.node))
+    return markNextPage(draft, { pick: clicked });
 
-  const wish = edit.name?.trim() || nameOnPage(open.page, value);
-  const isWanted = parent === open.pattern && !many && (edit.isList ?? expectsList(draft, open, value.node));
+  const isWanted = parent === open.pattern && !many && (edit.isList ?? expectsList(draft, open, node));
   const mayBeList = isWanted && mayTakeList(draft, open);
+  const pick = many ? clicked : pickMeantBy(draft, clicked, mayBeList ? undefined : parent);
+  const known = isPlainClick && pick.node !== clicked.node ? fieldWith(draft, parent, clicked, pick.node) : undefined;
+  if (known) return { text: draft.text, pattern: known };
+  const value = pickedValueOf(open.page, pick);
+  const wish = edit.name?.trim() || nameOnPage(open.page, value);
   const list = mayBeList ? listAround(draft, open, { [wish ?? 'value']: value }, edit.isList) : undefined;
-  const field = list?.fields[0] ?? learnFromPicks(draft, parent, [pick], { name: wish ?? '', many });
-  if (!field) throw noRule();
-
   const names = draft.freeNames();
-  const pattern = names.claim(wish ?? nameOfType(field));
-  const isLabelFree = !draft.patterns.all.some(({ label }) => label === wish);
-  const named = { ...field, name: edit.name && wish && isLabelFree ? wish : pattern };
+  const wished = wish === undefined ? undefined : names.claim(wish);
   const { text, pattern: holder = parent }: EditResult = list
     ? withList(draft, open, list, names)
     : { text: parent === DOCUMENT ? withRecordsStated(draft) : draft.text };
+  const field = learnFromPicks(list ? draft.with(text) : draft, holder, [pick], { name: wish ?? '', many });
+  if (!field) throw noRule();
+
+  const pattern = wished ?? names.claim(nameOfType(field));
+  const isLabelFree = !draft.patterns.all.some(({ label }) => label === wish);
+  const named = { ...field, name: edit.name && wish && isLabelFree ? wish : pattern };
   const lines = printField(named, pattern, holder, names, list ? undefined : startOf(draft, open));
+  const made = draft.with(withParagraph(text, lines));
+  const written = Object.values(atomsOf(made, pattern)).flat();
   return {
-    text: withParagraph(text, lines),
+    text: withLesson(made, { pattern, picks: [storedPickOf(draft, pick)], excluded: [], written }),
     pattern,
-    lesson: { picks: [pick], rules: lines.join('\n') },
-    placement: { parent, parents, madeList: list !== undefined },
+    placement: { node: pick.node, parent, parents, madeList: list !== undefined },
   };
 }
 

@@ -1,102 +1,24 @@
-// A click on a miss. Rules that clicks wrote are learned anew. Rules that a person wrote stay, and get a further filter.
-import { helpersOf, removingRules, unmentioning } from '../../../extract/elog/edit/removal.js';
-import { addingCondition, blockOf, inserting, spliced, textAt } from '../../../extract/elog/edit/splices.js';
-import type { Instance } from '../../../extract/elog/instance-base.js';
-import type { Pattern } from '../../../extract/elog/program/patterns.js';
-import { DOCUMENT, type Rule } from '../../../extract/elog/syntax/ast.js';
+// The ways to bring a missed value or record into a pattern.
+import { removingAtom, spliced, textAt } from '../../../extract/elog/edit/splices.js';
 import { learnPlan } from '../../../learn/learn.js';
 import type { Route } from '../../../learn/plan/plan.js';
-import { printRoutes } from '../../../learn/plan/print.js';
 import { peersOf } from '../../../learn/records/peers.js';
 import { recordRoute } from '../../../learn/records/record-route.js';
 import { regionAt, viewOf } from '../../../learn/view.js';
 import { pickedValueOf } from '../pages/picks.js';
-import type { EditResult } from '../protocol.js';
-import type { EditOf, Lesson, Pick } from '../requests.js';
-import { holds, type Draft } from '../wrappers/draft.js';
-import { changeSettings } from './patterns.js';
-import { learnFromPicks, noRule } from './teaching.js';
-
-/** The instance at a pick, which may be a little wider or narrower than what was clicked. */
-export function instanceAt(draft: Draft, pattern: string, pick: Pick): Instance | undefined {
-  const open = draft.pageOf(pick);
-  const { node } = pickedValueOf(open.page, pick);
-  const instances = draft.instancesOf(pattern, open);
-  const isInside = ({ region }: Instance): boolean => node <= region.first && region.first < open.page.tree.end[node]!;
-  return instances.findLast((instance) => holds(instance, node)) ?? instances.find(isInside);
-}
-
-export const countOf = (draft: Draft, pattern: string): number =>
-  draft.pages.reduce((sum, open) => sum + draft.instancesOf(pattern, open).length, 0);
-
-/** A pattern's own rules and those of its helpers, and the pattern that they hang under. */
-function chainOf(draft: Draft, pattern: Pattern): { helpers: string[]; rules: Rule[]; parent: string } {
-  const helpers = helpersOf(draft.patterns, [pattern]);
-  const names = [pattern, ...helpers].map(({ name }) => name);
-  const rules = [pattern, ...helpers].flatMap((each) => each.rules).sort((a, b) => a.start - b.start);
-  const parent = rules.map((rule) => rule.parent.pattern.text).find((name) => !names.includes(name)) ?? DOCUMENT;
-  return { helpers: names.slice(1), rules, parent };
-}
-
-/** The conditions that were added to learned rules, by a form or an exclusion. They outlive the rules. */
-function addedConditions({ text }: Draft, { rules }: Pattern, learned: string): string[] {
-  const written = rules.flatMap(({ conditions }) => conditions.map((condition) => textAt(text, condition)));
-  return [...new Set(written.filter((condition) => !learned.includes(condition)))];
-}
-
-function relearned(
-  draft: Draft,
-  pattern: Pattern,
-  routes: readonly Route[],
-  lesson: Lesson,
-): { draft: Draft; rules: string } | undefined {
-  const { helpers, rules, parent } = chainOf(draft, pattern);
-  const isLearned = ({ extraction, range }: Rule): boolean =>
-    extraction !== undefined &&
-    [extraction, range ?? extraction].every((part) => lesson.rules.includes(textAt(draft.text, part)));
-  if (!rules.every(isLearned)) return undefined;
-  const start = rules.find((rule) => rule.startAddress)?.startAddress?.text;
-  const linkingWord = pattern.options.count === 'one' ? 'Or else' : 'And';
-  const printed = printRoutes(pattern.name, parent, routes, draft.freeNames(helpers), { start, linkingWord }).join(
-    '\n',
-  );
-  const place = inserting(blockOf(draft.text, rules[0]!).start, `${printed}\n`);
-  const bare = draft.with(
-    spliced(draft.text, [place, ...removingRules(draft.text, rules), ...unmentioning(draft.program, helpers)]),
-  );
-  const conditions = addedConditions(draft, pattern, lesson.rules).join(', ');
-  const splices = conditions ? bare.pattern(pattern.name).rules.map((rule) => addingCondition(rule, conditions)) : [];
-  return { draft: bare.with(spliced(bare.text, splices)), rules: printed };
-}
-
-function withFilters(
-  draft: Draft,
-  pattern: Pattern,
-  routes: readonly Route[],
-  place: 'first' | 'last',
-): { draft: Draft; rules: string } {
-  const { rules, parent } = chainOf(draft, pattern);
-  const printed = printRoutes(pattern.name, parent, routes, draft.freeNames()).join('\n');
-  const splice =
-    place === 'first'
-      ? inserting(blockOf(draft.text, rules[0]!).start, `${printed}\n`)
-      : inserting(rules.at(-1)!.end, `\n${printed}`);
-  return { draft: draft.with(spliced(draft.text, [splice])), rules: printed };
-}
-
-/** Of the filters of a field with one value, the first that matches is to win. */
-function withFallback(draft: Draft, name: string): Draft {
-  const { options, rules } = draft.pattern(name);
-  if (options.count !== 'one' || options.fallback || rules.length < 2) return draft;
-  const settings = { options: { ...options, fallback: true } };
-  return draft.with(changeSettings(draft, { kind: 'settings', pattern: name, settings }).text);
-}
+import type { Pick } from '../requests.js';
+import type { Draft } from '../wrappers/draft.js';
+import { conditionsOnOne } from './conditions.js';
+import type { Attempt } from './exclude.js';
+import { atomDigestOf, picksOf, type Lesson } from './lessons.js';
+import { isGroup, matchFor } from './matches.js';
+import { learnedAnew, routesTo, withFilters } from './rewriting.js';
 
 /** The routes to a missed record. It most often stands beside those that were found, with other marks than theirs. */
-function routesToRecord(draft: Draft, pattern: Pattern, pick: Pick): readonly Route[] {
+function routesToRecord(draft: Draft, name: string, pick: Pick): readonly Route[] {
   const open = draft.pageOf(pick);
   const view = viewOf(open.page);
-  const found = draft.instancesOf(pattern.name, open).map(({ region }) => region.first);
+  const found = draft.instancesOf(name, open).map(({ region }) => region.first);
   const lists = new Set(found.map((record) => view.tree.parent[record]));
   const missed = [pick.node, ...view.ancestors(pick.node)].find((node) => lists.has(view.tree.parent[node]));
   if (missed === undefined) {
@@ -108,43 +30,50 @@ function routesToRecord(draft: Draft, pattern: Pattern, pick: Pick): readonly Ro
   return [recordRoute(model, undefined, [{ view, required: [missed], likely, excluded: [] }])];
 }
 
-function includeRecord(draft: Draft, pattern: Pattern, pick: Pick): Draft {
-  const changed = withFilters(draft, pattern, routesToRecord(draft, pattern, pick), 'last').draft;
-  if (countOf(changed, pattern.name) > countOf(draft, pattern.name)) return changed;
-  throw noRule(`no rule finds this as a further "${pattern.name}"`);
+/** Without one of the conditions that an exclusion wrote, since that may be all that keeps the pick out. */
+function* withExclusionLifted(draft: Draft, { pattern, written }: Lesson): Generator<Attempt> {
+  const { rules } = draft.pattern(pattern);
+  const exclusions = rules
+    .flatMap(({ conditions }) => conditions)
+    .filter((atom) => (atom.kind === 'comparison' ? atom.operator === '!=' : atom.kind === 'contains' && atom.negated))
+    .filter((atom) => written.includes(atomDigestOf(draft, atom)));
+  for (const lifted of new Set(exclusions.map((atom) => textAt(draft.text, atom)))) {
+    const splices = rules.flatMap((rule) =>
+      rule.conditions.filter((atom) => textAt(draft.text, atom) === lifted).map((atom) => removingAtom(rule, atom)),
+    );
+    yield { draft: draft.with(spliced(draft.text, splices)) };
+  }
 }
 
-export function include(given: Draft, { pattern: name, pick: clicked, lesson }: EditOf<'include'>): EditResult {
-  const pattern = given.pattern(name);
-  if (given.records.includes(pattern)) return { text: includeRecord(given, pattern, clicked).text, pattern: name };
+/** With further filters. Where a field has a wrong value in the pick's record, they must come before its own. */
+function* withFiltersFor(draft: Draft, { pattern, excluded }: Lesson, pick: Pick): Generator<Attempt> {
+  const isValue = !isGroup(draft, pattern);
+  const routes = isValue
+    ? routesTo(draft, pattern, [pick], picksOf(draft, excluded))
+    : routesToRecord(draft, pattern, pick);
+  if (routes.length === 0) return;
+  yield { draft: withFilters(draft, pattern, routes, 'last') };
+  if (isValue) yield { draft: withFilters(draft, pattern, routes, 'first') };
+}
 
-  const { parent } = chainOf(given, pattern);
-  const isAddress = pattern.options.type === 'url' || pattern.options.type === 'file';
-  const isImage = given.pageOf(clicked).page.tree.name(clicked.node) === 'img';
-  const pick = { ...clicked, take: lesson?.picks[0]?.take ?? (isAddress && !isImage ? 'link' : undefined) };
-  const isRecordMissed = given.records.includes(given.pattern(parent)) && !instanceAt(given, parent, pick);
-  const draft = isRecordMissed ? includeRecord(given, given.pattern(parent), pick) : given;
-  if (isRecordMissed && instanceAt(draft, name, pick)) return { text: draft.text, pattern: name, lesson };
+/** Rules that clicks wrote are learned anew. Rules that a person wrote stay, and get a further filter. */
+export function* withItsLike(draft: Draft, lesson: Lesson, pick: Pick): Generator<Attempt> {
+  yield* withExclusionLifted(draft, lesson);
+  const anew = isGroup(draft, lesson.pattern) ? undefined : learnedAnew(draft, lesson);
+  if (anew) yield { draft: anew };
+  yield* withFiltersFor(draft, lesson, pick);
+}
 
-  const picks = [...(lesson?.picks ?? []).filter(({ page }) => draft.pages.some(({ id }) => id === page)), pick];
-  const field = { name, many: pattern.options.count !== 'one' };
-  const routesFor = (taught: readonly Pick[]): readonly Route[] =>
-    learnFromPicks(draft, parent, taught, field)?.routes ?? [];
-  const [forAll, forMiss] = [lesson ? routesFor(picks) : [], routesFor([pick])];
-  const attempts = [
-    lesson && forAll.length > 0 ? relearned(draft, draft.pattern(name), forAll, lesson) : undefined,
-    ...(forMiss.length > 0
-      ? (['last', 'first'] as const).map((place) => withFilters(draft, draft.pattern(name), forMiss, place))
-      : []),
-  ];
-  for (const attempt of attempts) {
-    const changed = attempt && withFallback(attempt.draft, name);
-    if (!changed || !instanceAt(changed, name, pick) || countOf(changed, name) < countOf(draft, name)) continue;
-    return {
-      text: changed.text,
-      pattern: name,
-      lesson: lesson && { picks, rules: `${lesson.rules}\n${attempt.rules}` },
-    };
+export function* withItAlone(draft: Draft, lesson: Lesson, pick: Pick): Generator<Attempt> {
+  const { pattern: name } = lesson;
+  const oldCount = draft.pattern(name).rules.length;
+  const firstRule = textAt(draft.text, draft.pattern(name).rules[0]!);
+  for (const { draft: wider } of withFiltersFor(draft, lesson, pick)) {
+    const match = matchFor(wider, name, pick);
+    if (!match) continue;
+    const { rules } = wider.pattern(name);
+    const added = textAt(wider.text, rules[0]!) === firstRule ? rules.slice(oldCount) : rules.slice(0, -oldCount);
+    for (const condition of conditionsOnOne(wider, match, pick.node, false))
+      yield { draft: wider.with(spliced(wider.text, added.map(condition))) };
   }
-  throw noRule(`no rule finds this as a further "${name}"`);
 }

@@ -12,11 +12,14 @@ import { writeString } from '../../../syntax/scanner.js';
 import type { EditResult } from '../protocol.js';
 import type { EditOf, Settings } from '../requests.js';
 import type { Draft } from '../wrappers/draft.js';
+import { withLessonsRenamed } from './lessons.js';
 
 const REPLACEMENT = /\breplace(?:\s*"(?:[^"\\]|\\.)*"){2}/g;
+const PLAIN_NUMBER = /^-?(?:0|[1-9]\d{0,8})(?:\.\d{0,5}[1-9])?$/;
 
 export function removePattern(draft: Draft, { pattern: name }: Pick<EditOf<'remove'>, 'pattern'>): EditResult {
-  return { text: withoutPatterns(draft.program, draft.patterns, [draft.pattern(name)]) };
+  const rest = draft.with(withoutPatterns(draft.program, draft.patterns, [draft.pattern(name)]));
+  return { text: withLessonsRenamed(draft, rest.text, (other) => rest.patterns.find(other)?.name) };
 }
 
 export function renamePattern(draft: Draft, { pattern: old, name: wish }: EditOf<'rename'>): EditResult {
@@ -34,7 +37,7 @@ export function renamePattern(draft: Draft, { pattern: old, name: wish }: EditOf
     text,
     words.filter((word) => word.text === old).map((word) => replacing(word, name)),
   );
-  return { text: renamed, pattern: name };
+  return { text: withLessonsRenamed(draft, renamed, (other) => (other === old ? name : other)), pattern: name };
 }
 
 function fieldDirective(draft: Draft, name: string, options: NonNullable<Settings['options']>): string | undefined {
@@ -52,6 +55,7 @@ function fieldDirective(draft: Draft, name: string, options: NonNullable<Setting
     options.fallback && 'fallback',
     options.scale !== undefined && `scale ${options.scale}`,
     ...texts,
+    ...(options.keep ?? []).map(({ operator, value }) => `keep ${operator} ${PLAIN_NUMBER.test(value) ? value : writeString(value)}`),
     ...written.flatMap((directive) => textAt(draft.text, directive).match(REPLACEMENT) ?? []),
   ].filter(Boolean);
   return words.length > 0 ? `@field ${name} ${words.join(' ')}` : undefined;

@@ -1,15 +1,16 @@
 // From clicks to what the learner is shown.
 import type { Instance } from '../../../extract/elog/instance-base.js';
-import { visibleChildrenOf } from '../../../extract/elog/program/patterns.js';
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
-import type { PickedValue } from '../../../learn/example.js';
+import { learnPickedField, nodeMeantBy, proseFieldAt } from '../../../learn/picked.js';
 import type { FieldPlan } from '../../../learn/plan/plan.js';
-import { learnFieldUnder, type Parent } from '../../../learn/relearn.js';
+import type { FieldWish, Parent } from '../../../learn/relearn.js';
 import { textOf } from '../../../page/text.js';
 import { WrapsmithError } from '../../../syntax/problem.js';
+import { groupBy } from '../../../values/groups.js';
 import { pickedValueOf } from '../pages/picks.js';
 import type { Pick } from '../requests.js';
 import { holds, type Draft, type DraftPage } from '../wrappers/draft.js';
+import { isGroup } from './matches.js';
 
 export function noRule(cause = 'no rule finds this value'): WrapsmithError {
   return new WrapsmithError({
@@ -33,11 +34,7 @@ export function patternsAround(draft: Draft, open: DraftPage, node: number): str
 
 /** The pattern that a new field hangs under unless the user says otherwise: the innermost that groups fields. */
 export function naturalParent(draft: Draft, around: readonly string[]): string {
-  const groups = (name: string): boolean => {
-    const pattern = draft.pattern(name);
-    return draft.records.includes(pattern) || (!pattern.hidden && visibleChildrenOf([pattern]).length > 0);
-  };
-  return around.find(groups) ?? around.at(-1)!;
+  return around.find((name) => isGroup(draft, name)) ?? around.at(-1)!;
 }
 
 /** The field with many values, if any, that a node is a part of. A new field then makes each value a record of its own. */
@@ -66,25 +63,48 @@ function parentsOn(draft: Draft, open: DraftPage, parent: string): (Parent & { h
     .map(asParent);
 }
 
-/** Learns a field from picks in the instances of its parent. The other instances serve as unlabelled evidence. */
+/** Whether a click on a text is to be taken for the whole of the value that it fell on. */
+function isRough(draft: Draft, pick: Pick): boolean {
+  const { page } = draft.pageOf(pick);
+  const { address, attribute, span } = pickedValueOf(page, pick);
+  return !pick.isExact && !address && attribute === undefined && !span;
+}
+
+/** The pick that a click means in the instances of `parent` or, without one, in the list that the page has. */
+export function pickMeantBy(draft: Draft, pick: Pick, parent?: string): Pick {
+  if (!isRough(draft, pick)) return pick;
+  const open = draft.pageOf(pick);
+  const parents = parent === undefined ? undefined : parentsOn(draft, open, parent);
+  return { ...pick, node: nodeMeantBy(open.page, pick.node, parents) };
+}
+
+/** Learns a field from picks and exclusions in the instances of its parent. The others serve as unlabelled evidence. */
 export function learnFromPicks(
   draft: Draft,
   parent: string,
   picks: readonly Pick[],
-  field: { name: string; many: boolean },
+  field: FieldWish,
+  excluded: readonly Pick[] = [],
 ): FieldPlan | undefined {
+  const [lone] = picks.length === 1 && excluded.length === 0 && !field.many ? picks : [];
+  const prose = lone && isRough(draft, lone) && proseFieldAt(parentsOn(draft, draft.pageOf(lone), parent), lone.node, field.name);
+  if (prose) return prose;
+
+  let hasPick = false;
   const parents = draft.pages.flatMap((open) => {
     const candidates = parentsOn(draft, open, parent);
-    const values = new Map<Parent | undefined, PickedValue[]>();
-    for (const pick of picks.filter(({ page }) => page === open.id)) {
-      const value = pickedValueOf(open.page, pick);
-      const home = candidates.findLast((candidate) => candidate.holds(value.node));
-      values.set(home, [...(values.get(home) ?? []), value]);
-    }
+    const [right, wrong] = [picks, excluded].map((some) =>
+      groupBy(
+        some.filter(({ page }) => page === open.id).map((pick) => pickedValueOf(open.page, pick)),
+        ({ node }) => candidates.findLast((candidate) => candidate.holds(node)),
+      ),
+    );
     return candidates.map((candidate): Parent => {
-      const some = values.get(candidate);
-      return { ...candidate, value: some && (field.many ? { some } : some.at(-1)) };
+      const [some = [], nodes] = [right!.get(candidate), wrong!.get(candidate)?.map(({ node }) => node)];
+      if (some.length === 0 && !nodes) return candidate;
+      hasPick ||= some.length > 0;
+      return { ...candidate, value: (!field.many && some.at(-1)) || { some }, excluded: nodes };
     });
   });
-  return parents.some(({ value }) => value !== undefined) ? learnFieldUnder(parents, field) : undefined;
+  return hasPick ? learnPickedField(parents, field) : undefined;
 }

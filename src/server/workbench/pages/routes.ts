@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { DEFAULT_LIMITS, withTimeLimit } from '../../../page/limits.js';
 import type { Api } from '../../api.js';
 import { LIVE_SECONDS, type WorkbenchContext } from '../context.js';
+import { rehearseClick } from '../edits/rehearsal.js';
 import { Assets } from './assets.js';
 import { offersOf } from './offers.js';
 import { factsOf } from './picks.js';
@@ -50,8 +51,10 @@ export function addPageRoutes(api: Api, { folder, pages }: WorkbenchContext): vo
   api.add({
     method: 'GET',
     path: '/api/workbench/pages/:page/offers',
-    handle({ params }) {
-      const { page } = pages.get(params.page!);
+    handle({ params, reply }) {
+      const open = pages.get(params.page!);
+      const { page } = open;
+      reply.raw.once('finish', () => rehearseClick(open));
       return withTimeLimit(LIVE_SECONDS, page.source, () => offersOf(page));
     },
   });

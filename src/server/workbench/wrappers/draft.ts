@@ -93,7 +93,8 @@ export class Draft {
   }
 }
 
-function visibleAbove({ parent }: Fact): Instance {
+/** The instance whose fields an instance is among. */
+export function visibleAbove({ parent }: Fact): Instance {
   let holder = parent;
   while (holder.pattern.hidden && holder.fact && holder.fact.parent !== holder) holder = holder.fact.parent;
   return holder;
