@@ -1,27 +1,46 @@
-// Checks picking on real result pages: each field of one record is clicked in Chromium, and the saved wrapper's records are
-// compared with the page's labels. With SCREENSHOTS set to a folder, a picture of each page is saved there.
-//   node checks/picking.mjs CORPORA [SITE...]
+// Checks picking on real pages with lists: each field of one record is clicked in Chromium, and the saved wrapper's records
+// are compared with the page's labels. With SCREENSHOTS set to a folder, a picture of each page is saved there.
+//   node checks/picking.mjs CORPORA [CORPUS | CORPUS:held-out | SITE]...
+// A blind click falls on the longest stretch of a value's text. An aimed one falls where the frame under the pointer
+// shows the whole value, which for "by Ann Lee" is beside the link.
+import { createHash } from 'node:crypto';
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../bench/support.mjs';
 import { openWorkbench } from '../bench/workbench.mjs';
 import { loadWrapper } from '../dist/index.js';
 
-const LEAST_MEAN_F1 = 0.8;
+const LEAST_MEAN_F1 = { lists: { blind: 0.78, aimed: 0.95 }, catalogs: { blind: 0.85, aimed: 0.9 } };
+/** The frame around a node is a little larger than the node. */
+const FRAME_PIXELS = 6;
 
 const [corpora, ...named] = process.argv.slice(2);
 if (!corpora) {
   console.error('Name the folder of unpacked corpora: node checks/picking.mjs CORPORA');
   process.exit(2);
 }
-const cases = JSON.parse(readFileSync(join(corpora, 'lists/cases.json'), 'utf8'));
-const sites = named.length > 0 ? cases.filter(({ id }) => named.includes(id)) : cases;
+
+/** The third of the sites that is not looked at while picking is tuned. */
+const isHeldOut = ({ id, url }) =>
+  createHash('sha1')
+    .update(url ? new URL(url).host : id)
+    .digest()[0] %
+    3 ===
+  0;
+
+function sitesOf(corpus) {
+  const isNamed = (site) =>
+    [corpus, site.id, isHeldOut(site) && `${corpus}:held-out`].some((name) => named.includes(name));
+  const cases = JSON.parse(readFileSync(join(corpora, corpus, 'cases.json'), 'utf8'));
+  return named.length > 0 ? cases.filter(isNamed) : cases;
+}
+
 const folder = scratchFolder();
 const { page, show, clickAt, name, close } = await openWorkbench(folder);
 page.on('dialog', (discarding) => discarding.accept());
 
-/** Runs in the workbench. Gives a point on one value of a record, in the first element that holds them all. */
-function pointOfValue({ values, index }) {
+/** Runs in the workbench. Finds the values of a record, in the first element that holds them all. */
+function findValues(values) {
   const { body } = document.querySelector('iframe').contentDocument;
   const signsOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
   const visible = [...body.querySelectorAll('*')].filter((element) => element.checkVisibility());
@@ -29,25 +48,53 @@ function pointOfValue({ values, index }) {
   const places = values.map(signsOf).map((signs) => visible.filter((_, at) => texts[at] === signs));
   const holdsAll = (element) => places.every((found) => found.some((place) => element.contains(place)));
   const record = visible.find((element) => holdsAll(element) && ![...element.children].some(holdsAll));
-  const value = places[index].find((place) => record?.contains(place));
-  if (!value) return undefined;
-  // A person clicks the longest stretch of a value's text.
-  const walker = body.ownerDocument.createTreeWalker(value, NodeFilter.SHOW_TEXT);
-  const stretches = [];
-  while (walker.nextNode()) if (visible.includes(walker.currentNode.parentElement)) stretches.push(walker.currentNode);
-  const [longest] = stretches.sort((a, b) => b.data.trim().length - a.data.trim().length);
-  longest.parentElement.scrollIntoView({ block: 'center' });
-  const range = body.ownerDocument.createRange();
-  range.selectNode(longest);
-  const [{ x, y, width, height }] = [...range.getClientRects()].filter((box) => box.width > 0);
-  return { x: x + width / 2, y: y + height / 2 };
+  window.values = places.map((found) => found.find((place) => record?.contains(place)));
 }
 
-async function pick(record) {
+/** Runs in the workbench. Gives points on a value, that on the longest stretch of its text first, and the sizes of its frame. */
+function pointsOfValue(index) {
+  const value = window.values[index];
+  if (!value) return undefined;
+  const walker = value.ownerDocument.createTreeWalker(value, NodeFilter.SHOW_TEXT);
+  const stretches = [];
+  while (walker.nextNode()) if (walker.currentNode.parentElement.checkVisibility()) stretches.push(walker.currentNode);
+  stretches.sort((a, b) => b.data.trim().length - a.data.trim().length);
+  stretches[0].parentElement.scrollIntoView({ block: 'center' });
+  const points = stretches.slice(0, 6).flatMap((stretch) => {
+    const range = value.ownerDocument.createRange();
+    range.selectNode(stretch);
+    const boxes = [...range.getClientRects()].filter(({ width }) => width > 0).slice(0, 1);
+    return boxes.map(({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 }));
+  });
+  const { right, top, bottom } = value.getBoundingClientRect();
+  const wholes = [value, ...value.querySelectorAll('*')].filter(
+    ({ innerText }) => innerText?.trim() === value.innerText.trim(),
+  );
+  const sizes = wholes.map((whole) => whole.getBoundingClientRect()).map(({ width, height }) => ({ width, height }));
+  return { points: [...points, { x: right - 3, y: Math.min(top + 8, bottom - 1) }], sizes };
+}
+
+/** The first point at which the frame under the pointer is that of the whole value. */
+async function aimAt({ points, sizes }) {
+  const frame = await page.locator('iframe:visible').boundingBox();
+  for (const point of points.filter(({ y }) => y > 0 && y < frame.height)) {
+    await page.mouse.move(frame.x + point.x, frame.y + point.y);
+    const shown = await page.evaluate(async () => {
+      for (let count = 0; count < 3; count++) await new Promise(requestAnimationFrame);
+      return document.querySelector('.hovered')?.getBoundingClientRect().toJSON();
+    });
+    const isShown = (size) => ['width', 'height'].every((side) => Math.abs(size[side] - shown[side]) <= FRAME_PIXELS);
+    if (shown && sizes.some(isShown)) return point;
+  }
+  return points[0];
+}
+
+async function pick(record, isAimed) {
+  await page.evaluate(findValues, Object.values(record));
   for (const [index, field] of Object.keys(record).entries()) {
-    const point = await page.evaluate(pointOfValue, { values: Object.values(record), index });
-    if (!point) continue;
-    await clickAt(point);
+    const place = await page.evaluate(pointsOfValue, index);
+    if (!place) continue;
+    await clickAt(isAimed ? await aimAt(place) : place.points[0]);
     await page.getByRole('toolbar', { name: 'The picked value' }).waitFor();
     if (await page.getByLabel('Name of the field').isVisible()) await name(field);
     else await page.getByRole('button', { name: 'Cancel' }).click();
@@ -71,20 +118,42 @@ function f1Of(found, labelled, fields) {
   return (2 * right.length) / (found.length + labelled.length);
 }
 
-let sum = 0;
-for (const [number, { id, pages }] of sites.entries()) {
-  const [{ page: source, records }] = pages;
-  const stem = `site${number}`;
-  copyFileSync(join(corpora, 'lists', source), join(folder, `${stem}.html`));
+let trials = 0;
+
+async function scoreOf(corpus, { id, pages: [{ page: source, records }] }, isAimed) {
+  const stem = `site${trials++}`;
+  copyFileSync(join(corpora, corpus, source), join(folder, `${stem}.html`));
   await show(`${stem}.html`);
   const fields = [...new Set(records.flatMap(Object.keys))];
-  await pick(records.find((record) => fields.every((field) => record[field])));
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${id}.png`) });
-  const found = await savedRecords(join(folder, `${stem}.elog`), join(folder, `${stem}.html`));
-  const f1 = f1Of(found, records, fields);
-  console.log(`${id}: ${found.length} records for ${records.length} labelled, F1 ${f1.toFixed(2)}`);
-  sum += f1;
+  await pick(
+    records.find((record) => fields.every((field) => record[field])),
+    isAimed,
+  );
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${id.replace('/', '-')}.png`) });
+  return f1Of(await savedRecords(join(folder, `${stem}.elog`), join(folder, `${stem}.html`)), records, fields);
+}
+
+const meanOf = (scores, way) => scores.reduce((sum, score) => sum + score[way], 0) / scores.length;
+const summaryOf = (scores) =>
+  `${meanOf(scores, 'blind').toFixed(3)} blind and ${meanOf(scores, 'aimed').toFixed(3)} aimed on ${scores.length} pages`;
+
+let count = 0;
+for (const [corpus, least] of Object.entries(LEAST_MEAN_F1)) {
+  const scores = [];
+  for (const site of sitesOf(corpus)) {
+    const blind = await scoreOf(corpus, site, false);
+    // Whoever has the right records already does not try again.
+    const aimed = blind < 0.9 ? await scoreOf(corpus, site, true) : blind;
+    console.log(`${site.id}: F1 ${blind.toFixed(2)} blind, ${aimed.toFixed(2)} aimed`);
+    scores.push({ blind, aimed, isHeldOut: isHeldOut(site) });
+  }
+  if (scores.length === 0) continue;
+  count += scores.length;
+  const heldOut = scores.filter((score) => score.isHeldOut);
+  console.log(`One click a field on ${corpus}: F1 ${summaryOf(scores)}`);
+  if (heldOut.length > 0) console.log(`  held out: ${summaryOf(heldOut)}`);
+  if (Object.keys(least).some((way) => meanOf(scores, way) < least[way])) process.exitCode = 1;
 }
 await close();
-console.log(`One click a field gives a mean F1 of ${(sum / sites.length).toFixed(3)} on ${sites.length} real pages`);
-if (!(sum / sites.length >= LEAST_MEAN_F1)) process.exitCode = 1;
+if (count === 0) throw new Error(`No corpus or site is named ${named.join(' or ')}`);

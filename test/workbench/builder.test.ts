@@ -112,7 +112,8 @@ describe('the builder', IN_CHROMIUM, () => {
   test('an exclusion shows the other rows that it would take, and a test on a price drops records', async () => {
     const prices = { Lamp: 20, Trip: 0, Desk: 90, Cruise: 1, Rug: 35, Vase: 70 };
     const items = Object.entries(prices).map(
-      ([title, price]) => `<li class="offer ${price < 2 ? 'advert' : ''}"><h3>${title}</h3><p class="price">$${price}</p>`,
+      ([title, price]) =>
+        `<li class="offer ${price < 2 ? 'advert' : ''}"><h3>${title}</h3><p class="price">$${price}</p>`,
     );
     const files = { 'offers.html': `<!doctype html><ul>${items.join('')}</ul></html>` };
     const { page, frame, button, name, column } = await open(files, 'offers.html');
@@ -131,7 +132,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await eventually(() => column(0)).toEqual(['Lamp', 'Desk', 'Cruise', 'Rug', 'Vase']);
 
     await frame.getByText('$90').click();
-    await button('Keep only').click();
+    await button('Keep only some records').click();
     await page.keyboard.type('50');
     await page.getByText('in place of 5').waitFor();
     await checkScreen(page, 'keep');
@@ -164,7 +165,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.keyboard.press('Enter');
     await page.getByTitle('Sort by player.Shirt').waitFor();
     await button('Save').click();
-    await page.getByText('wrapsmith run teams.elog').waitFor();
+    await page.getByText('Saved teams.elog').waitFor();
     const { stdout } = await wrapsmith(['run', 'teams.elog'], { cwd: folder });
     expect(JSON.parse(stdout)[0]).toMatchObject({ team: 'Red', player: [{ Shirt: '7' }, { Shirt: '9' }] });
 

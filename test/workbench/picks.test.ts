@@ -19,7 +19,9 @@ afterAll(async () => {
 
 async function ask(method, path, body) {
   const headers = { ...server.headers, ...(body && { 'content-type': 'application/json' }) };
-  return (await fetch(`${server.origin}/api/workbench/${path}`, { method, headers, body: JSON.stringify(body) })).json();
+  return (
+    await fetch(`${server.origin}/api/workbench/${path}`, { method, headers, body: JSON.stringify(body) })
+  ).json();
 }
 
 /** A builder with these pages open. A pick is named by its text on the first, and which of such texts it is. */
@@ -42,9 +44,12 @@ async function builderOn(htmls, text = '') {
       builder.draft.text = result.text ?? builder.draft.text;
       return result;
     },
-    add: (name, at, { many, ...how } = {}) => builder.edit({ kind: 'add-field', name, many, pick: builder.pick(at, how) }),
-    include: (pattern, at, { scope, ...how } = {}) => builder.edit({ kind: 'include', pattern, scope, pick: builder.pick(at, how) }),
-    exclude: (pattern, at, { scope, ...how } = {}) => builder.edit({ kind: 'exclude', pattern, scope, pick: builder.pick(at, how) }),
+    add: (name, at, { many, ...how } = {}) =>
+      builder.edit({ kind: 'add-field', name, many, pick: builder.pick(at, how) }),
+    include: (pattern, at, { scope, ...how } = {}) =>
+      builder.edit({ kind: 'include', pattern, scope, pick: builder.pick(at, how) }),
+    exclude: (pattern, at, { scope, ...how } = {}) =>
+      builder.edit({ kind: 'exclude', pattern, scope, pick: builder.pick(at, how) }),
     rows: async () => (await ask('POST', 'preview', builder.draft)).table.rows.map(String),
   };
   return builder;
@@ -53,7 +58,17 @@ async function builderOn(htmls, text = '') {
 const list = (items, write) => `<ul class="results">${items.map(write).join('')}</ul>`;
 
 describe('Exclude and Add to, on records', () => {
-  const TITLES = ['Tides', 'Knots <i>anew</i>', 'Sails', 'Trip', 'Ropes <i>again</i>', 'Masts', 'Cruise', 'Oars', 'Spa'];
+  const TITLES = [
+    'Tides',
+    'Knots <i>anew</i>',
+    'Sails',
+    'Trip',
+    'Ropes <i>again</i>',
+    'Masts',
+    'Cruise',
+    'Oars',
+    'Spa',
+  ];
   const ADVERTS = ['Trip', 'Cruise', 'Spa'];
   const NEWS = list(TITLES, (title, index) => {
     const label = ADVERTS.includes(title) ? '<span class="paid">Advertisement</span>' : '';
@@ -99,7 +114,8 @@ describe('Exclude and Add to, on records', () => {
   });
 
   test('a class that names one post is not taken for its kind', async () => {
-    const posts = (...names) => list(names, (name) => `<li class="post about-${name}"><h3>${name} ${names.length}</h3></li>`);
+    const posts = (...names) =>
+      list(names, (name) => `<li class="post about-${name}"><h3>${name} ${names.length}</h3></li>`);
     const builder = await builderOn(posts('tides', 'knots', 'sails', 'ropes', 'masts'));
     await builder.add('title', 'tides 5');
     await builder.exclude('item', 'sails 5');
@@ -110,7 +126,13 @@ describe('Exclude and Add to, on records', () => {
 
 describe('Exclude and Add to, on values', () => {
   const GAMES = list(
-    [['Chess', '20'], ['Go', '30', '12'], ['Dice', '5'], ['Cards', '8', '6'], ['Darts', '20']],
+    [
+      ['Chess', '20'],
+      ['Go', '30', '12'],
+      ['Dice', '5'],
+      ['Cards', '8', '6'],
+      ['Darts', '20'],
+    ],
     ([name, price, sale]) =>
       `<li class="game"><h3>${name}</h3><div class="cost">${sale ? `<s>${price} in all</s><br>${sale} in all` : `${price} in all`}</div></li>`,
   );
@@ -161,7 +183,10 @@ cost(S, X) <- game(_, S), subelem(S, css(".cost"), X).`;
       `<h1>A film</h1><div class="summary">${links(genres)} <a href="/dates">1962</a></div><div class="more">${links(genres)}</div>`;
     const wrapper = `@field genre many\ngenre(S, X) <- document(_, S), subelem(S, css("[href*='/genre/']"), X).`;
     const builder = await builderOn([film('Drama', 'Western'), film('Musical')], wrapper);
-    expect((await builder.exclude('genre', 'Drama', { nth: 1 })).proposal).toMatchObject({ count: 2, canBeAlone: false });
+    expect((await builder.exclude('genre', 'Drama', { nth: 1 })).proposal).toMatchObject({
+      count: 2,
+      canBeAlone: false,
+    });
     await builder.exclude('genre', 'Drama', { nth: 1, scope: 'all' });
     expect(await builder.rows()).toEqual(['Drama; Western', 'Musical']);
   });
@@ -172,16 +197,28 @@ describe('a first click', () => {
   const facts = (write) => `<h1>Rigger</h1><div class="facts">${Object.entries(FACTS).map(write).join('')}</div>`;
 
   test.each([
-    ['a colon', ([label, value]) => `<div class="row"><div class="key">${label}:</div><div class="value">${value}</div></div>`],
-    ['no colon', ([label, value]) => `<div class="row"><span class="key">${label}</span> <span class="value">${value}</span></div>`],
+    [
+      'a colon',
+      ([label, value]) => `<div class="row"><div class="key">${label}:</div><div class="value">${value}</div></div>`,
+    ],
+    [
+      'no colon',
+      ([label, value]) =>
+        `<div class="row"><span class="key">${label}</span> <span class="value">${value}</span></div>`,
+    ],
   ])('on a value with a label and %s makes a field of the page', async (_, write) => {
-    const builder = await builderOn(`${facts(write)}<p>About the company</p><footer><a href="/us">Company</a></footer>`);
+    const builder = await builderOn(
+      `${facts(write)}<p>About the company</p><footer><a href="/us">Company</a></footer>`,
+    );
     expect((await builder.add('company', 'Harbour Works')).placement.madeList).toBe(false);
     expect(await builder.rows()).toEqual(['Harbour Works']);
   });
 
   test.each([
-    ['under a label that each item has', (name, index) => `<li><h3>${name}</h3><b>Price:</b> <span>$${index + 1}</span></li>`],
+    [
+      'under a label that each item has',
+      (name, index) => `<li><h3>${name}</h3><b>Price:</b> <span>$${index + 1}</span></li>`,
+    ],
     ['in a column of figures', (name, index) => `<li><b>${name}</b> <span>$${index + 1}</span></li>`],
   ])('%s makes a list', async (_, write) => {
     const builder = await builderOn(list(['Lamp', 'Desk', 'Rug', 'Vase'], write));
@@ -201,12 +238,17 @@ describe('a first click', () => {
        <div class="body">${lines.map((line) => `<p>${line}</p>`).join('')}</div></article>`,
   ).join('')}`;
 
-  test.each([[[]], [['user0']]])('on a paragraph of a post takes the whole post, after clicks on %j', async (earlier) => {
-    const builder = await builderOn(THREAD);
-    for (const at of earlier) await builder.add('author', at);
-    await builder.add('text', POSTS[0][1]);
-    expect((await builder.rows()).map((row) => row.replace(/^user\d,/, ''))).toEqual(POSTS.map((lines) => lines.join(' ')));
-  });
+  test.each([[[]], [['user0']]])(
+    'on a paragraph of a post takes the whole post, after clicks on %j',
+    async (earlier) => {
+      const builder = await builderOn(THREAD);
+      for (const at of earlier) await builder.add('author', at);
+      await builder.add('text', POSTS[0][1]);
+      expect((await builder.rows()).map((row) => row.replace(/^user\d,/, ''))).toEqual(
+        POSTS.map((lines) => lines.join(' ')),
+      );
+    },
+  );
 
   test('on a post that is a value already names its field', async () => {
     const builder = await builderOn(THREAD);
@@ -224,7 +266,9 @@ describe('a first click', () => {
 
 test('a test on a field drops the other records, is counted beforehand, and outlives other settings', async () => {
   const prices = { Lamp: '$20', Desk: '$1,090', Rug: '$49.90', Vase: '$50' };
-  const builder = await builderOn(list(Object.entries(prices), ([name, price]) => `<li><h3>${name}</h3><p>${price}</p></li>`));
+  const builder = await builderOn(
+    list(Object.entries(prices), ([name, price]) => `<li><h3>${name}</h3><p>${price}</p></li>`),
+  );
   await builder.add('name', 'Lamp');
   const { marked } = await builder.add('price', '$20');
   const setting = (options) => ({ kind: 'settings', pattern: 'price', settings: { options } });

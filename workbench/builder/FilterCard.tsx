@@ -86,11 +86,21 @@ export function KeepCard({ field }: { field: PatternOutline }): ReactNode {
   return (
     <div className="card filter">
       {keep.map((test, index) => (
-        <Line key={index} kind="test" text={describeTest(field, test)} removal={keeping(field, keep.toSpliced(index, 1))} />
+        <Line
+          key={index}
+          kind="test"
+          text={describeTest(field, test)}
+          removal={keeping(field, keep.toSpliced(index, 1))}
+        />
       ))}
       <div className="row filter-actions">
-        <Button icon={Funnel} look="quiet" onClick={() => setAdding(true)}>
-          Keep only some records
+        <Button
+          icon={Funnel}
+          look="quiet"
+          title="Keep only some records, by this field"
+          onClick={() => setAdding(true)}
+        >
+          Keep only
         </Button>
       </div>
       {isAdding && <KeepDialog field={field} onClose={() => setAdding(false)} />}

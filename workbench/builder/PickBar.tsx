@@ -148,10 +148,7 @@ function MatchActions({ picking, facts }: PickProps): ReactNode {
   const outline = preview.outline?.patterns.find(({ name }) => name === pattern);
   const record = preview.outline?.patterns.find(({ name, role }) => role === 'record' && name === outline?.parent);
   const excluding = ({ name }: PatternOutline, label: string): ReactNode => (
-    <Button
-      icon={Ban}
-      onClick={() => meanInstead((pick) => ({ kind: 'exclude', pattern: name, pick }))}
-    >
+    <Button icon={Ban} onClick={() => meanInstead((pick) => ({ kind: 'exclude', pattern: name, pick }))}>
       {label}
     </Button>
   );
@@ -165,16 +162,20 @@ function MatchActions({ picking, facts }: PickProps): ReactNode {
       {outline && !made && excluding(outline, 'Exclude')}
       {record && excluding(record, `Exclude this ${record.label}`)}
       {outline?.role === 'field' && (
-        <Button icon={Funnel} look="quiet" title="Keep only some records, by this field" onClick={() => setKeeping(true)}>
-          Keep only
-        </Button>
+        <IconButton icon={Funnel} label="Keep only some records" onClick={() => setKeeping(true)} />
       )}
       {outline && isKeeping && <KeepDialog field={outline} onClose={() => setKeeping(false)} />}
       <Button
         icon={Plus}
         look="quiet"
         onClick={() =>
-          amend({ pick: { ...picking.pick, isExact: true, take: facts?.link && !made ? 'link' : facts?.text ? 'text' : undefined } })
+          amend({
+            pick: {
+              ...picking.pick,
+              isExact: true,
+              take: facts?.link && !made ? 'link' : facts?.text ? 'text' : undefined,
+            },
+          })
         }
       >
         {made ? 'A field instead' : 'New field'}

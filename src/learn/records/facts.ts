@@ -34,7 +34,9 @@ export function isLoneFact(node: NodeId, rows: readonly PageRegion[], field: Fie
   const { view } = row;
   const others = spread(rows, MOST_ROWS_COMPARED).filter((other) => other !== row);
   const kind = kindOfText(view.text(node));
-  const isColumn = holdsMostly(others, (other) => findsOf(field, other).some((one) => kindOfText(textIn(one)) === kind));
+  const isColumn = holdsMostly(others, (other) =>
+    findsOf(field, other).some((one) => kindOfText(textIn(one)) === kind),
+  );
   const isLikelyList = likelyLists(view).some(({ records }) => records.some((record) => regionHolds(record, node)));
   // That most values are words says little, unless the page is there for this list.
   const label = isColumn && (isLikelyList || kind !== 'words') ? undefined : labelOfValue(view, node);

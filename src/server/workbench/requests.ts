@@ -32,7 +32,10 @@ const settings = z.object({
       scale: z.number().optional(),
       default: oneLine.optional(),
       join: oneLine.optional(),
-      keep: z.array(z.object({ operator: z.enum(COMPARATORS), value: oneLine })).readonly().optional(),
+      keep: z
+        .array(z.object({ operator: z.enum(COMPARATORS), value: oneLine }))
+        .readonly()
+        .optional(),
     })
     .optional(),
 });

@@ -27,7 +27,10 @@ test('a value that cannot be read, or a required one that is missing, is still r
   const html = '<li><b>a</b><i>9</i><li><b>b</b><i>soon</i><li><b>c</b>';
   const { records, warnings } = extract(`@field value number one required keep < 50\n${RULES}`, html);
   expect(records).toEqual([{ name: 'a', value: 9 }]);
-  expect(warnings.map(({ cause }) => cause)).toEqual([expect.stringContaining('soon'), expect.stringContaining('required')]);
+  expect(warnings.map(({ cause }) => cause)).toEqual([
+    expect.stringContaining('soon'),
+    expect.stringContaining('required'),
+  ]);
 });
 
 test('a field of a linked page drops its record, in XML too', async () => {
@@ -37,7 +40,11 @@ item(S,X) <- document(_,S), subelem(S,css("li"),X).
 link(S,X) <- item(_,S), subelem(S,.a,X).
 page(S,X) <- link(_,S), getDocument(S,X).
 value(S,X) <- page(_,S), subelem(S,?.i,X).`;
-  const { records, xml } = await crawl(program, { list: '<li><a href=a>a</a><li><a href=b>b</a>', a: '<i>90</i>', b: '<i>20</i>' });
+  const { records, xml } = await crawl(program, {
+    list: '<li><a href=a>a</a><li><a href=b>b</a>',
+    a: '<i>90</i>',
+    b: '<i>20</i>',
+  });
   expect([records, xml.match(/<item>.*<\/item>/)[0]]).toEqual([[{ value: 20 }], '<item><value>20</value></item>']);
 });
 

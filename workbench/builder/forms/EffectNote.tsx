@@ -12,7 +12,15 @@ function Matches({ before, after, samples, isSame }: Effect): ReactNode {
     <>
       <p className="row">
         <span className={`badge ${after === 0 ? 'warning' : 'good'}`}>{counted(after, 'match', 'matches')}</span>
-        {before > 0 && <span className="muted">{isSame ? 'so nothing changes on the open pages' : before === after ? 'as many as before' : `in place of ${before}`}</span>}
+        {before > 0 && (
+          <span className="muted">
+            {isSame
+              ? 'so nothing changes on the open pages'
+              : before === after
+                ? 'as many as before'
+                : `in place of ${before}`}
+          </span>
+        )}
       </p>
       {samples.map((sample, index) => (
         <p key={index} className="clipped">

@@ -12,10 +12,27 @@ const EQUALITY: Wording = [
   ['=', 'is'],
   ['!=', 'is not'],
 ];
-const OF_AMOUNTS: Wording = [['<', 'is under'], ['<=', 'is at most'], ['>', 'is over'], ['>=', 'is at least'], ...EQUALITY];
-const OF_DATES: Wording = [['>=', 'is on or after'], ['>', 'is after'], ['<=', 'is on or before'], ['<', 'is before'], ...EQUALITY];
+const OF_AMOUNTS: Wording = [
+  ['<', 'is under'],
+  ['<=', 'is at most'],
+  ['>', 'is over'],
+  ['>=', 'is at least'],
+  ...EQUALITY,
+];
+const OF_DATES: Wording = [
+  ['>=', 'is on or after'],
+  ['>', 'is after'],
+  ['<=', 'is on or before'],
+  ['<', 'is before'],
+  ...EQUALITY,
+];
 const OF_TEXTS: Wording = [...EQUALITY, ...OF_AMOUNTS.slice(0, -EQUALITY.length)];
-const PLACEHOLDERS: Readonly<Record<string, string>> = { number: '50', money: '50', date: '2024-04-03', duration: '30 min' };
+const PLACEHOLDERS: Readonly<Record<string, string>> = {
+  number: '50',
+  money: '50',
+  date: '2024-04-03',
+  duration: '30 min',
+};
 
 function wordingOf({ options: { type = 'text' } }: PatternOutline): Wording {
   return type === 'date' ? OF_DATES : type in PLACEHOLDERS ? OF_AMOUNTS : OF_TEXTS;

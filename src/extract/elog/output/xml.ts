@@ -29,7 +29,14 @@ export function* walkXml(root: Extraction, patterns: Patterns): Walk<string, voi
   function childrenOf(pattern: Pattern, items: readonly WholeItem[]): WholeItem[] | undefined {
     let children = [...items];
     for (const { id, label, options } of childPatterns[pattern.id]!) {
-      if (options.keep && !isKept(options, items.filter((item) => patterns.all[item.pattern]!.label === label))) return undefined;
+      if (
+        options.keep &&
+        !isKept(
+          options,
+          items.filter((item) => patterns.all[item.pattern]!.label === label),
+        )
+      )
+        return undefined;
       const isPresent = ({ pattern, value }: WholeItem): boolean =>
         patterns.all[pattern]!.label === label && (value === undefined || !isEmpty(value));
       if ((options.default === undefined && !options.required) || children.some(isPresent)) continue;

@@ -143,7 +143,11 @@ function keepTestOf(source: Source, start: number, field: Pattern): KeepTest {
 }
 
 /** `valued` are the patterns that give a value. */
-export function keepTestsOf(program: Program, all: readonly Pattern[], valued: ReadonlySet<Pattern>): Map<Pattern, KeepTest> {
+export function keepTestsOf(
+  program: Program,
+  all: readonly Pattern[],
+  valued: ReadonlySet<Pattern>,
+): Map<Pattern, KeepTest> {
   const tests = new Map<Pattern, KeepTest>();
   for (const { name, label, start } of directivesOf(program, 'field').filter(({ options }) => options.keep)) {
     const named = all.filter((pattern) => pattern.name === name.text);

@@ -49,7 +49,8 @@ const lacking = (context: string) => (rule: Rule) =>
 
 function unlike(css: string): Feature['against'] {
   return ({ extraction }) => {
-    const step = extraction?.kind === 'subelem' ? extraction.path.steps.findLast(({ kind }) => kind !== 'content') : undefined;
+    const step =
+      extraction?.kind === 'subelem' ? extraction.path.steps.findLast(({ kind }) => kind !== 'content') : undefined;
     if (step?.kind !== 'css' || step.query.text.includes(',')) return undefined;
     return replacing(step, `css(${writeString(`${step.query.text}:not(${css})`)})`);
   };
@@ -61,9 +62,7 @@ function markupOf(region: Region): Feature[] {
   const own = [...namesOf(view, element), tagSelector(view, element)];
   const above = view.ancestors(element).slice(0, LEVELS_ABOVE);
   const shown = innerNodes(region).filter((node) => view.length(node) > 0);
-  const [outer, inner] = [above, shown].map((nodes) => [
-    ...new Set(nodes.flatMap((node) => namesOf(view, node))),
-  ]);
+  const [outer, inner] = [above, shown].map((nodes) => [...new Set(nodes.flatMap((node) => namesOf(view, node)))]);
   return [
     ...own.map((css) => ({ description: `is ${css}`, against: unlike(css) })),
     ...outer!.map((css) => ({ description: `stands in ${css}`, against: unlike(`${css} *`) })),
@@ -106,7 +105,9 @@ function contextTelling(row: Region, others: readonly Region[], clicked?: NodeId
     view.length(node) <= LONGEST_TELLING_TEXT &&
     !others.some(({ text }) => text.includes(view.text(node)));
   const isInside = clicked !== undefined && clicked >= row.innerStart && clicked < row.end;
-  const node = [...(isInside ? [clicked] : []), ...texts.sort((a, b) => view.length(b) - view.length(a))].find(isTelling);
+  const node = [...(isInside ? [clicked] : []), ...texts.sort((a, b) => view.length(b) - view.length(a))].find(
+    isTelling,
+  );
   if (node === undefined) return undefined;
   const path = view.tree.isText(node) ? '.content' : `css(${writeString(tagSelector(view, node))})`;
   return `(${path}, [(elementtext, ${writeString(view.text(node))}, exact)])`;

@@ -11,7 +11,16 @@ import { withoutItAlone, withoutItsKind, withoutItsLike, type Attempt } from './
 import { withItAlone, withItsLike } from './include.js';
 import { atomsOf, chainOf, storedPickOf, isLearned, lessonOf, picksOf, withLesson } from './lessons.js';
 import type { StoredPick, Lesson } from './lessons.js';
-import { changesOf, excludedMatch, matchesAt, matchFor, otherChangesOf, rowOf, surplusOf, type RowChange } from './matches.js';
+import {
+  changesOf,
+  excludedMatch,
+  matchesAt,
+  matchFor,
+  otherChangesOf,
+  rowOf,
+  surplusOf,
+  type RowChange,
+} from './matches.js';
 import { noRule } from './teaching.js';
 
 type Correction = EditOf<'include' | 'exclude'>;
@@ -78,18 +87,24 @@ function exclude(draft: Draft, wrong: Instance, pick: Pick, scope: Scope): Attem
     picks: without(draft, old.picks, (other) => matchFor(draft, name, other) === wrong),
     excluded: [...old.excluded, storedPickOf(draft, { page: pick.page, node, range })],
   };
-  const rowCount = new Set(draft.pages.flatMap((open) => draft.instancesOf(name, open).map((match) => rowOf(draft, match)))).size;
+  const rowCount = new Set(
+    draft.pages.flatMap((open) => draft.instancesOf(name, open).map((match) => rowOf(draft, match))),
+  ).size;
   const costOf = ({ draft: after, note }: Attempt): number => {
     // A field with one value may get another in its place. A list of values can only get shorter.
     const isOne = wrong.pattern.options.count === 'one';
-    if (!isOne && changesOf(draft, after, name).some((change) => surplusOf(change.after, change.before) > 0)) return Infinity;
+    if (!isOne && changesOf(draft, after, name).some((change) => surplusOf(change.after, change.before) > 0))
+      return Infinity;
     const others = otherChangesOf(draft, after, name, pick);
     // Most rows change only for a reason that can be given, and never lose their values.
     const upset = isOne && !note ? others : others.filter((change) => change.after.length === 0);
     const isTooWide = scope === 'one' ? others.length > 0 : upset.length > rowCount / 2;
     return isTooWide || !keepsTo(lesson, draft, after) ? Infinity : others.length;
   };
-  const best = cheapest(scope === 'one' ? withoutItAlone(draft, wrong, pick) : withoutItsLike(draft, lesson, wrong), costOf);
+  const best = cheapest(
+    scope === 'one' ? withoutItAlone(draft, wrong, pick) : withoutItsLike(draft, lesson, wrong),
+    costOf,
+  );
   return best && remembered(best, lesson, draft);
 }
 
@@ -106,7 +121,10 @@ function includeIn(draft: Draft, name: string, pick: Pick, scope: Scope): Attemp
   const replaced = draft.pattern(name).options.count === 'one' ? matchesInRowOf(draft, name, pick) : [];
   const lesson = {
     ...old,
-    picks: [...without(draft, old.picks, (other) => replaced.includes(matchFor(draft, name, other)!)), storedPickOf(draft, pick)],
+    picks: [
+      ...without(draft, old.picks, (other) => replaced.includes(matchFor(draft, name, other)!)),
+      storedPickOf(draft, pick),
+    ],
     excluded: without(draft, old.excluded, isTakenBack),
   };
   const costOf = ({ draft: after }: Attempt): number => {
@@ -145,14 +163,23 @@ function rowsChanged(before: Draft, after: Draft, name: string, pick: Pick): Pro
   const nameOf = ({ open, row }: RowChange): string => cut(row.first === 0 ? basename(open.page.source) : row.text);
   const records = before.records.flatMap((record) => otherChangesOf(before, after, record.name, pick));
   const isNamed = new Set(records.map(({ open, row }) => `${open.id} ${row.key}`));
-  const values = otherChangesOf(before, after, name, pick).filter(({ open, row }) => !isNamed.has(`${open.id} ${row.key}`));
+  const values = otherChangesOf(before, after, name, pick).filter(
+    ({ open, row }) => !isNamed.has(`${open.id} ${row.key}`),
+  );
   return [
     ...records.map((change) => ({ row: nameOf(change), isAdded: change.after.length > 0 })),
-    ...values.map((change) => ({ row: nameOf(change), before: cut(change.before.join('; ')), after: cut(change.after.join('; ')) })),
+    ...values.map((change) => ({
+      row: nameOf(change),
+      before: cut(change.before.join('; ')),
+      after: cut(change.after.join('; ')),
+    })),
   ];
 }
 
-function attempter(draft: Draft, { kind, pattern: name, pick: clicked }: Correction): (scope: Scope) => Attempt | undefined {
+function attempter(
+  draft: Draft,
+  { kind, pattern: name, pick: clicked }: Correction,
+): (scope: Scope) => Attempt | undefined {
   if (kind === 'exclude') {
     const [wrong] = matchesAt(draft, name, clicked);
     if (!wrong) throw noRule(`this is no match of ${quote(name)}`);
@@ -170,9 +197,18 @@ export function correct(draft: Draft, correction: Correction): EditResult {
   const attempt = attempter(draft, correction);
   const best = scope === 'one' ? attempt('one') : (attempt('all') ?? attempt('one'));
   if (!best)
-    throw noRule(kind === 'exclude' ? 'nothing tells this match from the others' : `no rule finds this as a further ${quote(pattern)}`);
+    throw noRule(
+      kind === 'exclude'
+        ? 'nothing tells this match from the others'
+        : `no rule finds this as a further ${quote(pattern)}`,
+    );
   const rows = scope ? [] : rowsChanged(draft, best.draft, pattern, pick);
   if (rows.length === 0) return { text: best.draft.text, pattern, note: best.note };
-  const proposal = { count: rows.length, rows: rows.slice(0, MOST_ROWS_SHOWN), reason: best.note, canBeAlone: attempt('one') !== undefined };
+  const proposal = {
+    count: rows.length,
+    rows: rows.slice(0, MOST_ROWS_SHOWN),
+    reason: best.note,
+    canBeAlone: attempt('one') !== undefined,
+  };
   return { text: draft.text, pattern, proposal };
 }

@@ -55,7 +55,9 @@ function fieldDirective(draft: Draft, name: string, options: NonNullable<Setting
     options.fallback && 'fallback',
     options.scale !== undefined && `scale ${options.scale}`,
     ...texts,
-    ...(options.keep ?? []).map(({ operator, value }) => `keep ${operator} ${PLAIN_NUMBER.test(value) ? value : writeString(value)}`),
+    ...(options.keep ?? []).map(
+      ({ operator, value }) => `keep ${operator} ${PLAIN_NUMBER.test(value) ? value : writeString(value)}`,
+    ),
     ...written.flatMap((directive) => textAt(draft.text, directive).match(REPLACEMENT) ?? []),
   ].filter(Boolean);
   return words.length > 0 ? `@field ${name} ${words.join(' ')}` : undefined;

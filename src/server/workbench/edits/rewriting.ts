@@ -27,7 +27,12 @@ export function withFilters(draft: Draft, name: string, routes: readonly Route[]
   return withFallback(draft.with(spliced(draft.text, [splice])), name);
 }
 
-export function routesTo(draft: Draft, name: string, picks: readonly Pick[], excluded: readonly Pick[]): readonly Route[] {
+export function routesTo(
+  draft: Draft,
+  name: string,
+  picks: readonly Pick[],
+  excluded: readonly Pick[],
+): readonly Route[] {
   const pattern = draft.pattern(name);
   const field = { name, many: pattern.options.count !== 'one' };
   return learnFromPicks(draft, chainOf(draft, pattern).parent, picks, field, excluded)?.routes ?? [];

@@ -87,7 +87,8 @@ export function learnFromPicks(
   excluded: readonly Pick[] = [],
 ): FieldPlan | undefined {
   const [lone] = picks.length === 1 && excluded.length === 0 && !field.many ? picks : [];
-  const prose = lone && isRough(draft, lone) && proseFieldAt(parentsOn(draft, draft.pageOf(lone), parent), lone.node, field.name);
+  const prose =
+    lone && isRough(draft, lone) && proseFieldAt(parentsOn(draft, draft.pageOf(lone), parent), lone.node, field.name);
   if (prose) return prose;
 
   let hasPick = false;

@@ -19,7 +19,13 @@ function clicksOn(draft: Draft, page: string): Click[] | undefined {
   const clicks = lessons.flatMap(({ pattern, picks }): Click[] => {
     const { label, options } = draft.pattern(pattern);
     const here = picksOf(draft, picks).filter((pick) => pick.page === page);
-    return here.map((pick) => ({ kind: 'add-field', pick, name: label, many: options.count === 'many', isList: false }));
+    return here.map((pick) => ({
+      kind: 'add-field',
+      pick,
+      name: label,
+      many: options.count === 'many',
+      isList: false,
+    }));
   });
   return clicks.length === lessons.length ? clicks : undefined;
 }
@@ -43,7 +49,9 @@ function regrouped(draft: Draft, { from, isList }: Trail, last: Click): EditResu
   const list = listAround(blank, open, values);
   if (list) return replayed(draft, withList(blank, open, list, blank.freeNames()).text, clicks);
   // Where most clicks lie outside a list that the user did not ask for, the page is about one thing.
-  const outside = clicks.filter(({ pick }) => naturalParent(draft, patternsAround(draft, open, pick.node)) === DOCUMENT);
+  const outside = clicks.filter(
+    ({ pick }) => naturalParent(draft, patternsAround(draft, open, pick.node)) === DOCUMENT,
+  );
   const isUnlikely = draft.records.length > 0 && !isList && outside.length > clicks.length / 2;
   return isUnlikely ? replayed(draft, blank.text, clicks) : undefined;
 }
