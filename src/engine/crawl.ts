@@ -8,10 +8,9 @@ import {
   type Follow,
   type Reject,
   type RuleOutcome,
-  type SiteFilter,
 } from '../extract/extractor.js';
 import type { BrowserStep } from '../fetch/browser/steps.js';
-import { endsRange, type InputContext, type Start } from '../fetch/inputs.js';
+import { endsRange, type Start } from '../fetch/inputs.js';
 import { isWebAddress, needsRendering, type Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/examine.js';
 import {
@@ -25,10 +24,9 @@ import {
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
 import { isPastEnd, Shortfalls } from './shortfall.js';
-import { actionWarnings, Copies, isNotThere, Site } from './site.js';
+import { SiteCrawl, type SiteSettings } from './site-crawl.js';
 import { SpillCache } from './spill-cache.js';
 import {
-  linkStep,
   notSaved,
   pageNameOf,
   retryOf,
@@ -50,8 +48,8 @@ export interface CrawlSettings extends LookaheadOptions {
   readonly endsAtEmptyPage: boolean;
   /** Set where the rows of `--params` are one visitor to the site, so that one must end before the next begins. */
   readonly takesRowsInTurn: boolean;
-  /** Set where the roots are all the pages of a site. The context is for reading its sitemaps. */
-  readonly site?: { readonly filter: SiteFilter; readonly context: InputContext };
+  /** Set where the roots are all the pages of a site. */
+  readonly site?: SiteSettings;
   readonly pageChecks?: boolean;
   readonly isDepthAssumed?: boolean;
   readonly stepsInBrowser?: readonly BrowserStep[];
@@ -101,7 +99,7 @@ export class Crawl {
   private readonly listGaps = new ListGaps();
   private readonly detailGaps = new DetailGaps();
   private readonly shortfalls: Shortfalls;
-  private readonly copies = new Copies<Root>();
+  private readonly sites?: SiteCrawl<Root>;
   private readonly rejected = new Set<string>();
   private isFollowing = false;
   private root?: CrawlStep;
@@ -117,6 +115,7 @@ export class Crawl {
   ) {
     this.pagesLeft = options.maxPages ?? DEFAULT_MAX_PAGES;
     this.shortfalls = new Shortfalls(stats, options.stepsInBrowser);
+    this.sites = options.site && new SiteCrawl(options.site, options, stats);
     const forecast = {
       upcoming: () => this.upcoming(),
       isDone: (step: CrawlStep) => this.isDone(step),
@@ -216,25 +215,15 @@ export class Crawl {
 
   /** The start page and all that it leads to. A step that gives no root gives nothing in its place. */
   private async *rootsFrom(first: CrawlStep): AsyncGenerator<Root | undefined> {
-    const { site } = first.trail;
+    const { sites } = this;
     for (let step: CrawlStep | undefined = first; step && !this.isCut; step = this.roots.first) {
       this.roots.delete(step);
       yield await this.enterRoot(step);
-      // A sitemap says nothing of a page's depth.
-      if (step !== first || !site || this.isCut || this.options.maxDepth !== undefined) continue;
-      const listed = (await site.listed(this.options.site!.context)).map((target) =>
-        linkStep({ ...target, params: first.target.params }, ROOT, first, this.options),
-      );
+      if (step !== first || !sites || this.isCut) continue;
+      const listed = await sites.listedFrom(first);
       this.roots.append(listed.filter((each) => !this.isDone(each) && !this.waitingKeys.has(each.key)));
     }
-    yield* this.copies.leftOver();
-    // Another link may have shown an address to be a page after all.
-    const actions = [...(site?.actions ?? [])].filter((url) => {
-      const page = pageNameOf({ request: { url }, params: first.target.params });
-      return !this.rootsSeen.has(page) && !site!.known.has(url) && this.isFirstPassOver({ page });
-    });
-    if (actions.length > 0) this.stats.skip('action', actions.length);
-    for (const problem of actionWarnings(actions)) this.stats.warn(problem);
+    if (sites) yield* sites.end(first, (page) => !this.rootsSeen.has(page) && this.isFirstPassOver({ page }));
   }
 
   private async nextStart(starts: AsyncIterator<Start>): Promise<CrawlStep | undefined> {
@@ -245,8 +234,7 @@ export class Crawl {
       if (next.done) break;
       const { series, continues } = next.value;
       const digests = series?.isOpen && continues ? this.lastTrail!.digests : new Set<string>();
-      const site = this.options.site && new Site(next.value.request.url, this.options.site.filter);
-      this.lastTrail = { start: next.value, digests, site, isOver: false };
+      this.lastTrail = { start: next.value, digests, site: this.sites?.siteAt(next.value), isOver: false };
       waiting.push(startStep(this.lastTrail, this.options.paginates || Boolean(series?.isOpen)));
       this.waitingKeys.add(waiting.at(-1)!.key);
     }
@@ -264,7 +252,7 @@ export class Crawl {
     this.referrer = referrer;
     const { start, digests } = step.trail;
     if (problem?.code !== 'off-site') this.markSeen(step, referrer?.url);
-    if (step.trail.site) return this.enterSitePage(step, arrival, step.trail.site);
+    if (this.sites) return this.enterSitePage(step, arrival, this.sites);
     if (problem && isPastEnd(step, problem)) return undefined;
     const isRepeated = digest !== undefined && digests.has(digest);
     if (digest) digests.add(digest);
@@ -297,28 +285,16 @@ export class Crawl {
     return problem ? undefined : { extractions, step, referrer, endHere };
   }
 
-  /** Unlike a list's pages, a site's have no order, so none of them ends the crawl or shows a gap before it. */
-  private enterSitePage(step: CrawlStep, arrival: Arrival, site: Site): Root | undefined {
-    const { extractions, problem, digest = '', referrer } = arrival.visit;
-    const { digests } = step.trail;
-    const reached = referrer?.url ?? step.target.request.url;
-    if (step.depth > 0 && problem && isNotThere(problem.code)) {
-      this.stats.skip(problem.code);
-      return void (problem.code === 'not-found' && this.stats.warn({ ...problem, remedy: undefined }));
-    }
-    if (problem) return void this.count(step, arrival);
-    if (step.depth > 0 && !site.admits(reached)) return void this.stats.skip('redirected');
-    if (digests.has(digest)) return void this.stats.skip('repeated');
+  private enterSitePage(step: CrawlStep, arrival: Arrival, sites: SiteCrawl<Root>): Root | undefined {
+    const { extractions, referrer } = arrival.visit;
     const root = { extractions, step, referrer, endHere: () => {} };
-    const turn = site.isWanted(reached) ? this.copies.turnOf(root, reached, extractions[0]?.identity, site) : 'later';
-    if (turn === 'never') return void this.stats.skip('repeated');
+    const turn = sites.turnOf(root, step, arrival.visit);
+    if (turn === 'never') return undefined;
     this.count(step, arrival);
+    if (turn === 'failed') return undefined;
     this.expectLinks(arrival);
-    for (const { pattern, request } of arrival.steps.keys()) if (pattern === ROOT) site.known.add(request.url);
-    for (const url of extractions.flatMap(({ actions = [] }) => actions)) if (site.admits(url)) site.actions.add(url);
-    if (turn === 'later') return undefined;
-    digests.add(digest);
-    return root;
+    sites.noteLinks(step, arrival);
+    return turn === 'now' ? root : undefined;
   }
 
   /** Nothing, if the crawl may not go on. */

@@ -1,9 +1,9 @@
-// What a crawl of a whole site adds to the following of links: its bounds, its sitemap, and each page only once.
+// The bounds of a site, and the pages that its sitemaps list.
 import { isActionAddress } from '../analysis/action-links.js';
-import type { Extraction, SiteFilter } from '../extract/extractor.js';
+import type { SiteFilter } from '../extract/extractor.js';
 import type { InputContext } from '../fetch/inputs.js';
 import { sitemapTargets } from '../fetch/lists.js';
-import { isWebAddress, shownAddress, webTarget, type Referrer, type Target } from '../fetch/target.js';
+import { isWebAddress, webTarget, type Referrer, type Target } from '../fetch/target.js';
 import { problemOf, UsageError, type Problem } from '../syntax/problem.js';
 import { escapeRegex } from '../syntax/regex.js';
 
@@ -11,9 +11,6 @@ const NOT_A_PAGE =
   /\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|css|m?js|map|json|xml|rss|atom|txt|csv|ipynb|zip|t?gz|bz2|xz|7z|rar|tar|whl|jar|exe|msi|dmg|deb|rpm|apk|iso|mp[34]|m4[av]|webm|og[gv]|wav|mov|avi|woff2?|ttf|otf|epub|docx?|xlsx?|pptx?)$/i;
 /** A file's name, where `v2.1` is a folder's. */
 const FILE_NAME = /\/[^/]*\.[a-z]{2,5}$/i;
-const INDEX_FILE = /\/index\.\w+$/i;
-/** A site has dead links and closed parts. A crawl that passes over them has still read all that there is. */
-const NOT_THERE = ['not-found', 'robots', 'binary-page'] as const;
 const OUTAGES = new Set(['connection', 'timeout', 'refused', 'site-busy']);
 
 /** The folder that an address names or lies in, with its last slash. */
@@ -97,69 +94,5 @@ export class Site {
       }
     }
     return listed;
-  }
-}
-
-export const isNotThere = (code: string): code is (typeof NOT_THERE)[number] => NOT_THERE.some((each) => each === code);
-
-/** One warning for each kind of address, as a shop has a link to its basket for every product. */
-export function actionWarnings(addresses: readonly string[]): Problem[] {
-  const kinds = new Map<string, { first: string; others: number }>();
-  for (const address of addresses) {
-    // With `/oak-shelf/?add-to-cart=5`, the query acts and the path only names the page.
-    const shape = address
-      .replace(/^[^?]*(?=\?)/, (path) => (path.endsWith('/') ? '' : path))
-      .replace(/=[^&]*|\d+/g, '');
-    const kind = kinds.get(shape);
-    if (kind) kind.others++;
-    else kinds.set(shape, { first: address, others: 0 });
-  }
-  return [...kinds.values()].map(({ first, others }) => ({
-    code: 'action-link',
-    at: { file: shownAddress(first) },
-    cause: `this link looks as if it did something, so it was left out${others > 0 ? `, with ${others} more like it` : ''}`,
-    remedy: 'If it is only a page, give its address too',
-  }));
-}
-
-const plainAddress = (address: string): string =>
-  address
-    .replace(/^\w+:|#.*/g, '')
-    .replace(INDEX_FILE, '')
-    .replace(/\/$/, '');
-
-/** Lets one copy of each page through: that at its canonical address if the crawl gets there, and else the first. */
-export class Copies<Page> {
-  private readonly read = new Set<string>();
-  private readonly given = new Set<string>();
-  private readonly waiting = new Map<string, Page>();
-
-  /** When a page is to be given. */
-  turnOf(page: Page, reached: string, identity: Extraction['identity'], site: Site): 'now' | 'later' | 'never' {
-    if (!identity) return 'now';
-    const key = `${plainAddress(identity.address)} ${identity.look}`;
-    if (this.given.has(key)) return 'never';
-    if (
-      plainAddress(identity.address) !== plainAddress(reached) &&
-      !this.read.has(plainAddress(identity.address)) &&
-      site.admits(identity.address)
-    ) {
-      if (this.waiting.has(key)) return 'never';
-      this.waiting.set(key, page);
-      return 'later';
-    }
-    this.read.add(plainAddress(reached));
-    this.waiting.delete(key);
-    this.given.add(key);
-    return 'now';
-  }
-
-  /** The copies whose canonical page failed, or proved to be another page. */
-  *leftOver(): Generator<Page> {
-    for (const [key, page] of this.waiting) {
-      this.given.add(key);
-      yield page;
-    }
-    this.waiting.clear();
   }
 }
