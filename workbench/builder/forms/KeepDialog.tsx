@@ -57,7 +57,7 @@ export function KeepDialog({ field, onClose }: { field: PatternOutline; onClose(
     <Dialog title="Keep only some records" action="Keep" onSubmit={() => edit(change)} onClose={onClose}>
       <div className="fields">
         <Field label={`Those whose ${label}`}>
-          <Select value={operator} choices={wordingOf(field)} onChange={setOperator} />
+          <Select<Test['operator']> value={operator} choices={wordingOf(field)} onChange={setOperator} />
         </Field>
         <Field label="Value">
           <input

@@ -3,6 +3,7 @@ import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { likelyLists } from '../../../learn/records/learn-list.js';
 import { viewOf } from '../../../learn/view.js';
 import { withTimeLimit } from '../../../page/limits.js';
+import { LIVE_SECONDS } from '../context.js';
 import type { OpenPage } from '../pages/open-pages.js';
 import { Draft } from '../wrappers/draft.js';
 import { markedBy } from '../wrappers/preview.js';
@@ -10,8 +11,6 @@ import { addClick } from './trail.js';
 
 /** On a smaller page, a click is quick anyway. */
 const LEAST_NODES = 5000;
-/** The server answers nobody meanwhile. */
-const MOST_SECONDS = 1;
 
 function clickInList(open: OpenPage): void {
   const view = viewOf(open.page);
@@ -26,7 +25,7 @@ function clickInList(open: OpenPage): void {
 export function rehearseClick(open: OpenPage): void {
   if (open.page.tree.size < LEAST_NODES) return;
   try {
-    withTimeLimit(MOST_SECONDS, open.page.source, () => clickInList(open));
+    withTimeLimit(LIVE_SECONDS, open.page.source, () => clickInList(open));
   } catch {
     // Nobody waits for it. A real click that fails in the same way says why.
   }
