@@ -9,6 +9,10 @@ import { join, relative } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { createContext, runInContext } from 'node:vm';
+import { gzipSync } from 'node:zlib';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { build } from 'esbuild';
 import { root, scratchFolder } from '../bench/support.mjs';
 
@@ -16,9 +20,12 @@ const INSTALLED = 'node_modules/wrapsmith';
 const TOKEN = 'a-token-of-some-length';
 const COMMAND = 'node_modules/.bin/wrapsmith';
 const EXAMPLES = `${INSTALLED}/examples`;
-const SHIPPED = ['LICENSE', 'README.md', 'bin', 'data', 'dist', 'docs', 'examples', 'package.json'];
+const SHIPPED = ['CHANGELOG.md', 'LICENSE', 'README.md', 'bin', 'data', 'dist', 'docs', 'examples', 'package.json'];
 /** Our types need the first. The second holds fastify's copy at the last version that runs on Node.js 20. */
 const NEVER_LOADED = ['@types/node', 'light-my-request'];
+
+const MOST_MEGABYTES = 110;
+const MOST_KILOBYTES_OF_COMPILE = 150;
 
 const scratch = scratchFolder();
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
@@ -62,12 +69,12 @@ async function checkContents(folder) {
   const entries = readdirSync(join(folder, INSTALLED)).filter((name) => name !== 'node_modules');
   assert.deepEqual(entries.sort(), SHIPPED);
 
-  const entryPoints = [join(folder, INSTALLED, 'dist/*.js')];
+  const entryPoints = ['dist/*.js', 'dist/commands/*.js'].map((files) => join(folder, INSTALLED, files));
   const options = { bundle: true, splitting: true, format: 'esm', platform: 'node', packages: 'external' };
   const { metafile, outputFiles } = await build({ ...options, entryPoints, outdir: '.', write: false, metafile: true });
   const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
   const undeclared = imports
-    .filter(({ external, path }) => external && !isBuiltin(path))
+    .filter(({ external, path }) => external && !isBuiltin(path) && !path.startsWith('<'))
     .map(({ path }) => /^(?:@[^/]+\/)?[^/]+/.exec(path)[0])
     .filter((name) => !(name in dependencies));
   assert.deepEqual(undeclared, [], 'These packages are imported, but are no dependencies');
@@ -77,6 +84,10 @@ async function checkContents(folder) {
     NEVER_LOADED,
     'A dependency is never loaded',
   );
+
+  const megabytes = (parseInt(await execute(folder, 'du', '-sk', 'node_modules')) * 1024) / 1e6;
+  assert(megabytes < MOST_MEGABYTES, `The install takes ${megabytes} MB`);
+  return `${megabytes.toFixed(1)} MB on disk`;
 }
 
 /** Each command needs files that bundling could lose: a thread, native code, WebAssembly or data. */
@@ -87,15 +98,53 @@ async function checkCommandLine(folder) {
   assert(existsSync(join(folder, 'shop.sqlite')));
   assert.notEqual(JSON.parse(await wrapsmith('tables', `${EXAMPLES}/tables/price-list.pdf`)).length, 0);
   assert.match(await wrapsmith('harvest', '--domain', 'product', `${EXAMPLES}/shop/products`), /Walnut writing desk/);
+  return 'the command line';
 }
 
 /** The user's project has no type packages of its own, and checks ours instead of skipping them. */
 async function checkLibrary(folder) {
   cpSync(join(import.meta.dirname, 'package/service.ts'), join(folder, 'service.ts'));
+  cpSync(join(folder, EXAMPLES, 'shop.elog'), join(folder, 'shop.elog'));
+  await execute(folder, COMMAND, 'types');
+  await execute(folder, COMMAND, 'types', '--check');
   const flags = ['--strict', '--noUncheckedIndexedAccess', '--module', 'nodenext', '--target', 'es2023'];
-  await execute(folder, join(root, 'node_modules/.bin/tsc'), ...flags, 'service.ts');
+  await execute(folder, join(root, 'node_modules/.bin/tsc'), ...flags, 'service.ts', 'shop.elog.d.ts');
   const result = JSON.parse(await execute(folder, process.execPath, 'service.js'));
-  assert.deepEqual(result, { prices: [12.5], saved: 12, faultyLine: 1 });
+  assert.deepEqual(result, { prices: [12.5], saved: 12, dearest: 1249, rows: [['Oak', 5]], faultyLine: 1 });
+  return 'the library with its types';
+}
+
+/** Bundled for a browser, and run with the web's globals alone. */
+async function checkCore(folder) {
+  const bundleOf = async (names) => {
+    const stdin = { contents: `export { ${names} } from 'wrapsmith/core';`, resolveDir: folder };
+    return (await build({ stdin, bundle: true, minify: true, write: false, globalName: 'core' })).outputFiles[0].text;
+  };
+  const [small, whole] = [await bundleOf('compile'), await bundleOf('auto, compile, learn, read, tables')];
+  const html = readFileSync(join(folder, EXAMPLES, 'shop/page-1.html'), 'utf8');
+  const runIn = (bundle, code, globals) =>
+    runInContext(`${bundle}; ${code}`, createContext({ URL, TextDecoder, TextEncoder, atob, console, html, ...globals }));
+  const { elog, records } = await runIn(whole, 'core.auto(html)');
+  assert.equal(records.length, 4);
+  assert.equal(JSON.stringify(runIn(small, 'core.compile(elog).extract(html)', { elog })), JSON.stringify(records));
+  const [kilobytes, all] = [small, whole].map((bundle) => Math.round(gzipSync(bundle).length / 1000));
+  assert(kilobytes < MOST_KILOBYTES_OF_COMPILE, `compile takes ${kilobytes} kB`);
+  return `the core (${kilobytes} kB for compile, ${all} kB for all)`;
+}
+
+async function checkMcp(folder) {
+  cpSync(join(folder, EXAMPLES, 'shop'), join(folder, 'agent'), { recursive: true });
+  const client = new Client({ name: 'check', version });
+  await client.connect(new StdioClientTransport({ command: COMMAND, args: ['mcp', 'agent'], cwd: folder }));
+  try {
+    const values = [{ name: 'Brass desk lamp' }, { name: 'Oak bookshelf' }];
+    await client.callTool({ name: 'learn', arguments: { page: 'page-1.html', values, output: 'names.elog' } });
+    const { structuredContent } = await client.callTool({ name: 'run', arguments: { wrapper: 'names.elog', page: 'page-1.html' } });
+    assert.equal(structuredContent.records.length, 12);
+  } finally {
+    await client.close();
+  }
+  return 'the MCP server';
 }
 
 async function download(url) {
@@ -129,6 +178,7 @@ async function checkWorkbench(folder) {
     server.kill();
     await closed;
   }
+  return 'the workbench';
 }
 
 function checkExtension(folder) {
@@ -143,8 +193,8 @@ function linksIn(html) {
 
 async function check(name, source) {
   const folder = await install(name, await source);
-  for (const checkPart of [checkContents, checkCommandLine, checkLibrary, checkWorkbench]) await checkPart(folder);
-  console.log(`Installed from ${name}: the command line, the library, its types and the workbench work`);
+  for (const checkPart of [checkContents, checkCommandLine, checkLibrary, checkCore, checkMcp, checkWorkbench])
+    console.log(`ok, from ${name}: ${await checkPart(folder)}`);
 }
 
 const project = await snapshot();
