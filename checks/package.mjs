@@ -20,7 +20,6 @@ const INSTALLED = 'node_modules/wrapsmith';
 const TOKEN = 'a-token-of-some-length';
 const COMMAND = 'node_modules/.bin/wrapsmith';
 const EXAMPLES = `${INSTALLED}/examples`;
-const SHIPPED = ['CHANGELOG.md', 'LICENSE', 'README.md', 'bin', 'data', 'dist', 'docs', 'examples', 'package.json'];
 /** Our types need the first. The second holds fastify's copy at the last version that runs on Node.js 20. */
 const NEVER_LOADED = ['@types/node', 'light-my-request'];
 
@@ -29,7 +28,7 @@ const MOST_KILOBYTES_OF_COMPILE = 150;
 
 const scratch = scratchFolder();
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
-const { version, dependencies } = readJson(root, 'package.json');
+const { version, dependencies, files } = readJson(root, 'package.json');
 
 async function execute(cwd, program, ...words) {
   try {
@@ -67,9 +66,9 @@ async function install(name, source) {
 
 async function checkContents(folder) {
   const entries = readdirSync(join(folder, INSTALLED)).filter((name) => name !== 'node_modules');
-  assert.deepEqual(entries.sort(), SHIPPED);
+  assert.deepEqual(entries.sort(), [...files, 'LICENSE', 'README.md', 'package.json'].sort());
 
-  const entryPoints = ['dist/*.js', 'dist/commands/*.js'].map((files) => join(folder, INSTALLED, files));
+  const entryPoints = ['dist/*.js', 'dist/commands/*.js'].map((path) => join(folder, INSTALLED, path));
   const options = { bundle: true, splitting: true, format: 'esm', platform: 'node', packages: 'external' };
   const { metafile, outputFiles } = await build({ ...options, entryPoints, outdir: '.', write: false, metafile: true });
   const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
@@ -193,17 +192,15 @@ function linksIn(html) {
 
 async function check(name, source) {
   const folder = await install(name, await source);
-  for (const checkPart of [checkContents, checkCommandLine, checkLibrary, checkCore, checkMcp, checkWorkbench])
-    console.log(`ok, from ${name}: ${await checkPart(folder)}`);
+  for (const part of [checkContents, checkCommandLine, checkLibrary, checkCore, checkMcp, checkWorkbench]) {
+    try {
+      console.log(`ok, from ${name}: ${await part(folder)}`);
+    } catch (error) {
+      console.error(`FAILED, from ${name}:`, error);
+      process.exitCode = 1;
+    }
+  }
 }
 
 const project = await snapshot();
-const sources = { tarball: pack(project), git: `git+${pathToFileURL(project)}` };
-await Promise.all(
-  Object.entries(sources).map(([name, source]) =>
-    check(name, source).catch((error) => {
-      console.error(`Installed from ${name}:`, error);
-      process.exitCode = 1;
-    }),
-  ),
-);
+await Promise.all([check('tarball', pack(project)), check('git', `git+${pathToFileURL(project)}`)]);
