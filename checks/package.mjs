@@ -73,7 +73,7 @@ async function checkContents(folder) {
   const { metafile, outputFiles } = await build({ ...options, entryPoints, outdir: '.', write: false, metafile: true });
   const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
   const undeclared = imports
-    .filter(({ external, path }) => external && !isBuiltin(path) && !path.startsWith('<'))
+    .filter(({ external, path }) => external && !isBuiltin(path) && !/^[<.]/.test(path))
     .map(({ path }) => /^(?:@[^/]+\/)?[^/]+/.exec(path)[0])
     .filter((name) => !(name in dependencies));
   assert.deepEqual(undeclared, [], 'These packages are imported, but are no dependencies');
@@ -122,7 +122,10 @@ async function checkCore(folder) {
   const [small, whole] = [await bundleOf('compile'), await bundleOf('auto, compile, learn, read, tables')];
   const html = readFileSync(join(folder, EXAMPLES, 'shop/page-1.html'), 'utf8');
   const runIn = (bundle, code, globals) =>
-    runInContext(`${bundle}; ${code}`, createContext({ URL, TextDecoder, TextEncoder, atob, console, html, ...globals }));
+    runInContext(
+      `${bundle}; ${code}`,
+      createContext({ URL, TextDecoder, TextEncoder, atob, console, html, ...globals }),
+    );
   const { elog, records } = await runIn(whole, 'core.auto(html)');
   assert.equal(records.length, 4);
   assert.equal(JSON.stringify(runIn(small, 'core.compile(elog).extract(html)', { elog })), JSON.stringify(records));
@@ -138,7 +141,10 @@ async function checkMcp(folder) {
   try {
     const values = [{ name: 'Brass desk lamp' }, { name: 'Oak bookshelf' }];
     await client.callTool({ name: 'learn', arguments: { page: 'page-1.html', values, output: 'names.elog' } });
-    const { structuredContent } = await client.callTool({ name: 'run', arguments: { wrapper: 'names.elog', page: 'page-1.html' } });
+    const { structuredContent } = await client.callTool({
+      name: 'run',
+      arguments: { wrapper: 'names.elog', page: 'page-1.html' },
+    });
     assert.equal(structuredContent.records.length, 12);
   } finally {
     await client.close();
