@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { orderOf } from '../../workbench/grid/arrange.js';
+import { matching, orderOf } from '../../workbench/grid/arrange.js';
 import { identifierOf } from '../../workbench/ui/wording.js';
 
 vi.stubGlobal('navigator', { language: 'en-GB' });
@@ -34,3 +34,7 @@ test.each([
   ['Prices 2024/25', 'prices_2024_25'],
   ['?', 'records'],
 ])('a table called %j is %s to rules', (wish, name) => expect(identifierOf(wish)).toBe(name));
+
+test('a search finds a text that has a no-break space', () => {
+  expect(matching([1, 0], [['Brass\u00a0lamp'], ['Desk']], 'brass lamp')).toEqual([0]);
+});

@@ -58,6 +58,15 @@ afterAll(async () => {
   rmSync(home, { recursive: true, force: true });
 });
 
+test('the tables, copies and choices of version 1 open', async () => {
+  const [sample, stock] = await listed();
+  expect(await framed(sample.id, 1, 'Price')).toBe('90');
+  expect((await placeOf(stock.id, 0, 'Left')).origin).toMatchObject({ page: 'stock.csv', line: 2, text: '4' });
+  const { value: choices } = await ask('GET', 'kept?key=data/fusion');
+  const { table, conflicts } = await ask('POST', 'fusion', { ...choices, sources: [sample, stock] });
+  expect([textOf(table), conflicts[0].ground]).toEqual(['Name,Price | Lamp,20 | Desk,90', 'choice']);
+});
+
 describe('the preview of a file', () => {
   const WESTERN = Buffer.from('Name;Preis\r\nCafé;1,5\r\n', 'latin1');
 
@@ -72,6 +81,7 @@ describe('the preview of a file', () => {
     ['day,n\n01/02/2024,1\n', {}, { day: { locale: 'en-US' } }, 'day,n | 2024-01-02,1'],
     ['id,n\n1.10,1\n', {}, { id: { type: 'text', name: 'n' } }, 'n_2,n | 1.10,1'],
     ['p\n"$1,200.00"\ntbd\n', {}, { p: { type: 'money' } }, 'p.amount,p.currency | 1200,USD | ,'],
+    ['day,n\n45365,1\n', {}, { day: { type: 'date' } }, 'day,n | 2024-03-14,1'],
     ['p\n1\n', {}, { p: { locale: '?' } }, 'bad-locale'],
   ])('%s with %j and %j', async (content, settings, columns, expected) => {
     write('file.csv', content);

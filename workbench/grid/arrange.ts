@@ -34,10 +34,11 @@ export function orderOf(rows: Dataset['rows'], sorting: Sorting | undefined): nu
   return [...rows.keys()].sort((a, b) => rankOf(keys[a]!) - rankOf(keys[b]!) || sign * compare(keys[a]!, keys[b]!));
 }
 
-/** Those of `order` that hold the text. */
+/** Those of `order` that hold the text, in any letter case and with any kind of space. */
 export function matching(order: number[], rows: Dataset['rows'], search: string): number[] {
-  const wanted = search.trim().toLowerCase();
-  return wanted ? order.filter((row) => rows[row]!.join('\n').toLowerCase().includes(wanted)) : order;
+  const plain = (text: string): string => text.replace(/[^\S\n]+/g, ' ').toLowerCase();
+  const wanted = plain(search.trim());
+  return wanted ? order.filter((row) => plain(rows[row]!.join('\n')).includes(wanted)) : order;
 }
 
 /** A value for `grid-template-columns`. */

@@ -1,6 +1,7 @@
 // The work on the screens that is no file yet: drafts, tables and choices.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { sql } from 'kysely';
 import { z } from 'zod';
 import { databaseError, migrate, openDatabase, type Database, type Migration } from '../../store/database.js';
 import { makeStateFile, STATE_FOLDER } from '../../store/state-folder.js';
@@ -91,6 +92,8 @@ export class Store {
     const database = await openDatabase<Tables>(makeStateFile(this.file));
     try {
       await migrate(database, 'workbench', MIGRATIONS);
+      // Copies of pages may come from behind a login, so what is removed is overwritten.
+      await sql`pragma secure_delete = on`.execute(database);
       return database;
     } catch (error) {
       await database.destroy();

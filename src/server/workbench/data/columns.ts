@@ -20,6 +20,10 @@ export type ColumnSettings = z.infer<typeof columnSettings>;
 
 export const isPlainColumn = ({ many, children }: Column): boolean => !many && !children;
 
+/** A spreadsheet's count of days, which is what a date becomes in a cell that has lost its format. */
+const DAY_COUNT = /^\d{5}$/;
+const dayOf = (count: string): string => new Date(Date.UTC(1899, 11, 30 + Number(count))).toISOString().slice(0, 10);
+
 function readAs(
   cells: readonly Value[],
   { type: wanted, locale }: ColumnSettings,
@@ -28,7 +32,7 @@ function readAs(
     const remedy = 'Write a language and perhaps a country, such as de or en-GB';
     throw new UsageError({ code: 'bad-locale', cause: `${quote(locale)} is no locale`, remedy });
   }
-  const texts = cells.map(lexicalForm);
+  const texts = cells.map(lexicalForm).map((text) => (wanted === 'date' && DAY_COUNT.test(text) ? dayOf(text) : text));
   const { type, problem } = wanted ? { type: wanted, problem: undefined } : inferColumn(texts, { locale });
   if (type === 'text' || type === 'url')
     return { type, values: texts.map((text) => text || null), faults: problem ? [[problem, 0]] : [] };
