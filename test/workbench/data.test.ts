@@ -107,12 +107,14 @@ describe('the data screen', IN_CHROMIUM, () => {
     await theirs.fill('a(1)');
     await eventually(() => mine.textContent()).toBe('a(1)');
     // This tab's write is held on its way, so that the other's overtakes it.
-    const held = new Promise((resolve) => page.route(/kept\?/, (route) => resolve(route), { times: 1 }));
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await page.route(/kept\?/, (route) => released.then(() => route.continue()));
     await mine.fill('mine(1)');
-    const write = await held;
-    await theirs.fill('theirs(1)');
-    await other.locator('[data-saved=true]').waitFor();
-    await write.continue();
+    await page.locator('[data-saved=false]').waitFor();
+    const isTheirs = (response) => response.request().postData()?.includes('theirs(1)');
+    await Promise.all([other.waitForResponse(isTheirs), theirs.fill('theirs(1)')]);
+    release();
     await button('Keep this tab’s').waitFor();
     expect([await mine.textContent(), await theirs.textContent()]).toEqual(['mine(1)', 'theirs(1)']);
     await button('Keep this tab’s').click();

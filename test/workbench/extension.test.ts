@@ -62,7 +62,12 @@ test(
       await popup.getByRole('heading', { name: 'Wrapsmith' }).waitFor();
       await popup.bringToFront();
     };
-    const opened = async (name) => (await Promise.all([context.waitForEvent('page'), button(name).click()]))[0];
+    const tabsAt = (screen) => context.pages().filter((page) => page.url().includes(`#/${screen}`));
+    const opened = async (name, screen) => {
+      await button(name).click();
+      await eventually(() => tabsAt(screen).length).toBe(1);
+      return tabsAt(screen)[0];
+    };
 
     await tab.bringToFront();
     await tab.goto(`${server.url}#/extension`);
@@ -84,7 +89,7 @@ test(
       '35',
     ]);
     await button('Add to clipboard').click();
-    const builder = await opened('Send page to the builder');
+    const builder = await opened('Send page to the builder', 'builder');
     await builder.locator('iframe').contentFrame().getByText('Your orders').waitFor();
 
     await tab.bringToFront();
@@ -106,16 +111,15 @@ test(
       `,,1,On parsing,${shop('/papers')}`,
       `,,2,On trees,${shop('/papers')}`,
     ]);
-    const data = await opened('Open the selection in the workbench');
+    const data = await opened('Open the selection in the workbench', 'data');
     await data.getByRole('grid', { name: 'selection' }).waitFor();
-    const tabCount = context.pages().length;
     await button('Open the clipboard in the workbench').click();
     await eventually(() => data.locator('.tables .clipped').allTextContents()).toEqual([
       'selection',
       'clipboard',
       'clipboard_2',
     ]);
-    expect(context.pages()).toHaveLength(tabCount);
+    expect(tabsAt('data')).toHaveLength(1);
     await data.getByRole('link', { name: /^clipboard 2/ }).click();
     await data.getByRole('columnheader', { name: 'Total number' }).waitFor();
     await data.getByRole('gridcell', { name: '35' }).click();
