@@ -1,5 +1,5 @@
 // What is kept between runs, on both databases.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -8,14 +8,28 @@ import { addRun, listHistory, listRuns } from '../../src/pipes/state/history.js'
 import { listMessages } from '../../src/pipes/state/outbox.js';
 import { openState, transact } from '../../src/pipes/state/tables.js';
 import { openDatabase } from '../../src/store/database.js';
+import { folderWith } from '../support/cli.js';
 import { queryPostgres } from '../support/postgres.js';
 import { startSite } from '../support/site.js';
-import { onBothDatabases, pipeWith, setEnvironment, shopPage, startReceiver, until } from './support.js';
+import { onBothDatabases, pipeWith, runOnce, setEnvironment, shopPage, startReceiver, until } from './support.js';
 
 async function opened(database) {
   const state = await openState(database);
   onTestFinished(() => state.destroy());
   return state;
+}
+
+/** Loads a dump of SQLite. In PostgreSQL, the same tables differ only in how they count their rows. */
+async function restore(dump, location) {
+  const database = await openDatabase(location);
+  const isServer = database.dialect === 'postgres';
+  for (const statement of dump.trim().split('\n')) {
+    await sql.raw(isServer ? statement.replace('integer primary key autoincrement', 'bigserial primary key') : statement).execute(database);
+  }
+  for (const counter of isServer ? ['changes_id', 'runs_id', 'outbox_position'] : []) {
+    await sql`select setval(${`pipe_${counter}_seq`}, 1000)`.execute(database);
+  }
+  await database.destroy();
 }
 
 onBothDatabases((newDatabase) => {
@@ -119,6 +133,37 @@ onBothDatabases((newDatabase) => {
     expect((await run()).changes).toEqual([]);
   });
 
+  test('a state of version 1 that is keyed by photos keeps its history and alert, and raises no false one', async () => {
+    const [receiver, database, folder] = [await startReceiver(), await newDatabase(), folderWith()];
+    cpSync(join(import.meta.dirname, 'fixtures/version-1'), folder, { recursive: true });
+    const read = (name) => readFileSync(join(folder, name), 'utf8');
+    const edit = (name, from, to) => writeFileSync(join(folder, name), read(name).replace(from, to));
+    await restore(read('state.sql'), database);
+    setEnvironment({ PIPE_HOOK: receiver.url });
+    edit('shop.html', /lamp-1(.*)54.90/, 'lamp-2$149.90');
+    edit('shop.html', /.*mug.*/, '');
+    edit('notice.html', '9 to 5', '9 to 6');
+
+    const run = () => runOnce(join(folder, 'shop.pipe.yaml'), { database });
+    const { changes, failures } = await run();
+    expect(failures).toEqual([]);
+    expect(changes.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
+      ...['added Open 9 to 6', 'removed Open 9 to 5'],
+      ...['changed Brass desk lamp', 'removed Stoneware mug'],
+    ]);
+    const [waiting, next] = receiver.received.map(({ json }) => json);
+    expect(read('state.sql')).toContain(waiting.id);
+    expect(waiting.text).toBe('~ Brass desk lamp: price 59.90 USD → 54.90 USD');
+    expect(next.text).toContain('~ Brass desk lamp: price 54.90 USD → 49.90 USD');
+    expect(read('stories.csv')).not.toContain('Story Z');
+    const filter = { node: 'cheap', key: 'https://shop.example/items/lamp', limit: 9 };
+    const history = await listHistory(await opened(database), 'shop', filter);
+    expect(history.map(({ record }) => record.price.amount)).toEqual([49.9, 54.9, 59.9]);
+
+    edit('notice.html', 'winter.pdf', 'summer.pdf');
+    expect((await run()).changes).toMatchObject([{ fields: ['links'] }]);
+  });
+
   test('a delivered table follows the records', async () => {
     const target = await newDatabase();
     setEnvironment({ PIPE_DATABASE: target });
@@ -143,11 +188,8 @@ describe('a state of version 1', () => {
       'shop.csv': 'name,price\nLamp,7\nVase,12\nRug,80\n',
     });
     const database = join(folder, 'state.db');
-    const sample = await openDatabase(database);
     const statements = readFileSync(join(import.meta.dirname, 'samples/state-1.sql'), 'utf8').trim();
-    for (const statement of statements.split('\n')) await sql.raw(statement).execute(sample);
-    await sample.updateTable('pipe_revisions').set({ published: '{"out":"a digest"}' }).execute();
-    await sample.destroy();
+    await restore(`${statements}\nupdate pipe_revisions set published = '{"out":"a digest"}'`, database);
 
     await run({ database });
     const texts = receiver.received.map(({ json }) => json.text);

@@ -1,8 +1,9 @@
 import { isFields, setField, type DataRecord, type Value } from '../../records/record.js';
 import { groupBy } from '../../values/groups.js';
 import { lazy } from '../../values/lazy.js';
-import { fieldAt, type Dataset } from './dataset.js';
-import { keyOf, namerOf } from './keys.js';
+import { countsOf } from '../../values/statistics.js';
+import { currenciesOf, fieldAt, type Dataset } from './dataset.js';
+import { isAddress, keyOf, nameOf, namerOf } from './keys.js';
 import { calmValue, isTimePassing, type Dated } from './noise.js';
 
 export type Change = {
@@ -105,11 +106,12 @@ export function matchRecords(before: DatedDataset, after: DatedDataset): Matchin
   for (const [text, group] of laterByKey) {
     pairEntries(earlierByKey.get(text) ?? [], group, isIdentified ? 0 : LEAST_LIKENESS);
   }
+  if (after.isKeyGuessed) pairMoved(earlier, [...laterByKey.values()].flat(), after);
 
   const pairOf = ({ record, values, key: text }: Entry, partner: Entry): Pair => {
     const old = partner.record;
     // Of several lines that differ only in their ages, nobody can tell which was which.
-    const isSure = earlierByKey.get(text)!.length === 1 && laterByKey.get(text)!.length === 1;
+    const isSure = earlierByKey.get(text)?.length === 1 && laterByKey.get(text)!.length === 1;
     const isNews = (name: string): boolean => {
       const column = fields.indexOf(name);
       if (column < 0 || values[column] !== partner.values[column]) return column >= 0;
@@ -139,9 +141,9 @@ export function compare(before: DatedDataset, after: DatedDataset): { changes: C
     ...pairs.flatMap((pair) => (pair.old ? differences('fields', pair) : [changeOf('added', pair.record, after)])),
     ...gone.map((record) => changeOf('removed', record, after)),
   ];
-  const nameOf = lazy(() => namerOf(after));
+  const namer = lazy(() => namerOf(after));
   return {
-    changes: changes.map((change) => ({ ...change, name: nameOf()(change.record, change.key) })),
+    changes: changes.map((change) => ({ ...change, name: namer()(change.record, change.key) })),
     ignored: pairs.flatMap((pair) => differences('noise', pair)),
   };
 }
@@ -167,6 +169,24 @@ function pairEntries(earlier: readonly Entry[], later: readonly Entry[], leastLi
     if (!old.partner && !entry.partner) join(old, entry);
   }
 }
+
+/** A product keeps its name when a shop gives it another address, and a fall in its price must not pass as a new product. */
+function pairMoved(earlier: readonly Entry[], later: readonly Entry[], dataset: Dataset): void {
+  const [olds, news] = [earlier, later].map((side) =>
+    groupBy(
+      side.filter(({ partner, record }) => !partner && isAddress(keyOf(record, dataset)) && hasPrice(record)),
+      ({ record }) => nameOf(record, keyOf(record, dataset)),
+    ),
+  );
+  if (olds!.size === 0 || news!.size === 0) return;
+  const counts = countsOf(dataset.records.map((record) => nameOf(record, keyOf(record, dataset))));
+  for (const [name, [entry]] of news!) {
+    const [old, rival] = olds!.get(name) ?? [];
+    if (old && !rival && counts.get(name) === 1) [old.partner, entry!.partner] = [entry, old];
+  }
+}
+
+const hasPrice = (record: DataRecord): boolean => Object.keys(currenciesOf(record)).length > 0;
 
 function likenessOf(a: Entry, b: Entry): number {
   return a.values.filter((value, index) => value === b.values[index]).length / a.values.length;

@@ -15,6 +15,8 @@ import { suggest } from '../../syntax/suggest.js';
 export interface Dataset extends RecordTable {
   /** Where it is empty, records are matched by their likeness. */
   readonly key: readonly string[];
+  /** Nobody has declared the key. */
+  readonly isKeyGuessed?: boolean;
   readonly ignore: readonly string[];
   /** Whether noise counts as change. */
   readonly exact?: boolean;

@@ -155,12 +155,14 @@ function looksLikeLostPage(
   if (missing.length === 0) return false;
   const lost = new Set(missing);
   const pages = [...groupBy(inSight, ({ _source }) => _source).values()];
-  const pagesRead = new Set(read.records.map(({ _source }) => _source));
+  const pagesRead = groupBy(read.records, ({ _source }) => _source);
   // The list may have moved on since it was stored, so a page that gave nothing need not have lost all that it had.
   const isPageLost = pages.some(
     (records) => !pagesRead.has(records[0]!._source) || records.every((one) => lost.has(one)),
   );
-  if (pages.length > 1 && isPageLost) return true;
+  // New records may have pushed some onto a further page, whose link is lost.
+  const [first, ...later] = [...pagesRead.values()].map((records) => records.length);
+  if (pages.length > 1 && (isPageLost || (added > 0 && later.at(-1) === first))) return true;
   if (missing.length < FEWEST_FOR_A_CUT || (pages.length === 1 && added >= missing.length)) return false;
   return pages.some(
     (records) => missing.length >= records.length / 2 || records.slice(-FEWEST_FOR_A_CUT).every((one) => lost.has(one)),

@@ -113,7 +113,8 @@ function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: R
   const origin = { recipe, scope: digestOf([reading.recipe]), starts, readAt };
   const alsoReadAt = stored && reading.problem && carriedTimes(stored);
   const excusedDoubt = reading.anomaly?.id ?? stored?.excusedDoubt;
-  const data = { columns, records, key, ignore, exact: definition.exact };
+  const isKeyGuessed = !definition.key && !ownKey?.length;
+  const data = { columns, records, key, isKeyGuessed, ignore, exact: definition.exact };
   return withDigest({ ...data, ...origin, alsoReadAt, isCut, layout, leftOut, excusedDoubt });
 }
 

@@ -47,7 +47,9 @@ export async function stageStep(stage: PipeStage, context: StageContext): Promis
     const key = settleKey([declared, table.key], like?.key, { columns, records }, ignore);
     const exact = definition.exact ?? snapshots.some((input) => input.exact);
     const [readAt = 0, ...alsoReadAt] = [...new Set(snapshots.flatMap(timesOf))].sort((a, b) => b - a);
+    const isKeyGuessed = declared.length === 0 && (!table.key?.length || snapshots.some((input) => input.isKeyGuessed));
     return withDigest({
+ isKeyGuessed,
       columns,
       records,
       key,
