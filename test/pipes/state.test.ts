@@ -24,7 +24,9 @@ async function restore(dump, location) {
   const database = await openDatabase(location);
   const isServer = database.dialect === 'postgres';
   for (const statement of dump.trim().split('\n')) {
-    await sql.raw(isServer ? statement.replace('integer primary key autoincrement', 'bigserial primary key') : statement).execute(database);
+    await sql
+      .raw(isServer ? statement.replace('integer primary key autoincrement', 'bigserial primary key') : statement)
+      .execute(database);
   }
   for (const counter of isServer ? ['changes_id', 'runs_id', 'outbox_position'] : []) {
     await sql`select setval(${`pipe_${counter}_seq`}, 1000)`.execute(database);

@@ -83,7 +83,8 @@ test('a list is keyed by the addresses of its items and not of their photos, and
 test('a product that gets another address is still the same', async () => {
   const card = (name, price, path) =>
     `<li class=item><h2><a href="/${path}/${name}">${name} of oak</a></h2><p class=price>$${price}</p></li>`;
-  const page = (price, path) => `<ul>${card('Lamp', price, path)}${['Desk', 'Bed', 'Bench'].map((name) => card(name, 80, 'p')).join('')}</ul>`;
+  const page = (price, path) =>
+    `<ul>${card('Lamp', price, path)}${['Desk', 'Bed', 'Bench'].map((name) => card(name, 80, 'p')).join('')}</ul>`;
   const { look } = await watching();
   await look(page(59, 'p'));
   expect(await look(page(49, 'sale'))).toEqual([expect.stringMatching(/^~ Lamp of oak: price 59 USD → 49 USD, url /)]);

@@ -49,7 +49,7 @@ export async function stageStep(stage: PipeStage, context: StageContext): Promis
     const [readAt = 0, ...alsoReadAt] = [...new Set(snapshots.flatMap(timesOf))].sort((a, b) => b - a);
     const isKeyGuessed = declared.length === 0 && (!table.key?.length || snapshots.some((input) => input.isKeyGuessed));
     return withDigest({
- isKeyGuessed,
+      isKeyGuessed,
       columns,
       records,
       key,
