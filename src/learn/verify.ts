@@ -3,6 +3,7 @@ import { resolveAddress } from '../page/address.js';
 import { getField, isFields, type Fields, type Value } from '../records/record.js';
 import { counted } from '../syntax/counted.js';
 import { quote, type Problem } from '../syntax/problem.js';
+import { remember } from '../values/lazy.js';
 import { answerOf, type Answer } from './answers.js';
 import { innerRecordsOf, type ExampleRecord, type NestedExample, type NestedRecord } from './example.js';
 import { hasTypedValue, readsAs, type Wanted } from './fields/wanted.js';
@@ -44,19 +45,29 @@ function answerOn(views: readonly View[], field: string, given: ExampleRecord[st
   }
 }
 
+type Answers = (example: NestedRecord, field: string) => [View, Answer];
+
+/** Finding a value takes a search of the whole page, so it is not done again for each record that is compared. */
+function answersOn(views: readonly View[]): Answers {
+  const known = new Map<NestedRecord, Map<string, [View, Answer]>>();
+  return (example, field) =>
+    remember(
+      remember(known, example, () => new Map<string, [View, Answer]>()),
+      field,
+      () => answerOn(views, field, example[field] as ExampleRecord[string]),
+    );
+}
+
 /** For each field in which a record departs from an example, how it does. */
-function differences(views: readonly View[], example: NestedRecord, record: Fields): string[] {
+function differences(answers: Answers, example: NestedRecord, record: Fields): string[] {
   return Object.entries(example).flatMap(([field, given]) => {
     const inner = innerRecordsOf(given);
     const found = [getField(record, field)].flat().filter(isFields);
     if (inner || found.length > 0) {
       const count = `for ${quote(field)} the wrapper gives ${counted(found.length, 'record')}, and the example ${inner?.length ?? 0}`;
-      return found.length === inner?.length ? inner.flatMap((one) => fewestDifferences(views, one, found)) : count;
+      return found.length === inner?.length ? inner.flatMap((one) => fewestDifferences(answers, one, found)) : count;
     }
-    const { missing, extra } = compare(
-      ...answerOn(views, field, given as ExampleRecord[string]),
-      getField(record, field),
-    );
+    const { missing, extra } = compare(...answers(example, field), getField(record, field));
     const faults = [
       ...(missing.length > 0 ? [`misses ${listed(missing)}`] : []),
       ...(extra.length > 0 ? [`gives ${listed(extra)}, which the example does not have`] : []),
@@ -65,16 +76,20 @@ function differences(views: readonly View[], example: NestedRecord, record: Fiel
   });
 }
 
-function fewestDifferences(views: readonly View[], example: NestedRecord, found: readonly Fields[]): string[] {
-  return (found.length > 0 ? found : [{}])
-    .map((record) => differences(views, example, record))
-    .reduce((best, other) => (other.length < best.length ? other : best));
+function fewestDifferences(answers: Answers, example: NestedRecord, found: readonly Fields[]): string[] {
+  let fewest: string[] | undefined;
+  for (const record of found.length > 0 ? found : [{}]) {
+    const own = differences(answers, example, record);
+    if (!fewest || own.length < fewest.length) fewest = own;
+    if (fewest.length === 0) break;
+  }
+  return fewest!;
 }
 
 /** A problem for each field of an example that the nearest of the raw records does not have. Its values are on `views`. */
 export function misfitsAmong(found: readonly Fields[], example: NestedRecord, views: readonly View[]): Problem[] {
   const [at, remedy] = [{ file: views[0]!.page.source }, 'Check that example, or add one more like it'];
-  return fewestDifferences(views, example, found).map((cause) => ({ code: 'example-not-met', at, cause, remedy }));
+  return fewestDifferences(answersOn(views), example, found).map((cause) => ({ code: 'example-not-met', at, cause, remedy }));
 }
 
 /** A problem for each field of an example that the wrapper does not give back. */

@@ -8,6 +8,7 @@ import { NONE, type NodeId, type Tree } from '../page/tree.js';
 import { remember } from '../values/lazy.js';
 
 const NOT_PLAIN = /[^ -~\s]/;
+const RUNS_AT_A_TIME = 1000;
 
 /** The letters and digits of a text, without case or accents: the form in which values are compared. */
 export function lettersOf(text: string): string {
@@ -46,19 +47,25 @@ export class View {
   }
 
   private lettersOfRuns(): string {
-    let letters = '';
-    const offsets = [0];
-    for (const { node, text } of this.index.runs) {
-      letters += lettersOf(text);
-      if (letters.length > offsets.at(-1)! && this.texts.at(-1) !== node) this.texts.push(node);
-      offsets.push(letters.length);
+    const { runs } = this.index;
+    const pieces: string[] = [];
+    const offsets = new Int32Array(runs.length + 1);
+    // A string that grows by `+=` keeps all its pieces, so they are joined some at a time.
+    for (let first = 0; first < runs.length; first += RUNS_AT_A_TIME) {
+      const some = runs.slice(first, first + RUNS_AT_A_TIME).map(({ node, text }, at) => {
+        const letters = lettersOf(text);
+        if (letters && this.texts.at(-1) !== node) this.texts.push(node);
+        offsets[first + at + 1] = offsets[first + at]! + letters.length;
+        return letters;
+      });
+      pieces.push(some.join(''));
     }
     for (let node = 0; node < this.tree.size; node++) {
       const { from, to } = this.index.spanOf(node);
       this.starts[node] = offsets[from]!;
       this.ends[node] = offsets[to]!;
     }
-    return `${letters}\n`;
+    return `${pieces.join('')}\n`;
   }
 
   /** An example may come from a closed tab, a menu of options or the window's title. */

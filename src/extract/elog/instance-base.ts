@@ -23,8 +23,11 @@ export interface Fact {
 
 type Listener = (fact: Fact) => void;
 
+/** Shared by all instances that have no children yet. */
+const NO_FACTS: Fact[] = [];
+
 function instanceOf(pattern: Pattern, region: Region): Instance {
-  return { pattern, region, children: [], fact: undefined, otherFacts: undefined };
+  return { pattern, region, children: NO_FACTS, fact: undefined, otherFacts: undefined };
 }
 
 /** What is known of one pattern. */

@@ -89,10 +89,12 @@ function regionOf(match: Match): PageRegion {
   return { view: viewOf(scope.page), first, last, isRun: kind === 'run' || undefined };
 }
 
-function findOf(match: Match, { isAddress }: Part): Find {
+function findOf({ instance: { region: match }, rule }: Fact, { isAddress }: Part): Find {
   const value = (isAddress ? addressIn(match) : match.text) ?? '';
   const attribute = match.part.startsWith('@') ? match.part.slice(1) : undefined;
-  return { ...regionOf(match), value, attribute, isEmbedded: match.scope.host !== undefined || undefined };
+  // A spread object takes several times the memory of one that is written out, and a page may have a million finds.
+  const { view, first, last, isRun } = regionOf(match);
+  return { view, first, last, isRun, value, attribute, isEmbedded: match.scope.host !== undefined || undefined, rule };
 }
 
 function factsUnder(holder: Instance, pattern: Pattern): Fact[] {
@@ -106,6 +108,13 @@ function factsUnder(holder: Instance, pattern: Pattern): Fact[] {
   }
   facts.sort((a, b) => compareRegions(a.instance.region, b.instance.region));
   return applyChoices(facts, ({ rule }) => ({ pattern, rule }));
+}
+
+function findsUnder(holder: Instance, part: Part): Find[] {
+  const finds = factsUnder(holder, part.pattern).map((fact) => findOf(fact, part));
+  const isKept = ({ value }: Find): boolean => value !== '' || part.kind === 'group';
+  // `filter` makes room for seventeen.
+  return finds.every(isKept) ? finds : finds.filter(isKept);
 }
 
 /** Whether a part is, holds or stands beside a link from a linked page to others of its kind that are not its next. */
@@ -130,9 +139,7 @@ export function findingsOn(
       .sort((a, b) => compareRegions(a.region, b.region))
       .map((holder) => ({
         holder: remember(regions, holder, () => regionOf(holder.region)),
-        finds: factsUnder(holder, part.pattern)
-          .map(({ instance, rule }) => ({ ...findOf(instance.region, part), rule }))
-          .filter(({ value }) => value !== '' || part.kind === 'group'),
+        finds: findsUnder(holder, part),
       }));
   // A department has either parts or records, and is not faulted for lacking the other.
   const all = new Map(parts.map((part) => [part, findingsOf(part)]));
