@@ -89,7 +89,12 @@ function fewestDifferences(answers: Answers, example: NestedRecord, found: reado
 /** A problem for each field of an example that the nearest of the raw records does not have. Its values are on `views`. */
 export function misfitsAmong(found: readonly Fields[], example: NestedRecord, views: readonly View[]): Problem[] {
   const [at, remedy] = [{ file: views[0]!.page.source }, 'Check that example, or add one more like it'];
-  return fewestDifferences(answersOn(views), example, found).map((cause) => ({ code: 'example-not-met', at, cause, remedy }));
+  return fewestDifferences(answersOn(views), example, found).map((cause) => ({
+    code: 'example-not-met',
+    at,
+    cause,
+    remedy,
+  }));
 }
 
 /** A problem for each field of an example that the wrapper does not give back. */

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LEAF, NODE_BYTES } from '../../src/analysis/forest.js';
-import { FeatureRow, Model } from '../../src/analysis/model.js';
+import { FeatureRow, joined, Model } from '../../src/analysis/model.js';
 
 function treesOf(...nodes) {
   const bytes = Buffer.alloc(nodes.length * NODE_BYTES);
@@ -26,6 +26,21 @@ test.each([
   [{ words: 6, isLink: true, unknown: 9 }, 1],
 ])('%o has the log-odds %d', (features, logit) => {
   expect(new Model('test', weights).probability(features)).toBeCloseTo(1 / (1 + Math.exp(-logit)));
+});
+
+test('features in parts count as if they were joined', () => {
+  const model = new Model('test', weights);
+  const parts = [{ words: 9, isLink: true }, undefined, { isLink: undefined }];
+  expect(model.probability(...parts)).toBe(model.probability(joined(parts)));
+  expect(model.probability(...parts)).toBe(model.probability({ words: 9 }));
+});
+
+test.each([-2.5, -1e-30, -0, 0, 0.1, 3e9])('a threshold of %d is exceeded as a 32-bit float is', (threshold) => {
+  const model = new Model('test', { features: ['x'], trees: treesOf([0, 2, threshold], [LEAF, 0, -1], [LEAF, 0, 1]) });
+  const values = [-Infinity, -3, -2.5, -1, -1e-30, -0, 0, 1e-30, 0.1, 0.11, 3e9, Infinity];
+  expect(values.map((x) => model.probability({ x }) > 0.5)).toEqual(
+    values.map((x) => Math.fround(x) > Math.fround(threshold)),
+  );
 });
 
 test('a row is read by its names, and must have all that the trees test', () => {

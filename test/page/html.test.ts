@@ -43,6 +43,31 @@ test('the links of a tree agree with its parents', () => {
   }
 });
 
+test('in tag soup, each attribute is found by its name, and each element by its tag', () => {
+  for (const seed of seeds(1000)) {
+    const tree = parse(tagSoup(seed));
+    const nodes = seeds(tree.size);
+    const lost = nodes.filter(
+      (node) =>
+        tree.attributes(node).some(([name, value]) => tree.attribute(node, name) !== value) ||
+        !tree.allWithTag(tree.tag[node]).includes(node),
+    );
+    expect(lost, `seed ${seed}`).toEqual([]);
+  }
+});
+
+test.each([
+  ['&amp;', '&'],
+  ['é', 'é'],
+  ['\r', '\n'],
+  ['\0', '\uFFFD'],
+])('%j is decoded at any place of a value', (written, read) => {
+  const values = seeds(6).flatMap((before) => seeds(6).map((after) => `${'a'.repeat(before)}*${'b'.repeat(after)}`));
+  const tree = parse(values.map((value) => `<br title="${value.replace('*', () => written)}">`).join(''));
+  const titles = tree.allWithTag(tree.tagId('br')).map((node) => tree.attribute(node, 'title'));
+  expect(titles).toEqual(values.map((value) => value.replace('*', () => read)));
+});
+
 test('in tag soup, a span lies in the source, and an element that has one starts at its tag', () => {
   for (const seed of seeds(2000)) {
     const html = tagSoup(seed);
@@ -80,6 +105,7 @@ test.each([
   ['<p id>', 'ID', ''],
   ['<p idx=a i=b>', 'id', undefined],
   ['<p data-é=a>', 'data-é', 'a'],
+  ['<p É=a>', 'É', 'a'],
   ['<p title="a&amp;b&copy=c">', 'title', 'a&b&copy=c'],
 ])('in %s, the attribute %s is %s', (html, name, value) => {
   const tree = treeOf(html);
