@@ -7,7 +7,7 @@ import type { Presence } from './state/presence.js';
 import type { State } from './state/tables.js';
 
 /** What all the runs of one process share. Without `access`, nothing is forbidden. */
-export interface Runtime extends Pick<FetchOptions, 'access' | 'network' | 'politeness' | 'robotsCache' | 'signal'> {
+export interface Runtime extends Pick<FetchOptions, 'access' | 'politeness' | 'robotsCache' | 'signal'> {
   readonly state: State;
   readonly presence: Presence;
   /** Present where workers share the pages of large crawls. */
@@ -26,8 +26,8 @@ export function contextOf(runtime: Runtime, { name, folder, subscribers }: Pipe)
   return { ...runtime, pipe: name, folder, subscribers };
 }
 
-export function sharedFetchOptions({ access, network, politeness, robotsCache, signal }: Runtime): FetchOptions {
-  return { access, network, politeness, robotsCache, signal };
+export function sharedFetchOptions({ access, politeness, robotsCache, signal }: Runtime): FetchOptions {
+  return { access, politeness, robotsCache, signal };
 }
 
 /** The path of a file named from `folder`. Under `access` it must lie in the granted folder, and not be hidden. */

@@ -1,6 +1,7 @@
 // A pipe outside a server, as cron, CI and the command line use it.
 import { HostGate } from '../fetch/politeness.js';
 import { reporterOf, type ReportOptions } from '../syntax/reporter.js';
+import { withoutSecrets } from '../syntax/redact.js';
 import { counted } from '../syntax/counted.js';
 import type { Problem, Reporter } from '../syntax/problem.js';
 import { readPipe, type Pipe } from './definition/pipe.js';
@@ -10,7 +11,7 @@ import { runSources, type RunRequest, type RunResult } from './flow/run-sources.
 import type { Runtime } from './context.js';
 import { SharedPoliteness } from './shared/politeness.js';
 import { pruneHistory } from './state/history.js';
-import { dueParcels, hurryParcels, type QueuedMessage } from './state/outbox.js';
+import { dueMessages, hurryMessages, type QueuedMessage } from './state/outbox.js';
 import { Presence } from './state/presence.js';
 import { registerPipe } from './state/register.js';
 import { openState, stateFileIn } from './state/tables.js';
@@ -59,7 +60,17 @@ export async function withPipe<Result>(
 }
 
 export function reportRun({ nodes }: RunResult, reporter: Reporter): void {
-  for (const { node, outcome, records, problem, backup, warnings, ignored, ignoredSamples, unconfirmed } of nodes) {
+  for (const {
+    node,
+    outcome,
+    records,
+    problem,
+    backup,
+    warnings,
+    ignored,
+    ignoredSamples,
+    unconfirmed,
+  } of withoutSecrets(nodes)) {
     for (const warning of warnings) reporter.warn(warning);
     if (problem) reporter.fail({ ...problem, cause: `${node} is failing: ${problem.cause}` });
     if (backup) reporter.inform(`Repaired the wrapper of ${node}. The old version is ${backup}.`);
@@ -74,15 +85,15 @@ export function reportRun({ nodes }: RunResult, reporter: Reporter): void {
 
 /** Gives each waiting message one attempt. */
 export async function emptyOutbox(runtime: Runtime, pipe: Pipe, reporter: Reporter): Promise<void> {
-  await hurryParcels(runtime.state, { pipe: pipe.name });
+  await hurryMessages(runtime.state, { pipe: pipe.name });
   const tried = new Set<string>();
   for (;;) {
-    const due = (await dueParcels(runtime.state)).filter((each) => each.pipe === pipe.name && !tried.has(each.id));
+    const due = (await dueMessages(runtime.state)).filter((each) => each.pipe === pipe.name && !tried.has(each.id));
     if (due.length === 0) return;
     for (const { id } of due) {
       tried.add(id);
-      const parcel = await attemptDelivery(runtime, pipe, id);
-      if (parcel?.error) reporter.fail(deliveryProblem(parcel));
+      const queued = await attemptDelivery(runtime, pipe, id);
+      if (queued?.error) reporter.fail(deliveryProblem(queued));
     }
   }
 }

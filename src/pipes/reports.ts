@@ -1,6 +1,7 @@
 // A pipe's state as flat records, for the terminal and for export.
 import type { Fields, RecordStream } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
+import { withoutSecrets } from '../syntax/redact.js';
 import { suggest } from '../syntax/suggest.js';
 import { describeChange } from './changes/describe.js';
 import { keyOf, nameOf } from './changes/keys.js';
@@ -14,7 +15,9 @@ import { nodeStatuses } from './state/status.js';
 import type { State } from './state/tables.js';
 
 function rowsOf<Row extends object>(rows: readonly Row[], names: readonly (keyof Row & string)[]): RecordStream {
-  const records = rows.map((row) => Object.fromEntries(names.map((name) => [name, row[name] ?? null])) as Fields);
+  const records = withoutSecrets(rows).map(
+    (row) => Object.fromEntries(names.map((name) => [name, row[name] ?? null])) as Fields,
+  );
   return { columns: names.map((name) => ({ name })), records };
 }
 
@@ -73,12 +76,12 @@ export async function historyRows(state: State, pipe: Pipe, filter: HistoryFilte
   const entries = await listHistory(state, pipe.name, { node, key: named ?? key, limit });
   return {
     columns: [{ name: '_at' }, { name: '_change' }, ...columns],
-    records: entries.map(({ at, kind, record }) => ({ _at: at, _change: kind, ...record })),
+    records: withoutSecrets(entries).map(({ at, kind, record }) => ({ _at: at, _change: kind, ...record })),
   };
 }
 
 export async function deliveryRows(state: State, { name }: Pipe, limit: number): Promise<RecordStream> {
-  const parcels = await listMessages(state, { pipe: name }, limit);
-  const rows = parcels.map((parcel) => ({ ...parcel, at: parcel.createdAt, message: headline(parcel.message) }));
+  const messages = await listMessages(state, { pipe: name }, limit);
+  const rows = messages.map((queued) => ({ ...queued, at: queued.createdAt, message: headline(queued.message) }));
   return rowsOf(rows, ['at', 'delivery', 'subscriber', 'message', 'state', 'attempts', 'error', 'id']);
 }

@@ -29,6 +29,8 @@ export interface Route<Query = unknown, Body = unknown> extends Pick<FastifyCont
   /** The JSON that it answers with, or else the media types. */
   readonly answer?: z.ZodType | readonly string[];
   readonly bodyLimit?: number;
+  /** Lets a request in that lacks the token. */
+  admits?(request: FastifyRequest): boolean;
   handle(call: Call<Query, Body>): unknown;
 }
 

@@ -23,8 +23,9 @@ export function addGuards(app: FastifyInstance, { host, allowHost = [], token }:
   app.addHook('onRequest', async (request, reply) => {
     reply.headers(HEADERS);
     checkHost(request, names);
-    const { guard } = request.routeOptions.config;
+    const { guard, route } = request.routeOptions.config;
     if (guard) return guard(request, reply);
+    if (route?.admits?.(request)) return;
     checkOrigin(request, proxies);
     const linked = request.routeOptions.url === '/' && (request.query as { token?: unknown }).token;
     // The redirect takes the token out of the address bar. Browsers carry the fragment over.

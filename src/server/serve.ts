@@ -4,6 +4,7 @@ import { fastify, type FastifyInstance } from 'fastify';
 import type { Service } from '../pipes/service/service.js';
 import { startConfined, type WorkerOptions } from '../pipes/worker.js';
 import { WrapsmithError } from '../syntax/problem.js';
+import { withoutSecrets } from '../syntax/redact.js';
 import { Api } from './api.js';
 import { answerErrors } from './errors.js';
 import { addGuards, type GuardOptions } from './guards.js';
@@ -11,6 +12,7 @@ import { addOpenApi } from './openapi.js';
 import { addHistoryRoutes } from './routes/history.js';
 import { addMonitoringRoutes } from './routes/monitoring.js';
 import { addPipeRoutes } from './routes/pipes.js';
+import { addPublishedRoutes } from './routes/published.js';
 import { addReadRoutes } from './routes/read.js';
 import { addRepairRoutes } from './routes/repairs.js';
 import { addWrapperRoutes } from './routes/wrappers.js';
@@ -44,6 +46,7 @@ const PARTS: readonly Part[] = [
   addMonitoringRoutes,
   addWorkbench,
 ];
+const PIPE_ROUTE = /^\/api\/(?:pipes|deliveries|repairs)\b/;
 const DEFAULT_PORT = 4780;
 const LONGEST_NAME = 1000;
 
@@ -61,7 +64,7 @@ export async function serve(folder = '.', options: ServeOptions = {}): Promise<S
   };
   try {
     addGuards(app, { host, allowHost, token });
-    await addRoutes(app, service);
+    await addRoutes(app, service, token);
     await app.listen({ host, port });
   } catch (error) {
     await close();
@@ -77,16 +80,20 @@ export async function serve(folder = '.', options: ServeOptions = {}): Promise<S
   return { url, token, link: `${reached}/?token=${encodeURIComponent(token)}`, close };
 }
 
-async function addRoutes(app: FastifyInstance, service: Service): Promise<void> {
+async function addRoutes(app: FastifyInstance, service: Service, token: string): Promise<void> {
   answerErrors(app, service.log);
   app.addHook('onResponse', async ({ method, routeOptions }, { statusCode: status, elapsedTime }) => {
     if (method === 'GET' && status < 400) return;
     // The route and not the address, whose query may hold a secret.
     service.log.info({ method, route: routeOptions.url, status, seconds: Math.round(elapsedTime) / 1000 }, 'request');
   });
+  app.addHook('preSerialization', async ({ routeOptions }, _reply, answer) =>
+    PIPE_ROUTE.test(routeOptions.url ?? '') ? withoutSecrets(answer) : answer,
+  );
   await addOpenApi(app);
   const api = new Api(app);
   for (const addPart of PARTS) await addPart(api, service, app);
+  addPublishedRoutes(api, service, token);
   api.add({
     method: 'GET',
     path: '/api/openapi.json',

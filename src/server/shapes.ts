@@ -94,7 +94,7 @@ export const outgoing = z.object({
   }),
 });
 
-export const parcel = outgoing.extend({
+export const queuedMessage = outgoing.extend({
   id: text.describe('The idempotency key'),
   pipe: text,
   state: z.enum(['pending', 'sent', 'failed']),

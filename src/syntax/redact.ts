@@ -22,3 +22,10 @@ export function redactedSettings(text: string): string {
   const stars = (secret: string): string => (secret.includes('${') ? secret : '*'.repeat(secret.length));
   return [...IN_ADDRESSES, ...IN_SETTINGS].reduce((rest, secret) => rest.replace(secret, stars), text);
 }
+
+/** Plain data in which the sources of records and the texts of problems are redacted. Values stay as they are. */
+export function withoutSecrets<Data>(data: Data): Data {
+  const replace = (name: string, value: unknown): unknown =>
+    typeof value === 'string' && ['_source', 'file', 'cause', 'remedy'].includes(name) ? redacted(value) : value;
+  return JSON.parse(JSON.stringify(data, replace)) as Data;
+}

@@ -1,8 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { readTable } from '../../src/formats/read-table.js';
+import { DEFAULT_LIMITS } from '../../src/page/limits.js';
 import { parsePage } from '../../src/page/page.js';
 import { readPage } from '../../src/page/read-page.js';
 import { textOf } from '../../src/page/text.js';
@@ -158,6 +159,22 @@ test("the password and the key in a source's address reach no receiver", async (
   expect(receiver.received.map(({ json }) => json.event)).toEqual(['changes', 'failing']);
   const written = ['atom', 'html', 'csv', 'json'].map((ending) => readFileSync(join(folder, `a.${ending}`), 'utf8'));
   expect(JSON.stringify([receiver.received, smtp.mails, written])).not.toContain('hunter2');
+});
+
+test('a condition that takes too long fails its source, and the change is kept for a corrected one', async () => {
+  const receiver = await startReceiver();
+  const { set, run, file, read } = await delivering({
+    hook: { webhook: receiver.url, when: 'name matches "^(a+)+$"' },
+  });
+  const limit = vi.spyOn(DEFAULT_LIMITS, 'maxSeconds', 'get').mockReturnValue(0.2);
+  const { failures } = await set([
+    { name: 'Lamp', price: 10 },
+    { name: `${'a'.repeat(60)}!`, price: 1 },
+  ]).finally(() => limit.mockRestore());
+  expect(failures).toMatchObject([{ code: 'too-slow' }]);
+  writeFileSync(file, read('test.pipe.yaml').replace('^(a+)+$', '^a+'));
+  await run();
+  expect(receiver.received.map(({ json }) => json.event)).toEqual(['failing', 'recovered', 'changes']);
 });
 
 describe('mail', () => {

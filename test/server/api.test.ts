@@ -38,7 +38,7 @@ onBothDatabases((newDatabase) => {
       '/api/pipes': shapes.pipe,
       '/api/pipes/lamp/runs': shapes.run,
       '/api/pipes/lamp/history': shapes.historyEntry,
-      '/api/deliveries': shapes.parcel,
+      '/api/deliveries': shapes.queuedMessage,
     };
     for (const [path, shape] of Object.entries(described)) {
       expect(
@@ -168,6 +168,19 @@ test('the front end is served, and nothing beside it', async () => {
   expect((await ask('/')).headers['content-type']).toContain('text/html');
   expect((await ask('/workbench/main.js')).headers['content-type']).toContain('javascript');
   for (const file of ['none.js', '..%2Fcli.js']) expect((await ask(`/workbench/${file}`)).status).toBe(404);
+});
+
+test("the key in a source's address is in no answer about its past", async () => {
+  let price = 1;
+  const site = await startSite(() => (price ? lamp(price) : { status: 403 }));
+  const text = pipeText(site.url('/?api_key=hunter2').replace('//', '//me:hunter2@'));
+  const { run, ask } = await startServer({ 'lamp.yaml': text }, { allowPrivate });
+  const answers = [];
+  for (price of [1, 2, 0]) answers.push(JSON.stringify(await run('lamp')));
+  for (const path of ['', '/lamp/runs', '/lamp/history', '/lamp/records/shop'])
+    answers.push((await ask(`/api/pipes${path}`)).text);
+  expect(answers.filter((answer) => answer.includes('hunter2'))).toEqual([]);
+  expect(answers.at(-1)).toContain('api_key=***');
 });
 
 test('a port in use and a missing folder are told plainly', async () => {

@@ -71,6 +71,19 @@ describe('who may ask', () => {
     expect(again.token).toBe(token);
   });
 
+  test('the address of a published file opens that file alone', async () => {
+    const deliver = { one: { file: 'one.csv' }, two: { file: 'two.csv' }, hook: { webhook: '${PIPE_HOOK}' } };
+    const pipe = JSON.stringify({ sources: { a: { file: 'a.csv' } }, deliver });
+    const { ask, get, run } = await startServer({ 'a.csv': 'name\nLamp', 'p.yaml': pipe });
+    await run('p');
+    const { one, ...others } = await get('/api/pipes/p/published');
+    expect(Object.keys(others)).toEqual(['two']);
+    const without = (path) => ask(path, { headers: { authorization: '' } });
+    await until(async () => expect((await without(one)).text).toContain('Lamp'));
+    for (const path of [one.replace('/one', '/two'), `${one}x`, one.split('?')[0], one.replace(/.*\?/, '/api/pipes?')])
+      expect([path, (await without(path)).status]).toEqual([path, 401]);
+  });
+
   test('with a token, only those who have it', async () => {
     const { ask } = await startServer({}, { token: TOKEN, allowHost: ['pipes.example'] });
     const statusWith = async (authorization, path = '/metrics') =>

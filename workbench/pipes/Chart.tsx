@@ -1,15 +1,14 @@
 import { ChartLine } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import type { HistoryEntry } from '../../src/pipes/state/history.js';
+import { useEffect, useState, type ReactNode } from 'react';
 import { COLOURS } from '../page/painter.js';
 import { Select } from '../ui/controls.js';
 import { Awaiting, Empty } from '../ui/states.js';
 import { useAnswer } from '../ui/useAnswer.js';
 import type { PipeDetails } from './model.js';
-import { numericFieldsOf, seriesOf, ticksOf, type Series } from './series.js';
-import { pathOf } from './wording.js';
+import { numericFieldsOf, seriesOf, ticksOf, type NamedEntry, type Series } from './series.js';
+import { amountText, pathOf } from './wording.js';
 
-const PLOT = { width: 1000, height: 440, left: 56, right: 16, top: 12, bottom: 32 };
+const PLOT = { width: 1000, height: 440, left: 96, right: 16, top: 12, bottom: 32 };
 const TIME_TICKS = [0, 0.25, 0.5, 0.75, 1];
 const TWO_DAYS_MS = 172_800_000;
 const LINES_AT_ONCE = 5;
@@ -19,9 +18,9 @@ export function Chart({ pipe }: { pipe: PipeDetails }): ReactNode {
   const nodes = pipe.nodes.map(({ node }) => node);
   const [chosen, choose] = useState({ node: nodes.at(-1) ?? '', field: '', key: '' });
   const query = new URLSearchParams({ node: chosen.node, limit: '10000' });
-  const { answer: history, problem } = useAnswer<HistoryEntry[]>(pathOf(pipe.name, `/history?${query}`), {
-    every: 10_000,
-  });
+  const { answer: history, problem, refresh } = useAnswer<NamedEntry[]>(pathOf(pipe.name, `/history?${query}`));
+  const lastRuns = pipe.nodes.map(({ ranAt }) => ranAt).join();
+  useEffect(refresh, [refresh, lastRuns]);
   if (!history) return <Awaiting problem={problem} />;
   const fields = numericFieldsOf(history);
   const field = fields.includes(chosen.field) ? chosen.field : (fields[0] ?? '');
@@ -50,7 +49,7 @@ export function Chart({ pipe }: { pipe: PipeDetails }): ReactNode {
           <Select
             aria-label="Record"
             value={chosen.key}
-            choices={[['', 'Those that change most'], ...all.map(({ key }) => key)]}
+            choices={[['', 'Those that change most'], ...all.map(({ key, name }) => [key, name] as const)]}
             onChange={(key) => choose({ ...chosen, key })}
           />
         )}
@@ -70,6 +69,8 @@ function Plot({ field, lines }: { field: string; lines: readonly Series[] }): Re
   const { width, height, left, right, top, bottom } = PLOT;
   const points = lines.flatMap((line) => line.points);
   const values = points.flatMap(({ value }) => value ?? []);
+  const currencies = new Set(points.flatMap(({ value, currency }) => (value === undefined ? [] : [currency])));
+  const [unit] = currencies.size === 1 ? currencies : [];
   const ticks = ticksOf(Math.min(...values), Math.max(...values));
   const [start, now] = [Math.min(...points.map(({ time }) => time)), Date.now()];
   const x = (time: number): number => left + ((time - start) / (now - start || 1)) * (width - left - right);
@@ -93,7 +94,7 @@ function Plot({ field, lines }: { field: string; lines: readonly Series[] }): Re
           <g key={tick}>
             <line x1={left} x2={width - right} y1={y(tick)} y2={y(tick)} />
             <text x={left - 8} y={y(tick) + 4} textAnchor="end">
-              {tick.toLocaleString()}
+              {amountText(Number(tick.toPrecision(12)), unit)}
             </text>
           </g>
         ))}
@@ -111,10 +112,10 @@ function Plot({ field, lines }: { field: string; lines: readonly Series[] }): Re
           <g key={line.key} color={COLOURS[index]}>
             <path d={steps(line)} />
             {line.points.map(
-              ({ time, value }) =>
+              ({ time, value, currency }) =>
                 value !== undefined && (
                   <circle key={time} cx={x(time)} cy={y(value)} r={4}>
-                    <title>{`${line.key}: ${value.toLocaleString()} from ${new Date(time).toLocaleString()}`}</title>
+                    <title>{`${line.name}: ${amountText(value, currency)} from ${new Date(time).toLocaleString()}`}</title>
                   </circle>
                 ),
             )}
@@ -122,12 +123,15 @@ function Plot({ field, lines }: { field: string; lines: readonly Series[] }): Re
         ))}
       </svg>
       <figcaption>
-        {lines.map(({ key, points }, index) => (
-          <span key={key} className="row">
-            <span className="swatch" style={{ color: COLOURS[index] }} />
-            {key || field} <strong>{points.at(-1)!.value?.toLocaleString() ?? 'gone'}</strong>
-          </span>
-        ))}
+        {lines.map(({ key, name, points }, index) => {
+          const { value, currency } = points.at(-1)!;
+          return (
+            <span key={key} className="row">
+              <span className="swatch" style={{ color: COLOURS[index] }} />
+              {name || field} <strong>{value === undefined ? 'gone' : amountText(value, currency)}</strong>
+            </span>
+          );
+        })}
       </figcaption>
     </figure>
   );

@@ -1,4 +1,17 @@
-import { Background, Controls, Handle, Position, ReactFlow, type Edge, type Node, type NodeProps } from '@xyflow/react';
+import {
+  Background,
+  BaseEdge,
+  Controls,
+  Handle,
+  Position,
+  ReactFlow,
+  useReactFlow,
+  useViewportStore,
+  type Edge,
+  type EdgeProps,
+  type Node,
+  type NodeProps,
+} from '@xyflow/react';
 import {
   ArrowDownUp,
   Box,
@@ -15,8 +28,9 @@ import {
   Wheat,
   type LucideIcon,
 } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
+import { useEffect, useMemo, type ReactNode } from 'react';
 import { counted } from '../ui/wording.js';
+import { layOut, pathThrough, SIZE, type Point } from './layout.js';
 import type { Part, PipeDetails } from './model.js';
 import { TONES } from './wording.js';
 
@@ -30,8 +44,8 @@ interface GraphProps {
 
 type PartNode = Node<{ part: Part; status?: string; records?: number; isSelected: boolean }>;
 
-const SIZE = { width: 188, height: 56 };
-const GAP = { x: 56, y: 20 };
+type LinkEdge = Edge<{ lanes: readonly Point[] }>;
+
 const ICONS: Readonly<Record<string, LucideIcon>> = {
   ...{
     wrapper: FileCode2,
@@ -46,45 +60,9 @@ const ICONS: Readonly<Record<string, LucideIcon>> = {
   ...{ filter: Funnel, sort: ArrowDownUp, union: Merge, fuse: Merge, datalog: Sigma, xmlql: Sigma },
   ...{ webhook: Webhook, mail: Mail, atom: Rss, database: Database },
 };
-const FITTING = { maxZoom: 1, padding: 0.08 };
+const FITTING = { maxZoom: 1, padding: '16px' } as const;
 
 export const iconOf = (kind: string): LucideIcon => ICONS[kind] ?? Box;
-
-const inputsOf = (part: Part, parts: readonly Part[]): Part[] =>
-  parts.filter(({ name, section }) => section !== 'deliver' && part.inputs.includes(name));
-
-/** A part stands to the right of all that it reads, and deliveries stand last. */
-function columnsOf(parts: readonly Part[]): Part[][] {
-  const columns: Part[][] = [];
-  let waiting = parts.filter(({ section }) => section !== 'deliver');
-  while (waiting.length > 0) {
-    const ready = waiting.filter((part) => inputsOf(part, waiting).length === 0);
-    // A cycle is a fault of the text, and still has to be drawn.
-    const column = ready.length > 0 ? ready : waiting;
-    columns.push(column);
-    waiting = waiting.filter((part) => !column.includes(part));
-  }
-  return [...columns, parts.filter(({ section }) => section === 'deliver')];
-}
-
-/** Each part is as near as it can be to the height of its inputs, so that lines seldom pass behind another. */
-function placesOf(parts: readonly Part[]): Map<Part, { x: number; y: number }> {
-  const places = new Map<Part, { x: number; y: number }>();
-  const step = SIZE.height + GAP.y;
-  columnsOf(parts).forEach((column, index) => {
-    const wishOf = (part: Part): number => {
-      const heights = inputsOf(part, parts).map((input) => places.get(input)?.y ?? 0);
-      return heights.reduce((sum, height) => sum + height, 0) / (heights.length || 1);
-    };
-    let y = -Infinity;
-    for (const part of column.toSorted((a, b) => wishOf(a) - wishOf(b))) {
-      const alike = column.filter((other) => wishOf(other) === wishOf(part)).length;
-      y = Math.max(y + step, wishOf(part) - ((alike - 1) * step) / 2);
-      places.set(part, { x: index * (SIZE.width + GAP.x), y });
-    }
-  });
-  return places;
-}
 
 function PartBox({ data: { part, status, records, isSelected } }: NodeProps<PartNode>): ReactNode {
   const Icon = iconOf(part.kind);
@@ -106,18 +84,39 @@ function PartBox({ data: { part, status, records, isSelected } }: NodeProps<Part
   );
 }
 
+function LinkLine({ sourceX, sourceY, targetX, targetY, data }: EdgeProps<LinkEdge>): ReactNode {
+  return <BaseEdge path={pathThrough({ x: sourceX, y: sourceY }, data!.lanes, { x: targetX, y: targetY })} />;
+}
+
+/** Keeps all parts in view when the pane changes its size. */
+function Refitting(): ReactNode {
+  const { fitView } = useReactFlow();
+  const size = useViewportStore(({ width, height }) => `${width} ${height}`);
+  useEffect(() => void fitView(FITTING), [fitView, size]);
+  return null;
+}
+
 const NODE_TYPES = { part: PartBox };
+const EDGE_TYPES = { link: LinkLine };
 
 export function Graph({ parts, pipe, selected, onSelect, onConnect }: GraphProps): ReactNode {
-  const places = useMemo(() => placesOf(parts), [parts]);
+  const { places, links } = useMemo(() => layOut(parts), [parts]);
   const nodes = parts.map((part): PartNode => {
-    const { status, records } = (part.section !== 'deliver' && pipe.nodes.find(({ node }) => node === part.name)) || {};
+    const { status, records }: { status?: string; records?: number } =
+      (part.section === 'deliver'
+        ? pipe.deliveries.find(({ name }) => name === part.name)
+        : pipe.nodes.find(({ node }) => node === part.name)) ?? {};
     const data = { part, status, records, isSelected: part.id === selected };
-    return { id: part.id, type: 'part', position: places.get(part)!, ...SIZE, measured: SIZE, data };
+    const { x, y } = places.get(part)!;
+    return { id: part.id, type: 'part', position: { x, y: y - SIZE.height / 2 }, ...SIZE, measured: SIZE, data };
   });
-  const edges = parts.flatMap((part) =>
-    inputsOf(part, parts).map(({ id }): Edge => ({ id: `${id} ${part.id}`, source: id, target: part.id })),
-  );
+  const edges = links.map(({ from, to, lanes }): LinkEdge => ({
+    id: `${from.id} ${to.id}`,
+    type: 'link',
+    source: from.id,
+    target: to.id,
+    data: { lanes },
+  }));
   const partWith = (wanted: string): Part => parts.find(({ id }) => id === wanted)!;
   return (
     <ReactFlow
@@ -125,6 +124,8 @@ export function Graph({ parts, pipe, selected, onSelect, onConnect }: GraphProps
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      minZoom={0.2}
       fitView
       fitViewOptions={FITTING}
       nodesDraggable={false}
@@ -134,6 +135,7 @@ export function Graph({ parts, pipe, selected, onSelect, onConnect }: GraphProps
       onPaneClick={() => onSelect(undefined)}
       onConnect={({ source, target }) => onConnect(partWith(source).name, partWith(target))}
     >
+      <Refitting />
       <Background />
       <Controls showInteractive={false} fitViewOptions={FITTING} />
     </ReactFlow>

@@ -1,120 +1,119 @@
-import { Check, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Repair } from '../../src/pipes/state/repairs.js';
 import { ask } from '../shell/api.js';
 import { inform } from '../shell/Notices.js';
+import { goTo } from '../shell/route.js';
 import { Button } from '../ui/controls.js';
+import { Remedies } from '../ui/Remedies.js';
 import { ProblemNote } from '../ui/states.js';
 import { useAction } from '../ui/useAction.js';
 import type { PipeDetails } from './model.js';
-import { Badge, shown, When } from './wording.js';
+import { Proposal } from './Proposal.js';
+import { Published } from './Published.js';
+import { Badge, pathOf, problemOfDelivery, When } from './wording.js';
 
 interface HealthProps {
   readonly pipe: PipeDetails;
   readonly repairs: readonly Repair[];
-  onSettled(): void;
+  onChanged(): void;
 }
 
-/** How each source and stage fares, and the repairs that wait for a decision. */
-export function Health({ pipe, repairs, onSettled }: HealthProps): ReactNode {
+const ACCEPT = 'The last good records are kept. If the site is right, take this reading as the new baseline';
+
+/** How each part fares, and the repairs that wait for a decision. */
+export function Health({ onShowAlerts, ...props }: HealthProps & { onShowAlerts(): void }): ReactNode {
+  const { pipe, repairs, onChanged } = props;
+  const showAlerts = (): ReactNode => <Button onClick={onShowAlerts}>Show its alerts</Button>;
   return (
     <div className="scroll padded stack health" tabIndex={0} role="group" aria-label="Health">
       {repairs
         .filter(({ state }) => state === 'proposed')
         .map((repair) => (
-          <Proposal key={repair.id} repair={repair} onSettled={onSettled} />
+          <Proposal key={repair.node} pipe={pipe} repair={repair} onChanged={onChanged} />
         ))}
-      {pipe.nodes.map(({ node, kind, status, records, failures, problem, goodAt, ranAt, nextRunAt }) => (
-        <section key={node} className="card padded stack" aria-label={node}>
-          <h3 className="row">
-            {node} <span className="muted">{kind}</span> <Badge>{status}</Badge>
-          </h3>
-          <dl className="figures">
-            {Object.entries({
-              Records: records?.toLocaleString('en') ?? '—',
-              'Last run': <When time={ranAt} />,
-              'Last good run': <When time={goodAt} />,
-              'Next run': nextRunAt ? <When time={nextRunAt} /> : '—',
-              'Failures in a row': failures ?? 0,
-            }).map(([name, figure]) => (
-              <div key={name}>
-                <dt className="muted">{name}</dt>
-                <dd>{figure}</dd>
-              </div>
-            ))}
-          </dl>
-          {problem && <ProblemNote problem={problem} />}
-          {repairs
-            .filter((repair) => repair.node === node && repair.state !== 'proposed')
-            .map(({ id, state, at, backup }) => (
-              <p key={id} className="muted">
-                A repair from <When time={at} /> was {state}. {backup && `The old wrapper is kept as ${backup}.`}
-              </p>
-            ))}
-        </section>
+      {pipe.nodes.map((node) => (
+        <NodeHealth key={node.node} node={node} {...props} />
       ))}
+      <Remedies controls={{ 'delivery-failed': showAlerts }}>
+        {pipe.deliveries.map(({ name, kind, status, error }) => (
+          <section key={name} className="card padded stack" aria-label={`Delivery ${name}`}>
+            <h3 className="row">
+              {name} <span className="muted">{kind}</span> <Badge>{status}</Badge>
+            </h3>
+            {error && <ProblemNote problem={problemOfDelivery(error)} />}
+            <Published pipe={pipe} delivery={name} />
+          </section>
+        ))}
+      </Remedies>
     </div>
   );
 }
 
-/** A unified diff, without its file names and line numbers. */
-function Diff({ text }: { text: string }): ReactNode {
-  const lines = text.trimEnd().split('\n');
-  return (
-    <pre className="diff">
-      {lines.slice(lines.findIndex((line) => line.startsWith('@@')) + 1).map((line, index) => {
-        const Line = line.startsWith('+') ? 'ins' : line.startsWith('-') ? 'del' : 'span';
-        return <Line key={index}>{line.startsWith('@@') ? '…' : line}</Line>;
-      })}
-    </pre>
+function NodeHealth({
+  pipe,
+  repairs,
+  onChanged,
+  node: health,
+}: HealthProps & { node: PipeDetails['nodes'][number] }): ReactNode {
+  const { node, kind, status, records, failures, problem, goodAt, ranAt, nextRunAt, canAccept } = health;
+  const action = useAction();
+  const post = (path: string, body?: object): void => action.run(() => ask('POST', path, body).then(onChanged));
+  const own = repairs.filter((repair) => repair.node === node);
+  const source = pipe.definition?.sources[node];
+  const accept = async (): Promise<void> => {
+    await ask('POST', pathOf(pipe.name, '/run'), { sources: [node], accept: true });
+    inform(`Took this reading of ${node} as the baseline`);
+    onChanged();
+  };
+  const remedies = (): ReactNode => (
+    <>
+      {canAccept && (
+        <Button disabled={action.isBusy || pipe.paused} onClick={() => action.run(accept)}>
+          Accept this reading
+        </Button>
+      )}
+      {source && 'wrapper' in source && <Button onClick={() => goTo('open', source.wrapper)}>Open the wrapper</Button>}
+    </>
   );
-}
-
-function Proposal({ repair, onSettled }: { repair: Repair; onSettled(): void }): ReactNode {
-  const { id, wrapper, diff, confidence, samples } = repair;
-  const { isBusy, problem, run } = useAction();
-  const settle = (how: 'accept' | 'reject'): void =>
-    run(async () => {
-      await ask('POST', `repairs/${id}/${how}`);
-      inform(how === 'accept' ? `Repaired ${wrapper}` : 'Rejected the repair');
-      onSettled();
-    });
-  const fields = Object.keys(samples[0] ?? {}).filter((field) => !field.startsWith('_'));
   return (
-    <section className="card padded stack proposal" aria-label={`Repair of ${wrapper}`}>
-      <div className="row">
-        <Wrench />
-        <h3>The site has changed, and {wrapper} can be repaired</h3>
-        <span className="badge">{Math.round(confidence * 100)}% sure</span>
-        <span className="spacer" />
-        <Button disabled={isBusy} onClick={() => settle('reject')}>
-          Reject
-        </Button>
-        <Button look="primary" icon={Check} isBusy={isBusy} disabled={isBusy} onClick={() => settle('accept')}>
-          Accept
-        </Button>
-      </div>
-      {problem && <ProblemNote problem={problem} />}
-      <Diff text={diff} />
-      <table className="log">
-        <caption className="heading">What the repaired wrapper reads</caption>
-        <thead>
-          <tr>
-            {fields.map((field) => (
-              <th key={field}>{field}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {samples.map((record, row) => (
-            <tr key={row}>
-              {fields.map((field) => (
-                <td key={field}>{shown(record[field])}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+    <section className="card padded stack" aria-label={node}>
+      <h3 className="row">
+        {node} <span className="muted">{kind}</span> <Badge>{status}</Badge>
+      </h3>
+      <dl className="figures">
+        {Object.entries({
+          Records: records?.toLocaleString('en') ?? '—',
+          'Last run': <When time={ranAt} />,
+          'Last good run': <When time={goodAt} />,
+          'Next run': nextRunAt ? <When time={nextRunAt} /> : '—',
+          'Failures in a row': failures ?? 0,
+        }).map(([name, figure]) => (
+          <div key={name}>
+            <dt className="muted">{name}</dt>
+            <dd>{figure}</dd>
+          </div>
+        ))}
+      </dl>
+      {problem && (
+        <Remedies controls={{ [problem.code]: remedies }}>
+          <ProblemNote
+            problem={
+              canAccept && !own.some(({ state }) => state === 'proposed') ? { ...problem, remedy: ACCEPT } : problem
+            }
+          />
+        </Remedies>
+      )}
+      {action.problem && <ProblemNote problem={action.problem} />}
+      {own
+        .filter(({ state }) => state !== 'proposed')
+        .map(({ id, state, at, backup }) => (
+          <p key={id} className="row">
+            <span className="muted">
+              A repair from <When time={at} /> was {state}. {backup && `The old wrapper is kept as ${backup}.`}
+            </span>
+            {state === 'rejected' && <Button onClick={() => post(`repairs/${id}/restore`)}>Undo</Button>}
+          </p>
+        ))}
     </section>
   );
 }

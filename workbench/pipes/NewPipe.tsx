@@ -6,6 +6,7 @@ import { Field, Select } from '../ui/controls.js';
 import { Dialog } from '../ui/Dialog.js';
 import { useAnswer } from '../ui/useAnswer.js';
 import { freeName, stemOf } from '../ui/wording.js';
+import { dropDraft } from './draft.js';
 import { pathOf } from './wording.js';
 
 interface NewPipeProps {
@@ -44,7 +45,9 @@ export function NewPipe({ taken, wrapper, page = '', onMade, onClose }: NewPipeP
     const deliver = { alerts: { ...target, when: form.when || undefined } };
     await ask('PUT', pathOf(name), {
       text: stringify({ version: 1, every: form.every, sources: { [name]: source }, deliver }),
+      version: null,
     });
+    await dropDraft(name);
     onMade(name);
   };
   return (
@@ -71,7 +74,10 @@ export function NewPipe({ taken, wrapper, page = '', onMade, onClose }: NewPipeP
       <Field label="Alert when" hint="Such as: price fell by over 5%">
         <input placeholder="Anything changes" {...input('when')} />
       </Field>
-      <Field label="Webhook" hint="Without one, alerts go to a feed. Mail and more can be added in the graph.">
+      <Field
+        label="Webhook"
+        hint="Slack, Discord, Teams, Telegram, ntfy or your own. Without one, alerts go to a feed. Mail and more can be added in the graph."
+      >
         <input placeholder="https://" {...input('webhook')} />
       </Field>
     </Dialog>

@@ -102,7 +102,8 @@ export function PartForm({
   text,
   onChange,
   onRenamed,
-}: Editing & { part: Part; parts: readonly Part[]; onRenamed(id: string): void }): ReactNode {
+  children,
+}: Editing & { children?: ReactNode; part: Part; parts: readonly Part[]; onRenamed(id: string): void }): ReactNode {
   const { section, name, kind, schema, settings, inputKey, inputs } = part;
   const keys = Object.keys(schema.properties!).filter((key) => key !== inputKey);
   const isUsual = (key: string): boolean =>
@@ -129,6 +130,7 @@ export function PartForm({
       <Field label="Name">
         <Setting value={name} onCommit={rename} />
       </Field>
+      {children}
       {inputKey && (
         <div className="field" role="group" aria-label="Reads">
           <span>Reads</span>

@@ -12,13 +12,18 @@ import { LIVE, statusOf, TONES } from './wording.js';
 
 /** The route is a pipe's name, or else an empty one and then a wrapper and a page to make a pipe of. */
 export default function Pipes({ route: [name, wrapper, page] }: { route: readonly string[] }): ReactNode {
-  const { answer: pipes, problem, refresh } = useAnswer<Overview[]>('pipes', LIVE);
+  const { answer: pipes, problem, refresh, replace } = useAnswer<Overview[]>('pipes', LIVE);
   const [isMaking, setMaking] = useState(Boolean(wrapper));
   if (!pipes) return <Awaiting problem={problem} />;
   const current = name || pipes[0]?.name;
   const show = (shown?: string): void => {
     refresh();
     goTo('pipes', ...(shown ? [shown] : []));
+  };
+  const leave = (renamed?: string): void => {
+    const others = pipes.filter((pipe) => pipe.name !== current);
+    replace(renamed ? pipes.map((pipe) => (pipe.name === current ? { ...pipe, name: renamed } : pipe)) : others);
+    show(renamed ?? others[0]?.name);
   };
   const making = isMaking && (
     <NewPipe
@@ -47,7 +52,7 @@ export default function Pipes({ route: [name, wrapper, page] }: { route: readonl
               <h1 className="spacer">Pipes</h1>
               <IconButton icon={Plus} label="New pipe" onClick={() => setMaking(true)} />
             </div>
-            <div className="list scroll">
+            <div className="list scroll pipe-list">
               {pipes.map((pipe) => (
                 <a
                   key={pipe.name}
@@ -55,14 +60,14 @@ export default function Pipes({ route: [name, wrapper, page] }: { route: readonl
                   href={hashOf('pipes', pipe.name)}
                   aria-current={pipe.name === current}
                 >
-                  <span className={`dot ${TONES[statusOf(pipe)] ?? ''}`} />
+                  <span className={`dot ${TONES[statusOf(pipe)] ?? ''}`} title={statusOf(pipe)} />
                   <span className="spacer clipped">{pipe.title}</span>
                   <small className="muted">{statusOf(pipe)}</small>
                 </a>
               ))}
             </div>
           </aside>
-          <Pipe key={current} name={current} onGone={() => show(pipes.find((pipe) => pipe.name !== current)?.name)} />
+          <Pipe key={current} name={current} onGone={leave} />
         </Split>
       )}
       {making}

@@ -1,10 +1,13 @@
 // A pipe's YAML as a graph, and changes to it that keep its comments and layout.
-import { isMap, isScalar, parseDocument, type Document, type YAMLMap } from 'yaml';
+import { isAlias, isMap, isScalar, parseDocument, type Document, type YAMLMap } from 'yaml';
+import type { PipeDefinition } from '../../src/pipes/definition/format.js';
 import type { Overview } from '../../src/pipes/service/overview.js';
 import { freeName } from '../ui/wording.js';
 
 export interface PipeDetails extends Overview {
   readonly text: string;
+  readonly version: string;
+  readonly definition?: PipeDefinition;
 }
 
 /** As much of JSON Schema as the format of pipes uses. */
@@ -53,6 +56,12 @@ export function settingsOf(text: string): Record<string, unknown> {
   }
 }
 
+/** Whether the text is sound enough to be changed through the graph. */
+export function isEditable(text: string): boolean {
+  const document = parseDocument(text);
+  return document.errors.length === 0 && isMap(document.contents) && Object.keys(settingsOf(text)).length > 0;
+}
+
 export function partsOf(text: string, format: Schema): Part[] {
   const pipe = settingsOf(text);
   const parts = SECTIONS.flatMap((section) =>
@@ -94,12 +103,23 @@ function changed(text: string, change: (document: Document) => void): string {
 }
 
 function set(document: Document, path: readonly string[], value: unknown): void {
+  // A part that is written as `*other` gets settings of its own, so that the other stays as it is.
+  const owner = document.getIn(path.slice(0, -1), true);
+  if (isAlias(owner)) document.setIn(path.slice(0, -1), document.createNode(owner.toJS(document)));
   if (value === undefined) document.deleteIn(path);
   else document.setIn(path, typeof value === 'object' ? document.createNode(value, { flow: true }) : value);
 }
 
-function setInputs(document: Document, { section, name, inputKey, schema }: Part, inputs: readonly string[]): void {
+/** `trust` names inputs too. It loses those that go, unless `heirs` has a new name for them. */
+function setInputs(document: Document, part: Part, inputs: readonly string[], heirs = new Map<string, string>()): void {
+  const { section, name, inputKey, schema, settings } = part;
   set(document, [section, name, inputKey!], takesList(schema.properties![inputKey!]) ? inputs : inputs.at(-1));
+  const trust = Object.entries(Object(settings?.trust));
+  if (trust.every(([input]) => inputs.includes(input))) return;
+  const kept = trust
+    .map(([input, share]) => [heirs.get(input) ?? input, share] as const)
+    .filter(([input]) => inputs.includes(input));
+  set(document, [section, name, 'trust'], kept.length > 0 ? Object.fromEntries(kept) : undefined);
 }
 
 export const withSetting = (text: string, path: readonly string[], value: unknown): string =>
@@ -149,7 +169,12 @@ export function withPart(
 function redirect(document: Document, parts: readonly Part[], { name, section }: Part, heirs: readonly string[]): void {
   const readers = section === 'deliver' ? [] : parts.filter(({ inputs }) => inputs.includes(name));
   for (const reader of readers)
-    setInputs(document, reader, [...new Set(reader.inputs.flatMap((input) => (input === name ? heirs : input)))]);
+    setInputs(
+      document,
+      reader,
+      [...new Set(reader.inputs.flatMap((input) => (input === name ? heirs : input)))],
+      new Map(heirs.length === 1 ? [[name, heirs[0]!]] : []),
+    );
 }
 
 export function withoutPart(text: string, parts: readonly Part[], part: Part): string {

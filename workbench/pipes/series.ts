@@ -2,10 +2,16 @@
 import type { HistoryEntry } from '../../src/pipes/state/history.js';
 import type { Value } from '../../src/records/record.js';
 
+export type NamedEntry = HistoryEntry & {
+  readonly name: string;
+  readonly currencies: Readonly<Record<string, string>>;
+};
+
 export interface Series {
   readonly key: string;
+  readonly name: string;
   /** Each value holds until the next. A record that was removed has none. */
-  readonly points: readonly { readonly time: number; readonly value?: number }[];
+  readonly points: readonly { readonly time: number; readonly value?: number; readonly currency?: string }[];
 }
 
 function numberIn(value: Value | undefined): number | undefined {
@@ -22,14 +28,15 @@ export function numericFieldsOf(history: readonly HistoryEntry[]): string[] {
 }
 
 /** Those that changed most often come first. */
-export function seriesOf(history: readonly HistoryEntry[], field: string): Series[] {
-  const byKey = new Map<string, Series['points'][number][]>();
-  for (const { key, kind, at, record } of history.toReversed()) {
-    const points = byKey.get(key) ?? [];
+export function seriesOf(history: readonly NamedEntry[], field: string): Series[] {
+  const byKey = new Map<string, { key: string; name: string; points: Series['points'][number][] }>();
+  for (const { key, name, kind, at, record, currencies } of history.toReversed()) {
+    const { points = [] } = byKey.get(key) ?? {};
     const value = kind === 'removed' ? undefined : numberIn(record[field]);
-    if (value !== points.at(-1)?.value) byKey.set(key, [...points, { time: Date.parse(at), value }]);
+    if (value !== points.at(-1)?.value) points.push({ time: Date.parse(at), value, currency: currencies[field] });
+    if (points.length > 0) byKey.set(key, { key, name, points });
   }
-  return [...byKey].map(([key, points]) => ({ key, points })).sort((a, b) => b.points.length - a.points.length);
+  return [...byKey.values()].sort((a, b) => b.points.length - a.points.length);
 }
 
 /** Round values that span the range. */

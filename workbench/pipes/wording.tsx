@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Overview } from '../../src/pipes/service/overview.js';
 import type { Value } from '../../src/records/record.js';
+import type { Problem } from '../shell/api.js';
 
 export type Status = Overview['nodes'][number]['status'];
 
@@ -17,10 +18,15 @@ const UNITS = [
   ['second', 1],
 ] as const;
 
-export function statusOf({ problem, nodes }: Overview): Status {
-  return problem
-    ? 'failing'
-    : (WORST_FIRST.find((status) => nodes.some((node) => node.status === status)) ?? 'healthy');
+export function statusOf({ problem, paused, nodes, deliveries }: Overview): Status {
+  if (problem || paused) return problem ? 'failing' : 'paused';
+  return WORST_FIRST.find((status) => [...nodes, ...deliveries].some((part) => part.status === status)) ?? 'healthy';
+}
+
+/** The outbox keeps an error as text: its cause, and then any remedy. */
+export function problemOfDelivery(error: string): Problem {
+  const [cause = '', ...remedies] = error.replace(/\.$/, '').split(/\. (?=[A-Z])/);
+  return { code: 'delivery-failed', cause, remedy: remedies.join('. ') };
 }
 
 export function Badge({ children }: { children: string }): ReactNode {
@@ -38,11 +44,21 @@ export function When({ time }: { time?: string }): ReactNode {
   );
 }
 
-export function shown(value: Value | undefined): string {
+/** Money has the decimals of its currency, as in `49.90 USD`. */
+export function amountText(amount: number, currency?: string): string {
+  if (!currency || !/^[A-Z]{3}$/.test(currency)) return [amount.toLocaleString('en'), currency].join(' ').trim();
+  const { minimumFractionDigits } = new Intl.NumberFormat('en', { style: 'currency', currency }).resolvedOptions();
+  return `${amount.toLocaleString('en', { minimumFractionDigits, maximumFractionDigits: 8 })} ${currency}`;
+}
+
+export function shown(value: Value | undefined, currency?: string): string {
+  const money = Object(value) as { amount?: unknown; currency?: string };
+  if (typeof money.amount === 'number') return amountText(money.amount, money.currency);
+  if (typeof value === 'number' && currency) return amountText(value, currency);
   if (value === null || value === undefined) return '—';
   return typeof value === 'object'
     ? Object.values(value)
-        .map(shown)
+        .map((inner) => shown(inner))
         .join(Array.isArray(value) ? '; ' : ' ')
     : String(value);
 }

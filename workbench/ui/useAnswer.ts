@@ -15,6 +15,8 @@ export interface Answered<Answer> {
   readonly answer?: Answer;
   readonly problem?: Problem;
   refresh(): void;
+  /** Shows an answer that is known from elsewhere, until the server gives the next. */
+  replace(answer: Answer): void;
 }
 
 /** The server's answer, kept in step with the question. With no path, nothing is asked. */
@@ -41,5 +43,9 @@ export function useAnswer<Answer>(path: string | undefined, { body, delay = 0, e
     };
   }, [path, json, delay, every, round]);
   const refresh = useCallback(() => setRound((count) => count + 1), []);
-  return state.path === path ? { ...state, refresh } : { refresh };
+  const replace = (answer: Answer): void => {
+    setState({ path, answer });
+    refresh();
+  };
+  return { ...(state.path === path && state), refresh, replace };
 }

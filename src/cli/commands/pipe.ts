@@ -8,7 +8,7 @@ import { applyRepair } from '../../pipes/flow/repairs.js';
 import { contextOf, type Runtime } from '../../pipes/context.js';
 import { emptyOutbox, pipe, withPipe, type PipeOptions } from '../../pipes/once.js';
 import { changeRows, deliveryRows, historyRows, runRows, statusRows } from '../../pipes/reports.js';
-import { reviveParcels } from '../../pipes/state/outbox.js';
+import { reviveMessages } from '../../pipes/state/outbox.js';
 import { asRegistered, registerPipe } from '../../pipes/state/register.js';
 import { listRepairs } from '../../pipes/state/repairs.js';
 import type { State } from '../../pipes/state/tables.js';
@@ -113,7 +113,7 @@ async function runOnce(file: string, flags: Flags): Promise<void> {
 
 async function retry(opened: Pipe, runtime: Runtime): Promise<void> {
   await registerPipe(runtime, opened);
-  await reviveParcels(runtime.state, { pipe: opened.name });
+  await reviveMessages(runtime.state, { pipe: opened.name });
   await emptyOutbox(runtime, opened, terminal);
 }
 

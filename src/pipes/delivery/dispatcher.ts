@@ -4,7 +4,7 @@ import { digestOf } from '../changes/dataset.js';
 import type { Pipe } from '../definition/pipe.js';
 import { contextOf, type Runtime } from '../context.js';
 import { withGrantRemedy } from '../grants.js';
-import { claimParcel, saveProgress, settleParcel, type Outcome, type QueuedMessage } from '../state/outbox.js';
+import { claimMessage, saveProgress, settleMessage, type Outcome, type QueuedMessage } from '../state/outbox.js';
 import { isRegistered } from '../state/register.js';
 import { RetryLater } from './attempt.js';
 import { Secrets } from './secrets.js';
@@ -24,7 +24,7 @@ export async function attemptDelivery(runtime: Runtime, pipe: Pipe, id: string):
   if (pipe.paused || !(await isRegistered(state, pipe))) return undefined;
   let outcome: Outcome | undefined;
   try {
-    const claimed = await claimParcel(state, presence.id, id);
+    const claimed = await claimMessage(state, presence.id, id);
     if (!claimed) return undefined;
     const { queued, progress } = claimed;
     const secrets = new Secrets(runtime.access);
@@ -53,6 +53,6 @@ export async function attemptDelivery(runtime: Runtime, pipe: Pipe, id: string):
     }
     return { ...queued, state: outcome.state, error: outcome.error, dueAt: new Date(outcome.due_at).toISOString() };
   } finally {
-    await presence.insist(() => settleParcel(state, presence.id, id, outcome));
+    await presence.insist(() => settleMessage(state, presence.id, id, outcome));
   }
 }

@@ -32,7 +32,7 @@ export async function sendMail(definition: DeliveryDefinition<'mail'>, attempt: 
   const view = viewOf(pipe, definition, queued);
   const fill = (template: string): string => renderTemplate(template, view, { secret: secrets.read });
   const url = serverAt(fill(definition.smtp));
-  const addresses = await assertAllowedHost(url.hostname, portOf(url), context.access, context.network);
+  const addresses = await assertAllowedHost(url.hostname, portOf(url), context.access);
   const host = addresses.find((address) => isIP(address) === 4) ?? addresses[0]!;
 
   const to = listOf(definition.mail).map(fill);

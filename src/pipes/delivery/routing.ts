@@ -1,4 +1,5 @@
 // Who is told what.
+import { DEFAULT_LIMITS, withTimeLimit } from '../../page/limits.js';
 import { isPostgresUrl } from '../../store/database.js';
 import { isMessage, listOf, type DeliveryDefinition } from '../definition/format.js';
 import type { Pipe, PipeDelivery } from '../definition/pipe.js';
@@ -37,26 +38,28 @@ function upstreamOf(pipe: Pipe, node: string): Set<string> {
 }
 
 export function addressMessages(pipe: Pipe, messages: readonly Message[], now: number): Outgoing[] {
-  return pipe.deliveries.flatMap(({ name, definition, from, condition, schedule }) => {
-    if (!isMessage(definition)) return [];
+  return pipe.deliveries.flatMap(({ name, at, definition, from, condition, schedule }) => {
+    if (!isMessage(definition) || messages.length === 0) return [];
     const isPersonal = 'subscribers' in definition && definition.subscribers;
     // A broken source is the owner's business, not the subscribers'.
     const events = listOf<string>(definition.on ?? (isPersonal ? DATA_EVENTS : [...DATA_EVENTS, 'health']));
     const upstream = upstreamOf(pipe, from);
     const recipients = isPersonal ? [...pipe.subscribers] : [['', undefined] as const];
-    return recipients.flatMap(([id, subscriber]) =>
-      messages.flatMap((message): Outgoing[] => {
-        const lane = { pipe: pipe.name, delivery: name, subscriber: id };
-        if (message.event !== 'changes') {
-          return events.includes('health') && upstream.has(message.node) ? [{ ...lane, message }] : [];
-        }
-        if (message.node !== from) return [];
-        const changes = message.changes.filter(
-          (change) => events.includes(change.kind) && (condition?.holds({ ...change, subscriber }) ?? true),
-        );
-        const heldUntil = schedule && nextTime(schedule, now);
-        return changes.length > 0 ? [{ ...lane, message: { ...message, changes }, heldUntil }] : [];
-      }),
-    );
+    const address = (): Outgoing[] =>
+      recipients.flatMap(([id, subscriber]) =>
+        messages.flatMap((message): Outgoing[] => {
+          const lane = { pipe: pipe.name, delivery: name, subscriber: id };
+          if (message.event !== 'changes') {
+            return events.includes('health') && upstream.has(message.node) ? [{ ...lane, message }] : [];
+          }
+          if (message.node !== from) return [];
+          const changes = message.changes.filter(
+            (change) => events.includes(change.kind) && (condition?.holds({ ...change, subscriber }) ?? true),
+          );
+          const heldUntil = schedule && nextTime(schedule, now);
+          return changes.length > 0 ? [{ ...lane, message: { ...message, changes }, heldUntil }] : [];
+        }),
+      );
+    return condition ? withTimeLimit(DEFAULT_LIMITS.maxSeconds, at.file, address) : address();
   });
 }

@@ -36,10 +36,10 @@ export async function postWebhook(definition: Webhook, attempt: Attempt): Promis
   const requestFor = (part: View): Message => requestOf(definition, name, url, part, secrets);
   const parts = service ? partsOf(view, (part) => fits(service, String(requestFor(part).body))) : [view];
 
-  const { access, network } = context;
-  const connections = new Connections({ access, network });
+  const { access } = context;
+  const connections = new Connections({ access });
   try {
-    if (access && connections.proxies.for(url)) await assertAllowedHost(url.hostname, portOf(url), access, network);
+    if (access && connections.proxies.for(url)) await assertAllowedHost(url.hostname, portOf(url), access);
     for (const [index, part] of parts.entries()) {
       const piece = `${part.id} ${part.text}`;
       if (attempt.isDone(piece)) continue;

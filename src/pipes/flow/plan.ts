@@ -46,11 +46,20 @@ export async function planRun(
 ): Promise<Plan> {
   const steps = new Map<string, NodeStep>();
   const nodes: NodePlan[] = [];
+  const addressed: Outgoing[][] = [];
   for (const node of [...pipe.sources, ...pipe.stages]) {
     const { name, at } = node;
     const [stored, reading] = [state.snapshots.get(name), readings.get(name)];
-    let step: NodeStep | undefined;
+    const health = state.health.get(name);
+    const take = (step: NodeStep): void => {
+      const alertAfter = 'inputs' in node ? 1 : (node.definition.alertAfter ?? 1);
+      const plan = planNode({ name, at, alertAfter }, step, stored, health, now);
+      addressed.push(addressMessages(pipe, plan.messages, now));
+      steps.set(name, step);
+      nodes.push(plan);
+    };
     try {
+      let step: NodeStep | undefined;
       if ('inputs' in node) step = await stageStep(node, { pipe: context, stored: state.snapshots, steps });
       else if (reading) step = sourceStep(node, stored, reading, { accept, forgetBefore: now - pipe.keep });
       // A misspelt condition would silently match nothing. Failing here keeps the changes until it is corrected.
@@ -58,23 +67,15 @@ export async function planRun(
         if (delivery.from !== name || !step?.after?.records.length) continue;
         checkFields(fieldsReadBy(delivery), step.after.columns, delivery.at);
       }
+      // A stage with nothing to do is well again if its inputs have come back to what it last managed.
+      if (!step && 'inputs' in node && health?.problem) step = { before: stored, after: stored };
+      if (step) take(step);
     } catch (error) {
-      step = { before: stored, after: stored, problem: { at, ...problemOf(error) } };
+      take({ before: stored, after: stored, problem: { at, ...problemOf(error) } });
     }
-    const health = state.health.get(name);
-    // A stage with nothing to do is well again if its inputs have come back to what it last managed.
-    if (!step && 'inputs' in node && health?.problem) step = { before: stored, after: stored };
-    if (!step) continue;
-    steps.set(name, step);
-    const alertAfter = 'inputs' in node ? 1 : (node.definition.alertAfter ?? 1);
-    nodes.push(planNode({ name, at, alertAfter }, step, stored, health, now));
   }
 
-  const outgoing = addressMessages(
-    pipe,
-    nodes.flatMap(({ messages }) => messages),
-    now,
-  );
+  const outgoing = pipe.deliveries.flatMap(({ name }) => addressed.flat().filter(({ delivery }) => delivery === name));
   const published: Record<string, string> = {};
   for (const delivery of pipe.deliveries) {
     const { name, from } = delivery;

@@ -100,7 +100,7 @@ export async function readAndRepair(
     const { code, cause, remedy } = problemOf(error);
     // Another source with the same wrapper has just repaired it.
     if (code === 'stale-repair') return readSource(source, stored, context);
-    return advising([`"wrapsmith repair" was tried, but ${cause}`, remedy].filter(Boolean).join('. '));
+    return advising([`A repair was tried, but ${cause}`, remedy].filter(Boolean).join('. '));
   }
 }
 

@@ -10,7 +10,7 @@ import { accessOf, type Grants } from '../grants.js';
 import type { Team } from '../shared/team.js';
 import { dueRuns, nameOfRun } from '../state/claims.js';
 import { pruneHistory } from '../state/history.js';
-import { dueParcels } from '../state/outbox.js';
+import { dueMessages } from '../state/outbox.js';
 import { stateFileIn, type State } from '../state/tables.js';
 import { Catalog } from './catalog.js';
 import type { Log } from './log.js';
@@ -143,15 +143,15 @@ export class Service {
     const { log } = this.options;
     const deliver = async (id: string, name: string): Promise<void> => {
       const pipe = this.catalog.get(name)?.pipe;
-      const parcel = pipe && (await this.perform('attemptDelivery', pipe, id));
-      if (!parcel) return;
-      const { state, delivery, attempts, error } = parcel;
+      const queued = pipe && (await this.perform('attemptDelivery', pipe, id));
+      if (!queued) return;
+      const { state, delivery, attempts, error } = queued;
       const fields = { pipe: name, delivery, id, attempts, error: error ?? undefined };
       if (state === 'sent') log.info(fields, 'delivered');
       else if (state === 'pending') log.warn(fields, 'delivery failed, and will be tried again');
       else log.error(fields, 'delivery gave up');
     };
-    this.deliveries.offer((await dueParcels(this.state)).map(({ id, pipe }) => [id, () => deliver(id, pipe)]));
+    this.deliveries.offer((await dueMessages(this.state)).map(({ id, pipe }) => [id, () => deliver(id, pipe)]));
   }
 
   private async prune(): Promise<void> {

@@ -53,7 +53,7 @@ export type Outcome = Pick<Tables['pipe_outbox'], 'state' | 'due_at' | 'error'>;
 const progressOf = (row: { message: string }): Progress =>
   (JSON.parse(row.message) as { progress?: Progress }).progress ?? {};
 
-function parcelOf(row: Omit<Tables['pipe_outbox'], 'position'>): QueuedMessage {
+function queuedOf(row: Omit<Tables['pipe_outbox'], 'position'>): QueuedMessage {
   const { id, pipe, delivery, subscriber, state, attempts, error } = row;
   const times = { createdAt: new Date(row.created_at).toISOString(), dueAt: new Date(row.due_at).toISOString() };
   const { progress, ...message } = JSON.parse(row.message) as Message & { progress?: Progress };
@@ -69,7 +69,7 @@ export async function enqueue(transaction: State, outgoing: Outgoing, now: numbe
       .selectAll()
       .where((row) => row.and({ ...lane, state: 'pending', attempts: 0 }))
       .execute();
-    const open = untried.map(parcelOf).findLast((parcel) => parcel.message.event === message.event);
+    const open = untried.map(queuedOf).findLast((queued) => queued.message.event === message.event);
     const joined = JSON.stringify({ ...message, changes: [...(open?.message.changes ?? []), ...message.changes] });
     // The update locks the row, so that no worker sends it before this transaction's data can be seen.
     const update = transaction.updateTable('pipe_outbox').set({ message: joined }).where('attempts', '=', 0);
@@ -83,7 +83,7 @@ export async function enqueue(transaction: State, outgoing: Outgoing, now: numbe
 }
 
 /** The messages that are due and first in their lanes. A digest that is still gathering holds up nothing. */
-export function dueParcels(state: State): Promise<{ id: string; pipe: string }[]> {
+export function dueMessages(state: State): Promise<{ id: string; pipe: string }[]> {
   const now = Date.now();
   return state
     .selectFrom('pipe_outbox as own')
@@ -109,7 +109,7 @@ export function dueParcels(state: State): Promise<{ id: string; pipe: string }[]
     .execute();
 }
 
-export async function claimParcel(
+export async function claimMessage(
   state: State,
   owner: string,
   id: string,
@@ -122,7 +122,7 @@ export async function claimParcel(
     .where(isUnclaimed)
     .returningAll()
     .executeTakeFirst();
-  return row && { queued: parcelOf(row), progress: progressOf(row) };
+  return row && { queued: queuedOf(row), progress: progressOf(row) };
 }
 
 export async function saveProgress(state: State, { id, message }: QueuedMessage, progress: Progress): Promise<void> {
@@ -131,13 +131,13 @@ export async function saveProgress(state: State, { id, message }: QueuedMessage,
 }
 
 /** Gives up the claim on a message, with what came of the attempt if one was made. */
-export async function settleParcel(state: State, owner: string, id: string, outcome?: Outcome): Promise<void> {
+export async function settleMessage(state: State, owner: string, id: string, outcome?: Outcome): Promise<void> {
   const claimed = state.updateTable('pipe_outbox').where((row) => row.and({ id, owner }));
   await claimed.set({ ...outcome, owner: null }).execute();
 }
 
 /** Makes the messages that wait for another attempt due now. Only one that is named overrides a `Retry-After`. */
-export async function hurryParcels(state: State, which: { id: string } | { pipe: string }): Promise<number> {
+export async function hurryMessages(state: State, which: { id: string } | { pipe: string }): Promise<number> {
   const waiting = state.selectFrom('pipe_outbox').where((row) => row.and({ ...which, state: 'pending' }));
   const rows = await waiting.where('attempts', '>', 0).select(['id', 'message']).execute();
   const free = rows.filter((row) => 'id' in which || (progressOf(row).notBefore ?? 0) <= Date.now());
@@ -147,7 +147,7 @@ export async function hurryParcels(state: State, which: { id: string } | { pipe:
 }
 
 /** Gives the messages that gave up a new round of attempts, under their old keys. */
-export async function reviveParcels(state: State, which: { id: string } | { pipe: string }): Promise<void> {
+export async function reviveMessages(state: State, which: { id: string } | { pipe: string }): Promise<void> {
   const failed = state.updateTable('pipe_outbox').where((row) => row.and({ ...which, state: 'failed' }));
   await failed.set({ state: 'pending', attempts: 1, due_at: Date.now() }).execute();
 }
@@ -166,7 +166,7 @@ export async function listMessages(
     .$if(before !== undefined, (query) =>
       query.where('position', '<', state.selectFrom('pipe_outbox').select('position').where('id', '=', before!)),
     );
-  return (await matching.orderBy('position', 'desc').limit(limit).execute()).map(parcelOf);
+  return (await matching.orderBy('position', 'desc').limit(limit).execute()).map(queuedOf);
 }
 
 /** For each lane whose last attempt failed, the error. */

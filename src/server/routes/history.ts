@@ -1,14 +1,10 @@
 // What pipes have found and sent.
-import { readFile } from 'node:fs/promises';
-import { extname } from 'node:path';
 import { z } from 'zod';
 import { currenciesOf } from '../../pipes/changes/dataset.js';
 import { titleOf } from '../../pipes/changes/describe.js';
-import { fileOf } from '../../pipes/delivery/routing.js';
-import { localPath, contextOf } from '../../pipes/context.js';
 import type { Service } from '../../pipes/service/service.js';
 import { listHistory, listRuns, type HistoryFilter } from '../../pipes/state/history.js';
-import { hurryParcels, listMessages, reviveParcels } from '../../pipes/state/outbox.js';
+import { hurryMessages, listMessages, reviveMessages } from '../../pipes/state/outbox.js';
 import { loadSnapshot } from '../../pipes/state/snapshots.js';
 import type { Api } from '../api.js';
 import { notFound } from '../errors.js';
@@ -22,15 +18,6 @@ const historyQuery = z.strictObject({
   before: z.coerce.number().int().optional().describe('Only entries before the one with this id'),
   limit,
 });
-const MEDIA_TYPES: Readonly<Record<string, string>> = {
-  '.html': 'text/html; charset=utf-8',
-  '.htm': 'text/html; charset=utf-8',
-  '.atom': 'application/atom+xml',
-  '.rss': 'application/rss+xml',
-  '.xml': 'application/xml',
-  '.json': 'application/json',
-  '.csv': 'text/csv; charset=utf-8',
-};
 
 export function addHistoryRoutes(api: Api, service: Service): void {
   const { state } = service;
@@ -83,11 +70,11 @@ export function addHistoryRoutes(api: Api, service: Service): void {
     summary: 'The outbox, the latest first. Those that gave up have the state "failed"',
     query: z.strictObject({
       pipe: z.string().optional(),
-      state: shapes.parcel.shape.state.optional(),
+      state: shapes.queuedMessage.shape.state.optional(),
       before: z.string().optional().describe('Only messages before the one with this id'),
       limit,
     }),
-    answer: z.array(shapes.parcel),
+    answer: z.array(shapes.queuedMessage),
     handle: ({ query: { limit, before, ...filter } }) => listMessages(state, filter, limit, before),
   });
   api.add({
@@ -95,25 +82,8 @@ export function addHistoryRoutes(api: Api, service: Service): void {
     path: '/api/deliveries/:id/retry',
     summary: 'Try a delivery again now, under its old idempotency key',
     async handle({ params: { id = '' } }) {
-      await reviveParcels(state, { id });
-      if ((await hurryParcels(state, { id })) === 0) throw notFound('failed delivery', id);
-    },
-  });
-  api.add({
-    method: 'GET',
-    path: '/published/:pipe/:delivery',
-    summary: 'The page, feed or file that a delivery has written',
-    answer: ['text/html', 'application/atom+xml', 'application/xml', 'application/json', 'text/csv'],
-    async handle({ params: { pipe: name, delivery = '' }, reply }) {
-      const pipe = pipeNamed(service, name);
-      const definition = pipe.deliveries.find((each) => each.name === delivery)?.definition;
-      const file = definition && !('database' in definition) && fileOf(definition);
-      if (!file) throw notFound('published delivery', delivery);
-      const content = await readFile(localPath(contextOf(service.runtime, pipe), file));
-      // The sandbox gives the document an origin of its own, without scripts, so that it cannot use the API.
-      reply.header('content-security-policy', 'sandbox allow-popups allow-popups-to-escape-sandbox');
-      reply.type(MEDIA_TYPES[extname(file).toLowerCase()] ?? 'application/octet-stream');
-      return content;
+      await reviveMessages(state, { id });
+      if ((await hurryMessages(state, { id })) === 0) throw notFound('failed delivery', id);
     },
   });
 }
