@@ -374,6 +374,16 @@ describe('lines of text', () => {
     expect(failures).toMatchObject([{ code: 'many-pages' }]);
   });
 
+  test.each([
+    ['breaks off', (html) => html.slice(0, html.indexOf('to 5'))],
+    ['is a bot check', () => '<title>Just a moment...</title><h1>Checking your browser before you go on</h1>'],
+    ['is empty', () => '<!doctype html><html><body></body></html>'],
+  ])('are held back where the page %s', async (_what, spoil) => {
+    const whole = `<!doctype html><html><body>${page({})}</body></html>`;
+    const { show } = await watching(whole, asText);
+    expect([await show(spoil(whole)), await show(whole)]).toEqual([['failing'], ['recovered']]);
+  });
+
   test('fail where the selector no longer selects', async () => {
     const { show } = await watching(page({}), (url) => ({ text: url, select: 'p.a' }));
     expect(await show(page({ style: 'b' }))).toEqual(['failing']);

@@ -8,7 +8,7 @@ type Table = Pick<Dataset, 'columns' | 'records'>;
 const IDENTIFIER = /^(id|sku|key|isbn|gtin|ean)$|[_ ]id$/i;
 const OWN_ADDRESS = /^(url|link|href|permalink|address)$/i;
 /** As in `seller_url`. Such a field may tell today's records apart by chance, and `number` may be a rank. */
-const DOUBTFUL = /^(code|number)$|.[_ ](url|link)$/i;
+const LAST_RESORT = /^(code|number)$|.[_ ](url|link)$/i;
 const NAME = /^(?:(?:product|item|job)[_ ]?)?(?:name|title)$|^(?:headline|product)$/i;
 const IMAGE_NAME = /(?:^|[_ ])(?:image|img|photo|picture|thumb(?:nail)?|logo|icon|avatar|cover|poster)s?(?:$|[_ \d])/i;
 const IMAGE_ADDRESS = /^(?:(?:https?|file):\S*\.(?:jpe?g|png|gif|webp|avif|svg)(?:[?#]|$)|data:image\/)/i;
@@ -67,14 +67,14 @@ function guessKey({ columns, records }: Table, ignore: readonly string[]): strin
   const named = (pattern: RegExp): Column[] => usable.filter(({ name }) => pattern.test(name));
   const texts = usable.filter(({ name, type = 'text' }) => type === 'text' && typeof records[0]![name] === 'string');
   const title = [...named(NAME), ...texts].slice(0, 1);
-  const addresses = usable.filter(({ name, type }) => type === 'url' && !DOUBTFUL.test(name));
+  const addresses = usable.filter(({ name, type }) => type === 'url' && !LAST_RESORT.test(name));
   const candidates = [
     ...named(IDENTIFIER),
     ...addresses.filter(({ name }) => OWN_ADDRESS.test(name)),
     ...addresses.slice(0, 1),
     ...named(/^code$/i),
     ...title,
-    ...named(DOUBTFUL),
+    ...named(LAST_RESORT),
   ];
   const found = candidates.find(({ name }) => {
     const values = records.map((record) => showValue(getField(record, name)));

@@ -77,13 +77,13 @@ export function absenceStep(
 
   const awaited = new Set(stored.unconfirmed);
   const fresh = missing.filter((record) => !awaited.has(digestOf(record)));
-  const isDoubted = !isFile && !accept && looksLikeLostPage(fresh, came.length - quietlyCome.size, inSight, read);
-  const kept = isDoubted ? fresh : [];
+  const mustConfirm = !isFile && !accept && looksLikeLostPage(fresh, came.length - quietlyCome.size, inSight, read);
+  const kept = mustConfirm ? fresh : [];
   const after = withDigest({
     ...read,
     records: [...read.records, ...kept],
-    alsoReadAt: isDoubted ? carriedTimes(stored) : read.alsoReadAt,
-    unconfirmed: isDoubted ? kept.map(digestOf) : undefined,
+    alsoReadAt: mustConfirm ? carriedTimes(stored) : read.alsoReadAt,
+    unconfirmed: mustConfirm ? kept.map(digestOf) : undefined,
     outOfSight: outOfSight.length > 0 ? outOfSight : undefined,
   });
 

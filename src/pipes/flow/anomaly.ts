@@ -19,7 +19,7 @@ export interface Anomaly {
   readonly repair?: (options: Pick<RepairOptions, 'examples' | 'drop'>) => Promise<Repair>;
 }
 
-/** Other data in the old layout is no reason for doubt: it is what a pipe watches for. */
+/** Other data in the old layout is no anomaly: it is what a pipe watches for. */
 export function anomalyOf(
   health: Health | undefined,
   wrapper: CompiledWrapper,

@@ -48,7 +48,7 @@ const HARDLY_FILLED = 0.1;
 const SAME_LAYOUT = 0.5;
 const ACCEPT = 'If the site is right, take it as the new baseline with "wrapsmith pipe run --accept"';
 
-/** Whether a failure is a doubt about a reading, which the user may overrule. */
+/** Whether a failure is a judgement of a reading, which the user may overrule. */
 export function canAccept(problem: Problem | undefined): boolean {
   return ['no-records', 'lost-field', 'lost-records', 'unhealthy'].includes(problem?.code ?? '');
 }

@@ -96,8 +96,8 @@ export function haveSameDeliveries(old: Outline, now: Outline): boolean {
   return placesOf(old) === placesOf(now);
 }
 
-/** The surest signs come first. A part that keeps its name and nothing else has been edited. */
-const SIGNS: readonly ((old: Part, now: Part) => boolean)[] = [
+/** Ways to tell that two parts are one, the surest first. A part that keeps its name and nothing else has been edited. */
+const MATCHERS: readonly ((old: Part, now: Part) => boolean)[] = [
   (old, now) => old.name === now.name && old.settings === now.settings,
   (old, now) => old.settings === now.settings,
   (old, now) => old.name === now.name && overlap(old.targets, now.targets),
@@ -109,7 +109,7 @@ const SIGNS: readonly ((old: Part, now: Part) => boolean)[] = [
 export function matchParts(earlier: readonly Part[], later: readonly Part[]): Map<string, string> {
   const names = new Map<string, string>();
   const open = new Set(later);
-  for (const isSame of SIGNS) {
+  for (const isSame of MATCHERS) {
     for (const old of earlier.filter(({ name }) => !names.has(name))) {
       const found = [...open].find((now) => isSame(old, now));
       if (found && open.delete(found)) names.set(old.name, found.name);

@@ -7,6 +7,7 @@ import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { readTextFile } from '../../formats/text-file.js';
 import { loadPage } from '../../engine/samples.js';
 import { PRIVATE_FILE } from '../../store/state-folder.js';
+import { redacted } from '../../syntax/redact.js';
 import { reporterOf } from '../../syntax/reporter.js';
 import { saveWrapper } from '../../learn/save.js';
 import { UsageError, type Problem, type Reporter } from '../../syntax/problem.js';
@@ -113,8 +114,9 @@ async function writePipe(page: string, file: string, options: WatchOptions, repo
   };
   if (await keepLogin(page, file))
     reporter.inform(`The login is kept in ${loginFileOf(file)}, which only you may read.`);
-  // Whoever knows a webhook's address can post to it.
-  const isPrivate = notify.some(isWebAddress) || (shown !== page && page.startsWith('@'));
+  // Whoever knows a webhook's address can post to it, and a page's address may hold a key.
+  const address = hasLogin(page) ? shown : page;
+  const isPrivate = notify.some(isWebAddress) || redacted(address) !== address;
   const yaml = heading + stringify(definition, { lineWidth: 0 });
   await writeFileAtomically(file, yaml, isPrivate ? PRIVATE_FILE : undefined);
   reporter.inform(`Wrote ${file}.`);

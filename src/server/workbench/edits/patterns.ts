@@ -2,12 +2,11 @@
 import {
   patternNamesIn,
   referencesIn,
-  removingRules,
   unmentioning,
   withoutPatterns,
 } from '../../../extract/elog/edit/removal.js';
 import { blockOf, inserting, replacing, spliced, textAt, type Splice } from '../../../extract/elog/edit/splices.js';
-import { directivesOf, DOCUMENT, type Directive, type Rule } from '../../../extract/elog/syntax/ast.js';
+import { directivesOf, DOCUMENT, type Directive } from '../../../extract/elog/syntax/ast.js';
 import { writeString } from '../../../syntax/scanner.js';
 import type { EditResult } from '../protocol.js';
 import type { EditOf, Settings } from '../requests.js';
