@@ -117,13 +117,16 @@ describe('records', () => {
     expect(await show(noted('4 days ago'))).toHaveLength(1);
   });
 
-  test('a date that is worked out from an age is no news', async () => {
+  test('a date that is worked out from an age is no news, and the others in its column are', async () => {
     const wrapper = `@field name one\n@field posted date one\n@key name
       item(S,X) <- document(_,S), subelem(S,css("li"),X).
       name(S,X) <- item(_,S), subelem(S,css(".name"),X).
       posted(S,X) <- item(_,S), subelem(S,css(".note"),X).`;
     const { show } = await watching(noted('3 days ago'), undefined, {}, { 'shop.elog': wrapper });
     expect(await show(noted('4 days ago'))).toEqual([]);
+    const dated = (date) => shopPage(ITEMS.map((item, index) => [...item, index ? '4 days ago' : date]));
+    await show(dated('2020-05-03'));
+    expect(await show(dated('2020-05-04'))).toEqual(['~ Lamp 1: posted 2020-05-03 → 2020-05-04']);
   });
 
   test('ignored fields raise none, and a condition picks among the changes', async () => {

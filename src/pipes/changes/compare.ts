@@ -4,7 +4,7 @@ import { lazy } from '../../values/lazy.js';
 import { countsOf } from '../../values/statistics.js';
 import { currenciesOf, fieldAt, type Dataset } from './dataset.js';
 import { isAddress, keyOf, nameOf, namerOf } from './keys.js';
-import { calmValue, isTimePassing, type Dated } from './noise.js';
+import { calmValue, isDrift, isTimePassing, type Dated } from './noise.js';
 
 export type Change = {
   kind: 'added' | 'removed' | 'changed';
@@ -108,12 +108,15 @@ export function matchRecords(before: DatedDataset, after: DatedDataset): Matchin
   }
   if (after.isKeyGuessed) pairMoved(earlier, [...laterByKey.values()].flat(), after);
 
+  const rough = new Set<Value>(after.exact ? [] : [before, after].flatMap(({ roughDates = [] }) => roughDates));
   const pairOf = ({ record, values, key: text }: Entry, partner: Entry): Pair => {
     const old = partner.record;
     // Of several lines that differ only in their ages, nobody can tell which was which.
     const isSure = earlierByKey.get(text)?.length === 1 && laterByKey.get(text)!.length === 1;
     const isNews = (name: string): boolean => {
       const column = fields.indexOf(name);
+      const dates = [fieldAt(old, name), fieldAt(record, name)];
+      if (dates.some((date) => rough.has(date)) && isDrift(dates, before.readAt, after.readAt)) return false;
       if (column < 0 || values[column] !== partner.values[column]) return column >= 0;
       return (
         isSure && !after.exact && !isTimePassing(dated(old, name, timesBefore), dated(record, name, timesAfter), name)

@@ -18,6 +18,8 @@ export interface Dataset extends RecordTable {
   /** Nobody has declared the key. */
   readonly isKeyGuessed?: boolean;
   readonly ignore: readonly string[];
+  /** The dates among its values that were worked out from ages, and so drift. */
+  readonly roughDates?: readonly string[];
   /** Whether noise counts as change. */
   readonly exact?: boolean;
 }

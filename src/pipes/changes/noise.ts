@@ -113,6 +113,13 @@ export function isTimePassing(before: Dated, after: Dated, field: string): boole
   });
 }
 
+/** Whether two dates may be one, where either comes from an age: "a month ago" is off by up to a month. */
+export function isDrift(dates: readonly Value[], readBefore: number, readNow: number): boolean {
+  const [first = NaN, second = NaN] = dates.map((date) => (typeof date === 'string' ? Date.parse(date) : NaN));
+  const age = Math.max(0, readNow - Math.max(first, second));
+  return Math.abs(first - second) <= 2 * DAY + 2 * age + Math.abs(readNow - readBefore);
+}
+
 function withoutNoise(text: string, field: string, times: readonly number[], masked: Masked[]): string {
   if (/^https?:\S+$/.test(text)) return text.replace(TRACKING, '').replace(/^([^?&]*)&/, '$1?');
   const calm = text.replace(AGE, (age) => (masked.push({ age: lengthOf(age) }), MASK));

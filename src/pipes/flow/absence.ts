@@ -102,7 +102,11 @@ export function absenceStep(
     ...missing,
   ];
   const alsoReadAt = [...new Set([...(stored.alsoReadAt ?? []), ...returned])];
-  return { before: withDigest({ ...read, readAt: stored.readAt, alsoReadAt, records }), after, ignored };
+  return {
+    before: withDigest({ ...read, readAt: stored.readAt, alsoReadAt, roughDates: stored.roughDates, records }),
+    after,
+    ignored,
+  };
 }
 
 /** The times of reading to remember where some of the stored records stay in place of new ones. */

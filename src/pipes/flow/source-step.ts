@@ -90,18 +90,18 @@ export function sourceStep(
 
   if (isNewScope || fault) {
     const records = matching.pairs.map(({ record, old }) => ({ ...record, ...old }));
-    const { readAt, alsoReadAt } = known;
-    return { before: withDigest({ ...read, readAt, alsoReadAt, records }), after: read, ...notes };
+    const { readAt, alsoReadAt, roughDates } = known;
+    return { before: withDigest({ ...read, readAt, alsoReadAt, roughDates, records }), after: read, ...notes };
   }
   return { ...absenceStep(source, [earlier!, known, read], matching, { ...options, isReadAnew }), ...notes };
 }
 
 function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: Reading, table: NodeTable): Snapshot {
   const { definition } = source;
-  const { records } = table;
+  const { records, roughDates } = table;
   const columns = table.columns.length > 0 ? table.columns : (stored?.columns ?? []);
   if (records.length > 0) checkFields([...listOf(definition.key), ...listOf(definition.ignore)], columns, source.at);
-  const ignore = [...listOf(definition.ignore), ...(definition.exact ? [] : (table.ignore ?? []))];
+  const ignore = listOf(definition.ignore);
   const recipe = digestOf([reading.recipe, definition.key, table.key]);
   const earlier = recipe === stored?.recipe ? stored : undefined;
   // A schema's key, such as a product's name, holds within one site.
@@ -114,7 +114,7 @@ function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: R
   const alsoReadAt = stored && reading.problem && carriedTimes(stored);
   const excusedDoubt = reading.anomaly?.id ?? stored?.excusedDoubt;
   const isKeyGuessed = !definition.key && !ownKey?.length;
-  const data = { columns, records, key, isKeyGuessed, ignore, exact: definition.exact };
+  const data = { columns, records, key, isKeyGuessed, ignore, roughDates, exact: definition.exact };
   return withDigest({ ...data, ...origin, alsoReadAt, isCut, layout, leftOut, excusedDoubt });
 }
 

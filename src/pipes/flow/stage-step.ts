@@ -50,6 +50,7 @@ export async function stageStep(stage: PipeStage, context: StageContext): Promis
     const isKeyGuessed = declared.length === 0 && (!table.key?.length || snapshots.some((input) => input.isKeyGuessed));
     return withDigest({
       isKeyGuessed,
+      roughDates: snapshots.flatMap((input) => input.roughDates ?? []),
       columns,
       records,
       key,

@@ -1,12 +1,13 @@
 import { closedColumns } from '../../formats/open-columns.js';
-import type { Column, RecordTable } from '../../records/record.js';
+import { getField, type RecordTable } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { Change } from '../changes/compare.js';
+import { showValue, type Dataset } from '../changes/dataset.js';
 import { isAge } from '../changes/noise.js';
 import type { Snapshot } from '../state/snapshots.js';
 
 /** What a source or stage gave, before its key is settled. */
-export type NodeTable = RecordTable & { readonly ignore?: readonly string[] };
+export type NodeTable = RecordTable & Partial<Pick<Dataset, 'ignore' | 'roughDates'>>;
 
 export type Inputs = ReadonlyMap<string, Snapshot>;
 
@@ -40,11 +41,17 @@ export interface NodeStep {
   readonly redesign?: readonly Change[];
 }
 
-/** Drops `_provenance`, and ignores the dates that it shows were worked out from "3 hours ago", which drift. */
+/** Drops `_provenance`, and notes the dates that it shows were worked out from "3 hours ago". */
 export function untraced({ columns: open, key, records }: NodeTable): NodeTable {
   const columns = closedColumns(open, records);
-  const drifts = ({ name, type }: Column): boolean =>
-    type === 'date' && records.some(({ _provenance }) => isAge(_provenance?.[name]?.text ?? ''));
-  const ignore = columns.filter(drifts).map(({ name }) => name);
-  return { columns, key, ignore, records: records.map(({ _provenance, ...record }) => record) };
+  const dates = columns.filter(({ type }) => type === 'date').map(({ name }) => name);
+  const roughDates = records.flatMap((record) =>
+    dates.flatMap((name) => (isAge(record._provenance?.[name]?.text ?? '') ? [showValue(getField(record, name))] : [])),
+  );
+  return {
+    columns,
+    key,
+    roughDates: [...new Set(roughDates)],
+    records: records.map(({ _provenance, ...record }) => record),
+  };
 }

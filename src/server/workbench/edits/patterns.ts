@@ -1,10 +1,5 @@
 // Renaming and removing patterns, and their settings.
-import {
-  patternNamesIn,
-  referencesIn,
-  unmentioning,
-  withoutPatterns,
-} from '../../../extract/elog/edit/removal.js';
+import { patternNamesIn, referencesIn, unmentioning, withoutPatterns } from '../../../extract/elog/edit/removal.js';
 import { blockOf, inserting, replacing, spliced, textAt, type Splice } from '../../../extract/elog/edit/splices.js';
 import { directivesOf, DOCUMENT, type Directive } from '../../../extract/elog/syntax/ast.js';
 import { writeString } from '../../../syntax/scanner.js';
