@@ -59,13 +59,17 @@ function pointsOfValue(index) {
   const stretches = [];
   while (walker.nextNode()) if (walker.currentNode.parentElement.checkVisibility()) stretches.push(walker.currentNode);
   stretches.sort((a, b) => b.data.trim().length - a.data.trim().length);
-  stretches[0].parentElement.scrollIntoView({ block: 'center' });
-  const points = stretches.slice(0, 6).flatMap((stretch) => {
+  const firstLineOf = (stretch) => {
     const range = value.ownerDocument.createRange();
     range.selectNode(stretch);
-    const boxes = [...range.getClientRects()].filter(({ width }) => width > 0).slice(0, 1);
-    return boxes.map(({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 }));
-  });
+    return [...range.getClientRects()].filter(({ width }) => width > 0).slice(0, 1);
+  };
+  // A long post is taller than the window.
+  const shown = value.ownerDocument.defaultView;
+  stretches[0].parentElement.scrollIntoView({ block: 'center' });
+  for (const { y } of firstLineOf(stretches[0])) shown.scrollBy(0, y - shown.innerHeight / 2);
+  const lines = stretches.slice(0, 6).flatMap(firstLineOf);
+  const points = lines.map(({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 }));
   const { right, top, bottom } = value.getBoundingClientRect();
   const wholes = [value, ...value.querySelectorAll('*')].filter(
     ({ innerText }) => innerText?.trim() === value.innerText.trim(),

@@ -102,6 +102,7 @@ function allDropped({ step }: Root, count: number): Problem {
     code: 'all-dropped',
     at: { file: step.target.source },
     cause: `no record is left of this page's ${counted(count, 'record')}, for lack of a required field`,
-    remedy: 'Look whether the page has changed. To pick records by a field, use a condition in place of "required"',
+    remedy:
+      'Look whether the page has changed. To pick records by a field, use a condition or "keep" in place of "required"',
   };
 }

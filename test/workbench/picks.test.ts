@@ -226,6 +226,17 @@ describe('a first click', () => {
     expect(await builder.rows()).toHaveLength(4);
   });
 
+  test('on one of several like parts of a card makes a list of the cards', async () => {
+    const names = ['Lamp', 'Desk', 'Rug', 'Vase', 'Shelf', 'Stool', 'Clock', 'Mirror'];
+    const card = (name, index) =>
+      `<li class="result"><a href="/${name}"><img src="${name}.png"></a><div><span><a href="/${name}">How to make a ${name}</a></span>
+       <span>by <a href="/u/${index}">Maker ${index}</a></span> <span>in <a href="/c/${index}">Room ${index}</a></span></div>
+       <p>A guide in ${index + 3} steps, with a picture of each of them.</p></li>`;
+    const builder = await builderOn(`<main><h1>Results</h1>${list(names, card)}</main>`);
+    await builder.add('title', 'How to make a Lamp');
+    expect(await builder.rows()).toEqual(names.map((name) => `How to make a ${name}`));
+  });
+
   const POSTS = [
     ['Which lamp is best for a small desk?', 'Mine gives too little light in winter.', 'Thanks!'],
     ['I have had a brass one for ten years now.'],

@@ -7,6 +7,7 @@ import { quote, WrapsmithError } from '../../syntax/problem.js';
 import { shareOf } from '../../values/statistics.js';
 import { allWanted, type AnswerSheet } from '../answers.js';
 import { possibleLists } from '../auto/lists.js';
+import type { Wanted } from '../fields/wanted.js';
 import { applyStages, findsOf, textIn } from '../plan/apply.js';
 import type { FieldPlan, Route } from '../plan/plan.js';
 import { perView, regionAt, regionHolds, rootOf, type PageRegion, type View } from '../view.js';
@@ -15,6 +16,7 @@ import { peersOf } from './peers.js';
 import { recordRoutes, type Goal } from './record-route.js';
 
 const MOST_LISTS_TRIED = 8;
+const SURE_LIST = 0.5;
 const LEAST_FITTING_SHARE = 0.3;
 
 /** The lists of one example page. */
@@ -27,8 +29,23 @@ export const likelyLists = perView((view) =>
   possibleLists(view, MOST_LISTS_TRIED).filter(({ probability }) => probability >= LIST_THRESHOLD),
 );
 
+/** One click says nothing of how far its record reaches, so a list that the analysis is sure of is taken as it is. */
+function listOfLonePick(view: View, examples: readonly (readonly Wanted[])[]): Located | undefined {
+  const [value, other] = examples.flat();
+  if (!value?.picked || other || examples.length > 1) return undefined;
+  const { node } = value.picked;
+  for (const list of likelyLists(view).filter(({ probability }) => probability >= SURE_LIST)) {
+    const home = list.records.findLast((record) => regionHolds(record, node));
+    if (home) return { ...list, model: home, homes: [home] };
+  }
+  return undefined;
+}
+
 export function listsOn(sheet: AnswerSheet): PageLists {
-  return { sheet, lists: locateLists(sheet.view, sheet.records.map(allWanted), likelyLists(sheet.view)) };
+  const { view } = sheet;
+  const examples = sheet.records.map(allWanted);
+  const list = listOfLonePick(view, examples);
+  return { sheet, lists: list ? [list] : locateLists(view, examples, likelyLists(view)) };
 }
 
 /** Values from different items meet only in an element around the whole list. */
