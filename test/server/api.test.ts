@@ -193,7 +193,11 @@ test('the command logs lines of JSON without secrets, and stops cleanly', async 
   const site = await startSite(({ path }) => (path === '/' ? { status: 403, body: 'hunter2' } : { status: 500 }));
   const token = 'the-token-is-hunter2';
   setEnvironment({ WRAPSMITH_TOKEN: token, PIPE_KEY: 'hunter2', PIPE_HOOK: site.url('/hunter2') });
-  const shop = { wrapper: 'shop.elog', pages: site.url(), headers: { Authorization: '${PIPE_KEY}' } };
+  const shop = {
+    wrapper: 'shop.elog',
+    pages: site.url('/?token=written-in'),
+    headers: { Authorization: '${PIPE_KEY}' },
+  };
   const text = JSON.stringify({ every: '1h', sources: { shop }, deliver: { hook: { webhook: '${PIPE_HOOK}' } } });
   const folder = folderWith({ 'a.yaml': text, 'shop.elog': SHOP_WRAPPER });
   const server = startCommand(['serve', folder, '--port', '0', '--allow-private', '127.0.0.1']);
@@ -207,5 +211,7 @@ test('the command logs lines of JSON without secrets, and stops cleanly', async 
   expect(await server.stop('SIGTERM')).toBe(0);
   expect(site.requests[0].headers.authorization).toBe('hunter2');
   expect(jsonLines(server.output)).toContainEqual(expect.objectContaining({ level: 'warn', msg: 'run', pipe: 'a' }));
+  expect(server.output).not.toContain('written-in');
+  expect(server.output).toContain('token=***');
   expect([server.output, ...shown].join()).not.toContain('hunter2');
 });
