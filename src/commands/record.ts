@@ -28,6 +28,8 @@ export interface RecordOptions extends Pick<
   readonly locale?: string;
   /** Ends the recording, as the button "Done" and closing the tab do. */
   readonly untilDone?: () => Promise<unknown>;
+  /** @internal Hears of the pages on which values were pointed at: the list's, and then a linked one. */
+  readonly onPointed?: (pages: readonly Page[]) => void;
 }
 
 /** Its records are those of the trial run. */
@@ -56,6 +58,7 @@ export async function record(url: string, options: RecordOptions = {}): Promise<
     },
   );
   const recording = recordingOf(events);
+  options.onPointed?.([recording.example.page, ...(recording.detail ? [recording.detail.example.page] : [])]);
   const replays = replaysOf(recording, shownAddress(url).replace(/[{}]/g, encodeURIComponent), locale);
   let why = 'no selector keeps the rows of its further pages';
   for (const plan of replays.plans) {

@@ -116,12 +116,14 @@ export class Inputs {
 
   private inputsFor(params: Params): (Input | PageRequest)[] {
     const lookUp = (name: string): string | undefined => (Object.hasOwn(params, name) ? params[name] : undefined);
-    const { request: own } = this.compiled.extractor;
+    const { request: own, also = [] } = this.compiled.extractor;
     if (this.pages.length === 0 && own) {
-      const request = fillRequest(own, lookUp);
-      // A wrapper names a saved page from its own folder.
-      const beside = join(dirname(this.compiled.source.file), request.url);
-      return [!isWebAddress(request.url) && existsSync(beside) ? beside : request];
+      return [own, ...also.map((url) => ({ ...own, url }))].map((template) => {
+        const request = fillRequest(template, lookUp);
+        // A wrapper names a saved page from its own folder.
+        const beside = join(dirname(this.compiled.source.file), request.url);
+        return !isWebAddress(request.url) && existsSync(beside) ? beside : request;
+      });
     }
     // In a PAGE, braces that name no parameter are part of the address.
     const isTemplate = (url: string): boolean =>

@@ -23,6 +23,12 @@ export interface SamplePage {
   readonly referrer?: Referrer;
 }
 
+/** What a wrapper lends to the reading of samples: its start addresses, parameters, headers and browser steps. */
+export interface Lender {
+  readonly source: CompiledWrapper['source'];
+  readonly extractor: Pick<WrapperExtractor, 'request' | 'also' | 'parameters' | 'browser'>;
+}
+
 /** The pattern of a page that no wrapper has asked for. */
 const LINKED = 'linked';
 const MOST_LINKS_FOLLOWED = 3;
@@ -38,11 +44,13 @@ export class Sampler {
     private readonly options: PageOptions,
   ) {}
 
-  /** A `wrapper` lends its start address, parameters, headers and browser steps. */
-  static async open(pages: GivenPages, options: PageOptions, wrapper?: CompiledWrapper): Promise<Sampler> {
+  static async open(pages: GivenPages, options: PageOptions, wrapper?: Lender): Promise<Sampler> {
     const { source, extractor } = await compileExtractor({ kind: 'sample', file: 'sample' });
-    const { request, parameters, browser } = wrapper?.extractor ?? {};
-    const compiled = { source: wrapper?.source ?? source, extractor: { ...extractor, request, parameters, browser } };
+    const { request, also, parameters, browser } = wrapper?.extractor ?? {};
+    const compiled = {
+      source: wrapper?.source ?? source,
+      extractor: { ...extractor, request, also, parameters, browser },
+    };
 
     const settings = { ...options, resume: false, newOnly: false, files: undefined };
     return new Sampler(await Run.open(compiled, pages, settings), options);
@@ -116,8 +124,12 @@ export function orFail(samples: SamplePage[]): SamplePage[] {
 }
 
 /** Reads every form of PAGE, in order. */
-export async function* openPages(pages: GivenPages, options: PageOptions = {}): AsyncGenerator<SamplePage> {
-  const sampler = await Sampler.open(pages, options);
+export async function* openPages(
+  pages: GivenPages,
+  options: PageOptions = {},
+  wrapper?: Lender,
+): AsyncGenerator<SamplePage> {
+  const sampler = await Sampler.open(pages, options, wrapper);
   try {
     yield* sampler.given();
   } finally {
@@ -126,12 +138,12 @@ export async function* openPages(pages: GivenPages, options: PageOptions = {}): 
 }
 
 /** The first page of `input`. Throws if that fails. */
-export async function firstPage(input: GivenPages, options: PageOptions = {}): Promise<SamplePage> {
+export async function firstPage(input: GivenPages, options: PageOptions = {}, wrapper?: Lender): Promise<SamplePage> {
   const fail = (problem: Problem): never => {
     throw new WrapsmithError(problem);
   };
   const alone = { concurrency: 1, failed: undefined, monitor: undefined, reporter: { ...reporterOf(options), fail } };
-  for await (const sample of openPages(input, { ...options, ...alone })) return sample;
+  for await (const sample of openPages(input, { ...options, ...alone }, wrapper)) return sample;
   options.signal?.throwIfAborted();
   return fail({
     code: 'no-pages',

@@ -107,6 +107,8 @@ export interface Extractor {
   readonly parameters?: ReadonlyMap<string, string | undefined>;
   /** The address to start from when no page is given, and the headers for all requests. */
   readonly request?: RequestTemplate;
+  /** Further addresses to start from, which are asked for like that of `request`. */
+  readonly also?: readonly string[];
   /** The steps of `@browser`, as written. */
   readonly browser?: Value;
   /** Whether a page can lead to further roots, and to nested pages. With `site`, the roots are a whole site's pages. */

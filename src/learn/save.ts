@@ -63,7 +63,7 @@ const KEY_IN_ADDRESS =
   /[?&]((?:api|app|access|auth|client|private)[-_]?(?:key|token|secret)|token|secret|password)=([\w.~%+-]{8,})(?=[&#"])/gi;
 
 /** A key that the user typed into the start address becomes an environment variable, since wrappers are shared. */
-function withoutKeys(elog: string, reporter: Reporter): string {
+export function withoutKeys(elog: string, reporter: Reporter): string {
   let text = elog;
   for (const [, name, key] of (/document\("https?:[^"]*"/.exec(elog)?.[0] ?? '').matchAll(KEY_IN_ADDRESS)) {
     const variable = name!.toUpperCase().replaceAll('-', '_');

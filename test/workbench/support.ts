@@ -46,7 +46,7 @@ export function withBrowser() {
       expect(faults).toEqual([]);
     });
     await page.goto(server.url);
-    return { page, folder, faults, origin: server.origin, ...handlesOf(page) };
+    return { page, folder, faults, origin: server.origin, stop: server.stop, ...handlesOf(page) };
   };
 }
 

@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { addTable } from '../data/tables.js';
 import { exportItems, exportTable, type ExportFormat } from '../grid/export.js';
 import { problemIn, Refusal, type Problem } from '../shell/api.js';
-import { report } from '../shell/Notices.js';
+import { inform, report } from '../shell/Notices.js';
 import { goTo } from '../shell/route.js';
 import { useSave } from '../shell/Saving.js';
 import { Button, IconButton, Setting } from '../ui/controls.js';
@@ -14,7 +14,7 @@ import { counted, stemOf } from '../ui/wording.js';
 import { cancelPick, finishPick } from './picking.js';
 import { runWrapper, stopRun, useRun } from './running.js';
 import { rename, save } from './session.js';
-import { redo, undo, useBuilder } from './store.js';
+import { DOCUMENT, redo, undo, useBuilder } from './store.js';
 
 function useShortcuts(): void {
   useEffect(() => {
@@ -37,14 +37,27 @@ export function Header(): ReactNode {
   const { file, text, saved, past, future, preview, error, pages } = useBuilder();
   const { run } = useRun();
   const [clash, setClash] = useState<Problem>();
+  // A name that is refused gives way to the old one.
+  const [refusals, setRefusals] = useState(0);
   const name = stemOf(file);
   const canRun = Boolean(preview.table) && !error && !run;
 
+  const saveWith = async (choices?: Parameters<typeof save>[0]): Promise<void> => {
+    const { misfits } = await save(choices);
+    if (misfits.length === 0) return inform(`Saved ${useBuilder.getState().file}`);
+    const cause = `the wrapper is saved, but these pages do not give what it used to find for ${misfits.join(', ')}`;
+    const remedy = 'It keeps its old fingerprint, so that it can be repaired';
+    const renew = (): ReactNode => (
+      <Button onClick={() => saveWith({ renews: true }).catch(report)}>The values are right as they are</Button>
+    );
+    return report(new Refusal({ code: 'misfit', cause, remedy }), { misfit: renew });
+  };
   const onSave = async (): Promise<boolean> => {
     await finishPick();
-    const problem = await save().catch(problemIn);
+    const problem = await saveWith().catch(problemIn);
     if (problem?.code === 'file-exists') setClash(problem);
-    else if (problem) report(new Refusal(problem));
+    else if (problem)
+      report(new Refusal({ ...problem, cause: `it is kept only as a draft, because ${problem.cause}` }));
     return !problem;
   };
   const onExport = async (format: ExportFormat): Promise<void> => {
@@ -54,16 +67,24 @@ export function Header(): ReactNode {
     if (table.size === 0 || table.problems.length > 0) await addTable(name, table);
   };
   const onWatch = async (): Promise<void> => {
-    if (await onSave()) goTo('pipes', '', file, pages[0]?.address ?? '');
+    // Several pages, or one that steps lead to, are the wrapper's own to name.
+    const [start, other] = pages.filter(({ pattern }) => pattern === DOCUMENT);
+    const address = start && !other && start.takenBy !== 'recording' ? start.address : '';
+    if (await onSave()) goTo('pipes', '', file, address);
   };
+  const onRename = (wish: string): Promise<void> =>
+    rename(wish).catch((error) => {
+      report(error);
+      setRefusals(refusals + 1);
+    });
   useShortcuts();
   useSave(onSave);
 
   return (
-    <header className="bar top">
+    <header className="bar top builder-bar">
       <FileCode2 className="muted" />
       <h1 className="file-name">
-        <Setting aria-label="File name" value={file} size={file.length} onCommit={rename} />
+        <Setting key={refusals} aria-label="File name" value={file} size={file.length} onCommit={onRename} />
       </h1>
       {text !== '' && (
         <span className={`badge ${text === saved ? 'good' : ''}`}>{text === saved ? 'Saved' : 'Not saved'}</span>
@@ -72,7 +93,9 @@ export function Header(): ReactNode {
       {run && (
         <span className="row muted" role="status">
           <span className="spinner" />
-          {counted(run.pages, 'page')}, {counted(run.records, 'record')}
+          <span className="clipped">
+            {counted(run.pages, 'page')}, {counted(run.records, 'record')}
+          </span>
           <Button icon={Square} onClick={() => stopRun().catch(report)}>
             Stop
           </Button>
@@ -117,7 +140,7 @@ export function Header(): ReactNode {
         <Dialog
           title={`Replace ${file}?`}
           action="Replace"
-          onSubmit={() => save(true)}
+          onSubmit={() => saveWith({ overwrite: true })}
           onClose={() => setClash(undefined)}
         >
           <p>{sentenceOf(clash)}</p>

@@ -19,6 +19,8 @@ const COUNTS = [
 /** The settings and filters of the selected pattern. */
 export function Inspector({ pattern }: { pattern: PatternOutline }): ReactNode {
   const { name, label, role, isKey, options, filters } = pattern;
+  // Each label has a type of its own, which only the text can set.
+  const isValue = role === 'field' && !options.labels;
   const [isAdding, setAdding] = useState(false);
   const set = (settings: Settings): void => void edit({ kind: 'settings', pattern: name, settings }).catch(report);
   const setOptions = (change: Options): void => set({ options: { ...options, ...change } });
@@ -48,7 +50,7 @@ export function Inspector({ pattern }: { pattern: PatternOutline }): ReactNode {
             onCommit={(value) => set({ label: value })}
           />
         </Field>
-        {role === 'field' && (
+        {isValue && (
           <>
             <Field label="Type">
               <Select value={options.type ?? 'text'} choices={TYPES} onChange={(type) => setOptions({ type })} />
@@ -64,7 +66,7 @@ export function Inspector({ pattern }: { pattern: PatternOutline }): ReactNode {
         )}
       </div>
       <div className="row checks">
-        {role === 'field' && (
+        {isValue && (
           <Check
             label="Required"
             title="Drop records without it"
@@ -72,7 +74,7 @@ export function Inspector({ pattern }: { pattern: PatternOutline }): ReactNode {
             onChange={(required) => setOptions({ required })}
           />
         )}
-        {role === 'field' && (
+        {isValue && (
           <Check label="Key" title="It identifies a record" checked={isKey} onChange={(isKey) => set({ isKey })} />
         )}
         {role !== 'record' && role !== 'next' && role !== 'page' && (
@@ -84,7 +86,7 @@ export function Inspector({ pattern }: { pattern: PatternOutline }): ReactNode {
           />
         )}
       </div>
-      {role === 'field' && (
+      {isValue && (
         <details>
           <summary className="muted">More settings</summary>
           <div className="fields">

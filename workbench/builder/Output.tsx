@@ -78,10 +78,11 @@ export function Output(): ReactNode {
 }
 
 function OutputText({ view }: { view: keyof typeof TEXT_VIEWS }): ReactNode {
-  const { file, pages, preview } = useBuilder();
+  const state = useBuilder();
+  const { preview } = state;
   // The table's id is new with each preview, and so asks again once linked pages have come.
   const body = {
-    ...draftOf({ file, pages, text: preview.text ?? '' }),
+    ...draftOf({ ...state, text: preview.text ?? '' }),
     view: TEXT_VIEWS[view],
     after: preview.table?.id,
   };

@@ -1,7 +1,17 @@
-import { Columns2, CornerDownRight, FileText, Globe, PaintbrushVertical, Plus, X } from 'lucide-react';
+import {
+  AppWindow,
+  Columns2,
+  CornerDownRight,
+  FileText,
+  Globe,
+  PaintbrushVertical,
+  Plus,
+  RotateCw,
+  X,
+} from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { PageFrame } from '../page/PageFrame.js';
-import type { NodeFacts, NodeId } from '../shell/api.js';
+import type { NodeFacts, NodeId, Problem } from '../shell/api.js';
 import { addressOf, upload } from '../shell/opening.js';
 import { Button, Field, IconButton, Select } from '../ui/controls.js';
 import { Dialog } from '../ui/Dialog.js';
@@ -10,14 +20,31 @@ import { Empty, ProblemNote } from '../ui/states.js';
 import { useAnswer } from '../ui/useAnswer.js';
 import { report } from '../shell/Notices.js';
 import { layersOf } from './colours.js';
+import { addPage, closePage, reloadPages, type Retry } from './loading.js';
 import { PickBar } from './PickBar.js';
 import { finishPick, pickAt } from './picking.js';
-import { addPage, closePage } from './session.js';
-import { DOCUMENT, languageOf, useBuilder, type OpenPage } from './store.js';
+import { DOCUMENT, languageOf, shownPagesOf, useBuilder, type BuilderState, type OpenPage } from './store.js';
+
+const OUTDATED: Problem = {
+  code: 'page-outdated',
+  cause: 'this page was not loaded in the way that the wrapper now says',
+};
+
+const isWeb = ({ address }: OpenPage): boolean => /^https?:/i.test(address);
+const isFetched = (page: OpenPage): boolean => isWeb(page) && !page.takenBy;
+const reload = (retry?: Retry): void => void reloadPages(retry).catch(report);
+
+function problemsOf(page: OpenPage, { preview: { outline }, isLoading }: BuilderState): readonly Problem[] {
+  const isOutdated = outline && !isLoading && isFetched(page) && page.browser !== outline.browser;
+  return isOutdated ? [OUTDATED] : page.problems;
+}
 
 export function Pages(): ReactNode {
-  const pages = useBuilder((state) => state.pages);
-  const current = useBuilder((state) => state.current);
+  const state = useBuilder();
+  const { current, missing, isLoading, preview, error } = state;
+  const pages = shownPagesOf(state);
+  const usesBrowser = preview.outline?.browser !== undefined;
+  const mayUseBrowser = preview.outline && !error && (usesBrowser || pages.some(isFetched));
   const [isSideBySide, setSideBySide] = useState(false);
   const [isPlain, setPlain] = useState(false);
   const [isAdding, setAdding] = useState(false);
@@ -26,21 +53,35 @@ export function Pages(): ReactNode {
     void finishPick();
   };
   return (
-    <section className="pane" aria-label="Pages">
+    <section className="pane pages" aria-label="Pages">
       <div className="bar page-tabs">
         <ul className="row">
-          {pages.map(({ id, title, address, pattern }) => (
-            <li key={id} className={id === current ? 'current' : ''}>
-              <button className="row" title={address} aria-current={id === current} onClick={() => show(id)}>
-                {pattern !== DOCUMENT ? <CornerDownRight /> : /^https?:/.test(address) ? <Globe /> : <FileText />}
-                <span className="clipped">{title}</span>
+          {pages.map((page) => (
+            <li key={page.id} className={page.id === current ? 'current' : ''}>
+              <button
+                className="row"
+                title={page.address}
+                aria-current={page.id === current}
+                onClick={() => show(page.id)}
+              >
+                {page.pattern !== DOCUMENT ? <CornerDownRight /> : isWeb(page) ? <Globe /> : <FileText />}
+                <span className="clipped">{page.title}</span>
               </button>
-              <IconButton icon={X} label={`Close ${title}`} onClick={() => closePage(id)} />
+              <IconButton icon={X} label={`Close ${page.title}`} onClick={() => closePage(page)} />
             </li>
           ))}
         </ul>
         <IconButton icon={Plus} label="Add a page" onClick={() => setAdding(true)} />
         <span className="spacer" />
+        <IconButton icon={RotateCw} label="Load the pages again" isBusy={isLoading} onClick={() => reload()} />
+        {mayUseBrowser && (
+          <IconButton
+            icon={AppWindow}
+            label="Load the pages in a browser, with their scripts, frames and shadow DOM"
+            aria-pressed={usesBrowser}
+            onClick={() => reload({ browser: !usesBrowser })}
+          />
+        )}
         <IconButton
           icon={PaintbrushVertical}
           label="Switch the page's styles off"
@@ -56,10 +97,23 @@ export function Pages(): ReactNode {
         />
       </div>
       {pages.length > 0 && <PickBar />}
+      {missing.map((page) => (
+        <div key={page.address} className="missing-page">
+          <ProblemNote problem={{ ...page.problem, at: { file: page.address } }} />
+          <IconButton icon={X} label={`Forget ${page.address}`} onClick={() => closePage(page)} />
+        </div>
+      ))}
+      {preview.unset?.map((name) => (
+        <ProblemNote
+          key={name}
+          problem={{ code: 'missing-secret', cause: `a run needs the variable ${name}` }}
+          isWarning
+        />
+      ))}
       <div className="page-row">
         {pages.map((page) => (
           <div key={page.id} className="pane" hidden={!isSideBySide && page.id !== current}>
-            {page.problems.map((problem) => (
+            {problemsOf(page, state).map((problem) => (
               <ProblemNote key={problem.code} problem={problem} isWarning />
             ))}
             <MarkedPage page={page} isPlain={isPlain} />
@@ -85,7 +139,9 @@ function MarkedPage({ page, isPlain }: { page: OpenPage; isPlain: boolean }): Re
   const { file, preview, selected, offered, current, picking, revealed } = useBuilder();
   const layers = useMemo(
     () =>
-      offered && id === current ? [{ marks: offered, colour: 0, isStrong: true }] : layersOf(preview, id, selected),
+      offered?.length && id === current
+        ? [{ marks: offered, colour: 0, isStrong: true }]
+        : layersOf(preview, id, selected),
     [preview, id, selected, offered, current],
   );
   const focus = [picking?.pick, revealed].find((place) => place?.page === id)?.node;

@@ -228,7 +228,7 @@ async function follow(keepsPattern: boolean): Promise<void> {
     await finishPick();
     useBuilder.setState({ picking: { shown: picking.shown, pick: picking.pick } });
   }
-  await meanInstead((pick) => ({ kind: 'follow', pick }));
+  await meanInstead((pick) => ({ kind: 'follow', pick, isList: picking?.made?.edit.isList }));
 }
 
 function HelActions({ facts }: PickProps): ReactNode {

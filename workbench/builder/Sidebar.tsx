@@ -1,11 +1,11 @@
-import { BookA, Plus } from 'lucide-react';
+import { BookA, Plus, Sparkles } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { IconButton } from '../ui/controls.js';
 import { colourOfColumn } from './colours.js';
 import { ConceptDialog } from './forms/ConceptDialog.js';
 import { FilterDialog } from './forms/FilterDialog.js';
 import { Inspector } from './Inspector.js';
-import { Offers } from './Offers.js';
+import { Offers, useOffers } from './Offers.js';
 import { PatternTree } from './PatternTree.js';
 import { finishPick } from './picking.js';
 import { languageOf, useBuilder } from './store.js';
@@ -16,6 +16,7 @@ export function Sidebar(): ReactNode {
   const { patterns = [] } = preview.outline ?? {};
   const pattern = patterns.find(({ name }) => name === selected);
   const isElog = languageOf(file) === 'elog';
+  const offers = useOffers();
   const close = (): void => setForm(undefined);
   return (
     // Forms name rules by their place, so they wait until the outline is that of the text.
@@ -35,7 +36,14 @@ export function Sidebar(): ReactNode {
       {pattern ? (
         <Inspector key={pattern.name} pattern={pattern} />
       ) : (
-        isElog && current && <Offers page={current} isFirst={patterns.length === 0} />
+        isElog && current && <Offers page={current} offers={offers} />
+      )}
+      {pattern && Boolean(offers.answer?.length) && (
+        <button className="item more-offers" onClick={() => useBuilder.setState({ selected: undefined })}>
+          <Sparkles />
+          <span className="spacer clipped">Found on this page</span>
+          <span className="badge">{offers.answer!.length}</span>
+        </button>
       )}
       {form === 'pattern' && <FilterDialog parent={pattern?.name} onClose={close} />}
       {form === 'concept' && <ConceptDialog onClose={close} />}

@@ -23,7 +23,7 @@ export function Source(): ReactNode {
     if (pattern) useBuilder.setState({ selected: pattern.name });
   };
   return (
-    <section className="pane" aria-label="Source">
+    <section className="pane source" aria-label="Source">
       <div className="bar">
         <h2>{TITLES[language]}</h2>
       </div>

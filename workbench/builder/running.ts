@@ -10,7 +10,7 @@ export const useRun = create<{ run?: RunState }>(() => ({}));
 /** The records of all pages. A page from the user's own browser may not be had again, so its records are those shown. */
 export async function runWrapper(): Promise<Dataset> {
   await finishPick();
-  if (useBuilder.getState().pages.some(({ isCaptured }) => isCaptured)) {
+  if (useBuilder.getState().pages.some(({ takenBy }) => takenBy === 'extension')) {
     const { table, error } = await ask<Preview>('POST', 'workbench/preview', { ...draftOf(), fetch: true });
     if (error) throw new Refusal(error);
     return ask('POST', `workbench/tables/${table!.id}/keep`);

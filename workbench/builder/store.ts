@@ -1,7 +1,7 @@
 // The builder's state. The wrapper's text is the one truth: clicks, forms and the editor all change it, and all else follows from it.
 import { create } from 'zustand';
 import type { ShownPage } from '../page/shown-page.js';
-import { ask, problemIn } from '../shell/api.js';
+import { ask, problemIn, Refusal } from '../shell/api.js';
 import type {
   DraftRequest,
   Edit,
@@ -10,16 +10,23 @@ import type {
   Mark,
   NodeId,
   PageInfo,
+  PagePlace,
   Pick,
   Preview,
   Problem,
   Proposal,
+  Reading,
 } from '../shell/api.js';
+import { report } from '../shell/Notices.js';
 import { afterFrame } from '../ui/after-frame.js';
 
 export interface OpenPage extends PageInfo {
   /** What it is read as: `document`, or the pattern of a linked page. */
   readonly pattern: string;
+}
+
+export interface MissingPage extends PagePlace {
+  readonly problem: Problem;
 }
 
 /** What undoing brings back. */
@@ -53,7 +60,12 @@ export interface BuilderState extends Version {
   readonly saved?: string;
   readonly past: readonly Version[];
   readonly future: readonly Version[];
+  /** Among them are those of a link that is no longer followed, which redoing brings back. See `shownPagesOf`. */
   readonly pages: readonly OpenPage[];
+  /** The pages that could not be loaded. */
+  readonly missing: readonly MissingPage[];
+  readonly reading: Reading;
+  readonly isLoading?: boolean;
   readonly current?: string;
   /** The last one that was sound, and the text that it is of. */
   readonly preview: Preview & { readonly text?: string };
@@ -73,6 +85,8 @@ export const BLANK: BuilderState = {
   past: [],
   future: [],
   pages: [],
+  missing: [],
+  reading: {},
   preview: {},
 };
 const TYPING_PAUSE_MS = 200;
@@ -86,9 +100,18 @@ export function languageOf(file: string): 'elog' | 'w4f' | 'mdl' {
 }
 
 export function draftOf(
-  { file, text, pages }: { [Key in 'file' | 'text' | 'pages']: BuilderState[Key] } = getState(),
+  state: { [Key in 'file' | 'text' | 'pages' | 'missing' | 'reading']: BuilderState[Key] } = getState(),
 ): DraftRequest {
-  return { file, text, pages: pages.map(({ id, pattern }) => ({ id, pattern })) };
+  const { file, text, reading } = state;
+  const pages = state.pages.map(({ id, pattern }) => ({ id, pattern }));
+  const missing = state.missing.flatMap(({ address, pattern }) => (pattern === DOCUMENT ? address : []));
+  return { file, text, pages, missing, reading };
+}
+
+/** The pages that the wrapper has a pattern for. */
+export function shownPagesOf({ pages, preview: { outline } }: BuilderState): OpenPage[] {
+  const isRead = (name: string): boolean => !outline || outline.patterns.some((pattern) => pattern.name === name);
+  return pages.filter(({ pattern }) => pattern === DOCUMENT || isRead(pattern));
 }
 
 let latestPreview = 0;
@@ -101,6 +124,8 @@ export async function refresh(fetch = false): Promise<void> {
   const preview = await ask<Preview>('POST', 'workbench/preview', { ...draft, fetch }).catch(failed);
   if (number !== latestPreview) return;
   setState(preview.error ? { error: preview.error } : { preview: { ...preview, text: draft.text }, error: undefined });
+  const shown = shownPagesOf(getState());
+  if (!shown.some(({ id }) => id === getState().current)) setState({ current: shown.at(-1)?.id });
   if (preview.canFetch) void refresh(true);
 }
 
@@ -121,17 +146,21 @@ export async function applyEdit(edit: Edit, before?: Version): Promise<EditResul
   const result = await ask<EditResult>('POST', 'workbench/edit', { ...draftOf(), text: base.text, edit });
   if (result.proposal) return result;
   const { text, pattern, marked, page } = result;
-  const { past, pages, preview, selected } = getState();
+  const { past, preview, selected } = getState();
+  // A new pattern may take the name of one that was undone.
+  const pages = shownPagesOf(getState());
   const renamed = edit.kind === 'rename' ? edit.pattern : undefined;
   setState({
     text,
     past: before || text === base.text ? past : [...past, base],
     future: [],
     pages: renamed ? pages.map((open) => (open.pattern === renamed ? { ...open, pattern: pattern! } : open)) : pages,
-    selected: pattern === DOCUMENT ? selected : pattern,
+    // With no pattern selected, a new page shows what it offers.
+    selected: pattern === DOCUMENT ? selected : page ? undefined : pattern,
     ...(marked && { preview: { ...preview, ...marked, text }, error: undefined }),
     ...(!before && { picking: undefined }),
   });
+  if (result.warnings?.[0]) report(new Refusal(result.warnings[0]));
   if (page) showPage({ ...page, pattern: pattern! });
   // The table is asked for once the highlights are drawn. An answer that is under way is of the old text.
   latestPreview++;
@@ -143,7 +172,8 @@ export const edit = (change: Edit): Promise<EditResult> => inTurn(() => applyEdi
 
 export function showPage(page: OpenPage): void {
   const { pages } = getState();
-  setState({ pages: pages.some(({ id }) => id === page.id) ? pages : [...pages, page], current: page.id });
+  const at = pages.findIndex(({ id }) => id === page.id);
+  setState({ pages: at < 0 ? [...pages, page] : pages.with(at, page), current: page.id });
 }
 
 let lastTyped = 0;

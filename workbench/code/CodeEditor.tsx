@@ -2,12 +2,13 @@ import { autocompletion, closeBrackets, type Completion, type CompletionSource }
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching, syntaxHighlighting } from '@codemirror/language';
 import { setDiagnostics, type Diagnostic } from '@codemirror/lint';
-import { Annotation, EditorState, type ChangeSpec, type Extension, type Text } from '@codemirror/state';
+import { Annotation, EditorState, type Extension, type Text } from '@codemirror/state';
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
 import { useEffect, useRef, type ReactNode } from 'react';
 import type { Problem } from '../shell/api.js';
 import { sentenceOf } from '../ui/messages.js';
+import { changeBetween } from './changes.js';
 import { foldFingerprint } from './fold-fingerprint.js';
 import { LANGUAGES } from './languages.js';
 import './code.css';
@@ -31,15 +32,6 @@ interface CodeEditorProps {
 }
 
 const fromOutside = Annotation.define<true>();
-
-/** Replaces only what differs, so that the cursor and the scroll position stay. */
-function changeBetween(old: string, text: string): ChangeSpec & { from: number } {
-  let [from, kept] = [0, 0];
-  const shorter = Math.min(old.length, text.length);
-  while (from < shorter && old[from] === text[from]) from++;
-  while (kept < shorter - from && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
-  return { from, to: old.length - kept, insert: text.slice(from, text.length - kept) };
-}
 
 function diagnosticOf(doc: Text, problem: Problem, severity: Diagnostic['severity']): Diagnostic[] {
   if (!problem.at?.line) return [];
@@ -100,6 +92,7 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
 
   useEffect(() => {
     const old = view.current!.state.doc.toString();
+    // Only what differs is replaced, so that the cursor and the scroll position stay.
     if (old !== text) view.current!.dispatch({ changes: changeBetween(old, text), annotations: fromOutside.of(true) });
   }, [text]);
 
@@ -111,6 +104,14 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
     ];
     view.current!.dispatch(setDiagnostics(state, marked));
   }, [error, warnings]);
+
+  // The error's message takes room from the editor. Someone who is typing keeps their own line in view.
+  useEffect(() => {
+    const { state, hasFocus } = view.current!;
+    const [fault] = error ? diagnosticOf(state.doc, error, 'error') : [];
+    if (fault)
+      view.current!.dispatch({ effects: EditorView.scrollIntoView(hasFocus ? state.selection.main.head : fault.from) });
+  }, [error]);
 
   useEffect(() => {
     if (reveal === undefined || view.current!.hasFocus) return;

@@ -68,7 +68,9 @@ const ELOG_ATOMS = [
   'css("#{selector}")',
   'xpath("#{path}")',
 ];
-const ELOG_DIRECTIVES = wordsIn('@field @record @hide @label @key @param @concept @request @browser @meta @version');
+const ELOG_DIRECTIVES = wordsIn(
+  '@field @record @hide @label @key @param @concept @request @also @browser @meta @version',
+);
 const ELOG_OPTIONS =
   wordsIn(`text number money date url duration markdown html file one many required keep fallback locale scale
   default replace join exact substr regvar elementtext not`);

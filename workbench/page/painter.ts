@@ -37,6 +37,12 @@ const BASE_RULES = `
   html, body { opacity: 1 !important; visibility: visible !important; }
   html { overflow: auto !important; scroll-behavior: auto !important; }
   * { cursor: default !important; user-select: text !important; -webkit-user-drag: none !important; }
+  frame-content { display: block; }
+  [${ATTRIBUTE}-frame] { border: 1px dashed #767676; pointer-events: none; }
+  [${ATTRIBUTE}-frame]::before {
+    display: block; padding: 16px; color: #555; font: 13px system-ui, sans-serif;
+    content: 'A frame. Its content shows where the page is loaded in a browser.';
+  }
   ${colourRules.join('')}
   [${ATTRIBUTE}*='group'] { outline-style: dashed !important; }
   [${ATTRIBUTE}$='strong'] { outline-width: 2.5px !important; }`;

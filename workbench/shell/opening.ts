@@ -1,5 +1,5 @@
 // Whatever the user names or drops opens on the screen that suits it.
-import { openPageInBuilder, openWrapper } from '../builder/session.js';
+import { openPageInBuilder, openWrapper, type Opening } from '../builder/session.js';
 import { openTableFile } from '../data/tables.js';
 import { ask } from './api.js';
 import { goTo } from './route.js';
@@ -16,7 +16,7 @@ export function addressOf(typed: string): string {
   return isHost ? `https://${text}` : text;
 }
 
-export async function openAddress(address: string, options: { browser?: boolean; known?: string } = {}): Promise<void> {
+export async function openAddress(address: string, options: Opening = {}): Promise<void> {
   const isFile = !/^https?:\/\//i.test(address);
   if (isFile && TABLE_FILE.test(address)) return openTableFile(address);
   await (isFile && WRAPPER_FILE.test(address) ? openWrapper(address) : openPageInBuilder(address, options));

@@ -1,15 +1,16 @@
-import { ArrowRight, FileCode2, FileUp, Globe, MousePointerClick, Store, Table2 } from 'lucide-react';
+import { ArrowRight, CircleDot, FileUp, Globe, Store } from 'lucide-react';
 import { useEffect, useState, type DragEvent, type ReactNode } from 'react';
-import { useBuilder } from '../builder/store.js';
-import { openTableFile } from '../data/tables.js';
-import { problemIn, type FolderListing, type Problem } from '../shell/api.js';
+import { withRetry, type Retry } from '../builder/loading.js';
+import { loadingControls } from '../builder/remedies.js';
+import { problemIn, type Problem, type Reading } from '../shell/api.js';
 import { addressOf, openAddress, openShop, upload } from '../shell/opening.js';
-import { hashOf } from '../shell/route.js';
 import { Button, Check } from '../ui/controls.js';
 import { FileButton } from '../ui/FileButton.js';
+import { Remedies } from '../ui/Remedies.js';
 import { Loading, ProblemNote } from '../ui/states.js';
-import { useAction, type Action } from '../ui/useAction.js';
-import { useAnswer } from '../ui/useAnswer.js';
+import { useAction } from '../ui/useAction.js';
+import { FolderFiles } from './FolderFiles.js';
+import { OtherBrowser, Recording, startRecording } from './Recording.js';
 import './start.css';
 
 /** The route may hold an address that could not be opened, and `failure` then says why. */
@@ -18,7 +19,31 @@ export function Start({ route, failure }: { route: readonly string[]; failure?: 
   const [browser, setBrowser] = useState(false);
   const [isOver, setOver] = useState(false);
   const { isBusy, problem = isBusy ? undefined : failure, run } = useAction();
-  const openFile = (file: File): void => run(async () => openAddress(await upload(file)));
+  const [reading, setReading] = useState<Reading>({});
+  const [recordings, setRecordings] = useState(0);
+  const open = (retry: Retry = {}): void => {
+    const way = { browser: retry.browser ?? browser, reading: retry.reading ? withRetry(reading, retry) : {} };
+    setBrowser(way.browser);
+    setReading(way.reading);
+    run(() => openAddress(addressOf(address), way));
+  };
+  const record = (cdp?: string): void =>
+    run(() => startRecording(addressOf(address), cdp).then(() => setRecordings(recordings + 1)));
+  const openFile = (file: File): void =>
+    run(async () => {
+      const name = await upload(file);
+      // A remedy opens it again by this name.
+      setAddress(name);
+      await openAddress(name);
+    });
+  const recordLogin = (): ReactNode => <Button onClick={() => record()}>Record the login</Button>;
+  const elsewhere = (): ReactNode => <OtherBrowser onChosen={record} />;
+  const controls = {
+    ...loadingControls(open),
+    login: recordLogin,
+    '--cdp': elsewhere,
+    '--remote-debugging-port': elsewhere,
+  };
   const onDrag = (event: DragEvent): void => {
     event.preventDefault();
     setOver(event.type === 'dragover');
@@ -36,7 +61,7 @@ export function Start({ route, failure }: { route: readonly string[]; failure?: 
           className="stack"
           onSubmit={(event) => {
             event.preventDefault();
-            run(() => openAddress(addressOf(address), { browser }));
+            open();
           }}
         >
           <div className="address-box">
@@ -54,13 +79,20 @@ export function Start({ route, failure }: { route: readonly string[]; failure?: 
               Open
             </Button>
           </div>
-          <Check
-            label="Let its scripts build the page first, in a browser of its own"
-            checked={browser}
-            onChange={setBrowser}
-          />
+          <div className="row start-ways">
+            <Check label="Load it in a browser, with its scripts and frames" checked={browser} onChange={setBrowser} />
+            <Button
+              icon={CircleDot}
+              look="quiet"
+              title="Log in, search and point at values in a window. The wrapper does it again"
+              onClick={({ currentTarget }) => currentTarget.form!.reportValidity() && record()}
+            >
+              Record steps
+            </Button>
+          </div>
         </form>
-        {problem && <ProblemNote problem={problem} />}
+        <Recording key={recordings} onEnd={run} />
+        <Remedies controls={controls}>{problem && <ProblemNote problem={problem} />}</Remedies>
         <div className="start-choices">
           <button className="card choice" onClick={() => run(openShop)}>
             <Store />
@@ -75,44 +107,6 @@ export function Start({ route, failure }: { route: readonly string[]; failure?: 
         <FolderFiles run={run} />
       </div>
     </div>
-  );
-}
-
-function FolderFiles({ run }: Pick<Action, 'run'>): ReactNode {
-  const { answer: listing } = useAnswer<FolderListing>('workbench/folder');
-  const unsaved = useBuilder(({ file, text, saved }) => (text && text !== saved ? file : undefined));
-  if (!listing) return null;
-  const { folder, wrappers, tables } = listing;
-  return (
-    <section className="stack start-files">
-      <div className="row">
-        <h2 className="heading">In this folder</h2>
-        <code className="muted clipped">{folder}</code>
-      </div>
-      <div className="card">
-        {unsaved && (
-          <a className="item" href={hashOf('builder')}>
-            <MousePointerClick />
-            <span className="spacer clipped">{unsaved}</span>
-            <span className="badge warning">Not saved</span>
-          </a>
-        )}
-        {[...wrappers, ...tables].map((file) => (
-          <button
-            key={file}
-            className="item"
-            onClick={() => run(() => (tables.includes(file) ? openTableFile(file) : openAddress(file)))}
-          >
-            {tables.includes(file) ? <Table2 /> : <FileCode2 />}
-            <span className="spacer clipped">{file}</span>
-            <span className="muted">{tables.includes(file) ? 'Table' : 'Wrapper'}</span>
-          </button>
-        ))}
-        {!unsaved && wrappers.length + tables.length === 0 && (
-          <p className="muted padded">The wrappers that you save will be listed here.</p>
-        )}
-      </div>
-    </section>
   );
 }
 

@@ -59,6 +59,12 @@ function startRequestOf(program: Program, context: ProgramContext): RequestTempl
   return address ? { url: address.text, ...directive?.request } : directive?.request;
 }
 
+function furtherStartsOf(program: Program, context: ProgramContext): string[] {
+  const addresses = directivesOf(program, 'also')[0]?.addresses ?? [];
+  for (const address of addresses) checkParameters(context, placeholdersOf({ url: address.text }), address);
+  return addresses.map(({ text }) => text);
+}
+
 export class ElogExtractor implements WrapperExtractor {
   readonly program: Program;
   readonly patterns: Patterns;
@@ -69,6 +75,7 @@ export class ElogExtractor implements WrapperExtractor {
   readonly key: readonly string[];
   readonly parameters: ReadonlyMap<string, string | undefined>;
   readonly request: RequestTemplate | undefined;
+  readonly also: readonly string[];
   readonly browser: Value | undefined;
   readonly fingerprint: Value | undefined;
   readonly follows: WrapperExtractor['follows'];
@@ -102,6 +109,7 @@ export class ElogExtractor implements WrapperExtractor {
     this.listPatterns = this.shape.recordPages;
     this.key = this.shape.key;
     this.request = startRequestOf(program, context);
+    this.also = furtherStartsOf(program, context);
     this.browser = directivesOf(program, 'browser')[0]?.value;
     this.fingerprint = directivesOf(program, 'fingerprint')[0]?.value;
     this.onlyWalks = onlyWalks(program) && !this.strata.some(({ isRecursive }) => isRecursive);

@@ -198,7 +198,7 @@ function printDetail(
 }
 
 /** The rules that lead from `parent` to `page`. */
-function printIndex(
+export function printIndex(
   { links, entries }: IndexPlan,
   [stem, parent, page]: readonly [stem: string, parent: string, page: string],
   names: PatternNames,
@@ -238,7 +238,7 @@ function printApproach(
   });
 }
 
-function printNextPage(next: NextPagePlan | undefined, page: string, names: PatternNames): string[] {
+export function printNextPage(next: NextPagePlan | undefined, page: string, names: PatternNames): string[] {
   if (!next) return [];
   const { route, follow } = next;
   const pattern = names.claim('next_page');

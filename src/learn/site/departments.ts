@@ -79,7 +79,7 @@ export function offMenus({ records, fields }: Pick<Plan, 'records' | 'fields'>, 
 }
 
 /** A link's group, and the links in the same menu whose addresses are built otherwise. */
-function fellowsOf(link: GroupedLink): GroupedLink[] {
+export function fellowsOf(link: GroupedLink): GroupedLink[] {
   const { view, node } = link;
   const peers = new Set(peersOf(regionAt(view, node)).map(({ first }) => first));
   const menu =

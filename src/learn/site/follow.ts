@@ -55,7 +55,7 @@ const isNamedAsRelated = ({ tree }: View, node: NodeId): boolean =>
   tree.isElement(node) && (namingReader(tree)(node).roles & Named.related) !== 0;
 
 /** Other things of the page's own kind, such as related products, are no part of it. */
-function areOtherPages(members: readonly PageRegion[]): boolean {
+export function areOtherPages(members: readonly PageRegion[]): boolean {
   const leadsAway = (member: PageRegion): boolean => {
     const own = addressOfPage(member.view);
     const isOther = ({ address }: GroupedLink): boolean =>
@@ -244,7 +244,7 @@ export async function planOfSite({ list, seed }: Listing, site: Site, locale?: s
 }
 
 /** A department's name is the first text of its link, without the count that may follow. */
-function nameOfLink({ view, node }: GroupedLink): { node: NodeId } {
+export function nameOfLink({ view, node }: GroupedLink): { node: NodeId } {
   const { from } = view.index.spanOf(node);
   return { node: view.isUnseen(node) ? node : view.index.nodeOf({ from, to: from + 1 }) };
 }

@@ -16,7 +16,7 @@ export type EntryValues = ReadonlyMap<string, (link: GroupedLink) => ExampleReco
 const ITSELF: Route = { stages: [{ kind: 'select', css: '' }], basis: 'the link itself' };
 
 /** The links with their values, or without them where no rule finds each entry just once. */
-function indexOf(links: readonly GroupedLink[], values: EntryValues, locale?: string): IndexPlan {
+export function indexOf(links: readonly GroupedLink[], values: EntryValues, locale?: string): IndexPlan {
   const plain = { links: routesToLinks(links) };
   if (values.size === 0) return plain;
   const items = links.map(({ view, item }) => regionAt(view, item));

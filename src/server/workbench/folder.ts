@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, type Dirent } from 'node:fs';
 import { cp, mkdir, readdir, utimes } from 'node:fs/promises';
-import { basename, extname, relative, resolve, sep } from 'node:path';
+import { basename, extname, posix, relative, resolve, sep } from 'node:path';
 import type { FetchOptions } from '../../fetch/options.js';
 import { isSessionFile } from '../../fetch/session-file.js';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
@@ -10,15 +10,24 @@ import type { FolderListing } from './protocol.js';
 
 const WRAPPER_FILE = /^[^.].*\.(?:elog|w4f|mdl)$/i;
 const TABLE_FILE = /^[^.].*\.(?:csv|tsv|jsonl?|xls[xm]|sqlite|db)$/i;
+const UNSEARCHED = /^\.|^node_modules$/;
+const MOST_FOLDERS = 100;
 const DROPPED = 'dropped';
 const SHOP = 'example-shop';
 
 /** The served folder. All that the workbench reads and saves lies in it. */
 export class Folder {
+  readonly fetching: FetchOptions;
+  /** What the user has typed for `${NAME}`. It is never written down, and no pipe sees it. */
+  readonly variables = new Map<string, string>();
+
   constructor(
     readonly path: string,
-    readonly fetching: FetchOptions,
-  ) {}
+    { access, ...fetching }: FetchOptions,
+  ) {
+    const environment = (name: string): string | undefined => this.variables.get(name) ?? access?.environment?.(name);
+    this.fetching = { ...fetching, access: access && { ...access, environment } };
+  }
 
   /** A file's path as a command would be given it, so that records name their source alike. */
   pathOf(name: string): string {
@@ -29,13 +38,28 @@ export class Folder {
     return relative(this.path, resolve(path)).replaceAll(sep, '/');
   }
 
+  /** This folder and the nearest of those below it. */
+  async nearFolders(): Promise<string[]> {
+    const folders = ['.'];
+    for (const folder of folders) {
+      const inner = (await this.entriesOf(folder)).filter(
+        (entry) => entry.isDirectory() && !UNSEARCHED.test(entry.name),
+      );
+      if (folders.push(...inner.map(({ name }) => posix.join(folder, name))) >= MOST_FOLDERS) break;
+    }
+    return folders.slice(0, MOST_FOLDERS);
+  }
+
   async list(): Promise<FolderListing> {
-    const files = (await readdir(this.path)).sort();
-    return {
-      folder: this.path,
-      wrappers: files.filter((file) => WRAPPER_FILE.test(file)),
-      tables: files.filter((file) => TABLE_FILE.test(file) && !isSessionFile(resolve(this.path, file))),
-    };
+    const filesIn = async (folder: string, kind: RegExp): Promise<string[]> =>
+      (await this.entriesOf(folder)).flatMap(({ name }) => (kind.test(name) ? posix.join(folder, name) : [])).sort();
+    const wrappers = await Promise.all((await this.nearFolders()).map((folder) => filesIn(folder, WRAPPER_FILE)));
+    const tables = (await filesIn('.', TABLE_FILE)).filter((file) => !isSessionFile(resolve(this.path, file)));
+    return { folder: this.path, wrappers: wrappers.flat(), tables };
+  }
+
+  private entriesOf(folder: string): Promise<Dirent[]> {
+    return readdir(resolve(this.path, folder), { withFileTypes: true }).catch(() => []);
   }
 
   /** Saves a dropped file under a free name, so that a wrapper can start from it. Its time tells a fusion how old it is. */

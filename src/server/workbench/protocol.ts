@@ -5,6 +5,7 @@ import type { DoubtfulPair, Ground } from '../../integrate/fuse/trace.js';
 import type { NodeId, TreeKind } from '../../page/tree.js';
 import type { ColumnType, Origin } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
+import type { Reading } from './requests.js';
 
 export type { NodeId, Problem };
 
@@ -14,8 +15,10 @@ export interface PageInfo {
   readonly address: string;
   readonly title: string;
   readonly kind: TreeKind;
-  /** Whether it came from the user's own browser, so that fetching its address may give another page. */
-  readonly isCaptured: boolean;
+  /** Present where it came from the user's own browser, so that fetching its address may give another page. */
+  readonly takenBy?: 'extension' | 'recording';
+  /** Present where it was loaded in a browser: the steps that were taken there, as JSON. */
+  readonly browser?: string;
   readonly problems: readonly Problem[];
 }
 
@@ -39,10 +42,10 @@ export interface NodeFacts {
   readonly hel: { readonly hierarchy: string; readonly flow: string };
 }
 
-/** A list or table that was found on a page. */
+/** What was found on a page. `nested` is a list of smaller records, and `site` all that the page leads to. */
 export interface Offer {
-  readonly kind: 'list' | 'table';
-  /** Its place among those of its kind. */
+  readonly kind: 'list' | 'table' | 'facts' | 'nested' | 'article' | 'site';
+  /** Tells it from the others of its kind. */
   readonly index: number;
   readonly caption?: string;
   readonly count: number;
@@ -93,6 +96,8 @@ export interface ConceptOutline {
 export interface Outline {
   readonly patterns: readonly PatternOutline[];
   readonly concepts: readonly ConceptOutline[];
+  /** The steps of `@browser`, as JSON. */
+  readonly browser?: string;
 }
 
 export type Cell = string | number | null;
@@ -139,6 +144,8 @@ export interface Preview {
   readonly leadsFurther?: boolean;
   /** Whether a second preview with `fetch` would fill more of the table. */
   readonly canFetch?: boolean;
+  /** The environment variables that the wrapper names and that have no value. */
+  readonly unset?: readonly string[];
 }
 
 /** The other rows that an exclusion or an addition would change. */
@@ -175,6 +182,7 @@ export interface EditResult {
   };
   /** The page that a followed link leads to. It is read as `pattern`. */
   readonly page?: PageInfo;
+  readonly warnings?: readonly Problem[];
 }
 
 /** How many matches a pattern has before and after an edit, and the text of the first few after it. */
@@ -203,6 +211,64 @@ export interface RunState {
   readonly records: number;
   /** Present once it has ended. */
   readonly dataset?: Dataset;
+}
+
+/** A page of a draft, and the pattern that it is read as. One that could not be loaded has no id. */
+export interface PagePlace extends Pick<PageInfo, 'address' | 'takenBy'> {
+  readonly id?: string;
+  readonly pattern: string;
+}
+
+export interface TextChange {
+  readonly from: number;
+  readonly to: number;
+  readonly insert: string;
+}
+
+/** The work on a wrapper. It is stored under `draft/FILE`. */
+export interface KeptDraft {
+  readonly text: string;
+  /** The file's text when it was last opened or saved. */
+  readonly saved?: string;
+  /** What each step of undoing, and of redoing, does to the text before it. */
+  readonly past: readonly TextChange[];
+  readonly future: readonly TextChange[];
+  readonly pages: readonly PagePlace[];
+  readonly reading: Reading;
+  readonly changedAt: number;
+}
+
+export interface DraftSummary {
+  readonly file: string;
+  readonly hasChanges: boolean;
+  /** The address of its page, if nothing was done but to open that. */
+  readonly onlyShows?: string;
+}
+
+export interface WrapperFile {
+  readonly text: string;
+  /** The pages that it starts from, if it is sound and names some. */
+  readonly starts: readonly string[];
+}
+
+export interface SavedWrapper {
+  readonly text: string;
+  /** The fields that no longer find what they did, for whose sake the fingerprint was kept. */
+  readonly misfits: readonly string[];
+}
+
+export interface Article {
+  /** Under its front matter. */
+  readonly markdown: string;
+  readonly table: Dataset;
+}
+
+export interface RecordingState {
+  /** Present while it goes on. */
+  readonly activity?: string;
+  readonly problem?: Problem;
+  /** With a problem, the attempt that failed its trial. */
+  readonly result?: { readonly file: string; readonly pages: readonly (PageInfo & { readonly pattern: string })[] };
 }
 
 export interface FolderListing {

@@ -49,7 +49,7 @@ const editOf = <Kind extends string, Shape extends z.ZodRawShape>(
 const correction = { pattern: text, pick, scope: z.enum(['all', 'one']).optional() };
 
 export const edit = z.discriminatedUnion('kind', [
-  editOf('take-list', { page: text, index }),
+  editOf('take', { page: text, offer: z.enum(['list', 'facts', 'nested', 'site']), index }),
   editOf('add-field', {
     pick,
     name: oneLine.optional(),
@@ -60,7 +60,8 @@ export const edit = z.discriminatedUnion('kind', [
   editOf('include', correction),
   editOf('exclude', correction),
   editOf('next-page', { pick }),
-  editOf('follow', { pick }),
+  editOf('follow', { pick, isList: z.boolean().optional() }),
+  editOf('set-browser', { isUsed: z.boolean() }),
   editOf('rename', { pattern: text, name: oneLine }),
   editOf('remove', { pattern: text }),
   editOf('settings', { pattern: text, settings }),
@@ -72,11 +73,35 @@ export const edit = z.discriminatedUnion('kind', [
   editOf('set-concept', { name: oneLine, definition: oneLine.optional() }),
 ]);
 
+/** What the flags of these names say to a command. */
+const reading = z.object({
+  encoding: text.optional(),
+  password: text.optional(),
+  ignoreRobots: z.boolean().optional(),
+  hosts: z.array(text).optional(),
+});
+
 /** A wrapper as it stands in the editor, and the open pages, each with the pattern that it is read as. */
-export const draft = z.object({ file: text, text, pages: z.array(z.object({ id: text, pattern: text })) });
+export const draft = z.object({
+  file: text,
+  text,
+  pages: z.array(z.object({ id: text, pattern: text })),
+  /** The addresses of start pages that could not be loaded. */
+  missing: z.array(text).optional(),
+  reading: reading.optional(),
+});
+
+/** `seen` is the file's text as it was last seen. A file that holds anything else is replaced only with `overwrite`. */
+export const saving = draft.extend({
+  seen: text.optional(),
+  overwrite: z.boolean().optional(),
+  renews: z.boolean().optional(),
+});
 
 export type Pick = z.infer<typeof pick>;
 export type Settings = z.infer<typeof settings>;
 export type Edit = z.infer<typeof edit>;
 export type EditOf<Kind extends Edit['kind']> = Extract<Edit, { kind: Kind }>;
+export type Reading = z.infer<typeof reading>;
+export type Saving = z.infer<typeof saving>;
 export type DraftRequest = z.infer<typeof draft>;

@@ -13,13 +13,14 @@ import { addFrontEnd } from './front-end.js';
 import { OpenPages } from './pages/open-pages.js';
 import { addPageRoutes } from './pages/routes.js';
 import { addStoreRoutes, Store } from './store.js';
+import { addRecordingRoutes } from './wrappers/recording.js';
 import { addDraftRoutes } from './wrappers/routes.js';
 
 export function addWorkbench(api: Api, service: Service, app: FastifyInstance): void {
   const folder = new Folder(service.catalog.folder, sharedFetchOptions(service.runtime));
   const store = new Store(folder.path);
   app.addHook('onClose', () => store.close());
-  const pages = new OpenPages(folder);
+  const pages = new OpenPages(folder, store);
   const datasets = new Datasets(pages);
   const context: WorkbenchContext = { folder, store, pages, datasets, tables: new Tables(store, datasets, folder) };
   app.addContentTypeParser('application/octet-stream', { parseAs: 'buffer' }, (_request, body, done) =>
@@ -30,6 +31,7 @@ export function addWorkbench(api: Api, service: Service, app: FastifyInstance): 
     addStoreRoutes,
     addPageRoutes,
     addDraftRoutes,
+    addRecordingRoutes,
     addDataRoutes,
     addExtensionRoutes,
   ])

@@ -153,6 +153,7 @@ export type Directive = Span &
     | { readonly kind: 'param'; readonly name: Word; readonly default?: string }
     | { readonly kind: 'version'; readonly version: number }
     | { readonly kind: 'request'; readonly request: RequestTemplate }
+    | { readonly kind: 'also'; readonly addresses: readonly Word[] }
     | { readonly kind: 'browser'; readonly value: Value }
     | { readonly kind: 'fingerprint'; readonly value: Value }
     | { readonly kind: 'concept'; readonly name: Word; readonly definition: ConceptDefinition }

@@ -33,6 +33,7 @@ const DIRECTIVES: Parsers = {
   }),
   version: (scanner) => ({ version: parseVersion(scanner) }),
   request: (scanner) => ({ request: parseRequest(scanner) }),
+  also: (scanner) => ({ addresses: parseList(scanner, () => parseString(scanner)) }),
   browser: (scanner) => ({ value: parseJson(scanner) }),
   fingerprint: (scanner) => ({ value: parseJson(scanner) }),
   concept: (scanner) => ({ name: parseName(scanner, 'Name the concept'), definition: parseConcept(scanner) }),

@@ -4,7 +4,7 @@ import { textOf } from '../../../page/text.js';
 import type { NodeId, Tree } from '../../../page/tree.js';
 import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import type { WorkbenchContext } from '../context.js';
-import type { OpenPage } from '../pages/open-pages.js';
+import type { OpenPage } from '../pages/open-page.js';
 import { nodeAt } from '../pages/places.js';
 import type { CellOrigin, CellPlace } from '../protocol.js';
 import type { Result } from './datasets.js';

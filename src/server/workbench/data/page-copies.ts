@@ -7,7 +7,8 @@ import { Tag } from '../../../page/tags.js';
 import { TreeBuilder } from '../../../page/tree-builder.js';
 import type { Attribute, NodeId, Tree, TreeKind } from '../../../page/tree.js';
 import type { DataRecord, Origin } from '../../../records/record.js';
-import type { OpenPage, OpenPages } from '../pages/open-pages.js';
+import type { OpenPage } from '../pages/open-page.js';
+import type { OpenPages } from '../pages/open-pages.js';
 
 /** Plain data. */
 export interface PageCopy {

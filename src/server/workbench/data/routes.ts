@@ -40,8 +40,8 @@ function addTableRoutes(api: Api, context: WorkbenchContext): void {
     method: 'POST',
     path: `${path}/from-page`,
     body: z.object({ page: z.string(), index: z.number() }),
-    handle({ body }) {
-      const { page } = pages.get(body.page);
+    async handle({ body }) {
+      const { page } = await pages.get(body.page);
       const table = findTables(page)[body.index];
       if (!table) throw notFound('table', String(body.index + 1));
       return datasets.add(tableOnPages([{ page, table }]));

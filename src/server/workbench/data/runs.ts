@@ -11,6 +11,7 @@ import type { WorkbenchContext } from '../context.js';
 import type { Dataset, RunState } from '../protocol.js';
 import { Recent } from '../recent.js';
 import { copyOf, keyOf, keyOfPage, type PageCopy } from './page-copies.js';
+import type { Reading } from '../requests.js';
 
 interface Running {
   readonly progress: Progress;
@@ -29,17 +30,24 @@ export class Runs {
 
   constructor(private readonly context: WorkbenchContext) {}
 
-  async start(source: WrapperSource, pages: readonly string[]): Promise<RunState> {
+  async start(source: WrapperSource, pages: readonly string[], reading?: Reading): Promise<RunState> {
     const { fetching } = this.context.folder;
     const stopping = new AbortController();
     const signal = AbortSignal.any([stopping.signal, ...(fetching.signal ? [fetching.signal] : [])]);
     const problems: Problem[] = [];
     const note = (problem: Problem): void => void problems.push(problem);
-    const options = { ...fetching, signal, provenance: true, jobs: 1, reporter: { warn: note, fail: note } };
+    const options = {
+      ...fetching,
+      ...reading,
+      signal,
+      provenance: true,
+      jobs: 1,
+      reporter: { warn: note, fail: note },
+    };
     const read = new Map<string, { copy?: PageCopy }>();
     const onDownload: EngineOptions['onDownload'] = async (download, source) => {
       if (read.size >= MOST_COPIES) return void read.set(keyOf({ ...download, page: source }), {});
-      for (const page of await pagesOf(download, source, {}))
+      for (const page of await pagesOf(download, source, { ...reading }))
         read.set(keyOfPage(page), { copy: copyOf({ page, referrer: download.referrer }) });
     };
     const stream = (await Run.open(compileWrapper(source), pages, { ...options, resume: false, onDownload })).stream();

@@ -3,20 +3,16 @@ import { withParagraph } from '../../../extract/elog/edit/splices.js';
 import type { Instance } from '../../../extract/elog/instance-base.js';
 import { visibleChildrenOf } from '../../../extract/elog/program/patterns.js';
 import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
-import { ELOG_VERSION } from '../../../extract/elog/syntax/directives.js';
-import { startAddressOf } from '../../../learn/save.js';
 import { givenName } from '../../../learn/auto/markup-name.js';
 import type { ExampleRecord, PickedValue } from '../../../learn/example.js';
 import { learnPlan } from '../../../learn/learn.js';
 import type { FieldPlan, Plan } from '../../../learn/plan/plan.js';
-import { printField, printPlan, printRoutes, type PatternNames } from '../../../learn/plan/print.js';
+import { printField, printRoutes, type PatternNames } from '../../../learn/plan/print.js';
 import { regionAt, viewOf } from '../../../learn/view.js';
 import type { Page } from '../../../page/page.js';
 import { Tag } from '../../../page/tags.js';
 import type { NodeId } from '../../../page/tree.js';
 import { WrapsmithError } from '../../../syntax/problem.js';
-import { notFound } from '../../errors.js';
-import { listPlansOf } from '../pages/offers.js';
 import { pickedValueOf } from '../pages/picks.js';
 import type { EditResult } from '../protocol.js';
 import type { EditOf, Pick } from '../requests.js';
@@ -51,24 +47,17 @@ export function listAround(draft: Draft, open: DraftPage, values: ExampleRecord,
   }
 }
 
-const begunText = ({ text }: Draft): string => (text.trim() ? text : `@version ${ELOG_VERSION}\n`);
-
-/** Only the first rule names the page to start from. */
-function startOf({ program, source }: Draft, { page }: DraftPage): string | undefined {
-  return program.rules.length === 0 ? startAddressOf(page, source.file) : undefined;
-}
-
 /** Adds the pattern whose instances are the items of a list. */
 export function withList(draft: Draft, open: DraftPage, { records }: Plan, names: PatternNames): EditResult {
   const pattern = names.claim('item');
-  const rules = printRoutes(pattern, open.pattern, records, names, { start: startOf(draft, open) });
-  return { text: withRecord(draft, begunText(draft), pattern, rules), pattern };
+  const rules = printRoutes(pattern, open.pattern, records, names, { start: draft.startAt(open) });
+  return { text: withRecord(draft, draft.begunText, pattern, rules), pattern };
 }
 
 /** Where no directive names the records, a field beside them would make each page one record. */
 function withRecordsStated(draft: Draft): string {
   const [record] = draft.records;
-  if (!record || directivesOf(draft.program, 'record').length > 0) return begunText(draft);
+  if (!record || directivesOf(draft.program, 'record').length > 0) return draft.begunText;
   return withParagraph(draft.text, [`@record ${record.name}`]);
 }
 
@@ -96,7 +85,9 @@ export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
   if (known) return { text: draft.text, pattern: known };
   const value = pickedValueOf(open.page, pick);
   const wish = edit.name?.trim() || nameOnPage(open.page, value);
-  const list = mayBeList ? listAround(draft, open, { [wish ?? 'value']: value }, edit.isList) : undefined;
+  // Behind a link, the page is known by now to be there for its list.
+  const isList = edit.isList ?? (open.pattern === DOCUMENT ? undefined : true);
+  const list = mayBeList ? listAround(draft, open, { [wish ?? 'value']: value }, isList) : undefined;
   const names = draft.freeNames();
   const wished = wish === undefined ? undefined : names.claim(wish);
   const { text, pattern: holder = parent }: EditResult = list
@@ -108,7 +99,7 @@ export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
   const pattern = wished ?? names.claim(nameOfType(field));
   const isLabelFree = !draft.patterns.all.some(({ label }) => label === wish);
   const named = { ...field, name: edit.name && wish && isLabelFree ? wish : pattern };
-  const lines = printField(named, pattern, holder, names, list ? undefined : startOf(draft, open));
+  const lines = printField(named, pattern, holder, names, list ? undefined : draft.startAt(open));
   const made = draft.with(withParagraph(text, lines));
   const written = Object.values(atomsOf(made, pattern)).flat();
   return {
@@ -116,12 +107,4 @@ export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
     pattern,
     placement: { node: pick.node, parent, parents, madeList: list !== undefined },
   };
-}
-
-/** Replaces the wrapper with that of an offered list. */
-export function takeList(draft: Draft, { page: id, index }: EditOf<'take-list'>): EditResult {
-  const { page } = draft.pageOf({ page: id, node: 0 });
-  const plan = listPlansOf(page)[index]?.plan;
-  if (!plan) throw notFound('list', String(index + 1));
-  return { text: printPlan({ ...plan, start: startAddressOf(page, draft.source.file) }) };
 }

@@ -1,6 +1,7 @@
 // Which level of a site holds the records. A list behind a link takes them over from the list that leads to it.
 import { unmentioning } from '../../../extract/elog/edit/removal.js';
 import { spliced, withParagraph } from '../../../extract/elog/edit/splices.js';
+import { visibleChildrenOf } from '../../../extract/elog/program/patterns.js';
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { addressOfPage, linksOn } from '../../../learn/site/links.js';
 import { listBehindLink } from '../../../learn/site/listing.js';
@@ -14,9 +15,9 @@ export function mayTakeList(draft: Draft, { pattern }: DraftPage): boolean {
   return !draft.extractor?.shape.ancestors.has(draft.pattern(pattern));
 }
 
-/** Whether no rule reads this kind of page yet. */
+/** Whether no value is taken from this kind of page yet, or from behind its links. */
 export function isUnread(draft: Draft, { pattern }: DraftPage): boolean {
-  return draft.pattern(pattern).children.size === 0;
+  return visibleChildrenOf([draft.pattern(pattern)]).length === 0;
 }
 
 /** The list that a linked page is there for, as a department's is and a product's is not. */

@@ -1,18 +1,21 @@
-// Links that a wrapper follows: to the next page, and to a page that nests under a record.
-import { withParagraph } from '../../../extract/elog/edit/splices.js';
-import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
-import type { PageRequest } from '../../../fetch/request.js';
+// How a wrapper gets its pages: by the link to the next one, by those of a menu, by that of a record, and in a browser.
+import { lineOf, replacing, spliced, withParagraph } from '../../../extract/elog/edit/splices.js';
+import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { findNextLink, routeToLink } from '../../../learn/next-page.js';
 import { printField, printRoutes } from '../../../learn/plan/print.js';
+import { linksOn } from '../../../learn/site/links.js';
 import { viewOf } from '../../../learn/view.js';
 import { addressOf } from '../../../page/address.js';
+import type { Page } from '../../../page/page.js';
 import type { NodeId } from '../../../page/tree.js';
 import { WrapsmithError } from '../../../syntax/problem.js';
+import type { OpenPages } from '../pages/open-pages.js';
 import { linkAt } from '../pages/picks.js';
 import type { EditResult } from '../protocol.js';
 import type { EditOf } from '../requests.js';
 import type { Draft, DraftPage } from '../wrappers/draft.js';
-import { mayTakeList } from './levels.js';
+import { followFellows } from './departments.js';
+import { isUnread, mayTakeList } from './levels.js';
 import { learnFromPicks, naturalParent, noRule, patternsAround } from './teaching.js';
 
 function requireLink({ page }: DraftPage, node: NodeId): NodeId {
@@ -52,25 +55,47 @@ function pagePatternAt(draft: Draft, open: DraftPage, link: NodeId): string | un
   return links.find(({ request }) => request.url === address)?.pattern;
 }
 
-export function followLink(draft: Draft, { pick }: EditOf<'follow'>): EditResult & { request: PageRequest } {
-  const open = draft.pageOf(pick);
-  const link = requireLink(open, pick.node);
-  const request = { url: addressOf(open.page, link)! };
-  const known = pagePatternAt(draft, open, link);
-  if (known) return { text: draft.text, pattern: known, request };
-
-  const parent = naturalParent(draft, patternsAround(draft, open, link));
-  const field = learnFromPicks(draft, parent, [{ ...pick, node: link, range: undefined, take: 'link' }], {
-    name: 'link',
-    many: false,
-  });
+function followOne(draft: Draft, open: DraftPage, parent: string, node: NodeId): EditResult {
+  const field = learnFromPicks(draft, parent, [{ page: open.id, node, take: 'link' }], { name: 'link', many: false });
   if (!field) throw noRule('no rule finds this link');
   const names = draft.freeNames();
   const [name, pattern] = [names.claim('link'), names.claim('details')];
   const lines = [
     `@hide ${name}, ${pattern}`,
-    ...printField({ ...field, name }, name, parent, names),
+    ...printField({ ...field, name }, name, parent, names, draft.startAt(open)),
     `${pattern}(S, X) <- ${name}(_, S), getDocument(S, X).`,
   ];
-  return { text: withParagraph(draft.text, lines), pattern, request };
+  return { text: withParagraph(draft.begunText, lines), pattern };
+}
+
+async function ruleForLink(
+  draft: Draft,
+  { pick, isList }: EditOf<'follow'>,
+  linked: Page,
+  pages: OpenPages,
+): Promise<EditResult> {
+  const open = draft.pageOf(pick);
+  const node = requireLink(open, pick.node);
+  const known = draft.live(() => pagePatternAt(draft, open, node));
+  if (known) return { text: draft.text, pattern: known };
+  const parent = draft.live(() => naturalParent(draft, patternsAround(draft, open, node)));
+  // A page with fields of its own is about one thing, and the links beside this one are its other tabs.
+  const standsForAll = parent === open.pattern && (isList ?? isUnread(draft, open)) && mayTakeList(draft, open);
+  const link = standsForAll ? linksOn(viewOf(open.page)).find((other) => other.node === node) : undefined;
+  const all = link && (await followFellows(draft, open, link, linked, pages));
+  return all ?? draft.live(() => followOne(draft, open, parent, node));
+}
+
+export async function followLink(draft: Draft, edit: EditOf<'follow'>, pages: OpenPages): Promise<EditResult> {
+  const open = draft.pageOf(edit.pick);
+  const url = addressOf(open.page, requireLink(open, edit.pick.node))!;
+  const linked = await pages.follow(open, { url }, draft.loading);
+  return { ...(await ruleForLink(draft, edit, linked.page, pages)), page: await pages.show(linked) };
+}
+
+export function setBrowser(draft: Draft, { isUsed }: EditOf<'set-browser'>): EditResult {
+  const [directive] = directivesOf(draft.program, 'browser');
+  const text = draft.begunText;
+  if (directive) return { text: isUsed ? text : spliced(text, [replacing(lineOf(text, directive), '')]) };
+  return { text: isUsed ? text.replace(/^(?:%.*\n)*(?:@version.*\n)?/, '$&@browser []\n') : text };
 }

@@ -4,7 +4,7 @@ import { likelyLists } from '../../../learn/records/learn-list.js';
 import { viewOf } from '../../../learn/view.js';
 import { withTimeLimit } from '../../../page/limits.js';
 import { LIVE_SECONDS } from '../context.js';
-import type { OpenPage } from '../pages/open-pages.js';
+import type { OpenPage } from '../pages/open-page.js';
 import { Draft } from '../wrappers/draft.js';
 import { markedBy } from '../wrappers/preview.js';
 import { addClick } from './trail.js';

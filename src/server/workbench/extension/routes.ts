@@ -52,7 +52,7 @@ export function addExtensionRoutes(api: Api, { folder, pages, tables }: Workbenc
     ...paired,
     path: '/api/extension/page',
     body: capture,
-    handle: ({ body: { url, html } }) => pages.infoOf(pages.capture(url, html)),
+    handle: ({ body: { url, html } }) => pages.show(pages.capture(url, html)),
   });
   api.add({
     ...paired,

@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { bytesOf, Loader } from '../../../fetch/loader.js';
 import type { FetchOptions } from '../../../fetch/options.js';
 import { isWebAddress, type Referrer } from '../../../fetch/target.js';
-import type { OpenPage } from './open-pages.js';
+import type { OpenPage } from './open-page.js';
 
 export interface Asset {
   readonly type: string;

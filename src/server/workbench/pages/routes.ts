@@ -1,10 +1,13 @@
 import { z } from 'zod';
-import { DEFAULT_LIMITS, withTimeLimit } from '../../../page/limits.js';
+import { compileRead } from '../../../commands/read.js';
+import { Run } from '../../../engine/run.js';
+import type { Supply } from '../../../engine/visitor.js';
+import { markdownDocumentOf } from '../../../formats/page-files.js';
+import { DEFAULT_LIMITS } from '../../../page/limits.js';
 import type { Api } from '../../api.js';
-import { LIVE_SECONDS, type WorkbenchContext } from '../context.js';
-import { rehearseClick } from '../edits/rehearsal.js';
+import type { WorkbenchContext } from '../context.js';
+import type { Article, Problem } from '../protocol.js';
 import { Assets } from './assets.js';
-import { offersOf } from './offers.js';
 import { factsOf } from './picks.js';
 import { shownNodesOf } from './shown.js';
 
@@ -14,7 +17,7 @@ function framePolicy(assets: string): string {
   return `sandbox allow-same-origin; default-src 'none'; ${sources}; form-action 'none'; base-uri 'none'; frame-ancestors 'self'`;
 }
 
-export function addPageRoutes(api: Api, { folder, pages }: WorkbenchContext): void {
+export function addPageRoutes(api: Api, { folder, pages, datasets }: WorkbenchContext): void {
   const assets = new Assets(folder.fetching);
   api.add({ method: 'GET', path: '/api/workbench/folder', handle: () => folder.list() });
   api.add({
@@ -31,38 +34,35 @@ export function addPageRoutes(api: Api, { folder, pages }: WorkbenchContext): vo
     handle: async ({ query, body }) => ({ file: await folder.keep(query.name, body, query.changed) }),
   });
   api.add({
-    method: 'POST',
-    path: '/api/workbench/pages',
-    body: z.object({ address: z.string().min(1), browser: z.boolean().optional(), known: z.string().optional() }),
-    async handle({ body: { address, browser, known = '' } }) {
-      return pages.infoOf(pages.find(known) ?? (await pages.open(address, browser)));
-    },
-  });
-  api.add({
     method: 'GET',
     path: '/api/workbench/pages/:page/nodes',
-    handle: ({ params }) => shownNodesOf(pages.get(params.page!).page, params.page!),
+    handle: async ({ params }) => shownNodesOf((await pages.get(params.page!)).page, params.page!),
   });
   api.add({
     method: 'GET',
     path: '/api/workbench/pages/:page/nodes/:node',
-    handle: ({ params }) => factsOf(pages.get(params.page!).page, Number(params.node)),
+    handle: async ({ params }) => factsOf((await pages.get(params.page!)).page, Number(params.node)),
   });
   api.add({
     method: 'GET',
-    path: '/api/workbench/pages/:page/offers',
-    handle({ params, reply }) {
-      const open = pages.get(params.page!);
-      const { page } = open;
-      reply.raw.once('finish', () => rehearseClick(open));
-      return withTimeLimit(LIVE_SECONDS, page.source, () => offersOf(page));
+    path: '/api/workbench/pages/:page/article',
+    async handle({ params }): Promise<Article> {
+      const { target, page, referrer } = await pages.get(params.page!);
+      const problems: Problem[] = [];
+      const note = (problem: Problem): void => void problems.push(problem);
+      const supply: Supply = async (step) => (step.target.request === target.request ? { page, referrer } : undefined);
+      const options = { supply, provenance: true, resume: false, jobs: 1, reporter: { warn: note, fail: note } };
+      const run = await Run.open(await compileRead({}), target, { ...folder.fetching, ...options });
+      const records = await run.collect();
+      const markdown = records.map(markdownDocumentOf).join('\n');
+      return { markdown, table: datasets.addPassing({ columns: run.columns, records }, problems) };
     },
   });
   api.add({
     method: 'GET',
     path: '/shown/:page/frame',
-    handle({ params, request, reply }) {
-      const { id } = pages.get(params.page!);
+    async handle({ params, request, reply }) {
+      const { id } = await pages.get(params.page!);
       reply
         .type('text/html; charset=utf-8')
         .header('content-security-policy', framePolicy(`${request.host}/shown/${id}/asset`));
@@ -74,7 +74,7 @@ export function addPageRoutes(api: Api, { folder, pages }: WorkbenchContext): vo
     path: '/shown/:page/asset',
     query: z.object({ url: z.string() }),
     async handle({ params, query, reply }) {
-      const asset = await assets.get(pages.get(params.page!), query.url).catch(() => undefined);
+      const asset = await assets.get(await pages.get(params.page!), query.url).catch(() => undefined);
       reply.header('content-security-policy', "sandbox; default-src 'none'; style-src 'unsafe-inline'");
       // What is missing is answered as empty: it is the page's loss, and no error of the workbench.
       reply.type(asset?.type ?? 'text/css').header('cache-control', 'private, max-age=3600');

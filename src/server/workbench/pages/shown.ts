@@ -7,9 +7,10 @@ import type { ShownNode } from '../protocol.js';
 import { assetLink, shownStyles } from './assets.js';
 
 const LEFT_OUT = new Set(
-  `script noscript template meta base title iframe frame frameset object embed applet source track param portal
+  `script noscript template meta base title object embed applet source track param portal
    fencedframe animate animatemotion animatetransform set`.split(/\s+/),
 );
+const FRAMES = new Set(['iframe', 'frame', 'frameset']);
 /** Attributes that run code, load something, lead somewhere or take the focus. */
 const ACTIVE_ATTRIBUTE =
   /^(?:on|data-wrapsmith)|(?:href|src|srcset|srcdoc|action|target)$|^(?:data|poster|background|ping|manifest|autofocus|autoplay|contenteditable|draggable|inert|tabindex|accesskey|integrity|crossorigin|popover|is)$/i;
@@ -33,6 +34,11 @@ function attributesOf(page: Page, node: NodeId, pageId: string): Attribute[] {
   return kept;
 }
 
+/** A frame's content is not in the tree, so a note takes its place, unless it is too small to be seen. */
+function frameLook({ tree }: Page, node: NodeId): Attribute[] {
+  return /^[01]$/.test(tree.attribute(node, 'width') ?? '') ? [] : [['data-wrapsmith-frame', '']];
+}
+
 function isLeftOut({ tree }: Page, node: NodeId): boolean {
   const name = tree.name(node).toLowerCase();
   if (name !== 'link') return LEFT_OUT.has(name);
@@ -50,6 +56,9 @@ export function shownNodesOf(page: Page, pageId: string): ShownNode[] {
     } else if (!tree.hasHtmlNames) {
       const attributes = tree.attributes(node).map(([name, value]) => ` ${name}="${value}"`);
       nodes.push([node, parent, 'div', [['data-name', tree.name(node) + attributes.join('')]]]);
+    } else if (FRAMES.has(tree.name(node))) {
+      nodes.push([node, parent, 'div', [...attributesOf(page, node, pageId), ...frameLook(page, node)]]);
+      node = tree.end[node]! - 1;
     } else if (isLeftOut(page, node)) node = tree.end[node]! - 1;
     else nodes.push([node, parent, tree.name(node), attributesOf(page, node, pageId)]);
   }

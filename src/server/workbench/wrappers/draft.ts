@@ -4,15 +4,21 @@ import type { Fact, Instance, InstanceBase } from '../../../extract/elog/instanc
 import { compareRegions } from '../../../extract/elog/matching/order.js';
 import { applyChoices } from '../../../extract/elog/output/items.js';
 import { fetches, Patterns, type Pattern } from '../../../extract/elog/program/patterns.js';
-import { DOCUMENT, type Program } from '../../../extract/elog/syntax/ast.js';
+import { directivesOf, DOCUMENT, type Program } from '../../../extract/elog/syntax/ast.js';
+import { ELOG_VERSION } from '../../../extract/elog/syntax/directives.js';
 import { parseElog } from '../../../extract/elog/syntax/parser.js';
 import { PatternNames } from '../../../learn/plan/print.js';
+import { startAddressOf } from '../../../learn/save.js';
+import { withTimeLimit } from '../../../page/limits.js';
 import type { NodeId } from '../../../page/tree.js';
+import type { Value } from '../../../records/record.js';
 import { remember } from '../../../values/lazy.js';
 import { notFound } from '../../errors.js';
-import type { OpenPage } from '../pages/open-pages.js';
+import { LIVE_SECONDS } from '../context.js';
+import type { OpenPage } from '../pages/open-page.js';
+import type { Loading } from '../pages/open-pages.js';
 import { checkNode } from '../pages/picks.js';
-import type { Pick } from '../requests.js';
+import type { Pick, Reading } from '../requests.js';
 
 export interface DraftPage extends OpenPage {
   /** What the page is read as: `document`, or the pattern of a linked page. */
@@ -30,6 +36,7 @@ export class Draft {
   constructor(
     readonly source: WrapperSource,
     pages: readonly DraftPage[],
+    private readonly reading?: Reading,
   ) {
     const program = parseElog(source);
     this.extractor = program.rules.length > 0 ? compileElog(source, source.ontologyWords) : undefined;
@@ -42,13 +49,39 @@ export class Draft {
     return this.source.text;
   }
 
+  /** The text to add rules to. */
+  get begunText(): string {
+    return this.text.trim() ? this.text : `@version ${ELOG_VERSION}\n`;
+  }
+
+  get browser(): Value | undefined {
+    return directivesOf(this.program, 'browser')[0]?.value;
+  }
+
+  get loading(): Loading {
+    const { source, extractor, browser, reading } = this;
+    // A parameter with no default must not keep a page from opening.
+    const parameters = new Map([...(extractor?.parameters ?? [])].filter(([, value]) => value !== undefined));
+    return { reading, wrapper: { source, extractor: { request: extractor?.request, parameters, browser } } };
+  }
+
   /** The patterns whose instances are the records. None, where each page is one record. */
   get records(): Pattern[] {
     return [...(this.extractor?.shape.record ?? [])].filter(({ name }) => name !== DOCUMENT);
   }
 
   with(text: string): Draft {
-    return new Draft({ ...this.source, text }, this.pages);
+    return new Draft({ ...this.source, text }, this.pages, this.reading);
+  }
+
+  /** Does work that the user waits for, within its time. */
+  live<Result>(work: () => Result): Result {
+    return withTimeLimit(LIVE_SECONDS, this.source.file, work);
+  }
+
+  /** Only the first rule names the page to start from. */
+  startAt({ page }: DraftPage): string | undefined {
+    return this.program.rules.length === 0 ? startAddressOf(page, this.source.file) : undefined;
   }
 
   pattern(name: string): Pattern {

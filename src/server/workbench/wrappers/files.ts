@@ -1,16 +1,23 @@
 // Opening and saving wrappers, which are ordinary files of the folder.
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { languageOf } from '../../../extract/compile.js';
-import { isWebAddress } from '../../../fetch/target.js';
+import { openWrapper, readSource } from '../../../engine/load.js';
+import { languageOf, type WrapperSource } from '../../../extract/compile.js';
+import { ElogExtractor } from '../../../extract/elog/compile.js';
 import { writeFileAtomically } from '../../../formats/atomic-file.js';
 import { readTextFile } from '../../../formats/text-file.js';
-import { openWrapper, readSource } from '../../../engine/load.js';
-import { finishWrapper } from '../../../learn/finish.js';
-import type { Page } from '../../../page/page.js';
+import { withinLearningTime } from '../../../learn/finish.js';
+import { withoutKeys, writeWrapper } from '../../../learn/save.js';
 import { UsageError } from '../../../syntax/problem.js';
+import { reporterOf } from '../../../syntax/reporter.js';
 import { HttpError } from '../../errors.js';
 import type { Folder } from '../folder.js';
+import type { SavedWrapper, WrapperFile } from '../protocol.js';
+import type { Saving } from '../requests.js';
+import { Draft, type DraftPage } from './draft.js';
+import { fingerprinted } from './fingerprint.js';
+import { startsOf, withStarts } from './starts.js';
+
+const QUIET = reporterOf({ reporter: { inform() {} } });
 
 function wrapperPath(folder: Folder, file: string): string {
   if (/\.(?:elog|w4f|mdl)$/i.test(file)) return folder.pathOf(file);
@@ -21,40 +28,53 @@ function wrapperPath(folder: Folder, file: string): string {
 /** The editor counts a line break as one character, so the text is given with plain ones. */
 const withPlainBreaks = (text: string): string => text.replace(/\r\n?/g, '\n');
 
-/** A wrapper's text, and the page that it starts from, if it is sound and names one. */
-export async function readWrapperFile(folder: Folder, file: string): Promise<{ text: string; start?: string }> {
+export async function readWrapperFile(folder: Folder, file: string): Promise<WrapperFile> {
   const source = await readSource(wrapperPath(folder, file), folder.fetching);
-  const text = withPlainBreaks(source.text);
-  const start = (await openWrapper(source, folder.fetching).catch(() => undefined))?.extractor.request?.url;
-  if (start === undefined || start.includes('{')) return { text };
-  return { text, start: isWebAddress(start) ? start : folder.nameOf(join(dirname(source.file), start)) };
+  const wrapper = await openWrapper(source, folder.fetching).catch(() => undefined);
+  const starts = wrapper ? await startsOf(folder, source.file, wrapper.extractor) : [];
+  return { text: withPlainBreaks(source.text), starts };
 }
 
-export interface Saving {
-  readonly file: string;
-  readonly text: string;
-  /** The file's text as it was last seen. A file that holds anything else is replaced only with `overwrite`. */
-  readonly seen?: string;
-  readonly overwrite?: boolean;
+/** Elog is saved with the pages that it starts from, and with their fingerprint. */
+function finished(draft: Draft, earlier: ElogExtractor | undefined, { renews, missing }: Saving): SavedWrapper {
+  // A page that cannot be loaded today is not forgotten.
+  const mayAdd = !earlier || earlier.request !== undefined;
+  const { extractor, pages } = missing?.length ? draft : draft.with(withStarts(draft, mayAdd));
+  const work = (): SavedWrapper => fingerprinted(extractor!, pages, { earlier, renews });
+  const { text, misfits } = withinLearningTime(
+    pages.map(({ page }) => page),
+    {},
+    work,
+  );
+  // A repair that waits is for the text as it stands.
+  const isLeftAlone = misfits.length > 0 && draft.text === earlier?.program.source.text;
+  return { text: isLeftAlone ? draft.text : withoutKeys(text, QUIET), misfits };
 }
 
-/** Gives the text as it was saved. */
-export async function saveWrapperFile(folder: Folder, saving: Saving, pages: readonly Page[]): Promise<string> {
-  const { file, text, seen, overwrite } = saving;
+async function elogIn(folder: Folder, source: WrapperSource): Promise<ElogExtractor | undefined> {
+  const wrapper = await openWrapper(source, folder.fetching).catch(() => undefined);
+  return wrapper?.extractor instanceof ElogExtractor ? wrapper.extractor : undefined;
+}
+
+export async function saveWrapperFile(
+  folder: Folder,
+  saving: Saving,
+  pages: readonly DraftPage[],
+): Promise<SavedWrapper> {
+  const { file, text, seen, overwrite, renews } = saving;
   const path = wrapperPath(folder, file);
-  if (!overwrite && existsSync(path) && withPlainBreaks(await readTextFile(path)) !== seen) {
+  const old = existsSync(path) ? withPlainBreaks(await readTextFile(path)) : undefined;
+  const isUnseen = old !== undefined && old !== seen;
+  if (isUnseen && !overwrite) {
     const cause = seen === undefined ? 'this file exists already' : 'this file has changed since it was opened';
-    throw new HttpError(409, {
-      code: 'file-exists',
-      at: { file },
-      cause,
-      remedy: 'Replace it, or choose another name',
-    });
+    const remedy = 'Replace it, which keeps a backup, or choose another name';
+    throw new HttpError(409, { code: 'file-exists', at: { file }, cause, remedy });
   }
   const { source } = await openWrapper({ file: path, text }, folder.fetching);
-  const isFinishable =
-    languageOf(file) === 'elog' && pages.length > 0 && Object.keys(source.ontologyWords ?? {}).length === 0;
-  const finished = isFinishable ? finishWrapper(text, pages, path).text : text;
-  await writeFileAtomically(path, finished);
-  return finished;
+  const draft = languageOf(file) === 'elog' ? new Draft(source, pages) : undefined;
+  const earlier = seen === undefined ? undefined : await elogIn(folder, { file: path, text: seen });
+  const saved = draft?.pages.length ? finished(draft, earlier, saving) : { text, misfits: [] };
+  if (isUnseen || renews) await writeWrapper(path, saved.text, QUIET);
+  else if (saved.text !== old) await writeFileAtomically(path, saved.text);
+  return saved;
 }

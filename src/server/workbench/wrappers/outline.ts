@@ -75,6 +75,7 @@ export function outlineOf(draft: Draft): Outline {
   }));
   return {
     patterns: patterns.all.slice(1).map(describe),
+    browser: JSON.stringify(draft.browser),
     concepts: [...defined, ...BUILT_IN_CONCEPTS.map((name) => ({ name }))],
   };
 }

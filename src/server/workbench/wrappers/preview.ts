@@ -4,15 +4,18 @@ import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import type { WrapperExtractor } from '../../../extract/extractor.js';
 import { W4fExtractor } from '../../../extract/hel/compile.js';
 import { schemaOf } from '../../../commands/schema.js';
+import { variablesOf } from '../../../fetch/secrets.js';
+import { closedColumns } from '../../../formats/open-columns.js';
 import { withTimeLimit } from '../../../page/limits.js';
 import { collect, type DataRecord } from '../../../records/record.js';
 import { remember } from '../../../values/lazy.js';
 import { LIVE_SECONDS, type WorkbenchContext } from '../context.js';
 import { markOf, nodeAt } from '../pages/places.js';
-import type { Mark, Preview } from '../protocol.js';
+import type { Mark, Preview, Problem } from '../protocol.js';
+import type { Reading } from '../requests.js';
 import { Draft, type DraftPage } from './draft.js';
 import { outlineOf } from './outline.js';
-import { openTrial } from './trial.js';
+import { openTrial, recordsOfUnreached } from './trial.js';
 
 export const OUTPUT_VIEWS = ['xml', 'dtd', 'lists'] as const;
 
@@ -29,7 +32,7 @@ function marksOf(draft: Draft): Preview['marks'] {
 }
 
 export function markedBy(draft: Draft): Pick<Preview, 'outline' | 'marks'> {
-  return { outline: outlineOf(draft), marks: withTimeLimit(LIVE_SECONDS, draft.source.file, () => marksOf(draft)) };
+  return { outline: outlineOf(draft), marks: draft.live(() => marksOf(draft)) };
 }
 
 /** The other languages have no patterns, so their fields are marked where their values came from. */
@@ -45,25 +48,42 @@ function marksOfValues(pages: readonly DraftPage[], records: readonly DataRecord
   return Object.fromEntries(pages.map((open) => [open.id, onPage(open)]));
 }
 
-export async function previewOf(
-  context: WorkbenchContext,
-  source: WrapperSource,
-  pages: DraftPage[],
-  fetches: boolean,
-): Promise<Preview> {
-  const draft = languageOf(source.file) === 'elog' ? new Draft(source, pages) : undefined;
+/** A wrapper in any language, as the front end has sent it. */
+export interface Sent {
+  readonly source: WrapperSource;
+  readonly pages: readonly DraftPage[];
+  readonly reading?: Reading;
+}
+
+export function elogDraftOf({ source, pages, reading }: Sent): Draft | undefined {
+  return languageOf(source.file) === 'elog' ? new Draft(source, pages, reading) : undefined;
+}
+
+function unsetVariablesOf({ folder }: WorkbenchContext, { text }: WrapperSource): string[] {
+  const names = variablesOf(text.replace(/^(?:%|@fingerprint|@meta).*/gm, ''));
+  return names.filter((name) => folder.fetching.access?.environment?.(name) === undefined);
+}
+
+export async function previewOf(context: WorkbenchContext, sent: Sent, fetches: boolean): Promise<Preview> {
+  const { source, pages, reading } = sent;
+  const draft = elogDraftOf(sent);
   const { outline, marks } = draft ? markedBy(draft) : {};
   const extractor = draft ? draft.extractor : compileWrapper(source).extractor;
   if (!extractor) return { outline, marks: {} };
-  const trial = await openTrial({ source, extractor }, pages, context.pages, { fetches });
-  const records = await collect(trial.run.records());
-  const { columns, key, follows } = extractor;
+  const loading = draft?.loading ?? { reading };
+  const trial = await openTrial({ source, extractor }, pages, context.pages, { loading, fetches });
+  const reached = await collect(trial.run.records());
+  const warn = (problem: Problem): void => void trial.problems.push(problem);
+  const records = reached.length > 0 ? reached : await recordsOfUnreached(extractor, draft?.pages ?? [], warn);
+  const { key, follows } = extractor;
+  const columns = closedColumns(extractor.columns, records);
   return {
     outline,
     marks: marks ?? marksOfValues(pages, records),
     table: context.datasets.addPassing({ columns, key, records }, trial.problems, MOST_ROWS_SENT),
     leadsFurther: follows.roots || follows.nested,
     canFetch: trial.canFetch,
+    unset: unsetVariablesOf(context, source),
   };
 }
 
@@ -75,13 +95,14 @@ function nestedListsOf(extractor: WrapperExtractor, pages: readonly DraftPage[])
 
 export async function outputOf(
   context: WorkbenchContext,
-  source: WrapperSource,
-  pages: DraftPage[],
+  sent: Sent,
   view: (typeof OUTPUT_VIEWS)[number],
 ): Promise<string> {
+  const { source, pages, reading } = sent;
   const extractor = compileWrapper(source).extractor;
   if (view === 'dtd') return schemaOf({ source, extractor }, 'dtd');
   if (view === 'lists') return nestedListsOf(extractor, pages);
-  const { run } = await openTrial({ source, extractor }, pages, context.pages, { xml: true });
+  const loading = elogDraftOf(sent)?.loading ?? { reading };
+  const { run } = await openTrial({ source, extractor }, pages, context.pages, { loading, xml: true });
   return (await collect(run.elements())).join('\n');
 }

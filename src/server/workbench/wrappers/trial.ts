@@ -2,10 +2,12 @@
 import { Run } from '../../../engine/run.js';
 import type { Supply } from '../../../engine/visitor.js';
 import type { CompiledWrapper } from '../../../extract/compile.js';
-import { ROOT } from '../../../extract/extractor.js';
+import { ROOT, type Extraction, type Follow, type WrapperExtractor } from '../../../extract/extractor.js';
+import { withTimeLimit } from '../../../page/limits.js';
+import { collect, type DataRecord } from '../../../records/record.js';
 import type { Problem } from '../../../syntax/problem.js';
 import { LIVE_SECONDS } from '../context.js';
-import type { OpenPages } from '../pages/open-pages.js';
+import type { Loading, OpenPages } from '../pages/open-pages.js';
 import type { DraftPage } from './draft.js';
 
 export interface Trial {
@@ -15,25 +17,40 @@ export interface Trial {
   canFetch: boolean;
 }
 
-/** So many linked pages fill the live table. The rest wait for a whole run. */
-const MOST_LINKS = 12;
+interface TrialOptions {
+  readonly loading: Loading;
+  readonly fetches?: boolean;
+  readonly xml?: boolean;
+}
+
+/** So many linked pages of each kind fill the live table. The rest wait for a whole run. */
+const MOST_LINKS = { details: 12, lists: 3, inBrowser: 2 };
+
+function mostLinksOf({ browser, listPatterns }: WrapperExtractor, pattern: string): number {
+  if (browser !== undefined) return MOST_LINKS.inBrowser;
+  return listPatterns?.has(pattern) ? MOST_LINKS.lists : MOST_LINKS.details;
+}
 
 export async function openTrial(
   wrapper: CompiledWrapper,
   pages: readonly DraftPage[],
   openPages: OpenPages,
-  { fetches, xml }: { readonly fetches?: boolean; readonly xml?: boolean },
+  { loading, fetches, xml }: TrialOptions,
 ): Promise<Trial> {
   const roots = pages.filter(({ pattern }) => pattern === ROOT);
-  let links = 0;
+  // The server lacks the login of a recording.
+  const mayFetch = roots.every(({ takenBy }) => takenBy !== 'recording');
+  const links = new Map<string, number>();
   const supply: Supply = async ({ target, pattern }) => {
     if (pattern === ROOT) return roots.find((open) => open.target.request === target.request) ?? null;
-    const isWanted = links++ < MOST_LINKS;
-    const known = openPages.known(target);
+    const count = (links.get(pattern) ?? 0) + 1;
+    links.set(pattern, count);
+    const known = openPages.known(target, loading);
     // Trying a wrapper sends no form.
-    if (known || !isWanted || (target.request.method ?? 'GET') !== 'GET') return known ?? null;
+    const isWanted = count <= mostLinksOf(wrapper.extractor, pattern) && (target.request.method ?? 'GET') === 'GET';
+    if (known || !isWanted || !mayFetch) return known ?? null;
     trial.canFetch ||= !fetches;
-    return fetches ? openPages.load(target) : null;
+    return fetches ? openPages.load(target, loading) : null;
   };
   const problems: Problem[] = [];
   const note = (problem: Problem): void => void problems.push(problem);
@@ -41,11 +58,28 @@ export async function openTrial(
     wrapper,
     roots.map(({ target }) => target),
     {
-      ...{ supply, xml, provenance: !xml, resume: false, pageChecks: false, jobs: 1 },
+      ...{ supply, xml, provenance: !xml, resume: false, pageChecks: false, jobs: 1, hosts: loading.reading?.hosts },
       limits: { maxSeconds: LIVE_SECONDS },
       reporter: { warn: note, fail: note },
     },
   );
   const trial: Trial = { run, problems, canFetch: false };
   return trial;
+}
+
+/** The records of open pages that no trial reaches, such as the answer to a form. Their links lead to open pages alone. */
+export async function recordsOfUnreached(
+  extractor: WrapperExtractor,
+  pages: readonly DraftPage[],
+  warn: (problem: Problem) => void,
+): Promise<DataRecord[]> {
+  const isList = (pattern: string): boolean => extractor.listPatterns?.has(pattern) ?? false;
+  const read = ({ page, pattern }: DraftPage): Extraction =>
+    withTimeLimit(LIVE_SECONDS, page.source, () => extractor.evaluate(page, { pattern, provenance: true }));
+  const follow: Follow = async ({ request, pattern }) => {
+    const open = pages.find((other) => other.pattern === pattern && other.page.url === request.url);
+    return open && !isList(pattern) ? read(open) : undefined;
+  };
+  const lists = pages.filter(({ pattern }) => pattern !== ROOT && isList(pattern));
+  return (await Promise.all(lists.map((open) => collect(extractor.records(read(open), follow, warn))))).flat();
 }

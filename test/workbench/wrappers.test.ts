@@ -1,0 +1,222 @@
+// The builder's routes for whole sites, and for saving and opening wrappers.
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { check, repair, run } from '../../src/index.js';
+import { collect } from '../../src/records/record.js';
+import { open } from '../../src/server/open.js';
+import { folderWith, root } from '../support/cli.js';
+import { randomShop } from '../support/random-shops.mjs';
+import { startSite } from '../support/site.js';
+
+const QUIET = { raw: true, resume: false, jobs: 1, reporter: { warn() {}, inform() {}, fail() {} } };
+
+/** Does what the builder's screen does, by its routes. */
+async function builderIn(folder, file = 'shop.elog') {
+  let server = await open(undefined, { dir: folder, port: 0, launch: false });
+  onTestFinished(() => server.close());
+  const draft = { file, text: '', pages: [] };
+  async function ask(method, path, body) {
+    const headers = { authorization: `Bearer ${server.token}`, ...(body && { 'content-type': 'application/json' }) };
+    const address = new URL(`/api/workbench/${path}`, server.url);
+    const response = await fetch(address, { method, headers, body: JSON.stringify(body) });
+    const answer = response.status === 204 ? {} : await response.json();
+    if (!response.ok) throw new Error(answer.problem.cause);
+    return answer;
+  }
+  async function edit(change) {
+    const result = await ask('POST', 'edit', { ...draft, edit: change });
+    draft.text = result.text;
+    if (result.page) draft.pages.push({ id: result.page.id, pattern: result.pattern });
+    return result;
+  }
+  const page = () => draft.pages.at(-1).id;
+  /** The last element of the latest page with this text. */
+  async function pickOf(text) {
+    const nodes = await ask('GET', `pages/${page()}/nodes`);
+    return { page: page(), node: nodes.findLast((node) => node.length === 3 && node[2].trim() === text)[1] };
+  }
+  const offers = () => ask('POST', 'offers', { ...draft, page: page() });
+  return {
+    ...{ draft, ask, edit, offers },
+    async add(address) {
+      const info = await ask('POST', 'pages', { address });
+      draft.pages.push({ id: info.id, pattern: 'document' });
+      return info;
+    },
+    click: async (text, rest) => edit({ kind: 'add-field', pick: await pickOf(text), ...rest }),
+    follow: async (text, rest) => edit({ kind: 'follow', pick: await pickOf(text), ...rest }),
+    take: (offer) => edit({ kind: 'take', page: page(), offer, index: 0 }),
+    offered: async () => (await offers()).map(({ kind }) => kind),
+    preview: () => ask('POST', 'preview', { ...draft, fetch: true }),
+    async save(choices) {
+      const saved = await ask('PUT', 'wrapper', { ...draft, ...choices });
+      draft.text = draft.seen = saved.text;
+      return saved;
+    },
+    async restart() {
+      await server.close();
+      server = await open(undefined, { dir: folder, port: 0, launch: false });
+    },
+    records: async () => collect((await run(join(folder, draft.file), [], QUIET)).records),
+  };
+}
+
+describe('a whole site', () => {
+  const TRAITS = { depth: 'departments', pageSize: 3, isFeatured: false };
+  async function shopOf(seed, traits) {
+    const shop = randomShop(seed, { ...TRAITS, ...traits });
+    const site = await startSite(({ url }) => shop.pages.get(url));
+    const builder = await builderIn(folderWith());
+    await builder.add(site.url());
+    const isLarge = ({ department }) => shop.products.filter((other) => other.department === department).length > 3;
+    const isNear = ({ name, department }) =>
+      [...shop.pages.values()].some((html) => html.includes(`<h1>${department}</h1>`) && html.includes(`>${name}<`));
+    return { ...shop, builder, first: shop.products.find((product) => isLarge(product) && isNear(product)) };
+  }
+  const rowsOf = (records) => records.map(({ department, name, code }) => [department, name, code].join()).sort();
+
+  test.each([
+    [1, { menu: 'list', list: 'cards', pager: 'rel', facts: 'terms' }, 'Next'],
+    [2, { menu: 'tiles', list: 'runs', pager: 'words', facts: 'colons' }, 'Next page »'],
+    [3, { menu: 'plain', list: 'cards', pager: 'numbers', facts: 'headers' }, '2'],
+    [106, { list: 'rows', pager: 'rel', facts: 'lines' }, 'Next'],
+    [4, { depth: 'menu', list: 'cards', pager: 'rel', facts: 'cells' }, 'Next'],
+    [6, { depth: 'mixed', list: 'cards', pager: 'rel', facts: 'pairs' }, 'Next'],
+  ])('is read by clicks through its departments, pages and products: %i, %j', async (seed, traits, next) => {
+    const { builder, products, first } = await shopOf(seed, traits);
+    await builder.follow(first.department);
+    expect((await builder.click(first.name, { name: 'name' })).placement.madeList).toBe(true);
+    expect((await builder.click(next)).pattern).toBe('next_page');
+    await builder.follow(first.name);
+    await builder.preview();
+    expect(await builder.offered()).toContain('facts');
+    await builder.take('facts');
+    expect(await builder.offered()).not.toContain('facts');
+    const { table } = await builder.preview();
+    expect(table.columns.map(({ name }) => name)).toEqual(expect.arrayContaining(['department', 'code', 'weight']));
+    await builder.save();
+    expect(rowsOf(await builder.records())).toEqual(rowsOf(products));
+  });
+
+  test('is taken with one click', async () => {
+    const { builder, products } = await shopOf(1);
+    expect(await builder.offered()).toContain('site');
+    await builder.take('site');
+    await builder.save();
+    const codesOf = (records) => records.map(({ department, code }) => `${department} ${code}`).sort();
+    expect(codesOf(await builder.records())).toEqual(codesOf(products));
+  });
+
+  test('has a list at any depth, and a first click on a linked page makes one only if the page is there for it', async () => {
+    const links = (...names) =>
+      `<ul>${names.map((name) => `<li><a href="/hall-${name}">${name}</a>`).join('')}</ul></html>`;
+    const site = await startSite(({ path }) => {
+      const name = path.slice('/hall-'.length);
+      if (name.length < 3) return links(`${name}a`, `${name}b`);
+      return `<h1>Hall ${name}</h1><p>Open on all days of the week, from nine in the morning.</p>
+        <ul><li><b>${name} oak</b> <i>1</i><li><b>${name} ash</b> <i>2</i></ul></html>`;
+    });
+    const builder = await builderIn(folderWith());
+    await builder.add(site.url());
+    for (const link of ['a', 'ab', 'aba']) await builder.follow(link);
+    const { text } = builder.draft;
+    expect((await builder.click('Hall aba')).placement.madeList).toBe(false);
+    builder.draft.text = text;
+    await builder.click('aba oak', { name: 'tree', isList: true });
+    await builder.save();
+    const records = await builder.records();
+    expect(records).toHaveLength(16);
+    expect(Object.values(records.at(-1)).slice(0, 4)).toEqual(['b', 'bb', 'bbb', 'bbb ash']);
+  });
+});
+
+describe('saving', () => {
+  const listOf = (...names) => `<ul>${names.map((name) => `<li class="tree"><b>${name}</b>`).join('')}</ul></html>`;
+  const PAGES = { 'a.html': listOf('Ash', 'Alder'), 'b.html': listOf('Beech', 'Birch'), 'in/c.html': listOf('Cedar') };
+  const namesOf = (records) => records.map(({ name }) => name).join();
+
+  test.each(['trees.elog', 'wrappers/mine/trees.elog'])('as %s keeps all open pages', async (file) => {
+    const builder = await builderIn(folderWith(PAGES));
+    await builder.add('a.html');
+    await builder.click('Ash', { name: 'name' });
+    for (const address of ['b.html', 'in/c.html']) await builder.add(address);
+    builder.draft.file = file;
+    await builder.save();
+    expect((await builder.ask('GET', `wrapper?file=${file}`)).starts).toEqual(Object.keys(PAGES));
+    expect((await builder.ask('GET', 'folder')).wrappers).toEqual([file]);
+    expect(namesOf(await builder.records())).toBe('Ash,Alder,Beech,Birch,Cedar');
+
+    builder.draft.pages.shift();
+    await builder.save({ missing: ['a.html'] });
+    expect(namesOf(await builder.records())).toBe('Ash,Alder,Beech,Birch,Cedar');
+    await builder.save();
+    expect(namesOf(await builder.records())).toBe('Beech,Birch,Cedar');
+  });
+
+  test('a wrapper that was dropped finds its pages in the folder', async () => {
+    const text = '@also "../old/c.html"\nname(S, X) <- document("a.html", S), subelem(S, ?.b, X).';
+    const builder = await builderIn(folderWith({ ...PAGES, 'dropped/trees.elog': text }));
+    expect((await builder.ask('GET', 'wrapper?file=dropped/trees.elog')).starts).toEqual(['a.html', 'in/c.html']);
+  });
+
+  test('on a redesigned site keeps the fingerprint, until the user says that the values are right', async () => {
+    const folder = folderWith();
+    const [path, show] = [
+      join(folder, 'shop.elog'),
+      (site) => cpSync(join(root, 'examples', site), folder, { recursive: true }),
+    ];
+    show('shop');
+    const builder = await builderIn(folder);
+    await builder.add('page-1.html');
+    await builder.click('Brass desk lamp', { name: 'name' });
+    await builder.click('$49.90', { name: 'price' });
+    const { text: before } = await builder.save();
+
+    show('shop-redesigned');
+    builder.draft.pages = [];
+    await builder.add('page-1.html');
+    expect((await builder.save()).misfits).toContain('name');
+    expect(readFileSync(path, 'utf8')).toBe(before);
+    builder.draft.text = `% A note.\n${before}`;
+    expect((await builder.save()).text).toBe(`% A note.\n${before}`);
+    await repair(path, [], { ...QUIET, output: join(folder, 'repaired.elog') });
+    expect((await check(join(folder, 'repaired.elog'), [], QUIET)).status).toBe('healthy');
+
+    expect((await builder.save({ renews: true })).text).not.toContain(before);
+    expect(readFileSync(`${path}.1.bak`, 'utf8')).toContain(before);
+  });
+
+  test('over a file that was changed on disk keeps a backup', async () => {
+    const folder = folderWith(PAGES);
+    const builder = await builderIn(folder);
+    await builder.add('a.html');
+    await builder.click('Ash');
+    await builder.save();
+    expect(existsSync(join(folder, 'shop.elog.1.bak'))).toBe(false);
+    writeFileSync(join(folder, 'shop.elog'), '% Mine');
+    await builder.save({ overwrite: true });
+    expect(readFileSync(join(folder, 'shop.elog.1.bak'), 'utf8')).toBe('% Mine');
+  });
+});
+
+test('a page outlasts the server, and the site', async () => {
+  const site = await startSite({ '/': '<h1>Gül</h1></html>' });
+  const builder = await builderIn(folderWith());
+  await builder.add(site.url());
+  await builder.click('Gül');
+  site.close();
+  await builder.restart();
+  expect((await builder.preview()).table.rows).toEqual([['Gül']]);
+});
+
+test.each([
+  ['<h1>Prices</h1><iframe src="/prices"></iframe></html>', 'in a frame'],
+  ['<x-price><template shadowrootmode="open">9</template></x-price></html>', 'in shadow DOM'],
+  ['<div id="app"></div><script src="/app.js"></script></html>', 'built by scripts'],
+  ['<h1>Prices</h1><iframe src="/count" width="0"></iframe></html>', undefined],
+])('%s is said to need a browser: %s', async (html, cause) => {
+  const site = await startSite({ '/': html });
+  const { problems } = await (await builderIn(folderWith())).add(site.url());
+  expect(problems.map((problem) => problem.cause)).toEqual(cause ? [expect.stringContaining(cause)] : []);
+});
