@@ -1,7 +1,7 @@
 // The builder on live sites, and the work that it keeps.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readTable } from '../../src/formats/read-table.js';
 import { randomShop } from '../support/random-shops.mjs';
 import { runningBrowser } from '../support/running-browser.js';
@@ -63,6 +63,8 @@ describe('the builder', IN_CHROMIUM, () => {
     await click(frame.getByText(first.name));
     await name('name');
     await click(frame.getByText(first.price));
+    await page.getByLabel('Name of the field').waitFor();
+    await checkNarrow(page, 'pick');
     await name('price');
     await click(frame.getByText('Next'));
     await page.getByText('goes on to the next page').waitFor();
@@ -72,6 +74,9 @@ describe('the builder', IN_CHROMIUM, () => {
     await checkScreen(page, 'facts');
     await click(page.getByText('labelled facts'));
     await eventually(async () => (await rows()).flat()).toContain(first.code);
+    await click(page.getByRole('gridcell', { name: first.code }));
+    await page.getByRole('treeitem', { name: 'facts', selected: true }).waitFor();
+    await click(page.getByRole('button', { name: 'Found on this page' }));
     await click(page.getByText('nested record'));
     await page.getByRole('treeitem', { name: 'sku' }).waitFor();
     await checkNarrow(page, 'site');
@@ -119,43 +124,49 @@ describe('the builder', IN_CHROMIUM, () => {
     expect(csv).toMatch(/^Ash,Open daily.*\s+Elm,Open daily/m);
   });
 
-  test('records a login in a window, and goes on with the page behind it', async () => {
-    const site = await startSite(({ path, body, headers: { cookie = '' } }) => {
-      if (path === '/enter' && body === 'word=sesame')
-        return { status: 302, headers: { location: '/in', 'set-cookie': 'in=1' } };
-      if (cookie && path === '/in') return '<ul><li><b>Ash</b> <i>tall</i><li><b>Yew</b> <i>low</i></ul></html>';
-      return '<form method=post action=/enter><input type=password name=word></form></html>';
-    });
-    const { cdp, context } = await runningBrowser();
-    const { page, frame, button, name, rows, downloaded } = await open();
-    await page.getByLabel('Address of a page').fill(site.url());
-    await button('Record steps').click();
-    await page.getByLabel('Address of a browser').fill(cdp);
-    await checkScreen(page, 'no-screen');
-    const [tab] = await Promise.all([context.waitForEvent('page'), button('Record in that browser').click()]);
-    await tab.fill('[name=word]', 'sesame');
-    await page.getByText('Go to the page with your data').waitFor();
-    await checkNarrow(page, 'recording');
-    await tab.press('[name=word]', 'Enter');
-    await tab.waitForURL(/in$/);
-    await tab.getByRole('button', { name: 'Point at values' }).click();
-    await tab.getByText('Ash').click();
-    await tab.getByLabel('Name of the field').fill('tree');
-    await button('End it').click();
+  test.skipIf(process.platform !== 'linux')(
+    'records a login in a window, and goes on with the page behind it',
+    async () => {
+      const site = await startSite(({ path, body, headers: { cookie = '' } }) => {
+        if (path === '/enter' && body === 'word=sesame')
+          return { status: 302, headers: { location: '/in', 'set-cookie': 'in=1' } };
+        if (cookie && path === '/in') return '<ul><li><b>Ash</b> <i>tall</i><li><b>Yew</b> <i>low</i></ul></html>';
+        return '<form method=post action=/enter><input type=password name=word></form></html>';
+      });
+      // With no screen, the workbench asks for a browser that is running already.
+      for (const name of ['DISPLAY', 'WAYLAND_DISPLAY']) vi.stubEnv(name, '');
+      onTestFinished(() => void vi.unstubAllEnvs());
+      const { cdp, context } = await runningBrowser();
+      const { page, frame, button, name, rows, downloaded } = await open();
+      await page.getByLabel('Address of a page').fill(site.url());
+      await button('Record steps').click();
+      await page.getByLabel('Address of a browser').fill(cdp);
+      await checkScreen(page, 'no-screen');
+      const [tab] = await Promise.all([context.waitForEvent('page'), button('Record in that browser').click()]);
+      await tab.fill('[name=word]', 'sesame');
+      await page.getByText('Go to the page with your data').waitFor();
+      await checkNarrow(page, 'recording');
+      await tab.press('[name=word]', 'Enter');
+      await tab.waitForURL(/in$/);
+      await tab.getByRole('button', { name: 'Point at values' }).click();
+      await tab.getByText('Ash').click();
+      await tab.getByLabel('Name of the field').fill('tree');
+      await button('End it').click();
 
-    await frame.getByText('tall').click();
-    await name('size');
-    await eventually(rows).toEqual([
-      ['Ash', 'tall'],
-      ['Yew', 'low'],
-    ]);
-    await page.getByLabel('PASSWORD', { exact: true }).fill('sesame');
-    await checkScreen(page, 'recorded');
-    await button('Use it').click();
-    await button('Use it').waitFor({ state: 'detached' });
-    await button('Export').click();
-    expect(await downloaded(() => page.getByRole('menuitem', { name: 'CSV' }).click())).toContain('Yew,low');
-  });
+      await frame.getByText('tall').click();
+      await name('size');
+      await eventually(rows).toEqual([
+        ['Ash', 'tall'],
+        ['Yew', 'low'],
+      ]);
+      await page.getByLabel('PASSWORD', { exact: true }).fill('sesame');
+      await checkScreen(page, 'recorded');
+      await button('Use it').click();
+      await button('Use it').waitFor({ state: 'detached' });
+      await button('Export').click();
+      expect(await downloaded(() => page.getByRole('menuitem', { name: 'CSV' }).click())).toContain('Yew,low');
+    },
+  );
 
   test('offers to read an article', async () => {
     const prose =
@@ -228,5 +239,30 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.getByRole('link', { name: 'Start' }).click();
     await page.getByRole('link', { name: 'Builder' }).click();
     await page.getByRole('treeitem', { name: 'species' }).waitFor();
+  });
+
+  test('offers the remedy of a page or a value beside its problem, and discards a draft when asked', async () => {
+    const wrapper = '@field day date\n@also "gone.html"\nday(S, X) <- document("days.html", S), subelem(S, ?.b, X).\n';
+    const page1251 = Buffer.from('<meta charset="utf-8"><h1>\xc4\xed\xe8</h1><b>03/04/2025</b></html>', 'latin1');
+    const { page, frame, button, rows, tab, faults, saved } = await open(
+      { 'days.elog': wrapper, 'days.html': page1251 },
+      'days.elog',
+    );
+    await button('Forget gone.html').waitFor();
+    await tab('Warnings');
+    await page.getByLabel('Locale of the field').waitFor();
+    await checkScreen(page, 'remedies');
+    await page.getByLabel('Encoding').first().selectOption('windows-1251');
+    await frame.getByText('Дни').waitFor();
+    await page.getByLabel('Locale of the field').selectOption('en-GB');
+    await tab('Table');
+    await eventually(rows).toEqual([['2025-04-03']]);
+    expect(faults.splice(0).filter((fault) => !fault.includes('404'))).toEqual([]);
+
+    await saved();
+    await page.getByRole('link', { name: 'Start' }).click();
+    await button('Discard the changes to days.elog').click();
+    await button('Discard').click();
+    await page.getByRole('button', { name: 'days.elog Wrapper' }).waitFor();
   });
 });

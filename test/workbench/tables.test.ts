@@ -67,6 +67,12 @@ test('the tables, copies and choices of version 1 open', async () => {
   expect([textOf(table), conflicts[0].ground]).toEqual(['Name,Price | Lamp,20 | Desk,90', 'choice']);
 });
 
+test('the drafts and pages of version 1 open', async () => {
+  expect(await ask('GET', 'drafts')).toEqual([{ file: 'lamp.elog', hasChanges: true }]);
+  const { value: draft } = await ask('GET', 'kept?key=draft/lamp.elog');
+  expect((await ask('POST', 'preview', { ...draft, file: 'lamp.elog' })).table.rows).toEqual([['Lamp']]);
+});
+
 describe('the preview of a file', () => {
   const WESTERN = Buffer.from('Name;Preis\r\nCafé;1,5\r\n', 'latin1');
 

@@ -12,7 +12,9 @@ export const colourOf = (preview: Preview, name: string): string => COLOURS[colo
 
 export function patternOfColumn({ outline }: Preview, column: string): string {
   const labels = column.split('.');
-  return outline?.patterns.findLast(({ label }) => labels.includes(label))?.name ?? labels[0]!;
+  const named = outline?.patterns.findLast(({ label }) => labels.includes(label));
+  // Any other column is that of a labelled fact.
+  return (named ?? outline?.patterns.findLast(({ options }) => options.labels))?.name ?? labels[0]!;
 }
 
 export const colourOfColumn = (preview: Preview, column: string): string =>

@@ -3,7 +3,7 @@ import { ask, type DraftSummary, type KeptDraft, type TextChange } from '../shel
 import { kept, type Kept } from '../shell/kept.js';
 import { changeBetween } from '../code/changes.js';
 import { addPages } from './loading.js';
-import { BLANK, inTurn, refresh, useBuilder, type BuilderState, type Version } from './store.js';
+import { BLANK, dropPreview, inTurn, useBuilder, type BuilderState, type Version } from './store.js';
 
 /** Names the draft of this tab. */
 const SHOWN = 'wrapsmith-draft';
@@ -90,8 +90,7 @@ function close(): void {
   shown?.stop();
   shown = undefined;
   setState(BLANK, true);
-  // An answer that is under way is of the old text.
-  void refresh();
+  dropPreview();
 }
 
 export async function discard(file: string): Promise<void> {

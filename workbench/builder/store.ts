@@ -129,6 +129,9 @@ export async function refresh(fetch = false): Promise<void> {
   if (preview.canFetch) void refresh(true);
 }
 
+/** An answer that is under way is of an old text. */
+export const dropPreview = (): void => void latestPreview++;
+
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Each change starts from the text that the one before it left, however fast the clicks come. */
@@ -162,8 +165,8 @@ export async function applyEdit(edit: Edit, before?: Version): Promise<EditResul
   });
   if (result.warnings?.[0]) report(new Refusal(result.warnings[0]));
   if (page) showPage({ ...page, pattern: pattern! });
-  // The table is asked for once the highlights are drawn. An answer that is under way is of the old text.
-  latestPreview++;
+  // The table is asked for once the highlights are drawn.
+  dropPreview();
   afterFrame(refresh);
   return result;
 }

@@ -4,7 +4,7 @@ import { dirname, posix, resolve } from 'node:path';
 import { inserting, lineOf, replacing, spliced, type Splice } from '../../../extract/elog/edit/splices.js';
 import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import type { WrapperExtractor } from '../../../extract/extractor.js';
-import { isWebAddress } from '../../../fetch/target.js';
+import { isWebAddress, shownAddress } from '../../../fetch/target.js';
 import { startAddressOf } from '../../../learn/save.js';
 import { writeString } from '../../../syntax/scanner.js';
 import type { Folder } from '../folder.js';
@@ -29,7 +29,7 @@ export function startPagesOf({ pages, extractor }: Draft): DraftPage[] {
 export function withStarts(draft: Draft, mayAdd: boolean): string {
   const { program, source, text } = draft;
   const placeOf = (address: string): string =>
-    isWebAddress(address) ? (URL.parse(address)?.href ?? address) : resolve(dirname(source.file), address);
+    isWebAddress(address) ? shownAddress(URL.parse(address)?.href ?? address) : resolve(dirname(source.file), address);
   const rule =
     program.rules.find(({ startAddress }) => startAddress) ??
     program.rules.find(({ parent, extraction }) => mayAdd && extraction && parent.pattern.text === DOCUMENT);

@@ -2,7 +2,7 @@
 import { Run } from '../../../engine/run.js';
 import type { Supply } from '../../../engine/visitor.js';
 import type { CompiledWrapper } from '../../../extract/compile.js';
-import { ROOT, type Extraction, type Follow, type WrapperExtractor } from '../../../extract/extractor.js';
+import { ROOT, type Extraction, type Follow, type Link, type WrapperExtractor } from '../../../extract/extractor.js';
 import { withTimeLimit } from '../../../page/limits.js';
 import { collect, type DataRecord } from '../../../records/record.js';
 import type { Problem } from '../../../syntax/problem.js';
@@ -40,11 +40,17 @@ export async function openTrial(
   const roots = pages.filter(({ pattern }) => pattern === ROOT);
   // The server lacks the login of a recording.
   const mayFetch = roots.every(({ takenBy }) => takenBy !== 'recording');
-  const links = new Map<string, number>();
+  // The links of an open department count by themselves, or those of the departments before it would crowd them out.
+  const linksOf = ({ page, pattern }: DraftPage): readonly Link[] =>
+    withTimeLimit(LIVE_SECONDS, page.source, () => wrapper.extractor.evaluate(page, { pattern }).links);
+  const lists = pages.filter(({ pattern }) => pattern !== ROOT && wrapper.extractor.listPatterns?.has(pattern));
+  const near = new Set(lists.flatMap(linksOf).map(({ request }) => request.url));
+  const counts = new Map<string, number>();
   const supply: Supply = async ({ target, pattern }) => {
     if (pattern === ROOT) return roots.find((open) => open.target.request === target.request) ?? null;
-    const count = (links.get(pattern) ?? 0) + 1;
-    links.set(pattern, count);
+    const kind = `${pattern} ${near.has(target.request.url)}`;
+    const count = (counts.get(kind) ?? 0) + 1;
+    counts.set(kind, count);
     const known = openPages.known(target, loading);
     // Trying a wrapper sends no form.
     const isWanted = count <= mostLinksOf(wrapper.extractor, pattern) && (target.request.method ?? 'GET') === 'GET';
