@@ -40,8 +40,12 @@ const REWORDED: Readonly<Record<string, Partial<Parameter>>> = {
   'learn values': {
     kind: 'examples',
     description:
-      'one record or several, as {"name": "Oak shelf", "price": "$49.90"} with values as the page shows them',
+      'one record or several, as {"name": "Oak shelf", "price": "$49.90"} with values as the page shows them. A value may also be a list of texts or of records, or null where the record has none',
   },
+  'harvest fields': { description: 'the fields to find, in one string such as name,price:money' },
+  'harvest schema': { description: 'a file with the fields to find: a JSON Schema, an XSD or a DTD' },
+  'harvest ontology': { description: 'a file with their synonyms and known values, in Turtle or RDF/XML' },
+  timeout: { description: 'the seconds for one request (default: 60)' },
   'repair output': { description: 'save the repaired wrapper here' },
   'read output': { description: 'write to a file, whose ending picks the format, or Markdown files to a folder/' },
   output: { description: 'write the records to a .json, .jsonl, .csv, .xlsx or .sqlite file, and not give them' },

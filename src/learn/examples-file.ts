@@ -49,6 +49,19 @@ function fieldsOf(record: Value, at: Place): ExampleFields {
   );
 }
 
+/** One record or a list of them, written as JSON. */
+export function exampleInJson(page: string, json: string): PageExample<string> {
+  const at = { file: page };
+  let given: Value;
+  try {
+    given = JSON.parse(json) as Value;
+  } catch {
+    throw badExamples(at, `${quote(json)} is not JSON`, 'Write a record as {"name": "Lamp"}, or a list of such');
+  }
+  const records = (Array.isArray(given) ? (given as Value[]) : [given]).map((record) => fieldsOf(record, at));
+  return records.length === 1 ? { page, values: records[0]! } : { page, records };
+}
+
 /** In a cell, a list is written as JSON or with one value a line. */
 function valueInCell(cell: Value): Value {
   if (typeof cell !== 'string') return cell;

@@ -17,7 +17,7 @@ import { problemFor, reworded, wordsOf, type Arguments, type Tool } from './tool
 const problem = z.looseObject({ code: z.string(), cause: z.string(), remedy: z.string().optional() });
 
 export const answerSchema = z.object({
-  complete: z.boolean().describe('false if the work failed, or if pages or records are missing'),
+  complete: z.boolean().describe('false if the work or any page failed. A limit that you set gives only a warning'),
   count: z.number().describe('the records in all parts, or in the output file').optional(),
   records: z.array(z.looseObject({})).describe('one marked _continued goes on with the one before it'),
   nextCursor: z.string().describe('present if there is more').optional(),

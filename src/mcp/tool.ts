@@ -24,27 +24,39 @@ export interface Tool {
 export type Arguments = Readonly<Record<string, unknown>>;
 
 const plain = z.union([z.string(), z.number()]);
-const example = z.record(z.string(), z.union([plain, z.array(plain), z.null()]));
+const example = z.record(z.string(), z.unknown());
 
 const SCHEMAS: Readonly<Record<Parameter['kind'], z.ZodType>> = {
   boolean: z.boolean(),
   number: z.number(),
-  text: plain,
-  texts: z.union([z.string(), z.array(z.string())]),
+  text: z.string(),
+  texts: z.union([z.string(), z.array(z.string())], 'expected a string, or an array of strings'),
   pairs: z.record(z.string(), plain),
-  examples: z.union([example, z.array(example), z.string(), z.array(z.string())]),
+  examples: z.union([example, z.array(example), z.string()], 'expected a record, or an array of records'),
 };
 
-export function inputSchemaOf({ parameters }: Tool): z.ZodObject {
+export function inputSchemaOf({ parameters }: Tool): z.ZodType<Arguments> {
   const own = parameters.map(({ name, description, kind, choices, isRequired }) => {
     const schema = (choices ? z.enum(choices) : SCHEMAS[kind]).describe(description);
     return [name, isRequired ? schema : schema.optional()] as const;
   });
-  return z.strictObject({
+  const schema = z.strictObject({
     ...Object.fromEntries(own),
     overwrite: z.boolean().describe('let the output replace a file that is there already').optional(),
-    cursor: z.string().describe('the nextCursor of an earlier answer, for its next part').optional(),
+    cursor: z.string().describe("for an answer's next part, make the same call with its nextCursor here").optional(),
   });
+  return z.preprocess((given: Arguments) => asMeant(given, parameters), schema);
+}
+
+/** Models often fill what they do not need with an empty value, and write a number where a text is due. */
+function asMeant(given: Arguments, parameters: readonly Parameter[]): Arguments {
+  const isEmpty = (value: unknown): boolean =>
+    value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
+  const isText = (name: string): boolean => parameters.some((each) => each.name === name && each.kind === 'text');
+  const filled = Object.entries(given).filter(([, value]) => !isEmpty(value));
+  return Object.fromEntries(
+    filled.map(([name, value]) => [name, typeof value === 'number' && isText(name) ? String(value) : value]),
+  );
 }
 
 /** No value can pass for a flag: an option's is joined to it, and the arguments follow `--`. */
@@ -54,25 +66,21 @@ export function wordsOf({ name, parameters, prints }: Tool, given: Arguments): s
     const value = given[name];
     if (value === undefined) continue;
     if (kind === 'boolean') flags.push(...[(value ? flag : negation) ?? []].flat());
-    else if (flag) flags.push(...textsOf(value).map((text) => `${flag}=${text}`));
-    else rest.push(...textsOf(value));
+    else if (flag) flags.push(...textsOf(value, kind).map((text) => `${flag}=${text}`));
+    else rest.push(...textsOf(value, kind));
   }
   if (prints === 'records' && given.output === undefined) flags.push('--format=jsonl');
   return [name, ...flags, '--', ...rest];
 }
 
-function textsOf(value: unknown): string[] {
-  const items = [value].flat();
-  if (items.every((item) => typeof item !== 'object')) return items.map(String);
-  // Every record names every field, since that is how a command line tells several records from a list of values.
-  const records = items as Arguments[];
-  const names = [...new Set(records.flatMap(Object.keys))];
-  return records.flatMap((record) =>
-    names.flatMap((name) => [record[name] ?? ''].flat().map((each) => `${name}=${String(each)}`)),
-  );
+function textsOf(value: unknown, kind: Parameter['kind']): string[] {
+  if (typeof value !== 'object') return [String(value)];
+  if (kind === 'examples') return [JSON.stringify(value)];
+  return Array.isArray(value) ? value : Object.entries(value!).map(([name, each]) => `${name}=${each}`);
 }
 
 const FLAG = /(?<![\w-])(?:--[a-z][a-z-]*|-[oH]\b)/g;
+const COMMAND = /\bwrapsmith (read|auto|tables|harvest|select|learn|run|check|repair)\b/g;
 
 /** Puts a command's message into the tool's own words. A sentence about a flag that it lacks is of no use. */
 export function reworded(text: string, { parameters }: Tool): string {
@@ -84,7 +92,11 @@ export function reworded(text: string, { parameters }: Tool): string {
   const isOfUse = (sentence: string): boolean =>
     sentence.includes('--allow-') || (sentence.match(FLAG) ?? []).every((flag) => names.has(flag));
   const sentences = text.split(/(?<=\.) (?=[A-Z])/).filter(isOfUse);
-  return sentences.join(' ').replace(FLAG, (flag) => (names.has(flag) ? `\`${names.get(flag)}\`` : flag));
+  return sentences
+    .join(' ')
+    .replace(/\bwrapsmith run .+ \[PAGE\.\.\.\]/, 'the tool `run`')
+    .replace(COMMAND, 'the tool `$1`')
+    .replace(FLAG, (flag) => (names.has(flag) ? `\`${names.get(flag)}\`` : flag));
 }
 
 export function problemFor(tool: Tool, { remedy = '', ...problem }: Problem): Problem {

@@ -73,6 +73,28 @@ test('a wrapper is learned from two examples, kept, run, checked and repaired', 
   expect(harvested.map(({ name }) => name)).toContain('Wool blanket');
 });
 
+test('arguments are read as a model means them', async () => {
+  const teas = ['Assam', 'Sencha', 'Oolong', 'Rooibos', 'Darjeeling'];
+  const items = teas.map(
+    (name, index) => `<li class=tea><h2>${name}</h2><p class=code>T-10${index}</p><i>hot${index}</i> <i>dry${index}</i>`,
+  );
+  const { call } = await connect(folderWith({ 'a.html': pageOf(`<ul>${items.join('')}</ul>`) }));
+  // A field that a record leaves out is not one that it lacks.
+  const values = [
+    { name: 'Assam', code: 'T-100', tags: ['hot0', 'dry0'] },
+    { name: 'Sencha', tags: ['hot1', 'dry1'] },
+  ];
+  for (const given of [values, JSON.stringify(values)]) {
+    const { records, warnings } = await call('learn', { page: 'a.html', values: given, output: '', also: [], list: null });
+    expect([records, warnings]).toMatchObject([
+      teas.map((name, index) => ({ name, code: `T-10${index}`, tags: [`hot${index}`, `dry${index}`] })),
+      [],
+    ]);
+  }
+  expect((await call('tables', { page: 'a.html', pick: 1, cursor: '' })).errors[0].code).toBe('no-tables');
+  expect((await call('learn', { page: 'a.html' })).errors[0].remedy).toContain('the tool `auto`');
+});
+
 test('large results come in bounded parts, with nothing lost', async () => {
   const sentences = Array.from(
     { length: 900 },

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { isWebAddress } from '../../fetch/target.js';
-import { readExamples, type ExampleFields, type PageExample } from '../../learn/examples-file.js';
+import { exampleInJson, readExamples, type ExampleFields, type PageExample } from '../../learn/examples-file.js';
 import { learn } from '../../commands/learn.js';
 import { quote, UsageError } from '../../syntax/problem.js';
 import { addToGroup } from '../../values/groups.js';
@@ -28,7 +28,7 @@ export function define(command: Command): void {
   command
     .usage('[options] EXAMPLES | PAGE FIELD=VALUE... | PAGE EXAMPLES')
     .argument('<examples>', 'a JSON, CSV or xlsx file of examples, or a page')
-    .argument('[values...]', 'values as that page shows them, or a file of them')
+    .argument('[values...]', 'values as that page shows them, or JSON or a file of them')
     .option('-o, --output <file>', 'save the wrapper here, and not print it')
     .option('--also <pages...>', 'more pages of the same kind, to test rules on')
     .option('--list', 'a page has many records (default: decided from the page)')
@@ -49,6 +49,7 @@ export function define(command: Command): void {
 async function examplesOf(first: string, words: readonly string[], flags: LearnFlags): Promise<string | PageExample[]> {
   if (words.length === 1 && existsSync(words[0]!))
     return readExamples(words[0]!, { page: first, reporter: terminal, access: caller?.access });
+  if (words.length === 1 && /^\s*(?:\[\s*)?\{/.test(words[0]!)) return [exampleInJson(first, words[0]!)];
   if (words.length > 0) return [exampleOf(first, words, flags)];
   if (!isWebAddress(first) && !/\.(?:x?html?|xml|pdf)$|^-$/i.test(first)) return first;
   const remedy = "Add values that the page shows, as in price='$49.90', or let wrapsmith auto find its list";
