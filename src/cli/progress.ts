@@ -22,6 +22,7 @@ const REASONS: Readonly<Record<SkipReason, string>> = {
   'not-found': 'not found',
   robots: 'closed by robots.txt',
   'archived-error': 'archived with an error in their place',
+  'nothing-there': 'with nothing to extract',
   'binary-page': 'in a format that is not read',
 };
 

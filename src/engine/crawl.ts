@@ -83,6 +83,7 @@ export class Crawl {
   lacksSharedPage = false;
   /** Set when a page was refused because the crawl is stopped or at its limit. */
   isCut = false;
+  readsArchive = false;
   /** The least trusted of the current root's pages so far. It decides where the files of its records may lie. */
   referrer?: Referrer;
   private readonly lookahead: Lookahead;
@@ -128,6 +129,7 @@ export class Crawl {
     let failedBeforeRow = 0;
     for (let first; !this.isCut && (first = await this.nextStart(starts));) {
       this.emptyInARow = 0;
+      this.readsArchive ||= first.target.archived !== undefined;
       for await (const root of this.rootsFrom(first)) {
         if (root) yield root;
         this.nested.clear();
@@ -315,6 +317,9 @@ export class Crawl {
 
   private count(step: CrawlStep, { visit: { extractions, problem, saysEmpty, reports = [] }, steps }: Arrival): void {
     if (problem?.code === 'off-site' && !this.isFirstPassOver(step)) return;
+    // An archive holds all that a crawler met, so nobody expects each of its pages to give something.
+    if (problem && step.target.archived && !step.linkedFrom && HAS_NOTHING.has(problem.code))
+      return this.stats.skip('nothing-there');
     if (problem) return this.stats.fail(problem, retryOf(this.root!));
     if (extractions.length === 0 && !saysEmpty) {
       this.shortfalls.explain();

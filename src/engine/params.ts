@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Compiled } from '../extract/registry.js';
 import { HeldPage, isContent, isParsed, type PageInput, type PageSource } from '../fetch/held.js';
-import { startsOf, type InputContext, type Start } from '../fetch/inputs.js';
+import { startsOf, withArchivesJoined, type InputContext, type Start } from '../fetch/inputs.js';
 import { assertAllowedFile } from '../fetch/local.js';
 import type { Access } from '../fetch/options.js';
 import type { PageRequest } from '../fetch/request.js';
@@ -103,7 +103,7 @@ export class Inputs {
         ([name, value]) => value !== undefined && !set[name],
       );
       const params = { ...set, ...Object.fromEntries(defaults) } as Params;
-      for (const input of this.inputsFor(params)) {
+      for (const input of withArchivesJoined(this.inputsFor(params), context.access)) {
         const starts = typeof input === 'object' && 'request' in input ? [input] : startsOf(input, context);
         for await (const start of starts) yield { ...start, params };
       }

@@ -214,7 +214,7 @@ export class Run {
   }
 
   /** What only all the pages together say about a wrapper. */
-  private async judge(extractor: WrapperExtractor, { outcomes, reports, isCut }: Crawl): Promise<void> {
+  private async judge(extractor: WrapperExtractor, { outcomes, reports, isCut, readsArchive }: Crawl): Promise<void> {
     const { stats } = this;
     // On part of the pages, a rule may be idle with good reason.
     const isWhole = stats.pages > 0 && !isCut && stats.known === 0;
@@ -224,7 +224,9 @@ export class Run {
     for (const report of reports) healthCheck.add(report);
     this.health = healthCheck.report();
     const failure = this.options.pageChecks === false ? undefined : layoutFailureOf(this.health);
-    if (failure) stats.reject(failure);
+    const ifMixed =
+      'If the archive also holds other kinds of pages, pick yours as in site.warc.gz#/category/. Otherwise fix it with wrapsmith repair';
+    if (failure) stats.reject(readsArchive ? { ...failure, remedy: ifMixed } : failure);
     else if (this.health.problem) stats.warn(this.health.problem);
   }
 

@@ -16,6 +16,7 @@ export type SkipReason =
   | 'not-found'
   | 'robots'
   | 'binary-page'
+  | 'nothing-there'
   | 'archived-error';
 
 export interface Progress {

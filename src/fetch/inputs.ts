@@ -1,9 +1,10 @@
 // Turns each form of PAGE into targets: files, folders, globs, addresses, ranges, lists and standard input.
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import type { InputContext } from './lists.js';
 import { assertAllowedFile, isAllowedFile } from './local.js';
+import type { Access } from './options.js';
 import type { PageRequest } from './request.js';
 import { fileTarget, isWebAddress, pathOf, STANDARD_INPUT, webTarget, type Target } from './target.js';
 import type { Archive } from './warc/archive.js';
@@ -24,6 +25,13 @@ export interface Start extends Target {
 
 export type { InputContext };
 
+class Archives {
+  constructor(
+    readonly paths: string[],
+    readonly part: string,
+  ) {}
+}
+
 const PAGE_FILE = /\.(html?|xhtml|shtml|xml|rss|atom|json|txt|pdf)$/i;
 const ARCHIVE = /^(.*?\.warc(?:\.gz)?)(?:#(.*))?$/is;
 const RANGE = /\{(\d+)\.\.(\d*)(?:\.\.([1-9]\d*))?\}/;
@@ -31,11 +39,27 @@ const BARE_ADDRESS =
   /^(www\.[\w.-]+(:\d+)?(\/|$)|[a-z\d-]+(\.[a-z\d-]+)*\.(com|org|net|edu|gov|io|[a-z]{2})(:\d+)?\/)/i;
 const BARE_LOCAL_ADDRESS = /^(localhost|127\.0\.0\.1):\d+(\/|$)/i;
 
-export async function* startsOf(input: string | PageRequest, context: InputContext): AsyncGenerator<Start> {
+/** A shell has made many words of `crawl-*.warc.gz`. This joins such neighbours again, since they link to each other. */
+export function withArchivesJoined<Input>(inputs: readonly Input[], access?: Access): (Input | Archives)[] {
+  const joined: (Input | Archives)[] = [];
+  for (const input of inputs) {
+    const [, path, part = ''] = (typeof input === 'string' && ARCHIVE.exec(input)) || [];
+    const last = joined.at(-1);
+    if (!path || !existsSync(path) || !isAllowedFile(path, access) || !statSync(path).isFile()) joined.push(input);
+    else if (last instanceof Archives && last.part === part) last.paths.push(path);
+    else joined.push(new Archives([path], part));
+  }
+  return joined;
+}
+
+export async function* startsOf(input: string | PageRequest | Archives, context: InputContext): AsyncGenerator<Start> {
+  if (input instanceof Archives) return yield* startsInOrder(input.paths, input.part, context);
   const request = typeof input === 'string' ? { url: input } : input;
   try {
     for await (const start of expand(request, context))
-      yield context.loader.usesBrowser ? { ...start, request: { ...start.request, isRendered: true } } : start;
+      yield context.loader.usesBrowser && !start.archive
+        ? { ...start, request: { ...start.request, isRendered: true } }
+        : start;
   } catch (error) {
     if (error instanceof UsageError) throw error;
     context.fail(problemOf(error, webTarget(request).source));
@@ -59,7 +83,7 @@ async function* expand(request: PageRequest, context: InputContext): AsyncGenera
   assertAllowedFile(path, context.access);
   const status = statSync(path, { throwIfNoEntry: false });
   if (status?.isDirectory()) return yield* fileStarts(filesIn(path), 'the folder holds no pages', context, part);
-  if (status && archive) return yield* archiveStarts(path, part, context);
+  if (status && archive) return yield* startsInOrder([path], part, context);
   if (status) return yield { ...fileTarget(path), source: text };
   if (BARE_LOCAL_ADDRESS.test(text)) return yield* expand({ ...request, url: `http://${text}` }, context);
   if (RANGE.test(text) && !archive) return yield* rangeOf(text, fileTarget, context);
@@ -98,18 +122,21 @@ async function* fileStarts(
   }
   context.expect?.(paths.length);
   const keyed = paths.map((path) => [path.replace(/\d+/g, (digits) => digits.padStart(20, '0')), path] as const);
-  for (const [, path] of keyed.sort(([a], [b]) => (a < b ? -1 : a > b ? 1 : 0)))
-    if (ARCHIVE.test(path)) yield* archiveStarts(path, part, context);
-    else yield fileTarget(path);
+  const sorted = keyed.sort(([a], [b]) => (a < b ? -1 : a > b ? 1 : 0)).map(([, path]) => path);
+  yield* startsInOrder(sorted, part, context);
 }
 
-async function* archiveStarts(path: string, part: string | undefined, context: InputContext): AsyncGenerator<Start> {
-  const archive = new (await import('./warc/archive.js')).Archive(path, context);
-  try {
-    for await (const target of archive.pages(part ?? '')) yield { ...target, archive };
-  } catch (error) {
-    context.fail(problemOf(error, path));
-  }
+async function* startsInOrder(
+  paths: readonly string[],
+  part: string | undefined,
+  context: InputContext,
+): AsyncGenerator<Start> {
+  const archives = paths.filter((path) => ARCHIVE.test(path));
+  const set = archives[0] && new (await import('./warc/archive.js')).ArchiveSet(archives, part ?? '', context);
+  for (const path of paths)
+    if (set && ARCHIVE.test(path)) yield* set.startsIn(path);
+    else yield fileTarget(path);
+  if (set) set.end();
 }
 
 /** `{1..50}`, `{01..12}`, `{0..200..20}` and, with no end, `{1..}` and `{0....20}`. */

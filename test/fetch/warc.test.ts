@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { auto, compile, read, run, select } from '../../src/index.js';
+import { auto, compile, read, run, select, tables } from '../../src/index.js';
 import { folderWith, jsonLines, wrapsmith } from '../support/cli.js';
 import { warcRecord, warcResponse } from '../support/warc.mjs';
 
@@ -106,6 +106,54 @@ describe.each(Object.entries(PACKINGS))('an archive that is %s', (_, pack) => {
     for await (const { name } of records) names.push(name);
     expect([names.flat().filter(Boolean), warnings]).toEqual([['oak', 'elm'], ['not-saved']]);
   });
+});
+
+describe('a crawl that is parted into several archives', () => {
+  const list = pageOf('<a class=item href=/oak>More</a><a class=item href=/old>More</a>');
+  const parts = {
+    'a-0.warc': Buffer.concat([warcResponse(`${SITE}/list`, list), named('oak')]),
+    'a-1.warc': named('old', { status: 301, headers: { Location: '/elm' } }),
+    'a-2.warc': Buffer.concat([named('elm'), warcResponse(`${SITE}/oak`, pageOf('<h1>later oak</h1>'))]),
+    'a-meta.warc': warcRecord('warcinfo', '', 'software: test'),
+  };
+
+  test.each([
+    ['a glob', ['a-*.warc']],
+    ['one by one', Object.keys(parts)],
+  ])('is read as one, if named as %s', async (_, files) => {
+    const folder = folderWith(parts);
+    const pages = files.map((file) => join(folder, `${file}#/list`));
+    const wrapper = await compile(`@record item
+      @hide details
+      item(S,X) <- document(_,S), subelem(S,css(".item"),X).
+      details(S,X) <- item(_,S), getDocument(S,X).
+      name(S,X) <- details(_,S), subelem(S,css("h1"),X).`);
+    const { records, verdict } = await run(wrapper, pages, { strict: true });
+    const names = [];
+    for await (const { name } of records) names.push(name);
+    expect([names.flat(), verdict.isComplete]).toEqual([['oak', 'elm'], true]);
+  });
+
+  test('fails once if no part has a page', async () => {
+    const problems = [];
+    await select('h1', join(folderWith(parts), '*.warc#/none'), {
+      reporter: { fail: ({ code }) => problems.push(code) },
+    });
+    expect(problems).toEqual(['no-pages']);
+  });
+});
+
+test('pages that an archive only refers to are told of', async () => {
+  const revisit = warcRecord('revisit', `${SITE}/b`, 'HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n');
+  const { texts, problems } = await headingsIn(Buffer.concat([named('a'), revisit]));
+  expect([texts, problems]).toEqual([['a'], ['warn revisit']]);
+});
+
+test('pages of an archive that have no table are no failure', async () => {
+  const table = pageOf('<table><tr><th>Size<th>Chest<tr><td>S<td>90<tr><td>M<td>98</table>');
+  const folder = folderWith({ 'a.warc': Buffer.concat([named('a'), warcResponse(`${SITE}/sizes`, table)]) });
+  const found = await tables(join(folder, 'a.warc'));
+  expect([found.length, found.verdict.isComplete]).toEqual([1, true]);
 });
 
 test('a flipped bit costs its own gzip member, wherever it is', async () => {

@@ -76,7 +76,8 @@ test('a wrapper is learned from two examples, kept, run, checked and repaired', 
 test('arguments are read as a model means them', async () => {
   const teas = ['Assam', 'Sencha', 'Oolong', 'Rooibos', 'Darjeeling'];
   const items = teas.map(
-    (name, index) => `<li class=tea><h2>${name}</h2><p class=code>T-10${index}</p><i>hot${index}</i> <i>dry${index}</i>`,
+    (name, index) =>
+      `<li class=tea><h2>${name}</h2><p class=code>T-10${index}</p><i>hot${index}</i> <i>dry${index}</i>`,
   );
   const { call } = await connect(folderWith({ 'a.html': pageOf(`<ul>${items.join('')}</ul>`) }));
   // A field that a record leaves out is not one that it lacks.
@@ -85,7 +86,13 @@ test('arguments are read as a model means them', async () => {
     { name: 'Sencha', tags: ['hot1', 'dry1'] },
   ];
   for (const given of [values, JSON.stringify(values)]) {
-    const { records, warnings } = await call('learn', { page: 'a.html', values: given, output: '', also: [], list: null });
+    const { records, warnings } = await call('learn', {
+      page: 'a.html',
+      values: given,
+      output: '',
+      also: [],
+      list: null,
+    });
     expect([records, warnings]).toMatchObject([
       teas.map((name, index) => ({ name, code: `T-10${index}`, tags: [`hot${index}`, `dry${index}`] })),
       [],
