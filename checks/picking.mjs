@@ -10,7 +10,7 @@ import { scratchFolder } from '../bench/support.mjs';
 import { openWorkbench } from '../bench/workbench.mjs';
 import { loadWrapper } from '../dist/index.js';
 
-const LEAST_MEAN_F1 = { lists: { blind: 0.78, aimed: 0.95 }, catalogs: { blind: 0.85, aimed: 0.9 } };
+const LEAST_MEAN_F1 = { lists: { blind: 0.8, aimed: 0.95 }, catalogs: { blind: 0.85, aimed: 0.9 } };
 /** The frame around a node is a little larger than the node. */
 const FRAME_PIXELS = 6;
 
