@@ -73,6 +73,7 @@ async function readDataFile(
   const table = await readColumns(path, { raw, locale, encoding, reporter });
   // The path may name a sheet, as in `prices.xlsx#March`.
   const file = await stat(path).catch(() => stat(path.slice(0, path.lastIndexOf('#'))));
-  const written = byRows({ ...table, values: table.written }).records;
+  const isTyped = table.values.some((column, at) => column.some((value, row) => value !== table.written[at]![row]));
+  const written = isTyped ? byRows({ ...table, values: table.written }).records : undefined;
   return { ...byRows(table), name: path, written, time: file.mtime.toISOString() };
 }

@@ -56,6 +56,22 @@ describe('a stage', () => {
     expect(linesOf(await run())).toEqual([line]);
   });
 
+  test('that fuses quotes the best price with its own shop, and tells of doubtful pairs', async () => {
+    const offers = {
+      'shop.csv': 'name,price,url\nOrla T8 Phone,300,https://a.example/1\nFernleaf Towel,9,https://a.example/2\n',
+      'wanted.csv':
+        'name,price,url\nPhone Orla T8,280,https://b.example/1\nCase for Orla T8 Phone,8,https://b.example/2\nFernleaf Towel Green,9,https://b.example/3\nFernleaf Towel White,9,https://b.example/4\n',
+    };
+    const { run, rows, edit } = staged({ last: { fuse: both, match: 'name', prefer: { price: 'lowest' } } }, offers);
+    const { nodes } = await run();
+    expect(rows()).toContain('Orla T8 Phone 280 https://b.example/1');
+    expect(nodes.at(-1).warnings).toContainEqual(
+      expect.objectContaining({ code: 'doubtful-pair', cause: expect.stringContaining('"Fernleaf Towel" (shop#2)') }),
+    );
+    edit('shop.csv', '300', '250');
+    expect(linesOf(await run())).toEqual([expect.stringMatching(/^~ Orla T8 Phone: price 280 → 250.*a\.example/)]);
+  });
+
   test('runs only when its input changes', async () => {
     const { run, edit } = staged({ few: { from: 'shop', filter: 'price < 50' }, last: { from: 'few', sort: 'price' } });
     const stagesRun = async () => (await run()).nodes.slice(2).map(({ node }) => node);

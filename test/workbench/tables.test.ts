@@ -148,6 +148,16 @@ describe('fusion', () => {
     ];
   });
 
+  test('a chosen price takes its shop along', async () => {
+    const shops = [
+      await keepFile('north', 'Item,Price,Shop\nLamp,30,North\n'),
+      await keepFile('south', 'Item,Price,Shop\nLamp,20,South\n'),
+    ];
+    const { conflicts } = await fuse({ sources: shops, fields: ['Item'] });
+    const { table } = await fuse({ sources: shops, fields: ['Item'], choices: [conflicts[0].candidates[1].id] });
+    expect(textOf(table)).toBe('Item,Price,Shop | Lamp,20,South');
+  });
+
   test('columns are paired by their names and values, unless the user says otherwise', async () => {
     const { id } = sources[1];
     const fieldsWith = async (chosen) =>

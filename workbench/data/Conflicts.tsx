@@ -14,6 +14,7 @@ const GROUNDS: Readonly<Record<Conflict['ground'], string>> = {
   order: 'a tie, so the first',
   function: 'by a function',
   unopposed: 'unopposed',
+  price: 'with the price',
 };
 
 function Review<Item>(props: { label: string; items: readonly Item[]; rowOf(item: Item): ReactNode }): ReactNode {

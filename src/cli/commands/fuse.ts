@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
-import { describeChange, disputesOf } from '../../integrate/fuse/explain.js';
+import { describeChange, describeDoubtfulPair, disputesOf, MOST_LISTED } from '../../integrate/fuse/explain.js';
 import { STRATEGY_NAMES, type Strategy } from '../../integrate/fuse/settle.js';
 import { traceText, type FusionTrace } from '../../integrate/fuse/trace.js';
 import { fuse, type FuseOptions } from '../../commands/fuse.js';
@@ -18,8 +19,6 @@ interface Flags extends OutputFlags, Omit<FuseOptions, 'strategy'> {
   readonly trace?: string;
   readonly why?: boolean;
 }
-
-const MOST_LISTED = 10;
 
 function trustLevels(text: string, earlier: Readonly<Record<string, number>> = {}): Record<string, number> {
   const [source, level] = Object.entries(pairs(text))[0]!;
@@ -51,6 +50,8 @@ export function define(command: Command): void {
 }
 
 async function action(files: string[], flags: Flags): Promise<void> {
+  // Each step leaves tables of garbage, and V8 would let the heap grow fourfold before it collects them.
+  setFlagsFromString('--heap-growing-percent=30');
   const format = formatOf(flags);
   // A job that is repeated reads and writes one trace, which its first run does not have yet.
   const isFirstRun = flags.since !== undefined && flags.since === flags.trace && !existsSync(flags.since);
@@ -96,13 +97,7 @@ function summarise({ records, rejected, doubtful, changes }: FusionTrace, flags:
     const more = rest > 0 ? [`… and ${rest} more, which ${flags.trace ?? '--trace FILE'} lists`] : [];
     if (lines.length > 0) terminal.inform([heading, ...lines.slice(0, MOST_LISTED), ...more].join('\n  '));
   };
-  list(
-    'Doubtful pairs, which --threshold decides:',
-    doubtful.map(({ rows, names, confidence, merged }) => {
-      const [first, second] = rows.map((row, at) => `${quote(names[at]!)} (${row})`);
-      return `${confidence.toFixed(2)} ${merged ? 'merged' : 'kept apart'}: ${first} and ${second}`;
-    }),
-  );
+  list('Doubtful pairs, which --threshold decides:', doubtful.map(describeDoubtfulPair));
   if (changes?.length === 0) terminal.inform('Nothing has changed.');
   list('Changes:', changes?.map(describeChange) ?? []);
   const rowCount = [...records, ...rejected].reduce((sum, { rows }) => sum + rows.length, 0);

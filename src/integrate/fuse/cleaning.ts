@@ -12,7 +12,8 @@ interface Context {
   readonly hints: LocaleHints;
 }
 
-const NOTHING: Cleaned = { value: null, steps: [] };
+const NO_STEPS: readonly CleaningStep[] = [];
+const NOTHING: Cleaned = { value: null, steps: NO_STEPS };
 
 function cellOf(value: Value, field: SchemaField): Cell {
   if (field.type === 'number' && isMoney(value)) return { text: String(value.amount), machine: true };
@@ -78,8 +79,8 @@ export function cleanBySchema(values: readonly Value[], field: SchemaField, cont
 export function cleanFreely(values: readonly Value[], name: string, term?: Term): Cleaned[] {
   const field: SchemaField = { name, type: 'text', xsdType: 'string', required: false, as: 'attribute' };
   return values.map((value) => {
-    if (typeof value !== 'string') return isEmptyValue(value) ? NOTHING : { value, steps: [] };
+    if (typeof value !== 'string') return isEmptyValue(value) ? NOTHING : { value, steps: NO_STEPS };
     if (isBlank(value)) return NOTHING;
-    return term ? cleanColumn([{ text: value }], field, term)[0]! : { value: value.trim(), steps: [] };
+    return term ? cleanColumn([{ text: value }], field, term)[0]! : { value: value.trim(), steps: NO_STEPS };
   });
 }

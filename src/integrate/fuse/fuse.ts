@@ -12,12 +12,14 @@ import { quote, type Problem } from '../../syntax/problem.js';
 import { align, fieldNamed, plainName, type Alignment } from './alignment.js';
 import { changesSince } from './changes.js';
 import { groupRows, nameOf, valueIn, type Identity } from './grouping.js';
+import { offerOf, rowsOfOffer, type Offer } from './offers.js';
 import { checkTrust, rowsOf, type Row } from './rows.js';
-import { settle, type Strategy } from './settle.js';
+import { settle, settleWithPrice, type Strategy } from './settle.js';
 import type { FusionOptions, FusionSource } from './source.js';
 import {
   TRACE_FORMAT,
   TRACE_VERSION,
+  type Candidate,
   type Decision,
   type FusionTrace,
   type Rejection,
@@ -30,6 +32,8 @@ export type { FusionOptions, FusionSource };
 /** It has a key where every record has an exact one of its own. */
 export interface Fusion extends RecordTable<DataRecord[]> {
   readonly trace: FusionTrace;
+  /** The field of the price, if there is one, and those that were taken from the same row. */
+  readonly offer?: { readonly price: string; readonly terms: readonly string[] };
   readonly problems: readonly Problem[];
 }
 
@@ -63,13 +67,15 @@ export function fuseRecords(
       if (rejection) rejected.push(rejection);
       return !rejection;
     });
-  const matching = groupRows(rows, identity, options);
+  const matching = groupRows(rows, fields, identity, options);
+  const offer = offerOf(alignment, options);
 
   const records: DataRecord[] = [];
   const traced: TracedRecord[] = [];
+  let hasKey = identity.key.length > 0;
   for (const group of matching.groups) {
     const members = group.map((row) => rows[row]!);
-    const { record, decisions } = merge(members, fields, strategies, options);
+    const { record, decisions } = merge(members, fields, strategies, offer, options);
     const names = members.map(({ name }) => name);
     const reason = validate?.(record);
     if (reason !== undefined) rejected.push({ rows: names, reason, record });
@@ -81,6 +87,7 @@ export function fuseRecords(
           options.provenance && { _provenance: provenanceOf(members, decisions) },
         ),
       );
+      hasKey &&= group.some((row) => matching.keys[row] !== undefined);
       traced.push({ names: [...new Set(members.map((row) => nameOf(row, identity)))], rows: names, fields: decisions });
     }
   }
@@ -92,11 +99,11 @@ export function fuseRecords(
     merged,
   }));
   const changes = options.since && { changes: changesSince(options.since.records, traced) };
-  const key = identity.key.map((field) => fields[field]!.name);
-  const hasKey = key.length > 0 && records.every((record) => key.every((name) => record[name] !== null));
+  const nameAt = (field: number): string => fields[field]!.name;
   return {
     columns: fields,
-    key: hasKey ? key : undefined,
+    key: hasKey ? identity.key.map(nameAt) : undefined,
+    offer: offer && { price: nameAt(offer.price), terms: offer.terms.map(nameAt) },
     records,
     trace: { format: TRACE_FORMAT, version: TRACE_VERSION, records: traced, rejected, doubtful, ...changes },
     problems,
@@ -150,15 +157,25 @@ function merge(
   rows: readonly Row[],
   fields: readonly Column[],
   strategies: readonly Strategy[],
+  offer: Offer | undefined,
   { locale }: FusionOptions,
 ): { record: Fields; decisions: Record<string, Decision> } {
   const voters = new Map(rows.map(({ name, voter }) => [name, voter]));
   const context = { hints: { locale }, voterOf: ({ row }: { row: string }) => voters.get(row)! };
   const record: Fields = {};
   const decisions: Record<string, Decision> = {};
+  const candidatesIn = (at: number): Candidate[] =>
+    rows.map((row) => row.candidates[at]).filter((candidate) => candidate !== undefined);
+  const settleField = (at: number): Decision => settle(fields[at]!.name, candidatesIn(at), strategies[at]!, context);
+  const price = offer && settleField(offer.price);
+  const offering = offer && price?.winner && rowsOfOffer(offer, price, rows, context.hints);
   fields.forEach(({ name, many }, at) => {
-    const candidates = rows.map((row) => row.candidates[at]).filter((candidate) => candidate !== undefined);
-    const decision = settle(name, candidates, strategies[at]!, context);
+    const candidates = candidatesIn(at);
+    let decision: Decision;
+    if (offering && offer.terms.includes(at)) {
+      const stating = offering.find((row) => valueIn(row, at) !== null);
+      decision = settleWithPrice(stating?.candidates[at], candidates, context);
+    } else decision = at === offer?.price ? price! : settleField(at);
     setField(record, name, decision.value ?? (many ? [] : null));
     if (candidates.length > 0) setField(decisions, name, decision);
   });

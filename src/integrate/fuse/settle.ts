@@ -2,7 +2,7 @@ import type { Value } from '../../records/record.js';
 import { WrapsmithError } from '../../syntax/problem.js';
 import type { LocaleHints } from '../../values/column.js';
 import { agree, meaningOf, type Meaning } from './agreement.js';
-import type { Candidate, Decision, Ground } from './trace.js';
+import type { Candidate, Decision, Ground, Rival } from './trace.js';
 
 export const STRATEGY_NAMES = ['trust', 'majority', 'recency'] as const;
 
@@ -22,25 +22,31 @@ type Camps = ReadonlyMap<Candidate, Camp>;
 
 interface Criterion {
   readonly ground: Ground;
-  readonly merit: (candidate: Candidate, camp?: Camp) => number;
+  readonly score: (candidate: Candidate, camp?: Camp) => number;
 }
 
-const TRUST: Criterion = { ground: 'trust', merit: ({ trust }) => trust };
-const VOTES: Criterion = { ground: 'majority', merit: (_, camp) => camp?.voters.size ?? 0 };
-const SUMMED_TRUST: Criterion = { ground: 'trust', merit: (_, camp) => Math.fround(camp?.summedTrust ?? 0) };
-const TIME: Criterion = { ground: 'recency', merit: ({ time }) => (time ? Date.parse(time) : -Infinity) };
+const TRUST: Criterion = { ground: 'trust', score: ({ trust }) => trust };
+const VOTES: Criterion = { ground: 'majority', score: (_, camp) => camp?.voters.size ?? 0 };
+const SUMMED_TRUST: Criterion = { ground: 'trust', score: (_, camp) => Math.fround(camp?.summedTrust ?? 0) };
+const TIME: Criterion = { ground: 'recency', score: ({ time }) => (time ? Date.parse(time) : -Infinity) };
 /** Each later criterion breaks the ties of those before it. */
 const CRITERIA = { trust: [TRUST, VOTES], majority: [VOTES, SUMMED_TRUST], recency: [TIME, TRUST, VOTES] };
 
 /** Beyond this many different values, a further one is compared by its spelling alone. */
 const MOST_CAMPS_COMPARED = 50;
 
-/** Chooses the value of one field. `voterOf` says whose vote a candidate is. */
+export interface SettleContext {
+  readonly hints: LocaleHints;
+  /** Whose vote a candidate is. */
+  readonly voterOf: (candidate: Candidate) => string;
+}
+
+/** Chooses the value of one field. */
 export function settle(
   field: string,
   candidates: readonly Candidate[],
   strategy: Strategy,
-  context: { readonly hints: LocaleHints; readonly voterOf: (candidate: Candidate) => string },
+  context: SettleContext,
 ): Decision {
   const filled = candidates.filter(({ value }) => value !== null);
   const camps = campsOf(filled, context.hints, context.voterOf);
@@ -65,9 +71,30 @@ export function settle(
     winner,
     strategy: isOwn ? 'function' : strategy,
     ground,
-    rivals: candidates.filter((rival) => rival !== winner).map((rival) => ({ ...rival, agrees: agrees(rival) })),
+    rivals: candidates.filter((rival) => rival !== winner).map((rival) => rivalOf(rival, agrees(rival))),
     conflict: opponent !== undefined,
   };
+}
+
+/** The decision for a field that goes with the price, and so takes the value of `winner` or none. */
+export function settleWithPrice(
+  winner: Candidate | undefined,
+  candidates: readonly Candidate[],
+  { hints, voterOf }: SettleContext,
+): Decision {
+  const filled = candidates.filter(({ value }) => value !== null);
+  const camps = campsOf(filled, hints, voterOf);
+  const rivals = candidates
+    .filter((rival) => rival !== winner)
+    .map((rival) => rivalOf(rival, !!winner && rival.value !== null && camps?.get(rival) === camps?.get(winner)));
+  const conflict = rivals.some(({ value, agrees }) => value !== null && !agrees);
+  const ground = conflict ? 'price' : 'unopposed';
+  return { value: winner?.value ?? null, winner, strategy: 'price', ground, rivals, conflict };
+}
+
+/** Spelled out, since a spread copy takes several times the memory. */
+function rivalOf({ value, text, source, row, trust, time, steps, origin }: Candidate, agrees: boolean): Rival {
+  return { value, text, source, row, trust, time, steps, origin, agrees };
 }
 
 function ask(strategy: Exclude<Strategy, string>, candidates: readonly Candidate[], field: string): Value | undefined {
@@ -113,8 +140,8 @@ function best(candidates: readonly Candidate[], criteria: readonly Criterion[], 
   if (candidates.length < 2) return candidates[0];
   // Only a strictly better candidate takes over, so input order settles the rest.
   return candidates.reduce((leader, rival) => {
-    const merit = deciding(criteria, leader, rival, camps)?.merit;
-    return merit && merit(rival, camps?.get(rival)) > merit(leader, camps?.get(leader)) ? rival : leader;
+    const score = deciding(criteria, leader, rival, camps)?.score;
+    return score && score(rival, camps?.get(rival)) > score(leader, camps?.get(leader)) ? rival : leader;
   });
 }
 
@@ -125,5 +152,5 @@ function deciding(
   other: Candidate,
   camps?: Camps,
 ): Criterion | undefined {
-  return criteria.find(({ merit }) => merit(one, camps?.get(one)) !== merit(other, camps?.get(other)));
+  return criteria.find(({ score }) => score(one, camps?.get(one)) !== score(other, camps?.get(other)));
 }

@@ -22,16 +22,22 @@ const ABBREVIATIONS = new Map(
     'dept department',
   ].flatMap((line) => line.split(' ').map((word, _, [short]) => [word, short!] as const)),
 );
-const GRADE_SIGN = /(?<=\p{L}[+#]?)[+#](?!\p{L}|\d)/gu;
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+/** Signs that are part of a name or a number, as in `C++`, `C#`, `A*`, `B-`, `5%`, `$5` and `-5`. */
+const SIGN = /(?<=[\p{L}\d][+#*]{0,3})[+*%]|(?<=\p{L})#|(?<=\b\p{L}{1,2})[-−]$|(?<!\S)[-−](?=\d)|[\p{Sc}<>≤≥]/gu;
 /** Digits in groups, as in a telephone number, where the grouping means nothing. */
 const GROUPED_DIGITS = /^\+?(?:[ ()/-]{0,2}\d){7,}$/;
 /** Calling codes have one, two or three digits, and none begins another (ITU-T E.164). */
 const COUNTRY_CODE = /^(?:[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3})/;
 const WEB_PREFIX = /^(?:https?:\/\/)?(?:www\.)?/i;
 
-/** Folded text that keeps the signs of `A+`, `C++` and `C#`. */
-export function keySpellingOf(text: string): string {
-  return fold(text.replace(GRADE_SIGN, (sign) => `x${sign.charCodeAt(0)}`)) || text;
+/** The text without zero-width spaces, soft hyphens, direction marks and their like. */
+export const visible = (text: string): string => text.replace(INVISIBLE, '');
+
+/** Folded text that keeps its signs. */
+export function signedSpellingOf(text: string): string {
+  const spelledOut = (sign: string): string => ` x${(sign === '−' ? '-' : sign).codePointAt(0)}x `;
+  return fold(visible(text).replace(SIGN, spelledOut)) || text;
 }
 
 /** Folded text with each word in its usual short form. */
@@ -42,7 +48,7 @@ export function abbreviated(folded: string): string {
 /** Abbreviated, and with no spaces except between digits, where `6-9` is not `69`. */
 export function spellingOf(text: string): string {
   if (GROUPED_DIGITS.test(text)) return text.replace('(0)', '').replace(/\D/g, '');
-  return abbreviated(keySpellingOf(text.replace(WEB_PREFIX, '').replaceAll('&', ' and '))).replace(
+  return abbreviated(signedSpellingOf(text.replace(WEB_PREFIX, '').replaceAll('&', ' and '))).replace(
     /(?<!\d) | (?!\d)/g,
     '',
   );

@@ -25,16 +25,20 @@ export interface Candidate {
 }
 
 /** What decided between the winner and its strongest rival. It differs from the strategy where that left a tie. */
-export type Ground = 'unopposed' | 'trust' | 'majority' | 'recency' | 'order' | 'function';
+export type Ground = 'unopposed' | 'trust' | 'majority' | 'recency' | 'order' | 'function' | 'price';
+
+export interface Rival extends Candidate {
+  readonly agrees: boolean;
+}
 
 export interface Decision {
   readonly value: Value;
-  /** Absent where no row has a value, or the user's function made a new one. */
+  /** Absent where no row has a value, the row of the price has none, or the user's function made a new one. */
   readonly winner?: Candidate;
   readonly strategy: string;
   readonly ground: Ground;
   /** The other rows' values. One that cleaning discarded is null. */
-  readonly rivals: readonly (Candidate & { readonly agrees: boolean })[];
+  readonly rivals: readonly Rival[];
   /** Whether some rival has a value that does not agree. */
   readonly conflict: boolean;
 }

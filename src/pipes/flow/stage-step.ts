@@ -44,7 +44,10 @@ export async function stageStep(stage: PipeStage, context: StageContext): Promis
     if (records.length > 0) checkFields([...declared, ...ignored], columns, stage.at);
     const snapshots = [...inputs.values()];
     const ignore = [...new Set([...ignored, ...(table.ignore ?? snapshots.flatMap((input) => input.ignore))])];
-    const key = settleKey([declared, table.key], like?.key, { columns, records }, ignore);
+    const key = settleKey([declared, table.key], like?.key, { columns, records }, [
+      ...ignore,
+      ...(table.unfitForKey ?? []),
+    ]);
     const exact = definition.exact ?? snapshots.some((input) => input.exact);
     const [readAt = 0, ...alsoReadAt] = [...new Set(snapshots.flatMap(timesOf))].sort((a, b) => b - a);
     const isKeyGuessed = declared.length === 0 && (!table.key?.length || snapshots.some((input) => input.isKeyGuessed));

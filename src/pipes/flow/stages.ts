@@ -1,5 +1,6 @@
 // What each kind of stage makes of its inputs.
 import { readTextFile } from '../../formats/text-file.js';
+import { doubtfulWarnings } from '../../integrate/fuse/explain.js';
 import type { Strategy } from '../../integrate/fuse/settle.js';
 import { DEFAULT_LIMITS, withTimeLimit } from '../../page/limits.js';
 import { isEmpty, type Column, type DataRecord, type Value } from '../../records/record.js';
@@ -106,6 +107,9 @@ function unite({ label }: StageDefinition<'union'>, inputs: Inputs): NodeTable {
   };
 }
 
+/** Raised when the same inputs would fuse differently, so that the stage starts anew and no alert follows. */
+const FUSION_RULES = 'fusion 2';
+
 async function prepareFusion(
   { key, match, trust = {}, prefer = {}, ...named }: StageDefinition<'fuse'>,
   context: PipeContext,
@@ -118,9 +122,13 @@ async function prepareFusion(
     const sources = [...inputs].map(([name, { columns, records }]) => ({ name, columns, records, trust: trust[name] }));
     const sharedKey = schema || match ? undefined : [...inputs.values()][0]!.key;
     const identity = { key: key ? listOf(key) : sharedKey, match: listOf(match) };
-    return fuse(sources, { ...identity, schema, ontology, strategies, reporter: { warn } });
+    const fusion = await fuse(sources, { ...identity, schema, ontology, strategies, reporter: { warn } });
+    doubtfulWarnings(fusion.trace.doubtful).forEach(warn);
+    // The address moves with the best price, so it cannot say which record this is.
+    return { ...fusion, unfitForKey: fusion.offer?.terms };
   };
-  return { compute, files: await Promise.all([schema, ontology].flatMap((file) => (file ? readTextFile(file) : []))) };
+  const files = await Promise.all([schema, ontology].flatMap((file) => (file ? readTextFile(file) : [])));
+  return { compute, files: [FUSION_RULES, ...files] };
 }
 
 function strategyNamed(name: 'trust' | 'majority' | 'lowest' | 'highest'): Strategy {

@@ -7,7 +7,8 @@ import { isAge } from '../changes/noise.js';
 import type { Snapshot } from '../state/snapshots.js';
 
 /** What a source or stage gave, before its key is settled. */
-export type NodeTable = RecordTable & Partial<Pick<Dataset, 'ignore' | 'roughDates'>>;
+export type NodeTable = RecordTable &
+  Partial<Pick<Dataset, 'ignore' | 'roughDates'>> & { readonly unfitForKey?: readonly string[] };
 
 export type Inputs = ReadonlyMap<string, Snapshot>;
 

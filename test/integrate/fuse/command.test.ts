@@ -12,17 +12,25 @@ async function fuse(words, cwd = join(root, 'examples/directories')) {
   return { ...result, records: words.includes('--format') ? [] : jsonLines(result.stdout) };
 }
 
-test('four directories become one list, and the threshold decides the doubtful pair', async () => {
+test('four directories become one list', async () => {
   const usual = await fuse([...DIRECTORIES, '--match', 'name,street']);
   expect(usual.records).toHaveLength(7);
   expect(usual.records[0]).toMatchObject({
     seats: 80,
     _source: ['city.csv#1', 'guide.csv#1', 'maps.json#1', 'reviews.csv#1'],
   });
-  expect(usual.stderr).toContain('kept apart: "Pizza Corner" (city.csv#5) and "Burger Corner" (maps.json#4)');
-  const lax = await fuse([...DIRECTORIES, '--match', 'name,street', '--threshold', '0.2']);
-  expect(lax.records).toHaveLength(6);
-  expect(lax.stderr).toContain('merged: "Pizza Corner"');
+});
+
+test('a doubtful pair is listed, and the threshold decides it', async () => {
+  const cwd = folderWith({
+    'a.csv': 'name\nOrla T8 Phone\n',
+    'b.csv': 'name\nOrla T8 Phone Green\nOrla T8 Phone White\n',
+  });
+  const strict = await fuse(['a.csv', 'b.csv', '--match', 'name', '--threshold', '0.9'], cwd);
+  expect(strict.stderr).toContain('kept apart: "Orla T8 Phone" (a.csv#1) and "Orla T8 Phone Green" (b.csv#1)');
+  const lax = await fuse(['a.csv', 'b.csv', '--match', 'name', '--threshold', '0.2'], cwd);
+  expect(lax.records).toHaveLength(2);
+  expect(lax.stderr).toContain('merged: "Orla T8 Phone"');
 });
 
 test('for four directories that disagree, it says why each value won', async () => {

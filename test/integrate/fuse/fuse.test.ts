@@ -143,6 +143,31 @@ describe('nested fields', () => {
   });
 });
 
+describe('what goes with a price', () => {
+  const lowest = (candidates) => Math.min(...candidates.map(({ value }) => value));
+  const dear = { price: 30, shop: 'North', url: 'https://north.example/1', inStock: true, colour: 'red' };
+  const cheap = { price: 20, shop: 'South', url: 'https://south.example/1', inStock: false, colour: 'ruby' };
+
+  test.each([
+    ['comes from its row', [dear, cheap], {}, { ...cheap, colour: 'red' }],
+    ['is not outvoted', [dear, dear, cheap], { strategy: 'majority' }, { ...cheap, colour: 'red' }],
+    ['is not borrowed from another shop', [dear, { price: 20 }], {}, { shop: null, url: null, inStock: null }],
+    ['nor from one with the same price', [{ price: 30, shop: 'West' }, dear], {}, { shop: 'West', url: null }],
+    ['nor from one that is sold out', [{ ...dear, price: null }, { price: 20 }], {}, { url: null }],
+    ['is filled in by a source without prices', [{ price: 20 }, { inStock: true }], {}, { inStock: true }],
+    [
+      'may have a strategy of its own',
+      [dear, cheap],
+      { strategies: { price: lowest, shop: 'trust' } },
+      { shop: 'North' },
+    ],
+  ])('%s', (_why, rows, options, expected) => {
+    const sources = sourcesOf(...rows.map((row) => [{ id: 1, ...row }]));
+    const { records } = fuseRecords(sources, { key: ['id'], strategies: { price: lowest }, ...options });
+    expect(records).toMatchObject([expected]);
+  });
+});
+
 describe('with a schema', () => {
   const fuseCars = (...tables) => fuseRecords(sourcesOf(...tables), { schema, ontology, trust: { a: 0.9 } });
 
@@ -203,9 +228,30 @@ describe('keys', () => {
     ['1.5', '15', 2],
     [-1, 1, 2],
     ['C++', 'C#', 2],
+    ['C++17', 'C17', 2],
+    ['B-', 'B', 2],
+    ['5%', '$5', 2],
+    ['ACME Inc.', 'Acme inc', 1],
+    ['PayLane', 'paylane', 1],
+    ['AB-123', 'ab 123', 1],
+    ['Ann@Example.org', 'ann@example.org', 1],
+    ['a.b@example.org', 'a-b@example.org', 2],
+    ['/v/kT7q', '/v/Kt7Q', 2],
+    ['/wiki/Red', '/wiki/RED', 2],
+    ['kT7q', 'kt7q', 2],
+    ['Corn Hall', 'Co\u200brn\u00a0Hall\u200e', 1],
+    ['/v/kT7q', '\ufeff/v/kT7q', 1],
+    ...['NULL', 'NaN', 'unknown', 'None', '#N/A', '?', '\u200b'].map((text) => [text, text, 2]),
+    ['Nan', 'Nan', 1],
     [null, null, 2],
   ])('%j and %j give %i', (one, other, count) => {
     expect(fuseRecords(sourcesOf([{ id: one }], [{ id: other }]), { key: ['id'] }).records).toHaveLength(count);
+  });
+
+  test('NA is missing, except among codes of two letters', () => {
+    const fused = (other) => fuseRecords(sourcesOf([{ id: 'NA' }, { id: other }], [{ id: 'NA' }]), { key: ['id'] });
+    expect(fused('DE')).toMatchObject({ records: { length: 2 }, key: ['id'] });
+    expect(fused('Leeds')).toMatchObject({ records: { length: 3 }, key: undefined });
   });
 
   test('with no key nothing merges, and a warning says so', () => {

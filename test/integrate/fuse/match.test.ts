@@ -28,9 +28,75 @@ test.each([
   ['Acme Nova S24 256GB', 'Nova S24 Ultra 256GB', false],
   ['John Smith', 'Mary Smith', false],
   ['Vitamin C', 'Vitamin D', false],
+  ['Orla T8', 'Orla T8+', false],
+  ['Orla T8 Plus', 'Orla T8+', true],
+  ['Orla T8 64GB Green', 'Orla T8 64 GB (green)', true],
+  ['Kestrel Orla T8 64GB Green', 'Kestrel Orla T8 64GB White', false],
+  ['Kestrel Orla T8 64GB Green', 'Kestrel Orla T8 512GB Green', false],
+  ['Kestrel Orla T8 64GB Green', 'Wallet for Kestrel Orla T8 64GB Green', false],
+  ['Kestrel Orla T8 64GB Green', 'Kestrel Orla T8 64GB Green Case', false],
+  ['Kestrel Orla T8 64GB Green', 'Hülle für Kestrel Orla T8 64GB Green', false],
+  ['Kestrel Orla T8 64GB Green', 'Kestrel Orla T8 64GB Green Refurbished', false],
+  ['Kestrel Orla T8 64GB', 'Kestrel Orla T8 Pro 64GB', false],
+  ['Kestrel Orla T8 Case', 'Case for Kestrel Orla T8', true],
+  ['Charger for Kestrel Orla T8', 'Case for Kestrel Orla T8', false],
+  ['Hallam Sander PSM 18V-20', 'Hallam PSM 18V-20 orbital sander', true],
+  ['Hallam Sander PSM 18V-20', 'Hallam Sander PSM 18V-35', false],
+  ['Voltix AA Alkaline Batteries 4-Pack', 'Voltix Alkaline AA batteries, pack of 4', true],
+  ['Voltix AA Alkaline Batteries 4-Pack', 'Voltix AA Alkaline Batteries 12-Pack', false],
+  ['Voltix AA Alkaline Batteries 4-Pack', 'Voltix AAA Alkaline Batteries 4-Pack', false],
+  ['Fernleaf Dish Soap Lemon', 'Fernleaf Dish Soap Lemon, 6 pack', false],
+  ['Fernleaf Olive Oil 1 l', 'Fernleaf olive oil 1000ml', true],
+  ['Fernleaf Olive Oil 1.5 l', 'Fernleaf Olive Oil 15 l', false],
+  ['Fernleaf Fruit Yoghurt Strawberry 150g', 'Fernleaf Fruit Yoghurt Peach 150g', false],
+  ['Ridgeway Fleece Jacket Navy M', 'Ridgeway Fleece Jacket Navy XL', false],
+  ['Ridgeway Fleece Jacket Navy M', 'Ridgeway Fleece Jacket Navy S', false],
+  ["Ridgeway Men's Trail Shoe", "Ridgeway Women's Trail Shoe", false],
+  ['Ridgeway Trail Shoe Size 42', 'Ridgeway Trail Shoe Size 43', false],
+  ['Lumen 55" OLED Television', 'Lumen 65-inch OLED Television', false],
+  ['Ledgerly Professional 2019 for Mac', 'Ledgerly Pro 2019 (Macintosh)', true],
+  ['Ledgerly Professional 2019', 'Ledgerly Professional 2019 Upgrade', false],
+  ['Inkwell Studio Deluxe 4.0', 'Inkwell Studio Dlx v4', true],
+  ['Kestrel Orla 8', 'Kestrel Orla 8a', false],
+  ['Kestrel Orla T80', 'Kestrel Orla R80', false],
+  ['Kestrel Orla T8', 'Kestrel Orla T8 Tempered Glass Screen Protector', false],
+  ['Fernleaf Tonic 200ml', 'Fernleaf Tonic 24 x 200ml', false],
+  ['Learning C++', 'Learning C#', false],
+  ['unknown', 'Unknown', false],
 ])('%s and %s are one thing: %s', (one, other, expected) => {
   const { records } = fuseTwo([named(one, 'Harbour Hotel'), named('Garden Centre', other)], { match: ['name'] });
   expect(records[0]._source).toEqual(expected ? ['left#1', 'right#2'] : ['left#1']);
+});
+
+test('the branches of a chain stay apart, and one that is listed twice is found', () => {
+  const streets = ['High Street', 'Park Street', 'High Road', 'Mill Lane', 'North Quay', 'South Quay'];
+  const branches = streets.flatMap((street) =>
+    Array.from({ length: 50 }, (_, at) => ({ name: 'Daily Grind', street: `${at + 1} ${street}` })),
+  );
+  const all = [...branches, { name: 'The Daily Grind', street: '7 Mill Ln.' }];
+  const options = { match: ['name', 'street'] };
+  expect(fuseRecords([{ name: 'all', ...tableOfRecords(all) }], options).records).toHaveLength(300);
+  expect(fuseTwo([branches.slice(0, 200), branches.slice(150)], options).records).toHaveLength(300);
+  for (const other of [1, 50, 100, 151])
+    expect(fuseTwo([[branches[0]], [branches[other]]], options).records).toHaveLength(2);
+});
+
+test('a vague listing does not join two variants', () => {
+  const sources = ['Green', '', 'White'].map((colour, at) => ({
+    name: `shop${at}`,
+    ...tableOfRecords(named(`Kestrel Orla KT-8800 64GB ${colour}`)),
+  }));
+  const { records, trace } = fuseRecords(sources, { match: ['name'] });
+  expect(records).toHaveLength(2);
+  expect(trace.doubtful).toContainEqual(expect.objectContaining({ merged: false }));
+});
+
+test('a column of model numbers tells equal titles apart, and joins different ones', () => {
+  const row = (name, model) => ({ name, model });
+  const left = [row('Kestrel Wireless Mouse', 'KM-2210'), row('Hallam Desk Fan', 'HF-3075')];
+  const right = [row('Kestrel Wireless Mouse', 'KM-2480'), row('Hallam quiet table fan with timer', 'hf3075')];
+  const { records } = fuseTwo([left, right], { match: ['name', 'model'] });
+  expect(records.map(({ _source }) => _source)).toEqual([['left#1'], ['left#2', 'right#2'], ['right#1']]);
 });
 
 test('two directories are matched with no examples', () => {

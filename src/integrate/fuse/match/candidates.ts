@@ -1,69 +1,80 @@
-import type { Profiles } from './profiles.js';
+import { splitWords, type Profiles } from './profiles.js';
+import { TermVectors } from './vectors.js';
 
-/** Each item looks at no more entries of the index than this, which makes the whole search linear. */
-const ENTRIES_PER_ITEM = 600;
-const CANDIDATES_PER_SOURCE = 6;
+/** Each item looks at a bounded number of the index's entries, which makes the whole search linear. */
+const ENTRIES = { least: 600, most: 4000, inAll: 4e7 };
+const CANDIDATES_PER_SOURCE = 7;
 const MOST_CANDIDATES = 24;
+/** A candidate must reach this share of the best one's score. */
+const LEAST_SHARE = 0.25;
+/** A long word is also looked up by its two ends, one of which survives a typing error. */
+const END_LENGTH = 5;
 
-/** For each key, the items that have it and its weight in them. */
-interface Index {
-  readonly starts: Int32Array;
-  readonly items: Int32Array;
-  readonly weights: Float32Array;
+/** Words, their ends and neighbouring words run together. Of a description only the codes count, if there is a name. */
+function keysOf({ fields }: Profiles, item: number): string[] {
+  const keys: string[] = [];
+  for (const { role, texts } of fields) {
+    if (role === 'amount') continue;
+    const words = splitWords(texts[item]!);
+    if (role === 'prose' && keys.length > 0) {
+      keys.push(...words.filter((word) => word.length > END_LENGTH && /\d/.test(word)).slice(0, 2));
+      continue;
+    }
+    words.forEach((word, at) => {
+      keys.push(word, word.slice(0, END_LENGTH), word.slice(-END_LENGTH));
+      // Shops end one model's code in different letters.
+      if (word.length > END_LENGTH) keys.push(word.replace(/(?<=\d)\D+$/, ''));
+      if (at > 0) keys.push(words[at - 1] + word);
+    });
+  }
+  return keys;
 }
 
-function indexOf({ keys, keyCount }: Profiles): Index {
-  const size = keys.starts.at(-1)!;
-  const starts = new Int32Array(keyCount + 1);
-  for (const key of keys.terms.subarray(0, size)) starts[key + 1]!++;
-  for (let key = 0; key < keyCount; key++) starts[key + 1]! += starts[key]!;
-  const index = { starts, items: new Int32Array(size), weights: new Float32Array(size) };
-  const next = starts.slice();
-  for (let item = 0; item < keys.count; item++) {
-    for (let at = keys.starts[item]!; at < keys.starts[item + 1]!; at++) {
-      const entry = next[keys.terms[at]!]!++;
-      index.items[entry] = item;
-      index.weights[entry] = keys.weights[at]!;
-    }
-  }
-  return index;
+/** For each key, the items that have it. */
+function indexOf({ terms, rarities, lengths }: TermVectors): { starts: Int32Array; items: Int32Array } {
+  const starts = new Int32Array(rarities.length + 1);
+  for (const key of terms.values) starts[key]!++;
+  for (let key = 0; key < rarities.length; key++) starts[key + 1]! += starts[key]!;
+  const items = new Int32Array(terms.values.length);
+  for (let item = lengths.length - 1; item >= 0; item--) for (const key of terms.at(item)) items[--starts[key]!] = item;
+  return { starts, items };
 }
 
 /**
  * Blocking: the pairs worth comparing, each once, as `[first, second]` with the lower number first. An item's
  * candidates are those that share most of its rarest keys, in other sources unless there is only one.
  */
-export function* candidatePairs(profiles: Profiles, sourceCount: number): Generator<[number, number]> {
-  const index = indexOf(profiles);
-  const { items, keys } = profiles;
+export function* candidatePairs(profiles: Profiles): Generator<[number, number]> {
+  const { count, sourceCount } = profiles;
+  const keys = new TermVectors(count, 128, (item) => keysOf(profiles, item));
+  const { rarities, lengths } = keys;
+  const index = indexOf(keys);
   const wanted = Math.min(CANDIDATES_PER_SOURCE * Math.max(sourceCount - 1, 1), MOST_CANDIDATES);
-  const sources = Int32Array.from(items, ({ source }, item) => (sourceCount > 1 ? source : item));
-  const scores = new Float32Array(items.length);
-  const chosen: number[][] = [];
-  for (let item = 0; item < items.length; item++) {
-    const start = keys.starts[item]!;
-    const rarestFirst = Array.from(keys.termsOf(item), (_, at) => start + at).sort(
-      (a, b) => keys.weights[b]! - keys.weights[a]!,
-    );
+  const sources = Int32Array.from(profiles.sources, (source, item) => (sourceCount > 1 ? source : item));
+  const scores = new Float32Array(count);
+  const chosen = new Int32Array(count * wanted).fill(-1);
+  for (let item = 0; item < count; item++) {
     const met: number[] = [];
-    let budget = ENTRIES_PER_ITEM;
-    for (const at of rarestFirst) {
-      const from = index.starts[keys.terms[at]!]!;
-      const to = index.starts[keys.terms[at]! + 1]!;
+    let budget = Math.max(ENTRIES.least, Math.min(ENTRIES.most, ENTRIES.inAll / count));
+    for (const key of Array.from(keys.terms.at(item)).sort((a, b) => rarities[b]! - rarities[a]!)) {
+      const from = index.starts[key]!;
+      const to = index.starts[key + 1]!;
       if (to - from > budget) break;
       budget -= to - from;
+      const weight = rarities[key]! ** 2;
       for (let entry = from; entry < to; entry++) {
         const other = index.items[entry]!;
         if (sources[other] === sources[item]) continue;
         if (scores[other] === 0) met.push(other);
-        scores[other]! += keys.weights[at]! * index.weights[entry]!;
+        scores[other]! += weight / lengths[other]!;
       }
     }
-    chosen.push(highest(met, scores, wanted));
+    const best = highest(met, scores, wanted);
     for (const other of met) scores[other] = 0;
-    for (const other of chosen[item]!) {
+    chosen.set(best, item * wanted);
+    for (const other of best) {
       if (other > item) yield [item, other];
-      else if (!chosen[other]!.includes(item)) yield [other, item];
+      else if (!chosen.subarray(other * wanted, (other + 1) * wanted).includes(item)) yield [other, item];
     }
   }
 }
@@ -75,5 +86,5 @@ function highest(items: readonly number[], scores: Float32Array, count: number):
     for (; at > 0 && scores[best[at - 1]!]! < scores[item]!; at--) if (at < count) best[at] = best[at - 1]!;
     if (at < count) best[at] = item;
   }
-  return best;
+  return best.filter((item) => scores[item]! >= LEAST_SHARE * scores[best[0]!]!);
 }

@@ -1,145 +1,171 @@
-// Matching without training data. Pairs that are each other's first choice stand in for matches, and their
-// runners-up for near misses. From these the weights of the signs are learned anew for the tables at hand.
-import { addToGroup } from '../../../values/groups.js';
-import { logistic } from '../../../values/statistics.js';
+// Two models judge a pair. The first sees the two items alone. The second sees their rivals too, and how the pair
+// compares with the other likely pairs of the same tables.
+import linkWeights from '../../../../data/models/match-link.json' with { type: 'json' };
+import pairWeights from '../../../../data/models/match-pair.json' with { type: 'json' };
+import { FeatureRow, Model } from '../../../analysis/model.js';
+import { addToGroup, spread } from '../../../values/groups.js';
+import { logistic, median, sum } from '../../../values/statistics.js';
 import { candidatePairs } from './candidates.js';
-import { fitWeights, weightedSum, type Example } from './logistic.js';
-import { Profiles, type Item } from './profiles.js';
-import { LEAD, Signs, SIMILARITY } from './signs.js';
+import type { Comparer } from './features.js';
+import { Likelihoods } from './likelihoods.js';
 
-/**
- * `mutual`: each is the other's first choice. `leftover`: both were still free when their turn came.
- * `duplicate`: one's first choice already has a partner in its source.
- */
-type Standing = 'mutual' | 'leftover' | 'duplicate';
+export const pairModel = new Model('match-pair', pairWeights);
+export const linkModel = new Model('match-link', linkWeights);
 
 export interface Link {
   readonly first: number;
   readonly second: number;
   /** The estimated chance that the two are one thing. */
-  confidence: number;
-  standing?: Standing;
+  readonly confidence: number;
 }
 
-interface Pair extends Link {
-  readonly signs: number[];
-  readonly ofFirst: Choices;
-  readonly ofSecond: Choices;
-  logOdds: number;
+export interface ScoredPair {
+  readonly first: number;
+  readonly second: number;
+  /** The first model's log odds. */
+  readonly score: number;
 }
 
-/** One item's candidates in one source, best first. */
-interface Choices {
-  readonly source: number;
-  readonly pairs: Pair[];
-  isTaken: boolean;
-}
-
-/** The share of pairs of each standing that are expected to be true, until the tables show their own. */
-const EXPECTED_SHARES: Record<Standing, number> = { mutual: 0.6, leftover: 0.3, duplicate: 0.03 };
-/** A source on its own has fewer duplicates than two sources have in common. */
-const EXPECTED_SHARE_ALONE = 0.05;
-/** That expectation counts as this many pairs. */
-const EXPECTATION_STRENGTH = 10;
-const GREATEST_SHARE = 0.98;
-const SHARE_ROUNDS = 20;
-const LEARNING_ROUNDS = 3;
-const MOST_EXAMPLES = 3000;
-const LEAST_EXAMPLE_CONFIDENCE = 0.7;
-/** Stands for the next candidates where a table is too small to have any. */
-const BACKGROUND_SIMILARITY = 0.4;
-/** Candidates further down than this only served to measure the lead of those before them. */
+/** A pair that scores less is neither a link nor a rival. */
+export const LEAST_SCORE = -5.5;
+/** A pair that is further down among the choices of both its items is no link. */
 const CHOICES_KEPT = 3;
+/** Variants stay under the default threshold, and only the most alike are listed as doubtful. */
+const MOST_FOR_VARIANTS = 0.4;
+const MOST_EXAMPLES = 5000;
+/** The shares in a small table stay near a default, which counts as this many items. */
+const SHARE_PRIOR = 20;
+const LINK_ROW = new FeatureRow();
 
-/** The pairs of items that could be one thing, each with its confidence. Sources are numbered from 0. */
-export function findLinks(items: readonly Item[], sourceCount: number): Link[] {
-  const profiles = new Profiles(items);
-  const signs = new Signs(profiles);
-  const pairs = comparePairs(profiles, signs, sourceCount);
-  let links = judge(pairs, signs.priorWeights, sourceCount);
-  for (let round = 0; round < LEARNING_ROUNDS; round++) {
-    links = judge(pairs, fitWeights(examplesAmong(links), signs.priorWeights), sourceCount);
-  }
-  return links;
+export function scoreOf(row: FeatureRow): number {
+  const probability = pairModel.probabilityOfRow(row);
+  return Math.log(probability / (1 - probability));
 }
 
-function comparePairs(profiles: Profiles, signs: Signs, sourceCount: number): Pair[] {
-  const choices = new Map<number, Choices>();
-  const choicesOf = (item: number, other: number): Choices => {
-    const key = item * sourceCount + profiles.items[other]!.source;
-    const { source } = profiles.items[item]!;
-    return choices.get(key) ?? choices.set(key, { source, pairs: [], isTaken: false }).get(key)!;
-  };
-  for (const [first, second] of candidatePairs(profiles, sourceCount)) {
-    const [ofFirst, ofSecond] = [choicesOf(first, second), choicesOf(second, first)];
-    const pair = { first, second, signs: signs.of(first, second), ofFirst, ofSecond, logOdds: 0, confidence: 0 };
-    ofFirst.pairs.push(pair);
-    ofSecond.pairs.push(pair);
+/** The pairs of items that could be one thing, each with its confidence. */
+export function findLinks(comparer: Comparer): Link[] {
+  const pairs: ScoredPair[] = [];
+  for (const [first, second] of candidatePairs(comparer.profiles)) {
+    const score = scoreOf(comparer.compare(first, second));
+    if (score > LEAST_SCORE) pairs.push({ first, second, score });
   }
-  const kept = new Set<Pair>();
-  for (const { pairs } of choices.values()) {
-    pairs.sort((a, b) => b.signs[SIMILARITY]! - a.signs[SIMILARITY]!);
-    const similarityAt = (rank: number): number => pairs[rank]?.signs[SIMILARITY] ?? BACKGROUND_SIMILARITY;
-    pairs.forEach((pair, rank) => {
-      // Each of the two items gives half.
-      pair.signs[LEAD]! += (similarityAt(rank) - (similarityAt(rank + 1) + similarityAt(rank + 2)) / 2) / 2;
-      if (rank < CHOICES_KEPT) kept.add(pair);
+  return Array.from(inContext(pairs, comparer), ([{ first, second }, row]) => ({
+    first,
+    second,
+    confidence: linkModel.probabilityOfRow(row) * (comparer.areVariants ? MOST_FOR_VARIANTS : 1),
+  }));
+}
+
+/** The pairs that compete for each item, and which of them win if every item has one partner in a source. */
+class Contest {
+  readonly winners = new Set<ScoredPair>();
+  private readonly choices = new Map<number, ScoredPair[]>();
+  private readonly taken = new Map<number, ScoredPair>();
+  private readonly sources: readonly number[];
+
+  constructor(bestFirst: readonly ScoredPair[], sources: readonly number[]) {
+    this.sources = sources;
+    for (const pair of bestFirst) {
+      const seats = [this.seatOf(pair, 0), this.seatOf(pair, 1)];
+      for (const seat of seats) addToGroup(this.choices, seat, pair);
+      if (seats.some((seat) => this.taken.has(seat))) continue;
+      for (const seat of seats) this.taken.set(seat, pair);
+      this.winners.add(pair);
+    }
+  }
+
+  /** The pairs that the first (0) or second (1) item has with the other's source, best first. */
+  choicesOf(pair: ScoredPair, side: number): readonly ScoredPair[] {
+    return this.choices.get(this.seatOf(pair, side))!;
+  }
+
+  winnerAt(pair: ScoredPair, side: number): ScoredPair | undefined {
+    return this.taken.get(this.seatOf(pair, side));
+  }
+
+  /** The best other choice of one item. With `isFree`, not one whose other item is better off elsewhere. */
+  rivalOf(pair: ScoredPair, side: number, isFree = false): ScoredPair | undefined {
+    const item = itemOf(pair, side);
+    return this.choicesOf(pair, side).find((rival) => {
+      if (rival === pair || !isFree) return rival !== pair;
+      const winner = this.winnerAt(rival, rival.first === item ? 1 : 0);
+      return !winner || winner.score <= rival.score;
     });
   }
-  return [...kept];
-}
 
-/** Gives items their partners, best pairs first, and returns the pairs that have a standing. */
-function judge(pairs: Pair[], weights: readonly number[], sourceCount: number): Pair[] {
-  for (const pair of pairs) {
-    pair.logOdds = weightedSum(weights, pair.signs);
-    pair.confidence = pair.ofFirst.pairs.length = pair.ofSecond.pairs.length = 0;
-    pair.ofFirst.isTaken = pair.ofSecond.isTaken = false;
-  }
-  const classes = new Map<string, Pair[]>();
-  for (const pair of pairs.sort((a, b) => b.logOdds - a.logOdds)) {
-    const { ofFirst, ofSecond } = pair;
-    const choosers = [ofFirst, ofSecond].filter((choices) => choices.pairs.push(pair) === 1);
-    if (!ofFirst.isTaken && !ofSecond.isTaken) {
-      pair.standing = choosers.length === 2 ? 'mutual' : 'leftover';
-      ofFirst.isTaken = ofSecond.isTaken = true;
-    } else if (choosers.length > 0) pair.standing = 'duplicate';
-    else continue;
-    // One source may be full of duplicates and another free of them.
-    const name = pair.standing === 'duplicate' ? `duplicate in ${choosers[0]!.source}` : pair.standing;
-    addToGroup(classes, name, pair);
-  }
-  for (const members of classes.values()) {
-    const expected = EXPECTED_SHARES[members[0]!.standing!];
-    settleConfidences(members, sourceCount > 1 ? expected : Math.min(expected, EXPECTED_SHARE_ALONE));
-  }
-  return [...classes.values()].flat();
-}
-
-/** Expectation maximisation of the share of true pairs: the more there are, the less each has to prove. */
-function settleConfidences(pairs: readonly Pair[], expected: number): void {
-  let share = expected;
-  for (let round = 0; round < SHARE_ROUNDS; round++) {
-    const priorLogOdds = Math.log(share / (1 - share));
-    let sum = expected * EXPECTATION_STRENGTH;
-    for (const pair of pairs) sum += pair.confidence = logistic(pair.logOdds + priorLogOdds);
-    share = Math.min(sum / (pairs.length + EXPECTATION_STRENGTH), GREATEST_SHARE);
+  private seatOf(pair: ScoredPair, side: number): number {
+    return this.sources[itemOf(pair, 1 - side)]! * this.sources.length + itemOf(pair, side);
   }
 }
 
-function examplesAmong(links: readonly Pair[]): Example[] {
-  const sure = links.filter(
-    ({ standing, confidence }) => standing === 'mutual' && confidence > LEAST_EXAMPLE_CONFIDENCE,
+const itemOf = ({ first, second }: ScoredPair, side: number): number => (side === 0 ? first : second);
+
+/** The features of each pair that is worth a second look. The row is the same object each time, and the comparer holds the pair. */
+export function* inContext(pairs: ScoredPair[], comparer: Comparer): Generator<[ScoredPair, FeatureRow]> {
+  const { sources, sourceCount, count } = comparer.profiles;
+  const contest = new Contest(
+    pairs.sort((a, b) => b.score - a.score),
+    sources,
   );
-  const stride = Math.ceil(sure.length / MOST_EXAMPLES);
-  return sure
-    .filter((_, at) => at % stride === 0)
-    .flatMap((pair) => {
-      const runnersUp = [pair.ofFirst, pair.ofSecond].flatMap(
-        ({ pairs }) => pairs.find(({ confidence }) => confidence < 0.5) ?? [],
-      );
-      if (runnersUp.length === 0) return [];
-      const misses = runnersUp.map(({ signs }) => ({ signs, isMatch: false, weight: 1 / runnersUp.length }));
-      return [{ signs: pair.signs, isMatch: true, weight: 1 }, ...misses];
-    });
+  const winners = [...contest.winners];
+  const examples = new Map(spread(winners, MOST_EXAMPLES).map((pair) => [pair, logistic(pair.score) ** 2]));
+  const misses = [...examples].flatMap(([pair, weight]) =>
+    [0, 1].flatMap((side) => contest.rivalOf(pair, side) ?? []).map((rival) => ({ ...rival, weight })),
+  );
+  const matches = Array.from(examples, ([pair, weight]) => ({ ...pair, weight }));
+  const likelihoods = new Likelihoods(comparer, matches, misses);
+
+  // How many items of each source have a likely partner, and how many more are likely duplicates.
+  const tallies = new Map([...new Set(sources)].map((source) => [source, { items: 0, partnered: 0, duplicates: 0 }]));
+  for (const source of sources) tallies.get(source)!.items++;
+  for (const pair of pairs) {
+    for (const side of [0, 1]) {
+      const tally = tallies.get(sources[itemOf(pair, side)]!)!;
+      if (contest.winners.has(pair)) tally.partnered += logistic(pair.score) / Math.max(sourceCount - 1, 1);
+      else if (!contest.winnerAt(pair, side) && contest.choicesOf(pair, side)[0] === pair)
+        tally.duplicates += logistic(pair.score) ** 2;
+    }
+  }
+  const likely = winners.map(({ score }) => score).filter((score) => score > 0);
+  const usualScore = median([...likely, ...new Array<number>(SHARE_PRIOR / 2).fill(2)]);
+
+  const row = LINK_ROW;
+  for (const pair of pairs) {
+    const ranks = [0, 1].map((side) => contest.choicesOf(pair, side).indexOf(pair));
+    if (Math.min(...ranks) >= CHOICES_KEPT) continue;
+    const leadsOver = (isFree: boolean): number[] =>
+      [0, 1].map((side) => pair.score - (contest.rivalOf(pair, side, isFree)?.score ?? LEAST_SCORE));
+    const [leads, freeLeads] = [leadsOver(false), leadsOver(true)];
+    const contested = freeLeads[0]! <= freeLeads[1]! ? 0 : 1;
+    const ofSources = [0, 1].map((side) => tallies.get(sources[itemOf(pair, side)]!)!);
+    const { duplicates, partnered } = ofSources[1 - contested]!;
+    row.clear();
+    row.put('score', pair.score);
+    row.put('above usual', pair.score - usualScore);
+    row.put('wins', Number(contest.winners.has(pair)));
+    row.put('both taken', Number([0, 1].every((side) => (contest.winnerAt(pair, side) ?? pair) !== pair)));
+    row.put('least lead', Math.min(...leads));
+    row.put('greatest lead', Math.max(...leads));
+    row.put('least free lead', Math.min(...freeLeads));
+    row.put('greatest free lead', Math.max(...freeLeads));
+    row.put('rivals', sum(contest.choicesOf(pair, contested).map(({ score }) => Number(score > pair.score - 1.5))));
+    row.put('overlap', Math.max(...ofSources.map((of) => (of.partnered + SHARE_PRIOR / 3) / (of.items + SHARE_PRIOR))));
+    row.put('duplicates', (duplicates + 0.05 * SHARE_PRIOR) / (partnered + SHARE_PRIOR));
+    row.put('one source', Number(sourceCount === 1));
+    row.put('small', Number(count < 2 * SHARE_PRIOR));
+
+    // A rival that is the same thing again takes nothing away.
+    const rival = contest.rivalOf(pair, contested, true);
+    const twin = rival && rival.first + rival.second - itemOf(pair, contested);
+    row.put('rival is twin', twin === undefined ? 10 : scoreOf(comparer.compare(twin, itemOf(pair, 1 - contested))));
+
+    comparer.compare(pair.first, pair.second);
+    const judged = likelihoods.judge(examples.get(pair) ?? 0);
+    row.put('variants', Number(comparer.areVariants));
+    row.put('field evidence', judged.fields);
+    row.put('field surprise', judged.worstField);
+    row.put('word surprise', judged.words);
+    row.put('worst word surprise', judged.worstWord);
+    yield [pair, row];
+  }
 }

@@ -47,29 +47,40 @@ function settleConflicts(fusion: Fusion, { sources, choices }: FusionRequest): C
   // A choice holds when tables are renamed or others join, and ends when its row has another value.
   const idOf = ({ source, row, value }: Candidate, field: string): string =>
     JSON.stringify([sources.find(({ name }) => name === source)!.id, row.slice(source.length), field, value]);
-  return fusion.trace.records.flatMap(({ names, rows, fields }, index) =>
-    Object.entries(fields)
-      .filter(([, decision]) => decision.conflict)
-      .map(([field, decision]): Conflict => {
-        const candidates = candidatesOf(decision).sort((a, b) => rows.indexOf(a.row) - rows.indexOf(b.row));
-        const chosen = candidates.find((candidate) => chosenIds.has(idOf(candidate, field)));
-        const record = fusion.records[index]!;
-        if (chosen) {
-          setField<Value>(record, field, chosen.value);
-          setField(record._provenance!, field, chosen.origin ?? { page: chosen.source, text: chosen.text });
-        }
-        return {
+  const choiceIn = (decision: Decision | undefined, field: string): Candidate | undefined =>
+    decision?.conflict ? candidatesOf(decision).find((candidate) => chosenIds.has(idOf(candidate, field))) : undefined;
+  const { price = '', terms = [] } = fusion.offer ?? {};
+  return fusion.trace.records.flatMap(({ names, rows, fields }, index) => {
+    const record = fusion.records[index]!;
+    const priceRow = choiceIn(fields[price], price)?.row;
+    return Object.entries(fields).flatMap(([field, decision]): Conflict[] => {
+      const candidates = candidatesOf(decision).sort((a, b) => rows.indexOf(a.row) - rows.indexOf(b.row));
+      const own = choiceIn(decision, field);
+      // A chosen price takes its shop, address and stock along.
+      const follows =
+        !own && priceRow !== undefined && priceRow !== fields[price]!.winner?.row && terms.includes(field);
+      const chosen = follows ? candidates.find(({ row }) => row === priceRow) : (own ?? decision.winner);
+      if (own || follows) {
+        setField<Value>(record, field, chosen?.value ?? null);
+        if (chosen) setField(record._provenance!, field, chosen.origin ?? { page: chosen.source, text: chosen.text });
+        else Reflect.deleteProperty(record._provenance!, field);
+      }
+      if (!decision.conflict) return [];
+      const listed = candidates.map((candidate) => {
+        const { row, value, time } = candidate;
+        return { id: idOf(candidate, field), row, text: lexicalForm(value), time };
+      });
+      return [
+        {
           record: names[0] ?? '',
           field,
-          ground: chosen ? 'choice' : decision.ground,
-          chosen: (chosen ?? decision.winner)?.row,
-          candidates: candidates.map((candidate) => {
-            const { row, value, time } = candidate;
-            return { id: idOf(candidate, field), row, text: lexicalForm(value), time };
-          }),
-        };
-      }),
-  );
+          ground: own ? 'choice' : decision.ground,
+          chosen: chosen?.row,
+          candidates: listed,
+        },
+      ];
+    });
+  });
 }
 
 export async function fusionResultOf(context: WorkbenchContext, request: FusionRequest): Promise<FusionResult> {
