@@ -178,7 +178,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.getByLabel('Markdown').waitFor();
     await checkScreen(page, 'article');
     expect(await downloaded(() => button('Save as Markdown').click())).toMatch(
-      /authors: \["Mara Quill"\][^]*# Pruning pears/,
+      /authors: \["Mara Quill"\][^]*source: "pears.html"\n---\n\n# Pruning pears/,
     );
   });
 

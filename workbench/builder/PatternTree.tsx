@@ -6,7 +6,7 @@ import { colourOf } from './colours.js';
 import { DOCUMENT, edit, useBuilder } from './store.js';
 
 const ICONS = { record: Rows3, page: CornerDownRight, next: ChevronsRight, auxiliary: EyeOff };
-const INDENT = 14;
+const INDENT = 11;
 
 /** Parents before their children. Patterns that hang only under each other come last. */
 function inTreeOrder(patterns: readonly PatternOutline[]): Map<PatternOutline, number> {

@@ -4,7 +4,7 @@ import { newFileFor, openWrapper } from '../builder/session.js';
 import { ask, Refusal, type RecordingState } from '../shell/api.js';
 import { report } from '../shell/Notices.js';
 import { goTo } from '../shell/route.js';
-import { Button } from '../ui/controls.js';
+import { Button, Field } from '../ui/controls.js';
 import { useAnswer } from '../ui/useAnswer.js';
 
 const PATH = 'workbench/recording';
@@ -47,12 +47,9 @@ export function OtherBrowser({ onChosen }: { onChosen(cdp: string): void }): Rea
   const [cdp, setCdp] = useState('http://localhost:9222');
   return (
     <>
-      <input
-        aria-label="Address of a browser with remote debugging"
-        title="A browser that was started with a port for remote debugging"
-        value={cdp}
+      <Field label="Address of a browser that was started for remote debugging"><input value={cdp}
         onChange={({ target }) => setCdp(target.value)}
-      />
+      /></Field>
       <Button onClick={() => onChosen(cdp)}>Record in that browser</Button>
     </>
   );

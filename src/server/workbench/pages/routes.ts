@@ -54,7 +54,7 @@ export function addPageRoutes(api: Api, { folder, pages, datasets }: WorkbenchCo
       const options = { supply, provenance: true, resume: false, jobs: 1, reporter: { warn: note, fail: note } };
       const run = await Run.open(await compileRead({}), target, { ...folder.fetching, ...options });
       const records = await run.collect();
-      const markdown = records.map(markdownDocumentOf).join('\n');
+      const markdown = records.map(({ _provenance, ...record }) => markdownDocumentOf(record)).join('\n');
       return { markdown, table: datasets.addPassing({ columns: run.columns, records }, problems) };
     },
   });

@@ -118,9 +118,10 @@ export function offersOf(draft: Draft, open: DraftPage, pages: OpenPages): Offer
   const nested =
     isHtml && (!isForList || facts.length > 0) ? nestedOffers(draft, open, pages).filter(isBesideList) : [];
   const whole = (kind: Offer['kind'], isOffered: boolean): Offer[] =>
-    isBlank && isOffered ? [{ kind, index: 0, count: 1, columns: [], marks: [] }] : [];
-  const leadsOn = !takenBy && linksOn(viewOf(page)).some(({ address }) => canFollow(address, page));
-  const [article, site] = [whole('article', isArticle(page)), whole('site', leadsOn)];
+    isOffered ? [{ kind, index: 0, count: 1, columns: [], marks: [] }] : [];
+  const leadsOn = isBlank && !takenBy && linksOn(viewOf(page)).some(({ address }) => canFollow(address, page));
+  const article = whole('article', isBlank && isArticle(page));
+  const site = whole('site', leadsOn && article.length === 0);
   // A table is a surer find than any list but the best.
   const tables = isBlank ? tableOffers(page) : [];
   if (isForList) return [main, ...site, ...article, ...tables, ...facts, ...nested, ...lists];
