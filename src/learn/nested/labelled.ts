@@ -109,6 +109,7 @@ export function labelledField(
   groups: readonly (readonly FactBox[])[],
   name: string,
   locale?: string,
+  mostRoutes = MOST_ROUTES,
 ): FieldPlan | undefined {
   const routes: Route[] = [];
   const isFound = (box: FactBox): boolean =>
@@ -116,7 +117,7 @@ export function labelledField(
       applyStages(regionAt(box.view, 0), stages).some((found) => regionHolds(found, box.first)),
     );
   for (const boxes of groups)
-    if (routes.length < MOST_ROUTES && !boxes.every(isFound)) routes.push(routeToAll(boxes, FACT_WORDS));
+    if (routes.length < mostRoutes && !boxes.every(isFound)) routes.push(routeToAll(boxes, FACT_WORDS));
   if (routes.length === 0) return undefined;
   const { language } = groups[0]![0]!.view.page;
   const labels = [

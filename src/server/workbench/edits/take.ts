@@ -42,10 +42,11 @@ function takeList(draft: Draft, open: DraftPage, index: number): string {
   return paragraphs.reduce(withParagraph, withRecord(draft, draft.begunText, record, rules));
 }
 
+/** All of them, in however many places they stand. Where the pages share none, those of the first. */
 function factsField(pages: readonly Page[]): FieldPlan | undefined {
-  return (
-    labelledField(factBoxesIn(pages.map(wholeOf)), 'facts') ?? labelledField(factBoxesIn([wholeOf(pages[0]!)]), 'facts')
-  );
+  const fieldOf = (some: readonly Page[]): FieldPlan | undefined =>
+    labelledField(factBoxesIn(some.map(wholeOf)), 'facts', undefined, Infinity);
+  return fieldOf(pages) ?? fieldOf(pages.slice(0, 1));
 }
 
 function withField(draft: Draft, open: DraftPage, field: FieldPlan): string {
