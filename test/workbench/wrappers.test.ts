@@ -99,6 +99,15 @@ describe('a whole site', () => {
     expect(rowsOf(await builder.records())).toEqual(rowsOf(products));
   });
 
+  test('is read to its last pages where the department that was opened has only one', async () => {
+    const { builder, products } = await shopOf(210, { depth: 'mixed', pageSize: 4 });
+    const first = products.find(({ department }) => products.filter((one) => one.department === department).length < 5);
+    await builder.follow(first.department);
+    await builder.click(first.name, { name: 'name' });
+    await builder.save();
+    expect(await builder.records()).toHaveLength(products.length);
+  });
+
   test('is taken with one click', async () => {
     const { builder, products } = await shopOf(1);
     expect(await builder.offered()).toContain('site');

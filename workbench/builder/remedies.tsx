@@ -74,7 +74,9 @@ function forField(control: (set: (options: Settings['options']) => void) => Reac
 export const BUILDER_CONTROLS: Controls = {
   ...loadingControls((way) => void reloadPages(way).catch(report)),
   '--locale': forField((set) => (
-    <Field label="Locale of the field"><LocaleChoice onChange={(locale) => set({ locale })} /></Field>
+    <Field label="Locale of the field">
+      <LocaleChoice onChange={(locale) => set({ locale })} />
+    </Field>
   )),
   '--raw': forField((set) => <Button onClick={() => set({ type: 'text', scale: undefined })}>Keep it as text</Button>),
 };

@@ -31,7 +31,7 @@ export function Recording({ onEnd }: { onEnd(work: () => Promise<void>): void })
     if (!answer || answer.activity) return;
     setOver(true);
     if (answer.result ?? answer.problem) onEnd(() => takeResult(answer));
-  }, [answer]);
+  }, [answer, onEnd]);
   if (!answer?.activity) return null;
   return (
     <div className="card padded row" role="status">
@@ -47,9 +47,9 @@ export function OtherBrowser({ onChosen }: { onChosen(cdp: string): void }): Rea
   const [cdp, setCdp] = useState('http://localhost:9222');
   return (
     <>
-      <Field label="Address of a browser that was started for remote debugging"><input value={cdp}
-        onChange={({ target }) => setCdp(target.value)}
-      /></Field>
+      <Field label="Address of a browser that was started for remote debugging">
+        <input value={cdp} onChange={({ target }) => setCdp(target.value)} />
+      </Field>
       <Button onClick={() => onChosen(cdp)}>Record in that browser</Button>
     </>
   );

@@ -2,9 +2,9 @@
 import type { FoundList } from '../../../learn/auto/lists.js';
 import { planOfList } from '../../../learn/auto/auto.js';
 import type { IndexPlan, Plan } from '../../../learn/plan/plan.js';
-import { printIndex } from '../../../learn/plan/print.js';
+import { printIndex, printNextPage } from '../../../learn/plan/print.js';
 import { canFollow } from '../../../learn/save.js';
-import { fellowsOf, recordFinder, surveyDepartments } from '../../../learn/site/departments.js';
+import { fellowsOf, recordFinder, surveyDepartments, surveyNextPages } from '../../../learn/site/departments.js';
 import { nameOfLink } from '../../../learn/site/follow.js';
 import { indexOf, planOfDepartments } from '../../../learn/site/index-plan.js';
 import { leadsHome, type GroupedLink } from '../../../learn/site/links.js';
@@ -20,7 +20,7 @@ import type { Draft, DraftPage } from '../wrappers/draft.js';
 import { withRecord } from './levels.js';
 import { noRule } from './teaching.js';
 
-interface Menu extends Pick<Plan, 'subdepartments'> {
+interface Menu extends Pick<Plan, 'subdepartments' | 'nextPage'> {
   readonly links: readonly GroupedLink[];
   readonly warnings?: readonly Problem[];
 }
@@ -54,10 +54,13 @@ async function surveyed(
   const warnings: Problem[] = [];
   const site = siteOf(draft, open, pages, (problem) => warnings.push(problem));
   const plan = draft.live(() => planOfList(list, {}));
-  const survey = await surveyDepartments([link], recordFinder(list.model, plan), site);
-  if (survey.sublinks.length === 0) return { links: survey.links, warnings };
-  const { subdepartments } = await planOfDepartments(survey, plan.records, { department: new Map() }, site);
-  return { links: survey.links, subdepartments, warnings };
+  const recordsIn = recordFinder(list.model, plan);
+  const survey = await surveyDepartments([link], recordsIn, site);
+  // In a department of one page, the user has no link to click and no hint that the others go on.
+  const { nextPage } = plan.nextPage ? {} : await surveyNextPages(survey.lists, recordsIn, site);
+  const { subdepartments } =
+    survey.sublinks.length > 0 ? await planOfDepartments(survey, plan.records, { department: new Map() }, site) : {};
+  return { links: survey.links, subdepartments, nextPage, warnings };
 }
 
 /** Where no rule tells the entries around the links, each link is its own entry. */
@@ -71,13 +74,15 @@ function namedIndexOf(links: readonly GroupedLink[], name: string): IndexPlan {
 }
 
 /** Each link is a record, until a list behind the links takes over and gets the link's name as a column. */
-function withMenu(draft: Draft, open: DraftPage, { links, subdepartments, warnings }: Menu, wish: string): EditResult {
+function withMenu(draft: Draft, open: DraftPage, menu: Menu, wish: string): EditResult {
+  const { links, subdepartments, nextPage, warnings } = menu;
   const names = draft.freeNames();
   const name = draft.freeNames().claim(wish);
   const pattern = names.claim(`${name}_page`);
   const rules = [
     ...printIndex(namedIndexOf(links, name), [name, open.pattern, pattern], names, draft.startAt(open)),
     ...(subdepartments ? ['', ...printIndex(subdepartments, ['part', pattern, pattern], names)] : []),
+    ...(nextPage ? ['', ...printNextPage(nextPage, pattern, names)] : []),
   ];
   const entry = draft.freeNames().claim(`${name}_entry`);
   return { text: withRecord(draft, draft.begunText, entry, rules), pattern, warnings };
