@@ -141,6 +141,22 @@ describe.skipIf(!hasPostgres)('workers', () => {
     }
   });
 
+  test('a crawl says that it waits for a database that is away, and then goes on', async () => {
+    let isBack = false;
+    const { site, load, prices } = await startShop(12, () => until(() => expect(isBack).toBe(true)));
+    const notes = [];
+    const selecting = select('b', site.url('/item?n={0..11}'), {
+      workers: workersAt(await postgres().newDatabase()),
+      concurrency: 2,
+      resume: false,
+      reporter: { inform: (note) => notes.push(note) },
+    });
+    await until(() => expect(load.now).toBe(2));
+    await postgres().restart(() => until(() => expect(notes.join()).toContain('waits until it is back')));
+    isBack = true;
+    expect((await selecting).map(({ text }) => Number(text))).toEqual(prices);
+  });
+
   test('a crawl ends with no worker at all, and one with hooks is not shared', async () => {
     const { site, prices } = await startShop(12, () => undefined);
     const notes = [];

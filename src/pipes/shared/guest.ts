@@ -44,8 +44,13 @@ export async function joinFor(
   if (presence.workers === 1) options.reporter?.inform?.('No worker is running yet. Any that starts will join in.');
   const { helper } = team;
   helping = (async () => {
-    do await helper.work().catch(() => undefined);
-    while (await sleep(POLL_MILLISECONDS, true, { signal }).catch(() => false));
+    let isAway = false;
+    do {
+      const problem = await helper.work().then(() => undefined, problemOf);
+      if (problem && !isAway && !signal.aborted)
+        options.reporter?.inform?.(`The workers' database failed, and the run waits until it is back: ${problem.cause}.`);
+      isAway = problem !== undefined;
+    } while (await sleep(POLL_MILLISECONDS, true, { signal }).catch(() => false));
   })();
   return { visit: shared.visit, concurrency: shared.concurrency, close };
 }
