@@ -113,11 +113,10 @@ async function work(tool: Tool, given: Arguments, context: Context, answer: Answ
 const withoutFingerprint = (elog: string): string => elog.replace(/^(?:%.*\n)*@fingerprint .*\n?/m, '');
 
 async function* recordsIn(output: Readable, { name }: Tool, outcome: Outcome): AsyncGenerator<Fields> {
-  // A page's record has the same text twice, and its Markdown says more.
-  const repeated = name === 'read' ? 'text' : undefined;
   for await (const line of linesIn(output)) {
     const record = JSON.parse(line) as Record<string, Fields[string]>;
-    if (repeated) delete record[repeated];
+    // A page's record has the same text twice, and its Markdown says more.
+    if (name === 'read') delete record.text;
     outcome.count = (outcome.count ?? 0) + 1;
     yield record;
   }

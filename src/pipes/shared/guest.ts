@@ -23,7 +23,7 @@ export async function joinFor(
   setMaxListeners(0, signal);
   signal.addEventListener('abort', () => presence.stopInsisting());
   let [team, shared]: [Team?, SharedVisitor?] = [];
-  let helping: Promise<void> | undefined;
+  let helping = Promise.resolve();
   const close = async (): Promise<void> => {
     const closing = shared?.close();
     leaving.abort();
@@ -48,7 +48,9 @@ export async function joinFor(
     do {
       const problem = await helper.work().then(() => undefined, problemOf);
       if (problem && !isAway && !signal.aborted)
-        options.reporter?.inform?.(`The workers' database failed, and the run waits until it is back: ${problem.cause}.`);
+        options.reporter?.inform?.(
+          `The workers' database failed, and the run waits until it is back: ${problem.cause}.`,
+        );
       isAway = problem !== undefined;
     } while (await sleep(POLL_MILLISECONDS, true, { signal }).catch(() => false));
   })();
