@@ -108,6 +108,14 @@ describe('a whole site', () => {
     expect(await builder.records()).toHaveLength(products.length);
   });
 
+  test('may start at a table with headers', async () => {
+    const { pages, start, products } = randomShop(313);
+    const builder = await builderIn(folderWith({ 'list.html': pages.get(start) }));
+    await builder.add('list.html');
+    await builder.click(products[0].name);
+    expect((await builder.preview()).table.size).toBe(products.length);
+  });
+
   test('is taken with one click', async () => {
     const { builder, products } = await shopOf(1);
     expect(await builder.offered()).toContain('site');

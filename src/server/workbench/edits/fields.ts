@@ -18,7 +18,7 @@ import type { EditResult } from '../protocol.js';
 import type { EditOf, Pick } from '../requests.js';
 import { holds, type Draft, type DraftPage } from '../wrappers/draft.js';
 import { atomsOf, storedPickOf, withLesson } from './lessons.js';
-import { expectsList, mayTakeList, withRecord } from './levels.js';
+import { expectsList, liesInMainList, mayTakeList, withRecord } from './levels.js';
 import { isNextLink, markNextPage } from './links.js';
 import { matchesAt } from './matches.js';
 import { learnFromPicks, naturalParent, noRule, patternsAround, pickMeantBy, repeatedAround } from './teaching.js';
@@ -45,6 +45,19 @@ export function listAround(draft: Draft, open: DraftPage, values: ExampleRecord,
     if (isList || !(error instanceof WrapsmithError)) throw error;
     return undefined;
   }
+}
+
+/** The learner takes a table's header for the label of a lone value. A page that is there for that table knows better. */
+function listOfClick(
+  draft: Draft,
+  open: DraftPage,
+  name: string,
+  value: PickedValue,
+  isList?: boolean,
+): Plan | undefined {
+  const values = { [name]: value };
+  const list = listAround(draft, open, values, isList);
+  return list ?? (liesInMainList(draft, open, value.node) ? listAround(draft, open, values, true) : undefined);
 }
 
 /** Adds the pattern whose instances are the items of a list. */
@@ -85,9 +98,7 @@ export function addField(draft: Draft, edit: EditOf<'add-field'>): EditResult {
   if (known) return { text: draft.text, pattern: known };
   const value = pickedValueOf(open.page, pick);
   const wish = edit.name?.trim() || nameOnPage(open.page, value);
-  // Behind a link, the page is known by now to be there for its list.
-  const isList = edit.isList ?? (open.pattern === DOCUMENT ? undefined : true);
-  const list = mayBeList ? listAround(draft, open, { [wish ?? 'value']: value }, isList) : undefined;
+  const list = mayBeList ? listOfClick(draft, open, wish ?? 'value', value, edit.isList) : undefined;
   const names = draft.freeNames();
   const wished = wish === undefined ? undefined : names.claim(wish);
   const { text, pattern: holder = parent }: EditResult = list

@@ -20,8 +20,8 @@ export function isUnread(draft: Draft, { pattern }: DraftPage): boolean {
   return visibleChildrenOf([draft.pattern(pattern)]).length === 0;
 }
 
-/** The list that a linked page is there for, as a department's is and a product's is not. */
-export function listOfLinkedPage(draft: Draft, { page }: DraftPage): FoundList | undefined {
+/** The list that a page is there for, as a department's is and a product's is not. */
+export function mainListOf(draft: Draft, { page }: DraftPage): FoundList | undefined {
   const view = viewOf(page);
   const links = draft.pages.flatMap((other) => (other.page === page ? [] : linksOn(viewOf(other.page))));
   return listBehindLink(
@@ -30,11 +30,13 @@ export function listOfLinkedPage(draft: Draft, { page }: DraftPage): FoundList |
   );
 }
 
+export function liesInMainList(draft: Draft, open: DraftPage, node: NodeId): boolean {
+  return mainListOf(draft, open)?.records.some((record) => regionHolds(record, node)) ?? false;
+}
+
 /** Whether a click is the first on its kind of page, and may well stand for a list. */
 export function expectsList(draft: Draft, open: DraftPage, node: NodeId): boolean {
-  if (!isUnread(draft, open)) return false;
-  if (open.pattern === DOCUMENT) return true;
-  return listOfLinkedPage(draft, open)?.records.some((record) => regionHolds(record, node)) ?? false;
+  return isUnread(draft, open) && (open.pattern === DOCUMENT || liesInMainList(draft, open, node));
 }
 
 /** Adds the rules of a pattern to `text`, which begins with the draft's own, and makes its instances the records. */

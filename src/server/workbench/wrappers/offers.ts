@@ -13,7 +13,7 @@ import { areOtherPages } from '../../../learn/site/follow.js';
 import { linksOn } from '../../../learn/site/links.js';
 import { regionAt, viewOf, type PageRegion } from '../../../learn/view.js';
 import type { Page } from '../../../page/page.js';
-import { isUnread, listOfLinkedPage, mayTakeList } from '../edits/levels.js';
+import { isUnread, mainListOf, mayTakeList } from '../edits/levels.js';
 import { patternsAround } from '../edits/teaching.js';
 import type { OpenPages } from '../pages/open-pages.js';
 import type { Mark, Offer } from '../protocol.js';
@@ -29,7 +29,7 @@ const namesOf = (named: readonly { readonly name: string }[] = []): string[] => 
 
 /** Behind a link, only the list that the page is there for. Its others are related products and the like. */
 export function listPlansOf(draft: Draft, open: DraftPage): { list: FoundList; plan: Plan }[] {
-  const lists = open.pattern === DOCUMENT ? findLists(open.page) : [listOfLinkedPage(draft, open) ?? []].flat();
+  const lists = open.pattern === DOCUMENT ? findLists(open.page) : [mainListOf(draft, open) ?? []].flat();
   return lists
     .slice(0, MOST_LISTS)
     .map((list) => ({ list, plan: nestedPlanOfList(list, { canFollow }) }))
