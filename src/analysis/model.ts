@@ -16,7 +16,7 @@ export interface Weights {
 /** What is known of a candidate. A feature that is left out counts as 0. */
 export type Features = Readonly<Record<string, number | boolean | undefined>>;
 
-/** Features in several objects. Joining those costs more than the model does, so only training does it. */
+/** Features in several objects. Joining a hundred features costs more than the model does. */
 export type FeatureParts = readonly (Features | undefined)[];
 
 /** Later features replace earlier ones. */

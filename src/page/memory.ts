@@ -14,14 +14,31 @@ export function integers(length: number): Int32Array {
   return shared.subarray(lent, (lent += length));
 }
 
+const WORKSPACE_LENGTH = 1 << 17;
+/** Arrays that earlier pages were parsed in, and those that passing trees still read from. */
+const spares: Int32Array[] = [];
+const borrowed: Int32Array[] = [];
+
+/** An array to fill, which may hold old values. */
+export const takeWorkspace = (): Int32Array => spares.pop() ?? new Int32Array(WORKSPACE_LENGTH);
+
+/** Gives the first cells of a workspace, or of the larger array that took its place, to keep. */
+export function keepCells(workspace: Int32Array, length: number): Int32Array {
+  if (workspace.length > WORKSPACE_LENGTH) return workspace;
+  (isLending ? borrowed : spares).push(workspace);
+  return isLending ? workspace : workspace.slice(0, length);
+}
+
 /** Runs synchronous `work`. The trees that it builds are overwritten afterwards, so none of them may be kept. */
 export function withPassingTrees<T>(work: () => T): T {
   const outer = { isLending, lent };
+  const borrowedBefore = borrowed.length;
   isLending = true;
   try {
     return work();
   } finally {
     ({ isLending, lent } = outer);
+    while (borrowed.length > borrowedBefore) spares.push(borrowed.pop()!);
   }
 }
 

@@ -151,7 +151,7 @@ function treeOf(page: DecodedPage, options: ParseOptions): Tree {
   const mayBeHtml = kind === undefined || kind === 'html';
   if (kind === 'html' && isXhtml(options.contentType, sourceOf(options)))
     return parseHtml(page.utf8, maxNodes, XhtmlTokenizer);
-  if (mayBeHtml && /^\s*<[a-z!/]/i.test(start)) return parseHtml(page.utf8, maxNodes);
+  if (mayBeHtml && /^\s*(?:<\?[^>]*>\s*)?<[a-z!/]/i.test(start)) return parseHtml(page.utf8, maxNodes);
   const { text } = page;
   if (kind === 'json' || startsLikeJson(text)) return parseJson({ file: sourceOf(options), text }, options.limits);
   const isText = kind === 'text' || (kind === undefined && !/<[a-z!/]|&#?\w+;/i.test(text));
@@ -178,20 +178,33 @@ function languageOf(tree: Tree): string | undefined {
   return /^\s*([a-z]{2,3}(?:[-_][a-z\d]{2,8})*)\b/i.exec(language ?? '')?.[1]!.replaceAll('_', '-');
 }
 
-/** Makes a page of a finished tree. */
-export function pageOf(tree: Tree, options: ParseOptions, problems: Problem[] = [], length?: number): Page {
-  const { url, fetchedAt } = options;
-  const [baseUrl, language] = [baseUrlOf(tree, url), languageOf(tree)];
-  return { tree, source: sourceOf(options), url, baseUrl, language, fetchedAt, length, problems };
+/** Makes a page of a finished tree. HTML comes with what it was `decoded` from. */
+export function pageOf(
+  tree: Tree,
+  options: ParseOptions,
+  problems: Problem[] = [],
+  length?: number,
+  decoded?: DecodedPage,
+): Page {
+  return {
+    tree,
+    source: sourceOf(options),
+    url: options.url,
+    baseUrl: baseUrlOf(tree, options.url),
+    language: languageOf(tree),
+    fetchedAt: options.fetchedAt,
+    length,
+    problems,
+    markup: decoded?.utf8,
+    outputEncoding: outputEncodingOf(decoded?.encoding),
+  };
 }
 
 /** Makes a page of decoded text, by `build` if one is given. Errors name the page. */
 export function buildPage(decoded: DecodedPage, options: ParseOptions, build = treeOf): Page {
   try {
-    const page = pageOf(build(decoded, options), options, decoded.problems, decoded.length);
-    return page.tree.kind === 'html'
-      ? { ...page, markup: decoded.utf8, outputEncoding: outputEncodingOf(decoded.encoding) }
-      : page;
+    const tree = build(decoded, options);
+    return pageOf(tree, options, decoded.problems, decoded.length, tree.kind === 'html' ? decoded : undefined);
   } catch (error) {
     if (!(error instanceof WrapsmithError) || error instanceof UsageError) throw error;
     throw new WrapsmithError(problemOf(error, sourceOf(options)));

@@ -124,6 +124,7 @@ export function textBetween(
   replace?: (node: NodeId) => string | undefined,
 ): string {
   const { tag, end } = tree;
+  if (to === from + 1 && tag[from] === Tag.Text) return collapse(tree.data(from));
   const blockEnds: NodeId[] = [];
   let blockEnd = to;
   let text = '';

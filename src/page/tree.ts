@@ -12,6 +12,8 @@ export type Attribute = [name: string, value: string];
 export interface NodeContent {
   attribute(node: NodeId, name: string): string | undefined;
   hasAttribute(node: NodeId, name: string): boolean;
+  /** Whether it is plain without decoding that an attribute does not hold a text of printable ASCII. */
+  attributeLacks?(node: NodeId, name: string, text: string): boolean;
   attributes(node: NodeId): Attribute[];
   data(node: NodeId): string;
   isBlank(node: NodeId): boolean;
@@ -151,6 +153,11 @@ export class Tree {
 
   hasAttribute(node: NodeId, name: string): boolean {
     return this.isElement(node) && this.content.hasAttribute(node, name);
+  }
+
+  /** A quick test that rules out most elements whose attribute does not hold `text`, which must be printable ASCII. */
+  attributeMayHold(node: NodeId, name: string, text: string): boolean {
+    return this.isElement(node) && !this.content.attributeLacks?.(node, name, text);
   }
 
   attributes(node: NodeId): Attribute[] {

@@ -145,7 +145,7 @@ export class ElogExtractor implements WrapperExtractor {
     const { raw = false, provenance = false } = options;
     const { base, runs } = this.instancesOn(page, options);
     const hasChoices = this.patterns.all.some(({ options: { fallback, count } }) => fallback || count === 'one');
-    const unfolding = new Unfolding(base, this.toRead, hasChoices);
+    const unfolding = new Unfolding(base, this.patterns.all, this.toRead, hasChoices);
     keepAlive('unfolding', unfolding, page.length);
     const { entries, links, unread } = unfolding;
     for (const pattern of this.toRead) {

@@ -219,9 +219,8 @@ function withoutLabel({ text, source, target }: Proposal, { request }: PageConte
   return isOwn && target.kind !== 'name' && (target.kind === 'names' || text[label.length] !== ' ') ? rest! : text;
 }
 
-function cannotBeValue({ target, source }: Proposal, text: string, { request }: PageContext): boolean {
+function cannotBeValue({ target, source }: Proposal, text: string, words: string, { request }: PageContext): boolean {
   const { kind, term, disjoint } = target;
-  const words = fold(text.slice(0, LONGEST_TEXT));
   const isLabel = (request.isLabel(words) && source !== 'instance' && source !== 'entity') || text.endsWith(':');
   if ((words === '' && kind !== 'currency') || isLabel || (PLACEHOLDER.test(words) && kind !== 'boolean')) return true;
   return disjoint.some((other) => instancesIn(text, other).length > 0) && !(term && instancesIn(text, term).length > 0);
@@ -230,7 +229,8 @@ function cannotBeValue({ target, source }: Proposal, text: string, { request }: 
 export function candidatesFrom(proposal: Proposal, context: PageContext): Candidate[] {
   const { node, span, target, rule, source, synonym, entity, probability } = proposal;
   const text = withoutLabel(proposal, context).replace(SCHEMA_ORG, '');
-  if (cannotBeValue(proposal, text, context)) return [];
+  const words = fold(text.slice(0, LONGEST_TEXT));
+  if (cannotBeValue(proposal, text, words, context)) return [];
   return (target.field.many ? fitMany : FITTERS[target.kind])(proposal, text, context).map((fit) => ({
     text: fit.text,
     node,
@@ -244,6 +244,6 @@ export function candidatesFrom(proposal: Proposal, context: PageContext): Candid
     synonym,
     entity,
     probability,
-    key: fit.key ?? fold(fit.text),
+    key: fit.key ?? (fit.text === text && text.length <= LONGEST_TEXT ? words : fold(fit.text)),
   }));
 }

@@ -53,7 +53,9 @@ export function compileAttribute(selector: AttributeSelector): Binder {
     const isCaseless = tree.hasHtmlNames && CASELESS_VALUES.has(name.toLowerCase());
     const ignoresCase = typeof selector.ignoreCase === 'boolean' ? selector.ignoreCase : isCaseless;
     const wanted = ignoresCase ? selector.value.toLowerCase() : selector.value;
+    const isScreened = !ignoresCase && !matchesMissing && /^[ -~]+$/.test(wanted);
     return (node) => {
+      if (isScreened && !tree.attributeMayHold(node, name, wanted)) return false;
       const value = tree.attribute(node, name);
       return value === undefined ? matchesMissing : test(ignoresCase ? value.toLowerCase() : value, wanted);
     };

@@ -90,9 +90,7 @@ export class Construction {
 
   /** Adds an element for the current tag, and leaves it closed. */
   append(tag: number, flags = Flag.None): NodeId {
-    const node = this.addElement(tag, flags, this.tokenizer.start);
-    this.draft.takeAttributes(node);
-    return node;
+    return this.place(this.draft.addFromTag(tag, this.open.node, flags));
   }
 
   /** Adds an element for the current tag, and opens it. */
@@ -104,7 +102,7 @@ export class Construction {
 
   /** Opens an element that has no tag in the source. */
   imply(tag: number): NodeId {
-    const node = this.addElement(tag, Flag.None, NONE);
+    const node = this.place(this.draft.add(tag, this.open.node, Flag.None, NONE, this.tokenizer.end));
     this.open.push(node, tag);
     return node;
   }
@@ -178,9 +176,9 @@ export class Construction {
     }
   }
 
-  private addElement(tag: number, flags: Flag, start: number): NodeId {
+  /** Takes a new child of the current element out of a table's frame, or lets it end the text before it. */
+  private place(node: NodeId): NodeId {
     const { draft, open } = this;
-    const node = draft.add(tag, open.node, flags, start, this.tokenizer.end);
     if (this.isFostering && TABLE_FRAME.has(open.tag)) this.foster(node);
     else draft.set(open.node, Cell.LastText, NONE);
     return node;
@@ -189,7 +187,7 @@ export class Construction {
   private appendText(parent: NodeId, start: number, end: number, flags: Flag): NodeId {
     const { draft } = this;
     let text = draft.get(parent, Cell.LastText);
-    if (text === NONE) draft.set(parent, Cell.LastText, (text = draft.add(Tag.Text, parent, flags, start, end)));
+    if (text === NONE) draft.set(parent, Cell.LastText, (text = draft.addText(parent, flags, start, end)));
     else draft.extendText(text, start, end, flags);
     return text;
   }
@@ -200,7 +198,7 @@ export class Construction {
     const before = this.textBefore.get(holder);
     if (before !== undefined) return draft.extendText(before, start, end, Flag.None);
     if (draft.get(holder, Cell.Tag) === Tag.Table) {
-      const text = draft.add(Tag.Text, holder, Flag.None, start, end);
+      const text = draft.addText(holder, Flag.None, start, end);
       draft.move(text, 'before', holder);
       this.textBefore.set(holder, text);
     } else {

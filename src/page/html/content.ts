@@ -1,7 +1,7 @@
 import { NONE, type Attribute, type NodeContent, type NodeId } from '../tree.js';
 import { mathAttributeName, svgAttributeName } from './foreign-names.js';
 import { References, type HtmlSource } from './source.js';
-import { findAttributeRow, listAttributes, nameBit, valueAt } from './tokens/attributes.js';
+import { findAttributeRow, listAttributes, nameBit, valueAt, valueLacks } from './tokens/attributes.js';
 import { Byte, isSpace } from './tokens/bytes.js';
 
 /** The cells of a node's row. */
@@ -74,6 +74,14 @@ export class HtmlContent implements NodeContent {
     if (!this.mayHave(row, name)) return false;
     if (this.cells[row + Cell.Flags] === Flag.Patched) return this.patchedAttributes(row).has(name.toLowerCase());
     return this.findAttribute(row, name) !== NONE;
+  }
+
+  attributeLacks(node: NodeId, name: string, text: string): boolean {
+    const row = this.rowOf(node);
+    if (!this.mayHave(row, name)) return true;
+    if (this.cells[row + Cell.Flags] === Flag.Patched) return false;
+    const found = this.findAttribute(row, name);
+    return found === NONE || valueLacks(this.source, this.attributeCells, found, text);
   }
 
   attributes(node: NodeId): Attribute[] {

@@ -9,6 +9,13 @@ import type { Tokenizer } from './tokens/tokenizer.js';
 
 const START_TAG_CELLS = [Cell.Start, Cell.FirstAttribute, Cell.AttributesEnd, Cell.NameBits];
 
+function copyColumns(cells: Int32Array, tags: Int32Array, parents: Int32Array): void {
+  for (let node = 0, row = 0; node < tags.length; node++, row += Cell.Width) {
+    tags[node] = cells[row + Cell.Tag]!;
+    parents[node] = cells[row + Cell.Parent]!;
+  }
+}
+
 /**
  * The nodes of a page while it is parsed, numbered as they are made. On most pages that is document order already,
  * so the rare moves are only noted, and carried out at the end.
@@ -35,8 +42,36 @@ export class Draft {
     this.rows.cells[node * Cell.Width + cell] = value;
   }
 
-  /** Adds a last child to `parent`. */
+  /** Adds an element with no attributes, as the last child of `parent`. */
   add(tag: number, parent: NodeId, flags: Flag, start: number, end: number): NodeId {
+    const row = this.addRow(tag, parent, flags, start, end);
+    const { cells } = this.rows;
+    cells[row + Cell.FirstAttribute] = 0;
+    cells[row + Cell.AttributesEnd] = 0;
+    cells[row + Cell.NameBits] = 0;
+    cells[row + Cell.LastText] = NONE;
+    return this.size++;
+  }
+
+  /** The same with the place and the attributes of the current tag. */
+  addFromTag(tag: number, parent: NodeId, flags: Flag): NodeId {
+    const { tokenizer } = this;
+    const row = this.addRow(tag, parent, flags, tokenizer.start, tokenizer.end);
+    const { cells } = this.rows;
+    cells[row + Cell.FirstAttribute] = tokenizer.firstAttribute;
+    cells[row + Cell.AttributesEnd] = tokenizer.attributeRows.length;
+    cells[row + Cell.NameBits] = tokenizer.nameBits;
+    cells[row + Cell.LastText] = NONE;
+    return this.size++;
+  }
+
+  /** The cells that only elements use keep their old values. */
+  addText(parent: NodeId, flags: Flag, start: number, end: number): NodeId {
+    this.addRow(Tag.Text, parent, flags, start, end);
+    return this.size++;
+  }
+
+  private addRow(tag: number, parent: NodeId, flags: Flag, start: number, end: number): number {
     if (this.size >= this.maxNodes) throw tooManyNodes(this.maxNodes);
     const row = this.rows.add(Cell.Width);
     const { cells } = this.rows;
@@ -45,21 +80,7 @@ export class Draft {
     cells[row + Cell.Flags] = flags;
     cells[row + Cell.Start] = start;
     cells[row + Cell.End] = end;
-    cells[row + Cell.FirstAttribute] = 0;
-    cells[row + Cell.AttributesEnd] = 0;
-    cells[row + Cell.NameBits] = 0;
-    cells[row + Cell.LastText] = NONE;
-    return this.size++;
-  }
-
-  /** Gives a node the attributes of the current tag. */
-  takeAttributes(node: NodeId): void {
-    const { tokenizer } = this;
-    const { cells } = this.rows;
-    const row = node * Cell.Width;
-    cells[row + Cell.FirstAttribute] = tokenizer.firstAttribute;
-    cells[row + Cell.AttributesEnd] = tokenizer.attributeRows.length;
-    cells[row + Cell.NameBits] = tokenizer.nameBits;
+    return row;
   }
 
   /** Makes a node stand for the same start tag as another. */
@@ -96,12 +117,9 @@ export class Draft {
   finish(): Tree {
     const { source, attributeRows, names } = this.tokenizer;
     const cells = this.rows.finish();
-    let tags = integers(this.size);
-    let parents = integers(this.size);
-    for (let node = 0, row = 0; node < this.size; node++, row += Cell.Width) {
-      tags[node] = cells[row + Cell.Tag]!;
-      parents[node] = cells[row + Cell.Parent]!;
-    }
+    const columns = integers(2 * this.size);
+    let [tags, parents] = [columns.subarray(0, this.size), columns.subarray(this.size)];
+    copyColumns(cells, tags, parents);
     const order = this.moves.length > 0 ? documentOrder(parents, this.moves) : undefined;
     if (order) {
       parents = order.parents;

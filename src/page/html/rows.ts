@@ -1,13 +1,8 @@
-import { integers } from '../memory.js';
-
-const FIRST_CAPACITY = 1 << 17;
-
-/** Buffers that earlier pages were parsed in. Filling a used one is much faster than getting new memory. */
-const spares: Int32Array[] = [];
+import { keepCells, takeWorkspace } from '../memory.js';
 
 /** A growing table of integers, row after row in one array. */
 export class Rows {
-  cells = spares.pop() ?? new Int32Array(FIRST_CAPACITY);
+  cells = takeWorkspace();
   /** The number of cells in use. */
   length = 0;
 
@@ -19,13 +14,9 @@ export class Rows {
     return row;
   }
 
-  /** Gives the cells in use. The table must not be used after this. */
+  /** Gives the cells, perhaps with unused ones after them. The table must not be used after this. */
   finish(): Int32Array {
-    if (this.cells.length > FIRST_CAPACITY) return this.cells.subarray(0, this.length);
-    spares.push(this.cells);
-    const cells = integers(this.length);
-    cells.set(this.cells.subarray(0, this.length));
-    return cells;
+    return keepCells(this.cells, this.length);
   }
 
   private grow(): void {

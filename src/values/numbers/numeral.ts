@@ -9,6 +9,7 @@ type Numeral = Omit<Match<number>, 'start' | 'end'>;
 
 /** Groups of three, or India's groups of two before the last three. */
 const GROUPED = /^[1-9](?:\d{0,2}(?:_\d{3})+|\d?(?:_\d{2})+_\d{3})$/;
+const WITH_CENTS = /^[1-9]\d*\.\d\d$/;
 const OTHER_MARK = { '.': ',', ',': '.' } as const;
 
 const isMark = (separator: string): separator is DecimalMark => separator === '.' || separator === ',';
@@ -20,6 +21,8 @@ function wholeNumber(digits: string, proves?: DecimalMark): Numeral {
 
 /** Reads what `NUMERAL` matched. Gives nothing for separators that fit no locale, as in `1.2.3`. */
 export function readNumeral(text: string): Numeral | undefined {
+  // Most prices are spelled so.
+  if (WITH_CENTS.test(text)) return { value: Number(text), proves: '.', loose: false };
   const groups = text.split(/\D/);
   if (groups.length === 1) return wholeNumber(text);
   const separators = text.replace(/\d+/g, '');

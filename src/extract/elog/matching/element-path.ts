@@ -19,29 +19,34 @@ export function variablesOfContext(context: Context): Variable[] {
   return context.attributes.flatMap(({ mode, value }) => (mode === 'regvar' ? variablesIn(value) : []));
 }
 
-/** The attribute of a region as rules see it, with `elementtext` and a text node's ancestors. */
-export function attributeOf(region: Region, name: string): Region | undefined {
-  if (name === 'elementtext') return region;
-  if (region.kind !== 'node') return undefined;
-  const { tree } = region.scope.page;
-  if (tree.isText(region.first)) {
-    const tag = tree.tagId(name);
-    let ancestor = region.first;
-    while (ancestor !== NONE && tree.tag[ancestor] !== tag) ancestor = tree.parent[ancestor]!;
-    return ancestor === NONE ? undefined : region.attribute(name, '');
-  }
-  const value =
-    tree.attribute(region.first, name) ??
-    (tree.hasHtmlNames ? tree.attribute(region.first, name.toLowerCase()) : undefined);
-  return value === undefined ? undefined : region.attribute(name, value);
+/** Reads an attribute of regions as rules see it, with `elementtext` and a text node's ancestors. */
+export function compileAttribute(name: string): (region: Region) => Region | undefined {
+  if (name === 'elementtext') return (region) => region;
+  const [part, lowerCase] = [`@${name}`, name.toLowerCase()];
+  const hasCapitals = lowerCase !== name;
+  return (region) => {
+    if (region.kind !== 'node') return undefined;
+    const { tree } = region.scope.page;
+    if (tree.isText(region.first)) {
+      const tag = tree.tagId(name);
+      let ancestor = region.first;
+      while (ancestor !== NONE && tree.tag[ancestor] !== tag) ancestor = tree.parent[ancestor]!;
+      return ancestor === NONE ? undefined : region.textPart(part, '');
+    }
+    const value =
+      tree.attribute(region.first, name) ??
+      (hasCapitals && tree.hasHtmlNames ? tree.attribute(region.first, lowerCase) : undefined);
+    return value === undefined ? undefined : region.textPart(part, value);
+  };
 }
 
 function compileAttributeTest({ name, value, mode }: AttributeTest, environment: RegexEnvironment): RegionTest {
-  if (mode === 'exact') return (region) => attributeOf(region, name)?.text === value.text;
-  if (mode === 'substr') return (region) => attributeOf(region, name)?.text.includes(value.text) ?? false;
+  const attributeOf = compileAttribute(name);
+  if (mode === 'exact') return (region) => attributeOf(region)?.text === value.text;
+  if (mode === 'substr') return (region) => attributeOf(region)?.text.includes(value.text) ?? false;
   const match = compileWholeMatch(value, environment);
   return (region) => {
-    const attribute = attributeOf(region, name);
+    const attribute = attributeOf(region);
     const captures = attribute && match(attribute);
     if (captures?.length) region.captures = [...(region.captures ?? []), ...captures];
     return captures !== undefined;

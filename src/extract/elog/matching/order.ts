@@ -11,7 +11,7 @@ export function compareRegions(a: Region, b: Region): number {
   return compareRegions(a.scope.host!, b) || 1;
 }
 
-const isVisibleText = ({ kind, part }: Region): boolean => kind === 'text' && part === '';
+const isVisibleText = ({ kind, part }: Region): boolean => kind === 'text' && part.length === 0;
 
 function compareInScope(a: Region, b: Region): number {
   const byNodes = a.first - b.first || b.last - a.last;

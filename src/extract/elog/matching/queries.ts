@@ -56,7 +56,7 @@ export function compileXPathQuery(query: string, at: () => Place): (within: Regi
     }
     const shift = isRun ? within.first - 1 : 0;
     return result.flatMap((node) => {
-      if (typeof node !== 'number') return within.node(node.owner + shift).attribute(node.name, node.value);
+      if (typeof node !== 'number') return within.node(node.owner + shift).textPart(`@${node.name}`, node.value);
       if (isRun && node === 0) return within.copy();
       return tree.isText(node + shift) && !tree.isSelectable(node + shift) ? [] : within.node(node + shift);
     });

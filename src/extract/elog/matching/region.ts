@@ -88,13 +88,14 @@ export class Region {
     return slice;
   }
 
-  attribute(name: string, value: string): Region {
-    return this.derive('text', `@${name}`, value);
+  /** Text of this node that is not its visible text. For an attribute, `part` is `@` and its name. */
+  textPart(part: string, text: string): Region {
+    return this.derive('text', part, text);
   }
 
   /** Text that stands nowhere on the page, such as a distance. */
   computed(text: string): Region {
-    return this.derive('text', `=${text}`, text);
+    return this.textPart(`=${text}`, text);
   }
 
   link(request: PageRequest): Region {

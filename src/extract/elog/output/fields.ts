@@ -75,8 +75,10 @@ function combine({ label, options }: Named, found: readonly Traced[], { source, 
       remedy,
     });
   }
+  const values: Value[] = [];
+  for (const { value } of found) values.push(value);
   return {
-    value: found.map(({ value }) => value),
+    value: values,
     origins: provenance ? found.flatMap((each, index) => under(index, each)) : undefined,
   };
 }

@@ -1,7 +1,7 @@
 import { embeddedJson } from '../../../page/json/embedded.js';
 import { mainContent } from '../../../analysis/content.js';
 import type { InstanceBase } from '../instance-base.js';
-import { attributeOf, compileElementPath, variablesOfContext } from '../matching/element-path.js';
+import { compileAttribute, compileElementPath, variablesOfContext } from '../matching/element-path.js';
 import type { Region } from '../matching/region.js';
 import { compileTextSearch, variablesIn } from '../matching/text-pattern.js';
 import type { ExtractionAtom } from '../syntax/ast.js';
@@ -18,9 +18,12 @@ export function extractionGoal(context: RuleContext, atom: Exclude<ExtractionAto
     case 'subtext':
       return searchGoal(context, atom, variablesIn(atom.regex), () => compileTextSearch(atom.regex, context, true));
     case 'subatt':
-      return searchGoal(context, atom, [], () => (from) => {
-        const attribute = attributeOf(from, atom.attribute.text);
-        return attribute ? [attribute] : [];
+      return searchGoal(context, atom, [], () => {
+        const attributeOf = compileAttribute(atom.attribute.text);
+        return (from) => {
+          const attribute = attributeOf(from);
+          return attribute ? [attribute] : [];
+        };
       });
     case 'subjson':
       return searchGoal(context, atom, [], () => {

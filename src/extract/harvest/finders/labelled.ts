@@ -1,6 +1,6 @@
 // Values that a label introduces.
 import { labelMarkupOf, labelsOf, trimMarks, valueAfter, type Label } from '../../../analysis/labels.js';
-import type { Features } from '../../../analysis/model.js';
+import { joined, type Features } from '../../../analysis/model.js';
 import type { Span } from '../../../analysis/text-index.js';
 import { NONE } from '../../../page/tree.js';
 import { instancesIn } from '../../../records/ontology/instances.js';
@@ -30,7 +30,7 @@ export function fieldLabelsOf({ index, request }: PageContext): FieldLabel[] {
           (label.words.split(' ').length <= MOST_WORDS[target.field.many ? 'colon' : label.form] &&
             !request.instances.in(label.words).some((match) => match.place === 'whole')),
       )
-      .map((naming) => ({ ...naming, label })),
+      .map(({ target, origin, phrase, place, isLookalike }) => ({ target, origin, phrase, place, isLookalike, label })),
   );
 }
 
@@ -55,8 +55,7 @@ export function labelFeatures({ index, tree }: PageContext, fieldLabel: FieldLab
   const first = value && value.from > label.run ? index.runs[value.from] : undefined;
   const markup = first && labelMarkupOf(tree, own.node, first.node).kind;
   const [holder, next] = [tree.parent[own.node]!, first ? tree.parent[first.node]! : NONE];
-  return {
-    ...namingFeatures(fieldLabel),
+  return joined([namingFeatures(fieldLabel), {
     labelHasColon: label.form === 'colon',
     labelLeads: label.form === 'lead',
     labelTrails: label.form === 'trail',
@@ -74,7 +73,7 @@ export function labelFeatures({ index, tree }: PageContext, fieldLabel: FieldLab
     // In "Company Overview" the first word is no label, as it is in "by Ann Lee" or "Weight 3 kg".
     labelIsCompound:
       label.form === 'lead' && phrase.length > 3 && !phrase.includes(' ') && !/^\W*\d|^ ?[-–—=]/.test(label.rest),
-  };
+  }]);
 }
 
 /** A link to another site whose own words are the label, as in "Visit website". */
@@ -97,7 +96,7 @@ export function proposeLabelled(context: PageContext, fieldLabel: FieldLabel): P
       rule: 'label',
       source: 'label',
       synonym: phrase,
-      features: { ...labelFeatures(context, fieldLabel, mention.span), ...features },
+      features: Object.assign(labelFeatures(context, fieldLabel, mention.span), features),
     });
   const site = linkedSite(context, fieldLabel);
   if (site) return proposal(site, { isPaired: true, labelIsLink: false, isLinkedSite: true });

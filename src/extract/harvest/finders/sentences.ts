@@ -32,11 +32,11 @@ const PREDICATE =
 const ENUMERATION = /^[^.;:()!?]{1,160}(?=$|[.;(!?])/;
 const PERIOD = /^(?: ?(?:[-–]|to) ?\p{Sc}?\d[\d.,]*\d[k]?)?(?: (?:an?|per) \p{L}+| ?\/ ?\p{L}+| pcm\b)?/u;
 const UNIT = /^ ?(?:%|°[CF]?|\p{L}+[²³]?)/u;
-const DAY_WITHOUT_YEAR =
+const DAY_WITHOUT_YEAR = new RegExp(
   /\b(?:\d\d?(?:st|nd|rd|th)? (?:of )?(?:MONTH)|(?:MONTH) \d\d?(?:st|nd|rd|th)?)\b(?!,? \d{4})/.source.replaceAll(
     'MONTH',
     'January|February|March|April|May|June|July|August|September|October|November|December',
-  );
+  ));
 const NUMBER_WORDS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
 
 function wordsOf(text: string): Word[] {
@@ -51,7 +51,7 @@ function wordsOf(text: string): Word[] {
 }
 
 const matchesOf = (pattern: RegExp, text: string, form: Phrase['form']): Phrase[] =>
-  [...text.matchAll(new RegExp(pattern, `${pattern.flags.replace('g', '')}g`))].map(({ 0: found, index }) => ({
+  text.search(pattern) < 0 ? [] : [...text.matchAll(new RegExp(pattern, `${pattern.flags.replace('g', '')}g`))].map(({ 0: found, index }) => ({
     start: index,
     end: index + found.length,
     form,
@@ -74,7 +74,7 @@ function typedPhrases({ hints, amountsIn }: PageContext, { text, words }: Senten
       findValues('date', text, hints).filter(({ start, end }) => !/^\d{4}$/.test(text.slice(start, end))),
       'date',
     );
-    add(matchesOf(new RegExp(DAY_WITHOUT_YEAR), text, 'date'), 'date');
+    add(matchesOf(DAY_WITHOUT_YEAR, text, 'date'), 'date');
     add(findValues('duration', text, hints), 'duration');
     add(matchesOf(/(?<![\d.,])(?:1[5-9]|20)\d\d(?![.,]?\d)/, text, 'year'), 'year');
     add(findValues('number', text, hints), 'number');

@@ -70,6 +70,7 @@ export class HarvestRequest {
   private readonly labels = new Phrases<Meaning>();
   private readonly markupNames = new Phrases<Meaning>();
   private readonly wholeLabels = new Set<string>();
+  private longestLabel = 0;
 
   constructor(
     readonly schema: Schema,
@@ -93,6 +94,7 @@ export class HarvestRequest {
       for (const spelling of new Set([label, `${label}s`, `${label} s`, label.replaceAll(' ', '')])) {
         this.labels.add(spelling, { target, origin });
         if (origin !== 'description') this.wholeLabels.add(spelling);
+        this.longestLabel = Math.max(this.longestLabel, spelling.length);
       }
     };
     for (const [index, synonym] of target.synonyms.entries()) addLabel(synonym, index === 0 ? 'name' : 'synonym');
@@ -108,7 +110,7 @@ export class HarvestRequest {
     }
   }
 
-  readonly isLabel = (words: string): boolean => this.wholeLabels.has(words);
+  readonly isLabel = (words: string): boolean => words.length <= this.longestLabel && this.wholeLabels.has(words);
 
   /** The fields that a label names. */
   labelledBy(words: string): Naming[] {

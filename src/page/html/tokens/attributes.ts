@@ -41,6 +41,19 @@ export function valueAt(source: HtmlSource, cells: Int32Array, row: number): str
   );
 }
 
+/** Whether a value's bytes do not hold a text of printable ASCII, nor any reference that might spell a part of it. */
+export function valueLacks({ bytes, latin1 }: HtmlSource, cells: Int32Array, row: number, text: string): boolean {
+  const first = text.charCodeAt(0);
+  const end = cells[row + AttributeCell.ValueEnd]!;
+  const start = cells[row + AttributeCell.ValueStart]!;
+  if (end - start < text.length) return true;
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at];
+    if (byte === Byte.Ampersand || (byte === first && latin1.hasAt(at, text))) return false;
+  }
+  return true;
+}
+
 /** The row of an attribute among those from `first` up to `end`, or `NONE`. */
 export function findAttributeRow(
   source: HtmlSource,
