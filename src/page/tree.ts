@@ -35,26 +35,22 @@ interface Links {
   readonly previousSibling: Int32Array;
 }
 
-/** Going backwards, a node's subtree is complete when it is reached. Until then its cell counts its descendants. */
-function findEnds(parent: Int32Array, end: Int32Array): Int32Array {
+/**
+ * Finds the end of each node, and chains the nodes of each tag in `next`, from those in `first`. Going backwards, a
+ * node's subtree is complete when it is reached. Until then its cell in `end` counts its descendants.
+ */
+function index(tag: Int32Array, parent: Int32Array, end: Int32Array, first: Int32Array, next: Int32Array): void {
   end.fill(0);
+  first.fill(NONE);
   for (let node = parent.length - 1; node > 0; node--) {
     const size = end[node]! + 1;
     end[parent[node]!]! += size;
     end[node] = node + size;
-  }
-  end[0] = parent.length;
-  return end;
-}
-
-/** Chains the nodes of each tag in `next`, and puts the start of each chain into `first`. */
-function chainByTag(tag: Int32Array, first: Int32Array, next: Int32Array): void {
-  first.fill(NONE);
-  for (let node = tag.length - 1; node >= 0; node--) {
     const own = tag[node]!;
     next[node] = first[own]!;
     first[own] = node;
   }
+  end[0] = parent.length;
 }
 
 /** Going backwards, each node is its parent's first child so far. */
@@ -100,10 +96,10 @@ export class Tree {
     this.size = size;
     this.tag = tag;
     this.parent = parent;
-    this.end = findEnds(parent, cells.subarray(0, size));
+    this.end = cells.subarray(0, size);
     this.nextWithSameTag = cells.subarray(size, 2 * size);
     this.firstByTag = cells.subarray(2 * size);
-    chainByTag(tag, this.firstByTag, this.nextWithSameTag);
+    index(tag, parent, this.end, this.firstByTag, this.nextWithSameTag);
     this.names = names;
     this.content = content;
   }

@@ -2,8 +2,9 @@ import type { Bytes } from '../../syntax/platform.js';
 import { keepAlive } from '../memory.js';
 import { TagSet } from '../tags.js';
 import type { Tree } from '../tree.js';
+import { closeFormatting } from './adoption.js';
 import { Construction, Mode } from './construction.js';
-import { BLOCK_NAMES, startTagInBody } from './modes/body-start-tags.js';
+import { BLOCK_NAMES, FORMATTING_NAMES, startTagInBody } from './modes/body-start-tags.js';
 import { inBody } from './modes/body.js';
 import { foreignEndTag, foreignStartTag, foreignText, insertCdata, isInForeignContent } from './modes/foreign.js';
 import { completeSkeleton } from './modes/head.js';
@@ -14,6 +15,8 @@ import { Token, Tokenizer } from './tokens/tokenizer.js';
 
 /** The elements whose end tag, in the body, does nothing but close them if they are the current one. */
 const SIMPLY_CLOSED = new TagSet(`${BLOCK_NAMES} dd dt h1 h2 h3 h4 h5 h6 label li p span`);
+
+const FORMATTING = new TagSet(`${FORMATTING_NAMES} a`);
 
 /** Reads up to the first token that matters, and keeps it if it is the doctype. Gives the token to go on with. */
 function readPrologue(page: Construction): Token {
@@ -48,6 +51,7 @@ function construct(page: Construction): void {
       else if (!open.isForeign || !foreignStartTag(page, tag)) RULES[page.mode].startTag(page, tag);
     } else if (token === Token.EndTag) {
       if (isInBody && tag === open.tag && SIMPLY_CLOSED.has(tag)) open.pop();
+      else if (isInBody && FORMATTING.has(tag)) closeFormatting(page, tag);
       else if (!open.isForeign || !foreignEndTag(page, tag)) RULES[page.mode].endTag(page, tag);
     } else if (token === Token.Comment) {
       page.insertComment();

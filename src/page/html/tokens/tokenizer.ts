@@ -66,7 +66,7 @@ export class Tokenizer {
     if (bytes[start] !== Byte.Less) return (this.token = this.readText(start));
     if (start + 2 >= length) return (this.token = this.readOther(start, allowsCdata));
     const isEnd = bytes[start + 1] === Byte.Slash;
-    const nameStart = isEnd ? start + 2 : start + 1;
+    const nameStart = start + 1 + +isEnd;
     if (!isLetter(bytes[nameStart]!)) return (this.token = this.readOther(start, allowsCdata));
     let state: number = Trie.Root;
     let at = nameStart;
