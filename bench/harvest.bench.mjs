@@ -4,7 +4,7 @@ import { importSource, median, report } from './support.mjs';
 
 const { parsePage, compileHarvest } = await importSource('page/page.ts', 'commands/harvest.ts');
 const { extractor } = await compileHarvest({ domain: 'product' });
-const ROUNDS = 5;
+const ROUNDS = 15;
 
 /** One product above four related ones. */
 function productPage(number) {
@@ -19,7 +19,7 @@ function productPage(number) {
 }
 
 function measure(what, pageOf, recordsAPage) {
-  const sources = Array.from({ length: 16 }, (_, number) => Buffer.from(pageOf(number)));
+  const sources = Array.from({ length: 32 }, (_, number) => Buffer.from(pageOf(number)));
   const rounds = Array.from({ length: ROUNDS }, () => {
     const start = performance.now();
     const pages = sources.map((bytes) => parsePage(bytes, { source: 'page.html' }));

@@ -50,7 +50,7 @@ test('in tag soup, each attribute is found by its name, and each element by its 
     const lost = nodes.filter(
       (node) =>
         tree.attributes(node).some(([name, value]) => tree.attribute(node, name) !== value) ||
-        !tree.allWithTag(tree.tag[node]).includes(node),
+        (tree.isElement(node) && !tree.allWithTag(tree.tag[node]).includes(node)),
     );
     expect(lost, `seed ${seed}`).toEqual([]);
   }
