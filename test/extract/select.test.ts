@@ -7,7 +7,6 @@ test('matches that would repeat thousands of levels are refused, and a few of th
   const html = `<html><body>${'<table><tr><td>a<td>'.repeat(3000)}<b>end</b>${'</table>'.repeat(3000)}</body></html>`;
   const page = join(folderWith({ 'deep.html': html }), 'deep.html');
   const reporter = { warn() {} };
-  const { verdict } = await select('td', page, { reporter });
-  expect(verdict.failures.map(({ code }) => code)).toEqual(['too-deep']);
+  await expect(select('td', page, { reporter })).rejects.toMatchObject({ problem: { code: 'too-deep' } });
   expect((await select('b', page, { reporter })).map(({ text }) => text)).toEqual(['end']);
 });

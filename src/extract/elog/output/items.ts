@@ -110,7 +110,8 @@ function inOrder(facts: Fact[]): Fact[] {
   let stretches: Fact[][] | undefined;
   let start = 0;
   for (let index = 1; index < facts.length; index++) {
-    if (compareFacts(facts[index - 1]!, facts[index]!) > 0) (stretches ??= []).push(facts.slice(start, (start = index)));
+    if (compareFacts(facts[index - 1]!, facts[index]!) > 0)
+      (stretches ??= []).push(facts.slice(start, (start = index)));
   }
   if (!stretches) return facts;
   stretches.push(facts.slice(start));
@@ -155,7 +156,12 @@ export class Unfolding {
   private readonly hasChoices: boolean;
   private itemCount = 0;
 
-  constructor({ page, top, roots }: InstanceBase, patterns: readonly Pattern[], valued: ReadonlySet<Pattern>, hasChoices: boolean) {
+  constructor(
+    { page, top, roots }: InstanceBase,
+    patterns: readonly Pattern[],
+    valued: ReadonlySet<Pattern>,
+    hasChoices: boolean,
+  ) {
     this.source = page.source;
     this.hasChoices = hasChoices;
     for (const pattern of patterns) this.unread.push(valued.has(pattern) ? { items: [], regions: [] } : undefined);

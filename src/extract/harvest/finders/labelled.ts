@@ -55,25 +55,29 @@ export function labelFeatures({ index, tree }: PageContext, fieldLabel: FieldLab
   const first = value && value.from > label.run ? index.runs[value.from] : undefined;
   const markup = first && labelMarkupOf(tree, own.node, first.node).kind;
   const [holder, next] = [tree.parent[own.node]!, first ? tree.parent[first.node]! : NONE];
-  return joined([namingFeatures(fieldLabel), {
-    labelHasColon: label.form === 'colon',
-    labelLeads: label.form === 'lead',
-    labelTrails: label.form === 'trail',
-    labelIsDeclared: label.form === 'colon' || markup === 'declared',
-    labelIsStressed: own.isBold || markup === 'stressed',
-    labelIsHeading: own.heading !== NONE,
-    // Menus and tabs use the same words as labels do, and set them like their neighbours.
-    labelIsLink: own.link !== NONE && label.form !== 'colon' && index.runs[index.lines[own.line]!.from]!.link !== NONE,
-    labelIsLikeValue:
-      first !== undefined &&
-      holder !== next &&
-      tree.tag[holder] === tree.tag[next] &&
-      tree.attribute(holder, 'class') === tree.attribute(next, 'class'),
-    labelStartsLine: index.lines[own.line]!.from === label.run,
-    // In "Company Overview" the first word is no label, as it is in "by Ann Lee" or "Weight 3 kg".
-    labelIsCompound:
-      label.form === 'lead' && phrase.length > 3 && !phrase.includes(' ') && !/^\W*\d|^ ?[-–—=]/.test(label.rest),
-  }]);
+  return joined([
+    namingFeatures(fieldLabel),
+    {
+      labelHasColon: label.form === 'colon',
+      labelLeads: label.form === 'lead',
+      labelTrails: label.form === 'trail',
+      labelIsDeclared: label.form === 'colon' || markup === 'declared',
+      labelIsStressed: own.isBold || markup === 'stressed',
+      labelIsHeading: own.heading !== NONE,
+      // Menus and tabs use the same words as labels do, and set them like their neighbours.
+      labelIsLink:
+        own.link !== NONE && label.form !== 'colon' && index.runs[index.lines[own.line]!.from]!.link !== NONE,
+      labelIsLikeValue:
+        first !== undefined &&
+        holder !== next &&
+        tree.tag[holder] === tree.tag[next] &&
+        tree.attribute(holder, 'class') === tree.attribute(next, 'class'),
+      labelStartsLine: index.lines[own.line]!.from === label.run,
+      // In "Company Overview" the first word is no label, as it is in "by Ann Lee" or "Weight 3 kg".
+      labelIsCompound:
+        label.form === 'lead' && phrase.length > 3 && !phrase.includes(' ') && !/^\W*\d|^ ?[-–—=]/.test(label.rest),
+    },
+  ]);
 }
 
 /** A link to another site whose own words are the label, as in "Visit website". */

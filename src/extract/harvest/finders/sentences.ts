@@ -36,7 +36,8 @@ const DAY_WITHOUT_YEAR = new RegExp(
   /\b(?:\d\d?(?:st|nd|rd|th)? (?:of )?(?:MONTH)|(?:MONTH) \d\d?(?:st|nd|rd|th)?)\b(?!,? \d{4})/.source.replaceAll(
     'MONTH',
     'January|February|March|April|May|June|July|August|September|October|November|December',
-  ));
+  ),
+);
 const NUMBER_WORDS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
 
 function wordsOf(text: string): Word[] {
@@ -51,11 +52,13 @@ function wordsOf(text: string): Word[] {
 }
 
 const matchesOf = (pattern: RegExp, text: string, form: Phrase['form']): Phrase[] =>
-  text.search(pattern) < 0 ? [] : [...text.matchAll(new RegExp(pattern, `${pattern.flags.replace('g', '')}g`))].map(({ 0: found, index }) => ({
-    start: index,
-    end: index + found.length,
-    form,
-  }));
+  text.search(pattern) < 0
+    ? []
+    : [...text.matchAll(new RegExp(pattern, `${pattern.flags.replace('g', '')}g`))].map(({ 0: found, index }) => ({
+        start: index,
+        end: index + found.length,
+        form,
+      }));
 
 const overlap = (a: Phrase, b: Phrase): boolean => a.start < b.end && b.start < a.end;
 
