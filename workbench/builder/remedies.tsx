@@ -42,7 +42,8 @@ export function loadingControls(retry: (way: Retry) => void): Controls {
     return <Secret label={name} onGiven={give} />;
   };
   const host = ({ remedy = '' }: Problem): ReactNode => {
-    const name = /--hosts (\S+)/.exec(remedy)![1]!;
+    // The remedy ends in the host's name.
+    const name = remedy.split(' ').at(-1)!;
     return button(`Allow ${name}`, { reading: { hosts: [name] } });
   };
   return {
