@@ -15,6 +15,8 @@ export function integers(length: number): Int32Array {
 }
 
 const WORKSPACE_LENGTH = 1 << 17;
+/** Enough for the nodes and attributes of one page. Any fragments that are parsed after it are copied. */
+const MOST_BORROWED = 2;
 /** Arrays that earlier pages were parsed in, and those that passing trees still read from. */
 const spares: Int32Array[] = [];
 const borrowed: Int32Array[] = [];
@@ -25,8 +27,9 @@ export const takeWorkspace = (): Int32Array => spares.pop() ?? new Int32Array(WO
 /** Gives the first cells of a workspace, or of the larger array that took its place, to keep. */
 export function keepCells(workspace: Int32Array, length: number): Int32Array {
   if (workspace.length > WORKSPACE_LENGTH) return workspace;
-  (isLending ? borrowed : spares).push(workspace);
-  return isLending ? workspace : workspace.slice(0, length);
+  const isBorrowed = isLending && borrowed.length < MOST_BORROWED;
+  (isBorrowed ? borrowed : spares).push(workspace);
+  return isBorrowed ? workspace : workspace.slice(0, length);
 }
 
 /** Runs synchronous `work`. The trees that it builds are overwritten afterwards, so none of them may be kept. */

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { rank, type Candidate } from '../../src/analysis/choice.js';
 import { authorCandidates, authorsModel, chooseAuthors } from '../../src/analysis/metadata/authors.js';
 import { choosePublished, publishedCandidates, publishedModel } from '../../src/analysis/metadata/published.js';
-import { isList } from '../../src/analysis/metadata/surroundings.js';
+import { isList } from '../../src/analysis/metadata/context.js';
 import { titleCandidates, titleModel } from '../../src/analysis/metadata/title.js';
 import type { Model, Weights } from '../../src/analysis/model.js';
 import { parsePage, type Page } from '../../src/page/page.js';

@@ -8,7 +8,8 @@ import { kindOf } from '../kind.js';
 import { featureIn, Model } from '../model.js';
 import { textIndexOf } from '../text-index.js';
 import { listCandidatesOf, type ListRecord } from './candidates.js';
-import { listFeatures, typicalRecord } from './features.js';
+import { listFeatures } from './features.js';
+import { typicalRecord } from './figures.js';
 
 export type { ListRecord };
 
@@ -27,7 +28,7 @@ export interface PageList {
 
 /** Below this probability, a list is not taken for the page's own. */
 export const LIST_THRESHOLD = 0.1;
-/** Where the page is of a kind that has a list, the doubt is only about which one it is. */
+/** Where the page is of a kind that has a list, the only question is which one it is. */
 const THRESHOLD_OF_LIST_PAGES = 0.03;
 
 export function listThresholdOf(page: Pick<Page, 'tree'>): number {

@@ -10,7 +10,7 @@ import { bylinesOf, isPointedOut, LINES_AROUND_TITLE, type Byline, type NameList
 import { declaredOf } from './declared.js';
 import { Mark, marksOf } from './marks.js';
 import { declaredNames, isGroupName, isJobTitle, isPersonName, leadIn, withoutHonorific } from './names.js';
-import { isList, leastProbabilityFor, surroundingsOf, type Surroundings } from './surroundings.js';
+import { isList, leastProbabilityFor, metadataContextOf, type MetadataContext } from './context.js';
 
 export interface Author extends Candidate {
   readonly name: string;
@@ -39,11 +39,11 @@ const keyOf = (name: string): string => squeezed(withoutHonorific(name));
 
 class AuthorSearch {
   private readonly drafts = new Map<string, Draft>();
-  private readonly surroundings: Surroundings;
+  private readonly context: MetadataContext;
   private pointedOut = 0;
 
   constructor(private readonly page: Page) {
-    this.surroundings = surroundingsOf(page);
+    this.context = metadataContextOf(page);
   }
 
   candidates(): Author[] {
@@ -64,7 +64,7 @@ class AuthorSearch {
     };
     for (const [place, { name, features, shown, lists }] of drafts.entries()) {
       const key = keys[place]!;
-      Object.assign(features, this.surroundings.features, ofPage, {
+      Object.assign(features, this.context.features, ofPage, {
         words: name.split(' ').length,
         length: name.length,
         isGroupName: isGroupName(name),
@@ -147,7 +147,7 @@ class AuthorSearch {
 
   private addShown(byline: Byline): void {
     const { name, run, credits } = byline;
-    const { node, line } = this.surroundings.index.runs[run]!;
+    const { node, line } = this.context.index.runs[run]!;
     const draft = this.draftOf(name, node, byline.list);
     if (!draft) return;
     const { features } = draft;
@@ -155,9 +155,9 @@ class AuthorSearch {
     if (credits) count(features, `credited with ${credits}`);
     if (byline.isProfile) count(features, 'profileLinks');
     if (byline.isMarked) count(features, 'markedShowings');
-    if (isPointedOut(byline) && this.surroundings.linesFromTitle(line) >= -LINES_AROUND_TITLE.above)
+    if (isPointedOut(byline) && this.context.linesFromTitle(line) >= -LINES_AROUND_TITLE.above)
       features.pointedOutPlace ??= ++this.pointedOut;
-    const cost = this.surroundings.costOf(line) + (isPointedOut(byline) ? 0 : LINES_AROUND_TITLE.below);
+    const cost = this.context.costOf(line) + (isPointedOut(byline) ? 0 : LINES_AROUND_TITLE.below);
     if (draft.shown && draft.shown.cost <= cost) return;
     draft.shown = { run, cost };
     draft.node = node;
@@ -166,11 +166,11 @@ class AuthorSearch {
   }
 
   private describeRun(features: DraftFeatures, place: number): void {
-    const { tree, runs, lines } = this.surroundings.index;
+    const { tree, runs, lines } = this.context.index;
     const { node, line, link, heading, isBold, text } = runs[place]!;
     const own = marksOf(tree).own(node) | (link === NONE ? 0 : marksOf(tree).own(link));
     const neighbours = runs.slice(Math.max(0, place - 3), place + 5).filter((run) => run.text.length < 60);
-    this.surroundings.describe(features, node, line);
+    this.context.describe(features, node, line);
     features.isLink = link !== NONE;
     features.linksToTopic =
       link !== NONE && /categor|\/tags?\/|topics?\/|forums?\/|^#/.test(tree.attribute(link, 'href')!);

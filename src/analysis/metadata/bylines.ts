@@ -4,7 +4,7 @@ import { NONE, type NodeId, type Tree } from '../../page/tree.js';
 import type { TextRun } from '../text-index.js';
 import { Mark, marksOf } from './marks.js';
 import { isGroupName, isPersonName, leadIn, namesIn, type Lead } from './names.js';
-import { surroundingsOf, type Surroundings } from './surroundings.js';
+import { metadataContextOf, type MetadataContext } from './context.js';
 
 /** Names that are given together. After a mere comma may come an employer or a town as well as a colleague. */
 export interface NameList {
@@ -51,19 +51,19 @@ class BylineSearch {
   private isJoined = false;
 
   constructor(
-    private readonly surroundings: Surroundings,
+    private readonly context: MetadataContext,
     private readonly declared: readonly string[],
   ) {
-    ({ tree: this.tree, runs: this.runs } = surroundings.index);
+    ({ tree: this.tree, runs: this.runs } = context.index);
   }
 
   search(): void {
-    const { runs, surroundings, found } = this;
+    const { runs, context, found } = this;
     let [farNames, hasByline] = [0, false];
     for (let place = 0; place < runs.length; place++) {
       const { line } = runs[place]!;
-      const distance = surroundings.linesFromTitle(line);
-      if (place - surroundings.index.lines[line]!.from >= MOST_RUNS_IN_LINE) continue;
+      const distance = context.linesFromTitle(line);
+      if (place - context.index.lines[line]!.from >= MOST_RUNS_IN_LINE) continue;
       const isNear = distance >= -LINES_AROUND_TITLE.above && distance <= LINES_AROUND_TITLE.below;
       if (distance === 0 || distance < -LINES_AROUND_TITLE.below) continue;
       // A page with a byline by its title has only its comments and teasers to add.
@@ -142,7 +142,7 @@ class BylineSearch {
 
 /** `declared` are the names in the page's embedded data, which count wherever they are shown. */
 export function bylinesOf(page: Page, declared: readonly string[]): Byline[] {
-  const search = new BylineSearch(surroundingsOf(page), declared);
+  const search = new BylineSearch(metadataContextOf(page), declared);
   search.search();
   return search.found;
 }

@@ -11,7 +11,7 @@ import { Model } from '../model.js';
 import { declaredOf } from './declared.js';
 import { languageOfPage } from './language.js';
 import { leadIn } from './names.js';
-import { isList, leastProbabilityFor, surroundingsOf, type Surroundings } from './surroundings.js';
+import { isList, leastProbabilityFor, metadataContextOf, type MetadataContext } from './context.js';
 
 export interface Published extends Candidate {
   /** An ISO 8601 day, with the time if the page declares it. */
@@ -61,12 +61,12 @@ const DAY = 24 * 60 * 60 * 1000;
 
 class DateSearch {
   private readonly drafts = new Map<string, Draft>();
-  private readonly surroundings: Surroundings;
+  private readonly context: MetadataContext;
   private readonly hints: LocaleHints;
   private shownCount = 0;
 
   constructor(private readonly page: Page) {
-    this.surroundings = surroundingsOf(page);
+    this.context = metadataContextOf(page);
     this.hints = { language: languageOfPage(page) };
   }
 
@@ -85,7 +85,7 @@ class DateSearch {
     const daysFrom = (date: string, other: typeof published): number =>
       other ? (Date.parse(date) - Date.parse(other[0])) / DAY : -1e5;
     for (const [place, [date, draft]] of drafts.entries()) {
-      Object.assign(draft.features, this.surroundings.features, {
+      Object.assign(draft.features, this.context.features, {
         days: drafts.length,
         shownDays: shown.length,
         earlierDays: place,
@@ -146,17 +146,14 @@ class DateSearch {
   }
 
   private addTimeElements(): void {
-    const { index } = this.surroundings;
+    const { index } = this.context;
     const { tree, runs } = index;
     let seen = 0;
     for (const node of tree.allWithTag(Tag.Time)) {
       if (seen >= MOST_LINES.all) break;
       const place = Math.min(index.spanOf(node).from, runs.length - 1);
       const line = runs[place]?.line;
-      if (
-        line === undefined ||
-        (seen >= MOST_LINES.above && this.surroundings.linesFromTitle(line) < -LINES_AROUND_TITLE)
-      )
+      if (line === undefined || (seen >= MOST_LINES.above && this.context.linesFromTitle(line) < -LINES_AROUND_TITLE))
         continue;
       seen++;
       const draft = this.draftOf(
@@ -170,12 +167,12 @@ class DateSearch {
   }
 
   private addShown(): void {
-    const { index } = this.surroundings;
+    const { index } = this.context;
     const { runs, lines } = index;
     const found: (Showing & { match: Match })[] = [];
     for (let place = 0, seen = 0; place < runs.length && seen < MOST_LINES.all; place++) {
       const { line, node, text: own } = runs[place]!;
-      const distance = this.surroundings.linesFromTitle(line);
+      const distance = this.context.linesFromTitle(line);
       const longest = Math.abs(distance) <= LINES_AROUND_TITLE ? LONGEST_LINE.nearTitle : LONGEST_LINE.elsewhere;
       if (
         own.length > longest ||
@@ -230,7 +227,7 @@ class DateSearch {
   }
 
   private labelBefore(place: number): string {
-    const text = this.surroundings.index.runs[place - 1]?.text ?? '';
+    const text = this.context.index.runs[place - 1]?.text ?? '';
     return text.length < 30 && !/\d{4}/.test(text) ? text : '';
   }
 
@@ -240,19 +237,19 @@ class DateSearch {
     if (MODIFIED.test(label)) count(features, 'saysModified');
     else if (OTHER_EVENT.test(label)) count(features, 'saysOtherEvent');
     else if (PUBLISHED.test(label)) count(features, 'saysPublished');
-    if (!features.saysOtherEvent && this.surroundings.linesFromTitle(line) >= 0)
+    if (!features.saysOtherEvent && this.context.linesFromTitle(line) >= 0)
       features.placeAfterTitle ??= ++this.shownCount;
-    const cost = this.surroundings.costOf(line);
+    const cost = this.context.costOf(line);
     if (!draft.shown || cost < draft.shown.cost) draft.shown = { ...showing, cost };
   }
 
   private describe(features: DraftFeatures, { node, line, textBeside }: Showing, nearerDays: number): void {
-    const { runs, lines } = this.surroundings.index;
+    const { runs, lines } = this.context.index;
     const { from, to } = lines[line]!;
     const neighbours = runs
       .slice(Math.max(0, from - 3), Math.min(to, from + 8) + 3)
       .filter(({ text }) => text.length < 80);
-    this.surroundings.describe(features, node, line);
+    this.context.describe(features, node, line);
     Object.assign(features, {
       nearerDays,
       textBeside,

@@ -45,7 +45,7 @@ function numberIn(text: string): { first: number; last: number } | undefined {
 
 class LinkReader {
   private readonly index: TextIndex;
-  private readonly surroundings = new Map<NodeId, string>();
+  private readonly knownNamesAround = new Map<NodeId, string>();
 
   constructor(private readonly tree: Tree) {
     this.index = textIndexOf(tree);
@@ -97,7 +97,7 @@ class LinkReader {
   /** The words that name an element and its nearest ancestors. */
   private namesAround(element: NodeId): string {
     const { tree } = this;
-    return remember(this.surroundings, element, () => {
+    return remember(this.knownNamesAround, element, () => {
       const names: string[] = [];
       for (
         let holder = element;

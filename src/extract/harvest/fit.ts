@@ -43,7 +43,7 @@ const SCHEMA_ORG = /^(?:https?:\/\/)?schema\.org\//;
 const isStated = ({ source }: Proposal): boolean => source === 'entity' || source === 'meta' || source === 'analysis';
 
 /** What the words around a value say of it. */
-function surroundings({ target, source }: Proposal, text: string, start: number, end: number): Features {
+function nearWordFeatures({ target, source }: Proposal, text: string, start: number, end: number): Features {
   if (end - start === text.length) return {};
   const before = fold(text.slice(Math.max(0, start - NEAR_WORDS), start)).replace(/^.*\d/, '');
   const after = fold(text.slice(end, end + NEAR_WORDS))
@@ -68,7 +68,7 @@ const fitMoney: Fitter = (proposal, text, { hints, amountsIn }) => {
     return amounts.slice(0, MOST_AMOUNTS).flatMap(({ start, end, value }, earlierAmounts) => {
       const { amount } = value as Money;
       const features = {
-        ...surroundings(proposal, text, start, end),
+        ...nearWordFeatures(proposal, text, start, end),
         earlierAmounts,
         isSpelledOut: /\p{Ll}{4}/u.test(text.slice(start, end)),
       };
@@ -105,7 +105,7 @@ const fitTyped: Fitter = (proposal, text, { hints, tree }) => {
   const { start, end, value } = found;
   const isPartial = kind === 'date' && end - start === YEAR_LENGTH;
   if (isPartial && source === 'shape') return [];
-  const features = { ...surroundings(proposal, text, start, end), isPartial };
+  const features = { ...nearWordFeatures(proposal, text, start, end), isPartial };
   return [{ text: text.slice(start, end), key: keyOfTyped(kind, value), features }];
 };
 
@@ -115,7 +115,7 @@ function fitPatterns(proposal: Proposal, text: string): Fit {
   for (const { regex, narrows, fit } of patterns) {
     const match = regex.exec(text);
     if (!match) continue;
-    const around = surroundings(proposal, text, match.index, match.index + match[0].length);
+    const around = nearWordFeatures(proposal, text, match.index, match.index + match[0].length);
     const isTelling = fit === 1;
     return {
       text: narrows ? match[0] : text,

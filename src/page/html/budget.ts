@@ -3,7 +3,7 @@ import { WrapsmithError } from '../../syntax/problem.js';
 const STEPS_PER_NODE = 4;
 
 /**
- * Bounds the work of mending misnested tags, which the standard's algorithm does in quadratic time at worst.
+ * Bounds the work of repairing misnested tags, which the standard's algorithm does in quadratic time at worst.
  * Everything else takes constant time for each token.
  */
 export class Budget {

@@ -18,7 +18,7 @@ const LINES_BEFORE_PROSE = 6;
 const addNearMarks = markFeatures('near');
 const addOuterMarks = markFeatures('within');
 
-class Surroundings {
+class MetadataContext {
   readonly index: TextIndex;
   /** Those of the page as a whole. */
   readonly features: DraftFeatures;
@@ -107,5 +107,5 @@ export function leastProbabilityFor(features: Features, isDeclared: boolean, isO
   return LEAST_PROBABILITY[isDeclared || (isByTitle && isPointedOut) ? 'declared' : isOnList ? 'onList' : 'shown'];
 }
 
-export const surroundingsOf = perPage((page) => new Surroundings(page));
-export type { Surroundings };
+export const metadataContextOf = perPage((page) => new MetadataContext(page));
+export type { MetadataContext };
