@@ -14,6 +14,7 @@ export class HttpError extends WrapsmithError {
 }
 
 const STATUSES: Readonly<Record<string, number>> = {
+  forbidden: 403,
   'forbidden-file': 403,
   'private-address': 403,
   'missing-file': 404,

@@ -23,6 +23,19 @@ test('a slow regular expression holds up neither requests, nor other pipes, nor 
   await close();
 });
 
+test('a slow wrapper that a request runs holds up no other request', async () => {
+  const site = await startSite(() => `<p>${'a'.repeat(60)}!</p>`);
+  const slow = 'line(S,X) <- document(_,S), subelem(S,(?.p,[(elementtext,"(a+)+",regvar)]),X).';
+  const { ask, get, close } = await startServer({ 'slow.elog': slow }, { allowPrivate });
+  let hasEnded = false;
+  const ended = () => (hasEnded = true);
+  ask(`/api/wrappers/slow/json?_page=${site.url()}`).then(ended, ended);
+  await until(() => expect(site.requests).toHaveLength(1));
+  await new Promise((resolve) => setTimeout(resolve, 500)); // Lets it reach the expression.
+  expect([await get('/health'), hasEnded]).toEqual([{ status: 'ok' }, false]);
+  await close();
+});
+
 test('pipes take their turns at a host through the main thread', async () => {
   let [underWay, most] = [0, 0];
   const site = await startSite(async () => {

@@ -3,11 +3,11 @@ import { randomUUID } from 'node:crypto';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { readTextFile } from '../../formats/text-file.js';
 import { problemOf, quote, WrapsmithError } from '../../syntax/problem.js';
-import { localPath, type PipeContext } from '../context.js';
+import { contextOf, localPath, type PipeContext, type Runtime } from '../context.js';
 import { openWrapper } from '../../engine/load.js';
 import { compare } from '../changes/compare.js';
 import type { SourceDefinition } from '../definition/format.js';
-import type { PipeSource } from '../definition/pipe.js';
+import type { Pipe, PipeSource } from '../definition/pipe.js';
 import type { PipeRun } from '../state/history.js';
 import { listRepairs, saveRepair, withdrawRepairs, type Repair } from '../state/repairs.js';
 import { loadSnapshot, type PipeState, type Snapshot } from '../state/snapshots.js';
@@ -106,10 +106,12 @@ export async function readAndRepair(
 
 /** Proposes a repair anew, with a value that the pages show for fields that were not found. */
 export async function proposeWithExamples(
+  runtime: Runtime,
+  pipe: Pipe,
   source: PipeSource,
   examples: Readonly<Record<string, string>>,
-  context: PipeContext,
 ): Promise<Repair> {
+  const context = contextOf(runtime, pipe);
   const { definition, name, at } = source;
   const stored = await loadSnapshot(context.state, context.pipe, name);
   const { anomaly } = await readSource(source, stored, context);

@@ -5,12 +5,14 @@ import { compileCondition } from '../definition/condition.js';
 import type { Pipe } from '../definition/pipe.js';
 import { accessOf } from '../grants.js';
 import { Channel } from './channel.js';
+import { lookUp } from './gateway.js';
 import { JOBS, openRuntime, type OpenRuntime } from './runtime.js';
 import { repeat, TICK } from './tasks.js';
 import type { MainApi, ThreadApi } from './threads.js';
 
 const pipes = new Map<string, Pipe>();
 const underWay = new Set<Promise<unknown>>();
+const callers = new Map<number, AbortController>();
 const log = { warn: (fields: object, message: string) => void main.call('warn', fields, message) };
 let opened: OpenRuntime;
 let lastTurn = 0;
@@ -63,8 +65,14 @@ const main: Channel<MainApi> = new Channel(parentPort!, {
     const work = JOBS[job] as (...words: unknown[]) => Promise<unknown>;
     return tracked(work(opened.runtime, pipes.get(typeof pipe === 'string' ? pipe : pipe.name), ...words));
   },
+  lookUp(id, name, request) {
+    const { signal } = callers.set(id, new AbortController()).get(id)!;
+    return tracked(lookUp(opened.runtime, name, request, signal)).finally(() => callers.delete(id));
+  },
+  cancel: (id) => callers.get(id)?.abort(),
   async close() {
     opened.stop();
+    for (const caller of callers.values()) caller.abort();
     await Promise.allSettled(underWay);
     await opened.close();
   },

@@ -4,6 +4,7 @@ import type { Politeness } from '../../fetch/politeness.js';
 import { problemOf } from '../../syntax/problem.js';
 import type { Runtime } from '../context.js';
 import { attemptDelivery } from '../delivery/dispatcher.js';
+import { proposeWithExamples } from '../flow/repairs.js';
 import { runDueSources, runSources } from '../flow/run-sources.js';
 import type { Team } from '../shared/team.js';
 import { Presence } from '../state/presence.js';
@@ -11,7 +12,7 @@ import { openState } from '../state/tables.js';
 import type { Log } from './log.js';
 
 /** All that a service does with a pipe, be it on its own thread or on another. */
-export const JOBS = { runSources, runDueSources, attemptDelivery };
+export const JOBS = { runSources, runDueSources, attemptDelivery, proposeWithExamples };
 export type JobName = keyof typeof JOBS;
 
 export interface RuntimeOptions {

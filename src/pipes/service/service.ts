@@ -13,6 +13,7 @@ import { pruneHistory } from '../state/history.js';
 import { dueMessages } from '../state/outbox.js';
 import { stateFileIn, type State } from '../state/tables.js';
 import { Catalog } from './catalog.js';
+import { lookUp, type LookupAnswer, type LookupName } from './gateway.js';
 import type { Log } from './log.js';
 import { JOBS, openRuntime, type JobName, type OpenRuntime } from './runtime.js';
 import { repeat, Tasks, TICK } from './tasks.js';
@@ -107,7 +108,12 @@ export class Service {
     await this.opened.close();
   }
 
-  private perform<Job extends JobName>(job: Job, pipe: Pipe, ...words: Words<Job>): ReturnType<(typeof JOBS)[Job]> {
+  /** Reads pages for a request, where the pipes run. */
+  lookUp(name: LookupName, request: object, caller: AbortSignal): Promise<LookupAnswer> {
+    return this.threads ? this.threads.lookUp(name, request, caller) : lookUp(this.runtime, name, request, caller);
+  }
+
+  perform<Job extends JobName>(job: Job, pipe: Pipe, ...words: Words<Job>): ReturnType<(typeof JOBS)[Job]> {
     const work = JOBS[job] as (...words: unknown[]) => Promise<unknown>;
     const result = this.threads ? this.threads.perform(job, pipe, words) : work(this.runtime, pipe, ...words);
     return result as ReturnType<(typeof JOBS)[Job]>;

@@ -1,4 +1,4 @@
-// Keeps pipes off the thread that answers requests. One thread serves them all, since they mostly wait for the network.
+// Keeps pipes and wrappers off the thread that answers requests. One thread serves them all, since they mostly wait for the network.
 // While it is held up, as by a slow regular expression, new work goes to a spare one.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
@@ -9,6 +9,7 @@ import type { Runtime } from '../context.js';
 import type { Pipe } from '../definition/pipe.js';
 import type { Grants } from '../grants.js';
 import { Channel } from './channel.js';
+import type { LookupAnswer, LookupName } from './gateway.js';
 import type { Log } from './log.js';
 import type { JobName } from './runtime.js';
 
@@ -25,6 +26,8 @@ export interface ThreadApi {
   ping(): void;
   /** A pipe is sent whole only when it has changed, and without its compiled conditions. */
   perform(job: JobName, pipe: Pipe | string, words: unknown[]): Promise<unknown>;
+  lookUp(id: number, name: LookupName, request: object): Promise<LookupAnswer>;
+  cancel(id: number): void;
   close(): Promise<void>;
 }
 
@@ -55,11 +58,11 @@ export class PipeThreads {
   ) {}
 
   async perform(job: JobName, pipe: Pipe, words: unknown[]): Promise<unknown> {
-    for (let index = 0; ; index = (index + 1) % MOST_THREADS) {
-      const thread = this.threadAt(index);
-      if (await thread.isFree()) return thread.perform(job, pipe, words);
-      if (index === MOST_THREADS - 1) await sleep(HELD_UP_AFTER);
-    }
+    return (await this.freeThread()).perform(job, pipe, words);
+  }
+
+  async lookUp(name: LookupName, request: object, caller: AbortSignal): Promise<LookupAnswer> {
+    return (await this.freeThread()).lookUp(name, request, caller);
   }
 
   /** Ends the spares that are no longer needed. With `keepsOne`, a first thread is there even without work. */
@@ -75,6 +78,14 @@ export class PipeThreads {
   async close(): Promise<void> {
     this.isClosed = true;
     await Promise.all(this.threads.map((thread) => thread?.close()));
+  }
+
+  private async freeThread(): Promise<PipeThread> {
+    for (let index = 0; ; index = (index + 1) % MOST_THREADS) {
+      const thread = this.threadAt(index);
+      if (await thread.isFree()) return thread;
+      if (index === MOST_THREADS - 1) await sleep(HELD_UP_AFTER);
+    }
   }
 
   private threadAt(index: number): PipeThread {
@@ -94,6 +105,7 @@ class PipeThread {
   private readonly turns = new Map<number, Promise<() => void>>();
   private answering?: Promise<boolean>;
   private jobs = 0;
+  private lookups = 0;
   private usedAt = Date.now();
 
   constructor(settings: ThreadSettings, { state, politeness, signal }: Runtime, log: Log) {
@@ -142,6 +154,18 @@ class PipeThread {
     return this.channel
       .call('perform', job, isKnown ? pipe.name : { ...pipe, deliveries }, words)
       .finally(() => this.jobs--);
+  }
+
+  async lookUp(name: LookupName, request: object, caller: AbortSignal): Promise<LookupAnswer> {
+    if (caller.aborted) throw new WrapsmithError({ code: 'stopped', cause: 'the caller has gone' });
+    const id = ++this.lookups;
+    const cancel = (): void => void this.channel.call('cancel', id).catch(() => undefined);
+    caller.addEventListener('abort', cancel);
+    this.jobs++;
+    return this.channel.call('lookUp', id, name, request).finally(() => {
+      this.jobs--;
+      caller.removeEventListener('abort', cancel);
+    });
   }
 
   async close(): Promise<void> {

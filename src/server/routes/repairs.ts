@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { applyRepair, proposeWithExamples } from '../../pipes/flow/repairs.js';
+import { applyRepair } from '../../pipes/flow/repairs.js';
 import { contextOf } from '../../pipes/context.js';
 import type { Service } from '../../pipes/service/service.js';
 import { listRepairs, saveRepair, type Repair } from '../../pipes/state/repairs.js';
@@ -62,7 +62,7 @@ export function addRepairRoutes(api: Api, service: Service): void {
       const pipe = pipeNamed(service, name);
       const source = pipe.sources.find((each) => each.name === node);
       if (!source) throw notFound('source', node);
-      return proposeWithExamples(source, body.examples, contextOf(service.runtime, pipe));
+      return service.perform('proposeWithExamples', pipe, source, body.examples);
     },
   });
 }

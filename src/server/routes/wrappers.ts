@@ -2,21 +2,17 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { isWebAddress } from '../../fetch/target.js';
-import { Run } from '../../engine/run.js';
 import { readWrapper } from '../../engine/load.js';
 import { XML_DECLARATION } from '../../page/markup.js';
-import { localPath, sharedFetchOptions } from '../../pipes/context.js';
+import { MOST_PAGES } from '../../pipes/service/gateway.js';
 import type { Service } from '../../pipes/service/service.js';
-import { collect } from '../../records/record.js';
-import { problemOf, type Problem } from '../../syntax/problem.js';
+import { problemOf } from '../../syntax/problem.js';
 import type { Api, Call } from '../api.js';
-import { HttpError, notFound, statusOf } from '../errors.js';
+import { notFound } from '../errors.js';
 import * as shapes from '../shapes.js';
+import { lookUpFor } from './lookup.js';
 
 const WRAPPER_FILE = /^([^.].*)\.(?:elog|w4f|mdl)$/i;
-/** The answer is held in memory, so that a failure can still be told by its status. */
-const MOST_PAGES = 1000;
 
 const gatewayQuery = z
   .object({
@@ -71,47 +67,17 @@ async function wrappersIn(folder: string): Promise<Map<string, string>> {
 }
 
 async function extract(
-  { catalog: { folder }, runtime }: Service,
+  service: Service,
   { params: { wrapper: name = '' }, query, reply }: Call<z.infer<typeof gatewayQuery>, unknown>,
   format: 'json' | 'xml',
 ): Promise<unknown> {
+  const { folder } = service.catalog;
   const known = await wrappersIn(folder);
   if (!known.has(name)) throw notFound('wrapper', name, [...known.keys()]);
-  const wrapper = await readWrapper(join(folder, known.get(name)!), runtime);
   const { _page: page, _maxPages: maxPages, _raw: raw, ...params } = query;
-  if (page !== undefined && JSON.stringify(wrapper.extractor.request ?? '').includes('${')) {
-    const cause = 'this wrapper sends a secret, which must not go to a page that a request names';
-    throw new HttpError(403, { code: 'forbidden', cause, remedy: 'Leave out _page' });
-  }
-  const pages = page === undefined ? [] : isWebAddress(page) ? page : localPath({ ...runtime, folder }, page);
-
-  const caller = new AbortController();
-  reply.raw.once('close', () => caller.abort());
-  const failures: Problem[] = [];
-  const fail = (problem: Problem): void => void failures.push(problem);
-  const run = await Run.open(wrapper, pages, {
-    ...sharedFetchOptions(runtime),
-    ...{
-      params,
-      raw,
-      xml: format === 'xml',
-      maxPages: maxPages ?? MOST_PAGES,
-      jobs: 1,
-      resume: false,
-      signal: caller.signal,
-    },
-    reporter: { fail, warn: (problem) => problem.code === 'page-limit' && !maxPages && fail(tooManyPages) },
-  });
-  const items = await collect<unknown>(format === 'xml' ? run.elements() : run.records());
-  const [failure] = failures;
-  if (failure) throw new HttpError(statusOf(failure) ?? 502, failure);
+  const request = { folder, file: known.get(name)!, page, params, maxPages, raw, xml: format === 'xml' };
+  const items = await lookUpFor(reply, service, 'runWrapper', request);
   if (format === 'json') return items;
   reply.type('application/xml').header('content-security-policy', 'sandbox');
   return `${XML_DECLARATION}${items.length === 1 ? items[0] : `<documents>\n${items.join('\n')}\n</documents>`}\n`;
 }
-
-const tooManyPages: Problem = {
-  code: 'page-limit',
-  cause: `the wrapper leads to more than ${MOST_PAGES} pages`,
-  remedy: 'Ask for the first ones with _maxPages, or use a pipe',
-};
