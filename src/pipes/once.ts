@@ -26,7 +26,7 @@ export function pipe(file: string, options: PipeOptions = {}): Promise<RunResult
   const reporter = reporterOf(options);
   return withPipe(file, options, async (opened, runtime) => {
     for (const problem of missingSecrets(opened)) reporter.warn(problem);
-    if (!options.dryRun) await registerPipe(runtime, opened);
+    if (!options.dryRun) for (const problem of await registerPipe(runtime, opened)) reporter.warn(problem);
     if (opened.paused && !options.dryRun) {
       reporter.inform(`${opened.name} is paused. Let it run again with "wrapsmith pipe resume".`);
       const run = { pipe: opened.name, trigger: 'request', startedAt: new Date().toISOString(), seconds: 0 } as const;

@@ -61,7 +61,11 @@ export async function runRows(state: State, { name }: Pipe, limit: number): Prom
 }
 
 /** Each version of a record with its own columns, so that a value can be charted over time. */
-export async function historyRows(state: State, pipe: Pipe, filter: HistoryFilter): Promise<RecordStream> {
+export async function historyRows(
+  state: State,
+  pipe: Pipe,
+  filter: HistoryFilter & { key?: string },
+): Promise<RecordStream> {
   const nodes = [...pipe.sources, ...pipe.stages].map(({ name }) => name);
   const { node = nodes.at(-1)!, key, limit } = filter;
   if (!nodes.includes(node)) {
@@ -70,10 +74,11 @@ export async function historyRows(state: State, pipe: Pipe, filter: HistoryFilte
   }
   const snapshot = await loadSnapshot(state, pipe.name, node);
   const { columns = [], records = [] } = snapshot ?? {};
-  // Alerts show a record's name, so that will do for its key.
+  // Alerts show a record's name, so that will do for its key. Several shops may have a record of that name.
   const keys = key === undefined ? [] : records.map((record) => keyOf(record, snapshot!));
-  const named = keys.includes(key!) ? key : keys.find((each, index) => nameOf(records[index]!, each) === key);
-  const entries = await listHistory(state, pipe.name, { node, key: named ?? key, limit });
+  const named = keys.filter((each, index) => ` / ${nameOf(records[index]!, each)} / `.includes(` / ${key} / `));
+  const wanted = named.length === 0 || keys.includes(key!) ? key : named.slice(0, limit);
+  const entries = await listHistory(state, pipe.name, { node, key: wanted, limit });
   return {
     columns: [{ name: '_at' }, { name: '_change' }, ...columns],
     records: withoutSecrets(entries).map(({ at, kind, record }) => ({ _at: at, _change: kind, ...record })),

@@ -3,7 +3,10 @@ import { copyFileSync, readFileSync, renameSync, rmSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { setPaused } from '../../src/pipes/definition/pause.js';
+import { readPipe } from '../../src/pipes/definition/pipe.js';
+import { historyRows } from '../../src/pipes/reports.js';
 import { listHistory } from '../../src/pipes/state/history.js';
+import { reviveMessages } from '../../src/pipes/state/outbox.js';
 import { openState } from '../../src/pipes/state/tables.js';
 import { folderWith, wrapsmith } from '../support/cli.js';
 import { onBothDatabases, runOnce, startReceiver, startServer, until } from './support.js';
@@ -32,7 +35,7 @@ onBothDatabases((newDatabase) => {
     onTestFinished(() => state.destroy());
     const history = async (pipe, node) =>
       (await listHistory(state, pipe, { node, key: 'Lamp', limit: 9 })).map(({ record }) => record.price);
-    return { receiver, other, path, write, run, history };
+    return { receiver, other, path, write, run, history, state };
   }
 
   test('baseline, history and waiting alerts follow a rename of the file, its source and its delivery', async () => {
@@ -84,15 +87,46 @@ onBothDatabases((newDatabase) => {
     expect(textsOf(receiver)).toEqual([WAITING, NEXT]);
   });
 
-  test('an edit keeps the waiting alerts, and other pages are not compared with the old', async () => {
-    const { other, write, run } = await scene();
-    other.status = 503;
+  test('a new address gets no alert that waited for the old one, until its owner says so', async () => {
+    const { other, write, run, state } = await scene();
     write('a.yaml', pipeOf(other.url));
+    expect((await run('a')).warnings).toMatchObject([{ code: 'new-recipient' }]);
+    expect(textsOf(other)).toEqual([NEXT]);
+    await reviveMessages(state, { pipe: 'a' });
     await run('a');
-    other.status = 200;
-    write('a.yaml', pipeOf(other.url, { file: 'other.csv' }));
+    expect(textsOf(other)).toEqual([NEXT, WAITING]);
+  });
+
+  test('an edit keeps the waiting alerts, and other pages are not compared with the old', async () => {
+    const { receiver, write, run } = await scene();
+    write('a.yaml', pipeOf(receiver.url, { file: 'other.csv' }));
     expect((await run('a')).nodes).toMatchObject([{ outcome: 'baseline' }]);
-    expect(textsOf(other)).toEqual([WAITING, NEXT]);
+    expect(textsOf(receiver)).toEqual([WAITING]);
+  });
+
+  test.each([
+    ['store', 'rival'],
+    ['rival', 'shop'],
+  ])("the history under a union's label follows inputs that are renamed to %s and %s", async (...names) => {
+    const { path, write, run, state } = await scene();
+    const united = ([one, two]) => ({
+      sources: { [one]: { file: 'shop.csv' }, [two]: { file: 'other.csv' } },
+      stages: {
+        all: { union: [one, two], label: 'shop' },
+        short: { from: 'all', map: { seller: 'shop', name: 'name', price: 'price' } },
+      },
+    });
+    write('b.yaml', JSON.stringify(united(['shop', 'rival'])));
+    await run('b');
+    write('b.yaml', JSON.stringify(united(names)));
+    write('shop.csv', prices(7));
+    expect((await run('b')).changes).toMatchObject([{ key: `${names[0]} / Lamp`, fields: ['price'] }]);
+    const rows = async (node, key) =>
+      (await historyRows(state, await readPipe(path('b.yaml')), { node, key, limit: 9 })).records.map(
+        ({ price }) => price,
+      );
+    for (const node of ['all', 'short']) expect(await rows(node, `${names[0]} / Lamp`)).toEqual([7, 8]);
+    expect(await rows('all', 'Lamp')).toEqual([7, 50, 8]);
   });
 });
 
@@ -135,6 +169,12 @@ describe('on a server', () => {
     const made = await put('a', { text: pipeOf((await startReceiver()).url), version: null });
     expect(made.json.outbox).toMatchObject({ pending: 0, failed: 0 });
     expect((await run('a')).nodes).toMatchObject([{ outcome: 'baseline' }]);
+  });
+
+  test('an address that is corrected under its eyes gets the waiting alert', async () => {
+    const [{ put }, other] = [await scene(), await startReceiver()];
+    await put('a', { text: pipeOf(other.url) });
+    await until(() => expect(textsOf(other)).toEqual([WAITING]));
   });
 
   test('a save does not overwrite an edit on disk, or another pipe', async () => {

@@ -6,12 +6,22 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readTable } from '../../src/formats/read-table.js';
 import { addRun, listHistory, listRuns } from '../../src/pipes/state/history.js';
 import { listMessages } from '../../src/pipes/state/outbox.js';
+import { loadSnapshot, saveSnapshot } from '../../src/pipes/state/snapshots.js';
 import { openState, transact } from '../../src/pipes/state/tables.js';
 import { openDatabase } from '../../src/store/database.js';
 import { folderWith } from '../support/cli.js';
 import { queryPostgres } from '../support/postgres.js';
 import { startSite } from '../support/site.js';
-import { onBothDatabases, pipeWith, runOnce, setEnvironment, shopPage, startReceiver, until } from './support.js';
+import {
+  onBothDatabases,
+  pipeWith,
+  runOnce,
+  setEnvironment,
+  SHOP_WRAPPER,
+  shopPage,
+  startReceiver,
+  until,
+} from './support.js';
 
 async function opened(database) {
   const state = await openState(database);
@@ -20,7 +30,7 @@ async function opened(database) {
 }
 
 /** Loads a dump of SQLite. In PostgreSQL, the same tables differ only in how they count their rows. */
-async function restore(dump, location) {
+async function restore(dump, location, counters = ['changes_id', 'runs_id', 'outbox_position']) {
   const database = await openDatabase(location);
   const isServer = database.dialect === 'postgres';
   for (const statement of dump.trim().split('\n')) {
@@ -28,7 +38,7 @@ async function restore(dump, location) {
       .raw(isServer ? statement.replace('integer primary key autoincrement', 'bigserial primary key') : statement)
       .execute(database);
   }
-  for (const counter of isServer ? ['changes_id', 'runs_id', 'outbox_position'] : []) {
+  for (const counter of isServer ? counters : []) {
     await sql`select setval(${`pipe_${counter}_seq`}, 1000)`.execute(database);
   }
   await database.destroy();
@@ -166,6 +176,23 @@ onBothDatabases((newDatabase) => {
     expect((await run()).changes).toMatchObject([{ fields: ['links'] }]);
   });
 
+  test("a user's table keeps its rows, unless the delivery says otherwise", async () => {
+    const target = await newDatabase();
+    await restore(
+      "create table prices (name text, price numeric, _source text)\ninsert into prices values ('Mine', 1, '')",
+      target,
+      [],
+    );
+    setEnvironment({ PIPE_DATABASE: target });
+    const { set, file } = await overFile({ deliver: { out: { database: '${PIPE_DATABASE}', table: 'prices' } } });
+    const names = async () => (await sql`select name from prices`.execute(await opened(target))).rows;
+    expect((await set({ Lamp: 3 })).failures[0].cause).toContain('has rows that no pipe wrote');
+    expect(await names()).toEqual([{ name: 'Mine' }]);
+    writeFileSync(file, readFileSync(file, 'utf8').replace('"out":{', '"out":{"overwrite":true,'));
+    expect((await set({ Lamp: 3 })).failures).toEqual([]);
+    expect(await names()).toEqual([{ name: 'Lamp' }]);
+  });
+
   test('a delivered table follows the records', async () => {
     const target = await newDatabase();
     setEnvironment({ PIPE_DATABASE: target });
@@ -179,6 +206,62 @@ onBothDatabases((newDatabase) => {
 });
 
 describe('a state of version 1', () => {
+  // Each row has a name and a price as the page has them, the two as version 0.1.0 stored them, and whether that is news.
+  const usd = (amount) => ({ amount, currency: 'USD' });
+  const ROWS = [
+    ['Tile 2 m<sup>2</sup>', '$5', 'Tile 2 m2', usd(5), false],
+    ['Rug 3 m<sup>2</sup>', '$4', 'Rug 3 m2', usd(5), true],
+    ['Saw', '1.299 €', 'Saw', { amount: 1.299, currency: 'EUR' }, false],
+    ['Drill', '74, 95 zł', 'Drill', { amount: 74, currency: 'PLN' }, false],
+    ['Plane', '$49 $24', 'Plane', usd(49), false],
+    ['Level', '$49 500 sold', 'Level', usd(49500), false],
+    ['Vice', '$19 (was $25)', 'Vice', usd(25), true],
+    ['Rasp', '$1.50', 'Rasp', usd(1), true],
+    ['Clamp', '$19<sup>99</sup>', 'Clamp', usd(19), true],
+    ['File', '$10', 'File', usd(100), true],
+    ['Awl', 'Sold out', 'Awl', usd(3), true],
+    ['Axe', '$1,250.00', 'Axe', null, true],
+    ['Adze', '€7', 'Adze', usd(7), true],
+  ];
+
+  test('raises no alert for a value that is only read better now, and misses no other', async () => {
+    const { folder, run } = pipeWith(
+      {
+        sources: { shop: { wrapper: 'shop.elog', pages: 'shop.html' } },
+        stages: { all: { from: 'shop', sort: 'name' } },
+      },
+      {
+        'shop.elog': SHOP_WRAPPER.replace('price number', 'price money'),
+        'shop.html': shopPage(ROWS.map((row) => row.slice(0, 2))),
+      },
+    );
+    const database = join(folder, 'state.db');
+    await run({ database });
+    const state = await opened(database);
+    for (const node of ['shop', 'all']) {
+      const { scope, starts, records, ...rest } = await loadSnapshot(state, 'test', node);
+      const old = ROWS.map(([, , name, price]) => ({ ...records[0], name, price }));
+      await saveSnapshot(state, 'test', node, { ...rest, records: old });
+    }
+    const { changes, nodes } = await run({ database });
+    const news = ROWS.filter((row) => row[4]).map(([name]) => name.replace('<sup>2</sup>', '²'));
+    expect(changes.map(({ key, fields }) => `${key} ${fields}`)).toEqual(news.sort().map((name) => `${name} price`));
+    expect(nodes[0].ignored).toBe(6);
+  });
+
+  test("keeps a table's column whose heading has a raised figure", async () => {
+    const page = (area) =>
+      `<table><tr><th>Plot<th>Area (m<sup>2</sup>)<tr><td>North<td>${area}<tr><td>South<td>70</table>`;
+    const { folder, run } = pipeWith({ sources: { plots: { tables: 'a.html' } } }, { 'a.html': page(50) });
+    const database = join(folder, 'state.db');
+    await run({ database });
+    const state = await opened(database);
+    const { scope, ...stored } = await loadSnapshot(state, 'test', 'plots');
+    await saveSnapshot(state, 'test', 'plots', JSON.parse(JSON.stringify(stored).replaceAll('²', '2')));
+    writeFileSync(join(folder, 'a.html'), page(60));
+    expect(await run({ database })).toMatchObject({ failures: [], changes: [{ key: 'North', fields: ['Area (m²)'] }] });
+  });
+
   test('is compared with, sends its waiting message under its key, and replaces its own file', async () => {
     const receiver = await startReceiver();
     const definition = {

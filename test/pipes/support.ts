@@ -111,9 +111,9 @@ export async function delivering(deliver, more = {}, files = {}) {
 }
 
 export async function runOnce(file, options) {
-  const failures = [];
-  const reporter = { warn() {}, fail: (problem) => failures.push(problem) };
-  return { ...(await pipe(file, { ...options, reporter })), failures };
+  const [warnings, failures] = [[], []];
+  const reporter = { warn: (problem) => warnings.push(problem), fail: (problem) => failures.push(problem) };
+  return { ...(await pipe(file, { ...options, reporter })), warnings, failures };
 }
 
 /** Defines the same tests for both databases. `newDatabase()` gives the value for `database`. */

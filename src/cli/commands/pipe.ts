@@ -118,7 +118,7 @@ async function retry(opened: Pipe, runtime: Runtime): Promise<void> {
 }
 
 async function repairs(opened: Pipe, runtime: Runtime, { accept, drop }: Flags): Promise<void> {
-  if (accept) await registerPipe(runtime, opened);
+  if (accept) for (const problem of await registerPipe(runtime, opened)) terminal.warn(problem);
   const filter = { pipe: opened.name, state: 'proposed' } as const;
   const proposed = await asRegistered(runtime, opened, (state) => listRepairs(state, filter));
   if (proposed.length === 0) terminal.inform('No repair is proposed.');

@@ -39,6 +39,20 @@ export async function checkDatabase(location: string, name: string, table: Recor
   await checkTable(database, namerFor(database)(name), table).finally(() => database.destroy());
 }
 
+/** Whether the database is there, and has this table, with rows in it. */
+export async function hasRows(location: string, table: string): Promise<boolean> {
+  if (!isPostgresUrl(location) && !existsSync(location)) return false;
+  const database = await openDatabase(location);
+  try {
+    const name = namerFor(database)(table);
+    return (await describeTable(database, name)) !== undefined && (await hasData(database, name));
+  } catch (error) {
+    throw databaseError(error, database.location);
+  } finally {
+    await database.destroy();
+  }
+}
+
 async function checkTable(database: Database, name: string, table: Omit<RecordStream, 'records'>): Promise<void> {
   if (table.key?.length || table.columns.length === 0) return;
   await refuseOtherTable(database, name, columnNames(flatColumns(table.columns), database)).catch((error: unknown) => {

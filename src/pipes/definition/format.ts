@@ -151,7 +151,7 @@ const message = {
 
 const publication = {
   ...delivery,
-  overwrite: z.boolean().optional().describe('Replace a file that no pipe made'),
+  overwrite: z.boolean().optional().describe('Replace a file or a table that no pipe made'),
 };
 
 /** An address may be left to a variable or a template, in whole or in part. */
@@ -207,7 +207,7 @@ export const DELIVERIES = {
   database: z.strictObject({
     database: text.describe('An SQLite file or a postgres:// address, best as ${NAME}'),
     table: text.describe('The table, whose rows are replaced'),
-    ...delivery,
+    ...publication,
   }),
   html: z.strictObject({
     html: fileEnding(/\.html?$/i, '.html'),

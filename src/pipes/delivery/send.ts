@@ -1,10 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
+import type { Target } from '../../formats/target.js';
 import { writeRecords } from '../../formats/write.js';
 import { reporterOf } from '../../syntax/reporter.js';
 import { isPostgresUrl } from '../../store/database.js';
-import { WrapsmithError } from '../../syntax/problem.js';
+import { problemOf, WrapsmithError } from '../../syntax/problem.js';
+import { digestOf } from '../changes/dataset.js';
 import { isMessage, type DeliveryDefinition, type MessageDefinition } from '../definition/format.js';
 import { renderTemplate } from '../definition/template.js';
 import { localPath, type PipeContext } from '../context.js';
@@ -76,20 +78,39 @@ async function publish(
         : [definition.xml, xmlDocument(pipe, snapshot, definition.template)];
     return writeFileAtomically(await ownFile(attempt, file, definition), text);
   }
-  const target =
-    'file' in definition
-      ? { output: await ownFile(attempt, definition.file, definition) }
-      : {
-          output: await databaseOf(definition.database, secrets, context),
-          table: definition.table,
-          format: 'sqlite' as const,
-        };
-  // Without a key the table is replaced, so that removed records leave it too.
-  await writeRecords(
-    { columns: snapshot.columns, records: snapshot.records },
-    { ...target, allowEmpty: true },
-    reporterOf({}),
-  );
+  // Without a key a table is replaced, so that removed records leave it too.
+  const write = (target: Target): Promise<unknown> =>
+    writeRecords(
+      { columns: snapshot.columns, records: snapshot.records },
+      { ...target, allowEmpty: true },
+      reporterOf({}),
+    );
+  if ('file' in definition) return void (await write({ output: await ownFile(attempt, definition.file, definition) }));
+  const output = await databaseOf(definition.database, secrets, context);
+  await claimTable(attempt, output, definition);
+  await write({ output, table: definition.table, format: 'sqlite' }).catch((error: unknown) => {
+    const problem = problemOf(error);
+    if (!problem.remedy?.includes('--table')) throw error;
+    throw new WrapsmithError({ ...problem, remedy: 'Name another "table" in the delivery, or make this one fit' });
+  });
+}
+
+/** Refuses a table that holds somebody else's rows. */
+async function claimTable(
+  { queued, context }: Attempt,
+  location: string,
+  { table, overwrite }: { table: string; overwrite?: boolean },
+): Promise<void> {
+  const { hasRows } = await import('../../formats/writers/database.js');
+  // A new password does not make it another table, and no password is stored.
+  const place = isPostgresUrl(location)
+    ? digestOf(location.replace(/^.*@|\?.*/g, ''))
+    : relative(context.folder, location);
+  const isFree = overwrite === true || !(await hasRows(location, table));
+  const owner = { pipe: queued.pipe, delivery: queued.delivery };
+  if (await claimFile(context.state, owner, `${place}#${table}`, isFree)) return;
+  const remedy = 'Name another table, empty this one, or add "overwrite: true" to the delivery';
+  throw new WrapsmithError({ code: 'table-exists', cause: `the table "${table}" has rows that no pipe wrote`, remedy });
 }
 
 async function databaseOf(written: string, secrets: Secrets, context: PipeContext): Promise<string> {

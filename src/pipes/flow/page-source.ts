@@ -15,6 +15,7 @@ import { withGrantRemedy } from '../grants.js';
 import type { Snapshot } from '../state/snapshots.js';
 import { pathsOf, renderTemplate } from '../definition/template.js';
 import { anomalyOf, type Anomaly } from './anomaly.js';
+import { isOfFirstVersion } from './respelling.js';
 import type { Reading } from './source-step.js';
 import { untraced, type NodeTable } from './step.js';
 import { localPath, type PipeContext } from '../context.js';
@@ -129,7 +130,8 @@ export async function readPageSource(definition: PageSource, reading: SourceCont
   const recipe = extracting.recipeOf(paramSets);
   const pages = listOf(extracting.pages ?? extracting.wrapper?.extractor.request?.url);
   const starts = pages.length > 0 ? pages : undefined;
-  return { table, problem, failures, anomaly, recipe, starts, isCut: sound.some(({ isCut }) => isCut) };
+  const origins = isOfFirstVersion(stored) ? traced.map(({ _provenance }) => _provenance) : undefined;
+  return { table, origins, problem, failures, anomaly, recipe, starts, isCut: sound.some(({ isCut }) => isCut) };
 }
 
 /** The parameters of each subscriber who has them all, once for those who share them. */
@@ -150,14 +152,15 @@ async function readPart(
   { compiled, wrapper, pages: written, maxPages, tableOf }: Extracting,
   definition: PageSource,
   params: Params,
-  { options: { reporter: outer, ...fetching }, pagesOf, context }: SourceContext,
+  { options: { reporter: outer, ...fetching }, pagesOf, context, stored }: SourceContext,
 ): Promise<Part> {
   const failures: Problem[] = [];
   // Another layout is an anomaly, which a pipe may repair or accept.
   const fail = (problem: Problem): void =>
     void (problem.code === 'unhealthy' ? outer.warn(problem) : failures.push(problem));
   // Provenance shows which dates were worked out from "3 hours ago".
-  const provenance = !wrapper || wrapper.extractor.columns.some(({ type }) => type === 'date');
+  const provenance =
+    !wrapper || isOfFirstVersion(stored) || wrapper.extractor.columns.some(({ type }) => type === 'date');
   const settings = { ...fetching, params, provenance, maxPages, jobs: 1, resume: false };
   let anomaly: Anomaly | undefined;
   try {

@@ -1,6 +1,6 @@
 // Decides what a reading of a source means: news, no news, or a sign that the source is broken.
 import { shownAddress } from '../../fetch/target.js';
-import { getField, isEmpty, type DataRecord } from '../../records/record.js';
+import { getField, isEmpty, type DataRecord, type Provenance } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import { compare, matchRecords, type Matching } from '../changes/compare.js';
 import { checkFields, digestOf, fieldAt, isOnePerPage } from '../changes/dataset.js';
@@ -10,11 +10,14 @@ import type { PipeSource } from '../definition/pipe.js';
 import { withDigest, type Snapshot } from '../state/snapshots.js';
 import { absenceStep, carriedTimes, knownOf, type AbsenceOptions, type Known } from './absence.js';
 import type { Anomaly } from './anomaly.js';
+import { isOfFirstVersion, respelled } from './respelling.js';
 import type { NodeStep, NodeTable } from './step.js';
 
 export interface Reading extends Pick<AbsenceOptions, 'isReadAnew'> {
   /** Absent where the source failed. */
   readonly table?: NodeTable;
+  /** Where the values of the table's records came from, if the stored ones must be checked against that. */
+  readonly origins?: readonly (Provenance | undefined)[];
   /** With a table, part of the source failed, and the table holds that part's last good records. */
   readonly problem?: Problem;
   /** Each page or part that failed. */
@@ -68,8 +71,11 @@ export function sourceStep(
   const starts = reading.starts?.map((page) => digestOf(shownAddress(page)));
   // Another shop's prices are no changes of this one's.
   const isElsewhere = starts && stored?.starts?.every((start) => !starts.includes(start));
-  const earlier = isElsewhere ? undefined : stored;
-  const read = snapshotOf(source, earlier, { ...reading, starts }, table);
+  const last = isElsewhere ? undefined : stored;
+  const read = snapshotOf(source, last, { ...reading, starts }, table);
+  const { snapshot: earlier = last, differences = [] } = isOfFirstVersion(last)
+    ? respelled(last!, read, reading.origins)
+    : {};
   const isNewScope = earlier?.scope ? earlier.scope !== read.scope : earlier?.recipe !== read.recipe;
   const known = earlier && knownOf(earlier);
   const matching = known && matchRecords(known, read);
@@ -93,7 +99,8 @@ export function sourceStep(
     const { readAt, alsoReadAt, roughDates } = known;
     return { before: withDigest({ ...read, readAt, alsoReadAt, roughDates, records }), after: read, ...notes };
   }
-  return { ...absenceStep(source, [earlier!, known, read], matching, { ...options, isReadAnew }), ...notes };
+  const step = absenceStep(source, [earlier!, known, read], matching, { ...options, isReadAnew });
+  return { ...step, ...notes, ignored: [...differences, ...(step.ignored ?? [])] };
 }
 
 function snapshotOf(source: PipeSource, stored: Snapshot | undefined, reading: Reading, table: NodeTable): Snapshot {

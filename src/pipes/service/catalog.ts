@@ -93,7 +93,8 @@ export class Catalog {
       this.log.error({ pipe: name, problem }, 'pipe file is faulty');
       return;
     }
-    await registerPipe(this.runtime, pipe);
+    for (const problem of await registerPipe(this.runtime, pipe, { isEdit: !!earlier?.pipe }))
+      this.log.warn({ pipe: name, problem }, 'messages were stopped');
     for (const problem of missingSecrets(pipe, this.runtime.access))
       this.log.warn({ pipe: name, problem }, 'variable is missing');
     this.entries.set(name, { name, file, pipe });

@@ -1,4 +1,4 @@
-// The files that deliveries have made, and may therefore replace.
+// The files and tables that deliveries have made, and may therefore replace.
 import type { State } from './tables.js';
 
 /** Notes that a delivery writes `file`. If it exists and no delivery made it, gives false and notes nothing. */

@@ -1,9 +1,11 @@
 // The history of runs and of every value.
+import { isDeepStrictEqual } from 'node:util';
 import type { DataRecord } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import type { Change } from '../changes/compare.js';
 import type { Dataset } from '../changes/dataset.js';
 import { keyOf } from '../changes/keys.js';
+import { listOf } from '../definition/format.js';
 import type { State } from './tables.js';
 
 export interface NodeRun {
@@ -43,7 +45,8 @@ export type HistoryEntry = Sighting & { id: number; node: string; at: string };
 
 export interface HistoryFilter {
   readonly node?: string;
-  readonly key?: string;
+  /** One key, or any of several. */
+  readonly key?: string | readonly string[];
   /** Leaves out first sights. */
   readonly onlyChanges?: boolean;
   /** Gives only entries before the one with this id. */
@@ -78,15 +81,25 @@ export async function addSightings(
   }
 }
 
-/** Files a node's history under its new key, so that each record's past stays with it. */
-export async function rekeyHistory(transaction: State, pipe: string, node: string, dataset: Dataset): Promise<void> {
+/** Files a node's history under its new key, so that each record's past stays with it. `revise` may edit the records. */
+export async function rekeyHistory(
+  transaction: State,
+  pipe: string,
+  node: string,
+  dataset: Dataset,
+  revise = (record: DataRecord): DataRecord => record,
+): Promise<void> {
   let before: number | undefined;
   do {
     const entries = await listHistory(transaction, pipe, { node, before, limit: ROWS_AT_ONCE });
     for (const { id, node: _node, at: _at, name: _name, ...sighting } of entries) {
-      const key = keyOf(sighting.record, dataset);
-      if (!key || key === sighting.key) continue;
-      const row = { key: storedKey(key), change: JSON.stringify({ ...sighting, key }) };
+      const [record, old] = [
+        revise(sighting.record),
+        'old' in sighting && sighting.old ? revise(sighting.old) : undefined,
+      ];
+      const key = keyOf(record, dataset) || sighting.key;
+      if (key === sighting.key && isDeepStrictEqual(record, sighting.record)) continue;
+      const row = { key: storedKey(key), change: JSON.stringify({ ...sighting, key, record, old }) };
       await transaction.updateTable('pipe_changes').set(row).where('id', '=', id).execute();
     }
     before = entries.at(-1)?.id;
@@ -110,7 +123,8 @@ export async function listHistory(state: State, pipe: string, filter: HistoryFil
   const rows = await state
     .selectFrom('pipe_changes')
     .select(['id', 'node', 'at', 'change'])
-    .where((row) => row.and({ pipe, node: filter.node, key: filter.key && storedKey(filter.key) }))
+    .where((row) => row.and({ pipe, node: filter.node }))
+    .$if(filter.key !== undefined, (query) => query.where('key', 'in', listOf(filter.key).map(storedKey)))
     .$if(filter.onlyChanges === true, (query) => query.where('kind', '!=', 'seen'))
     .$if(filter.before !== undefined, (query) => query.where('id', '<', filter.before!))
     .orderBy('id', 'desc')

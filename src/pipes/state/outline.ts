@@ -91,6 +91,11 @@ export function isReturnOf(old: Outline, now: Outline): boolean {
   return sharePage(old, now) && (old.recipients.length === 0 || overlap(old.recipients, now.recipients));
 }
 
+/** Whether a delivery of messages has none of its earlier recipients left. */
+export function isRedirected(old: Part, now: Part, { recipients }: Outline): boolean {
+  return overlap(now.targets, recipients) && !overlap(old.targets, now.targets);
+}
+
 export function haveSameDeliveries(old: Outline, now: Outline): boolean {
   const placesOf = ({ deliveries }: Outline): string => String(deliveries.flatMap(({ targets }) => targets).sort());
   return placesOf(old) === placesOf(now);

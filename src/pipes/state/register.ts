@@ -4,12 +4,15 @@ import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { sql } from 'kysely';
 import { readTextFile } from '../../formats/text-file.js';
-import { WrapsmithError } from '../../syntax/problem.js';
+import { counted } from '../../syntax/counted.js';
+import { WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { digestOf } from '../changes/dataset.js';
 import { parsePipe, pipeNameOf, type Pipe } from '../definition/pipe.js';
 import { nextTime } from '../definition/schedule.js';
+import { relabel } from './labels.js';
 import {
   haveSameDeliveries,
+  isRedirected,
   isReturnOf,
   matchParts,
   outlineOf,
@@ -32,10 +35,13 @@ const REGISTER_LOCK = 0x77726172;
 
 type Runtime = Confined & { readonly state: State };
 
-/** Brings the state in line with a pipe's file. */
-export async function registerPipe(runtime: Runtime, pipe: Pipe): Promise<void> {
+/**
+ * Brings the state in line with a pipe's file, and gives a warning for each delivery whose messages it had to stop.
+ * `isEdit` says that the file was there all along, which only a process that watches it can know.
+ */
+export async function registerPipe(runtime: Runtime, pipe: Pipe, { isEdit = false } = {}): Promise<Problem[]> {
   const outline = await outlineOf(pipe, runtime);
-  await transact(runtime.state, (state) => register({ ...runtime, state }, pipe, outline));
+  return transact(runtime.state, (state) => register({ ...runtime, state }, pipe, outline, isEdit));
 }
 
 class Undo extends Error {}
@@ -49,7 +55,7 @@ export async function asRegistered<Result>(
   const outline = await outlineOf(pipe, runtime);
   let result: Result | undefined;
   await transact(runtime.state, async (state) => {
-    await register({ ...runtime, state }, pipe, outline);
+    await register({ ...runtime, state }, pipe, outline, false);
     result = await read(state);
     throw new Undo();
   }).catch((error: unknown) => {
@@ -86,7 +92,7 @@ async function storedOutline(state: State, pipe: string): Promise<Outline | unde
   return row?.outline ? (JSON.parse(row.outline) as Outline) : undefined;
 }
 
-async function register(runtime: Runtime, pipe: Pipe, outline: Outline): Promise<void> {
+async function register(runtime: Runtime, pipe: Pipe, outline: Outline, isEdit: boolean): Promise<Problem[]> {
   const { state } = runtime;
   if (state.dialect === 'postgres') await sql`select pg_advisory_xact_lock(${REGISTER_LOCK})`.execute(state);
   const head = state.updateTable('pipe_revisions').where('pipe', '=', pipe.name);
@@ -103,9 +109,10 @@ async function register(runtime: Runtime, pipe: Pipe, outline: Outline): Promise
     if (earlier) await movePipe(state, earlier.name, pipe.name);
     else await state.insertInto('pipe_revisions').values({ pipe: pipe.name, revision: 0, published: '{}' }).execute();
   }
-  if (earlier?.outline) await moveParts(state, pipe.name, earlier.outline, outline);
+  if (earlier?.outline) await moveParts(state, pipe, earlier.outline, outline);
   await head.set({ outline: JSON.stringify(outline), seen_at: Date.now() }).execute();
   await scheduleNodes(state, pipe);
+  return earlier?.outline && !isEdit ? stopRedirected(state, pipe.name, earlier.outline, outline) : [];
 }
 
 /** The state that a new or changed file continues. `own` is that under its name. */
@@ -185,22 +192,50 @@ function renamings(parts: Outline['nodes'], names: ReadonlyMap<string, string>):
   ];
 }
 
-async function moveParts(state: State, pipe: string, old: Outline, now: Outline): Promise<void> {
-  const nodeMoves = renamings(old.nodes, matchParts(old.nodes, now.nodes));
+/** Ends the attempts at a delivery's waiting messages, and gives their number. */
+async function stopMessages(state: State, pipe: string, delivery: string, error: string): Promise<number> {
+  const stopped = await state
+    .updateTable('pipe_outbox')
+    .set({ state: 'failed', error, due_at: Date.now() })
+    .where((row) => row.and({ pipe, delivery, state: 'pending' }))
+    .returning('id')
+    .execute();
+  return stopped.length;
+}
+
+/** A new address may be a correction, or that of a new pipe under the old name. Only its owner can tell. */
+async function stopRedirected(state: State, pipe: string, old: Outline, now: Outline): Promise<Problem[]> {
+  const names = matchParts(old.deliveries, now.deliveries);
+  const warnings: Problem[] = [];
+  for (const earlier of old.deliveries) {
+    const later = now.deliveries.find(({ name }) => name === names.get(earlier.name));
+    if (!later || !isRedirected(earlier, later, now)) continue;
+    const count = await stopMessages(state, pipe, later.name, 'this was meant for an earlier address of the delivery.');
+    if (count === 0) continue;
+    warnings.push({
+      code: 'new-recipient',
+      cause: `the delivery "${later.name}" has a new address, which does not get the ${counted(count, 'message')} that waited for the old one`,
+      remedy: 'To send what waited there, run "wrapsmith pipe deliveries --retry"',
+    });
+  }
+  return warnings;
+}
+
+async function moveParts(state: State, renamed: Pipe, old: Outline, now: Outline): Promise<void> {
+  const pipe = renamed.name;
+  const nodes = matchParts(old.nodes, now.nodes);
+  const nodeMoves = renamings(old.nodes, nodes);
   for (const [node, to] of nodeMoves) {
     for (const table of NODE_TABLES) {
       await state.updateTable(table).set({ node: to }).where('pipe', '=', pipe).where('node', '=', node).execute();
     }
   }
+  if (nodeMoves.length > 0) await relabel(state, renamed, nodes);
 
   const deliveries = matchParts(old.deliveries, now.deliveries);
   // A later delivery of the same name must not send them.
   for (const { name: delivery } of old.deliveries.filter(({ name }) => !deliveries.has(name))) {
-    await state
-      .updateTable('pipe_outbox')
-      .set({ state: 'failed', error: 'the pipe no longer has this delivery.', due_at: Date.now() })
-      .where((row) => row.and({ pipe, delivery, state: 'pending' }))
-      .execute();
+    await stopMessages(state, pipe, delivery, 'the pipe no longer has this delivery.');
   }
   const deliveryMoves = renamings(old.deliveries, deliveries);
   for (const [delivery, to] of deliveryMoves) {
