@@ -1,7 +1,8 @@
+import type { Money } from '../../../values/column.js';
 import { isAggregate, type AggregateName } from '../program/ast.js';
 import type { Rule } from '../program/rule.js';
 import type { Binding, Context } from './context.js';
-import { operandOf, tidyNumber, type Site } from './functions.js';
+import { clash, isUnreadFigure, moneyIn, operandOf, tidyNumber, type Site } from './functions.js';
 import { Join } from './join.js';
 import { Relation } from './relation.js';
 import { compareData, printOrder, type Datum } from './symbols.js';
@@ -17,13 +18,24 @@ function counter(): Accumulator {
   return { add: (group) => (counts[group] = (counts[group] ?? 0) + 1), result: (group) => counts[group] ?? 0 };
 }
 
+interface Total {
+  sum: number;
+  error: number;
+  count: number;
+  /** The first amount that had a currency. */
+  money?: Money;
+  isUnknown?: boolean;
+}
+
 /** Kahan's summation, so that a million prices add up to the cent. */
 function adder(site: Site, averages: boolean): Accumulator {
-  const totals: { sum: number; error: number; count: number }[] = [];
+  const totals: Total[] = [];
   return {
     add(group, datum) {
       const total = (totals[group] ??= { sum: 0, error: 0, count: 0 });
-      const addend = operandOf(datum, site) - total.error;
+      const money = moneyIn(datum, site);
+      const addend = (money?.amount ?? operandOf(datum, site)) - total.error;
+      total.isUnknown ||= Number.isNaN(addend) ? isUnreadFigure(datum) : clash((total.money ??= money), money, site);
       if (Number.isNaN(addend)) return;
       const sum = total.sum + addend;
       total.error = sum - total.sum - addend;
@@ -31,8 +43,8 @@ function adder(site: Site, averages: boolean): Accumulator {
       total.count++;
     },
     result(group) {
-      const { sum = 0, count = 0 } = totals[group] ?? {};
-      return averages && count === 0 ? '' : tidyNumber(averages ? sum / count : sum);
+      const { sum = 0, count = 0, isUnknown } = totals[group] ?? {};
+      return isUnknown || (averages && count === 0) ? '' : tidyNumber(averages ? sum / count : sum);
     },
   };
 }

@@ -3,6 +3,7 @@ import type { ColumnType } from '../../../records/record.js';
 import { quote, type Problem } from '../../../syntax/problem.js';
 import { readColumn, type Money, type TypedValue, type ValueType } from '../../../values/column.js';
 import { orderOfTexts } from '../../../values/compare.js';
+import { scanWhole } from '../../../values/find.js';
 import { fold } from '../../../values/fold.js';
 import { isLocale } from '../../../values/locale.js';
 import { EXACT_DIGITS, withoutNoise } from '../../../values/numbers/digits.js';
@@ -32,16 +33,35 @@ export function tidyNumber(number: number): number {
   return Number.isInteger(number) ? number : withoutNoise(number);
 }
 
+/** The amount that a whole text spells with its currency, as `$20.50` does. */
+export function moneyIn(datum: Datum, { locale }: Site): Money | undefined {
+  if (typeof datum !== 'string' || DECIMAL.test(datum) || !scanWhole('money', datum, { locale })) return undefined;
+  const { value, problem } = readColumn('money', [{ text: datum }], { locale })[0]!;
+  return !problem && (value as Money | null)?.currency ? (value as Money) : undefined;
+}
+
 /** The datum as an operand. It is NaN if it is empty, and with a warning if it is other text. */
 export function operandOf(datum: Datum, site: Site): number {
   if (typeof datum === 'number') return datum;
   const text = cellText(datum);
   if (DECIMAL.test(text)) return Number(text);
   if (text !== '') {
+    const outcome = isUnreadFigure(datum) ? 'so the result is left empty' : 'and counts as missing';
     const remedy = 'Read it with number(...) or money(...) first';
-    site.warn({ code: 'not-a-number', cause: `${quote(text)} is not a number, and counts as missing`, remedy });
+    site.warn({ code: 'not-a-number', cause: `${quote(text)} is not a number, ${outcome}`, remedy });
   }
   return NaN;
+}
+
+/** Of a datum that is no operand: whether it is a text such as `5 kg`, without which a sum would be too low. */
+export const isUnreadFigure = (datum: Datum): boolean => /\p{Nd}/u.test(cellText(datum));
+
+/** Warns where two amounts are in different currencies. */
+export function clash(a: Money | undefined, b: Money | undefined, site: Site): boolean {
+  if (!a || !b || a.currency === b.currency) return false;
+  const cause = `amounts in ${a.currency} and in ${b.currency} meet here, so the result is left empty`;
+  site.warn({ code: 'mixed-currencies', cause, remedy: 'Keep them apart by currency(...)' });
+  return true;
 }
 
 /** The order for `<` and `>`, with one warning where two values have none, as 50 and "sold out" do. */
@@ -61,8 +81,9 @@ export function watchfulOrder(site: Site): (a: Datum, b: Datum) => number {
 
 function numeric(least: number, most: number, compute: (a: number, b: number) => number): DatalogFunction {
   const apply = ([first, second = 0]: readonly Datum[], site: Site): Datum => {
-    const [a, b] = [operandOf(first!, site), operandOf(second, site)];
-    if (Number.isNaN(a) || Number.isNaN(b)) return '';
+    const [left, right] = [moneyIn(first!, site), moneyIn(second, site)];
+    const [a, b] = [left?.amount ?? operandOf(first!, site), right?.amount ?? operandOf(second, site)];
+    if (Number.isNaN(a) || Number.isNaN(b) || clash(left, right, site)) return '';
     const result = compute(a, b);
     if (Number.isFinite(result)) return tidyNumber(result);
     site.warn({ code: 'no-result', cause: `this has no result for ${a} and ${b}, so it is left empty` });
