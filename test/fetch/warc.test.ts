@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
@@ -71,6 +71,18 @@ describe.each(Object.entries(PACKINGS))('an archive that is %s', (_, pack) => {
       problems: [code],
       isComplete: false,
     });
+  });
+
+  test('gives the pages that match their digests, in any spelling', async () => {
+    const digest = (name, encoding) => createHash('sha1').update(pageOf(`<h1>${name}</h1>`)).digest(encoding);
+    const signed = (name, written) => named(name, { warc: { 'WARC-Payload-Digest': written } });
+    const archive = pack([
+      signed('a', 'sha1:MYLDNGYLZEJBWYSILRWJORJXIGYFXDSY'),
+      signed('b', `sha1:${digest('b', 'hex')}`),
+      signed('c', `SHA-1:${digest('c', 'base64')}`),
+      signed('d', 'blake3:unknown'),
+    ]);
+    expect(await headingsIn(archive)).toMatchObject({ texts: ['a', 'b', 'c', 'd'], problems: [] });
   });
 
   test('gives what comes before a cut', async () => {
@@ -208,4 +220,12 @@ test('a folder of archives is read in order by threads, and its failed pages can
   const again = await wrapsmith(['select', 'h2', '@failed.txt', '--format', 'jsonl'], options);
   expect([again.status, jsonLines(again.stdout)]).toMatchObject([0, [{ text: 'Other', _source: `${SITE}/other` }]]);
   expect(readdirSync(join(cwd, 'tmp'))).toEqual(['.keep']);
+});
+
+test.each(['WARC-Payload-Digest', 'WARC-Block-Digest'])('a plain record that is unlike its %s fails alone', async (name) => {
+  const damaged = named('x', { warc: { [name]: 'sha1:MYLDNGYLZEJBWYSILRWJORJXIGYFXDSY' } });
+  expect(await headingsIn(Buffer.concat([named('a'), damaged, named('b')]))).toMatchObject({
+    texts: ['a', 'b'],
+    problems: ['damaged-record'],
+  });
 });

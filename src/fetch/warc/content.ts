@@ -7,6 +7,7 @@ import { WrapsmithError } from '../../syntax/problem.js';
 import type { ArchivePlace, Content } from '../target.js';
 import { describedBy } from '../web/headers.js';
 import { isGzipAt, unpack } from '../web/unpack.js';
+import { isIntact } from './digests.js';
 import { bytesAt, openFile, recordIn } from './records.js';
 
 /** Room for a record's headers, beside a page of the largest size. */
@@ -15,7 +16,7 @@ const HEADER_BYTES = 64 * 1024;
 export async function readArchived(place: ArchivePlace, maxBytes: number): Promise<Content> {
   const { path, start, end, url } = place;
   if (end - start > maxBytes + HEADER_BYTES) throw pageTooLarge(maxBytes);
-  const record = await recordAt(place);
+  const { record, block } = (await recordAt(place)) ?? {};
   if (!record || record.warcTargetURI !== url) {
     const cause = `${path} is not the archive that this page was found in`;
     throw new WrapsmithError({ code: 'changed-archive', cause, remedy: 'Read it when it is no longer being written' });
@@ -34,14 +35,21 @@ export async function readArchived(place: ArchivePlace, maxBytes: number): Promi
   const encodings = /^\s*</.test(sent.toString('utf8', 0, 64)) ? '' : (header('content-encoding') ?? '');
   const bytes = await unpack(sent, encodings, maxBytes);
   if (bytes.length > maxBytes) throw pageTooLarge(maxBytes);
+  if (block && !isIntact(record, block, [sent, bytes])) {
+    const cause = `the page is damaged in ${path}, since it does not match its digest`;
+    throw new WrapsmithError({ code: 'damaged-record', cause, remedy: 'Get the archive again' });
+  }
   return { url, ...describedBy(header), bytes, fetchedAt: record.warcDate ?? '' };
 }
 
-async function recordAt({ path, start, end }: ArchivePlace): Promise<WARCRecord | undefined> {
+/** `block` is its content as stored, unless gzip's own checksum has vouched for that. */
+async function recordAt({ path, start, end }: ArchivePlace): Promise<{ record: WARCRecord; block?: Buffer } | undefined> {
   const file = openFile(path);
   try {
     const stored = bytesAt(file, start, end - start);
-    return (await recordIn(isGzipAt(stored, 0) ? gunzipSync(stored, { chunkSize: 256 * 1024 }) : stored)).record;
+    if (isGzipAt(stored, 0)) return await recordIn(gunzipSync(stored, { chunkSize: 256 * 1024 }));
+    const { record, length } = await recordIn(stored);
+    return { record, block: stored.subarray(length - record.warcContentLength, length) };
   } catch {
     return undefined;
   } finally {
