@@ -1,4 +1,5 @@
 // Pages that lack their content. The model keeps its best guesses on any page, so here those are only the site's frame.
+import { scriptsOf } from '../page/scripts.js';
 import { Tag } from '../page/tags.js';
 import { NONE, type Tree } from '../page/tree.js';
 import { layoutOf } from './block-features.js';
@@ -41,16 +42,12 @@ function isPlaceholder(blocks: Blocks, block: Block): boolean {
 /** Whether the page has scripts, and a place for their work that is empty or holds a placeholder. */
 function hasUnfilledPlace(blocks: Blocks): boolean {
   const { tree, list } = blocks;
-  if (!hasScripts(tree)) return false;
+  if (scriptsOf(tree).length === 0) return false;
   for (let node = 1; node < tree.size; node++) {
     const isPlace = tree.tag[node] === Tag.Main || MOUNT_POINT.test(tree.attribute(node, 'id') ?? tree.name(node));
     if (isPlace && blocks.words.in(blocks.spanOf(node)) === 0) return true;
   }
   return list.some((block) => isPlaceholder(blocks, block));
-}
-
-function hasScripts(tree: Tree): boolean {
-  return tree.tag.some((tag, node) => tag === Tag.Script && !/ld\+json/i.test(tree.attribute(node, 'type') ?? ''));
 }
 
 /** Whether all that the page has is a headline, a placeholder, or the menus, sidebars and footers of the site. */
@@ -81,7 +78,7 @@ function isOnlyFrame(tree: Tree, hasPicture: boolean): boolean {
 export function emptinessOf(tree: Tree, text: string, markdown: string): 'scripts' | 'empty' | undefined {
   const isBlank = text === '' && markdown.trim() === '';
   if (tree.kind !== 'html') return isBlank ? 'empty' : undefined;
-  if (text === '') return hasScripts(tree) ? 'scripts' : isBlank ? 'empty' : undefined;
+  if (text === '') return scriptsOf(tree).length > 0 ? 'scripts' : isBlank ? 'empty' : undefined;
   const { blocks, kept } = runningTextOf(tree);
   if (isOnlyFrame(tree, /(?<![\\[])!\[/.test(markdown))) return hasUnfilledPlace(blocks) ? 'scripts' : 'empty';
   // A line or two beside an unfilled place are a teaser, unless they stand in the page's main part.

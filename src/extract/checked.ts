@@ -2,7 +2,7 @@
 import { cutOffAt } from '../analysis/cut-off.js';
 import { errorAnswerOf, obstacleOn, saysNoResults } from '../analysis/obstacle.js';
 import type { Page } from '../page/page.js';
-import { Tag } from '../page/tags.js';
+import { scriptsOf } from '../page/scripts.js';
 import { textOf } from '../page/text.js';
 import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';
 import { isWrapper, type Extraction, type Extractor } from './extractor.js';
@@ -48,7 +48,7 @@ export function whyBlank(page: Page, extraction: Extraction, extractor: Extracto
   if (!foundNothing(extraction) || extraction.links.length > 0) return undefined;
   if (!isWrapper(extractor) && extractor.ownRecords(extraction, () => {}).length > 0) return undefined;
   if (tree.kind === 'json') return errorAnswerOf(page);
-  if (tree.kind !== 'html' || !tree.tag.includes(Tag.Script)) return undefined;
+  if (tree.kind !== 'html' || scriptsOf(tree).length === 0) return undefined;
   if (textOf(tree, 0).length > MOST_TEXT_OF_A_SHELL || saysNoResults(page)) return undefined;
   return {
     code: 'built-by-scripts',

@@ -1,7 +1,8 @@
 // The error for an example value that its page does not hold.
-import { Tag } from '../page/tags.js';
+import { scriptsOf } from '../page/scripts.js';
 import { quote, WrapsmithError } from '../syntax/problem.js';
 import { dice } from '../values/similarity.js';
+import { sum } from '../values/statistics.js';
 import type { Wanted } from './fields/wanted.js';
 import type { View } from './view.js';
 
@@ -29,13 +30,9 @@ function nearestText(view: View, wanted: Wanted): string | undefined {
 
 export function isBuiltByScripts(view: View): boolean {
   const { tree } = view;
-  let [scripts, scriptLength] = [0, 0];
-  for (let node = tree.tag.indexOf(Tag.Script); node >= 0; node = tree.tag.indexOf(Tag.Script, node + 1)) {
-    scripts++;
-    if (tree.end[node]! > node + 1) scriptLength += tree.data(node + 1).length;
-  }
+  const lengths = scriptsOf(tree).map((node) => (tree.end[node]! > node + 1 ? tree.data(node + 1).length : 0));
   const shown = view.length(0);
-  return scripts > 0 && (shown < LETTERS_OF_A_SHELL || scriptLength > SCRIPT_TO_TEXT_RATIO * shown);
+  return lengths.length > 0 && (shown < LETTERS_OF_A_SHELL || sum(lengths) > SCRIPT_TO_TEXT_RATIO * shown);
 }
 
 export const BROWSER_REMEDY = 'This page seems to be built by scripts, so try --browser';

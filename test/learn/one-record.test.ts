@@ -257,6 +257,7 @@ test.each([
   ['<h1>Brass desk lamp</h1><p>Oak</p>', { name: 'Bras desk lamps' }, /nearest text is "Brass desk lamp"/],
   ['<div id="app"></div><script src="app.js"></script>', { name: 'Lamp' }, /--browser/],
   ['<p>45</p>', { rating: '4.5' }, /"4.5" of "rating" is not on the page/],
+  ['<script type=application/ld+json>{}</script><p>Rug</p>', { name: 'Lamp' }, /Copy the value as the page shows/],
   ['<p>Lampshade</p>', { name: 'Lamp' }, /not on the page/],
   ['<p>Lamp</p>', { name: 'Lamp', price: null }, /no example has a value for "price"/],
   ['<p>Lamp</p>', {}, /there is no example/],
