@@ -5,6 +5,7 @@ import { check } from '../../src/commands/check.js';
 import { learn } from '../../src/commands/learn.js';
 import { repair } from '../../src/commands/repair.js';
 import { run } from '../../src/commands/run.js';
+import { tellingEnds } from '../../src/learn/repair/field.js';
 import { collect } from '../../src/records/record.js';
 import { folderWith, root, wrapsmith } from '../support/cli.js';
 import { redesign } from '../support/redesigns.mjs';
@@ -87,6 +88,15 @@ describe('a list with other data', () => {
     await repair(wrapper, at('new.html'), { output: at('repaired.elog') });
     const towns = kind.endsWith('cards') ? TOWNS.slice(0, 3).concat(OTHER_TOWNS.slice(3)) : OTHER_TOWNS;
     expect(await recordsOf(at('repaired.elog'), at('new.html'))).toEqual(towns.map(asRecord));
+  });
+
+  test('is healthy below a pager that shows other numbers', async () => {
+    const paged = (towns, numbers) =>
+      cards(towns).replace('<ul class=towns>', `<p>${each(numbers, (n) => `<a href=?p=${n}>${n}</a> `)}</p>$&`);
+    const files = { 'new.html': paged(OTHER_TOWNS, [4, 5, 6]) };
+    const { at, wrapper } = await learned(paged(TOWNS, [1, 2, 3]), LIST, files);
+    expect(readFileSync(wrapper, 'utf8')).not.toContain('"header"');
+    expect((await check(wrapper, at('new.html'))).status).toBe('healthy');
   });
 
   test('is repaired where two columns of words swap, by the old values alone', async () => {
@@ -325,4 +335,12 @@ test('a fingerprint of version 1 still serves', async () => {
     name: 'Walnut writing desk',
     price: { amount: 1249 },
   });
+});
+
+test.each([
+  ['file:///saved/shop/item/0', 'file:///saved/shop/seller/0', ['item/0', 'seller/0']],
+  ['https://example.org/a/', 'https://example.org/a/b', ['a/', 'a/b']],
+  ['1/2 cup', '1/4 cup', ['1/2 cup', '1/4 cup']],
+])('the rivals %s and %s are named by what tells them apart', (one, other, ends) => {
+  expect(tellingEnds([one, other])).toEqual(ends);
 });

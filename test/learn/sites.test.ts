@@ -27,6 +27,10 @@ test.each([
   [73, 'learn'],
   [1018, 'learn'],
   [1036, 'learn'],
+  [4066, 'learn'],
+  [4071, 'learn'],
+  [5012, 'learn'],
+  [5013, 'learn'],
   [25, 'auto'],
   [60, 'auto'],
 ])('the generated shop %i comes out right with %s', async (seed, way) => {

@@ -68,6 +68,12 @@ export function speaksOfPaging(text: string): boolean {
   return meanings.includes('next') || (otherWords === 0 && (meanings.includes('older') || meanings.includes('more')));
 }
 
+/** Whether a text may be that of a pager's link: a number, an arrow, or words such as "Previous". */
+export function isPagerText(text: string): boolean {
+  const { meanings, otherWords } = wordingOf(text);
+  return /^[^\p{L}\d]*\d{0,3}[^\p{L}\d]*$/u.test(text) || (otherWords === 0 && meanings.length > 0);
+}
+
 /** Whether a text says "next page" or "older posts" and no more, in any of some forty languages. */
 export function saysNext(text: string): boolean {
   const { meanings, otherWords } = wordingOf(text);

@@ -1,7 +1,8 @@
 // The words that stand around a node.
 import { withoutEdges } from '../../analysis/labels.js';
 import { titlesOf } from '../../analysis/metadata/title.js';
-import { HEADINGS } from '../../page/tags.js';
+import { isPagerText } from '../../analysis/paging/wording.js';
+import { HEADINGS, Tag } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { fold } from '../../values/fold.js';
 import { dice, setLikeness } from '../../values/similarity.js';
@@ -95,17 +96,21 @@ function cellsOf(view: View, row: NodeId): NodeId[] {
   return cells;
 }
 
+/** Whether some cells are links that turn pages. Headers may be links too, which sort. */
+function isPager(view: View, cells: readonly NodeId[]): boolean {
+  const hasLink = cells.some((cell) => view.tree.tag.subarray(cell, view.tree.end[cell]).includes(Tag.A));
+  return hasLink && cells.every((cell) => isPagerText(view.text(cell)));
+}
+
 /** The cells of the row that stands just before a list's first record and has as many, be it a table or not. */
 const headerCellsOf = perView((view, firstRecord: NodeId): NodeId[] => {
   const text = textNodeBefore(view, firstRecord);
   if (text === undefined) return [];
   const { length } = cellsOf(view, firstRecord);
   const rows = view.ancestors(text, view.commonAncestor([text, firstRecord])).map((row) => cellsOf(view, row));
-  return (
-    rows.find(
-      (cells) => length > 1 && cells.length === length && cells.every((cell) => view.length(cell) <= LONGEST_LABEL),
-    ) ?? []
-  );
+  const isShort = (cell: NodeId): boolean => view.length(cell) <= LONGEST_LABEL;
+  const row = rows.find((cells) => length > 1 && cells.length === length && cells.every(isShort));
+  return row && !isPager(view, row) ? row : [];
 });
 
 export function columnHeaderOf(node: NodeId, record: PageRegion, firstRecord: PageRegion): string {

@@ -92,8 +92,9 @@ export function faultOfRecords(
     const evidence = `${count}, and ${strays.length} of them unlike the rest, such as ${quote(textIn(strays[0]!), 40)}`;
     return { status: 'degraded', evidence, list, strays };
   }
-  if (isLikelier)
-    return { status: sharedRecords(list!.records, records) > 0 ? 'degraded' : 'broken', evidence: counts, list };
+  if (isLikelier && sharedRecords(list!.records, records) > 0) return { status: 'degraded', evidence: counts, list };
+  // Sound records in their old place may be few, as on a last page, and then any longer list looks likelier.
+  if (isLikelier && (isRedesigned || hasMoved || hasFaultyFields)) return { status: 'broken', evidence: counts, list };
   if (!isRedesigned || !hasFaultyFields || currentProbability >= LEAD) return undefined;
   return { status: 'broken', evidence: `${count}, but they are unlike the old ones`, list };
 }

@@ -1,8 +1,9 @@
 // Learns from examples that may be posts of a thread, or hold lists of smaller records.
+import type { Page } from '../../page/page.js';
 import type { NodeId } from '../../page/tree.js';
 import { counted } from '../../syntax/counted.js';
 import { quote, UsageError } from '../../syntax/problem.js';
-import { spread } from '../../values/groups.js';
+import { groupBy, spread } from '../../values/groups.js';
 import { flatPartOf, innerRecordsOf, leavesOf, type NestedExample, type NestedRecord } from '../example.js';
 import { occurrencesShown } from '../fields/occurrences.js';
 import { wantedOf } from '../fields/wanted.js';
@@ -55,6 +56,17 @@ function straysOn({ page, records }: NestedExample, plan: Plan): NodeId[] {
 const textsOf = ({ examples }: NestedRequest): string[] =>
   examples.flatMap(({ records }) => records.flatMap(Object.values)).filter((value) => typeof value === 'string');
 
+/** The one list among a page's rows that is not like the strays of another page. A table of facts repeats their labels. */
+function apartFrom(strays: readonly PageRegion[], rows: readonly PageRegion[]): readonly PageRegion[] {
+  if (strays.length === 0) return rows;
+  const openingOf = ({ view: { index }, first }: PageRegion): string | undefined =>
+    index.runs[index.spanOf(first).from]?.text;
+  const labels = new Set(strays.map(openingOf));
+  const lists = [...groupBy(rows, ({ view, first }) => view.tree.parent[first]).values()];
+  const [own = [], rival] = lists.filter((list) => !list.some((row) => labels.has(openingOf(row))));
+  return rival ? [] : own;
+}
+
 /** A list of one shows no repetition, so something around it may pass for the record. The least element with its values is. */
 function learnLoneRows(
   name: string,
@@ -86,10 +98,15 @@ function learnLoneRows(
   const isAlike = ({ view, first }: PageRegion): boolean =>
     kindsDownTo(regionAt(view, 0), first) === kindsDownTo(regionAt(model.view, 0), model.first) &&
     view.elementChildren(first).length === model.view.elementChildren(model.first).length;
-  const pages = [...(isOneAPage ? [] : examples.map(({ page }) => page)), ...also];
   const isOther = ({ view, first }: PageRegion): boolean =>
     !rows.some(({ row }) => row.view === view && row.first === first);
-  const others = pages.flatMap((page) => peersOf(model, viewOf(page))).filter((peer) => isAlike(peer) && isOther(peer));
+  const peersOn = (page: Page): PageRegion[] =>
+    peersOf(model, viewOf(page)).filter((peer) => isAlike(peer) && isOther(peer));
+  const beside = examples.flatMap(({ page }) => peersOn(page));
+  // A page's one record has the whole list, so like rows beside the examples are of another.
+  const others = isOneAPage
+    ? also.flatMap((page) => apartFrom(beside, peersOn(page)))
+    : [...beside, ...also.flatMap(peersOn)];
   if (others.length === 0 && plan.records.every(({ stages }) => stages[0]!.kind !== 'run')) return undefined;
   const parentOf = ({ view, first }: PageRegion): Parent => ({ page: view.page, first });
   const fields = plan.fields.map((field) => {

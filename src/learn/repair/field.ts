@@ -58,6 +58,14 @@ function dataOf(pages: readonly Examined[]): Set<string> {
   return new Set(texts.map(lettersOf));
 }
 
+/** Of addresses, the part after the folders that they share. Other values stay whole. */
+export function tellingEnds(values: readonly string[]): string[] {
+  const [first = ''] = values;
+  const folders = URL.canParse(first) ? [...first.matchAll(/\//g)].map(({ index }) => first.slice(0, index + 1)) : [];
+  const shared = folders.findLast((folder) => values.every((value) => value.startsWith(folder) && value !== folder));
+  return values.map((value) => value.slice(shared?.length));
+}
+
 /** Says why none of the places that were found is likely enough. */
 function declinedFor(located: readonly Located[]): Declined {
   const [best] = located.toSorted((a, b) => b.probability - a.probability);
@@ -68,8 +76,9 @@ function declinedFor(located: readonly Located[]): Declined {
   const { rival, now, probability } = best;
   if (!rival || rival.score < WORTH_A_GUESS)
     return new Declined(`its likeliest place has a probability of only ${probability.toFixed(2)}`, guess);
-  const [one, other] = [now, rival.now].map((print) =>
-    print.count > 1 ? `${Math.round(print.count)} values from ${sampleOf(print)} on` : quote(print.samples[0]!),
+  const firsts = tellingEnds([best, rival].map(({ candidate }) => findsOf(candidate)[0]!.value));
+  const [one, other] = [now, rival.now].map(({ count }, at) =>
+    count > 1 ? `${Math.round(count)} values from ${quote(firsts[at]!, 40)} on` : quote(firsts[at]!),
   );
   return new Declined(`it may be ${one} or ${other}`, guess);
 }

@@ -1,6 +1,8 @@
 // A page's links, in groups of those that play one part: the titles of a list, the departments of a menu.
 import { isActionLink } from '../../analysis/action-links.js';
 import { Tag } from '../../page/tags.js';
+import { isSameList, pagedOf } from '../../analysis/paging/addresses.js';
+import { isPagerText } from '../../analysis/paging/wording.js';
 import { resolveAddress } from '../../page/address.js';
 import type { NodeId } from '../../page/tree.js';
 import { groupBy } from '../../values/groups.js';
@@ -20,6 +22,7 @@ export interface GroupedLink extends SiteLink {
 }
 
 const NO_PAGE = /\.(?:jpe?g|png|gif|webp|avif|svg|ico|css|js|zip|gz|exe|dmg|mp[34]|pdf|docx?|xlsx?|csv|rss|ics)$/i;
+const LONGEST_PAGER_TEXT = 20;
 const INDEX_FILE = /(?:index|default|home)\.\w+$/i;
 
 /** A fragment that is a route, such as `#/items`, stays. */
@@ -80,11 +83,20 @@ function itemsOf(view: View, links: readonly SiteLink[]): NodeId[] {
   });
 }
 
+/** A pager may be built like the list that it turns, and the address of its first page like that of a record. */
+function turnsPage({ view, node, address }: SiteLink): boolean {
+  if (view.length(node) === 0 || view.length(node) > LONGEST_PAGER_TEXT || !isPagerText(view.text(node))) return false;
+  const own = URL.parse(addressOfPage(view));
+  return own !== null && isSameList(pagedOf(own), pagedOf(new URL(address)));
+}
+
 /** The links of a page that lead to other pages and look like no action. */
 export const linksOn = perView((view): GroupedLink[] => {
   const { tree } = view;
-  const pathOf = ({ node, address }: SiteLink): string =>
-    [shapeOf(address), kindOf(view, node), ...view.ancestors(node).map((above) => tree.tag[above])].join();
+  const pathOf = (link: SiteLink): string => {
+    const tags = view.ancestors(link.node).map((above) => tree.tag[above]);
+    return [shapeOf(link.address), kindOf(view, link.node), turnsPage(link), ...tags].join();
+  };
   const all = [...groupBy(plainLinksOn(view), pathOf).values()].flatMap((alike) => {
     const items = itemsOf(view, alike);
     // Items may differ in their classes, as odd and even rows do. What stands around them tells one list from another.
