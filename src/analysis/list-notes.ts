@@ -91,6 +91,20 @@ export function statedTotalOf(tree: Tree, { from, to }: ListSpan, count: number)
   return undefined;
 }
 
+const FIRST_OF_SEVERAL = new RegExp(
+  String.raw`(?:page|seite|p[aá]gina|strona|страница) 1 ?(?:${OF}|/) ?(?!1(?!\d))[1-9]`,
+  'iu',
+);
+
+/** Whether a page shows itself as the first of several: by a link to page "2", or as in "Page 1 of 3". */
+export function isFirstOfSeveral(tree: Tree): boolean {
+  for (const link of tree.allWithTag(Tag.A)) {
+    if (tree.end[link]! - link > MOST_NODES_OF_A_NOTE || textOf(tree, link) !== '2') continue;
+    if (/^[^#]*\d/.test(tree.attribute(link, 'href') ?? '')) return true;
+  }
+  return FIRST_OF_SEVERAL.test(textOf(tree, 0));
+}
+
 const SAYS_LOAD =
   /\b(?:load|show|laden|anzeigen|charger|afficher|cargar|mostrar?|carregar|carica|toon)\b|показать|загрузить/i;
 

@@ -20,6 +20,7 @@ import {
   ListGaps,
   MOST_EMPTY_PAGES_IN_A_ROW,
   type Gap,
+  type Repeat,
 } from './empty-pages.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
@@ -46,6 +47,7 @@ export interface CrawlSettings extends LookaheadOptions {
   readonly paginates: boolean;
   /** Whether a page with no records ends a range with no end, even if it is as large as the one before. */
   readonly endsAtEmptyPage: boolean;
+  readonly filtersRecords: boolean;
   /** Set where the rows of `--params` are one visitor to the site, so that one must end before the next begins. */
   readonly takesRowsInTurn: boolean;
   /** Set where the roots are all the pages of a site. */
@@ -201,7 +203,7 @@ export class Crawl {
     const { problem, referrer, digest } = arrival.visit;
     if (digest !== undefined && digest === this.origins.get(from)!.visit.digest && areOfOneList(step.parent!, step)) {
       this.nested.delete(step);
-      return void this.stats.skip('repeated');
+      return void this.passRepeat(step, arrival);
     }
     if (!kept) this.count(step, arrival);
     if (!kept) this.reject(...(step.isCompared ? this.listGaps : this.detailGaps).add(step, arrival.visit));
@@ -263,28 +265,45 @@ export class Crawl {
     const hasNothing = isEmpty && (this.options.endsAtEmptyPage || this.listGaps.hasShrunk(arrival.visit));
     if (step.depth === 0 && start.series?.isOpen && (problem || isRepeated || (hasNothing && !leadsOn))) {
       start.series.hasEnded = true;
-      if (start.continues && (!problem || endsRange(start, problem) || NOTHING_THERE.has(problem.code)))
-        return undefined;
+      const isEnd = !problem || endsRange(start, problem) || NOTHING_THERE.has(problem.code);
+      if (start.continues && isEnd && !(isRepeated && this.faultOfRepeat(step, arrival))) return undefined;
     }
-    const restarts =
-      isRepeated && this.options.pageChecks !== false ? this.listGaps.addRepeat(step, arrival.visit) : [];
-    if (isRepeated && restarts.length === 0) return void this.stats.skip('repeated');
+    if (isRepeated) return void this.passRepeat(step, arrival);
     this.count(step, arrival);
-    if (isRepeated) return void this.reject(...restarts);
     this.reject(...this.listGaps.add(step, arrival.visit));
     const rootsBefore = this.roots.size;
     this.expectLinks(arrival);
-    this.emptyInARow = isEmpty && rootsBefore === 0 ? this.emptyInARow + 1 : 0;
-    if (this.emptyInARow >= MOST_EMPTY_PAGES_IN_A_ROW && this.roots.size === 1) {
-      this.stats.warn(endlessEmptiness(step));
-      this.roots.clear();
-    }
+    const hasItems = !isEmpty || extractions.some(({ extent }) => extent?.count);
+    this.emptyInARow = !hasItems && rootsBefore === 0 ? this.emptyInARow + 1 : 0;
+    if (this.emptyInARow >= MOST_EMPTY_PAGES_IN_A_ROW && this.roots.size === 1) this.giveUpAt(step, arrival.visit);
     const endHere = (): void => {
       if (start.series) start.series.hasEnded = true;
       this.shortfalls.explain();
       this.roots.clear();
     };
     return problem ? undefined : { extractions, step, referrer, endHere };
+  }
+
+  private faultOfRepeat(step: CrawlStep, { visit }: Arrival): Repeat | undefined {
+    return this.options.pageChecks === false ? undefined : this.listGaps.faultOfRepeat(step, visit);
+  }
+
+  private passRepeat(step: CrawlStep, arrival: Arrival): void {
+    const fault = this.faultOfRepeat(step, arrival);
+    if (fault?.isSure) {
+      this.count(step, arrival);
+      return this.reject(fault);
+    }
+    if (fault) this.stats.warn(fault.problem);
+    this.stats.skip('repeated');
+  }
+
+  /** Ends a long row of pages with no records. Where a filter may have emptied them, later ones may well have some. */
+  private giveUpAt(step: CrawlStep, { saysEmpty }: Visit): void {
+    const mayBeFiltered = this.options.filtersRecords && !saysEmpty;
+    if (mayBeFiltered && this.options.maxPages !== undefined) return;
+    this.stats[mayBeFiltered ? 'reject' : 'warn'](endlessEmptiness(step, mayBeFiltered));
+    this.roots.clear();
   }
 
   private enterSitePage(step: CrawlStep, arrival: Arrival, sites: SiteCrawl<Root>): Root | undefined {
@@ -332,7 +351,11 @@ export class Crawl {
     if (pageChecks !== false) this.shortfalls.add(step, extractions, isLimited);
     this.reports.push(...reports);
     for (const { problems, outcomes } of extractions) {
-      for (const each of problems) this.stats.warn(each);
+      for (const each of problems) {
+        // The other pages of a PDF still give their records.
+        if (each.code === 'damaged-pdf' && pageChecks !== false) this.stats.reject(each);
+        else this.stats.warn(each);
+      }
       this.outcomes = addOutcomes(this.outcomes, outcomes);
     }
   }

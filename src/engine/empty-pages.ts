@@ -12,6 +12,11 @@ export interface Gap {
   readonly problem: Problem;
 }
 
+/** A repeated page that has failed for sure, or that may also be the end of its list. */
+export interface Repeat extends Gap {
+  readonly isSure: boolean;
+}
+
 interface ListPage extends Pick<Visit, 'size' | 'digest' | 'saysEmpty'> {
   readonly step: CrawlStep;
   readonly count: number;
@@ -64,13 +69,25 @@ export class ListGaps {
     return [...ended, ...gaps.map(({ step }) => gapAt(step, cause))];
   }
 
-  /** A page that repeats an earlier one. A list may end by repeating its last page, but not by starting again. */
-  addRepeat(step: CrawlStep, { digest }: Visit): Gap[] {
-    const { full } = this;
-    if (!full || digest === full.digest || !this.promises(step)) return [];
-    const [number, before] = [step, full.step].map(({ target }) => listAddressOf(target.source).number);
-    const cause = 'the site shows an earlier page again in place of this one, though the page before it was full';
-    return number !== undefined && number > (before ?? 1) ? [gapAt(step, cause)] : [];
+  /**
+   * What is wrong with a page that repeats an earlier one. A list may end by repeating its last page, but not by starting
+   * again. Where that last page is also the first, only the page can tell an end from a site that ignores the number.
+   */
+  faultOfRepeat(step: CrawlStep, { digest, looksFirst, extractions }: Visit): Repeat | undefined {
+    const { before, full } = this;
+    if (!full) return undefined;
+    const [number = 0, earlier = 1] = [step, full.step].map(({ target }) => listAddressOf(target.source).number);
+    if (number <= earlier) return undefined;
+    if (digest !== full.digest) {
+      const cause = 'the site shows an earlier page again in place of this one, though the page before it was full';
+      return this.promises(step) ? { ...gapAt(step, cause), isSure: true } : undefined;
+    }
+    const isSecond = !before && earlier <= 1 && areOfOneList(full.step, step);
+    if (!isSecond || full.count < SMALLEST_PAGE_SIZE || step.target.request.mayBePastEnd) return undefined;
+    const isSure = looksFirst || extractions.some(({ extent }) => extent?.total && extent.total.value > extent.count);
+    const cause = `the site shows the first page again in place of this one, so the rest of the list ${isSure ? 'is' : 'may be'} missing`;
+    const remedy = 'Check the address. If a script turns the pages, learn the wrapper with --browser';
+    return { step, isSure, problem: { code: 'repeated-page', at: { file: step.target.source }, cause, remedy } };
   }
 
   /** The end of a list. An API often ends with an empty answer, and a page may say that there is no more. */
@@ -181,11 +198,13 @@ function gapAt(step: CrawlStep, cause: string): Gap {
 /** Some sites offer a next page for ever, each one empty and worded a little differently. */
 export const MOST_EMPTY_PAGES_IN_A_ROW = 50;
 
-export function endlessEmptiness({ target }: CrawlStep): Problem {
+export function endlessEmptiness({ target }: CrawlStep, mayBeFiltered: boolean): Problem {
   return {
     code: 'endless-pages',
     at: { file: target.source },
     cause: `the next page was not followed, because the last ${MOST_EMPTY_PAGES_IN_A_ROW} had no records`,
-    remedy: 'If there is more to come, start again from here',
+    remedy: mayBeFiltered
+      ? 'If the wrapper only kept none of them, say with --max-pages how far to read'
+      : 'If there is more to come, start again from here',
   };
 }

@@ -1,4 +1,5 @@
 // From a download to plain results, or to the cause for which the page has failed. This is the work that threads share.
+import { isFirstOfSeveral } from '../analysis/list-notes.js';
 import { saysNoResults } from '../analysis/obstacle.js';
 import { checkedExtraction, foundNothing } from '../extract/checked.js';
 import { isWrapper, ROOT, type Extraction, type ExtractOptions, type Extractor } from '../extract/extractor.js';
@@ -37,6 +38,8 @@ export interface Evaluation {
   readonly saysEmpty?: boolean;
   /** Equal for pages with the same records, however their banners, clocks and links to further pages differ. */
   readonly digest?: string;
+  /** Whether a page that has the address of a list's second one shows itself as the first of several. */
+  readonly looksFirst?: boolean;
 }
 
 export async function evaluateTask(extractor: Extractor, settings: EvaluateSettings, task: Task): Promise<Evaluation> {
@@ -63,7 +66,8 @@ export async function evaluatePages(
   const size = pages[0]?.tree.kind === 'html' ? pages[0].tree.size : undefined;
   if (!isCompared && pattern !== ROOT && isWrapper(extractor) && extractions.every(foundNothing))
     return { extractions, size, isEmpty: true, digest: contentDigest([], pages) };
-  if (!isCompared && (pattern !== ROOT || listAddressOf(source).number === undefined)) return { extractions, size };
+  const { number } = listAddressOf(source);
+  if (!isCompared && (pattern !== ROOT || number === undefined)) return { extractions, size };
   // Results made for XML hold no records, so those pages are read again for them.
   const plain = xml ? await Promise.all(pages.map((page) => evaluate(page))) : extractions;
   const content = plain.flatMap((extraction) => [
@@ -73,6 +77,9 @@ export async function evaluatePages(
   // Pages that only lead on are told apart by their text. So are those of which a query takes only the heading.
   const needsText = content.length === 0 || !isWrapper(extractor);
   const digest = isCompared ? contentDigest(content, needsText ? pages : []) : undefined;
-  const isEmpty = content.length === 0;
-  return { extractions, size, count: content.length, isEmpty, saysEmpty: isEmpty && pages.some(saysNoResults), digest };
+  const [count, isEmpty] = [content.length, content.length === 0];
+  // Pages and offsets are counted from 0 or from 1.
+  const mayBeSecond = isCompared && size !== undefined && [1, 2, count, count + 1].includes(number!);
+  const looksFirst = mayBeSecond && isFirstOfSeveral(pages[0]!.tree);
+  return { extractions, size, count, isEmpty, saysEmpty: isEmpty && pages.some(saysNoResults), digest, looksFirst };
 }

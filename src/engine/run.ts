@@ -132,6 +132,7 @@ export class Run {
       listPatterns: extractor.listPatterns,
       paginates: extractor.follows.roots,
       endsAtEmptyPage: isWrapper(extractor),
+      filtersRecords: Boolean(extractor.filtersRecords),
       mayEndEarly: state.known?.hasGaps === false && !site,
       site: site && { filter: site, context },
       stepsInBrowser: parseBrowserSteps(options.browserSteps ?? extractor.browser ?? []),

@@ -103,6 +103,8 @@ export interface EvaluateOptions extends ExtractOptions {
 export interface Extractor {
   readonly columns: readonly Column[];
   readonly key: readonly string[];
+  /** Whether it leaves out the records that fail a test, so that a full page may give none. */
+  readonly filtersRecords?: boolean;
   /** Each parameter with its default. */
   readonly parameters?: ReadonlyMap<string, string | undefined>;
   /** The address to start from when no page is given, and the headers for all requests. */

@@ -126,6 +126,18 @@ describe('an article over several pages', () => {
     ]);
   });
 
+  test('is incomplete if it has more pages than are joined', async () => {
+    const site = await startSite({
+      '/story': ({ query: { page: at = 1 } }) =>
+        part(1)
+          .replace('?page=2', `?page=${Number(at) + 1}`)
+          .replaceAll('the scion', `the scion of tree ${at}`),
+    });
+    const { records } = await readAll(site.url('/story'));
+    expect(records.verdict.failures).toMatchObject([{ code: 'long-article' }]);
+    expect(records[0].next).toBe(site.url('/story?page=101'));
+  });
+
   test('is incomplete if one of them fails', async () => {
     const site = await story({ 3: { status: 500 } });
     const { records } = await readAll(site.url('/story'));

@@ -43,6 +43,33 @@ describe('pagination', () => {
     expect([names.join(''), progress.skipped, site.requests.length]).toEqual(['123', { repeated: 1 }, 4]);
   });
 
+  const pager = '<b>1</b> <a href="?p=2">2</a>';
+  test.each([
+    ['a link to page 2', pager, '/?p=1', { failed: ['repeated-page'], warned: [] }],
+    ['a count of pages', 'Page 1 of 12', '/?p=1', { failed: ['repeated-page'], warned: [] }],
+    ['a total', '<p>57 results</p>', '/?p=1', { failed: ['repeated-page'], warned: [] }],
+    ['only a next link', 'Page 1 of 1', '/?p=1', { failed: [], warned: ['repeated-page'] }],
+    ['a link to page 2, in a range', pager, '/?p={1..}', { failed: ['repeated-page'], warned: [] }],
+  ])('a second page that repeats the first, which has %s, is reported', async (_, note, start, expected) => {
+    const next = (p) => !start.includes('{') && `?p=${Number(p) + 1}`;
+    const site = await startSite(({ query: { p } }) => listPage(['a', 'b', 'c'], next(p)) + note);
+    const { names, failed, warned } = await crawl(LIST, site.url('/') + start.slice(1));
+    expect({ names, failed, warned: warned.filter((code) => code !== 'no-match') }).toEqual({
+      names: ['a', 'b', 'c'],
+      ...expected,
+    });
+  });
+
+  const picking = LIST.replace('css("li"),X)', 'css("li"),X), X > 52');
+  test.each([
+    ['keep', `@field name keep > 52\n${LIST}`, {}, { names: ['53'], failed: [] }],
+    ['a condition', picking, {}, { names: [], failed: ['endless-pages'] }],
+    ['a condition and a limit', picking, { maxPages: 60 }, { names: ['53'], failed: [] }],
+  ])('it loses no record in silence after 50 pages that are emptied by %s', async (_, wrapper, options, expected) => {
+    const site = await startSite((request) => `Page ${request.query.p}${chain(53)(request)}`);
+    expect(await crawl(wrapper, site.url('/?p=1'), options)).toMatchObject(expected);
+  });
+
   test('it gives up on endless empty pages', async () => {
     const site = await startSite(({ query: { p } }) => `Page ${p}${listPage(p < 2 ? [p] : [], `?p=${Number(p) + 1}`)}`);
     expect(await crawl(LIST, site.url('/?p=1'))).toMatchObject({ names: ['1'], warned: ['endless-pages'] });

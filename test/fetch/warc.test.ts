@@ -74,7 +74,10 @@ describe.each(Object.entries(PACKINGS))('an archive that is %s', (_, pack) => {
   });
 
   test('gives the pages that match their digests, in any spelling', async () => {
-    const digest = (name, encoding) => createHash('sha1').update(pageOf(`<h1>${name}</h1>`)).digest(encoding);
+    const digest = (name, encoding) =>
+      createHash('sha1')
+        .update(pageOf(`<h1>${name}</h1>`))
+        .digest(encoding);
     const signed = (name, written) => named(name, { warc: { 'WARC-Payload-Digest': written } });
     const archive = pack([
       signed('a', 'sha1:MYLDNGYLZEJBWYSILRWJORJXIGYFXDSY'),
@@ -222,10 +225,13 @@ test('a folder of archives is read in order by threads, and its failed pages can
   expect(readdirSync(join(cwd, 'tmp'))).toEqual(['.keep']);
 });
 
-test.each(['WARC-Payload-Digest', 'WARC-Block-Digest'])('a plain record that is unlike its %s fails alone', async (name) => {
-  const damaged = named('x', { warc: { [name]: 'sha1:MYLDNGYLZEJBWYSILRWJORJXIGYFXDSY' } });
-  expect(await headingsIn(Buffer.concat([named('a'), damaged, named('b')]))).toMatchObject({
-    texts: ['a', 'b'],
-    problems: ['damaged-record'],
-  });
-});
+test.each(['WARC-Payload-Digest', 'WARC-Block-Digest'])(
+  'a plain record that is unlike its %s fails alone',
+  async (name) => {
+    const damaged = named('x', { warc: { [name]: 'sha1:MYLDNGYLZEJBWYSILRWJORJXIGYFXDSY' } });
+    expect(await headingsIn(Buffer.concat([named('a'), damaged, named('b')]))).toMatchObject({
+      texts: ['a', 'b'],
+      problems: ['damaged-record'],
+    });
+  },
+);

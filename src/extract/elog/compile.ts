@@ -81,6 +81,7 @@ export class ElogExtractor implements WrapperExtractor {
   readonly follows: WrapperExtractor['follows'];
   readonly listPatterns: ReadonlySet<string>;
   readonly onlyWalks: boolean;
+  readonly filtersRecords: boolean;
   /** For the fields with the option `keep`. */
   readonly keepTests: ReadonlyMap<Pattern, KeepTest>;
   private readonly strata: readonly Stratum[];
@@ -105,6 +106,8 @@ export class ElogExtractor implements WrapperExtractor {
     this.shape = shapeOf(program, patterns);
     this.toRead = new Set([...this.shape.valued, ...patterns.all.filter(({ isThread }) => isThread)]);
     this.keepTests = keepTestsOf(program, patterns.all, this.shape.valued);
+    const recordRules = [...this.shape.record].flatMap(({ name, rules }) => (name === DOCUMENT ? [] : rules));
+    this.filtersRecords = this.keepTests.size > 0 || recordRules.some(({ conditions }) => conditions.length > 0);
     this.columns = this.shape.columns;
     this.listPatterns = this.shape.recordPages;
     this.key = this.shape.key;

@@ -138,20 +138,16 @@ export function readExtractor(source: ReadSource): Extractor {
   /** The pages that have become part of an earlier record. */
   const taken = new Set<string>();
 
-  async function wholeOf(
-    root: Reading,
-    follow: Follow,
-    warn: (problem: Problem) => void,
-    reject?: Reject,
-  ): Promise<PageRecord> {
+  async function wholeOf(root: Reading, follow: Follow, reject?: Reject): Promise<PageRecord> {
     let whole = root.content!;
     for (let [last, page] = [root, 2]; last.links[0]?.pattern === FURTHER_PAGE; page++) {
-      if (page > MOST_JOINED_PAGES) return (warn(tooManyPages(whole)), whole);
       const link = last.links[0];
       const later = (await follow(link, last)) as Reading | undefined;
-      const longer = later?.content
-        ? extended(whole, root, later, page)
-        : partialArticle(shownAddress(link.request.url), 'leads away from it');
+      const longer = !later?.content
+        ? partialArticle(shownAddress(link.request.url), 'leads away from it')
+        : page > MOST_JOINED_PAGES
+          ? tooManyPages(whole)
+          : extended(whole, root, later, page);
       if (longer && 'code' in longer) reject?.(link, last, longer);
       if (!later || !longer || 'code' in longer) break;
       taken.add(later.source);
@@ -167,8 +163,8 @@ export function readExtractor(source: ReadSource): Extractor {
     onlyWalks: true,
     evaluate: (page, options) => evaluate(page, source, options),
     ownRecords: ({ content }) => (content ? [content as PageRecord] : []),
-    async *records(root, follow, warn, reject) {
-      if (root.content && !taken.has(root.source)) yield await wholeOf(root as Reading, follow, warn, reject);
+    async *records(root, follow, _warn, reject) {
+      if (root.content && !taken.has(root.source)) yield await wholeOf(root as Reading, follow, reject);
     },
     newPartOf: async (record, isNew) => ((await isNew([record._source, record.markdown])) ? record : undefined),
   };

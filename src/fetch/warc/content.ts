@@ -43,7 +43,11 @@ export async function readArchived(place: ArchivePlace, maxBytes: number): Promi
 }
 
 /** `block` is its content as stored, unless gzip's own checksum has vouched for that. */
-async function recordAt({ path, start, end }: ArchivePlace): Promise<{ record: WARCRecord; block?: Buffer } | undefined> {
+async function recordAt({
+  path,
+  start,
+  end,
+}: ArchivePlace): Promise<{ record: WARCRecord; block?: Buffer } | undefined> {
   const file = openFile(path);
   try {
     const stored = bytesAt(file, start, end - start);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { pdfOf, reportOf, SCAN, table, text } from '../../../bench/pdfs.mjs';
+import { tables } from '../../../src/commands/tables.js';
 import { readPage } from '../../../src/page/read-page.js';
 import { textOf } from '../../../src/page/text.js';
 import { WrapsmithError } from '../../../src/syntax/problem.js';
@@ -103,6 +104,13 @@ test('a page whose drawing breaks off gets a warning', async () => {
   const page = await read(pdfOf([table(100, PORTS), text(50, 200, 'Seen') + text(50, 300, 'Lost').slice(0, 30)]));
   expect(tablesOf(page)).toEqual([PORTS]);
   expect(page.problems).toMatchObject([{ code: 'damaged-pdf', cause: expect.stringContaining('page 2') }]);
+});
+
+test('a run over a file with such a page gives the rest, and is incomplete', async () => {
+  const found = await tables(pdfOf([table(100, PORTS), text(50, 200, 'Seen') + text(50, 300, 'Lost').slice(0, 30)]), {
+    reporter: { fail() {} },
+  });
+  expect([found.length, found.verdict.failures]).toMatchObject([1, [{ code: 'damaged-pdf' }]]);
 });
 
 test('a file damaged at random gives a page, or an error that names the file and a known cause', async () => {
