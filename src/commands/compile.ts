@@ -1,21 +1,24 @@
 // The main library's wrappers, which can also fetch.
+import { obstacleOn } from '../analysis/obstacle.js';
 import { sourceOfText, Wrapper as PageWrapper, type Raw, type Traced, type WrapperText } from '../core/wrapper.js';
 import { readWrapper } from '../engine/load.js';
 import type { RunOptions } from '../engine/options.js';
-import { damageOn, foundNothing, whyBlank } from '../extract/checked.js';
+import { whyBlank } from '../extract/checked.js';
 import { compileWrapper, type CompiledWrapper } from '../extract/compile.js';
 import type { Pages } from '../fetch/held.js';
 import type { DataRecord } from '../records/record.js';
 import type { DeclaredRecord, RecordOfFile } from './types.js';
 
+/** A page on which a rule finds more is taken for the right one, since looking for an obstacle adds a tenth to the time. */
+const MOST_MATCHES_ON_AN_OBSTACLE = 10;
+
 export class Wrapper<Shape = DataRecord> extends PageWrapper<Shape> {
   /** @internal */
   constructor(compiled: CompiledWrapper) {
-    super(compiled, (page, extraction, extractor, records) =>
-      records.length > 0 && !foundNothing(extraction)
-        ? undefined
-        : (damageOn(page) ?? whyBlank(page, extraction, extractor)),
-    );
+    super(compiled, (page, extractor, extraction) => {
+      if (extraction?.outcomes.some(({ matches }) => matches > MOST_MATCHES_ON_AN_OBSTACLE)) return undefined;
+      return obstacleOn(page) ?? (extraction && whyBlank(page, extraction, extractor));
+    });
   }
 
   run(pages: Pages | undefined, options: RunOptions & Raw): AsyncIterable<DataRecord>;

@@ -4,6 +4,7 @@ import { tableOfRecords } from '../formats/readers/column-types.js';
 import { readTextFile } from '../formats/text-file.js';
 import { fuseRecords, type Fusion, type FusionOptions, type FusionSource } from '../integrate/fuse/fuse.js';
 import { parseTrace, type FusionTrace } from '../integrate/fuse/trace.js';
+import { plainOf } from '../records/record.js';
 import type { Schema } from '../records/schema/schema.js';
 import { recordValidator } from '../records/schema/validate.js';
 import { UsageError, type Reporter } from '../syntax/problem.js';
@@ -42,7 +43,10 @@ export async function fuse(inputs: readonly FuseInput[], options: FuseOptions = 
   const sources: FusionSource[] = [];
   for (const input of inputs) {
     if (typeof input === 'string') sources.push(await readDataFile(input, options, reporter));
-    else sources.push({ ...input, columns: input.columns ?? tableOfRecords(input.records).columns });
+    else {
+      const records = input.records.map(plainOf);
+      sources.push({ ...input, records, columns: input.columns ?? tableOfRecords(records).columns });
+    }
   }
 
   const validate = schema && (await recordValidator(schema));

@@ -18,7 +18,14 @@ import { assertAllowedFile } from '../fetch/local.js';
 import { openTable, type OpenTable } from '../formats/batches.js';
 import { readColumns, readTable, type ReadTableOptions } from '../formats/read-table.js';
 import { tableOfRecords } from '../formats/readers/column-types.js';
-import { collect, type DataRecord, type RecordStream, type RecordTable, type Verdict } from '../records/record.js';
+import {
+  collect,
+  plainOf,
+  type DataRecord,
+  type RecordStream,
+  type RecordTable,
+  type Verdict,
+} from '../records/record.js';
 
 export type QueryInputs = Readonly<Record<string, QueryInput>>;
 
@@ -149,12 +156,14 @@ export interface WrapperRun {
 }
 
 /** A file, for XML-QL also an address, a wrapper's run, or records at hand. */
-export type QueryInput = string | WrapperRun | DataRecord[];
+export type QueryInput = string | WrapperRun | readonly DataRecord[];
+
+const isAtHand = (input: QueryInput): input is readonly DataRecord[] => Array.isArray(input);
 
 const TABLE_FILE = /\.(?:csv|tsv|xlsx|jsonl|ndjson|sqlite3?|db)(?:#.*)?$/i;
 
 async function tableOf(name: string, input: QueryInput, options: RunOptions): Promise<InputTable> {
-  if (Array.isArray(input)) return tableOfRecords(input);
+  if (isAtHand(input)) return tableOfRecords(input.map(plainOf));
   if (typeof input !== 'string') {
     const run = await openRun(input, options);
     return { name: run.compiled.source.file, columns: run.columns, records: await allOf(run, run.records()) };
@@ -167,7 +176,7 @@ async function tableOf(name: string, input: QueryInput, options: RunOptions): Pr
 }
 
 async function documentOf(name: string, input: QueryInput, options: RunOptions): Promise<Tree> {
-  if (Array.isArray(input)) return documentOfRecords(name, tableOfRecords(input), options);
+  if (isAtHand(input)) return documentOfRecords(name, tableOfRecords(input.map(plainOf)), options);
   if (typeof input !== 'string') {
     const run = await openRun(input, { ...options, xml: true });
     const { file } = run.compiled.source;

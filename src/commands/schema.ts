@@ -49,7 +49,8 @@ export function schemaOf(wrapper: CompiledWrapper, language: SchemaLanguage): st
   }
   const valueShape = extractor instanceof W4fExtractor && extractor.valueShape;
   const valueType = valueShape ? `\nexport type ${name}Value = ${typeScriptOf(valueShape)};\n` : '';
-  return `export interface ${name}Record ${typeScriptOf(recordShape(wrapper))}\n${valueType}`;
+  // An interface would not pass for a `DataRecord`, since it has no implicit index signature.
+  return `export type ${name}Record = ${typeScriptOf(recordShape(wrapper))};\n${valueType}`;
 }
 
 /** Declares a wrapper's XML (`dtd`, `xsd`) or its records (`json-schema`, `ts`). */

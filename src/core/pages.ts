@@ -27,7 +27,14 @@ export function heldPagesOf(pages: Pages): HeldPage[] {
 export async function parseHeld(held: HeldPage, { baseUrl, encoding, limits }: PageOptions): Promise<Page> {
   const maxBytes = limits?.maxPageBytes ?? DEFAULT_LIMITS.maxPageBytes;
   const { body, url = baseUrl, contentType } = await held.content(maxBytes);
-  return isParsed(body) ? body : parsePage(body, { source: held.source, url, contentType, encoding, limits });
+  try {
+    return isParsed(body) ? body : parsePage(body, { source: held.source, url, contentType, encoding, limits });
+  } catch (error) {
+    if (problemOf(error).code !== 'needs-loading') throw error;
+    // A site may answer with these among its pages, which is no fault of the program.
+    const cause = 'wrapsmith/core reads no XML or PDF';
+    throw new WrapsmithError({ code: 'needs-loading', cause, remedy: 'Use the main library for this page' });
+  }
 }
 
 /** One page that fails among many goes to the reporter. */

@@ -1,7 +1,9 @@
 // A wrapper as a program embeds it.
+import { cutOffAt } from '../analysis/cut-off.js';
 import { compileWrapper, type CompiledWrapper, type WrapperSource } from '../extract/compile.js';
+import { whyAllDropped } from '../extract/dropped.js';
 import { ElogExtractor } from '../extract/elog/compile.js';
-import type { Extraction, ExtractOptions, WrapperExtractor } from '../extract/extractor.js';
+import { ROOT, type Extraction, type ExtractOptions, type WrapperExtractor } from '../extract/extractor.js';
 import { W4fExtractor } from '../extract/hel/compile.js';
 import type { Nsl } from '../extract/hel/nsl.js';
 import { secondsFor } from '../extract/time-limit.js';
@@ -27,7 +29,7 @@ export interface Raw {
 }
 
 export interface PageExtractOptions extends ExtractOptions, ParseOptions, ReportOptions {
-  /** With `false`, a page that gives nothing does not throw for looking like a bot check, an error or cut off. */
+  /** With `false`, a page is read even if it looks like a bot check, an error, cut off or wrongly empty. */
   readonly pageChecks?: boolean;
 }
 
@@ -77,22 +79,17 @@ function onPage<T>(
   return result;
 }
 
-/** Says why a page has given nothing, if the page is at fault. Its phrases are too many for a small bundle. */
-type WhyEmpty = (
-  page: Page,
-  extraction: Extraction,
-  extractor: WrapperExtractor,
-  records: readonly DataRecord[],
-) => Problem | undefined;
+/** Says what a site has shown in place of a page. The phrases that tell are too many for a small bundle. */
+type ObstacleFinder = (page: Page, extractor: WrapperExtractor, extraction?: Extraction) => Problem | undefined;
 
 /** `Shape` is the type of its records, as `wrapsmith types` declares it. */
 export class Wrapper<Shape = DataRecord> {
   readonly #compiled: CompiledWrapper;
-  readonly #whyEmpty?: WhyEmpty;
+  readonly #findObstacle?: ObstacleFinder;
 
   /** @internal */
-  constructor(compiled: CompiledWrapper, whyEmpty?: WhyEmpty) {
-    this.#whyEmpty = whyEmpty;
+  constructor(compiled: CompiledWrapper, findObstacle?: ObstacleFinder) {
+    this.#findObstacle = findObstacle;
     this.#compiled = compiled;
     hold(compiled, this);
   }
@@ -108,7 +105,7 @@ export class Wrapper<Shape = DataRecord> {
     const { extractor } = this.#compiled;
     return onPage(extractor, input, options, (page, problems) => {
       const extraction = extractor.evaluate(page, options);
-      const nested = extraction.links.find(({ pattern }) => pattern !== 'document');
+      const nested = extraction.links.find(({ pattern }) => pattern !== ROOT);
       if (nested) {
         throw new UsageError({
           code: 'needs-fetching',
@@ -119,8 +116,8 @@ export class Wrapper<Shape = DataRecord> {
       }
       for (const problem of extraction.problems) problems.push(problem);
       const records = extractor.ownRecords(extraction, (problem) => problems.push(problem));
-      const failure = options.pageChecks !== false && this.#whyEmpty?.(page, extraction, extractor, records);
-      if (failure) throw new WrapsmithError(failure);
+      const dropped = records.length > 0 ? 0 : problems.filter(({ code }) => code === 'required-missing').length;
+      this.#check(page, options, extraction, dropped);
       if (records.length === 0) problems.push(...extractor.silentRules(extraction.outcomes));
       return records;
     });
@@ -136,12 +133,30 @@ export class Wrapper<Shape = DataRecord> {
       const cause = 'only a W4F wrapper gives nested string lists';
       throw new UsageError({ code: 'not-w4f', at: { file: source.file }, cause, remedy: 'Use extract' });
     }
-    if (options.map) return options.map(onPage(extractor, input, options, (page) => extractor.nsl(page)));
-    return onPage(extractor, input, options, (page, problems) => extractor.value(page, options, problems) as Result);
+    const { map } = options;
+    const value = onPage(extractor, input, options, (page, problems) => {
+      this.#check(page, options);
+      return map ? extractor.nsl(page) : extractor.value(page, options, problems);
+    });
+    return map ? map(value as Nsl) : (value as Result);
+  }
+
+  /** Throws if the page would fail in a run. `dropped` counts the records that `required` took, if it left none. */
+  #check(page: Page, { pageChecks }: PageExtractOptions, extraction?: Extraction, dropped = 0): void {
+    if (pageChecks === false) return;
+    const failure =
+      this.#findObstacle?.(page, this.#compiled.extractor, extraction) ??
+      cutOffAt(page) ??
+      (extraction && whyAllDropped([extraction], dropped, page.source));
+    if (failure) throw new WrapsmithError(failure);
   }
 }
 
 export function sourceOfText(text: string, file?: string): WrapperSource {
+  if (typeof text !== 'string') {
+    const remedy = "Give a string, as from readFile(path, 'utf8')";
+    throw new UsageError({ code: 'not-a-wrapper', cause: "compile takes a wrapper's text, and this is none", remedy });
+  }
   return { file: file ?? (/^\s*EXTRACTION_RULES\b/m.test(text) ? 'wrapper.w4f' : 'wrapper.elog'), text };
 }
 

@@ -1,7 +1,7 @@
 // The records of one root, less those that an earlier run gave.
-import { ROOT, type Extraction, type Extractor } from '../extract/extractor.js';
+import { whyAllDropped } from '../extract/dropped.js';
+import type { Extraction, Extractor } from '../extract/extractor.js';
 import { getField, type DataRecord, type Fields } from '../records/record.js';
-import { counted } from '../syntax/counted.js';
 import type { Problem } from '../syntax/problem.js';
 import type { Crawl, Root } from './crawl.js';
 import type { Holder } from './files.js';
@@ -53,9 +53,8 @@ export async function* foundOn(root: Root, context: RootContext): AsyncGenerator
     }
   }
   if (crawl.isCut || crawl.holesLeft > holesAtStart) return;
-  // Where each page is one record and leads on, `required` is how a wrapper passes over pages of other kinds.
-  const leadsOn = root.extractions.some(({ links }) => links.some(({ pattern }) => pattern === ROOT));
-  if (kept === 0 && dropped > Number(leadsOn)) crawl.reject({ step: root.step, problem: allDropped(root, dropped) });
+  const problem = kept === 0 && whyAllDropped(root.extractions, dropped, root.step.target.source);
+  if (problem) crawl.reject({ step: root.step, problem });
   if (known && !known.hasGaps && !hasNews && stats.known > knownBefore) root.endHere();
 }
 
@@ -95,14 +94,4 @@ async function skipsAsKnown(
   }
   stats.known += records.length;
   return true;
-}
-
-function allDropped({ step }: Root, count: number): Problem {
-  return {
-    code: 'all-dropped',
-    at: { file: step.target.source },
-    cause: `no record is left of this page's ${counted(count, 'record')}, for lack of a required field`,
-    remedy:
-      'Look whether the page has changed. To pick records by a field, use a condition or "keep" in place of "required"',
-  };
 }

@@ -48,6 +48,10 @@ export async function readWrapper(given: WrapperInput, options: Confined = {}): 
     const remedy = 'Give the path of a wrapper file, or the result of compile or of await loadWrapper';
     throw new UsageError({ code: 'not-a-wrapper', cause: 'this is no wrapper', remedy });
   }
+  if (path.includes('\n') || path.includes('<-')) {
+    const cause = "a wrapper's path was expected, and this is its text";
+    throw new UsageError({ code: 'not-a-wrapper', cause, remedy: 'Give compile(text)' });
+  }
   if (isWebAddress(path) || PAGE_ENDING.test(path)) {
     throw new UsageError({
       code: 'page-for-wrapper',

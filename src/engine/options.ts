@@ -3,6 +3,7 @@ import type { Extraction, ExtractOptions } from '../extract/extractor.js';
 import type { ReadOptions } from '../fetch/loader.js';
 import type { FetchOptions } from '../fetch/options.js';
 import type { Value } from '../records/record.js';
+import { UsageError } from '../syntax/problem.js';
 import type { ReportOptions } from '../syntax/reporter.js';
 import type { ParamOptions } from './params.js';
 import type { StatsOptions } from './stats.js';
@@ -46,4 +47,19 @@ export interface EngineOptions extends RunOptions {
   readonly isDepthAssumed?: boolean;
   /** Hears the result of each root, in order, before its records are given. */
   readonly onResult?: (result: Extraction) => void;
+}
+
+const AT_LEAST = { concurrency: 1, perHost: 1, jobs: 1, maxPages: 1, maxDepth: 0, retries: 0, maxRedirects: 0 };
+
+/** A program's numbers come unchecked, as from `Number(process.env.WIDTH)`, and a run with no turns would wait for ever. */
+export function checkNumbers(options: CrawlOptions): void {
+  const check = (name: string, value: number | undefined, isValid: (value: number) => boolean, range: string): void => {
+    if (value == null || isValid(value)) return;
+    const remedy = `Give a number ${range}, or leave it out`;
+    throw new UsageError({ code: 'bad-option', cause: `the option "${name}" is ${value}`, remedy });
+  };
+  for (const [name, least] of Object.entries(AT_LEAST))
+    check(name, options[name as keyof typeof AT_LEAST], (value) => value >= least, `of ${least} or more`);
+  for (const [name, value] of Object.entries({ rate: options.rate, timeout: options.timeout, ...options.limits }))
+    check(name, value, (value) => value > 0, 'above 0');
 }

@@ -9,6 +9,7 @@ import { isWebAddress } from '../fetch/target.js';
 import type { Health } from '../learn/health/health-check.js';
 import {
   collect,
+  plainOf,
   untyped,
   type Column,
   type DataRecord,
@@ -24,10 +25,10 @@ import { Crawl, type Root } from './crawl.js';
 import { Files, hasFiles, withPathColumns } from './files.js';
 import { foundOn, type PendingRecord } from './found.js';
 import { readSteps } from './load.js';
-import type { EngineOptions } from './options.js';
+import { checkNumbers, type EngineOptions } from './options.js';
 import { Inputs, inputsOf, type GivenPages, type Input } from './params.js';
 import { layoutFailureOf, openHealthCheck } from './spot-checks.js';
-import { Stats, type Progress } from './stats.js';
+import { Stats, verdictOf, type Progress } from './stats.js';
 import type { CrawlStep } from './step.js';
 import { Visitor, type SharedVisitor, type VisitOptions } from './visitor.js';
 
@@ -77,6 +78,7 @@ export class Run {
   /** Refuses what cannot work, before anything is fetched. */
   static async open(compiled: Compiled, given: GivenPages, options: EngineOptions): Promise<Run> {
     const { source, extractor } = compiled;
+    checkNumbers(options);
     if (options.files !== undefined && !hasFiles(extractor.columns)) {
       const cause = '--files has nothing to save, because no field is of the type file';
       const remedy = 'Declare one, as in @field image file';
@@ -178,9 +180,12 @@ export class Run {
       }
       // A caller that does not listen for failures would take a site that is down for one with no records.
       const wouldMislead = stats.records + stats.known === 0 && !options.reporter?.fail;
-      if (stats.failures[0] && (options.strict || wouldMislead)) throw new WrapsmithError(stats.failures[0]);
+      if (!options.strict && !wouldMislead) return;
+      if (stats.failures[0]) throw new WrapsmithError(stats.failures[0]);
+      if (stats.wasInterrupted) options.signal?.throwIfAborted();
     };
-    const stream = { columns, key, progress: stats, verdict: stats, records: records.call(this), health: undefined };
+    const verdict = verdictOf(stats);
+    const stream = { columns, key, progress: stats, verdict, records: records.call(this), health: undefined };
     return Object.defineProperty(stream, 'health', { get: () => this.health });
   }
 
@@ -264,10 +269,12 @@ export class Run {
     for await (const { record, digests = [], hasGaps, start } of found) {
       const changed =
         onRecord &&
-        (await callHook(onRecord, record).catch((error: unknown) => {
-          stats.fail(problemOf(error, String(record._source)), start.source);
-          return null;
-        }));
+        (await callHook(onRecord, record)
+          .then((given) => given && plainOf(given))
+          .catch((error: unknown) => {
+            stats.fail(problemOf(error, String(record._source)), start.source);
+            return null;
+          }));
       if (changed === null) continue;
       for (const digest of digests) state.known?.add(digest, hasGaps);
       if (hasGaps) stats.recordsWithGaps.add(changed ?? record);

@@ -82,11 +82,13 @@ export class Stats implements Progress, Verdict {
   private readonly retries = new Map<string, string>();
   private warnings = 0;
   private readonly endMonitor?: () => void;
+  // Programs log a run's progress, and its options may hold passwords.
+  readonly #options: StatsOptions;
+  readonly #reporter: Reporter;
 
-  constructor(
-    private readonly options: StatsOptions,
-    private readonly reporter: Reporter,
-  ) {
+  constructor(options: StatsOptions, reporter: Reporter) {
+    this.#options = options;
+    this.#reporter = reporter;
     this.signal = this.stopper.signal;
     if (options.signal?.aborted) this.stop();
     options.signal?.addEventListener('abort', this.stop);
@@ -104,7 +106,7 @@ export class Stats implements Progress, Verdict {
 
   /** A limit that the user chose is an end, and no interruption. */
   get wasInterrupted(): boolean {
-    return this.cutShort === 'page-limit' ? this.options.maxPages === undefined : this.cutShort !== undefined;
+    return this.cutShort === 'page-limit' ? this.#options.maxPages === undefined : this.cutShort !== undefined;
   }
 
   hasGaps(record: DataRecord): boolean {
@@ -113,7 +115,7 @@ export class Stats implements Progress, Verdict {
 
   warn(problem: Problem): void {
     this.warnings++;
-    this.reporter.warn(problem);
+    this.#reporter.warn(problem);
   }
 
   skip(reason: SkipReason, count = 1): void {
@@ -129,7 +131,7 @@ export class Stats implements Progress, Verdict {
     this.failed++;
     this.hadOutage ||= OUTAGES.has(problem.code);
     this.reject(problem);
-    if (retry !== undefined && this.options.failed !== undefined)
+    if (retry !== undefined && this.#options.failed !== undefined)
       this.retries.set(retry, problem.at?.file === retry ? problem.cause : `${problem.at?.file}: ${problem.cause}`);
     // Every further page would only show the login form.
     if (problem.code !== 'session-expired') return;
@@ -140,12 +142,12 @@ export class Stats implements Progress, Verdict {
   /** Makes the run incomplete, for a cause that lies with no one page. */
   reject(problem: Problem): void {
     if (this.failures.length < MOST_FAILURES_KEPT) this.failures.push(problem);
-    this.reporter.fail(problem);
+    this.#reporter.fail(problem);
   }
 
   end(): void {
     this.hasEnded = true;
-    if (!this.options.strict || this.warnings === 0 || !this.isComplete) return;
+    if (!this.#options.strict || this.warnings === 0 || !this.isComplete) return;
     const cause = `the run is incomplete, because --strict allows no warning and it had ${this.warnings}`;
     this.reject({ code: 'strict', cause });
   }
@@ -153,7 +155,7 @@ export class Stats implements Progress, Verdict {
   reachPageLimit(): void {
     if (this.cutShort) return;
     this.cutShort = 'page-limit';
-    const limit = this.options.maxPages ?? DEFAULT_MAX_PAGES;
+    const limit = this.#options.maxPages ?? DEFAULT_MAX_PAGES;
     this[this.wasInterrupted ? 'reject' : 'warn']({
       code: 'page-limit',
       cause: `the limit of ${counted(limit, 'page')} was reached, and more remain`,
@@ -162,12 +164,24 @@ export class Stats implements Progress, Verdict {
   }
 
   async close(): Promise<void> {
-    this.options.signal?.removeEventListener('abort', this.stop);
+    this.#options.signal?.removeEventListener('abort', this.stop);
     this.stopper.abort();
     this.endMonitor?.();
-    if (this.options.failed === undefined) return;
+    if (this.#options.failed === undefined) return;
     const oneLine = (text: string): string => text.replace(/[\r\n]/g, ' ');
     const lines = [...this.retries].map(([page, cause]) => `# ${oneLine(cause)}\n${oneLine(page)}\n`);
-    await writeFileAtomically(this.options.failed, lines.join(''));
+    await writeFileAtomically(this.#options.failed, lines.join(''));
   }
+}
+
+/** The verdict alone, as a program may copy it or send it as JSON. It stays up to date. */
+export function verdictOf(stats: Stats): Verdict {
+  const verdict = {
+    get isComplete(): boolean {
+      return stats.isComplete;
+    },
+    failures: stats.failures,
+    hasGaps: (record: DataRecord): boolean => stats.hasGaps(record),
+  };
+  return Object.defineProperty(verdict, 'isOnlyCopy', { get: () => stats.isOnlyCopy });
 }

@@ -7,9 +7,9 @@ import { isWebAddress, shownAddress } from './request.js';
 /** A page's content, with the address that its links are relative to. It is content whatever it looks like. */
 export interface PageContent {
   readonly html: string | Uint8Array | ArrayBuffer;
-  readonly url?: string | URL;
+  readonly url?: string | URL | undefined;
   /** The value of the Content-Type header, which may name the encoding of bytes. */
-  readonly contentType?: string;
+  readonly contentType?: string | undefined;
 }
 
 /** Markup, its bytes, either with an address, or what `loadPage` gave. */

@@ -144,7 +144,7 @@ function treeOf(page: DecodedPage, options: ParseOptions): Tree {
     throw new UsageError({
       code: 'needs-loading',
       cause: `this page is ${kind.toUpperCase()}, which cannot be read synchronously`,
-      remedy: 'Pass the result of await loadPage(...) instead',
+      remedy: 'Pass the result of await loadPage(...) instead, which the main library has',
     });
   }
   const maxNodes = options.limits?.maxNodes ?? DEFAULT_LIMITS.maxNodes;

@@ -97,6 +97,21 @@ export function untyped(columns: readonly Column[]): Column[] {
 /** All the records of a run. `verdict` is not enumerable. */
 export type Records<Shape = DataRecord> = Shape[] & { readonly verdict: Verdict };
 
+/** A program's record, with a `Date`, a `URL` and their like as JSON has them. One that has none stays the same object. */
+export const plainOf = (record: object): DataRecord => plainValueOf(record) as DataRecord;
+
+function plainValueOf(value: unknown): unknown {
+  if (typeof value === 'number' && !Number.isFinite(value)) return null;
+  if (typeof value !== 'object' || value === null) return value;
+  if ('toJSON' in value && typeof value.toJSON === 'function') return value.toJSON();
+  if (value instanceof Set) return plainValueOf([...value]);
+  if (value instanceof Map) return plainValueOf(Object.fromEntries(value));
+  const entries = Object.entries(value);
+  const plain = entries.map(([, each]) => plainValueOf(each));
+  if (plain.every((each, index) => each === entries[index]![1])) return value;
+  return Array.isArray(value) ? plain : Object.fromEntries(entries.map(([name], index) => [name, plain[index]]));
+}
+
 /** Sets a field whose name comes from a page or a user, and so may be `__proto__`. */
 export function setField<T>(fields: Record<string, T>, name: string, value: T): void {
   if (name !== '__proto__') fields[name] = value;

@@ -25,7 +25,7 @@ while zpty -r shell line; do :; done`;
 
 test.skipIf(!hasZsh).each([
   ['bash', 'bash --rcfile setup -i', ''],
-  ['zsh', 'zsh -d -i', 'bindkey -e; autoload -U compinit; compinit -u -D'],
+  ['zsh', 'zsh -d -i', 'bindkey -e'],
 ])('Tab completes commands, flags, their values and files in %s', async (shell, command, preparation) => {
   const setup = `${preparation}\nsource <(wrapsmith completion ${shell})\nPS1='ready> '`;
   const cwd = folderWith({ setup, '.zshrc': setup, 'lamps.elog': '' });

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { compile, loadPage, loadWrapper, save, UsageError } from '../../src/index.js';
+import { compile, loadPage, loadWrapper, run, save, tables, UsageError } from '../../src/index.js';
 import { collect } from '../../src/records/record.js';
 import { folderWith, root } from '../support/cli.js';
 import { startSite } from '../support/site.js';
@@ -79,10 +80,64 @@ test('save takes a plain list of records', async () => {
   expect(readFileSync(file, 'utf8')).toMatch(/^name,price.amount,price.currency.*\s+Lamp,,.*\s+Vase,5,EUR/);
 });
 
-test('extract throws where a bot check is why it finds nothing', () => {
-  const html = '<title>Just a moment...</title><h1>Checking your browser before accessing the site</h1></html>';
-  expect(() => compile(PRICES).extract(html)).toThrow(
-    expect.objectContaining({ problem: expect.objectContaining({ code: 'bot-check' }) }),
+const BOT_CHECK =
+  '<title>Just a moment...</title><h1>Checking your <b>browser</b> before accessing the site</h1></html>';
+const NAMED = `@field name one required
+  item(S,X) <- document(_,S), subelem(S,?.li,X).
+  name(S,X) <- item(_,S), subelem(S,.b,X).`;
+const throwing = (code) => expect.objectContaining({ problem: expect.objectContaining({ code }) });
+
+test.each([
+  ['bot-check', NAMED, BOT_CHECK],
+  ['bot-check', PRICES, BOT_CHECK],
+  ['cut-off', PRICES, '<html><body><ul><li><b>19.50</b><li><b>2'],
+  ['all-dropped', NAMED, '<ul><li><i>Lamp</i><li><i>Vase</i></ul>'],
+])('extract throws %s, whatever it finds there', (code, text, html) => {
+  expect(() => compile(text).extract(html)).toThrow(throwing(code));
+  expect(() => compile(text).extract(html, { pageChecks: false, reporter: { warn() {} } })).not.toThrow();
+});
+
+test('extractValue checks the page too', async () => {
+  const wrapper = await loadWrapper(join(root, 'examples/shop.w4f'));
+  expect(() => wrapper.extractValue(BOT_CHECK)).toThrow(throwing('bot-check'));
+});
+
+test.each([
+  ['not-a-wrapper', async () => compile(Buffer.from(PRICES))],
+  ['not-a-wrapper', () => run(PRICES, '<b>1</b>')],
+  ['not-records', () => save(compile(PRICES).run('<b>1</b>'), join(folderWith(), 'prices.csv'))],
+  ...[{ concurrency: 0 }, { perHost: NaN }, { rate: 0 }, { limits: { maxNodes: NaN } }].map((options) => [
+    'bad-option',
+    () => run(shop, firstPage, options),
+  ]),
+])('wrong usage throws %s', (code, call) => expect(call()).rejects.toEqual(throwing(code)));
+
+test('a call that is aborted before its first record throws', async () => {
+  const signal = AbortSignal.abort(new Error('too slow'));
+  await expect(tables(firstPage, { signal })).rejects.toThrow('too slow');
+});
+
+test("a logged result shows the verdict, and none of the run's options", async () => {
+  const result = await run(compile(PRICES), '<b>1</b>', { headers: { authorization: 'Bearer hush' } });
+  await collect(result.records);
+  expect(inspect(result, { depth: 9 }) + JSON.stringify(result)).not.toContain('hush');
+  expect(JSON.stringify(result.verdict)).toBe('{"isComplete":true,"failures":[]}');
+});
+
+test("a program's dates, addresses and sets are saved as values", async () => {
+  const file = join(folderWith(), 'seen.csv');
+  const added = { at: new Date(0), url: new URL('https://example.org/'), tags: new Set(['a', 'b']), mean: NaN };
+  await save([added], file);
+  expect(readFileSync(file, 'utf8')).toContain('1970-01-01T00:00:00.000Z,https://example.org/,a; b,');
+  const hooks = { onRecord: (record) => ({ ...record, ...added }) };
+  const [{ at }] = await collect(compile(PRICES).run('<b>1</b>', { hooks }));
+  expect(at).toBe('1970-01-01T00:00:00.000Z');
+});
+
+test('save writes the rows of tables', async () => {
+  const file = join(folderWith(), 'woods.csv');
+  expect(await save(await tables('<table><tr><th>Wood<th>Price<tr><td>Oak<td>5<tr><td>Ash<td>7</table>'), file)).toBe(
+    2,
   );
-  expect(() => compile(PRICES).extract(html, { pageChecks: false, reporter: { warn() {} } })).not.toThrow();
+  expect(readFileSync(file, 'utf8')).toMatch(/^Wood,Price,_source\s+Oak,5,page\s+Ash,7,page/);
 });

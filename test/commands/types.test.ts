@@ -24,7 +24,7 @@ test('a check fails where declarations are missing, out of date or left over', a
 });
 
 const PROGRAM = `
-import { loadWrapper, run, save, type DataRecord } from 'wrapsmith';
+import { auto, fuse, loadWrapper, query, run, save, type DataRecord, type Wrapper } from 'wrapsmith';
 import { compile } from 'wrapsmith/core';
 import text, { type ShopRecord } from './a/shop.elog.js';
 
@@ -38,6 +38,9 @@ for await (const { name } of (await run(shop)).records) name.length;
 compile(text).extract('')[0].name.length;
 const untyped: DataRecord[] = (await loadWrapper('other.elog')).extract('');
 await save(await run(shop), 'shop.csv');
+await fuse([{ name: 'shop', records: shop.extract('') }]);
+await query('cheap.dl', { shop: shop.extract(''), found: (await auto('')).records });
+const wrappers: Wrapper[] = [shop];
 
 // @ts-expect-error
 shop.extract('')[0].stars;

@@ -109,10 +109,20 @@ test('one bad page among many goes to the reporter, and the verdict says so', as
   expect(found.verdict).toMatchObject({ isComplete: false, failures: heard });
 });
 
+test('a PDF among the pages costs only itself', async () => {
+  const found = await core.tables(['%PDF-1.7\n', INPUTS.harbour], { reporter: { fail() {} } });
+  expect(found[0]._source).toBe('page 2');
+  expect(found.verdict.failures).toMatchObject([{ cause: 'wrapsmith/core reads no XML or PDF' }]);
+});
+
 test.each([
   ['needs-fetching', () => core.read('https://shop.example/')],
   ['needs-models', async () => core.compile('text(S,X) <- document(_,S), maincontent(S,X).')],
   ['not-found', () => core.auto(new Response('Gone', { status: 404 }))],
+  [
+    'cut-off',
+    async () => core.compile(INPUTS.products).extract(INPUTS.shop.slice(0, INPUTS.shop.indexOf('189.00') + 2)),
+  ],
   ['no-list', () => core.auto('<p>Words</p>')],
 ])('it throws %s', (code, call) => expect(call()).rejects.toMatchObject({ problem: { code } }));
 

@@ -23,6 +23,7 @@ _wrapsmith() {
     _files
   fi
 }
+(( $+functions[compdef] )) || { autoload -Uz compinit && compinit -i; }
 if [[ $funcstack[1] == _wrapsmith ]]; then _wrapsmith; else compdef _wrapsmith wrapsmith; fi
 `,
 };

@@ -1,12 +1,9 @@
 import type { Command } from 'commander';
-import { type PageTable, recordsOfTables } from '../../extract/tables/records.js';
-import { uniqueNamer } from '../../formats/unique-names.js';
-import type { Format } from '../../formats/write.js';
-import { collect, type Column, type RecordStream } from '../../records/record.js';
-import { compileTables } from '../../commands/tables.js';
+import type { PageTable } from '../../extract/tables/records.js';
+import { collect, type Column } from '../../records/record.js';
+import { compileTables, streamsOf } from '../../commands/tables.js';
 import { Run } from '../../engine/run.js';
 import type { TablesSettings } from '../../extract/tables/extractor.js';
-import { addToGroup } from '../../values/groups.js';
 import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
 import { addValueOptions, emitTables, emitText, formatOf } from '../output.js';
 import { PAGES_HELP } from '../page-options.js';
@@ -47,7 +44,7 @@ async function write(found: AsyncIterable<PageTable>, inputs: readonly Column[],
   if (format === 'json' || format === 'jsonl') return emitText(jsonText(found, format), flags);
   const tables = await collect(found);
   if (tables.length === 0) return; // Each page has been told why.
-  const streams = streamsOf(tables, inputs, flags);
+  const streams = streamsOf(tables, inputs, { ...flags, format });
   if (streams.length > 1 && (format === 'csv' || format === 'tsv')) {
     terminal.warn({
       code: 'several-tables',
@@ -65,27 +62,4 @@ async function* jsonText(tables: AsyncIterable<PageTable>, format: 'json' | 'jso
     isFirst = false;
   }
   if (format === 'json' && !isFirst) yield '\n]\n';
-}
-
-/** Tables stay apart where the format can name them. In CSV, or under one `--table`, those with equal columns join. */
-function streamsOf(tables: readonly PageTable[], inputs: readonly Column[], flags: Flags): RecordStream[] {
-  const [format, { table: given, grid }] = [formatOf(flags), flags];
-  const joins = given !== undefined || format === 'csv' || format === 'tsv';
-  const groups = new Map<string | number, PageTable[]>();
-  tables.forEach((table, index) => {
-    // A grid has its header among its rows.
-    const columns = grid ? table.columns.map(() => '') : table.columns;
-    const key = joins ? JSON.stringify(columns) : index;
-    addToGroup(groups, key, { ...table, columns });
-  });
-  const unique = uniqueNamer();
-  return [...groups.values()].map((group, index) => ({
-    name: unique(given ?? nameOf(group[0]!, index + 1, format)),
-    ...recordsOfTables(group, inputs),
-  }));
-}
-
-function nameOf({ caption }: PageTable, number: number, format: Format): string {
-  if (format === 'table') return caption ? `${number}. ${caption}` : `Table ${number}`;
-  return format === 'xlsx' ? (caption ?? `Table ${number}`) : `table_${number}`;
 }
