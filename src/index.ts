@@ -25,7 +25,7 @@ export type { LearnedWrapper } from './core/learn.js';
 export type { PageExtractOptions, Raw, Traced, WrapperText } from './core/wrapper.js';
 export type { WrapperInput } from './engine/load.js';
 export type { CrawlOptions, PageOptions, RunOptions } from './engine/options.js';
-export type { Records, RunStream } from './engine/run.js';
+export type { RunStream } from './engine/run.js';
 export type { Progress } from './engine/stats.js';
 export type { Workers } from './engine/visitor.js';
 export type { Primitive } from './extract/agent/procedures.js';
@@ -53,6 +53,7 @@ export type {
   Fields,
   Origin,
   Provenance,
+  Records,
   RecordStream,
   RecordTable,
   Value,

@@ -12,9 +12,9 @@ import { soughtOf, type Candidate, type Sought } from '../src/learn/relocate/can
 import { freeOptions, optionsIn } from '../src/learn/relocate/locate.js';
 import { listOptionsOf, listsIn, recordsRead, usualFields, type ListOption } from '../src/learn/relocate/records.js';
 import type { Footprint } from '../src/learn/relocate/rivals.js';
-import { lettersOf, regionAt, spread, viewOf, type PageRegion, type View } from '../src/learn/view.js';
+import { lettersOf, regionAt, viewOf, type PageRegion, type View } from '../src/learn/view.js';
 import { parsePage } from '../src/page/page.js';
-import { addToGroup } from '../src/values/groups.js';
+import { addToGroup, spread } from '../src/values/groups.js';
 import { remember } from '../src/values/lazy.js';
 import { shareOf } from '../src/values/statistics.js';
 import { casesOf, foldOf } from './corpora.js';

@@ -6,6 +6,7 @@ import { share } from './block-features.js';
 import { estimateOf, type Estimate } from './estimate.js';
 import { ROLE_NAMES } from './blocks.js';
 import { embeddedDataOf } from './embedded-data.js';
+import { declaredOf } from './metadata/declared.js';
 import { Model, type Features } from './model.js';
 
 export const PAGE_KINDS = ['article', 'forum', 'product', 'collection', 'listing', 'documentation', 'service'] as const;
@@ -71,13 +72,6 @@ const LONGEST_PHRASE = 6;
 /** How many blocks from the headline a price or a date still belongs to it. */
 const NEAR = 12;
 
-function ownAddressOf(tree: Tree): URL | null {
-  for (const link of tree.allWithTag(Tag.Link)) {
-    if (tree.attribute(link, 'rel') === 'canonical') return URL.parse(tree.attribute(link, 'href') ?? '');
-  }
-  return URL.parse(embeddedDataOf(tree).metaTags.find(({ name }) => name === 'og:url')?.content ?? '');
-}
-
 export function kindFeatures({ layout, scores, profile, mass }: Estimate): Features {
   const { blocks, headline } = layout;
   const { tree, list, words } = blocks;
@@ -89,7 +83,7 @@ export function kindFeatures({ layout, scores, profile, mass }: Estimate): Featu
   const { entities, metaTags } = embeddedDataOf(tree);
   for (const { types } of entities) for (const type of types) count(TYPES, type);
   for (const { name, content } of metaTags) count(META_TAGS, `${name} ${content.slice(0, 40)}`.toLowerCase());
-  const address = ownAddressOf(tree);
+  const { address } = declaredOf(tree);
   if (address) {
     const steps = address.pathname.split('/').filter((step) => step !== '');
     count(ADDRESSES, address.host + address.pathname.toLowerCase());

@@ -11,8 +11,6 @@ import { caller } from './caller.js';
 import { nameList } from './flags.js';
 import { terminal } from './terminal.js';
 
-export { formatOf };
-
 export type OutputFlags = Omit<Target, 'stdout' | 'allowEmpty'>;
 
 export interface ValueFlags {

@@ -1,8 +1,8 @@
 // The flags of every command that takes a PAGE.
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FETCH_DEFAULTS } from '../fetch/options.js';
-import { isWebAddress } from '../fetch/target.js';
 import type { PageOptions } from '../engine/options.js';
+import { isWebAddress } from '../fetch/request.js';
 import { DEFAULT_LIMITS } from '../page/limits.js';
 import { DEFAULT_MAX_PAGES } from '../engine/stats.js';
 import { UsageError } from '../syntax/problem.js';

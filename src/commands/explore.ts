@@ -3,14 +3,13 @@ import type { PageOptions } from '../engine/options.js';
 import { inputsOf, nameOfInput, type GivenPages } from '../engine/params.js';
 import { Sampler, type SamplePage } from '../engine/samples.js';
 import type { CrawlStep } from '../engine/step.js';
-import { isWebAddress } from '../fetch/target.js';
+import { isWebAddress } from '../fetch/request.js';
+import { siteOf } from '../fetch/web/scope.js';
 import { withinLearningTime } from '../learn/finish.js';
 import type { Site } from '../learn/site/site.js';
 import type { Page } from '../page/page.js';
 import { WrapsmithError, type Problem } from '../syntax/problem.js';
 import { reporterOf } from '../syntax/reporter.js';
-
-const domainOf = (address: string): string => new URL(address).hostname.split('.').slice(-2).join('.');
 
 export class Exploration implements Site {
   /** Why linked pages could not be read. Most are wrong guesses, so the caller decides whether to tell. */
@@ -49,7 +48,9 @@ export class Exploration implements Site {
   reaches(from: Page, address: string): boolean {
     // The engine would refuse another site too, but only once the link had had its turn.
     const isOffSite =
-      isWebAddress(address) && !this.options.hosts?.length && domainOf(address) !== domainOf(from.url ?? address);
+      isWebAddress(address) &&
+      !this.options.hosts?.length &&
+      siteOf(new URL(address)) !== siteOf(new URL(from.url ?? address));
     return !isOffSite && this.stepTo(from, address) !== undefined;
   }
 

@@ -1,6 +1,6 @@
 import { readSource } from '../engine/load.js';
 import type { CrawlOptions } from '../engine/options.js';
-import { Run, type Records } from '../engine/run.js';
+import { Run } from '../engine/run.js';
 import type { Extraction } from '../extract/extractor.js';
 import {
   harvestExtractor,
@@ -13,7 +13,7 @@ import type { PageTrace } from '../extract/harvest/trace.js';
 import type { Pages } from '../fetch/held.js';
 import type { FetchOptions } from '../fetch/options.js';
 import { packageFile } from '../formats/package-file.js';
-import type { DataRecord, Provenance } from '../records/record.js';
+import type { DataRecord, Provenance, Records } from '../records/record.js';
 import type { Schema } from '../records/schema/schema.js';
 import { conform, isStandardSchema, jsonSchemaOf, type StandardSchema } from '../records/schema/standard-schema.js';
 import { quote, UsageError, type Reporter } from '../syntax/problem.js';

@@ -1,7 +1,8 @@
 import { fieldNamesOf, formRequest, formsOf } from '../fetch/form.js';
 import { pagesOf } from '../fetch/loader.js';
 import type { FetchOptions } from '../fetch/options.js';
-import { linkTarget, shownAddress, webTarget, type Download } from '../fetch/target.js';
+import { shownAddress } from '../fetch/request.js';
+import { linkTarget, webTarget, type Download } from '../fetch/target.js';
 import { WebClient } from '../fetch/web/client.js';
 import { isLoginForm } from '../fetch/web/login-page.js';
 import { writeSession, type Session } from '../fetch/web/session.js';

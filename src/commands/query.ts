@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Pages } from '../fetch/held.js';
-import { isWebAddress } from '../fetch/target.js';
-import { explainDatalog, runDatalog, type DatalogOptions, type InputTable } from '../integrate/datalog/datalog.js';
+import { isWebAddress } from '../fetch/request.js';
+import { explainDatalog, runDatalog, type DatalogOptions } from '../integrate/datalog/datalog.js';
 import { parseDatalog } from '../integrate/datalog/program/parser.js';
 import { signatureOf, suggestRules } from '../integrate/datalog/suggestions.js';
+import type { InputTable } from '../integrate/datalog/table.js';
 import type { QueryLimits } from '../integrate/limits.js';
 import type { Tree } from '../page/tree.js';
 import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/problem.js';

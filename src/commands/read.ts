@@ -1,9 +1,10 @@
 import type { CrawlOptions } from '../engine/options.js';
-import { Run, type Records } from '../engine/run.js';
+import { Run } from '../engine/run.js';
 import type { ReadSettings } from '../extract/read/extractor.js';
 import type { PageRecord } from '../extract/read/record.js';
 import { compileExtractor, type Compiled } from '../extract/registry.js';
 import type { Pages } from '../fetch/held.js';
+import type { Records } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';
 
 export interface ReadOptions extends CrawlOptions, ReadSettings {}

@@ -4,7 +4,7 @@ import { compileWrapper } from '../extract/compile.js';
 import { compileElog } from '../extract/elog/compile.js';
 import { recordIn } from '../fetch/browser/recorder.js';
 import { withWindow } from '../fetch/browser/window.js';
-import { shownAddress } from '../fetch/target.js';
+import { shownAddress } from '../fetch/request.js';
 import { withFingerprint } from '../learn/fingerprint/fingerprint.js';
 import { partsOf } from '../learn/fingerprint/parts.js';
 import { recordFingerprint } from '../learn/fingerprint/record.js';

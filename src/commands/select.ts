@@ -1,8 +1,9 @@
 import type { CrawlOptions } from '../engine/options.js';
-import { Run, type Records } from '../engine/run.js';
+import { Run } from '../engine/run.js';
 import { compileExtractor } from '../extract/registry.js';
 import type { SelectSettings } from '../extract/select.js';
 import type { Pages } from '../fetch/held.js';
+import type { Records } from '../records/record.js';
 
 export interface SelectOptions extends CrawlOptions, SelectSettings {}
 

@@ -1,12 +1,12 @@
 import type { CrawlOptions } from '../engine/options.js';
-import { Run, type Records } from '../engine/run.js';
+import { Run } from '../engine/run.js';
 import { compileExtractor, type Compiled } from '../extract/registry.js';
 import type { TablesSettings } from '../extract/tables/extractor.js';
 import { recordsOfTables, type PageTable } from '../extract/tables/records.js';
 import type { Pages } from '../fetch/held.js';
+import type { Format } from '../formats/target.js';
 import { uniqueNamer } from '../formats/unique-names.js';
-import type { Format } from '../formats/write.js';
-import type { Column, RecordStream } from '../records/record.js';
+import type { Column, Records, RecordStream } from '../records/record.js';
 import { addToGroup } from '../values/groups.js';
 
 export interface TablesOptions extends CrawlOptions, TablesSettings {}

@@ -1,5 +1,5 @@
 import type { PageSource } from '../fetch/held.js';
-import { shownAddress } from '../fetch/target.js';
+import { shownAddress } from '../fetch/request.js';
 import { measureAccuracy, type AccuracyReport, type Trial } from '../records/accuracy/report.js';
 import type { DataRecord } from '../records/record.js';
 import { UsageError } from '../syntax/problem.js';

@@ -11,7 +11,8 @@ import {
 } from '../extract/extractor.js';
 import type { BrowserStep } from '../fetch/browser/steps.js';
 import { endsRange, type Start } from '../fetch/inputs.js';
-import { isWebAddress, needsRendering, type Referrer } from '../fetch/target.js';
+import { isWebAddress, needsRendering } from '../fetch/request.js';
+import type { Referrer } from '../fetch/target.js';
 import type { PageReport } from '../learn/health/examine.js';
 import {
   areOfOneList,

@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { Loader } from '../fetch/loader.js';
-import { digestOf, isWebAddress } from '../fetch/target.js';
+import { isWebAddress } from '../fetch/request.js';
+import { digestOf } from '../fetch/target.js';
 import { inTransaction, type Database, type Migration } from '../store/database.js';
 import { counted } from '../syntax/counted.js';
 import { problemOf, UsageError, type Reporter } from '../syntax/problem.js';

@@ -9,7 +9,7 @@ import { parseElog } from '../extract/elog/syntax/parser.js';
 import { parseBrowserSteps } from '../fetch/browser/steps.js';
 import { assertAllowedFile } from '../fetch/local.js';
 import type { FetchOptions } from '../fetch/options.js';
-import { isWebAddress, shownAddress } from '../fetch/target.js';
+import { isWebAddress, shownAddress } from '../fetch/request.js';
 import { pathBeside, readTextFile } from '../formats/text-file.js';
 import type { Column, Value } from '../records/record.js';
 import { problemOf, UsageError } from '../syntax/problem.js';

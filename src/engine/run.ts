@@ -5,7 +5,7 @@ import { parseBrowserSteps } from '../fetch/browser/steps.js';
 import { mapAhead } from '../fetch/concurrency.js';
 import { callHook, loadHooks, type Hooks } from '../fetch/hooks.js';
 import { FETCH_DEFAULTS, sharesState } from '../fetch/options.js';
-import { isWebAddress } from '../fetch/target.js';
+import { isWebAddress } from '../fetch/request.js';
 import type { Health } from '../learn/health/health-check.js';
 import {
   collect,
@@ -40,8 +40,6 @@ export interface RunStream<Shape = DataRecord> extends Omit<RecordStream, 'recor
   /** Whether the pages fit the wrapper's fingerprint, if it has one. It is known once the records are read. */
   readonly health: Health | undefined;
 }
-
-export type { Records };
 
 type Settings = EngineOptions & VisitOptions & { readonly hooks: Hooks; readonly takesRowsInTurn: boolean };
 

@@ -4,10 +4,10 @@ import { ROOT, type Extraction, type WrapperExtractor } from '../extract/extract
 import { compileExtractor } from '../extract/registry.js';
 import type { PageSource } from '../fetch/held.js';
 import type { Referrer } from '../fetch/target.js';
-import { spread } from '../learn/view.js';
 import type { Page } from '../page/page.js';
 import { WrapsmithError, type Problem } from '../syntax/problem.js';
 import { reporterOf } from '../syntax/reporter.js';
+import { spread } from '../values/groups.js';
 import type { Crawl } from './crawl.js';
 import type { PageOptions } from './options.js';
 import { inputsOf, nameOfInput, type GivenPages, type Params } from './params.js';

@@ -1,7 +1,7 @@
 // Compares what was read of each list with what its pages say there is.
 import { ROOT, type Extent, type Extraction } from '../extract/extractor.js';
 import type { BrowserStep } from '../fetch/browser/steps.js';
-import { isWebAddress } from '../fetch/target.js';
+import { isWebAddress } from '../fetch/request.js';
 import type { Problem } from '../syntax/problem.js';
 import { listAddressOf } from './repeats.js';
 import type { Stats } from './stats.js';

@@ -1,8 +1,9 @@
 // What a crawl of whole sites adds to the following of links. Unlike a list's pages, a site's have no order, so none of
 // them ends the crawl or shows a gap before it.
 import { ROOT, type Extraction, type SiteFilter } from '../extract/extractor.js';
-import type { InputContext } from '../fetch/inputs.js';
-import { shownAddress, type Target } from '../fetch/target.js';
+import type { InputContext } from '../fetch/lists.js';
+import { shownAddress } from '../fetch/request.js';
+import type { Target } from '../fetch/target.js';
 import type { Problem } from '../syntax/problem.js';
 import type { Arrival } from './lookahead.js';
 import { Site } from './site.js';

@@ -1,9 +1,9 @@
 // The bounds of a site, and the pages that its sitemaps list.
 import { isActionAddress } from '../analysis/action-links.js';
 import type { SiteFilter } from '../extract/extractor.js';
-import type { InputContext } from '../fetch/inputs.js';
-import { sitemapTargets } from '../fetch/lists.js';
-import { isWebAddress, webTarget, type Referrer, type Target } from '../fetch/target.js';
+import { sitemapTargets, type InputContext } from '../fetch/lists.js';
+import { isWebAddress } from '../fetch/request.js';
+import { webTarget, type Referrer, type Target } from '../fetch/target.js';
 import { problemOf, UsageError, type Problem } from '../syntax/problem.js';
 import { escapeRegex } from '../syntax/regex.js';
 

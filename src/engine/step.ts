@@ -2,15 +2,14 @@
 import { ROOT, type Link } from '../extract/extractor.js';
 import type { Start } from '../fetch/inputs.js';
 import { savedFileOf } from '../fetch/local.js';
+import { isWebAddress, shownAddress } from '../fetch/request.js';
 import {
   digestOf,
   fileTarget,
   isNamedHost,
-  isWebAddress,
   linkTarget,
   pathOf,
   requestIdentity,
-  shownAddress,
   type Target,
 } from '../fetch/target.js';
 import type { Problem } from '../syntax/problem.js';

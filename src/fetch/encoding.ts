@@ -9,7 +9,7 @@ export const FORM_TYPE = 'application/x-www-form-urlencoded';
 /** For a header, where a line break would start another header. */
 export const oneLine: Encode = (text) => text.replace(/\p{Cc}+/gu, ' ');
 
-export function encoderForAddress(encoding?: string): Encode {
+function encoderForAddress(encoding?: string): Encode {
   return encoding ? (text) => encodeFormValue(text, encoding) : encodeURIComponent;
 }
 

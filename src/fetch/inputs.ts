@@ -5,8 +5,8 @@ import { problemOf, UsageError, WrapsmithError, type Problem } from '../syntax/p
 import type { InputContext } from './lists.js';
 import { assertAllowedFile, isAllowedFile } from './local.js';
 import type { Access } from './options.js';
-import type { PageRequest } from './request.js';
-import { fileTarget, isWebAddress, pathOf, STANDARD_INPUT, webTarget, type Target } from './target.js';
+import { isWebAddress, type PageRequest } from './request.js';
+import { fileTarget, pathOf, STANDARD_INPUT, webTarget, type Target } from './target.js';
 import type { Archive } from './warc/archive.js';
 
 /** The pages of one range. Whoever reads them sets `hasEnded` when nothing new comes. */
@@ -22,8 +22,6 @@ export interface Start extends Target {
   /** The archive that it is in, and that its links lead into. */
   readonly archive?: Archive;
 }
-
-export type { InputContext };
 
 class Archives {
   constructor(

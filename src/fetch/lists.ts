@@ -7,8 +7,9 @@ import { suggest } from '../syntax/suggest.js';
 import { bytesOf, type Loader } from './loader.js';
 import { assertAllowedFile, readStream } from './local.js';
 import type { Access } from './options.js';
+import { isWebAddress } from './request.js';
 import { LARGEST_SITEMAP, parseSitemap } from './sitemap.js';
-import { fileTarget, isWebAddress, webTarget, type Target } from './target.js';
+import { fileTarget, webTarget, type Target } from './target.js';
 
 export interface InputContext {
   readonly loader: Loader;

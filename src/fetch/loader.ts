@@ -10,7 +10,8 @@ import { isParsed, type HeldContent } from './held.js';
 import { callHook, loadHooks, type Hooks } from './hooks.js';
 import { assertAllowedFile, readSavedPage, readStream } from './local.js';
 import { maxBytesOf, type FetchOptions } from './options.js';
-import { isWebAddress, pathOf, shownAddress, STANDARD_INPUT } from './target.js';
+import { isWebAddress, shownAddress } from './request.js';
+import { pathOf, STANDARD_INPUT } from './target.js';
 import type { Content, Download, SetCookie, Target } from './target.js';
 import type { WebClient } from './web/client.js';
 

@@ -39,6 +39,20 @@ export const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text
 
 export const withoutFragment = (url: string): string => url.replace(/#.*/s, '');
 
+/** Scripts show another page for `#/items/3`, `#!items` or `#page=2`. A plain `#name` is a place in the same page. */
+const ROUTE = /^#(?!:~:|!?\/?$)(?:!|.*[/=])/s;
+
+/** The fragment of an address, if it is a route. */
+export function routeIn(url: string): string {
+  const hash = url.includes('#') ? (URL.parse(url)?.hash ?? '') : '';
+  return ROUTE.test(hash) ? hash : '';
+}
+
+export const withoutAnchor = (url: string): string => withoutFragment(url) + routeIn(url);
+
+/** Whether a request names a page that only a browser can show, and has none. */
+export const needsRendering = ({ url, isRendered }: PageRequest): boolean => !isRendered && routeIn(url) !== '';
+
 /** An address without its user and password. */
 export function shownAddress(url: string): string {
   return url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1');

@@ -9,7 +9,7 @@ import { XhtmlTokenizer } from '../page/html/tokens/xhtml.js';
 import { pageTooLarge } from '../page/limits.js';
 import type { Bytes } from '../syntax/platform.js';
 import { WrapsmithError, type Problem } from '../syntax/problem.js';
-import { isWebAddress } from './target.js';
+import { isWebAddress } from './request.js';
 
 export interface Sitemap {
   readonly pages: string[];

@@ -3,9 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Page } from '../page/page.js';
 import type { HeldPage } from './held.js';
-import { isWebAddress, shownAddress, withoutFragment, type PageRequest } from './request.js';
-
-export { isWebAddress, shownAddress, withoutFragment };
+import { isWebAddress, routeIn, shownAddress, withoutFragment, type PageRequest } from './request.js';
 
 /** The fetched page that a link stands on. It decides where the link may lead. */
 export interface Referrer {
@@ -85,18 +83,7 @@ export interface Download {
 
 export const STANDARD_INPUT: Target = { request: { url: 'stdin:' }, source: '-' };
 
-/** Scripts show another page for `#/items/3`, `#!items` or `#page=2`. A plain `#name` is a place in the same page. */
-const ROUTE = /^#(?!:~:|!?\/?$)(?:!|.*[/=])/s;
-
-function routeOf({ url, isRendered }: PageRequest): string {
-  const hash = isRendered ? (URL.parse(url)?.hash ?? '') : '';
-  return ROUTE.test(hash) ? hash : '';
-}
-
-/** Whether a request names a page that only a browser can show, and has none. */
-export function needsRendering(request: PageRequest): boolean {
-  return !request.isRendered && routeOf({ ...request, isRendered: true }) !== '';
-}
+const routeOf = ({ url, isRendered }: PageRequest): string => (isRendered ? routeIn(url) : '');
 
 export function fileTarget(path: string): Target {
   return { request: { url: pathToFileURL(path).href }, source: path };

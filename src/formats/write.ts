@@ -10,8 +10,6 @@ import { formatOf, outputOf, type Format, type Target } from './target.js';
 import { csvText } from './writers/csv.js';
 import { jsonLinesText, jsonText } from './writers/json.js';
 
-export type { Format, Target };
-
 type Sequence<T> = Iterable<T> | AsyncIterable<T>;
 
 const DEFAULT_TABLE = 'records';

@@ -2,7 +2,7 @@
 import type { PageSource } from '../fetch/held.js';
 import { assertAllowedFile } from '../fetch/local.js';
 import type { Access } from '../fetch/options.js';
-import { isWebAddress } from '../fetch/target.js';
+import { isWebAddress } from '../fetch/request.js';
 import { readTable, type ReadTableOptions } from '../formats/read-table.js';
 import { pathBeside, readTextFile } from '../formats/text-file.js';
 import { getField, isFields, isTraceField, type Fields, type RecordTable, type Value } from '../records/record.js';

@@ -1,7 +1,7 @@
 // Reads the records that a test expects: a file of examples, or the saved output of an earlier run.
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { isWebAddress } from '../fetch/target.js';
+import { isWebAddress } from '../fetch/request.js';
 import { flatColumns } from '../formats/flat-columns.js';
 import { ROW_ID } from '../formats/nested-tables.js';
 import { readTable, type ReadTableOptions } from '../formats/read-table.js';

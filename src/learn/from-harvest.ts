@@ -5,6 +5,7 @@ import type { Reading } from '../extract/harvest/records.js';
 import type { HarvestRequest } from '../extract/harvest/request/request.js';
 import type { Target } from '../extract/harvest/request/targets.js';
 import type { Page } from '../page/page.js';
+import { VALUE_TYPES } from '../values/match.js';
 import { setLikeness } from '../values/similarity.js';
 import type { Example, ExampleRecord } from './example.js';
 import { learnPlan } from './learn.js';
@@ -18,7 +19,7 @@ import { canFollow, checkWrapperPath, saveWrapper, startAddressOf } from './save
 const LEAST_LIKENESS = 0.5;
 const MOST_PAGES = 6;
 const MOST_RECORDS_A_PAGE = 5;
-const WRAPPER_TYPES: readonly string[] = ['number', 'money', 'date', 'duration', 'url'];
+const WRAPPER_TYPES: readonly string[] = [...VALUE_TYPES, 'url'];
 
 /** What a reader sees is the steadiest ground for a rule, so a visible spelling of the value comes first. */
 function exampleOf({ target, choice }: Reading): ExampleRecord[string] {
@@ -46,7 +47,8 @@ function examplesOf(pages: readonly HarvestedPage[], targets: readonly Target[])
 }
 
 /** The host of a web page, or the folder of a file. */
-const siteOf = ({ url = '' }: Page): string => /^https?:\/\/[^/]+/.exec(url)?.[0] ?? url.replace(/[^/]*$/, '');
+const originOrFolderOf = ({ url = '' }: Page): string =>
+  /^https?:\/\/[^/]+/.exec(url)?.[0] ?? url.replace(/[^/]*$/, '');
 
 function shapeOf({ tree }: Page): Set<string> {
   const classes = markupNamesOf(tree).distinct.map((names) => names[0] ?? '');
@@ -55,7 +57,9 @@ function shapeOf({ tree }: Page): Set<string> {
 
 /** One folder may hold the pages of several sites, so their markup tells them apart too. */
 function isBuiltAlike(page: Page, other: Page): boolean {
-  return siteOf(page) === siteOf(other) && setLikeness(shapeOf(page), shapeOf(other)) >= LEAST_LIKENESS;
+  return (
+    originOrFolderOf(page) === originOrFolderOf(other) && setLikeness(shapeOf(page), shapeOf(other)) >= LEAST_LIKENESS
+  );
 }
 
 export class Saver {

@@ -1,6 +1,7 @@
 // What clicks mean in a list. One click shows less than typed examples do, and the other records show the rest.
 import type { Page } from '../page/page.js';
 import type { NodeId } from '../page/tree.js';
+import { spread } from '../values/groups.js';
 import { fieldOfSlot } from './auto/columns.js';
 import type { Slot } from './auto/slot.js';
 import { learnField } from './fields/learn-field.js';
@@ -8,7 +9,7 @@ import type { FieldPlan } from './plan/plan.js';
 import { alignedField, MOST_RECORDS_ALIGNED, slotsOfList } from './records/aligned.js';
 import { likelyLists } from './records/learn-list.js';
 import { regionOf, taskUnder, type FieldWish, type Parent } from './relearn.js';
-import { regionHolds, spread, viewOf, type PageRegion } from './view.js';
+import { regionHolds, viewOf, type PageRegion } from './view.js';
 
 /** Free text in a record, such as a post: its slot among some of the records, and its node in the one clicked. */
 interface Prose {

@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, extname, relative, sep } from 'node:path';
-import { isWebAddress, pathOf } from '../fetch/target.js';
+import { isWebAddress } from '../fetch/request.js';
+import { pathOf } from '../fetch/target.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { finishWrapper, isOnTheWeb, webStartOf, type FinishedWrapper } from './finish.js';
 import type { Page } from '../page/page.js';

@@ -221,5 +221,3 @@ export function rootOf({ view, first, isRun }: PageRegion): NodeId {
 export function regionHolds({ view, first, last }: PageRegion, node: NodeId): boolean {
   return first <= node && node < view.tree.end[last]!;
 }
-
-export { spread } from '../values/groups.js';

@@ -125,3 +125,6 @@ export function cleanHtml(page: Page, first: NodeId, last: NodeId = first): stri
 }
 
 export const XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
+
+/** An XML name without its prefix. */
+export const localPart = (name: string): string => name.slice(name.indexOf(':') + 1);

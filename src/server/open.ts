@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { stat } from 'node:fs/promises';
 import { dirname, relative, sep } from 'node:path';
 import { isAllowedFile } from '../fetch/local.js';
-import { isWebAddress } from '../fetch/target.js';
+import { isWebAddress } from '../fetch/request.js';
 import { problemOf, WrapsmithError } from '../syntax/problem.js';
 import { serve, type ServeOptions, type Server } from './serve.js';
 

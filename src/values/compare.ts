@@ -3,7 +3,7 @@ import { readColumn } from './column.js';
 import { secondsOf } from './dates/duration.js';
 import { scanWhole, settledValue } from './find.js';
 import { lazyByKey } from './lazy.js';
-import type { TypedValue, ValueType } from './match.js';
+import { VALUE_TYPES, type TypedValue, type ValueType } from './match.js';
 
 /** A value as a point on the scale of its kind. Numbers and money share one scale. */
 export interface Quantity {
@@ -36,7 +36,7 @@ export function compareQuantities(a: Quantity, b: Quantity): number {
 
 /** What a whole text may spell. `2024` is a number and a year. */
 const quantitiesOf = lazyByKey((text) =>
-  (['number', 'money', 'date', 'duration'] as const).flatMap((type) => {
+  VALUE_TYPES.flatMap((type) => {
     const match = scanWhole(type, text, {});
     // `4K`, `12E3` and `5 m` are names and lengths as often as numbers and minutes.
     if (!match || (match.loose && (type === 'duration' || /[a-z]/i.test(text)))) return [];

@@ -1,6 +1,7 @@
 import type { DateOrder, DecimalMark } from './locale.js';
 
-export type ValueType = 'number' | 'money' | 'date' | 'duration';
+export const VALUE_TYPES = ['number', 'money', 'date', 'duration'] as const;
+export type ValueType = (typeof VALUE_TYPES)[number];
 export type Money = { amount: number; currency: string | null };
 export type TypedValue = number | string | Money;
 

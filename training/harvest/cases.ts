@@ -31,13 +31,13 @@ type Written = Record<string, string | string[] | null>;
 
 const sourceOf = (file: string): Source => ({ file, text: readFileSync(file, 'utf8') });
 export const SHIPPED_RULES = sourceOf('data/harvest/rules.xml');
-export const domainRequest = (name: string, folder = 'data/domains'): Promise<HarvestRequest> =>
+const domainRequest = (name: string, folder = 'data/domains'): Promise<HarvestRequest> =>
   requestOf({
     schema: sourceOf(join(folder, `${name}.xsd`)),
     ontology: sourceOf(join(folder, `${name}.ttl`)),
     rules: [SHIPPED_RULES],
   });
-export const fieldsRequest = lazyByKey((fields) => requestOf({ schema: { fields }, rules: [SHIPPED_RULES] }));
+const fieldsRequest = lazyByKey((fields) => requestOf({ schema: { fields }, rules: [SHIPPED_RULES] }));
 const labelsOf = (record: Written): Labels =>
   Object.fromEntries(Object.entries(record).map(([name, value]) => [name, [value ?? []].flat()]));
 const everyNth = <Item>(items: readonly Item[], step: number, first = 0): Item[] =>

@@ -93,7 +93,7 @@ function examplesOf({ from, target, rows: all }: Question): Weighted[] {
   });
 }
 
-export function fitFolds(name: ModelName, examples: readonly Weighted[]): Weights[] {
+function fitFolds(name: ModelName, examples: readonly Weighted[]): Weights[] {
   const names = [...new Set(examples.flatMap(({ features }) => Object.keys(features)))].sort();
   const rows = examples.map((example) => ({
     ...example,
@@ -110,11 +110,11 @@ export function fitFolds(name: ModelName, examples: readonly Weighted[]): Weight
   );
 }
 
-export const fitCandidates = (name: ModelName, questions: readonly Question[]): Weights[] =>
+const fitCandidates = (name: ModelName, questions: readonly Question[]): Weights[] =>
   fitFolds(name, questions.filter(({ target }) => modelNameOf(target) === name).flatMap(examplesOf));
 
 /** The second step learns from scores that the first gave on sites which it had not seen. */
-export function fitConfidence(questions: readonly Question[], fits: Omit<Fits, 'confidence'>): Weights[] {
+function fitConfidence(questions: readonly Question[], fits: Omit<Fits, 'confidence'>): Weights[] {
   const held = Object.fromEntries(
     Object.entries(fits).map(([name, all]) => [name, all.map((weights) => new Model(name, weights))]),
   );

@@ -3,7 +3,8 @@ import type { Features, Weights } from '../../src/analysis/model.js';
 import { alternativesFor } from '../../src/learn/fields/learn-field.js';
 import { ruleConfidenceModel, ruleModel, scoreOf } from '../../src/learn/fields/rule-model.js';
 import { findsOf } from '../../src/learn/plan/apply.js';
-import { regionAt, spread } from '../../src/learn/view.js';
+import { regionAt } from '../../src/learn/view.js';
+import { spread } from '../../src/values/groups.js';
 import { crossValidate, fit, save } from '../fit.js';
 import {
   articleSites,

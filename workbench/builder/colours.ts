@@ -2,7 +2,7 @@ import { COLOURS, type Layer } from '../page/painter.js';
 import type { Preview } from '../shell/api.js';
 
 /** The index of a pattern's colour. Helpers are not counted, so that colours stay as they come and go. */
-export function colourIndexOf({ outline, table }: Preview, name: string): number {
+function colourIndexOf({ outline, table }: Preview, name: string): number {
   const patterns = outline?.patterns.filter(({ role }) => role !== 'auxiliary' && role !== 'page');
   const names = patterns?.map((pattern) => pattern.name) ?? [...new Set(table?.columns.map(({ field }) => field))];
   return Math.max(0, names.indexOf(name)) % COLOURS.length;

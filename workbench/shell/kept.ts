@@ -130,10 +130,6 @@ export function useKept<Value>(
   return [value, useCallback((next) => entry.set(next), [entry]), isLoaded];
 }
 
-/** What follows `prefix` in the keys that have a value. */
-export const keptKeys = (prefix: string): Promise<string[]> =>
-  ask('GET', `workbench/kept/keys?${new URLSearchParams({ prefix })}`);
-
 /** Says whether the server now has everything. */
 export async function saveKept(): Promise<boolean> {
   await Promise.all(useUnsaved.getState().map((entry) => entry.save()));

@@ -11,8 +11,6 @@ import { listCandidatesOf, type ListRecord } from './candidates.js';
 import { listFeatures } from './features.js';
 import { typicalRecord } from './figures.js';
 
-export type { ListRecord };
-
 export interface PageList {
   /** In document order, with spans in the page's text index. A reply may lie inside the comment before it. */
   readonly records: readonly ListRecord[];

@@ -7,7 +7,7 @@ import { setLikeness } from '../../values/similarity.js';
 import { mix } from '../words.js';
 
 /** These come and go with the wording, as when a search marks its hits. */
-const EMPHASIS = new TagSet('b i em strong u br wbr font sup sub path');
+export const EMPHASIS = new TagSet('b i em strong u br wbr font sup sub path');
 const PAIR_WIDTH = 3;
 const MOST_CLASSES = 5;
 const MOST_NODES_COMPARED = 200;

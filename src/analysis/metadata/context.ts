@@ -18,7 +18,7 @@ const LINES_BEFORE_PROSE = 6;
 const addNearMarks = markFeatures('near');
 const addOuterMarks = markFeatures('within');
 
-class MetadataContext {
+export class MetadataContext {
   readonly index: TextIndex;
   /** Those of the page as a whole. */
   readonly features: DraftFeatures;
@@ -108,4 +108,3 @@ export function leastProbabilityFor(features: Features, isDeclared: boolean, isO
 }
 
 export const metadataContextOf = perPage((page) => new MetadataContext(page));
-export type { MetadataContext };

@@ -49,7 +49,8 @@ function ownAddressOf(page: Page): URL {
   return (isWeb ? undefined : declaredOf(page.tree).address) ?? URL.parse(page.url ?? '') ?? new URL(NO_ADDRESS);
 }
 
-const siteOf = ({ hostname }: URL): string => hostname.split('.').slice(-2).join('.');
+/** A rough bound for candidates, which needs no list of public suffixes. The crawl decides what is on the site. */
+const lastLabelsOf = ({ hostname }: URL): string => hostname.split('.').slice(-2).join('.');
 const isKnown = (own: URL): boolean => own.protocol !== 'file:' && own.href !== NO_ADDRESS;
 const folderOf = ({ pathname }: URL): string => pathname.replace(/[^/]*\/?$/, '');
 
@@ -76,7 +77,7 @@ function targetsOf(page: Page, own: URL): Target[] {
   for (const link of pagerLinksOf(page.tree)) {
     const url = URL.parse(link.href, base);
     if (!url || !/^(?:https?|file):$/.test(url.protocol) || keyOf(url) === keyOf(own)) continue;
-    if (isKnown(own) && siteOf(url) !== siteOf(own) && !pagedOf(url).by) continue;
+    if (isKnown(own) && lastLabelsOf(url) !== lastLabelsOf(own) && !pagedOf(url).by) continue;
     const known = targets.get(keyOf(url));
     if (known) known.links.push(link);
     else targets.set(keyOf(url), { url, paged: pagedOf(url), links: [link] });

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { check } from '../../commands/check.js';
+import { formatOf } from '../../formats/target.js';
 import type { Health } from '../../learn/health/health-check.js';
 import type { Column } from '../../records/record.js';
-import { addOutputOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
+import { addOutputOptions, emit, emitText, type OutputFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
+import { formatOf } from '../../formats/target.js';
 import { describeChange, describeDoubtfulPair, disputesOf, MOST_LISTED } from '../../integrate/fuse/explain.js';
 import { STRATEGY_NAMES, type Strategy } from '../../integrate/fuse/settle.js';
 import { traceText, type FusionTrace } from '../../integrate/fuse/trace.js';
@@ -10,7 +11,7 @@ import { collect } from '../../records/record.js';
 import { recordsToXml } from '../../records/schema/xml.js';
 import { quote, UsageError } from '../../syntax/problem.js';
 import { fraction, nameList, pairs, repeated } from '../flags.js';
-import { addOutputOptions, addValueOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
+import { addOutputOptions, addValueOptions, emit, emitText, type OutputFlags } from '../output.js';
 import { terminal } from '../terminal.js';
 import { importFunctions } from '../../syntax/user-module.js';
 

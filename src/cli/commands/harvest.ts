@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { PageTrace } from '../../extract/harvest/trace.js';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { openHarvest, type RequestOptions } from '../../commands/harvest.js';
+import { formatOf } from '../../formats/target.js';
 import { missingFields } from '../../records/clean/accept.js';
 import type { DataRecord } from '../../records/record.js';
 import type { Schema } from '../../records/schema/schema.js';
@@ -9,7 +10,7 @@ import { recordValidator } from '../../records/schema/validate.js';
 import { recordsToXml } from '../../records/schema/xml.js';
 import { harvestOptions } from '../harvest-options.js';
 import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
-import { addValueOptions, emit, emitText, formatOf, type OutputFlags } from '../output.js';
+import { addValueOptions, emit, emitText, type OutputFlags } from '../output.js';
 import { PAGES_HELP } from '../page-options.js';
 import { terminal } from '../terminal.js';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { isWebAddress } from '../../fetch/target.js';
+import { isWebAddress } from '../../fetch/request.js';
 import { exampleInJson, readExamples, type ExampleFields, type PageExample } from '../../learn/examples-file.js';
 import { learn } from '../../commands/learn.js';
 import { quote, UsageError } from '../../syntax/problem.js';

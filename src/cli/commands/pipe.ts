@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { formatOf } from '../../formats/target.js';
 import { writeRecords } from '../../formats/write.js';
 import { describeChange } from '../../pipes/changes/describe.js';
 import { pipeJsonSchema } from '../../pipes/definition/format.js';
@@ -14,7 +15,7 @@ import { listRepairs } from '../../pipes/state/repairs.js';
 import type { State } from '../../pipes/state/tables.js';
 import type { RecordStream } from '../../records/record.js';
 import { repeated, wholeNumber } from '../flags.js';
-import { addOutputOptions, emitText, formatOf, type OutputFlags } from '../output.js';
+import { addOutputOptions, emitText, type OutputFlags } from '../output.js';
 import { databaseOption } from '../service-options.js';
 import { terminal } from '../terminal.js';
 

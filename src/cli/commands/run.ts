@@ -1,9 +1,10 @@
 import { Option, type Command } from 'commander';
 import { readWrapper } from '../../engine/load.js';
 import { Run } from '../../engine/run.js';
+import { formatOf } from '../../formats/target.js';
 import { XML_DECLARATION } from '../../page/markup.js';
 import { addCrawlOptions, crawlOptionsOf, deliver, emitRun, type CrawlFlags } from '../crawl.js';
-import { addValueOptions, emitText, formatOf } from '../output.js';
+import { addValueOptions, emitText } from '../output.js';
 import { terminal } from '../terminal.js';
 
 interface Flags extends CrawlFlags {

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import type { PageTable } from '../../extract/tables/records.js';
+import { formatOf } from '../../formats/target.js';
 import { collect, type Column } from '../../records/record.js';
 import { compileTables, streamsOf } from '../../commands/tables.js';
 import { Run } from '../../engine/run.js';
 import type { TablesSettings } from '../../extract/tables/extractor.js';
 import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
-import { addValueOptions, emitTables, emitText, formatOf } from '../output.js';
+import { addValueOptions, emitTables, emitText } from '../output.js';
 import { PAGES_HELP } from '../page-options.js';
 import { terminal } from '../terminal.js';
 

@@ -1,18 +1,11 @@
 import type { Command } from 'commander';
 import { test, type TestOptions } from '../../commands/test.js';
+import { formatOf } from '../../formats/target.js';
 import { reportRows, reportText, reportXml } from '../../records/accuracy/print.js';
 import type { AccuracyReport } from '../../records/accuracy/report.js';
 import { fraction } from '../flags.js';
 import { harvestOptions } from '../harvest-options.js';
-import {
-  addOutputOptions,
-  addValueOptions,
-  emit,
-  emitText,
-  formatOf,
-  type OutputFlags,
-  type ValueFlags,
-} from '../output.js';
+import { addOutputOptions, addValueOptions, emit, emitText, type OutputFlags, type ValueFlags } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
 

@@ -10,6 +10,7 @@ import { isBlank, readColumn, type LocaleHints } from '../../values/column.js';
 import { BUILT_IN_CONCEPTS, builtInConcept } from '../../values/concepts.js';
 import { isFigure } from '../../values/figure.js';
 import { findValues, scanWhole } from '../../values/find.js';
+import { VALUE_TYPES } from '../../values/match.js';
 import { alignedTables } from '../tables/aligned/tables.js';
 import { readTableElement } from '../tables/find.js';
 import { isHiddenByPage, isTable } from '../../page/table-rows.js';
@@ -17,7 +18,6 @@ import { bodyRows, columnNames, PADDING, type Table, type TableCell } from '../t
 import { originOfCell } from '../tables/values.js';
 import type { Situation } from './situation.js';
 
-const VALUE_TYPES = ['number', 'money', 'date', 'duration'] as const;
 export const COLUMN_TYPES = ['text', 'url', ...VALUE_TYPES, ...BUILT_IN_CONCEPTS];
 const WHOLE_DAY = /^\d{4}-\d\d-\d\d/;
 

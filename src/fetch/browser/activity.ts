@@ -1,7 +1,8 @@
 // Tells when a page has come to rest, and keeps the answers that its scripts were given.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page, Request } from 'playwright-core';
-import { isWebAddress, type Content } from '../target.js';
+import { isWebAddress } from '../request.js';
+import type { Content } from '../target.js';
 import { siteOf } from '../web/scope.js';
 
 export const QUIET_MS = 500;

@@ -5,7 +5,7 @@ import { launchChromium } from '../chromium.js';
 import { assertAllowedHost, portOf } from '../network.js';
 import type { FetchOptions } from '../options.js';
 import { Proxies } from '../proxy.js';
-import { isWebAddress } from '../target.js';
+import { isWebAddress } from '../request.js';
 import { siteOf } from '../web/scope.js';
 import type { Session } from '../web/session.js';
 import { Tunnel } from './tunnel.js';

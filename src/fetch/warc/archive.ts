@@ -6,7 +6,8 @@ import type { WARCRecord } from 'warcio';
 import { counted } from '../../syntax/counted.js';
 import { problemOf, WrapsmithError, type Problem } from '../../syntax/problem.js';
 import type { InputContext } from '../lists.js';
-import { isWebAddress, shownAddress, withoutFragment, type Target } from '../target.js';
+import { isWebAddress, shownAddress, withoutFragment } from '../request.js';
+import type { Target } from '../target.js';
 import { statusError } from '../web/failures.js';
 import { openFile, stretchesOf, unpackMember, type Bundle } from './records.js';
 

@@ -1,7 +1,7 @@
 // Some sites redirect with a page that only says <meta http-equiv=refresh>, or with the header of that name.
 import { compileCss } from '../../page/css.js';
 import { parseHtml } from '../../page/html/parse.js';
-import { isWebAddress, withoutFragment } from '../target.js';
+import { isWebAddress, withoutFragment } from '../request.js';
 import { headerOf, type Reply } from './transport.js';
 
 /** A page that is larger, or stays for longer, is there to be read. */

@@ -14,8 +14,6 @@ import { traceOf } from './provenance.js';
 import { flatten, type InputTable } from './table.js';
 import { explain } from './why.js';
 
-export type { InputTable };
-
 export interface DatalogOptions extends EngineOptions {
   /** The table or view to give, or some of its rows, such as `cheap("Lamp", _)`. By default the last rule's. */
   readonly goal?: string;

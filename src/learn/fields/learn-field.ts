@@ -1,12 +1,13 @@
 // Learns one field from what its records say about it.
 import { escapeRegex } from '../../syntax/regex.js';
 import { inferColumn } from '../../values/column.js';
+import { spread } from '../../values/groups.js';
 import { remember } from '../../values/lazy.js';
 import { textIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
 import type { FieldTraits } from '../selectors/labels.js';
 import { wordsOfName } from '../selectors/marks.js';
-import { lettersOf, spread, type PageRegion } from '../view.js';
+import { lettersOf, type PageRegion } from '../view.js';
 import { candidatesFor, costOf, READING, type Candidate } from './candidates.js';
 import { alternativesTo, chooseRoutes, fits, mostLasting, type Alternative, type Choice } from './choose.js';
 import { narrowed } from './narrow.js';

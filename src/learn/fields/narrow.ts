@@ -1,8 +1,9 @@
 // Narrows routes that find a field's values and also something else, such as an old price beside the new one.
 import type { NodeId } from '../../page/tree.js';
+import { spread } from '../../values/groups.js';
 import { textIn } from '../plan/apply.js';
 import { COST, marksOf, tagCost, tagSelector } from '../selectors/marks.js';
-import { spread, type PageRegion, type View } from '../view.js';
+import type { PageRegion, View } from '../view.js';
 import { costOf, type Candidate } from './candidates.js';
 import type { Evaluator } from './evaluator.js';
 

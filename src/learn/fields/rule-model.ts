@@ -5,13 +5,14 @@ import { isBoilerplate } from '../../analysis/boilerplate.js';
 import { labelNodeOf } from '../../analysis/labels.js';
 import { Model, type Features } from '../../analysis/model.js';
 import { NONE, type NodeId } from '../../page/tree.js';
+import { spread } from '../../values/groups.js';
 import { remember } from '../../values/lazy.js';
 import { shareOf, sum } from '../../values/statistics.js';
 import { applyStages, selectIn, textIn } from '../plan/apply.js';
 import type { Selection } from '../plan/plan.js';
 import { labelCost, type FieldTraits } from '../selectors/labels.js';
 import { subjectWordsOf, wordsOfName } from '../selectors/marks.js';
-import { lettersOf, perView, spread, type PageRegion, type View } from '../view.js';
+import { lettersOf, perView, type PageRegion, type View } from '../view.js';
 import { costOf, type Candidate } from './candidates.js';
 
 /** Scores a rule against the others that fit the same examples. */

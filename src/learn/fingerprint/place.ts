@@ -3,9 +3,10 @@ import { isBoilerplate } from '../../analysis/boilerplate.js';
 import { titlesOf } from '../../analysis/metadata/title.js';
 import { Tag } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
+import { spread } from '../../values/groups.js';
 import { commonest, mean, median, rounded } from '../../values/statistics.js';
 import { marksOf } from '../selectors/marks.js';
-import { perView, rootOf, spread, type PageRegion, type View } from '../view.js';
+import { perView, rootOf, type PageRegion, type View } from '../view.js';
 import type { Find, Finding } from './parts.js';
 import {
   captionOf,

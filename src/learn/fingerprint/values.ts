@@ -1,7 +1,8 @@
 // What a field's values look like, apart from where they stand.
 import { inferColumn } from '../../values/column.js';
+import { spread } from '../../values/groups.js';
 import { commonest, mean, median, rounded } from '../../values/statistics.js';
-import { lettersOf, spread } from '../view.js';
+import { lettersOf } from '../view.js';
 
 export interface ValueProfile {
   /** The number of records or pages that were looked at, and the share of them that have the field. */

@@ -1,12 +1,13 @@
 // Examines the fields of one holder. Where one looks suspicious, it is sought afresh, as a second opinion.
 import { quote } from '../../syntax/problem.js';
+import { spread } from '../../values/groups.js';
 import { findsOf, type Part } from '../fingerprint/parts.js';
 import { hasMoved } from '../fingerprint/place.js';
 import { soughtOf, type Candidate, type Sought } from '../relocate/candidates.js';
 import { describe, type Described } from '../relocate/features.js';
 import { locateFields, REPAIR_THRESHOLD, USUAL_FILL, type Located } from '../relocate/locate.js';
 import { agree } from '../relocate/rivals.js';
-import { lettersOf, spread } from '../view.js';
+import { lettersOf } from '../view.js';
 import { partsIn, type Fault, type PageState } from './diagnosis.js';
 import { chanceOfFill, changeOfKind, changeOfLabel, sampleOf, UNLIKELY } from './symptoms.js';
 

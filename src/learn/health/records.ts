@@ -1,5 +1,6 @@
 // Examines the records of a list, and the link to its next page.
 import { quote } from '../../syntax/problem.js';
+import { spread } from '../../values/groups.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import { findsOf, type Part } from '../fingerprint/parts.js';
 import { placeProfileOf } from '../fingerprint/place.js';
@@ -10,7 +11,7 @@ import { resembles } from '../records/peers.js';
 import { soughtOf } from '../relocate/candidates.js';
 import { REPAIR_THRESHOLD } from '../relocate/locate.js';
 import { isHeaderRow, locateRecords, sharedRecords, type LocatedList } from '../relocate/records.js';
-import { spread, type PageRegion } from '../view.js';
+import type { PageRegion } from '../view.js';
 import { partsIn, type Fault, type PageState } from './diagnosis.js';
 
 /** A field with this fill rate belongs in every record. */

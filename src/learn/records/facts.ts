@@ -3,12 +3,13 @@ import { factsOf } from '../../analysis/facts.js';
 import { labelNodeOf } from '../../analysis/labels.js';
 import { formOf } from '../../analysis/lists/shape.js';
 import type { NodeId } from '../../page/tree.js';
+import { spread } from '../../values/groups.js';
 import { shareOf } from '../../values/statistics.js';
 import { holdsMostly } from '../auto/slot.js';
 import { findsOf, textIn } from '../plan/apply.js';
 import type { FieldPlan } from '../plan/plan.js';
 import { LABEL_COST, labelCost } from '../selectors/labels.js';
-import { lettersOf, regionHolds, spread, type PageRegion, type View } from '../view.js';
+import { lettersOf, regionHolds, type PageRegion, type View } from '../view.js';
 import { likelyLists } from './learn-list.js';
 
 const MOST_ROWS_COMPARED = 60;

@@ -1,12 +1,13 @@
 // Finds the list that a few example records belong to.
 import type { NodeId } from '../../page/tree.js';
+import { spread } from '../../values/groups.js';
 import { median } from '../../values/statistics.js';
 import { occurrencesInSource, occurrencesShown, type Occurrence } from '../fields/occurrences.js';
 import type { Wanted } from '../fields/wanted.js';
 import { runsBelow, selectIn } from '../plan/apply.js';
 import { classesOf, tagSelector } from '../selectors/marks.js';
 import { stepsTo } from '../selectors/paths.js';
-import { regionAt, regionHolds, rootOf, spread, type PageRegion, type View } from '../view.js';
+import { regionAt, regionHolds, rootOf, type PageRegion, type View } from '../view.js';
 import { likeness, peersOf } from './peers.js';
 
 export interface List {

@@ -1,13 +1,12 @@
 // Which elements of a page are the same kind of thing as a given one.
-import { Tag, TagSet } from '../../page/tags.js';
+import { EMPHASIS } from '../../analysis/lists/shape.js';
+import { Tag } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { setLikeness } from '../../values/similarity.js';
 import { classesOf, marksOf } from '../selectors/marks.js';
 import { perView, regionAt, type PageRegion, type View } from '../view.js';
 import { isHeaderRow } from './header-row.js';
 
-/** These come and go with the wording, as when a search marks its hits. */
-const EMPHASIS = new TagSet('b i em strong u br wbr font sup sub path');
 const MOST_NODES_COMPARED = 200;
 const LIKENESS = { withSameClass: 0.3, withoutClasses: 0.45, withOtherClass: 0.7 } as const;
 

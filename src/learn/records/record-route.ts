@@ -1,11 +1,12 @@
 // The selector that finds a list's records and nothing else.
 import type { NodeId } from '../../page/tree.js';
+import { spread } from '../../values/groups.js';
 import { remember } from '../../values/lazy.js';
 import { applyStages, selectIn } from '../plan/apply.js';
 import type { Route } from '../plan/plan.js';
 import { marksOf } from '../selectors/marks.js';
 import { costOfPath, pathsTo, stepsTo, type Path } from '../selectors/paths.js';
-import { regionAt, spread, type PageRegion, type View } from '../view.js';
+import { regionAt, type PageRegion, type View } from '../view.js';
 import type { List } from './locate.js';
 
 /** What a selector should find on one page. */

@@ -4,6 +4,7 @@ import { TagSet } from '../../page/tags.js';
 import type { NodeId } from '../../page/tree.js';
 import { findValues } from '../../values/find.js';
 import { remember } from '../../values/lazy.js';
+import { VALUE_TYPES } from '../../values/match.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import { findsOf, type Find, type Finding, type Part } from '../fingerprint/parts.js';
 import { shapeOf } from '../fingerprint/values.js';
@@ -60,7 +61,6 @@ const LINKS_AND_IMAGES = new TagSet('a img');
 const LONGEST = { times: 5, more: 30 } as const;
 const MOST_LEVELS_IN_A_LIST = 6;
 const LEAST_DIGITS_OF_A_SHAPE = 0.5;
-const TYPES_IN_TEXT = ['number', 'money', 'date', 'duration'] as const;
 
 /** The part of a text that stands between the same words as before, after the old label, or is of the old type. */
 function partOf(text: string, { place, type, samples }: Print): string | undefined {
@@ -72,7 +72,7 @@ function partOf(text: string, { place, type, samples }: Print): string | undefin
   const end = after.trim() ? text.indexOf(after.trim(), start + 1) : -1;
   if (label || (end > 0 && !before)) return text.slice(start, end < 0 ? undefined : end).replace(/^[\s:]+|\s+$/g, '');
   if (!place?.cut) return undefined;
-  const typed = TYPES_IN_TEXT.find((each) => each === type);
+  const typed = VALUE_TYPES.find((each) => each === type);
   const [found] = typed ? findValues(typed, text) : [];
   return found ? text.slice(found.start, found.end) : samples.find((sample) => text.includes(sample));
 }

@@ -1,6 +1,7 @@
 // What the model is told of a candidate: how its values and its place compare with a field's fingerprint.
 import { openingLabelOf } from '../../analysis/labels.js';
 import type { Features } from '../../analysis/model.js';
+import { spread } from '../../values/groups.js';
 import { dice } from '../../values/similarity.js';
 import { mean, shareOf, sum } from '../../values/statistics.js';
 import {
@@ -17,7 +18,7 @@ import { BOILERPLATE, wasHeadline, type PlaceProfile } from '../fingerprint/plac
 import { printOf } from '../fingerprint/record.js';
 import { LONGEST_SAMPLE, portable, valueCountOf } from '../fingerprint/values.js';
 import { wordsOfName } from '../selectors/marks.js';
-import { lettersOf, spread } from '../view.js';
+import { lettersOf } from '../view.js';
 import { isSubheading, kindOf, type Candidate, type Sought } from './candidates.js';
 import { lengthGap, oldValuesAmong, shapeLikeness, spellingGap, wordLikeness } from './likeness.js';
 

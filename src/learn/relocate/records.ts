@@ -1,13 +1,14 @@
 // Finds the records of a list again: they are the list in which the old fields are found best.
 import weights from '../../../data/models/repair-records.json' with { type: 'json' };
 import { Model, type Features } from '../../analysis/model.js';
+import { spread } from '../../values/groups.js';
 import { mean, median, sum } from '../../values/statistics.js';
 import { possibleLists } from '../auto/lists.js';
 import type { Print } from '../fingerprint/fingerprint.js';
 import { findsOf } from '../fingerprint/parts.js';
 import { selectIn } from '../plan/apply.js';
 import type { List } from '../records/locate.js';
-import { lettersOf, regionAt, regionHolds, spread, type PageRegion } from '../view.js';
+import { lettersOf, regionAt, regionHolds, type PageRegion } from '../view.js';
 import { candidatesIn, type Sought } from './candidates.js';
 import { locateFields } from './locate.js';
 import { shortlist } from './shortlist.js';

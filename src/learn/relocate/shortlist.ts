@@ -1,11 +1,12 @@
 // A quick first look at all candidates, because the features of one are dear and a page has thousands.
+import { spread } from '../../values/groups.js';
 import { mean } from '../../values/statistics.js';
 import { findsOf, type Find } from '../fingerprint/parts.js';
 import { headlineOf, stepOf, wasHeadline } from '../fingerprint/place.js';
 import { captionOf, REWORDED, textNodeBefore, titleLikenessOf } from '../fingerprint/context.js';
 import { LONGEST_SAMPLE } from '../fingerprint/values.js';
 import { wordsOfName } from '../selectors/marks.js';
-import { lettersOf, spread } from '../view.js';
+import { lettersOf } from '../view.js';
 import { withoutSubheadings, type Candidate, type Sought } from './candidates.js';
 import { lengthGap } from './likeness.js';
 

@@ -1,10 +1,11 @@
 // Signs that a likely place holds something else. Few training pages lose a field and keep a look-alike, so these are rules.
+import { VALUE_TYPES } from '../../values/match.js';
 import { REWORDED, textNodeBefore } from '../fingerprint/context.js';
 import { findsOf } from '../fingerprint/parts.js';
 import type { Sought } from './candidates.js';
 import type { Described } from './features.js';
 
-const FIGURES = new Set(['number', 'money', 'date', 'duration']);
+const FIGURES = new Set<string>(VALUE_TYPES);
 /** A date often gains words such as "Posted on" and stays the same date. */
 const AMOUNTS = new Set(['number', 'money']);
 const LEAST_OLD_VALUES = 3;

@@ -1,5 +1,6 @@
 // Learns a field again, from the places where it was found or from an example.
 import { quote } from '../../syntax/problem.js';
+import { spread } from '../../values/groups.js';
 import { mean } from '../../values/statistics.js';
 import { occurrencesShown } from '../fields/occurrences.js';
 import type { Lesson } from '../fields/evaluator.js';
@@ -12,7 +13,7 @@ import type { Examined } from '../health/examine.js';
 import { sampleOf } from '../health/symptoms.js';
 import { soughtOf, type Sought } from '../relocate/candidates.js';
 import { REPAIR_THRESHOLD, type Located } from '../relocate/locate.js';
-import { lettersOf, spread, type PageRegion } from '../view.js';
+import { lettersOf, type PageRegion } from '../view.js';
 import { Declined, type NewRules } from './new-rules.js';
 
 const MOST_LESSONS_A_PAGE = 5;

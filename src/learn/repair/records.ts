@@ -1,4 +1,5 @@
 // Learns the way to a list's records again, and to its next page.
+import { spread } from '../../values/groups.js';
 import { mean } from '../../values/statistics.js';
 import { findsOf, type Part } from '../fingerprint/parts.js';
 import type { Examined } from '../health/examine.js';
@@ -9,7 +10,7 @@ import { recordRoute, type Goal } from '../records/record-route.js';
 import { REPAIR_THRESHOLD } from '../relocate/locate.js';
 import { sharedRecords, type LocatedList } from '../relocate/records.js';
 import { costOfPath, pathsTo } from '../selectors/paths.js';
-import { regionHolds, rootOf, spread, type PageRegion } from '../view.js';
+import { regionHolds, rootOf, type PageRegion } from '../view.js';
 import { Declined, type NewRules } from './new-rules.js';
 
 const LEAST_AGREEMENT = 0.9;

@@ -1,5 +1,6 @@
 // The way from a start page to every page of a list: its departments, their parts, and their next pages.
 import { isBoilerplate } from '../../analysis/boilerplate.js';
+import { withoutAnchor } from '../../fetch/request.js';
 import type { NodeId } from '../../page/tree.js';
 import { resolveAddress } from '../../page/address.js';
 import { groupBy, spread } from '../../values/groups.js';
@@ -11,16 +12,7 @@ import type { NextPagePlan, Plan, Route } from '../plan/plan.js';
 import { recordsOn } from '../records/learn-list.js';
 import { likeness, peersOf } from '../records/peers.js';
 import { regionAt, type PageRegion, type View } from '../view.js';
-import {
-  addressOfPage,
-  folderOf,
-  groupsOn,
-  leadsHome,
-  linksOn,
-  withoutAnchor,
-  withoutStrays,
-  type GroupedLink,
-} from './links.js';
+import { addressOfPage, folderOf, groupsOn, leadsHome, linksOn, withoutStrays, type GroupedLink } from './links.js';
 import { viewBehind, type Site } from './site.js';
 
 /** What the departments of a site turned out to be. */
@@ -33,7 +25,7 @@ export interface Survey {
   readonly lists: readonly View[];
 }
 
-export const MOST_DEPARTMENTS_READ = 24;
+const MOST_DEPARTMENTS_READ = 24;
 const LEAST_FILLED = 0.6;
 const MOST_PARTS_READ = 4;
 const MOST_NEXT_PAGES = 3;

@@ -3,6 +3,7 @@ import { isActionLink } from '../../analysis/action-links.js';
 import { Tag } from '../../page/tags.js';
 import { isSameList, pagedOf } from '../../analysis/paging/addresses.js';
 import { isPagerText } from '../../analysis/paging/wording.js';
+import { withoutAnchor } from '../../fetch/request.js';
 import { resolveAddress } from '../../page/address.js';
 import type { NodeId } from '../../page/tree.js';
 import { groupBy } from '../../values/groups.js';
@@ -25,8 +26,6 @@ const NO_PAGE = /\.(?:jpe?g|png|gif|webp|avif|svg|ico|css|js|zip|gz|exe|dmg|mp[3
 const LONGEST_PAGER_TEXT = 20;
 const INDEX_FILE = /(?:index|default|home)\.\w+$/i;
 
-/** A fragment that is a route, such as `#/items`, stays. */
-export const withoutAnchor = (address: string): string => address.replace(/#(?![/!]).*/s, '');
 export const addressOfPage = ({ page }: View): string => withoutAnchor(page.url ?? '');
 
 /** Whether an address is that of a site's front page. A saved site has only the name of its file to tell by. */

@@ -1,6 +1,7 @@
 // Looks for the values of examples behind a page's links, the likeliest link first.
 import { isBoilerplate } from '../../analysis/boilerplate.js';
 import { nextPagesOf } from '../../analysis/paging/next-page.js';
+import { withoutAnchor } from '../../fetch/request.js';
 import type { NodeId } from '../../page/tree.js';
 import { fold } from '../../values/fold.js';
 import { remember } from '../../values/lazy.js';
@@ -10,7 +11,7 @@ import { occurrencesInSource, occurrencesShown } from '../fields/occurrences.js'
 import { inAnySpelling, localReadingsOf, wantedOf } from '../fields/wanted.js';
 import { peersOf } from '../records/peers.js';
 import { lettersOf, perView, regionAt, regionHolds, type View } from '../view.js';
-import { addressOfPage, linksOn, shapeOf, standsWith, withoutAnchor, type GroupedLink } from './links.js';
+import { addressOfPage, linksOn, shapeOf, standsWith, type GroupedLink } from './links.js';
 import { viewBehind, type Site } from './site.js';
 
 /** The way from the start page to a page. A next page takes the place of the one before it, and is no further link. */

@@ -15,7 +15,7 @@ const ESCAPED: Readonly<Record<string, string>> = {
 };
 const KEYWORD_BEFORE_VALUE = /^(?:return|case|default|in|of|yield|await|typeof|else)$/;
 
-export const isQuote = (character: string): boolean => character === '"' || character === "'" || character === '`';
+const isQuote = (character: string): boolean => character === '"' || character === "'" || character === '`';
 
 /** Whether, after this token, `/` divides and `[` indexes, instead of starting a literal. */
 export function endsOperand(token: string): boolean {

@@ -1,6 +1,7 @@
+import { localPart } from '../markup.js';
 import { NONE, perTree, type NodeId, type Tree } from '../tree.js';
 import type { Axis, NodeTest } from './parser.js';
-import { attributeItem, isAttribute, localPart, nameOf, ownerOf, parentOf, type Item } from './values.js';
+import { attributeItem, isAttribute, nameOf, ownerOf, parentOf, type Item } from './values.js';
 
 /** Returns false to end the walk. */
 type Visit = (item: Item) => boolean;

@@ -1,5 +1,6 @@
 import { UsageError } from '../../syntax/problem.js';
 import { compileRegex } from '../../syntax/regex.js';
+import { localPart } from '../markup.js';
 import { NONE, perTree, type NodeId, type Tree } from '../tree.js';
 import {
   asBoolean,
@@ -7,7 +8,6 @@ import {
   asNumber,
   asString,
   inDocumentOrder,
-  localPart,
   nameOf,
   ownerOf,
   stringValue,

@@ -40,8 +40,6 @@ export function nameOf(tree: Tree, item: Item): string {
   return tree.isElement(item) ? tree.name(item) : '';
 }
 
-export const localPart = (name: string): string => name.slice(name.indexOf(':') + 1);
-
 export function stringValue(tree: Tree, item: Item): string {
   if (isAttribute(item)) return tree.attribute(ownerOf(item), nameOf(tree, item))!;
   let text = '';

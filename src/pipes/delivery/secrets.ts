@@ -1,7 +1,7 @@
 import { escape, unescape } from 'node:querystring';
 import type { Access } from '../../fetch/options.js';
+import { isWebAddress } from '../../fetch/request.js';
 import { secretOf } from '../../fetch/secrets.js';
-import { isWebAddress } from '../../fetch/target.js';
 import { problemOf, UsageError, type Problem } from '../../syntax/problem.js';
 import { redacted } from '../../syntax/redact.js';
 import { escapeRegex } from '../../syntax/regex.js';

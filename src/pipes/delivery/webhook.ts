@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { assertAllowedHost, portOf } from '../../fetch/network.js';
-import { isWebAddress } from '../../fetch/target.js';
+import { isWebAddress } from '../../fetch/request.js';
 import { retryAfter } from '../../fetch/web/failures.js';
 import { Connections, exchange, type Message, type Reply } from '../../fetch/web/transport.js';
 import { escapeXml } from '../../page/markup.js';

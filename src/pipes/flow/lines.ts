@@ -1,7 +1,7 @@
 // A page with no records is watched as lines of text.
 import type { PageOptions } from '../../engine/options.js';
 import { openPages } from '../../engine/samples.js';
-import { isWebAddress, shownAddress } from '../../fetch/target.js';
+import { isWebAddress, shownAddress } from '../../fetch/request.js';
 import { resolveAddress } from '../../page/address.js';
 import { compileCss } from '../../page/css.js';
 import { walk } from '../../page/markup.js';

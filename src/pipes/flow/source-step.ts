@@ -1,5 +1,5 @@
 // Decides what a reading of a source means: news, no news, or a sign that the source is broken.
-import { shownAddress } from '../../fetch/target.js';
+import { shownAddress } from '../../fetch/request.js';
 import { getField, isEmpty, type DataRecord, type Provenance } from '../../records/record.js';
 import type { Problem } from '../../syntax/problem.js';
 import { compare, matchRecords, type Matching } from '../changes/compare.js';

@@ -2,8 +2,8 @@
 import { resolve } from 'node:path';
 import type { CompiledWrapper } from '../../extract/compile.js';
 import { assertInFolder } from '../../fetch/local.js';
-import { isWebAddress } from '../../fetch/target.js';
 import type { PageOptions } from '../../engine/options.js';
+import { isWebAddress } from '../../fetch/request.js';
 import { problemOf, type Problem } from '../../syntax/problem.js';
 import { listOf, type SourceDefinition } from '../definition/format.js';
 import type { PipeSource } from '../definition/pipe.js';

@@ -1,7 +1,8 @@
 // What a server reads for a single request, outside any pipe. All that goes in and comes out is plain data.
 import { readWrapper } from '../../engine/load.js';
 import { Run } from '../../engine/run.js';
-import { fileTarget, isWebAddress, webTarget } from '../../fetch/target.js';
+import { isWebAddress } from '../../fetch/request.js';
+import { fileTarget, webTarget } from '../../fetch/target.js';
 import { collect, type DataRecord } from '../../records/record.js';
 import { WrapsmithError, type Problem } from '../../syntax/problem.js';
 import { localPath, sharedFetchOptions, type Runtime } from '../context.js';

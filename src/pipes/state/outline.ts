@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { readWrapper } from '../../engine/load.js';
 import type { FetchOptions } from '../../fetch/options.js';
-import { shownAddress } from '../../fetch/target.js';
+import { shownAddress } from '../../fetch/request.js';
 import { digestOf } from '../changes/dataset.js';
 import { DELIVERIES, kindOf, listOf, SOURCES, STAGES, type SourceDefinition } from '../definition/format.js';
 import type { Pipe } from '../definition/pipe.js';

@@ -1,4 +1,4 @@
-import { isWebAddress } from '../../fetch/target.js';
+import { isWebAddress } from '../../fetch/request.js';
 import { quote, UsageError } from '../../syntax/problem.js';
 import type { DeliveryDefinition } from '../definition/format.js';
 import { renderTemplate } from '../definition/template.js';

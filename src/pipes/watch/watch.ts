@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { chmod } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { stringify } from 'yaml';
-import { isWebAddress, shownAddress } from '../../fetch/target.js';
+import { isWebAddress, shownAddress } from '../../fetch/request.js';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { readTextFile } from '../../formats/text-file.js';
 import { loadPage } from '../../engine/samples.js';

@@ -1,4 +1,5 @@
 import { XmlElement, XsdValidator } from 'libxml2-wasm';
+import { localPart } from '../../page/markup.js';
 import { UsageError } from '../../syntax/problem.js';
 import { placeOnLine, type Source } from '../../syntax/source.js';
 import { checked, parseDocument } from './libxml.js';
@@ -26,7 +27,6 @@ export function parseXsd(source: Source): Schema {
 }
 
 const attribute = (node: XmlElement, name: string): string | undefined => node.attr(name)?.value.trim();
-const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 function childrenOf(node: XmlElement, ...names: string[]): XmlElement[] {
   const children = node.find('*').filter((child) => child instanceof XmlElement);
@@ -78,7 +78,7 @@ class XsdReader {
   }
 
   schema(): Schema {
-    const references = this.root.find('//xs:element/@ref', { xs: XSD }).map((node) => localName(node.content));
+    const references = this.root.find('//xs:element/@ref', { xs: XSD }).map((node) => localPart(node.content));
     const globals = childrenOf(this.root, 'element');
     const unreferenced = globals.filter((node) => !references.includes(attribute(node, 'name')!));
     const [top, second] = (unreferenced.length > 0 ? unreferenced : globals.slice(0, 1))
@@ -120,7 +120,7 @@ class XsdReader {
   private typeOf(node: XmlElement, naming: 'type' | 'base'): Content {
     const name = attribute(node, naming);
     if (name !== undefined && node.namespaceForPrefix(name.split(':').at(-2) ?? '') === XSD) {
-      return { xsdType: localName(name) };
+      return { xsdType: localPart(name) };
     }
     const kinds = ['simpleType', 'complexType'];
     const type = name === undefined ? childrenOf(node, ...kinds)[0] : this.global(name, kinds);
@@ -180,7 +180,7 @@ class XsdReader {
   }
 
   private global(name: string, kinds: string[]): XmlElement | undefined {
-    return childrenOf(this.root, ...kinds).find((node) => attribute(node, 'name') === localName(name));
+    return childrenOf(this.root, ...kinds).find((node) => attribute(node, 'name') === localPart(name));
   }
 
   private error(node: XmlElement, cause: string, remedy: string): UsageError {

@@ -1,8 +1,8 @@
 // What the front end sends.
 import { z } from 'zod';
+import { FIELD_TYPES } from '../../extract/elog/syntax/directives.js';
 import { COMPARATORS } from '../../values/comparators.js';
 
-const FIELD_TYPES = ['text', 'number', 'money', 'date', 'url', 'duration', 'markdown', 'html', 'file'] as const;
 const text = z.string();
 const index = z.number().int().min(0);
 const oneLine = z.string().regex(/^[^\r\n]*$/);

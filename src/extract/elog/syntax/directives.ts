@@ -11,7 +11,7 @@ import { parseInteger, parseJson, parseList, parseName, parseRequest, parseStrin
 /** The newest version of the language that this release reads. */
 export const ELOG_VERSION = 1;
 
-const TYPES = ['text', 'number', 'money', 'date', 'url', 'duration', 'markdown', 'html', 'file'] as const;
+export const FIELD_TYPES = ['text', 'number', 'money', 'date', 'url', 'duration', 'markdown', 'html', 'file'] as const;
 const NAME_REMEDY = 'Name a pattern of this wrapper';
 
 type Parsers = { readonly [D in Directive as D['kind']]: (scanner: Scanner) => Omit<D, keyof Span | 'kind'> };
@@ -41,7 +41,7 @@ const DIRECTIVES: Parsers = {
 };
 
 const FIELD_OPTIONS: Readonly<Record<string, (scanner: Scanner, earlier: FieldOptions) => FieldOptions>> = {
-  ...Object.fromEntries(TYPES.map((type) => [type, () => ({ type })])),
+  ...Object.fromEntries(FIELD_TYPES.map((type) => [type, () => ({ type })])),
   one: () => ({ count: 'one' }),
   many: () => ({ count: 'many' }),
   required: () => ({ required: true }),

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { decodeXML } from 'entities/decode';
 import { Parser } from 'saxen';
 import { fromBufferPromise, type Entry, type ZipFile } from 'yauzl';
+import { localPart } from '../../../page/markup.js';
 import { WrapsmithError } from '../../../syntax/problem.js';
 
 /** Names come without their prefix. The attributes' values are as written, with their entities. */
@@ -23,8 +24,6 @@ const MOST_GROWTH = 100;
 const ALWAYS_ALLOWED_BYTES = 5e6;
 /** A cell holds 32,767 characters, each of which may be written as an entity. */
 const LONGEST_STRETCH_WITHOUT_TAG = 1e6;
-
-const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 export class Package {
   private constructor(
@@ -52,9 +51,9 @@ export class Package {
     const parser = new Parser()
       .on('openTag', (name, attributes) => {
         stretch = 0;
-        listener.open(localName(name), attributes);
+        listener.open(localPart(name), attributes);
       })
-      .on('closeTag', (name) => listener.close?.(localName(name)))
+      .on('closeTag', (name) => listener.close?.(localPart(name)))
       .on('text', (text) => listener.text?.(text.includes('&') ? decodeXML(text) : text))
       .on('cdata', (text) => listener.text?.(text));
     for await (const chunk of (await this.zip.openReadStreamPromise(entry)).setEncoding('utf8')) {

@@ -1,5 +1,5 @@
 // From a cell to its place in the page, as that page was when the value was read.
-import { isWebAddress } from '../../../fetch/target.js';
+import { isWebAddress } from '../../../fetch/request.js';
 import { textOf } from '../../../page/text.js';
 import type { NodeId, Tree } from '../../../page/tree.js';
 import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { digestOf, isWebAddress } from '../../../fetch/target.js';
+import { isWebAddress } from '../../../fetch/request.js';
+import { digestOf } from '../../../fetch/target.js';
 import { flatColumns } from '../../../formats/flat-columns.js';
 import { remember } from '../../../values/lazy.js';
 import type { Folder } from '../folder.js';

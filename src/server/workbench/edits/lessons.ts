@@ -53,7 +53,7 @@ export function lessonOf(draft: Draft, pattern: string): Lesson {
   return memoryOf(draft).lessons.find((one) => one.pattern === pattern) ?? blankLesson(pattern);
 }
 
-export const blankLesson = (pattern: string): Lesson => ({ pattern, picks: [], excluded: [], written: [] });
+const blankLesson = (pattern: string): Lesson => ({ pattern, picks: [], excluded: [], written: [] });
 
 /** The draft's text with this lesson in place of its pattern's earlier one. */
 export function withLesson(draft: Draft, taught: Lesson): string {

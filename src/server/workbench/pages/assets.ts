@@ -2,7 +2,8 @@
 import { extname } from 'node:path';
 import { bytesOf, Loader } from '../../../fetch/loader.js';
 import type { FetchOptions } from '../../../fetch/options.js';
-import { isWebAddress, type Referrer } from '../../../fetch/target.js';
+import { isWebAddress } from '../../../fetch/request.js';
+import type { Referrer } from '../../../fetch/target.js';
 import type { OpenPage } from './open-page.js';
 
 export interface Asset {

@@ -2,11 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import { firstPage, type Lender } from '../../../engine/samples.js';
 import { savedFileOf } from '../../../fetch/local.js';
-import type { PageRequest } from '../../../fetch/request.js';
+import { isWebAddress, type PageRequest } from '../../../fetch/request.js';
 import {
   digestOf,
   fileTarget,
-  isWebAddress,
   linkTarget,
   pathOf,
   requestIdentity,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { openWrapper } from '../../../engine/load.js';
-import { isWebAddress } from '../../../fetch/target.js';
+import { isWebAddress } from '../../../fetch/request.js';
 import { problemOf, WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import type { Api } from '../../api.js';
 import { HttpError } from '../../errors.js';

@@ -4,7 +4,7 @@ import { dirname, posix, resolve } from 'node:path';
 import { inserting, lineOf, replacing, spliced, type Splice } from '../../../extract/elog/edit/splices.js';
 import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import type { WrapperExtractor } from '../../../extract/extractor.js';
-import { isWebAddress, shownAddress } from '../../../fetch/target.js';
+import { isWebAddress, shownAddress } from '../../../fetch/request.js';
 import { startAddressOf } from '../../../learn/save.js';
 import { writeString } from '../../../syntax/scanner.js';
 import type { Folder } from '../folder.js';
