@@ -20,7 +20,7 @@ const NAMED =
 const WRAPPER_SHARE = 0.5;
 
 const marksOf = perTree((tree): Uint8Array => {
-  const { tag, end, size } = tree;
+  const { end, size } = tree;
   const index = textIndexOf(tree);
   const proseBefore = new Float64Array(index.runs.length + 1);
   for (const [place, { link, text }] of index.runs.entries())

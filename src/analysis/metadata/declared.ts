@@ -1,6 +1,6 @@
 // What a page tells programs about itself, as far as it bears on its title, authors and date.
 import { Tag } from '../../page/tags.js';
-import { NONE, perTree, type NodeId, type Tree } from '../../page/tree.js';
+import { perTree, type Tree } from '../../page/tree.js';
 import { squeezed } from '../../values/fold.js';
 import { remember } from '../../values/lazy.js';
 import { embeddedDataOf, propertyTexts, type Entity, type MetaTag } from '../embedded-data.js';
