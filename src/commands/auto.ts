@@ -26,6 +26,7 @@ import { planOfSite } from '../learn/site/follow.js';
 import { findListing } from '../learn/site/listing.js';
 import { finishSiteWrapper } from '../learn/site/trial.js';
 import { viewOf } from '../learn/view.js';
+import type { DataRecord } from '../records/record.js';
 import { reporterOf } from '../syntax/reporter.js';
 import { Exploration } from './explore.js';
 import { browserFor, runOf, withScripts } from './scripted.js';
@@ -63,7 +64,7 @@ async function openList(pages: Pages, options: AutoOptions): Promise<OpenAuto> {
   const shown = { plan: { ...plan, start: startAddressOf(page, save), browser }, page };
   const draft = await withScripts(shown, { ...options, isForOnePage, keepsFields: false });
   const { text, extractor } = await saveWrapper(printPlan(draft.plan), [draft.page], save, reporter);
-  const own = extractor.ownRecords(extractor.evaluate(draft.page, { locale }), () => undefined);
+  const own = (): DataRecord[] => extractor.ownRecords(extractor.evaluate(draft.page, { locale }), () => undefined);
   lostLinksOf(draft.page, own).forEach(reporter.warn);
   const supply: Supply = async ({ target }) => (pageNameOf(target) === first.step.page ? first : undefined);
   return openRun({ text, extractor }, lists, ...runOf(shown, draft, pages, { ...options, isForOnePage, supply }));

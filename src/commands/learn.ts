@@ -90,7 +90,7 @@ export async function learn(
   const { extractor, text } = wrapper;
   const records = pages.flatMap((page) => {
     const found = recordsLearned(wrapper, page, lesson, reporter.warn);
-    if (page === pages[0]) lostLinksOf(page, found).forEach(reporter.warn);
+    if (page === pages[0]) lostLinksOf(page, () => found).forEach(reporter.warn);
     return found;
   });
   if (output !== undefined) await writeWrapper(output, text, reporter);

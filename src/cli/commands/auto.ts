@@ -3,6 +3,7 @@ import { openAuto } from '../../commands/auto.js';
 import { describeList, type AutoResult } from '../../core/auto.js';
 import { wholeNumber } from '../flags.js';
 import { addCrawlOptions, crawlOptionsOf, emitRun, type CrawlFlags } from '../crawl.js';
+import { collectGarbageSooner } from '../heap.js';
 import { addValueOptions } from '../output.js';
 import { terminal } from '../terminal.js';
 
@@ -20,6 +21,7 @@ export function define(command: Command): void {
     .option('--save <file>', 'save the wrapper, to edit it or to run it on more pages')
     .addHelpText('after', '\nExample:\n  wrapsmith auto examples/shop/page-1.html --save shop.elog');
   addCrawlOptions(addValueOptions(command)).action(async (pages: string[], flags: AutoFlags) => {
+    collectGarbageSooner();
     const { list, save, follow } = flags;
     const { run, lists } = await openAuto(pages, { ...crawlOptionsOf(flags), list, save, follow });
     await emitRun(run, flags);

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { writeFileAtomically } from '../../formats/atomic-file.js';
 import { formatOf } from '../../formats/target.js';
@@ -12,6 +11,7 @@ import { recordsToXml } from '../../records/schema/xml.js';
 import { quote, UsageError } from '../../syntax/problem.js';
 import { fraction, nameList, pairs, repeated } from '../flags.js';
 import { addOutputOptions, addValueOptions, emit, emitText, type OutputFlags } from '../output.js';
+import { collectGarbageSooner } from '../heap.js';
 import { terminal } from '../terminal.js';
 import { importFunctions } from '../../syntax/user-module.js';
 
@@ -51,8 +51,7 @@ export function define(command: Command): void {
 }
 
 async function action(files: string[], flags: Flags): Promise<void> {
-  // Each step leaves tables of garbage, and V8 would let the heap grow fourfold before it collects them.
-  setFlagsFromString('--heap-growing-percent=30');
+  collectGarbageSooner();
   const format = formatOf(flags);
   // A job that is repeated reads and writes one trace, which its first run does not have yet.
   const isFirstRun = flags.since !== undefined && flags.since === flags.trace && !existsSync(flags.since);

@@ -6,6 +6,7 @@ import { learn } from '../../commands/learn.js';
 import { quote, UsageError } from '../../syntax/problem.js';
 import { addToGroup } from '../../values/groups.js';
 import { caller } from '../caller.js';
+import { collectGarbageSooner } from '../heap.js';
 import { emitText, localeOption, preview } from '../output.js';
 import { addPageOptions, pageOptionsOf, type PageFlags } from '../page-options.js';
 import { terminal } from '../terminal.js';
@@ -36,6 +37,7 @@ export function define(command: Command): void {
     .addOption(localeOption())
     .addHelpText('after', EXAMPLES);
   addPageOptions(command).action(async (first: string, words: string[], flags: LearnFlags) => {
+    collectGarbageSooner();
     const { also, list, locale } = flags;
     const output = flags.output === '-' ? undefined : flags.output;
     const examples = await examplesOf(first, words, flags);
