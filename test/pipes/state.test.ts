@@ -193,6 +193,32 @@ onBothDatabases((newDatabase) => {
     expect(await names()).toEqual([{ name: 'Lamp' }]);
   });
 
+  test.each([
+    [270, []],
+    [260, ['Orla T8 Phone 270 260']],
+  ])('a fusion of version 1 keeps its history, and with a price of %i tells only of %j', async (price, wanted) => {
+    const database = await newDatabase();
+    await restore(readFileSync(join(import.meta.dirname, 'samples/state-1-fused.sql'), 'utf8'), database);
+    const definition = {
+      sources: { a: { file: 'a.csv' }, b: { file: 'b.csv' } },
+      stages: { best: { fuse: ['a', 'b'], match: 'name', prefer: { price: 'lowest' } } },
+    };
+    const shop = (host, ...rows) =>
+      ['name,price,url', ...rows.map((row, at) => `${row},https://${host}.example/${at + 1}`)].join('\n');
+    const { run } = pipeWith(definition, {
+      'a.csv': shop('a', 'Orla T8 Phone,300', 'Fernleaf Towel Green,9', 'Kestrel Novo S24,500', 'Oak Desk,80'),
+      'b.csv': shop('b', `Phone Orla T8,${price}`, 'Kestrel Novo S24+,450', 'Oak Desk,90'),
+    });
+
+    // That version merged the S24 with the S24+, and gave the phone the dearer shop's address.
+    const { changes, failures } = await run({ database });
+    expect(failures).toEqual([]);
+    const fused = changes.filter(({ node }) => node === 'best');
+    expect(fused.map(({ name, old, record }) => `${name} ${old?.price} ${record.price}`)).toEqual(wanted);
+    const history = await listHistory(await opened(database), 'test', { node: 'best', key: 'Orla T8 Phone', limit: 9 });
+    expect([...new Set(history.map(({ record }) => record.price))]).toEqual([...new Set([price, 270, 280])]);
+  });
+
   test('a delivered table follows the records', async () => {
     const target = await newDatabase();
     setEnvironment({ PIPE_DATABASE: target });

@@ -12,7 +12,8 @@ import { quote, type Problem } from '../../syntax/problem.js';
 import { align, fieldNamed, plainName, type Alignment } from './alignment.js';
 import { changesSince } from './changes.js';
 import { groupRows, nameOf, valueIn, type Identity } from './grouping.js';
-import { offerOf, rowsOfOffer, type Offer } from './offers.js';
+import { withoutMisfits } from './misfits.js';
+import { isPriceName, offerOf, rowsOfOffer, type Offer } from './offers.js';
 import { checkTrust, rowsOf, type Row } from './rows.js';
 import { settle, settleWithPrice, type Strategy } from './settle.js';
 import type { FusionOptions, FusionSource } from './source.js';
@@ -166,7 +167,11 @@ function merge(
   const decisions: Record<string, Decision> = {};
   const candidatesIn = (at: number): Candidate[] =>
     rows.map((row) => row.candidates[at]).filter((candidate) => candidate !== undefined);
-  const settleField = (at: number): Decision => settle(fields[at]!.name, candidatesIn(at), strategies[at]!, context);
+  const settleField = (at: number): Decision => {
+    const { name } = fields[at]!;
+    const isPrice = rows.length > 1 && (at === offer?.price || isPriceName(name));
+    return settle(name, withoutMisfits(candidatesIn(at), isPrice, context.hints), strategies[at]!, context);
+  };
   const price = offer && settleField(offer.price);
   const offering = offer && price?.winner && rowsOfOffer(offer, price, rows, context.hints);
   fields.forEach(({ name, many }, at) => {

@@ -1,10 +1,10 @@
 // Exact keys. A name is the same however it is typed, but in an address or a generated identifier every character counts.
 import { isBlank } from '../../values/column.js';
+import { isFailure } from './misfits.js';
 import { signedSpellingOf, visible } from './spelling.js';
 
 /** What programs and people write for a missing value. `Nan` and `Null` are also names. */
-const PLACEHOLDER =
-  /^[(<[]?(?:none|nil|unknown|undefined|missing|not available|tb[acd]|#n\/a|#(?:ref|value|div\/0)!|\\n|\?+)[)>\]]?$/i;
+const PLACEHOLDER = /^[(<[]?(?:none|nil|unknown|undefined|missing|not available|tb[acd]|\\n|\?+)[)>\]]?$/i;
 const NOT_A_NAME = /^[(<[]?(?:NULL|null|NaN|nan|NAN|NaT|NA)[)>\]]?$/;
 const PLAIN_NUMBER = /^-?\d+(?:\.\d+)?$/;
 const ADDRESS = /^(?:(?:https?|file):\/\/[^/]*|[\w-]+(?:\.[\w-]+)+|\.{0,2})\/./;
@@ -14,7 +14,7 @@ const GENERATED = /^(?=\S+$)(?:(?=.*\d)(?=.*[a-z]).+[A-Z]|.*\d[a-z].*(?<=[A-Z].*
 const LONGEST_IDENTIFIER = 64;
 
 export function isPlaceholder(text: string): boolean {
-  return isBlank(text) || PLACEHOLDER.test(text) || NOT_A_NAME.test(text);
+  return isBlank(text) || PLACEHOLDER.test(text) || NOT_A_NAME.test(text) || isFailure(text);
 }
 
 function spellingsOf(column: readonly string[]): (string | undefined)[] {

@@ -101,6 +101,8 @@ function ask(strategy: Exclude<Strategy, string>, candidates: readonly Candidate
   try {
     const value = strategy(candidates, field);
     if (value instanceof Promise) throw new Error('it returns a promise');
+    if (Number.isNaN(value))
+      throw new Error(`it returns NaN for ${JSON.stringify(candidates.map((one) => one.value))}`);
     return value;
   } catch (error) {
     throw new WrapsmithError({

@@ -325,3 +325,29 @@ describe('changes', () => {
     expect(() => changesSince(text)).toThrow(message);
   });
 });
+
+describe('a cell that is no value', () => {
+  const offers = (...prices) => sourcesOf(...prices.map((price, at) => [{ id: 1, price, shop: `shop ${at}` }]));
+
+  test.each(['#DIV/0!', '#NAME?', 'inf', 'about 1299.50', 'Call 0800 12'])('such as %s loses to a price', (cell) => {
+    for (const strategy of ['trust', 'majority', ([first]) => first.value]) {
+      const { records, trace } = fuseRecords(offers(cell, cell, '$1,399.00'), {
+        key: ['id'],
+        strategy,
+        trust: { a: 1 },
+      });
+      expect(records).toMatchObject([{ price: '$1,399.00', shop: 'shop 2' }]);
+      expect(trace.records[0].fields.price.rivals[0]).toMatchObject({ text: cell, value: null });
+    }
+  });
+
+  test('is kept where no row has better, and a failed calculation loses in any field', () => {
+    expect(fuseRecords(offers('#REF!', 'On request'), { key: ['id'] }).records[0].price).toBe('On request');
+    expect(fuseRecords(claims('#VALUE!', 'nan', 'Oak'), { key: ['id'] }).records[0].value).toBe('Oak');
+  });
+
+  test('is not made by a function that takes texts for numbers', () => {
+    const strategy = (candidates) => Math.min(...candidates.map(({ value }) => value));
+    expect(() => fuseRecords(offers('$5', '$6'), { key: ['id'], strategy })).toThrow('returns NaN for ["$5","$6"]');
+  });
+});

@@ -63,9 +63,38 @@ test.each([
   ['Fernleaf Tonic 200ml', 'Fernleaf Tonic 24 x 200ml', false],
   ['Learning C++', 'Learning C#', false],
   ['unknown', 'Unknown', false],
+  ['Dune', 'Dune Messiah', false],
+  ['Dune', 'Children of Dune', false],
+  ['Harbour Lights', 'Harbour Lights 2049', false],
+  ['Race to Rome', 'Race to Rome Junior Expansion', false],
+  ['Dune', 'Dune (Paperback)', true],
+  ['Saltmarsh', 'Saltmarsh: A Novel', true],
+  ['Brightwater Holdings', 'Brightwater Holdings PLC', true],
+  ['Lumen Glow White E27 Bulb', 'Lumen Glow White B22 Bulb', false],
+  ['Daniel Fischer', 'Daniela Fischer', false],
+  ['Fernleaf Cheese & Onion Crisps 150g', 'Fernleaf Salt & Vinegar Crisps 150g', false],
+  ['Ridgeway Merino Crew Neck Jumper', 'Ridgeway Merino V Neck Jumper', false],
+  ['Kestrel Orla T8 64GB Green', 'Orla T8 64GB Green Unlocked', true],
+  ['Kestrel KH-1000 ヘッドホン ブラック', 'Kestrel KH-1000 ヘッドホン シルバー', false],
 ])('%s and %s are one thing: %s', (one, other, expected) => {
   const { records } = fuseTwo([named(one, 'Harbour Hotel'), named('Garden Centre', other)], { match: ['name'] });
   expect(records[0]._source).toEqual(expected ? ['left#1', 'right#2'] : ['left#1']);
+});
+
+test.each([
+  ['author', ['Saltmarsh', 'Ann Weller'], ['Saltmarsh Rising', 'Weller, Ann'], 2],
+  ['author', ['Collected Poems', 'Ann Weller'], ['Collected Poems', 'Tom Ridge'], 2],
+  ['author', ['Collected Poems', 'Ann Weller'], ['Collected Poems', 'Weller, A.'], 1],
+  ['city', ['Northgate Dental Practice', 'Chester'], ['Northgate Veterinary Practice', 'Chester'], 2],
+  ['street', ['Hallam', '12 High Street'], ['Hallam Bakery', '12 High St'], 1],
+])('with the %s, %j and %j make %i records', (field, one, other, count) => {
+  const tables = [one, other].map(([name, value]) => [{ name, [field]: value }]);
+  expect(fuseTwo(tables, { match: ['name', field] }).records).toHaveLength(count);
+});
+
+test('a name that another continues is listed as doubtful', () => {
+  const { trace } = fuseTwo([named('Dune', 'Emma'), named('Dune Messiah', 'Ulysses')], { match: ['name'] });
+  expect(trace.doubtful).toMatchObject([{ names: ['Dune', 'Dune Messiah'], merged: false }]);
 });
 
 test('the branches of a chain stay apart, and one that is listed twice is found', () => {
@@ -109,11 +138,14 @@ test('directories with nothing in common stay apart', () => {
   expect(fuseTwo([all.slice(0, 300), all.slice(300)], { match: ['name', 'street'] }).records).toHaveLength(600);
 });
 
-test('one source is cleared of its own duplicates', () => {
-  const { records } = fuseRecords([{ name: 'all', ...tableOfRecords(directories(200).flat()) }], {
+test('one source is cleared of its own duplicates, but for a few that are listed as doubtful', () => {
+  const { records, trace } = fuseRecords([{ name: 'all', ...tableOfRecords(directories(200).flat()) }], {
     match: ['name', 'street'],
   });
-  expect(records.map(({ id }) => id).sort((a, b) => a - b)).toEqual([...Array(240).keys()]);
+  const keptApart = trace.doubtful.filter(({ merged }) => !merged).length;
+  expect(new Set(records.map(({ id }) => id)).size).toBe(240);
+  expect(records).toHaveLength(240 + keptApart);
+  expect(keptApart).toBeLessThanOrEqual(5);
 });
 
 test('with a key too, different keys keep rows apart and a row with none joins by similarity', () => {

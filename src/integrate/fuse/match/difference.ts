@@ -17,6 +17,8 @@ export interface Difference {
   readonly sides: readonly [Side, Side];
   /** How many words are only spelled alike. */
   readonly respelled: number;
+  /** How many of those are the other with one more letter at its end. */
+  readonly lengthened: number;
 }
 
 /** A shorter code turns up inside others by chance. */
@@ -84,10 +86,12 @@ export class Aligner {
     };
     const sides = [sideOf(0), sideOf(1)] as const;
     const [these, those] = [sides[0].lacking, sides[1].lacking];
-    let respelled = 0;
+    let [respelled, lengthened] = [0, 0];
     for (let at = these.length - 1; at >= 0; at--) {
       const twin = those.findIndex((word) => areAlike(words[these[at]!]!, words[word]!));
       if (twin < 0) continue;
+      const [one, other] = [words[these[at]!]!.text, words[those[twin]!]!.text];
+      if (one === other.slice(0, -1) || other === one.slice(0, -1)) lengthened++;
       these.splice(at, 1);
       those.splice(twin, 1);
       respelled++;
@@ -103,7 +107,7 @@ export class Aligner {
       side.cover = side.words.length && 1 - lacking / all;
       side.coverWithProse = side.words.length && 1 - nowhere / all;
     });
-    return { sides, respelled };
+    return { sides, respelled, lengthened };
   }
 
   /** How many words of a kind or trait a side has to itself. */

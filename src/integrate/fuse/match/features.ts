@@ -1,9 +1,18 @@
 // What two items have in common and what sets them apart, in terms that hold for any tables.
 import { FeatureRow } from '../../../analysis/model.js';
 import { Aligner, type Difference, type Side } from './difference.js';
-import { compareCodes, compareFields, levelOfCodes, type CodeFeatures, type FieldFeatures } from './fields.js';
-import { PLACE, type Profiles } from './profiles.js';
+import {
+  compareCodes,
+  compareFields,
+  levelOfCodes,
+  MISSING,
+  TOP_LEVEL,
+  type CodeFeatures,
+  type FieldFeatures,
+} from './fields.js';
+import { PLACE, type FieldProfile, type Profiles } from './profiles.js';
 import { variationOf, type Variation } from './variants.js';
+import { haveOwnWords, isContinued } from './wording.js';
 import type { Trait } from './words.js';
 
 const TRAITS: readonly Trait[] = ['colour', 'tier', 'edition', 'condition', 'accessory'];
@@ -22,6 +31,7 @@ export class Comparer {
   /** Whether the two state different things, rather than one saying less. */
   areVariants = false;
   private readonly aligner: Aligner;
+  private items = [0, 0];
 
   constructor(profiles: Profiles) {
     this.profiles = profiles;
@@ -31,6 +41,7 @@ export class Comparer {
 
   compare(first: number, second: number): FeatureRow {
     const { row, aligner, levels } = this;
+    this.items = [first, second];
     aligner.turnTo(first, second);
     this.names = aligner.differenceIn(0);
     const variation = variationOf(this.names, this.profiles.words);
@@ -45,6 +56,21 @@ export class Comparer {
     this.putCodes(codes);
     for (const name in fields) row.put(name, fields[name as keyof FieldFeatures]);
     return row;
+  }
+
+  /** Whether the wording alone suggests two things, and no code, identifier or address says that they are one. */
+  differInWording(): boolean {
+    const { names, profiles, levels, aligner } = this;
+    const hasField = (test: (field: FieldProfile, level: number, at: number) => boolean): boolean =>
+      profiles.fields.some((field, at) => at > 0 && levels[at] !== MISSING && test(field, levels[at]!, at));
+    if (levels[0]! >= TOP_LEVEL - 1) return false;
+    if (hasField(({ role, isPlace }, level) => role === 'identifier' && !isPlace && level === TOP_LEVEL)) return false;
+    if (haveOwnWords(names, profiles.words)) return true;
+    const sharesNoWord = (at: number): boolean => aligner.differenceIn(at).sides.every(({ cover }) => cover < 0.01);
+    if (hasField(({ isAuthor }, _, at) => isAuthor && sharesNoWord(at))) return true;
+    return (
+      isContinued(names, profiles, this.items) && !hasField(({ isPlace }, level) => isPlace && level >= TOP_LEVEL - 1)
+    );
   }
 
   /**

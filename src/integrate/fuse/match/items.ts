@@ -27,8 +27,12 @@ export interface Field {
   readonly role: Role;
   /** Whether it says where the thing is, which tells the branches of a chain apart. */
   readonly isPlace: boolean;
+  /** Whether it says whose work the thing is, which tells works of one title apart. */
+  readonly isAuthor: boolean;
   /** For each item its words, or its amount as text. Empty where the value is missing. */
   readonly texts: readonly string[];
+  /** Of names: the same without remarks and subtitles. */
+  readonly mainTexts?: readonly string[];
 }
 
 interface Column {
@@ -41,6 +45,9 @@ const ROUGH_FIELD = /desc|summary|features|notes|comment|ship.*weight|dimensions
 /** A small table does not show that their values repeat. */
 const CATEGORY_FIELD = /^(?:brand|manufacturer|maker?|publisher|genre|type)(?:.?name)?$|category/i;
 const PLACE_FIELD = /street|addr|adresse|stra(?:ss|ß)e|town|\bcity|stadt|ville|post.{0,3}code|zip|plz|location|branch/i;
+const AUTHOR_FIELD = /^(?:authors?|writer|artist|composer|director|autor(?:in|e)?|auteur)(?:.?name)?$/i;
+/** What follows a name and makes no other: `(Paperback)`, or a subtitle that describes, as in `: A Novel`. */
+const REMARK = /(?<=\S) ?(?:[([]|: (?:an?|how|why|eine?|une?) ).*/is;
 const SAMPLE_SIZE = 2000;
 const AMOUNT = /^(?:\p{Sc}|[a-z]{3} )? ?(\d[\d,]*(?:\.\d+)?) ?(?:\p{Sc}|[a-z]{3})?$/iu;
 const LEAST_PROSE_WORDS = 12;
@@ -88,7 +95,11 @@ export function itemsOf(sources: readonly number[], columns: readonly Column[]):
   const fields = columns.map((column, at) => {
     const role = at === naming ? 'name' : roleOf(column);
     const isPlace = PLACE_FIELD.test(column.name.replaceAll('_', ' ')) && !/mail/i.test(column.name);
-    return { role, isPlace, texts: column.values.map((value) => textOf(value, role)) };
+    const texts = column.values.map((value) => textOf(value, role));
+    const mainTextOf = (value: Value, item: number): string =>
+      typeof value === 'string' && REMARK.test(value) ? wordsOf(value.replace(REMARK, '')) : texts[item]!;
+    const mainTexts = role === 'name' ? column.values.map(mainTextOf) : undefined;
+    return { role, isPlace, isAuthor: AUTHOR_FIELD.test(column.name), texts, mainTexts };
   });
   return { sources, fields: fields.sort((a, b) => Number(b.role === 'name') - Number(a.role === 'name')) };
 }

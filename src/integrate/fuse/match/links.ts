@@ -8,6 +8,7 @@ import { logistic, median, sum } from '../../../values/statistics.js';
 import { candidatePairs } from './candidates.js';
 import type { Comparer } from './features.js';
 import { Likelihoods } from './likelihoods.js';
+import { areFreelyWorded, haveOwnWords } from './wording.js';
 
 export const pairModel = new Model('match-pair', pairWeights);
 export const linkModel = new Model('match-link', linkWeights);
@@ -49,11 +50,20 @@ export function findLinks(comparer: Comparer): Link[] {
     const score = scoreOf(comparer.compare(first, second));
     if (score > LEAST_SCORE) pairs.push({ first, second, score });
   }
-  return Array.from(inContext(pairs, comparer), ([{ first, second }, row]) => ({
-    first,
-    second,
-    confidence: linkModel.probabilityOfRow(row) * (comparer.areVariants ? MOST_FOR_VARIANTS : 1),
-  }));
+  const wordedApart: { confidence: number }[] = [];
+  let [likely, withOwnWords] = [0, 0];
+  const links = Array.from(inContext(pairs, comparer), ([{ first, second }, row]) => {
+    const link = { first, second, confidence: linkModel.probabilityOfRow(row) };
+    if (comparer.areVariants) link.confidence *= MOST_FOR_VARIANTS;
+    else if (comparer.differInWording()) wordedApart.push(link);
+    if (link.confidence >= 0.5) {
+      likely++;
+      if (haveOwnWords(comparer.names, comparer.profiles.words)) withOwnWords++;
+    }
+    return link;
+  });
+  if (!areFreelyWorded(likely, withOwnWords)) for (const link of wordedApart) link.confidence *= MOST_FOR_VARIANTS;
+  return links;
 }
 
 /** The pairs that compete for each item, and which of them win if every item has one partner in a source. */

@@ -82,9 +82,14 @@ export function comparerFor(items: Items): { chosen: number[]; comparer: Compare
     return fields.some(({ texts }) => texts[item] !== '') && !seen.has(name) && seen.add(name);
   });
   seen.clear();
+  const ofChosen = <Value>(values: readonly Value[]): Value[] => chosen.map((item) => values[item]!);
   const profiles = new Profiles({
-    sources: chosen.map((item) => sources[item]!),
-    fields: fields.map((field) => ({ ...field, texts: chosen.map((item) => field.texts[item]!) })),
+    sources: ofChosen(sources),
+    fields: fields.map((field) => ({
+      ...field,
+      texts: ofChosen(field.texts),
+      mainTexts: field.mainTexts && ofChosen(field.mainTexts),
+    })),
   });
   return { chosen, comparer: new Comparer(profiles) };
 }
