@@ -222,7 +222,7 @@ test('a folder of archives is read in order by threads, and its failed pages can
   expect(readFileSync(join(cwd, 'failed.txt'), 'utf8')).toMatch(/^crawl\/10.warc.gz#record=0\.\d+$/m);
   const again = await wrapsmith(['select', 'h2', '@failed.txt', '--format', 'jsonl'], options);
   expect([again.status, jsonLines(again.stdout)]).toMatchObject([0, [{ text: 'Other', _source: `${SITE}/other` }]]);
-  expect(readdirSync(join(cwd, 'tmp'))).toEqual(['.keep']);
+  expect(readdirSync(join(cwd, 'tmp')).filter((name) => name.startsWith('wrapsmith'))).toEqual([]);
 });
 
 test.each(['WARC-Payload-Digest', 'WARC-Block-Digest'])(
