@@ -1,14 +1,5 @@
 // What generated pages are about. No feature sees a word, so a few topics stand for any request.
-
-export type Pick = <Item>(...items: Item[]) => Item;
-
-export interface Dice {
-  readonly pick: Pick;
-  readonly between: (low: number, high: number) => number;
-  /** Made-up words. */
-  readonly words: (count: number) => string;
-  readonly proper: (count: number) => string;
-}
+import type { Dice } from './dice.js';
 
 /** A value as the page shows it, and then as programs write it, if that differs. */
 export type Spellings = readonly [shown: string, ...others: string[]];
