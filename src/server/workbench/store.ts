@@ -110,12 +110,6 @@ export function addStoreRoutes(api: Api, { store }: { readonly store: Store }): 
   const query = z.object({ key: z.string() });
   api.add({ method: 'GET', path, query, handle: ({ query: { key } }) => store.get(SCREENS + key) });
   api.add({
-    method: 'GET',
-    path: `${path}/keys`,
-    query: z.object({ prefix: z.string() }),
-    handle: ({ query: { prefix } }) => store.keys(SCREENS + prefix),
-  });
-  api.add({
     method: 'PUT',
     path,
     query,
