@@ -1,62 +1,31 @@
 // Walks from the start pages along their links, one page after another. Its order follows from the pages alone, so a
 // crawl that is given the same results again, as on resuming, takes exactly the same course.
 import { HAS_NOTHING } from '../extract/checked.js';
-import {
-  addOutcomes,
-  ROOT,
-  type Extraction,
-  type Follow,
-  type Reject,
-  type RuleOutcome,
-} from '../extract/extractor.js';
-import type { BrowserStep } from '../fetch/browser/steps.js';
+import { ROOT, type Extraction, type Follow, type Reject } from '../extract/extractor.js';
 import { endsRange, type Start } from '../fetch/inputs.js';
 import { isWebAddress, needsRendering } from '../fetch/request.js';
 import type { Referrer } from '../fetch/target.js';
-import type { PageReport } from '../learn/health/examine.js';
-import {
-  areOfOneList,
-  DetailGaps,
-  endlessEmptiness,
-  ListGaps,
-  MOST_EMPTY_PAGES_IN_A_ROW,
-  type Gap,
-  type Repeat,
-} from './empty-pages.js';
+import { Audit, type AuditSettings, type Position } from './audit.js';
+import { areOfOneList, MOST_EMPTY_PAGES_IN_A_ROW } from './empty-pages.js';
 import { Frontier } from './frontier.js';
 import { Lookahead, type Arrival, type LookaheadOptions } from './lookahead.js';
-import { isPastEnd, Shortfalls } from './shortfall.js';
+import { isPastEnd } from './shortfall.js';
 import { SiteCrawl, type SiteSettings } from './site-crawl.js';
 import { SpillCache } from './spill-cache.js';
-import {
-  notSaved,
-  pageNameOf,
-  retryOf,
-  routeWithoutBrowser,
-  startStep,
-  stepsFrom,
-  type CrawlStep,
-  type Trail,
-} from './step.js';
+import { StartQueue } from './start-queue.js';
+import { notSaved, pageNameOf, retryOf, routeWithoutBrowser, stepsFrom, type CrawlStep } from './step.js';
 import { DEFAULT_MAX_PAGES, type Stats } from './stats.js';
-import type { Journal } from './journal.js';
 import type { Visit, Visiting } from './visitor.js';
 
-export interface CrawlSettings extends LookaheadOptions {
-  readonly maxPages?: number;
+export interface CrawlSettings extends LookaheadOptions, AuditSettings {
   /** Whether the extractor leads from one root to another. */
   readonly paginates: boolean;
   /** Whether a page with no records ends a range with no end, even if it is as large as the one before. */
   readonly endsAtEmptyPage: boolean;
-  readonly filtersRecords: boolean;
   /** Set where the rows of `--params` are one visitor to the site, so that one must end before the next begins. */
   readonly takesRowsInTurn: boolean;
   /** Set where the roots are all the pages of a site. */
   readonly site?: SiteSettings;
-  readonly pageChecks?: boolean;
-  readonly isDepthAssumed?: boolean;
-  readonly stepsInBrowser?: readonly BrowserStep[];
-  readonly journal?: Journal;
 }
 
 /** A page whose records are due. Its nested pages come from the crawl's `follow`. */
@@ -71,13 +40,8 @@ export interface Root {
 /** Past the end of a range, these say only that the page has nothing. */
 const NOTHING_THERE = new Set([...HAS_NOTHING, 'built-by-scripts', 'no-content']);
 
-const STARTS_READ_AHEAD = 1000;
-
 export class Crawl {
-  /** How each rule fared over all pages. */
-  outcomes: readonly RuleOutcome[] = [];
-  /** The pages that were spot-checked. */
-  readonly reports: PageReport[] = [];
+  readonly audit: Audit;
   /** How often a nested page was asked for and had failed. */
   holesLeft = 0;
   /** How often a detail page gave nothing. Only later pages may show that it had failed. */
@@ -90,8 +54,7 @@ export class Crawl {
   /** The least trusted of the current root's pages so far. It decides where the files of its records may lie. */
   referrer?: Referrer;
   private readonly lookahead: Lookahead;
-  private readonly waitingStarts: CrawlStep[] = [];
-  private readonly waitingKeys = new Set<string>();
+  private readonly starts: StartQueue;
   private readonly roots = new Frontier();
   private readonly nested = new Frontier();
   private readonly rootsSeen = new Set<string>();
@@ -100,14 +63,9 @@ export class Crawl {
   /** For the current root: where each result came from, and the recursive links taken. */
   private readonly origins = new WeakMap<Extraction, Arrival>();
   private readonly recursed = new Set<string>();
-  private readonly listGaps = new ListGaps();
-  private readonly detailGaps = new DetailGaps();
-  private readonly shortfalls: Shortfalls;
   private readonly sites?: SiteCrawl<Root>;
-  private readonly rejected = new Set<string>();
   private isFollowing = false;
   private root?: CrawlStep;
-  private lastTrail?: Trail;
   private pagesLeft: number;
   private emptyInARow = 0;
   private queued = 0;
@@ -118,7 +76,8 @@ export class Crawl {
     private readonly options: CrawlSettings,
   ) {
     this.pagesLeft = options.maxPages ?? DEFAULT_MAX_PAGES;
-    this.shortfalls = new Shortfalls(stats, options.stepsInBrowser);
+    this.audit = new Audit(stats, options);
+    this.starts = new StartQueue(options.paginates, (start) => this.sites?.siteAt(start));
     this.sites = options.site && new SiteCrawl(options.site, options, stats);
     const forecast = {
       upcoming: () => this.upcoming(),
@@ -141,14 +100,13 @@ export class Crawl {
       }
       first.trail.isOver = true;
       const rowGoesOn =
-        this.isOfThisRow(this.waitingStarts[0]) ||
+        this.isOfThisRow(this.starts.steps[0]) ||
         (first.trail.start.series?.hasEnded === false && first.trail.start.series.isOpen);
       if (!this.options.takesRowsInTurn || this.isCut || rowGoesOn) continue;
       if (this.stats.failed === failedBeforeRow) this.options.journal?.endRow(first.target.params);
       failedBeforeRow = this.stats.failed;
     }
-    this.reject(...this.listGaps.end(), ...this.detailGaps.end());
-    if (!this.isCut) this.shortfalls.end();
+    this.audit.end(this.isCut);
   }
 
   close(): void {
@@ -164,17 +122,6 @@ export class Crawl {
     return visit;
   }
 
-  /** Fails pages that were read, because of what they turned out to give. A resumed crawl then fetches them again. */
-  reject(...gaps: readonly Gap[]): void {
-    for (const { step, problem } of this.options.pageChecks === false ? [] : gaps) {
-      if (this.rejected.has(step.key)) continue;
-      this.rejected.add(step.key);
-      this.options.journal?.forget(step);
-      this.stats.pages--;
-      this.stats.fail(problem, retryOf(step));
-    }
-  }
-
   readonly rejectLinked: Reject = (link, from, problem) => {
     const step = this.origins.get(from)?.steps.get(link);
     const visit = step && !step.barred ? this.nestedResults.get(step.key) : undefined;
@@ -183,7 +130,7 @@ export class Crawl {
     if (visit.problem ? visit.problem.code !== 'off-site' : visit.extractions.length === 0) return;
     this.holesLeft++;
     if (visit.problem) this.stats.fail(problem, retryOf(step));
-    else this.reject({ step, problem });
+    else this.audit.reject({ step, problem });
   };
 
   readonly follow: Follow = async (link, from, isShared = false) => {
@@ -204,12 +151,12 @@ export class Crawl {
     const { problem, referrer, digest } = arrival.visit;
     if (digest !== undefined && digest === this.origins.get(from)!.visit.digest && areOfOneList(step.parent!, step)) {
       this.nested.delete(step);
-      return void this.passRepeat(step, arrival);
+      return void this.audit.countRepeat(step, arrival, this.position);
     }
     if (!kept) this.count(step, arrival);
-    if (!kept) this.reject(...(step.isCompared ? this.listGaps : this.detailGaps).add(step, arrival.visit));
+    if (!kept) this.audit.compare(step, arrival.visit, step.isCompared ? 'list' : 'detail');
     if (arrival.visit.isEmpty && !step.isCompared) this.blanks++;
-    const hasFailed = problem ? problem.code !== 'off-site' : this.rejected.has(step.key);
+    const hasFailed = problem ? problem.code !== 'off-site' : this.audit.hasRejected(step);
     if (hasFailed) this.holesLeft++;
     this.lacksSharedPage ||= hasFailed && isShared;
     if (referrer && (!this.referrer || !referrer.isPrivate)) this.referrer = referrer;
@@ -226,26 +173,15 @@ export class Crawl {
       yield await this.enterRoot(step);
       if (step !== first || !sites || this.isCut) continue;
       const listed = await sites.listedFrom(first);
-      this.roots.append(listed.filter((each) => !this.isDone(each) && !this.waitingKeys.has(each.key)));
+      this.roots.append(listed.filter((each) => !this.isDone(each) && !this.starts.has(each)));
     }
     if (sites) yield* sites.end(first, (page) => !this.rootsSeen.has(page) && this.isFirstPassOver({ page }));
   }
 
   private async nextStart(starts: AsyncIterator<Start>): Promise<CrawlStep | undefined> {
-    const waiting = this.waitingStarts;
-    // Whether a range with no end goes on is known only when its last page has been read.
-    while (waiting.length < STARTS_READ_AHEAD && !waiting.at(-1)?.trail.start.series?.isOpen) {
-      const next = await starts.next();
-      if (next.done) break;
-      const { series, continues } = next.value;
-      const digests = series?.isOpen && continues ? this.lastTrail!.digests : new Set<string>();
-      this.lastTrail = { start: next.value, digests, site: this.sites?.siteAt(next.value), isOver: false };
-      waiting.push(startStep(this.lastTrail, this.options.paginates || Boolean(series?.isOpen)));
-      this.waitingKeys.add(waiting.at(-1)!.key);
-    }
+    const first = await this.starts.take(starts);
     this.stats.queued = Math.max(this.queued, this.stats.queued - 1);
-    if (waiting[0]) this.waitingKeys.delete(waiting[0].key);
-    return waiting.shift();
+    return first;
   }
 
   private async enterRoot(step: CrawlStep): Promise<Root | undefined> {
@@ -263,48 +199,27 @@ export class Crawl {
     if (digest) digests.add(digest);
 
     const leadsOn = extractions.some(({ links }) => links.length > 0) && !start.continues;
-    const hasNothing = isEmpty && (this.options.endsAtEmptyPage || this.listGaps.hasShrunk(arrival.visit));
+    const hasNothing = isEmpty && (this.options.endsAtEmptyPage || this.audit.hasShrunk(arrival.visit));
     if (step.depth === 0 && start.series?.isOpen && (problem || isRepeated || (hasNothing && !leadsOn))) {
       start.series.hasEnded = true;
       const isEnd = !problem || endsRange(start, problem) || NOTHING_THERE.has(problem.code);
-      if (start.continues && isEnd && !(isRepeated && this.faultOfRepeat(step, arrival))) return undefined;
+      if (start.continues && isEnd && !(isRepeated && this.audit.faultOfRepeat(step, arrival.visit))) return undefined;
     }
-    if (isRepeated) return void this.passRepeat(step, arrival);
+    if (isRepeated) return void this.audit.countRepeat(step, arrival, this.position);
     this.count(step, arrival);
-    this.reject(...this.listGaps.add(step, arrival.visit));
+    this.audit.compare(step, arrival.visit, 'list');
     const rootsBefore = this.roots.size;
     this.expectLinks(arrival);
     const hasItems = !isEmpty || extractions.some(({ extent }) => extent?.count);
     this.emptyInARow = !hasItems && rootsBefore === 0 ? this.emptyInARow + 1 : 0;
-    if (this.emptyInARow >= MOST_EMPTY_PAGES_IN_A_ROW && this.roots.size === 1) this.giveUpAt(step, arrival.visit);
+    const seemsEndless = this.emptyInARow >= MOST_EMPTY_PAGES_IN_A_ROW && this.roots.size === 1;
+    if (seemsEndless && this.audit.givesUpAt(step, arrival.visit)) this.roots.clear();
     const endHere = (): void => {
       if (start.series) start.series.hasEnded = true;
-      this.shortfalls.explain();
+      this.audit.excuseLists();
       this.roots.clear();
     };
     return problem ? undefined : { extractions, step, referrer, endHere };
-  }
-
-  private faultOfRepeat(step: CrawlStep, { visit }: Arrival): Repeat | undefined {
-    return this.options.pageChecks === false ? undefined : this.listGaps.faultOfRepeat(step, visit);
-  }
-
-  private passRepeat(step: CrawlStep, arrival: Arrival): void {
-    const fault = this.faultOfRepeat(step, arrival);
-    if (fault?.isSure) {
-      this.count(step, arrival);
-      return this.reject(fault);
-    }
-    if (fault) this.stats.warn(fault.problem);
-    this.stats.skip('repeated');
-  }
-
-  /** Ends a long row of pages with no records. Where a filter may have emptied them, later ones may well have some. */
-  private giveUpAt(step: CrawlStep, { saysEmpty }: Visit): void {
-    const mayBeFiltered = this.options.filtersRecords && !saysEmpty;
-    if (mayBeFiltered && this.options.maxPages !== undefined) return;
-    this.stats[mayBeFiltered ? 'reject' : 'warn'](endlessEmptiness(step, mayBeFiltered));
-    this.roots.clear();
   }
 
   private enterSitePage(step: CrawlStep, arrival: Arrival, sites: SiteCrawl<Root>): Root | undefined {
@@ -335,36 +250,19 @@ export class Crawl {
     return undefined;
   }
 
-  private count(step: CrawlStep, { visit: { extractions, problem, saysEmpty, reports = [] }, steps }: Arrival): void {
-    if (problem?.code === 'off-site' && !this.isFirstPassOver(step)) return;
-    // An archive holds all that a crawler met, so nobody expects each of its pages to give something.
-    if (problem && step.target.archived && !step.linkedFrom && HAS_NOTHING.has(problem.code))
-      return this.stats.skip('nothing-there');
-    if (problem) return this.stats.fail(problem, retryOf(this.root!));
-    if (extractions.length === 0 && !saysEmpty) {
-      this.shortfalls.explain();
-      return this.stats.skip('hook');
-    }
-    this.stats.pages++;
-    const { maxDepth = Infinity, isDepthAssumed, pageChecks } = this.options;
-    const isBarred = [...steps.values()].some(({ pattern, barred }) => barred && pattern === step.pattern);
-    const isLimited = this.pagesLeft <= 0 || (!isDepthAssumed && (isBarred || step.depth >= maxDepth));
-    if (pageChecks !== false) this.shortfalls.add(step, extractions, isLimited);
-    this.reports.push(...reports);
-    for (const { problems, outcomes } of extractions) {
-      for (const each of problems) {
-        // The other pages of a PDF still give their records.
-        if (each.code === 'damaged-pdf' && pageChecks !== false) this.stats.reject(each);
-        else this.stats.warn(each);
-      }
-      this.outcomes = addOutcomes(this.outcomes, outcomes);
-    }
+  private get position(): Position {
+    return { root: this.root!, isAtPageLimit: this.pagesLeft <= 0 };
+  }
+
+  private count(step: CrawlStep, arrival: Arrival): void {
+    const isToldAlready = arrival.visit.problem?.code === 'off-site' && !this.isFirstPassOver(step);
+    if (!isToldAlready) this.audit.count(step, arrival, this.position);
   }
 
   private expectLinks(arrival: Arrival): void {
     for (const extraction of arrival.visit.extractions) this.origins.set(extraction, arrival);
     // A page that the user named keeps its own place in the order.
-    const steps = [...arrival.steps.values()].filter((step) => !this.isDone(step) && !this.waitingKeys.has(step.key));
+    const steps = [...arrival.steps.values()].filter((step) => !this.isDone(step) && !this.starts.has(step));
     const roots = steps.filter((step) => step.pattern === ROOT && !this.passesOver(step));
     // Only a walk by levels reaches each page by its shortest way, which a limit on depth needs. On a site, it
     // also spends a limit on pages on those nearest to the start.
@@ -407,7 +305,7 @@ export class Crawl {
       yield* this.nested;
       yield* this.roots;
     } else if (this.isFollowing) yield* this.nested;
-    for (const step of this.waitingStarts) {
+    for (const step of this.starts.steps) {
       // The pages of a list or a sitemap are all read, whatever each one holds.
       if (this.options.mayEndEarly && step.trail.start.series) return;
       if (this.options.takesRowsInTurn && !this.isOfThisRow(step)) return;

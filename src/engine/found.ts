@@ -54,7 +54,7 @@ export async function* foundOn(root: Root, context: RootContext): AsyncGenerator
   }
   if (crawl.isCut || crawl.holesLeft > holesAtStart) return;
   const problem = kept === 0 && whyAllDropped(root.extractions, dropped, root.step.target.source);
-  if (problem) crawl.reject({ step: root.step, problem });
+  if (problem) crawl.audit.reject({ step: root.step, problem });
   if (known && !known.hasGaps && !hasNews && stats.known > knownBefore) root.endHere();
 }
 

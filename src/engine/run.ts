@@ -218,7 +218,8 @@ export class Run {
   }
 
   /** What only all the pages together say about a wrapper. */
-  private async judge(extractor: WrapperExtractor, { outcomes, reports, isCut, readsArchive }: Crawl): Promise<void> {
+  private async judge(extractor: WrapperExtractor, { audit, isCut, readsArchive }: Crawl): Promise<void> {
+    const { outcomes, reports } = audit;
     const { stats } = this;
     // On part of the pages, a rule may be idle with good reason.
     const isWhole = stats.pages > 0 && !isCut && stats.known === 0;
