@@ -61,7 +61,7 @@ async function openList(pages: Pages, options: AutoOptions): Promise<OpenAuto> {
   const { lists, plan } = planOfList(page, options, canFollow);
   const browser = steps === undefined ? options.browser : await readSteps(steps, options);
   const isForOnePage = inputsOf(pages).map(nameOfInput).join() === first.step.target.source;
-  const shown = { plan: { ...plan, start: startAddressOf(page, save), browser }, page };
+  const shown = { plan: { ...plan, start: startAddressOf(page, save), encoding: options.encoding, browser }, page };
   const draft = await withScripts(shown, { ...options, isForOnePage, keepsFields: false });
   const { text, extractor } = await saveWrapper(printPlan(draft.plan), [draft.page], save, reporter);
   const own = (): DataRecord[] => extractor.ownRecords(extractor.evaluate(draft.page, { locale }), () => undefined);
@@ -95,7 +95,7 @@ async function openFollowing(pages: Pages, options: AutoOptions): Promise<OpenAu
     const plan = listing && (await planOfSite(listing, site, locale));
     if (!plan || (plan.fields.length === 0 && !plan.detail)) throw noList(page);
     const browser = await browserFor(plan, [listing.list.model.view.page], options);
-    const elog = printPlan({ ...plan, start: startAddressOf(page, save), browser });
+    const elog = printPlan({ ...plan, start: startAddressOf(page, save), encoding: options.encoding, browser });
     const wrapper = await finishSiteWrapper(elog, [page], site, save);
     if (save !== undefined) await writeWrapper(save, wrapper.text, reporterOf(options));
     // The pages of lists are asked for again, since a site may keep the visitor's place in a cookie.

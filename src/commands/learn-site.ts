@@ -69,7 +69,7 @@ export async function learnThroughLinks(
       viewsOf(longest).map(({ page }) => page),
       options,
     );
-    const elog = printPlan({ ...plan, start, browser });
+    const elog = printPlan({ ...plan, start, encoding: options.encoding, browser });
     const { text, extractor, records } = await finishSiteWrapper(elog, starts, site, output);
     const raw = await tryOut(extractor, starts, site, true);
     const misfits = trails.flatMap((trail) => misfitsAmong(raw.records, trail.record, viewsOf(trail).reverse()));

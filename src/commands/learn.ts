@@ -83,7 +83,7 @@ export async function learn(
   const shown = { plan: { ...plan, start, browser }, page: pages[0]! };
   const draft = await withScripts(shown, { ...options, isForOnePage: pages.length === 1, keepsFields: true });
   pages[0] = draft.page;
-  const wrapper = finishWrapper(printPlan(draft.plan), pages, output);
+  const wrapper = finishWrapper(printPlan({ ...draft.plan, encoding: options.encoding }), pages, output);
   // A wrapper that asks an API has been compared with the whole page already.
   const misfits = misfitsOf(wrapper, draft.page === shown.page ? (fromState?.examples ?? examples) : []);
   [...misfits, ...warnings].forEach(reporter.warn);

@@ -70,7 +70,8 @@ function onPage<T>(
   const { body, url = options.url, contentType = options.contentType } = contentOf(input);
   const problems: Problem[] = [];
   const result = withPassingTrees(() => {
-    const page = isParsed(body) ? body : parsePage(body, { ...options, url, contentType });
+    const encoding = options.encoding ?? extractor.encoding;
+    const page = isParsed(body) ? body : parsePage(body, { ...options, url, contentType, encoding });
     problems.push(...page.problems);
     return withTimeLimit(secondsFor(extractor, [page], options.limits), page.source, () => work(page, problems));
   });

@@ -77,6 +77,7 @@ export class Run {
   static async open(compiled: Compiled, given: GivenPages, options: EngineOptions): Promise<Run> {
     const { source, extractor } = compiled;
     checkNumbers(options);
+    options = { ...options, encoding: options.encoding ?? extractor.encoding };
     if (options.files !== undefined && !hasFiles(extractor.columns)) {
       const cause = '--files has nothing to save, because no field is of the type file';
       const remedy = 'Declare one, as in @field image file';

@@ -23,10 +23,10 @@ export interface SamplePage {
   readonly referrer?: Referrer;
 }
 
-/** What a wrapper lends to the reading of samples: its start addresses, parameters, headers and browser steps. */
+/** What a wrapper lends to the reading of samples: its start addresses, parameters, headers, encoding and browser steps. */
 export interface Lender {
   readonly source: CompiledWrapper['source'];
-  readonly extractor: Pick<WrapperExtractor, 'request' | 'also' | 'parameters' | 'browser'>;
+  readonly extractor: Pick<WrapperExtractor, 'request' | 'also' | 'parameters' | 'encoding' | 'browser'>;
 }
 
 /** The pattern of a page that no wrapper has asked for. */
@@ -46,10 +46,10 @@ export class Sampler {
 
   static async open(pages: GivenPages, options: PageOptions, wrapper?: Lender): Promise<Sampler> {
     const { source, extractor } = await compileExtractor({ kind: 'sample', file: 'sample' });
-    const { request, also, parameters, browser } = wrapper?.extractor ?? {};
+    const { request, also, parameters, encoding, browser } = wrapper?.extractor ?? {};
     const compiled = {
       source: wrapper?.source ?? source,
-      extractor: { ...extractor, request, also, parameters, browser },
+      extractor: { ...extractor, request, also, parameters, encoding, browser },
     };
 
     const settings = { ...options, resume: false, newOnly: false, files: undefined };

@@ -111,6 +111,8 @@ export interface Extractor {
   readonly request?: RequestTemplate;
   /** Further addresses to start from, which are asked for like that of `request`. */
   readonly also?: readonly string[];
+  /** The encoding of its pages, unless the options name one. */
+  readonly encoding?: string;
   /** The steps of `@browser`, as written. */
   readonly browser?: Value;
   /** Whether a page can lead to further roots, and to nested pages. With `site`, the roots are a whole site's pages. */

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { isActionLink } from '../../src/analysis/action-links.js';
 import { auto } from '../../src/commands/auto.js';
@@ -6,7 +8,12 @@ import { compile } from '../../src/commands/compile.js';
 import { learn } from '../../src/commands/learn.js';
 import { repair } from '../../src/commands/repair.js';
 import { run } from '../../src/commands/run.js';
+import { isFrontPage } from '../../src/learn/site/front-page.js';
+import { linksOn } from '../../src/learn/site/links.js';
+import { viewOf } from '../../src/learn/view.js';
+import { parsePage } from '../../src/page/page.js';
 import { collect } from '../../src/records/record.js';
+import { folderWith } from '../support/cli.js';
 import { randomShop, serveShop, tryShop, valuesOf } from '../support/random-shops.mjs';
 import { startSite } from '../support/site.js';
 import { each, nodesAt, pageOf } from './support.js';
@@ -36,6 +43,31 @@ test.each([
 ])('the generated shop %i comes out right with %s', async (seed, way) => {
   const { kind, why } = await tryShop(seed, way, { learn, auto, compile, run });
   expect([kind, why]).toEqual(['right', undefined]);
+});
+
+test.each([
+  ['/', 'en', '<a href="/tv">TV</a><a href="/it">IT</a><a href="/audio">Audio</a><a href="/toys">Toys</a>', []],
+  ['/', 'en', '<a href="/tv">TV</a><a href="/pc">PC</a>', []],
+  ['/tv', 'en', '<a href="/tv">TV</a><a href="/audio">Audio</a>', []],
+  ['/', 'en', '<a href="/de">DE</a><a href="/fr-ch/">FR</a><a href="/jp">JP</a>', ['/de', '/fr-ch/', '/jp']],
+  ['/', 'en', '<a href="/audio">Audio</a><a href="/toys">Toys</a><a href="/de">Deutsch</a>', ['/de']],
+  ['/en/toys', 'en', '<a href="/en">Home</a><a href="/audio">Audio</a><a href="/toys">Toys</a>', ['/en']],
+  ['/us/toys', 'en', '<a href="/us">Home</a><a href="/us/audio">Audio</a>', ['/us']],
+])('on %s in %s, of the links %s these lead to a front page: %j', (path, language, links, expected) => {
+  const view = viewOf(parsePage(`<html lang="${language}"><nav>${links}</nav></html>`, { url: `https://shop.test${path}` }));
+  const fronts = linksOn(view).filter(({ address }) => isFrontPage(view, address));
+  expect(fronts.map(({ address }) => new URL(address).pathname)).toEqual(expected);
+});
+
+test('learn and auto write the encoding that they were given into the wrapper', async () => {
+  const list = each(['Cr\xe8me', 'K\xe4se', 'Pi\xf1a'], card);
+  const body = Buffer.from(`<html><meta charset="utf-8"><ul>${list}</ul></html>`, 'latin1');
+  const site = await startSite({ '/': { body } });
+  const save = join(folderWith(), 'food.elog');
+  await collect((await auto(site.url(), quietly({ encoding: 'latin1', save }))).records);
+  const learned = await learn([{ page: site.url(), values: { title: 'Käse' } }], quietly({ encoding: 'latin1' }));
+  for (const elog of [readFileSync(save, 'utf8'), learned.elog])
+    expect((await recordsOf(elog)).map(({ title }) => title)).toEqual(['Crème', 'Käse', 'Piña']);
 });
 
 const page = (main, menu = '') => `<html><header><nav>${menu}</nav></header><main>${main}</main></html>`;

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { check, repair, run } from '../../src/index.js';
+import { check, compile, repair, run } from '../../src/index.js';
 import { collect } from '../../src/records/record.js';
 import { open } from '../../src/server/open.js';
 import { folderWith, root } from '../support/cli.js';
@@ -106,6 +106,69 @@ describe('a whole site', () => {
     await builder.click(first.name, { name: 'name' });
     await builder.save();
     expect(await builder.records()).toHaveLength(products.length);
+  });
+
+  describe('with a short name for a department, and tiles that are built like its products', () => {
+    const GOODS = { tv: 'Flat Curved Tiny', audio: 'Horn Tweeter Woofer', mowers: 'Push Ride', hoses: 'Long Short' };
+    const card = (href, name, rest = '') =>
+      `<div class="card"><img src="/${name}.png"><h3><a href="${href}">${name}</a></h3>${rest}</div>`;
+    const goodsOf = (name) =>
+      GOODS[name].split(' ').map((one) => card(`/p/${one}`, one, one === 'Tiny' ? '' : `<b>$${one.length}.50</b>`));
+    const tiles = ['mowers', 'hoses'].map((name) => card(`/garden/${name}`, name));
+    async function shopWith(garden) {
+      const menu = ['tv', 'audio', 'garden'].map((name) => `<li><a href="/${name}">All ${name}</a>`).join('');
+      const site = await startSite(({ path }) => {
+        const name = path.split('/').at(-1);
+        const cards = name === 'garden' ? garden : GOODS[name] ? goodsOf(name) : [];
+        return `<html lang="en"><nav><ul>${menu}</ul></nav><main><h1>Our ${name || 'shop'}</h1><div>${cards.join('')}</div></main></html>`;
+      });
+      const builder = await builderIn(folderWith());
+      await builder.add(site.url());
+      return builder;
+    }
+    const WAYS = {
+      click: async (builder) => [await builder.follow('All audio'), await builder.click('Horn', { name: 'title' })],
+      list: async (builder) => [await builder.follow('All audio'), await builder.take('list')],
+      site: async (builder) => [await builder.take('site')],
+    };
+    async function readBy(way, garden) {
+      const builder = await shopWith(garden);
+      const warnings = (await WAYS[way](builder)).flatMap((result) => result.warnings ?? []);
+      await builder.save();
+      const titles = (await builder.records()).map(({ title }) => title).join(' ');
+      return { titles, isWarned: warnings.some(({ code }) => code === 'department-unread') };
+    }
+
+    test.each(Object.keys(WAYS))('is read through the tiles, by %s', async (way) => {
+      expect(await readBy(way, tiles)).toEqual({ titles: Object.values(GOODS).join(' '), isWarned: false });
+    });
+
+    test.each(Object.keys(WAYS))('gives no row for tiles beside products, and says so, by %s', async (way) => {
+      const titles = `${GOODS.tv} ${GOODS.audio} ${GOODS.hoses}`;
+      expect(await readBy(way, [...tiles, ...goodsOf('hoses')])).toEqual({ titles, isWarned: true });
+    });
+  });
+
+  test('is called incomplete where a page of its run fails', async () => {
+    const site = await startSite({ '/': '<b>Ash</b></html>' });
+    const builder = await builderIn(folderWith());
+    await builder.add(site.url());
+    await builder.click('Ash');
+    const { id } = await builder.ask('POST', 'runs', { ...builder.draft, missing: [site.url('/gone')] });
+    const codes = async () => (await builder.ask('GET', `runs/${id}`)).dataset?.problems.map(({ code }) => code);
+    await expect.poll(codes, { timeout: 20_000 }).toEqual(['incomplete', expect.any(String)]);
+  });
+
+  test('keeps the encoding that was chosen for it', async () => {
+    const bytes = Buffer.from('<meta charset="utf-8"><b>\xc4\xed\xe8</b></html>', 'latin1');
+    const builder = await builderIn(folderWith({ 'days.html': bytes }));
+    builder.draft.text = 'day(S, X) <- document("days.html", S), subelem(S, ?.b, X).\n';
+    for (const encoding of ['koi8-r', 'windows-1251']) await builder.save({ reading: { encoding } });
+    expect(JSON.stringify(await builder.records())).toContain('Дни');
+    expect(JSON.stringify(compile(builder.draft.text).extract(bytes))).toContain('Дни');
+    const { id, problems } = await builder.ask('POST', 'pages', { address: 'days.html', draft: builder.draft });
+    expect([problems, JSON.stringify(await builder.ask('GET', `pages/${id}/nodes`))]).toEqual([[], expect.stringContaining('Дни')]);
+    expect(() => compile(builder.draft.text.replace('1251', '12'))).toThrow('no encoding "windows-12"');
   });
 
   test('may start at a table with headers', async () => {

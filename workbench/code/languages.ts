@@ -69,7 +69,7 @@ const ELOG_ATOMS = [
   'xpath("#{path}")',
 ];
 const ELOG_DIRECTIVES = wordsIn(
-  '@field @record @hide @label @key @param @concept @request @also @browser @meta @version',
+  '@field @record @hide @label @key @param @concept @request @also @encoding @browser @meta @version',
 );
 const ELOG_OPTIONS =
   wordsIn(`text number money date url duration markdown html file one many required keep fallback locale scale

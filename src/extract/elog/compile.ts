@@ -76,6 +76,7 @@ export class ElogExtractor implements WrapperExtractor {
   readonly parameters: ReadonlyMap<string, string | undefined>;
   readonly request: RequestTemplate | undefined;
   readonly also: readonly string[];
+  readonly encoding: string | undefined;
   readonly browser: Value | undefined;
   readonly fingerprint: Value | undefined;
   readonly follows: WrapperExtractor['follows'];
@@ -113,6 +114,7 @@ export class ElogExtractor implements WrapperExtractor {
     this.key = this.shape.key;
     this.request = startRequestOf(program, context);
     this.also = furtherStartsOf(program, context);
+    this.encoding = directivesOf(program, 'encoding')[0]?.name.text;
     this.browser = directivesOf(program, 'browser')[0]?.value;
     this.fingerprint = directivesOf(program, 'fingerprint')[0]?.value;
     this.onlyWalks = onlyWalks(program) && !this.strata.some(({ isRecursive }) => isRecursive);

@@ -142,6 +142,8 @@ export interface Plan {
   readonly params?: Readonly<Record<string, string>>;
   /** The address to start from when no page is given. */
   readonly start?: string;
+  /** Of the pages, if the user had to name it. */
+  readonly encoding?: string;
   /** How to ask for `start`, where a plain GET does not do. */
   readonly request?: RequestTemplate;
   readonly paging?: PagingPlan;

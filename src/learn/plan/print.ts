@@ -301,6 +301,7 @@ export function printPlan(plan: Plan): string {
       comment(plan.title),
       `@version ${ELOG_VERSION}`,
       ...Object.entries(params).map(([name, value]) => `@param ${name} ${writeString(value)}`),
+      ...(plan.encoding ? [`@encoding ${writeString(plan.encoding)}`] : []),
       ...(plan.browser ? [`@browser ${JSON.stringify(plan.browser === true ? [] : plan.browser)}`] : []),
       ...(plan.request ? [`@request ${printJson(plan.request)}`] : []),
       ...(!isList && (detail || fields.some((field) => field.fields)) ? [`@record ${DOCUMENT}`] : []),

@@ -12,8 +12,10 @@ import type { NextPagePlan, Plan, Route } from '../plan/plan.js';
 import { recordsOn } from '../records/learn-list.js';
 import { likeness, peersOf } from '../records/peers.js';
 import { regionAt, type PageRegion, type View } from '../view.js';
-import { addressOfPage, folderOf, groupsOn, leadsHome, linksOn, withoutStrays, type GroupedLink } from './links.js';
+import { leadsHome } from './front-page.js';
+import { addressOfPage, folderOf, groupsOn, linksOn, withoutStrays, type GroupedLink } from './links.js';
 import { viewBehind, type Site } from './site.js';
+import { holding, offTiles, tileTest } from './tiles.js';
 
 /** What the departments of a site turned out to be. */
 export interface Survey {
@@ -38,7 +40,9 @@ export function recordFinder(
   { records, fields }: Pick<Plan, 'records' | 'fields'>,
 ): (view: View) => PageRegion[] {
   const filledIn = (record: PageRegion): number => fields.filter((field) => findsOf(field, record).length > 0).length;
+  const isTile = tileTest(records, model);
   const isAlike = (record: PageRegion): boolean =>
+    !isTile(record) &&
     filledIn(record) > LEAST_FILLED * filledIn(model) &&
     (fields.length > 1 || likeness(model, record) >= LEAST_FILLED) &&
     (!isBoilerplate(record.view.tree, record.first) || isBoilerplate(model.view.tree, model.first));
@@ -48,21 +52,21 @@ export function recordFinder(
   };
 }
 
-/** Narrows the routes to records, by something that each has inside, until they find nothing on the pages of menus. */
-export function offMenus({ records, fields }: Pick<Plan, 'records' | 'fields'>, { lists, sublinks }: Survey): Route[] {
+/** Narrows the routes to records, by something that each has inside, until they find no tile and nothing on menus. */
+export function offMenus(
+  { records, fields }: Pick<Plan, 'records' | 'fields'>,
+  model: PageRegion,
+  { lists, sublinks }: Survey,
+  site: Site,
+): Route[] {
   const menus = [...new Set(sublinks.map(({ view }) => view))];
   const countOn = (views: readonly View[], route: Route): number =>
     views.flatMap((view) => recordsOn(view, [route])).length;
   const parts = fields
     .flatMap(({ routes }) => routes)
     .flatMap(({ stages: [stage] }) => (stage?.kind === 'select' && stage.css) || []);
-  return records.map((route) => {
-    const [stage] = route.stages;
-    if (stage?.kind !== 'select' && stage?.kind !== 'run') return route;
-    const narrower = parts.map((css) => ({
-      ...route,
-      stages: route.stages.with(0, { ...stage, css: `${stage.css}:has(${css})` }),
-    }));
+  return offTiles(records, model, [...lists, ...menus], (problem) => site.warn(problem)).map((route) => {
+    const narrower = parts.map((css) => holding(route, css));
     return (
       [route, ...narrower].find((one) => countOn(menus, one) === 0 && countOn(lists, one) === countOn(lists, route)) ??
       route

@@ -199,7 +199,7 @@ class SiteLearner {
     const { nextPage, pages } = await surveyNextPages(firsts, recordsIn, site);
     const plan = this.learnList(examples, spread(pages, MOST_LISTS_READ));
     const { isThread, fields } = plan;
-    const records = survey ? offMenus(plan, survey) : plan.records;
+    const records = survey ? offMenus(plan, model!, survey, site) : plan.records;
     const values = { department: this.valuesBeside(0), subdepartment: this.valuesBeside(1), locale };
     return {
       records,

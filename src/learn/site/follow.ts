@@ -215,7 +215,7 @@ export async function planOfSite({ list, seed }: Listing, site: Site, locale?: s
   const survey = seed && (await surveyDepartments([seed], recordsIn, site));
   const { nextPage, pages } = await surveyNextPages([...new Set([view, ...(survey?.lists ?? [])])], recordsIn, site);
   const across = first.isThread ? first.records : routesAcross(list, first, spread(pages, MOST_LISTS_READ));
-  const records = survey ? offMenus({ ...first, records: across }, survey) : across;
+  const records = survey ? offMenus({ ...first, records: across }, list.model, survey, site) : across;
   const all = pages.flatMap((one) => recordsOn(one, records));
   const joined = await withLinkedPages(
     first.fields.map((field) => withoutStruck(field, all)),

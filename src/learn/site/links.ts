@@ -24,22 +24,8 @@ export interface GroupedLink extends SiteLink {
 
 const NO_PAGE = /\.(?:jpe?g|png|gif|webp|avif|svg|ico|css|js|zip|gz|exe|dmg|mp[34]|pdf|docx?|xlsx?|csv|rss|ics)$/i;
 const LONGEST_PAGER_TEXT = 20;
-const INDEX_FILE = /(?:index|default|home)\.\w+$/i;
 
 export const addressOfPage = ({ page }: View): string => withoutAnchor(page.url ?? '');
-
-/** Whether an address is that of a site's front page. A saved site has only the name of its file to tell by. */
-export function isFrontPage(address: string): boolean {
-  const url = URL.parse(address);
-  if (!url || url.search) return false;
-  return url.protocol === 'file:'
-    ? INDEX_FILE.test(url.pathname)
-    : /^\/(?:\w\w(?:-\w\w)?\/?)?$/.test(url.pathname.replace(INDEX_FILE, ''));
-}
-
-/** In a saved site, an `index.html` further down is the page of its folder. */
-export const leadsHome = (view: View, address: string): boolean =>
-  isFrontPage(address) && new URL('.', address).href.length <= new URL('.', addressOfPage(view)).href.length;
 
 /** Equal for addresses that are built alike. */
 export function shapeOf(address: string): string {

@@ -10,16 +10,15 @@ import { mean, shareOf, sum } from '../../values/statistics.js';
 import { findLists, isLikely, type FoundList } from '../auto/lists.js';
 import { namesAround } from '../nested/kinds.js';
 import { perView, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
-import {
-  addressOfPage,
+import { isFrontPage, leadsHome } from './front-page.js';
+import { addressOfPage,
   folderOf,
   groupsOn,
-  isFrontPage,
-  leadsHome,
+  
+  
   linksOn,
   shapeOf,
-  type GroupedLink,
-} from './links.js';
+  type GroupedLink, } from './links.js';
 import { viewBehind, type Site } from './site.js';
 
 /** A list, and the link on the start page that leads towards it, if it is not there itself. */
@@ -91,7 +90,7 @@ function textShareOf(view: View, regions: readonly PageRegion[]): number {
   return size / Math.max(1, sum(own.map(({ node }) => view.length(node))));
 }
 
-const hasPrices = (regions: readonly PageRegion[]): boolean =>
+export const hasPrices = (regions: readonly PageRegion[]): boolean =>
   shareOf(regions, ({ view, first, last }) =>
     view.index.runs
       .slice(view.index.spanOf(first).from, view.index.spanOf(last).to)
@@ -182,7 +181,7 @@ async function listOnOrBehind(
 
 /** The list that a start page stands for: that of its departments if it has some, and otherwise its own. */
 export async function findListing(start: View, own: FoundList | undefined, site: Site): Promise<Listing | undefined> {
-  const isFront = isFrontPage(addressOfPage(start));
+  const isFront = isFrontPage(start);
   const isPaged = nextPagesOf(start.page).length > 0;
   const hasItems = own !== undefined && hasPrices(own.records);
   if (own && hasItems && isPaged) return { list: own };

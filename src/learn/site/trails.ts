@@ -5,7 +5,8 @@ import { leavesOf, type NestedExample, type NestedRecord } from '../example.js';
 import { wantedOf } from '../fields/wanted.js';
 import { notOnPage } from '../not-found.js';
 import { viewOf, type View } from '../view.js';
-import { addressOfPage, isFrontPage, type GroupedLink } from './links.js';
+import { isFrontPage } from './front-page.js';
+import { addressOfPage, type GroupedLink } from './links.js';
 import { isOnPage, missingOn, MOST_LINKS_DEEP, searchFrom, valuesIn, type SearchLimits, type Trail } from './search.js';
 import type { Site } from './site.js';
 
@@ -27,7 +28,7 @@ async function byDepartments(
   budget: SearchLimits['budget'],
 ): Promise<Found[]> {
   const longest = Math.max(...found.map(({ links }) => links.length));
-  const isFront = isFrontPage(addressOfPage(start));
+  const isFront = isFrontPage(start);
   const mayBeShowcase = longest === 1 && nextPagesOf(start.page).length === 0;
   const leastLinks = mayBeShowcase ? MOST_LINKS_DEEP : longest;
   const short = found.filter(({ links }) => links.length < leastLinks);

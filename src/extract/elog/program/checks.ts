@@ -40,7 +40,7 @@ export function checkProgram(program: Program, patterns: Patterns): void {
   }
   program.rules.forEach(checkRule);
 
-  for (const kind of ['record', 'key', 'version', 'request', 'also', 'browser', 'fingerprint'] as const) {
+  for (const kind of ['record', 'key', 'version', 'request', 'also', 'encoding', 'browser', 'fingerprint'] as const) {
     const second = directivesOf(program, kind)[1];
     if (second) refuse(second, 'repeated-directive', `@${kind} is given twice`, 'Keep one');
   }

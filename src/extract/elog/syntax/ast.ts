@@ -154,6 +154,7 @@ export type Directive = Span &
     | { readonly kind: 'version'; readonly version: number }
     | { readonly kind: 'request'; readonly request: RequestTemplate }
     | { readonly kind: 'also'; readonly addresses: readonly Word[] }
+    | { readonly kind: 'encoding'; readonly name: Word }
     | { readonly kind: 'browser'; readonly value: Value }
     | { readonly kind: 'fingerprint'; readonly value: Value }
     | { readonly kind: 'concept'; readonly name: Word; readonly definition: ConceptDefinition }

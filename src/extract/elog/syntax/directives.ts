@@ -1,3 +1,4 @@
+import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { UsageError } from '../../../syntax/problem.js';
 import { compileRegex } from '../../../syntax/regex.js';
 import type { Scanner } from '../../../syntax/scanner.js';
@@ -34,6 +35,7 @@ const DIRECTIVES: Parsers = {
   version: (scanner) => ({ version: parseVersion(scanner) }),
   request: (scanner) => ({ request: parseRequest(scanner) }),
   also: (scanner) => ({ addresses: parseList(scanner, () => parseString(scanner)) }),
+  encoding: (scanner) => ({ name: parseEncoding(scanner) }),
   browser: (scanner) => ({ value: parseJson(scanner) }),
   fingerprint: (scanner) => ({ value: parseJson(scanner) }),
   concept: (scanner) => ({ name: parseName(scanner, 'Name the concept'), definition: parseConcept(scanner) }),
@@ -116,6 +118,13 @@ function parseLocale(scanner: Scanner): string {
   } catch {
     throw scanner.error('bad-locale', `"${text}" is no locale`, 'Write one such as "de" or "en-GB"', start);
   }
+}
+
+function parseEncoding(scanner: Scanner): Word {
+  const name = parseString(scanner);
+  if (normalizeEncoding(name.text)) return name;
+  const remedy = 'Write one such as "utf-8" or "windows-1252"';
+  throw scanner.error('unknown-encoding', `there is no encoding "${name.text}"`, remedy, name.start);
 }
 
 function parseRegex(scanner: Scanner, flags?: string): RegExp {

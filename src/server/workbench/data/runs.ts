@@ -23,6 +23,11 @@ const MOST_RUNS = 8;
 /** The origins of later pages are looked up in those pages as they are by then. */
 const MOST_COPIES = 1000;
 const STOPPED: Problem = { code: 'stopped', cause: 'the run was stopped, so these are not all of the records' };
+const INCOMPLETE: Problem = {
+  code: 'incomplete',
+  cause: 'a part of the run failed, so records or values are missing',
+  remedy: 'The other warnings say where',
+};
 
 /** Whole runs of a wrapper, as `wrapsmith run` makes them. One that is stopped keeps what it has found. */
 export class Runs {
@@ -36,33 +41,39 @@ export class Runs {
     const signal = AbortSignal.any([stopping.signal, ...(fetching.signal ? [fetching.signal] : [])]);
     const problems: Problem[] = [];
     const note = (problem: Problem): void => void problems.push(problem);
+    const compiled = compileWrapper(source);
+    const decoding = { ...reading, encoding: reading?.encoding ?? compiled.extractor.encoding };
+    let failures = 0;
+    const fail = (problem: Problem): void => {
+      failures++;
+      note(problem);
+    };
     const options = {
       ...fetching,
       ...reading,
       signal,
       provenance: true,
       jobs: 1,
-      reporter: { warn: note, fail: note },
+      reporter: { warn: note, fail },
     };
     const read = new Map<string, { copy?: PageCopy }>();
     const onDownload: EngineOptions['onDownload'] = async (download, source) => {
       if (read.size >= MOST_COPIES) return void read.set(keyOf({ ...download, page: source }), {});
-      for (const page of await pagesOf(download, source, { ...reading }))
+      for (const page of await pagesOf(download, source, decoding))
         read.set(keyOfPage(page), { copy: copyOf({ page, referrer: download.referrer }) });
     };
-    const stream = (await Run.open(compileWrapper(source), pages, { ...options, resume: false, onDownload })).stream();
+    const stream = (await Run.open(compiled, pages, { ...options, resume: false, onDownload })).stream();
     const running: Running = { progress: stream.progress, stopping };
     const gather = async (): Promise<void> => {
       const records: DataRecord[] = [];
       try {
         for await (const record of stream.records) records.push(record);
       } catch (error) {
-        note(problemOf(error));
+        fail(problemOf(error));
       }
-      running.dataset = this.context.datasets.add(
-        { ...stream, records, pages: read },
-        signal.aborted ? [STOPPED, ...problems] : problems,
-      );
+      if (signal.aborted) problems.unshift(STOPPED);
+      else if (failures > 0 && records.length > 0) problems.unshift(INCOMPLETE);
+      running.dataset = this.context.datasets.add({ ...stream, records, pages: read }, problems);
     };
     void gather();
     const id = randomUUID();

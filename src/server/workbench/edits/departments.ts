@@ -4,10 +4,11 @@ import { planOfList } from '../../../learn/auto/auto.js';
 import type { IndexPlan, Plan } from '../../../learn/plan/plan.js';
 import { printIndex, printNextPage } from '../../../learn/plan/print.js';
 import { canFollow } from '../../../learn/save.js';
-import { fellowsOf, recordFinder, surveyDepartments, surveyNextPages } from '../../../learn/site/departments.js';
+import { fellowsOf, offMenus, recordFinder, surveyDepartments, surveyNextPages } from '../../../learn/site/departments.js';
 import { nameOfLink } from '../../../learn/site/follow.js';
+import { leadsHome } from '../../../learn/site/front-page.js';
 import { indexOf, planOfDepartments } from '../../../learn/site/index-plan.js';
-import { leadsHome, type GroupedLink } from '../../../learn/site/links.js';
+import type { GroupedLink } from '../../../learn/site/links.js';
 import { listBehindLink } from '../../../learn/site/listing.js';
 import type { Site } from '../../../learn/site/site.js';
 import { viewOf } from '../../../learn/view.js';
@@ -58,8 +59,9 @@ async function surveyed(
   const survey = await surveyDepartments([link], recordsIn, site);
   // In a department of one page, the user has no link to click and no hint that the others go on.
   const { nextPage } = plan.nextPage ? {} : await surveyNextPages(survey.lists, recordsIn, site);
+  const records = offMenus(plan, list.model, survey, site);
   const { subdepartments } =
-    survey.sublinks.length > 0 ? await planOfDepartments(survey, plan.records, { department: new Map() }, site) : {};
+    survey.sublinks.length > 0 ? await planOfDepartments(survey, records, { department: new Map() }, site) : {};
   return { links: survey.links, subdepartments, nextPage, warnings };
 }
 

@@ -18,7 +18,7 @@ import type { EditResult } from '../protocol.js';
 import type { EditOf, Pick } from '../requests.js';
 import { holds, type Draft, type DraftPage } from '../wrappers/draft.js';
 import { atomsOf, storedPickOf, withLesson } from './lessons.js';
-import { expectsList, liesInMainList, mayTakeList, withRecord } from './levels.js';
+import { acrossDepartments, expectsList, liesInMainList, mayTakeList, withRecord } from './levels.js';
 import { isNextLink, markNextPage } from './links.js';
 import { matchesAt } from './matches.js';
 import { learnFromPicks, naturalParent, noRule, patternsAround, pickMeantBy, repeatedAround } from './teaching.js';
@@ -63,7 +63,7 @@ function listOfClick(
 /** Adds the pattern whose instances are the items of a list. */
 export function withList(draft: Draft, open: DraftPage, { records }: Plan, names: PatternNames): EditResult {
   const pattern = names.claim('item');
-  const rules = printRoutes(pattern, open.pattern, records, names, { start: draft.startAt(open) });
+  const rules = printRoutes(pattern, open.pattern, acrossDepartments(draft, open, records), names, { start: draft.startAt(open) });
   return { text: withRecord(draft, draft.begunText, pattern, rules), pattern };
 }
 

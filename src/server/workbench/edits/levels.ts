@@ -5,6 +5,9 @@ import { visibleChildrenOf } from '../../../extract/elog/program/patterns.js';
 import { DOCUMENT } from '../../../extract/elog/syntax/ast.js';
 import { addressOfPage, linksOn } from '../../../learn/site/links.js';
 import { listBehindLink } from '../../../learn/site/listing.js';
+import { offTiles } from '../../../learn/site/tiles.js';
+import type { Route } from '../../../learn/plan/plan.js';
+import { recordsOn } from '../../../learn/records/learn-list.js';
 import type { FoundList } from '../../../learn/auto/lists.js';
 import { regionHolds, viewOf } from '../../../learn/view.js';
 import type { NodeId } from '../../../page/tree.js';
@@ -37,6 +40,14 @@ export function liesInMainList(draft: Draft, open: DraftPage, node: NodeId): boo
 /** Whether a click is the first on its kind of page, and may well stand for a list. */
 export function expectsList(draft: Draft, open: DraftPage, node: NodeId): boolean {
   return isUnread(draft, open) && (open.pattern === DOCUMENT || liesInMainList(draft, open, node));
+}
+
+/** A list behind a link is also read on the pages behind its fellows, which may show tiles where this one has none. */
+export function acrossDepartments(draft: Draft, open: DraftPage, routes: readonly Route[]): readonly Route[] {
+  const [model] = open.pattern === DOCUMENT ? [] : recordsOn(viewOf(open.page), routes);
+  const onSite = draft.seen.filter(({ referrer }) => referrer?.site === open.referrer?.site);
+  const views = model ? onSite.filter(({ page }) => page.tree.kind === 'html').map(({ page }) => viewOf(page)) : [];
+  return model ? offTiles(routes, model, views) : routes;
 }
 
 /** Adds the rules of a pattern to `text`, which begins with the draft's own, and makes its instances the records. */

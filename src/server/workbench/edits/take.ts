@@ -18,7 +18,7 @@ import type { EditResult } from '../protocol.js';
 import type { EditOf } from '../requests.js';
 import type { Draft, DraftPage } from '../wrappers/draft.js';
 import { listPlansOf, nestedListsOn, wholeOf, withPeers } from '../wrappers/offers.js';
-import { withRecord } from './levels.js';
+import { acrossDepartments, withRecord } from './levels.js';
 
 /** Fields with one label would merge, so a name that is taken is not kept as the label. */
 function printNew(field: FieldPlan, parent: string, names: PatternNames, start?: string): string[] {
@@ -33,7 +33,7 @@ function takeList(draft: Draft, open: DraftPage, index: number): string {
   const record = names.claim('item');
   const rules = [
     ...(plan.isThread ? [`@thread ${record}`] : []),
-    ...printRoutes(record, open.pattern, plan.records, names, { start: draft.startAt(open) }),
+    ...printRoutes(record, open.pattern, acrossDepartments(draft, open, plan.records), names, { start: draft.startAt(open) }),
   ];
   const paragraphs = [
     ...plan.fields.map((field) => printNew(field, record, names)),
@@ -62,7 +62,9 @@ async function takeSite(draft: Draft, open: DraftPage, { folder }: WorkbenchCont
   const warnings: Problem[] = [];
   const reporter = { warn: (problem: Problem) => void warnings.push(problem), inform() {} };
   const steps = Array.isArray(browser) ? browser : undefined;
-  const site = await Exploration.open(open.target, 1, { ...folder.fetching, ...loading.reading, steps, reporter });
+  const encoding = loading.reading?.encoding ?? loading.wrapper?.extractor.encoding;
+  const options = { ...folder.fetching, ...loading.reading, encoding, steps, reporter };
+  const site = await Exploration.open(open.target, 1, options);
   try {
     const { page } = site.starts[0]!;
     const [own] = site.timed([page], () => findLists(page));
@@ -72,7 +74,7 @@ async function takeSite(draft: Draft, open: DraftPage, { folder }: WorkbenchCont
       const cause = 'no list of records was found on this page or behind its links';
       throw new WrapsmithError({ code: 'no-list', cause, remedy: 'Click a link that leads to one, and follow it' });
     }
-    const elog = printPlan({ ...plan, start: draft.startAt(open), browser });
+    const elog = printPlan({ ...plan, start: draft.startAt(open), encoding, browser });
     return { text: (await finishSiteWrapper(elog, [page], site, source.file)).text, warnings };
   } finally {
     await site.close();

@@ -37,6 +37,8 @@ export class Draft {
     readonly source: WrapperSource,
     pages: readonly DraftPage[],
     private readonly reading?: Reading,
+    /** All pages that the workbench has read, open or not. */
+    readonly seen: readonly OpenPage[] = [],
   ) {
     const program = parseElog(source);
     this.extractor = program.rules.length > 0 ? compileElog(source, source.ontologyWords) : undefined;
@@ -62,7 +64,8 @@ export class Draft {
     const { source, extractor, browser, reading } = this;
     // A parameter with no default must not keep a page from opening.
     const parameters = new Map([...(extractor?.parameters ?? [])].filter(([, value]) => value !== undefined));
-    return { reading, wrapper: { source, extractor: { request: extractor?.request, parameters, browser } } };
+    const encoding = directivesOf(this.program, 'encoding')[0]?.name.text;
+    return { reading, wrapper: { source, extractor: { request: extractor?.request, parameters, browser, encoding } } };
   }
 
   /** The patterns whose instances are the records. None, where each page is one record. */
@@ -71,7 +74,7 @@ export class Draft {
   }
 
   with(text: string): Draft {
-    return new Draft({ ...this.source, text }, this.pages, this.reading);
+    return new Draft({ ...this.source, text }, this.pages, this.reading, this.seen);
   }
 
   /** Does work that the user waits for, within its time. */

@@ -15,7 +15,7 @@ import type { SavedWrapper, WrapperFile } from '../protocol.js';
 import type { Saving } from '../requests.js';
 import { Draft, type DraftPage } from './draft.js';
 import { fingerprinted } from './fingerprint.js';
-import { startsOf, withStarts } from './starts.js';
+import { startsOf, withEncoding, withStarts } from './starts.js';
 
 const QUIET = reporterOf({ reporter: { inform() {} } });
 
@@ -61,7 +61,7 @@ export async function saveWrapperFile(
   saving: Saving,
   pages: readonly DraftPage[],
 ): Promise<SavedWrapper> {
-  const { file, text, seen, overwrite, renews } = saving;
+  const { file, text, seen, overwrite, renews, reading } = saving;
   const path = wrapperPath(folder, file);
   const old = existsSync(path) ? withPlainBreaks(await readTextFile(path)) : undefined;
   const isUnseen = old !== undefined && old !== seen;
@@ -71,9 +71,10 @@ export async function saveWrapperFile(
     throw new HttpError(409, { code: 'file-exists', at: { file }, cause, remedy });
   }
   const { source } = await openWrapper({ file: path, text }, folder.fetching);
-  const draft = languageOf(file) === 'elog' ? new Draft(source, pages) : undefined;
+  const sent = languageOf(file) === 'elog' ? new Draft(source, pages) : undefined;
+  const draft = reading?.encoding ? sent?.with(withEncoding(sent, reading.encoding)) : sent;
   const earlier = seen === undefined ? undefined : await elogIn(folder, { file: path, text: seen });
-  const saved = draft?.pages.length ? finished(draft, earlier, saving) : { text, misfits: [] };
+  const saved = draft?.pages.length ? finished(draft, earlier, saving) : { text: draft?.text ?? text, misfits: [] };
   if (isUnseen || renews) await writeWrapper(path, saved.text, QUIET);
   else if (saved.text !== old) await writeFileAtomically(path, saved.text);
   return saved;

@@ -41,7 +41,7 @@ export function addDraftRoutes(api: Api, context: WorkbenchContext): void {
   };
   const draftOf = async (body: DraftRequest): Promise<Draft> => {
     const sent = await sentIn(body);
-    return new Draft(sent.source, sent.pages, sent.reading);
+    return new Draft(sent.source, sent.pages, sent.reading, pages.all());
   };
   /** A faulty text must not keep its page from opening. */
   const loadingOf = async (body: DraftRequest): Promise<Loading> => {

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, posix, resolve } from 'node:path';
 import { inserting, lineOf, replacing, spliced, type Splice } from '../../../extract/elog/edit/splices.js';
-import { directivesOf, DOCUMENT } from '../../../extract/elog/syntax/ast.js';
+import { directivesOf, DOCUMENT, type Directive, type Program } from '../../../extract/elog/syntax/ast.js';
 import type { WrapperExtractor } from '../../../extract/extractor.js';
 import { isWebAddress, shownAddress } from '../../../fetch/request.js';
 import { startAddressOf } from '../../../learn/save.js';
@@ -11,6 +11,13 @@ import type { Folder } from '../folder.js';
 import type { Draft, DraftPage } from './draft.js';
 
 const isTemplate = (address: string): boolean => address.includes('{');
+
+/** Puts a line in place of a directive, or else at the top. */
+function setting(program: Program, old: Directive | undefined, line: string): Splice {
+  const { text } = program.source;
+  const [version] = directivesOf(program, 'version');
+  return old ? replacing(lineOf(text, old), line) : inserting(version ? lineOf(text, version).end : 0, line);
+}
 
 /** The open pages that a run must be given. A recorded one is reached by its steps, and a next page by its link. */
 export function startPagesOf({ pages, extractor }: Draft): DraftPage[] {
@@ -42,11 +49,13 @@ export function withStarts(draft: Draft, mayAdd: boolean): string {
 
   const [first, ...further] = open.map((address) => writeString(address));
   const line = further.length > 0 ? `@also ${further.join(', ')}\n` : '';
-  const [version] = directivesOf(program, 'version');
-  const naming: Splice = also
-    ? replacing(lineOf(text, also), line)
-    : inserting(version ? lineOf(text, version).end : 0, line);
-  return spliced(text, [replacing(rule.parent.parent, first!), naming]);
+  return spliced(text, [replacing(rule.parent.parent, first!), setting(program, also, line)]);
+}
+
+/** The text with the encoding that its pages were read in, so that a later run reads them alike. */
+export function withEncoding({ program, text }: Draft, encoding: string): string {
+  const line = `@encoding ${writeString(encoding)}\n`;
+  return spliced(text, [setting(program, directivesOf(program, 'encoding')[0], line)]);
 }
 
 /** The nearest file of the folder that has this path, or its end. */
