@@ -54,7 +54,9 @@ test.each([
   ['/en/toys', 'en', '<a href="/en">Home</a><a href="/audio">Audio</a><a href="/toys">Toys</a>', ['/en']],
   ['/us/toys', 'en', '<a href="/us">Home</a><a href="/us/audio">Audio</a>', ['/us']],
 ])('on %s in %s, of the links %s these lead to a front page: %j', (path, language, links, expected) => {
-  const view = viewOf(parsePage(`<html lang="${language}"><nav>${links}</nav></html>`, { url: `https://shop.test${path}` }));
+  const view = viewOf(
+    parsePage(`<html lang="${language}"><nav>${links}</nav></html>`, { url: `https://shop.test${path}` }),
+  );
   const fronts = linksOn(view).filter(({ address }) => isFrontPage(view, address));
   expect(fronts.map(({ address }) => new URL(address).pathname)).toEqual(expected);
 });

@@ -26,7 +26,24 @@ test.each([
   ['Did you mean "price"?', ' Did you mean "price"?', []],
 ])('on a screen, the remedy %j', (remedy, shown, controls) => {
   const problem = { code: 'any', cause: 'it failed', remedy };
-  expect([sentenceOf(problem), remediesOf(problem)]).toEqual([`It failed.${shown}`, controls]);
+  expect([sentenceOf(problem, ['--browser']), remediesOf(problem)]).toEqual([`It failed.${shown}`, controls]);
+});
+
+test.each([
+  ['Raise it with --max-nodes', [], 'The limit can be raised only on the command line.'],
+  [
+    'Use a smaller page, or raise --max-seconds',
+    [],
+    'Use a smaller page. The limit can be raised only on the command line.',
+  ],
+  [
+    'Allow more time with --timeout',
+    [],
+    'Try again later. A pipe’s source can wait longer with its setting “Timeout”.',
+  ],
+  ['Ask more slowly with --rate, or try again later', ['--rate'], 'Try again later.'],
+])('the advice %j is put in plain words unless a control stands for it', (remedy, controlled, shown) => {
+  expect(sentenceOf({ code: 'any', cause: 'it failed', remedy }, controlled)).toBe(`It failed. ${shown}`);
 });
 
 test('a flag in a cause becomes a setting, and quoted text stays', () => {

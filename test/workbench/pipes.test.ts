@@ -95,6 +95,9 @@ describe('the pipes screen', IN_CHROMIUM, () => {
     await button('Reject').click();
     await button('Undo').click();
     await button('Accept, and drop maker').waitFor();
+    expect(await button('Accept this reading').count()).toBe(0);
+    const card = page.getByRole('region', { name: 'Repair of' });
+    expect(await card.evaluate(({ scrollHeight, clientHeight }) => scrollHeight - clientHeight)).toBe(0);
     await checkScreen(page, 'repair');
     await checkNarrow(page, 'repair');
     await button('Point at maker').click();

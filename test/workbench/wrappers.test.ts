@@ -167,7 +167,10 @@ describe('a whole site', () => {
     expect(JSON.stringify(await builder.records())).toContain('Дни');
     expect(JSON.stringify(compile(builder.draft.text).extract(bytes))).toContain('Дни');
     const { id, problems } = await builder.ask('POST', 'pages', { address: 'days.html', draft: builder.draft });
-    expect([problems, JSON.stringify(await builder.ask('GET', `pages/${id}/nodes`))]).toEqual([[], expect.stringContaining('Дни')]);
+    expect([problems, JSON.stringify(await builder.ask('GET', `pages/${id}/nodes`))]).toEqual([
+      [],
+      expect.stringContaining('Дни'),
+    ]);
     expect(() => compile(builder.draft.text.replace('1251', '12'))).toThrow('no encoding "windows-12"');
   });
 

@@ -95,7 +95,8 @@ export function save(choices: Pick<Saving, 'overwrite' | 'renews'> = {}): Promis
     const saved = await ask<SavedWrapper>('PUT', 'workbench/wrapper', { ...draftOf(), seen, ...choices });
     setState((state) => ({ saved: saved.text, text: state.text === sent ? saved.text : state.text }));
     // From now on the wrapper's own line says it.
-    if (/^@encoding /m.test(getState().text)) setState(({ reading }) => ({ reading: { ...reading, encoding: undefined } }));
+    if (/^@encoding /m.test(getState().text))
+      setState(({ reading }) => ({ reading: { ...reading, encoding: undefined } }));
     await refresh();
     return saved;
   });

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { PipeRun } from '../../src/pipes/state/history.js';
 import type { Repair } from '../../src/pipes/state/repairs.js';
 import { ask } from '../shell/api.js';
 import { inform } from '../shell/Notices.js';
@@ -7,6 +8,7 @@ import { Button } from '../ui/controls.js';
 import { Remedies } from '../ui/Remedies.js';
 import { ProblemNote } from '../ui/states.js';
 import { useAction } from '../ui/useAction.js';
+import { counted } from '../ui/wording.js';
 import type { PipeDetails } from './model.js';
 import { Proposal } from './Proposal.js';
 import { Published } from './Published.js';
@@ -60,19 +62,23 @@ function NodeHealth({
   const post = (path: string, body?: object): void => action.run(() => ask('POST', path, body).then(onChanged));
   const own = repairs.filter((repair) => repair.node === node);
   const source = pipe.definition?.sources[node];
+  // What a wrapper reads while its repair waits is no baseline, and taking it would discard the repair.
+  const mayAccept = canAccept && !own.some(({ state }) => state === 'proposed');
+  const wrapper = source && 'wrapper' in source && !problem?.at?.file.endsWith(pipe.file) && source.wrapper;
   const accept = async (): Promise<void> => {
-    await ask('POST', pathOf(pipe.name, '/run'), { sources: [node], accept: true });
-    inform(`Took this reading of ${node} as the baseline`);
+    const { nodes } = await ask<PipeRun>('POST', pathOf(pipe.name, '/run'), { sources: [node], accept: true });
+    const read = nodes.find((run) => run.node === node);
+    if (read && !read.problem) inform(`Took ${counted(read.records, 'record')} of ${node} as the baseline`);
     onChanged();
   };
   const remedies = (): ReactNode => (
     <>
-      {canAccept && (
+      {mayAccept && (
         <Button disabled={action.isBusy || pipe.paused} onClick={() => action.run(accept)}>
           Accept this reading
         </Button>
       )}
-      {source && 'wrapper' in source && <Button onClick={() => goTo('open', source.wrapper)}>Open the wrapper</Button>}
+      {wrapper && <Button onClick={() => goTo('open', wrapper)}>Open the wrapper</Button>}
     </>
   );
   return (
@@ -96,11 +102,7 @@ function NodeHealth({
       </dl>
       {problem && (
         <Remedies controls={{ [problem.code]: remedies }}>
-          <ProblemNote
-            problem={
-              canAccept && !own.some(({ state }) => state === 'proposed') ? { ...problem, remedy: ACCEPT } : problem
-            }
-          />
+          <ProblemNote problem={mayAccept ? { ...problem, remedy: ACCEPT } : problem} />
         </Remedies>
       )}
       {action.problem && <ProblemNote problem={action.problem} />}

@@ -1,4 +1,4 @@
-import { CirclePause, CirclePlay, Pencil, Play, Save, Trash2, Wrench } from 'lucide-react';
+import { CircleAlert, CirclePause, CirclePlay, Pencil, Play, Save, Trash2, Wrench } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { PipeRun } from '../../src/pipes/state/history.js';
 import type { Repair } from '../../src/pipes/state/repairs.js';
@@ -131,6 +131,11 @@ export function Pipe({ name, onGone }: { name: string; onGone(renamed?: string):
         {proposals > 0 && view !== 'Health' && (
           <Button icon={Wrench} onClick={() => setView('Health')}>
             Review the repair
+          </Button>
+        )}
+        {proposals === 0 && view === 'Graph' && statusOf(pipe) === 'failing' && (
+          <Button icon={CircleAlert} onClick={() => setView('Health')}>
+            See what fails
           </Button>
         )}
       </div>

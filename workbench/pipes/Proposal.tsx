@@ -44,7 +44,7 @@ export function Proposal({
   const fields = Object.keys(samples[0] ?? {}).filter((field) => !field.startsWith('_'));
   const source = pipe.definition?.sources[node];
   return (
-    <section className="card padded stack proposal" aria-label={`Repair of ${wrapper}`}>
+    <section className="card padded stack repair" aria-label={`Repair of ${wrapper}`}>
       <div className="row">
         <Wrench />
         <h3>The site has changed, and {wrapper} can be repaired</h3>

@@ -107,10 +107,10 @@ export function Runs({ pipe }: { pipe: PipeDetails }): ReactNode {
     <When time={startedAt} />,
     <span className={`badge ${ok ? 'good' : 'bad'}`}>{ok ? 'ok' : 'failed'}</span>,
     trigger === 'schedule' ? 'the schedule' : 'a request',
-    `${seconds.toFixed(1)} s`,
+    `${seconds.toFixed(1)}\u00a0s`,
     nodes.map((node) => (
       <div key={node.node}>
-        {node.node} <span className="muted">{outcomeOf(node)}</span>
+        {node.node}: <span className="muted">{outcomeOf(node)}</span>
         {node.ignoredSamples?.map((line, index) => (
           <div key={index} className="muted">
             Ignored: {line}

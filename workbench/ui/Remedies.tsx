@@ -12,6 +12,12 @@ export function Remedies({ controls, children }: { controls: Controls; children:
   return <Offered value={{ ...useContext(Offered), ...controls }}>{children}</Offered>;
 }
 
+/** The flags and commands of a problem's remedy that have a control here. One for its code stands for none of them. */
+export function useControlled(problem: Problem): string[] {
+  const offered = useContext(Offered);
+  return remediesOf(problem).filter((name) => offered[name]);
+}
+
 /** The controls that remedy a problem. */
 export function RemedyControls({ problem }: { problem: Problem }): ReactNode {
   const offered = useContext(Offered);

@@ -1,5 +1,5 @@
 // Problems are worded for the command line. A screen has no flags and no commands, so it leaves out the advice that
-// names one, and shows a control in its place.
+// names one, and shows a control or plain words in its place.
 import type { Problem } from '../../src/syntax/problem.js';
 
 const COMMANDS =
@@ -11,9 +11,19 @@ export const COMMAND_LINE = new RegExp(
   'g',
 );
 
-/** Advice that no control can stand for. */
+/** Plain words for advice that has no control on this screen. The first that fits holds. */
 const REWORDED: readonly (readonly [RegExp, string])[] = [
   [/--allow-(?:private|browser|env|host)/, 'Whoever starts the server can allow it'],
+  [/--max-pages/, 'A pipe’s source says how far to read with its setting “Max pages”'],
+  [/--max-/, 'The limit can be raised only on the command line'],
+  [/--timeout/, 'Try again later. A pipe’s source can wait longer with its setting “Timeout”'],
+  [/--no-page-checks/, 'If the site is right, a pipe’s source can do without “Page checks”'],
+  [/--rate/, 'A pipe’s source can ask more slowly with its setting “Rate”'],
+  [/--session|--cookies|wrapsmith login/, 'If it needs a login, record one with “Record steps” on the start screen'],
+  [/--base-url/, 'Open the page by its web address'],
+  [/--browser/, 'The builder and a pipe’s source can load pages in a browser'],
+  [/--ignore-robots/, 'If the site is yours or its owner agrees, the builder and a pipe’s source can ignore this'],
+  [/--hosts/, 'The builder and a pipe’s source can allow further hosts'],
 ];
 
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
@@ -21,11 +31,13 @@ const capitalised = (text: string): string => text.charAt(0).toUpperCase() + tex
 /** The flags and commands that a problem's remedy names, such as `--locale` or `repair`. */
 export const remediesOf = ({ remedy = '' }: Problem): string[] => [...new Set(remedy.match(COMMAND_LINE))];
 
-function adviceOf(sentence: string): string {
+function adviceOf(sentence: string, controlled: readonly string[]): string[] {
   const ways = sentence.split(/, or |; /);
   const open = ways.filter((way) => !way.match(COMMAND_LINE));
-  if (open.length === ways.length) return sentence;
-  return REWORDED.find(([flags]) => flags.test(sentence))?.[1] ?? capitalised(open.join(', or '));
+  if (open.length === ways.length) return [sentence];
+  const hasControl = sentence.match(COMMAND_LINE)!.some((name) => controlled.includes(name));
+  const plain = hasControl ? undefined : REWORDED.find(([flags]) => flags.test(sentence))?.[1];
+  return [capitalised(open.join(', or ')), plain ?? ''];
 }
 
 /** What stands in quotes is the user's or the page's own text, and stays. */
@@ -35,8 +47,9 @@ function withoutFlags(cause: string): string {
   );
 }
 
-export function sentenceOf({ cause, remedy = '' }: Problem): string {
-  const advice = remedy.split(/\. (?=[A-Z"])/).map(adviceOf);
+/** `controlled` are the flags and commands for which a control stands beside the message. */
+export function sentenceOf({ cause, remedy = '' }: Problem, controlled: readonly string[] = []): string {
+  const advice = remedy.split(/\. (?=[A-Z"])/).flatMap((sentence) => adviceOf(sentence, controlled));
   const sentences = [capitalised(withoutFlags(cause)), ...advice.filter(Boolean)];
   return sentences.map((sentence) => sentence.replace(/(?<!\?)$/, '.')).join(' ');
 }

@@ -3,7 +3,7 @@ import { CircleAlert, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Problem } from '../shell/api.js';
 import { sentenceOf } from './messages.js';
-import { RemedyControls } from './Remedies.js';
+import { RemedyControls, useControlled } from './Remedies.js';
 
 interface EmptyProps {
   readonly icon: LucideIcon;
@@ -34,11 +34,12 @@ export function Loading({ children = 'Loading' }: { children?: ReactNode }): Rea
 
 export function ProblemNote({ problem, isWarning }: { problem: Problem; isWarning?: boolean }): ReactNode {
   const { at } = problem;
+  const sentence = sentenceOf(problem, useControlled(problem));
   return (
     <p className={`note ${isWarning ? 'warning' : 'bad'}`} role={isWarning ? undefined : 'alert'}>
       {isWarning ? <TriangleAlert /> : <CircleAlert />}
       <span>
-        {sentenceOf(problem)} {at && <code className="muted">{[at.file, at.line].filter(Boolean).join(':')}</code>}
+        {sentence} {at && <code className="muted">{[at.file, at.line].filter(Boolean).join(':')}</code>}
         <RemedyControls problem={problem} />
       </span>
     </p>

@@ -27,7 +27,10 @@ function codeOf(address: string): string | undefined {
 function choosesLanguage({ view, node, address, group }: GroupedLink): boolean {
   const code = codeOf(address)!;
   if (view.tree.attribute(node, 'hreflang') ?? view.tree.attribute(node, 'lang')) return true;
-  const names = [LANGUAGES.of(code), new Intl.DisplayNames([code, 'en'], { type: 'language', fallback: 'none' }).of(code)];
+  const names = [
+    LANGUAGES.of(code),
+    new Intl.DisplayNames([code, 'en'], { type: 'language', fallback: 'none' }).of(code),
+  ];
   if (names.some((name) => name?.toLowerCase() === view.text(node).toLowerCase())) return true;
   if (group.length === 1) return names[0] !== undefined;
   return group.filter((link) => isRoot(link.address) || codeOf(link.address)).length > group.length / 2;

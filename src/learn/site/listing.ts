@@ -11,14 +11,7 @@ import { findLists, isLikely, type FoundList } from '../auto/lists.js';
 import { namesAround } from '../nested/kinds.js';
 import { perView, regionAt, regionHolds, type PageRegion, type View } from '../view.js';
 import { isFrontPage, leadsHome } from './front-page.js';
-import { addressOfPage,
-  folderOf,
-  groupsOn,
-  
-  
-  linksOn,
-  shapeOf,
-  type GroupedLink, } from './links.js';
+import { addressOfPage, folderOf, groupsOn, linksOn, shapeOf, type GroupedLink } from './links.js';
 import { viewBehind, type Site } from './site.js';
 
 /** A list, and the link on the start page that leads towards it, if it is not there itself. */

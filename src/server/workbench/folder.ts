@@ -1,5 +1,5 @@
 import { existsSync, type Dirent } from 'node:fs';
-import { cp, mkdir, readdir, utimes } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, utimes } from 'node:fs/promises';
 import { basename, extname, posix, relative, resolve, sep } from 'node:path';
 import type { FetchOptions } from '../../fetch/options.js';
 import { isSessionFile } from '../../fetch/session-file.js';
@@ -62,12 +62,15 @@ export class Folder {
     return readdir(resolve(this.path, folder), { withFileTypes: true }).catch(() => []);
   }
 
-  /** Saves a dropped file under a free name, so that a wrapper can start from it. Its time tells a fusion how old it is. */
+  /** Saves a dropped file once, under a free name, for a wrapper to start from. Its time tells a fusion how old it is. */
   async keep(fileName: string, bytes: Uint8Array, changed?: Date): Promise<string> {
     const ending = extname(fileName);
     const stem = basename(fileName, ending).replace(/^\.+|[^\p{L}\p{N} ._()-]/gu, '_');
     let name = `${DROPPED}/${stem}${ending}`;
-    for (let count = 2; existsSync(this.pathOf(name)); count++) name = `${DROPPED}/${stem}-${count}${ending}`;
+    for (let count = 2; existsSync(this.pathOf(name)); count++) {
+      if ((await readFile(this.pathOf(name)).catch(() => undefined))?.equals(bytes)) return name;
+      name = `${DROPPED}/${stem}-${count}${ending}`;
+    }
     await mkdir(this.pathOf(DROPPED), { recursive: true });
     await writeFileAtomically(this.pathOf(name), [bytes]);
     if (changed) await utimes(this.pathOf(name), changed, changed);

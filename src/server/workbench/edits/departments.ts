@@ -4,7 +4,13 @@ import { planOfList } from '../../../learn/auto/auto.js';
 import type { IndexPlan, Plan } from '../../../learn/plan/plan.js';
 import { printIndex, printNextPage } from '../../../learn/plan/print.js';
 import { canFollow } from '../../../learn/save.js';
-import { fellowsOf, offMenus, recordFinder, surveyDepartments, surveyNextPages } from '../../../learn/site/departments.js';
+import {
+  fellowsOf,
+  offMenus,
+  recordFinder,
+  surveyDepartments,
+  surveyNextPages,
+} from '../../../learn/site/departments.js';
 import { nameOfLink } from '../../../learn/site/follow.js';
 import { leadsHome } from '../../../learn/site/front-page.js';
 import { indexOf, planOfDepartments } from '../../../learn/site/index-plan.js';

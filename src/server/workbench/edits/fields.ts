@@ -63,7 +63,9 @@ function listOfClick(
 /** Adds the pattern whose instances are the items of a list. */
 export function withList(draft: Draft, open: DraftPage, { records }: Plan, names: PatternNames): EditResult {
   const pattern = names.claim('item');
-  const rules = printRoutes(pattern, open.pattern, acrossDepartments(draft, open, records), names, { start: draft.startAt(open) });
+  const rules = printRoutes(pattern, open.pattern, acrossDepartments(draft, open, records), names, {
+    start: draft.startAt(open),
+  });
   return { text: withRecord(draft, draft.begunText, pattern, rules), pattern };
 }
 

@@ -33,7 +33,9 @@ function takeList(draft: Draft, open: DraftPage, index: number): string {
   const record = names.claim('item');
   const rules = [
     ...(plan.isThread ? [`@thread ${record}`] : []),
-    ...printRoutes(record, open.pattern, acrossDepartments(draft, open, plan.records), names, { start: draft.startAt(open) }),
+    ...printRoutes(record, open.pattern, acrossDepartments(draft, open, plan.records), names, {
+      start: draft.startAt(open),
+    }),
   ];
   const paragraphs = [
     ...plan.fields.map((field) => printNew(field, record, names)),
