@@ -37,7 +37,8 @@ test.each([
   [4066, 'learn'],
   [4071, 'learn'],
   [5012, 'learn'],
-  [5013, 'learn'],
+  [6021, 'learn'],
+  [6084, 'learn'],
   [25, 'auto'],
   [60, 'auto'],
 ])('the generated shop %i comes out right with %s', async (seed, way) => {

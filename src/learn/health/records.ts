@@ -7,10 +7,11 @@ import { placeProfileOf } from '../fingerprint/place.js';
 import { portable } from '../fingerprint/values.js';
 import { findNextLink } from '../next-page.js';
 import { textIn } from '../plan/apply.js';
+import { isHeaderRow } from '../records/header-row.js';
 import { resembles } from '../records/peers.js';
 import { soughtOf } from '../relocate/candidates.js';
 import { REPAIR_THRESHOLD } from '../relocate/locate.js';
-import { isHeaderRow, locateRecords, sharedRecords, type LocatedList } from '../relocate/records.js';
+import { locateRecords, repeatsHeaders, sharedRecords, type LocatedList } from '../relocate/records.js';
 import type { PageRegion } from '../view.js';
 import { partsIn, type Fault, type PageState } from './diagnosis.js';
 
@@ -43,6 +44,12 @@ function holdNothing(pageState: PageState, group: Part): boolean {
 const isSameList = (list: LocatedList, records: readonly PageRegion[]): boolean =>
   list.records.length === records.length && sharedRecords(list.records, records) === 1;
 
+/** Whether a list has some of the records, and further ones that are neither pieces of those nor their header. */
+function goesOnFrom(list: LocatedList, records: readonly PageRegion[]): boolean {
+  const others = list.records.filter((one) => sharedRecords([one], records) === 0);
+  return others.length < list.records.length && others.some(({ view, first }) => !isHeaderRow(view, first));
+}
+
 /** `hasFaultyFields` says that the fields do not fit the records as they are found now. */
 export function faultOfRecords(
   pageState: PageState,
@@ -57,7 +64,7 @@ export function faultOfRecords(
   // Records that hold only further lists are known by those.
   const kind = inner.some(([part]) => part.kind === 'field') ? 'field' : 'group';
   const fields = inner.flatMap(([part, old]) => (part.kind === kind ? soughtOf(part, old) : []));
-  const strays = [...records.filter((record) => isHeaderRow(record, fields)), ...straysIn(pageState, group, records)];
+  const strays = [...records.filter((record) => repeatsHeaders(record, fields)), ...straysIn(pageState, group, records)];
   const hasMoved = placeProfileOf(findings)?.path.join() !== print.place!.path.join();
   const areHollow = records.length > 1 && holdNothing(pageState, group);
   const isSuspicious =
@@ -93,9 +100,9 @@ export function faultOfRecords(
     const evidence = `${count}, and ${strays.length} of them unlike the rest, such as ${quote(textIn(strays[0]!), 40)}`;
     return { status: 'degraded', evidence, list, strays };
   }
-  if (isLikelier && sharedRecords(list!.records, records) > 0) return { status: 'degraded', evidence: counts, list };
   // Sound records in their old place may be few, as on a last page, and then any longer list looks likelier.
-  if (isLikelier && (isRedesigned || hasMoved || hasFaultyFields)) return { status: 'broken', evidence: counts, list };
+  if (isLikelier && (isRedesigned || hasMoved || hasFaultyFields || goesOnFrom(list!, records)))
+    return { status: sharedRecords(list!.records, records) > 0 ? 'degraded' : 'broken', evidence: counts, list };
   if (!isRedesigned || !hasFaultyFields || currentProbability >= LEAD) return undefined;
   return { status: 'broken', evidence: `${count}, but they are unlike the old ones`, list };
 }

@@ -45,16 +45,16 @@ export function sharedRecords(a: readonly PageRegion[], b: readonly PageRegion[]
 }
 
 /** Whether a record is the row of the old column headers, which may now be built like the other rows. */
-export function isHeaderRow({ view, first, last }: PageRegion, fields: readonly Sought[]): boolean {
+export function repeatsHeaders({ view, first, last }: PageRegion, fields: readonly Sought[]): boolean {
   const letters = view.letters.slice(view.start(first), view.end(last));
   const headers = fields.flatMap(({ print }) => print.place!.header ?? []).filter((header) => /\p{L}/u.test(header));
   return headers.length > 1 && headers.every((header) => letters.includes(lettersOf(header)));
 }
 
 function withoutHeaderRows(list: List, fields: readonly Sought[]): List {
-  const records = list.records.filter((record) => !isHeaderRow(record, fields));
+  const records = list.records.filter((record) => !repeatsHeaders(record, fields));
   if (records.length === 0 || records.length === list.records.length) return list;
-  return { ...list, records, model: isHeaderRow(list.model, fields) ? records[0]! : list.model };
+  return { ...list, records, model: repeatsHeaders(list.model, fields) ? records[0]! : list.model };
 }
 
 /** Elements that are built alike in every record, and are about as many and as long as the old ones. */
