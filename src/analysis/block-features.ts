@@ -1,6 +1,7 @@
 // What the first model of content knows of a block: its text, its markup, its containers and its neighbours.
 import { Tag, tagsNamed } from '../page/tags.js';
 import { NONE, perTree } from '../page/tree.js';
+import { share } from '../values/statistics.js';
 import { ROLE_NAMES, Sums, blocksOf, type Block, type Blocks, type Container } from './blocks.js';
 import type { FeatureRow } from './model.js';
 import { WordReader } from './words.js';
@@ -34,8 +35,6 @@ function endingOf(text: string): Ending {
   if (last === ':' || last === '：') return Ending.Colon;
   return last === '?' ? Ending.Question : SENTENCE_ENDS.includes(last) ? Ending.Sentence : Ending.None;
 }
-
-export const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
 
 function wordsIn(text: string): Set<number> {
   const words = new Set<number>();

@@ -2,7 +2,8 @@
 import weights from '../../data/models/content.json' with { type: 'json' };
 import { keepAlive } from '../page/memory.js';
 import { NONE, perTree } from '../page/tree.js';
-import { LEVELS, MOST_STEPS, share } from './block-features.js';
+import { share } from '../values/statistics.js';
+import { LEVELS, MOST_STEPS } from './block-features.js';
 import { estimateOf, type Estimate } from './estimate.js';
 import { kindOf } from './kind.js';
 import { FeatureRow, Model } from './model.js';

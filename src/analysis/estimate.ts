@@ -1,7 +1,8 @@
 // A first view of a page's content, from a model that judges each block by itself.
 import weights from '../../data/models/blocks.json' with { type: 'json' };
 import { perTree } from '../page/tree.js';
-import { layoutOf, share, type Layout } from './block-features.js';
+import { share } from '../values/statistics.js';
+import { layoutOf, type Layout } from './block-features.js';
 import { roleIndex, Sums, type Block, type Container, type Group } from './blocks.js';
 import { FeatureRow, Model } from './model.js';
 

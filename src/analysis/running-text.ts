@@ -1,7 +1,8 @@
 // From the blocks' probabilities to the blocks that are kept, so that no table, list or thread is left with gaps.
 import { Tag, TagSet } from '../page/tags.js';
 import { dataTableOf } from '../page/writing/table.js';
-import { layoutOf, share } from './block-features.js';
+import { share } from '../values/statistics.js';
+import { layoutOf } from './block-features.js';
 import { blockScoresOf } from './block-scores.js';
 import { roleIndex, Sums, type Block, type Blocks, type Container, type Group } from './blocks.js';
 import { kindOf } from './kind.js';

@@ -2,7 +2,8 @@
 import { isUnseen } from '../page/markdown.js';
 import { Tag } from '../page/tags.js';
 import { NONE, perTree, type NodeId, type Tree } from '../page/tree.js';
-import { layoutOf, MOST_STEPS, share } from './block-features.js';
+import { share } from '../values/statistics.js';
+import { layoutOf, MOST_STEPS } from './block-features.js';
 import { blocksOf, roleIndex, Sums, type Block, type Blocks } from './blocks.js';
 import { readableTextOf } from './deferred.js';
 import { Declared, declaredRoles, Named, namingReader } from './roles.js';

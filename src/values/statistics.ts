@@ -8,6 +8,9 @@ export function median(figures: readonly number[]): number {
   return new Float64Array(figures).sort()[figures.length >> 1] ?? 0;
 }
 
+/** A share of nothing is 0. */
+export const share = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
+
 export function shareOf<Item>(items: readonly Item[], test: (item: Item) => unknown): number {
   let count = 0;
   for (const item of items) if (test(item)) count++;

@@ -1,8 +1,9 @@
 // What the model knows of each candidate: its own figures, and how it compares with its rivals.
 import type { Tree } from '../../page/tree.js';
+import { share } from '../../values/statistics.js';
 import type { FeatureParts } from '../model.js';
 import type { ListCandidate, ListRecord } from './candidates.js';
-import { contentFigures, nameFigures, placeFigures, ratio, shapeFigures, type Figures } from './figures.js';
+import { contentFigures, nameFigures, placeFigures, shapeFigures, type Figures } from './figures.js';
 
 /** How many of `inner`'s records start within one of `outer`'s. */
 function countWithin(inner: readonly ListRecord[], outer: readonly ListRecord[]): number {
@@ -48,13 +49,15 @@ function rivalFigures(own: Measured, all: readonly Measured[]): Figures {
   for (const rival of all) {
     if (rival === own) continue;
     const [mine, theirs] = [countWithin(own.records, rival.records), countWithin(rival.records, own.records)];
-    const [count, share] = [rival.records.length, ratio(rival.dataBulk, own.dataBulk + 1)];
-    if (theirs > 1.5 * length) most.rivalInside = Math.max(most.rivalInside, share);
-    if (mine > 0.8 * length && count < length / 1.5) most.rivalAround = Math.max(most.rivalAround, share);
-    if (mine === length && theirs <= length && count > length) most.rivalWithMore = Math.max(most.rivalWithMore, share);
-    if (theirs === count && mine <= count && count < length) most.rivalWithFewer = Math.max(most.rivalWithFewer, share);
-    if (count === length && Math.max(mine, theirs) === length) most.rivalAlike = Math.max(most.rivalAlike, share);
-    if (mine + theirs === 0) most.rivalApart = Math.max(most.rivalApart, share);
+    const [count, weight] = [rival.records.length, share(rival.dataBulk, own.dataBulk + 1)];
+    if (theirs > 1.5 * length) most.rivalInside = Math.max(most.rivalInside, weight);
+    if (mine > 0.8 * length && count < length / 1.5) most.rivalAround = Math.max(most.rivalAround, weight);
+    if (mine === length && theirs <= length && count > length)
+      most.rivalWithMore = Math.max(most.rivalWithMore, weight);
+    if (theirs === count && mine <= count && count < length)
+      most.rivalWithFewer = Math.max(most.rivalWithFewer, weight);
+    if (count === length && Math.max(mine, theirs) === length) most.rivalAlike = Math.max(most.rivalAlike, weight);
+    if (mine + theirs === 0) most.rivalApart = Math.max(most.rivalApart, weight);
   }
   return most;
 }
@@ -68,10 +71,10 @@ export function listFeatures(tree: Tree, candidates: readonly ListCandidate[]): 
   );
   return all.map((own) => {
     const shares = {
-      supportShare: ratio(own.support, support!),
-      bulkShare: ratio(own.bulk, bulk!),
-      dataShare: ratio(own.data, data!),
-      dataBulkShare: ratio(own.dataBulk, dataBulk!),
+      supportShare: share(own.support, support!),
+      bulkShare: share(own.bulk, bulk!),
+      dataShare: share(own.data, data!),
+      dataBulkShare: share(own.dataBulk, dataBulk!),
     };
     return [...own.parts, shares, rivalFigures(own, all)];
   });

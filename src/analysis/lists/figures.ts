@@ -3,7 +3,7 @@ import { HEADINGS, Tag } from '../../page/tags.js';
 import { NONE, perTree, type NodeId, type Tree } from '../../page/tree.js';
 import { spread } from '../../values/groups.js';
 import { remember } from '../../values/lazy.js';
-import { mean, median, shareOf, sum } from '../../values/statistics.js';
+import { mean, median, share, shareOf, sum } from '../../values/statistics.js';
 import { isBoilerplate } from '../boilerplate.js';
 import { byMarkupNames } from '../markup-names.js';
 import { readableTextOf } from '../deferred.js';
@@ -76,8 +76,6 @@ const surveyOf = perTree((tree: Tree) => {
   };
 });
 
-export const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole : 0);
-
 /** The record that is most like the others. */
 export function typicalRecord(tree: Tree, records: readonly ListRecord[]): ListRecord {
   const sample = spread(records, RECORDS_SAMPLED);
@@ -145,15 +143,15 @@ export function contentFigures(tree: Tree, records: readonly ListRecord[]): Figu
   const length = median(lengths);
   return {
     length,
-    shortest: ratio(Math.min(...lengths), length),
-    longest: ratio(Math.max(...lengths), length),
+    shortest: share(Math.min(...lengths), length),
+    longest: share(Math.max(...lengths), length),
     texts: median(sample.map(({ span }) => span.to - span.from)),
     places: median(firsts.map(({ size }) => size)),
     textsPerPlace: median(texts.map((runs, index) => runs.length / firsts[index]!.size)),
     varyingPlaces: varying.length,
     fixedPlaces: usual.length - varying.length,
-    usualShare: mean(firsts.map(({ size }, at) => ratio(usualCounts[at]!, size))),
-    leastUsual: ratio(Math.min(...usualCounts), usual.length),
+    usualShare: mean(firsts.map(({ size }, at) => share(usualCounts[at]!, size))),
+    leastUsual: share(Math.min(...usualCounts), usual.length),
     distinct: new Set(texts.map((runs) => runs.map(({ text }) => text).join())).size / sample.length,
     linkShare: mean(sample.map(({ span }, index) => survey.linked(span) / lengths[index]!)),
     proseShare: mean(sample.map(({ span }, index) => survey.prose(span) / lengths[index]!)),
@@ -210,7 +208,7 @@ export function shapeFigures(tree: Tree, { records, isRuns }: ListCandidate): Fi
     mostOmittedLikeness: Math.max(0, ...omittedAlike),
     sharedClasses: shared.length,
     shareOfClass: shared.length > 0 ? records.length / Math.min(...classCounts) : 0,
-    parentCoverage: ratio(
+    parentCoverage: share(
       sum(records.map(({ span }) => span.to - span.from)),
       sum(parents.map((parent) => index.spanOf(parent).to - index.spanOf(parent).from)),
     ),
@@ -268,7 +266,7 @@ export function placeFigures(tree: Tree, records: readonly ListRecord[]): Figure
   const extent = { from: records[0]!.span.from, to: records.at(-1)!.span.to };
   const inside = (measure: (span: Span) => number): number =>
     records.reduce((total, { span }) => total + measure(span), 0);
-  const shareOfPage = (measure: (span: Span) => number): number => ratio(inside(measure), measure(whole));
+  const shareOfPage = (measure: (span: Span) => number): number => share(inside(measure), measure(whole));
   const afterHeadline = { from: Math.max(0, Math.min(headline, extent.from)), to: extent.from };
   return {
     textShare: shareOfPage(length),

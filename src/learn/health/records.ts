@@ -64,7 +64,10 @@ export function faultOfRecords(
   // Records that hold only further lists are known by those.
   const kind = inner.some(([part]) => part.kind === 'field') ? 'field' : 'group';
   const fields = inner.flatMap(([part, old]) => (part.kind === kind ? soughtOf(part, old) : []));
-  const strays = [...records.filter((record) => repeatsHeaders(record, fields)), ...straysIn(pageState, group, records)];
+  const strays = [
+    ...records.filter((record) => repeatsHeaders(record, fields)),
+    ...straysIn(pageState, group, records),
+  ];
   const hasMoved = placeProfileOf(findings)?.path.join() !== print.place!.path.join();
   const areHollow = records.length > 1 && holdNothing(pageState, group);
   const isSuspicious =
