@@ -1,7 +1,7 @@
 import weights from '../../data/models/kind.json' with { type: 'json' };
 import type { Page } from '../page/page.js';
 import { Tag } from '../page/tags.js';
-import { perTree, type Tree } from '../page/tree.js';
+import { perTree } from '../page/tree.js';
 import { share } from '../values/statistics.js';
 import { estimateOf, type Estimate } from './estimate.js';
 import { ROLE_NAMES } from './blocks.js';
