@@ -66,8 +66,7 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.getByLabel('Name of the field').waitFor();
     await checkNarrow(page, 'pick');
     await name('price');
-    await click(frame.getByText('Next'));
-    await page.getByText('goes on to the next page').waitFor();
+    await page.getByRole('treeitem', { name: 'next_page' }).waitFor();
     await click(frame.getByText(first.name));
     await click(button('Follow link'));
     await page.getByText('nested record').waitFor();
@@ -206,6 +205,8 @@ describe('the builder', IN_CHROMIUM, () => {
     await page.keyboard.press('Control+s');
     await page.getByText('It is kept only as a draft').waitFor();
     expect(faults.splice(0)).toEqual([expect.stringContaining('400')]);
+    const dismiss = await button('Dismiss').boundingBox();
+    expect(dismiss.x + dismiss.width).toBeLessThan(page.viewportSize().width);
     await saved();
     await page.reload();
     await page.getByText('No rule defines the pattern "nothing"').waitFor();

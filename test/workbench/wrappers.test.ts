@@ -77,17 +77,16 @@ describe('a whole site', () => {
   const rowsOf = (records) => records.map(({ department, name, code }) => [department, name, code].join()).sort();
 
   test.each([
-    [1, { menu: 'list', list: 'cards', pager: 'rel', facts: 'terms' }, 'Next'],
-    [2, { menu: 'tiles', list: 'runs', pager: 'words', facts: 'colons' }, 'Next page »'],
-    [3, { menu: 'plain', list: 'cards', pager: 'numbers', facts: 'headers' }, '2'],
-    [106, { list: 'rows', pager: 'rel', facts: 'lines' }, 'Next'],
-    [4, { depth: 'menu', list: 'cards', pager: 'rel', facts: 'cells' }, 'Next'],
-    [6, { depth: 'mixed', list: 'cards', pager: 'rel', facts: 'pairs' }, 'Next'],
-  ])('is read by clicks through its departments, pages and products: %i, %j', async (seed, traits, next) => {
+    [1, { menu: 'list', list: 'cards', pager: 'rel', facts: 'terms' }],
+    [2, { menu: 'tiles', list: 'runs', pager: 'words', facts: 'colons' }],
+    [3, { menu: 'plain', list: 'cards', pager: 'numbers', facts: 'headers' }],
+    [106, { list: 'rows', pager: 'rel', facts: 'lines' }],
+    [4, { depth: 'menu', list: 'cards', pager: 'rel', facts: 'cells' }],
+    [6, { depth: 'mixed', list: 'cards', pager: 'rel', facts: 'pairs' }],
+  ])('is read by clicks through its departments, pages and products: %i, %j', async (seed, traits) => {
     const { builder, products, first } = await shopOf(seed, traits);
     await builder.follow(first.department);
     expect((await builder.click(first.name, { name: 'name' })).placement.madeList).toBe(true);
-    expect((await builder.click(next)).pattern).toBe('next_page');
     await builder.follow(first.name);
     await builder.preview();
     expect(await builder.offered()).toContain('facts');
@@ -149,14 +148,15 @@ describe('a whole site', () => {
     });
   });
 
-  test('is called incomplete where a page of its run fails', async () => {
-    const site = await startSite({ '/': '<b>Ash</b></html>' });
+  test('is called incomplete where a page of its run fails, or a next page is left unread', async () => {
+    const list = '<ul><li><b>Ash</b> <i>1</i><li><b>Elm</b> <i>2</i><li><b>Yew</b> <i>3</i></ul>';
+    const site = await startSite({ '/': `${list}<a rel="next" href="/?page=2">Next</a></html>` });
     const builder = await builderIn(folderWith());
     await builder.add(site.url());
     await builder.click('Ash');
     const { id } = await builder.ask('POST', 'runs', { ...builder.draft, missing: [site.url('/gone')] });
     const codes = async () => (await builder.ask('GET', `runs/${id}`)).dataset?.problems.map(({ code }) => code);
-    await expect.poll(codes, { timeout: 20_000 }).toEqual(['incomplete', expect.any(String)]);
+    await expect.poll(codes, { timeout: 20_000 }).toEqual(['incomplete', 'more-records', expect.any(String)]);
   });
 
   test('keeps the encoding that was chosen for it', async () => {

@@ -109,12 +109,12 @@ export function Proposal({
   );
 }
 
-/** A unified diff, without its file names, line numbers and unchanged comments. */
+/** A unified diff, without its file names, line numbers and unchanged comments or metadata. */
 function Diff({ text }: { text: string }): ReactNode {
   const lines = text
     .trimEnd()
     .split('\n')
-    .filter((line) => !line.startsWith(' %'));
+    .filter((line) => !/^ (?:%|@meta )/.test(line));
   return (
     <pre className="diff">
       {lines.slice(lines.findIndex((line) => line.startsWith('@@')) + 1).map((line, index) => {

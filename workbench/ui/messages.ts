@@ -20,6 +20,7 @@ const REWORDED: readonly (readonly [RegExp, string])[] = [
   [/--no-page-checks/, 'If the site is right, a pipe’s source can do without “Page checks”'],
   [/--rate/, 'A pipe’s source can ask more slowly with its setting “Rate”'],
   [/--session|--cookies|wrapsmith login/, 'If it needs a login, record one with “Record steps” on the start screen'],
+  [/--follow/, 'In the builder, click the link to the next page'],
   [/--base-url/, 'Open the page by its web address'],
   [/--browser/, 'The builder and a pipe’s source can load pages in a browser'],
   [/--ignore-robots/, 'If the site is yours or its owner agrees, the builder and a pipe’s source can ignore this'],

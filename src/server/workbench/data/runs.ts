@@ -35,11 +35,16 @@ export class Runs {
 
   constructor(private readonly context: WorkbenchContext) {}
 
-  async start(source: WrapperSource, pages: readonly string[], reading?: Reading): Promise<RunState> {
+  async start(
+    source: WrapperSource,
+    pages: readonly string[],
+    reading: Reading | undefined,
+    warnings: readonly Problem[],
+  ): Promise<RunState> {
     const { fetching } = this.context.folder;
     const stopping = new AbortController();
     const signal = AbortSignal.any([stopping.signal, ...(fetching.signal ? [fetching.signal] : [])]);
-    const problems: Problem[] = [];
+    const problems = [...warnings];
     const note = (problem: Problem): void => void problems.push(problem);
     const compiled = compileWrapper(source);
     const decoding = { ...reading, encoding: reading?.encoding ?? compiled.extractor.encoding };

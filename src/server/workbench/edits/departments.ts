@@ -63,8 +63,7 @@ async function surveyed(
   const plan = draft.live(() => planOfList(list, {}));
   const recordsIn = recordFinder(list.model, plan);
   const survey = await surveyDepartments([link], recordsIn, site);
-  // In a department of one page, the user has no link to click and no hint that the others go on.
-  const { nextPage } = plan.nextPage ? {} : await surveyNextPages(survey.lists, recordsIn, site);
+  const { nextPage } = await surveyNextPages(survey.lists, recordsIn, site);
   const records = offMenus(plan, list.model, survey, site);
   const { subdepartments } =
     survey.sublinks.length > 0 ? await planOfDepartments(survey, records, { department: new Map() }, site) : {};

@@ -8,7 +8,7 @@ import { viewOf } from '../../../learn/view.js';
 import { addressOf } from '../../../page/address.js';
 import type { Page } from '../../../page/page.js';
 import type { NodeId } from '../../../page/tree.js';
-import { WrapsmithError } from '../../../syntax/problem.js';
+import { WrapsmithError, type Problem } from '../../../syntax/problem.js';
 import type { OpenPages } from '../pages/open-pages.js';
 import { linkAt } from '../pages/picks.js';
 import type { EditResult } from '../protocol.js';
@@ -24,15 +24,34 @@ function requireLink({ page }: DraftPage, node: NodeId): NodeId {
   throw new WrapsmithError({ code: 'not-a-link', cause: 'there is no link here', remedy: 'Click the link itself' });
 }
 
-/** Whether a click can only mean the next page, where the wrapper does not turn such pages yet. */
-export function isNextLink(draft: Draft, open: DraftPage, node: NodeId): boolean {
+/** The address of the next page, where the wrapper does not turn such pages yet. */
+function unreadNextPage(draft: Draft, open: DraftPage): string | undefined {
   const { page, pattern } = open;
-  const link = linkAt(page.tree, node);
-  if (link === undefined || link > node || !draft.extractor) return false;
-  if (draft.patterns.all.some((other) => draft.pageTurnedBy(other) === pattern)) return false;
+  if (!draft.extractor || draft.patterns.all.some((other) => draft.pageTurnedBy(other) === pattern)) return undefined;
   // On the page of one product, "next" is another product.
-  if (pattern !== DOCUMENT && mayTakeList(draft, open)) return false;
-  return findNextLink(viewOf(page), [])?.address === addressOf(page, link);
+  if (pattern !== DOCUMENT && mayTakeList(draft, open)) return undefined;
+  return findNextLink(viewOf(page), [])?.address;
+}
+
+/** Whether a click can only mean the next page. */
+export function isNextLink(draft: Draft, open: DraftPage, node: NodeId): boolean {
+  const link = linkAt(open.page.tree, node);
+  const next = link === undefined || link > node ? undefined : unreadNextPage(draft, open);
+  return next !== undefined && next === addressOf(open.page, link!);
+}
+
+/** Warns of each live list that goes on where the wrapper stops. */
+export function unreadPages(draft: Draft): Problem[] {
+  const isList = draft.records.length > 0 && draft.browser === undefined;
+  return draft.pages.flatMap((open) => {
+    const next = isList && open.referrer ? unreadNextPage(draft, open) : undefined;
+    if (!next || draft.pages.some(({ page }) => page.url === next)) return [];
+    const links = draft.extractor!.evaluate(open.page, { pattern: open.pattern }).links;
+    if (links.some(({ pattern }) => pattern === open.pattern)) return [];
+    const cause = 'this list has a next page, which was not read';
+    const remedy = 'To read on, click the link to it in the builder';
+    return { code: 'more-records', at: { file: open.page.source }, cause, remedy };
+  });
 }
 
 export function markNextPage(draft: Draft, { pick }: Pick<EditOf<'next-page'>, 'pick'>): EditResult {

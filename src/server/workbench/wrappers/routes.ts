@@ -8,6 +8,7 @@ import { Runs } from '../data/runs.js';
 import type { WorkbenchContext } from '../context.js';
 import { applyEdit } from '../edits/apply.js';
 import { effectOf } from '../edits/effect.js';
+import { unreadPages } from '../edits/links.js';
 import { rehearseClick } from '../edits/rehearsal.js';
 import type { Loading } from '../pages/open-pages.js';
 import { draft, edit, saving, type DraftRequest } from '../requests.js';
@@ -126,7 +127,8 @@ export function addDraftRoutes(api: Api, context: WorkbenchContext): void {
       const starts = elog ? elog.live(() => startPagesOf(elog)) : sent.pages;
       // The run is to fail on them, and not to pass for a whole one.
       const missing = (body.missing ?? []).map((address) => (isWebAddress(address) ? address : folder.pathOf(address)));
-      return runs.start(sent.source, [...starts.map(({ page }) => page.source), ...missing], body.reading);
+      const warnings = elog ? elog.live(() => unreadPages(elog)) : [];
+      return runs.start(sent.source, [...starts.map(({ page }) => page.source), ...missing], body.reading, warnings);
     },
   });
   api.add({ method: 'GET', path: '/api/workbench/runs/:run', handle: ({ params }) => runs.stateOf(params.run!) });
