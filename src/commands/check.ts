@@ -1,6 +1,6 @@
 import { readElogWrapper, type ElogWrapper, type WrapperInput } from '../engine/load.js';
 import type { PageOptions } from '../engine/options.js';
-import { asGroup, MOST_PAGES_HELD, orFail, Sampler, type SamplePage } from '../engine/samples.js';
+import { asGroup, MOST_PAGES_HELD, Sampler, type SamplePage } from '../engine/samples.js';
 import type { Pages } from '../fetch/held.js';
 import { writeFileAtomically } from '../formats/atomic-file.js';
 import { fingerprintOf, NO_FINGERPRINT, withFingerprint } from '../learn/fingerprint/fingerprint.js';
@@ -21,7 +21,7 @@ const MOST_FAULTY_PAGES = 20;
 /** Tells whether a wrapper still reads these pages correctly. With no pages, it starts at its own address. */
 export async function check(given: WrapperInput, pages: Pages = [], options: CheckOptions = {}): Promise<Health> {
   const wrapper = await readElogWrapper(given, options);
-  const sampler = await Sampler.open(pages, { ...options, pageChecks: false }, wrapper);
+  const sampler = await Sampler.forJudging(pages, options, wrapper);
   try {
     return await (options.record ? record(wrapper, sampler) : examineAll(wrapper, sampler, options));
   } finally {
@@ -52,7 +52,7 @@ async function examineAll(wrapper: ElogWrapper, sampler: Sampler, options: Check
     if (first.length < MOST_PAGES_HELD) first.push(sample);
     if (report.parts.some(({ fault }) => fault) && ++faultyPages === MOST_FAULTY_PAGES) break;
   }
-  const [, ...linked] = await withLinked(orFail(first), wrapper, sampler);
+  const [, ...linked] = await withLinked(sampler.orFail(first), wrapper, sampler);
   for (const sample of linked.flat()) healthCheck.add(reportOn(extractor, fingerprint ?? NO_FINGERPRINT, sample));
   return healthCheck.report();
 }

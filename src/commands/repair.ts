@@ -82,7 +82,7 @@ export async function repair(given: WrapperInput, pages: Pages = [], options: Re
     );
   }
   const [fields, seen]: [RepairedField[], SamplePages[]] = [[], []];
-  const sampler = await Sampler.open(pages, { ...options, pageChecks: false }, wrapper);
+  const sampler = await Sampler.forJudging(pages, options, wrapper);
   try {
     const kinds = [await sampler.first()];
     for (const kind of kinds) {

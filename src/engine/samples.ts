@@ -1,4 +1,5 @@
 // Parsed pages, for those who learn from them, check a wrapper on them or show them. They come through the engine too.
+import { cutOffAt } from '../analysis/cut-off.js';
 import type { CompiledWrapper } from '../extract/compile.js';
 import { ROOT, type Extraction, type WrapperExtractor } from '../extract/extractor.js';
 import { compileExtractor } from '../extract/registry.js';
@@ -38,6 +39,7 @@ export const MOST_PAGES_HELD = 12;
 export class Sampler {
   private readonly patternsSeen = new Set([ROOT]);
   private crawl?: Crawl;
+  private refusesCutPages = false;
 
   private constructor(
     private readonly run: Run,
@@ -56,12 +58,23 @@ export class Sampler {
     return new Sampler(await Run.open(compiled, pages, settings), options);
   }
 
+  /** For one who judges a wrapper, and so tells an obstacle from a redesign. A page that breaks off shows neither. */
+  static async forJudging(pages: GivenPages, options: PageOptions, wrapper: Lender): Promise<Sampler> {
+    const sampler = await Sampler.open(pages, { ...options, pageChecks: false }, wrapper);
+    sampler.refusesCutPages = options.pageChecks !== false;
+    return sampler;
+  }
+
   /** The pages that were named, in order. One that fails goes to the reporter, and the rest go on. */
   async *given(): AsyncGenerator<SamplePage> {
     for await (const { extractions, step, referrer, crawl } of this.run.roots()) {
       this.crawl = crawl;
       await step.trail.start.archive?.index();
-      yield* samplesOf(extractions, step, referrer);
+      for (const sample of samplesOf(extractions, step, referrer)) {
+        const cut = this.refusesCutPages && cutOffAt(sample.page);
+        if (cut) this.run.stats.fail(cut);
+        else yield sample;
+      }
     }
   }
 
@@ -69,7 +82,18 @@ export class Sampler {
   async first(): Promise<SamplePage[]> {
     const samples: SamplePage[] = [];
     for await (const sample of this.given()) if (samples.push(sample) === MOST_PAGES_HELD) break;
-    return orFail(samples);
+    return this.orFail(samples);
+  }
+
+  orFail(samples: SamplePage[]): SamplePage[] {
+    if (samples.length > 0) return samples;
+    const { at, cause, remedy } = this.run.stats.failures[0] ?? {};
+    throw new WrapsmithError({
+      code: 'no-pages',
+      at,
+      cause: `no page could be read${cause ? `: ${cause}` : ''}`,
+      remedy,
+    });
   }
 
   /** A few pages of each further kind that these link to, as `extractor` finds the links. */
@@ -116,11 +140,6 @@ function samplesOf(extractions: readonly Extraction[], step: CrawlStep, referrer
 /** Pages that are all read as one pattern. */
 export function asGroup(samples: readonly SamplePage[]): { pattern: string; params?: Params; pages: Page[] } {
   return { pattern: samples[0]!.pattern, params: samples[0]!.params, pages: samples.map(({ page }) => page) };
-}
-
-export function orFail(samples: SamplePage[]): SamplePage[] {
-  if (samples.length > 0) return samples;
-  throw new WrapsmithError({ code: 'no-pages', cause: 'no page could be read' });
 }
 
 /** Reads every form of PAGE, in order. */

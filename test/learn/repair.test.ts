@@ -344,3 +344,12 @@ test.each([
 ])('the rivals %s and %s are named by what tells them apart', (one, other, ends) => {
   expect(tellingEnds([one, other])).toEqual(ends);
 });
+
+test('a page that breaks off is neither healthy nor repaired on', async () => {
+  const whole = readFileSync(join(root, 'examples/shop/page-1.html'), 'utf8');
+  const folder = folderWith({ 'whole.html': whole, 'cut.html': whole.slice(0, whole.indexOf('$74.50') + 2) });
+  const [output, cut] = [join(folder, 'shop.elog'), join(folder, 'cut.html')];
+  await learn([{ page: join(folder, 'whole.html'), values: { name: 'Oak bookshelf', price: '$189.00' } }], { output });
+  for (const judge of [check, repair])
+    await expect(judge(output, cut, { reporter: { fail() {} } })).rejects.toThrow('the page breaks off');
+});
