@@ -57,7 +57,7 @@ async function pagesPerSecond(size) {
 async function queueLimit() {
   const [folder, database] = [scratchFolder(), await postgres.newDatabase()];
   const records = Array.from({ length: QUEUED_PAGES }, (_, n) =>
-    warcResponse(`https://example.org/${n}`, `<h1>${n}</h1>`),
+    warcResponse(`https://example.org/${n}`, `<h1>Page ${n} of many</h1>`),
   );
   writeFileSync(join(folder, 'small.warc'), Buffer.concat(records));
   const flags = ['--database', database, '--concurrency', '256'];
