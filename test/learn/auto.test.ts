@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { auto } from '../../src/commands/auto.js';
 import { planOfList } from '../../src/learn/auto/auto.js';
 import { findLists } from '../../src/learn/auto/lists.js';
 import { each, pageOf, wrapperOf } from './support.js';
@@ -211,4 +212,14 @@ test('a list that scripts only have to move into place is found', () => {
   expect(recordsOf(inSite(`<div hidden id="S:0">${cards}</div>`)).map(({ seller }) => seller)).toEqual(
     GOODS.map(([, , by]) => by),
   );
+});
+
+test('a thread that the page shows comes before the data of its scripts, though its posts are called comments', async () => {
+  const names = ['Heron', 'Otter', 'Pike', 'Eel', 'Coot', 'Vole'];
+  const postOf = (name, index) =>
+    `<article class=comment><a class=author href=/u/${name}>${name}</a> <time>${index + 1} May 2025</time><p>${name} has lived beside this river for ${index + 10} years, and nobody has ever dredged it or mended the banks.</p></article>`;
+  const crumbs = ['Home Page', 'River Talk', 'Old Bridge'].map((name, index) => ({ name, position: index + 1 }));
+  const html = `<!doctype html><title>Is the bridge open?</title><script type=application/ld+json>${JSON.stringify({ itemListElement: crumbs })}</script>
+    <h1>Is the bridge open?</h1><div id=comments>${names.map(postOf).join('')}</div></html>`;
+  expect((await auto({ html })).records.map(({ author }) => author)).toEqual(names);
 });

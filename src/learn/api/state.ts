@@ -126,12 +126,17 @@ function isShell(view: View): boolean {
   return sum(own.map(({ text }) => text.length)) < MOST_TEXT_OF_A_SHELL;
 }
 
+/** Markup may call a thread's posts comments, or name a page's main column after its sidebar. The model knows better. */
+function showsList({ tree }: Page, list: FoundList | undefined): boolean {
+  return list !== undefined && (list.probability > 0.5 || (isLikely(list) && !isBoilerplate(tree, list.model.first)));
+}
+
 /** The lists that `auto` offers. Data comes first where the page is JSON, or shows nothing without its scripts. */
 export function withDataLists(page: Page, shown: readonly FoundList[], options: Options): readonly PlannedList[] {
   const view = viewOf(page);
   if (page.tree.kind === 'json') return listsOfAnswer(view, shown, options.locale);
-  const showsList = shown[0] && isLikely(shown[0]) && !isBoilerplate(page.tree, shown[0].model.first);
-  if (page.tree.kind !== 'html' || showsList || !page.tree.tag.includes(Tag.Script) || !isShell(view)) return shown;
+  if (page.tree.kind !== 'html' || showsList(page, shown[0]) || !page.tree.tag.includes(Tag.Script) || !isShell(view))
+    return shown;
   const lists = statesOf(view).flatMap((state) =>
     dataListsOf(state.view)
       .slice(0, MOST_LISTS)
