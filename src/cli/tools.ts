@@ -1,5 +1,6 @@
 // Describes commands as tools for a language model, from the definitions that their help comes from.
 import { Command, type Argument, type Option } from 'commander';
+import { FETCH_DEFAULTS } from '../fetch/options.js';
 import type { Parameter, Tool } from '../mcp/tool.js';
 import { define as auto } from './commands/auto.js';
 import { define as check } from './commands/check.js';
@@ -45,7 +46,7 @@ const REWORDED: Readonly<Record<string, Partial<Parameter>>> = {
   'harvest fields': { description: 'the fields to find, in one string such as name,price:money' },
   'harvest schema': { description: 'a file with the fields to find: a JSON Schema, an XSD or a DTD' },
   'harvest ontology': { description: 'a file with their synonyms and known values, in Turtle or RDF/XML' },
-  timeout: { description: 'the seconds for one request (default: 60)' },
+  timeout: { description: `the seconds for one request (default: ${FETCH_DEFAULTS.timeout})` },
   'repair output': { description: 'save the repaired wrapper here' },
   'read output': { description: 'write to a file, whose ending picks the format, or Markdown files to a folder/' },
   output: { description: 'write the records to a .json, .jsonl, .csv, .xlsx or .sqlite file, and not give them' },

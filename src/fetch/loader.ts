@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { decodePage, type Page, type ParseOptions } from '../page/page.js';
 import { readPage } from '../page/read-page.js';
 import type { Value } from '../records/record.js';
+import { TemporaryFolder } from '../store/temporary-folder.js';
 import { quote, WrapsmithError } from '../syntax/problem.js';
 import { isParsed, type HeldContent } from './held.js';
 import { callHook, loadHooks, type Hooks } from './hooks.js';
@@ -25,7 +23,7 @@ export interface ReadOptions extends Pick<ParseOptions, 'encoding' | 'limits' | 
 export class Loader {
   private readonly hooks: Promise<Hooks>;
   private client?: Promise<WebClient>;
-  private temporaryFolder?: string;
+  private readonly temporaryFolder = new TemporaryFolder();
   private standardInput?: Promise<Uint8Array>;
   /** What the site sent, for the contents that a hook made of it. */
   private readonly originals = new WeakMap<Download['contents'], Download>();
@@ -77,18 +75,11 @@ export class Loader {
 
   /** The path for a file that is removed on closing. */
   temporaryFile(): string {
-    if (this.temporaryFolder === undefined) process.on('exit', this.removeTemporaryFiles);
-    this.temporaryFolder ??= mkdtempSync(join(tmpdir(), 'wrapsmith-'));
-    return join(this.temporaryFolder, randomUUID());
+    return this.temporaryFolder.pathOf(randomUUID());
   }
 
-  private readonly removeTemporaryFiles = (): void => {
-    process.off('exit', this.removeTemporaryFiles);
-    if (this.temporaryFolder !== undefined) rmSync(this.temporaryFolder, { recursive: true, force: true });
-  };
-
   async close(): Promise<void> {
-    this.removeTemporaryFiles();
+    this.temporaryFolder.remove();
     await (await this.client?.catch(() => undefined))?.close();
   }
 

@@ -1,11 +1,10 @@
 // Records wait in temporary files, and are given in parts that fit a language model's context.
 import { randomUUID } from 'node:crypto';
-import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { createReadStream, createWriteStream, rmSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { isFields, type Fields, type Value } from '../records/record.js';
+import { TemporaryFolder } from '../store/temporary-folder.js';
 import { UsageError } from '../syntax/problem.js';
 
 export interface Part {
@@ -19,16 +18,15 @@ const MOST_RESULTS_KEPT = 32;
 
 /** `About` is what every part of a result repeats. */
 export class Results<About> {
-  private folder?: string;
+  private readonly folder = new TemporaryFolder();
   private readonly kept = new Map<string, About>();
 
-  /** Stores records, and gives the cursor of the first.  */
+  /** Stores records, and gives the cursor of the first. */
   async store(records: AsyncIterable<Fields> | Iterable<Fields>, about: About): Promise<string> {
     const id = randomUUID();
-    this.folder ??= mkdtempSync(join(tmpdir(), 'wrapsmith-'));
     this.kept.set(id, about);
     if (this.kept.size > MOST_RESULTS_KEPT) this.forget(this.kept.keys().next().value!);
-    await pipeline(linesOf(records), createWriteStream(join(this.folder, id)));
+    await pipeline(linesOf(records), createWriteStream(this.folder.pathOf(id)));
     return `${id}.0`;
   }
 
@@ -36,7 +34,7 @@ export class Results<About> {
     const [, id = '', offset] = /^([\w-]+)\.(\d{1,15})$/.exec(cursor) ?? [];
     const about = this.kept.get(id);
     if (about === undefined) throw unknownCursor();
-    const input = createReadStream(join(this.folder!, id), { start: Number(offset) });
+    const input = createReadStream(this.folder.pathOf(id), { start: Number(offset) });
     const records: Fields[] = [];
     let [characters, end] = [0, Number(offset)];
     try {
@@ -55,13 +53,9 @@ export class Results<About> {
     return { about, records };
   }
 
-  close(): void {
-    if (this.folder) rmSync(this.folder, { recursive: true, force: true });
-  }
-
   private forget(id: string): void {
     this.kept.delete(id);
-    rmSync(join(this.folder!, id), { force: true });
+    rmSync(this.folder.pathOf(id), { force: true });
   }
 }
 

@@ -27,7 +27,6 @@ export function serveTools(tools: readonly Tool[], given: string, grants: Grants
   accessOf(folder, grants);
   const results = new Results<Outcome>();
   const turns = new Semaphore();
-  process.on('exit', () => results.close());
   serveStdio(() => {
     const server = new McpServer({ name: 'wrapsmith', version: packageVersion() }, { instructions: INSTRUCTIONS });
     for (const tool of tools) {
